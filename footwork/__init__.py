@@ -1,0 +1,1 @@
+"""Footwork: a team of agents that does chores in a real browser."""

@@ -1,0 +1,1 @@
+"""What can be done in a browser, and the gate that every action passes."""

@@ -1,0 +1,1 @@
+"""The real browser. The only folder that imports Playwright."""

@@ -1,0 +1,1 @@
+"""What every other folder shares: events, settings, errors and protocols."""

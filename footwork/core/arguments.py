@@ -1,0 +1,46 @@
+"""A tool's arguments as a class: its docstring and fields are what the model is told."""
+
+import inspect
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from footwork.core.tools import ToolSpec
+
+
+class MalformedCallError(Exception):
+    """The text tells the model what to change."""
+
+
+class _LeanSchema(GenerateJsonSchema):
+    """Schemas are sent with every request, so they leave out what tells a model nothing."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"]) if not schema.get("default") else super().default_schema(schema)
+
+
+class Arguments(BaseModel):
+    # Models often write 2 where "2" is meant.
+    model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True)
+
+    @classmethod
+    def spec(cls, name: str) -> ToolSpec:
+        schema = cls.model_json_schema(schema_generator=_LeanSchema)
+        parameters = {key: value for key, value in schema.items() if key not in ("title", "description")}
+        return ToolSpec(name, " ".join((inspect.getdoc(cls) or "").split()), parameters)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            return cls.model_validate_json(text.strip() or "{}")
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, e['loc'])) or 'arguments'}: {e['msg']}" for e in error.errors())
+            raise MalformedCallError(f"The call was not run. {'; '.join(problems)}.") from None

@@ -1,0 +1,162 @@
+"""What happens in a chat. The chat page, the command line and the history only render these.
+
+Stored events must keep opening: add fields with defaults, and migrate anything else.
+"""
+
+from datetime import UTC, datetime
+from typing import Annotated, ClassVar, Literal, Protocol
+from uuid import uuid4
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
+
+
+def new_id() -> str:
+    return str(uuid4())
+
+
+class BaseEvent(BaseModel):
+    stored: ClassVar[bool] = True
+
+    id: str = Field(default_factory=new_id)
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    run: str | None = None
+    """Filled in by the run's journal."""
+
+
+class PersonSaid(BaseEvent):
+    """A task, an answer or a correction."""
+
+    type: Literal["person_said"] = "person_said"
+    text: str
+    files: list[str] = []
+    """Attachments, by their names in the chat's workspace."""
+
+
+class RunStarted(BaseEvent):
+    type: Literal["run_started"] = "run_started"
+    team: str
+    tour: str | None = None
+    """The name of the tour, when a script stands in for the model."""
+
+
+class TurnStarted(BaseEvent):
+    """What follows, up to the next turn, is this agent's work."""
+
+    type: Literal["turn_started"] = "turn_started"
+    agent: str
+    title: str
+
+
+class TextStreamed(BaseEvent):
+    """All that the agent has written so far in its current reply. Empty when it starts over."""
+
+    stored: ClassVar[bool] = False
+    type: Literal["text_streamed"] = "text_streamed"
+    text: str
+
+
+class AgentSaid(BaseEvent):
+    type: Literal["agent_said"] = "agent_said"
+    text: str
+
+
+class ActionDone(BaseEvent):
+    """One browser action. The title and the detail are plain text for the person, with no refs."""
+
+    type: Literal["action_done"] = "action_done"
+    tool: str
+    title: str
+    """Such as: Clicked 'Save'"""
+    detail: str = ""
+    """What came of it, when that is more than the title says."""
+    ok: bool = True
+    url: str = ""
+    page_title: str = ""
+    screenshot: str | None = None
+
+
+class FileSaved(BaseEvent):
+    """A new file in the chat's workspace, to be offered to the person."""
+
+    type: Literal["file_saved"] = "file_saved"
+    name: str
+
+
+class QuestionAsked(BaseEvent):
+    type: Literal["question_asked"] = "question_asked"
+    text: str
+
+
+class Notice(BaseEvent):
+    """One plain sentence about a fault that the run is recovering from."""
+
+    type: Literal["notice"] = "notice"
+    text: str
+
+
+class ModelCalled(BaseEvent):
+    type: Literal["model_called"] = "model_called"
+    model: str
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    dollars: float | None
+    """None when the model's price is not known."""
+
+
+class Source(BaseModel):
+    url: str
+    text: str
+    found: bool
+
+
+class Totals(BaseModel):
+    steps: int = 0
+    seconds: float = 0
+    """Time spent working, without the time spent waiting for the person."""
+    model_calls: int = 0
+    tokens: int = 0
+    dollars: float | None = None
+    """The cost of the calls whose price is known; None when there were none."""
+    unpriced_calls: int = 0
+
+
+class RunEnded(BaseEvent):
+    type: Literal["run_ended"] = "run_ended"
+    status: Status
+    answer: str
+    """The answer, the open question, or what went wrong."""
+    files: list[str] = []
+    sources: list[Source] = []
+    totals: Totals = Totals()
+    needs_model: bool = False
+    """Choosing a model or a key is the way on."""
+
+
+Event = Annotated[
+    PersonSaid
+    | RunStarted
+    | TurnStarted
+    | TextStreamed
+    | AgentSaid
+    | ActionDone
+    | FileSaved
+    | QuestionAsked
+    | Notice
+    | ModelCalled
+    | RunEnded,
+    Field(discriminator="type"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+
+class Journal(Protocol):
+    """Where a run writes what happens."""
+
+    def emit(self, event: Event) -> None: ...
+
+    def keep_screenshot(self, jpeg: bytes) -> str:
+        """Store the picture, and return the name that an event refers to it by."""
+        ...

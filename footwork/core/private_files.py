@@ -1,0 +1,26 @@
+"""Files that only their owner may read."""
+
+import tempfile
+from pathlib import Path
+
+from footwork.core.errors import FootworkError
+
+
+def make_private_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise FootworkError(
+            f"Footwork cannot use {folder} ({error.strerror}); set FOOTWORK_HOME to a folder you can write to."
+        ) from error
+    return folder
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a crash leaves the old text or the new, and never half."""
+    # A temporary file is created readable by its owner alone, and keeps that when it is renamed.
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", dir=make_private_folder(path.parent), delete=False
+    ) as draft:
+        draft.write(text)
+    Path(draft.name).replace(path)

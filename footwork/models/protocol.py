@@ -1,0 +1,76 @@
+"""What the rest of Footwork knows about a model. Importing this does not import pydantic-ai."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from footwork.core.tools import ToolCall, ToolResult, ToolSpec
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    media_type: str = "image/jpeg"
+
+
+@dataclass(frozen=True)
+class Instructions:
+    text: str
+
+
+@dataclass(frozen=True)
+class FromUser:
+    parts: tuple[str | Picture, ...]
+    fleeting: bool = False
+    """The next request will not repeat this message, so the cacheable prefix ends before it."""
+
+
+@dataclass(frozen=True)
+class FromModel:
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    original: str | None = None
+    """The provider's own reply as opaque text, when it holds reasoning or signatures that must be sent back."""
+
+
+@dataclass(frozen=True)
+class FromTools:
+    results: tuple[ToolResult, ...]
+
+
+Message = Instructions | FromUser | FromModel | FromTools
+
+
+@dataclass(frozen=True)
+class Usage:
+    model: str
+    input_tokens: int = 0
+    """Including the cached ones."""
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    dollars: float | None = None
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Hears about a request while it is under way."""
+
+    on_text: Callable[[str], None] = _ignore
+    """All the reply's text so far. Empty when a failed attempt is thrown away."""
+    on_notice: Callable[[str], None] = _ignore
+    """One plain sentence about a wait, a retry or a change of model."""
+    on_usage: Callable[[Usage], None] = _ignore
+    """Once for each attempt that the provider may charge for."""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    async def reply(self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener) -> FromModel:
+        """A whole reply that has text or calls, or else a FootworkError. Cancelling ends the request at once."""
+        ...

@@ -1,0 +1,1 @@
+"""A run's life: start, steer, stop and continue."""

@@ -1,0 +1,1 @@
+"""The agents and their team. The only folder that imports AutoGen."""
