@@ -1,0 +1,1 @@
+"""A real package, because a dependency installs one of this name that would otherwise win."""
