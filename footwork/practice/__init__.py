@@ -1,0 +1,1 @@
+"""A small made-up outdoor shop, served on this machine, for the tour and the tests."""
