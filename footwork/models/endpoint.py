@@ -1,0 +1,161 @@
+"""One model at one address with one key: makes a streamed request, and learns what the model cannot take."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic_ai.direct import model_request_stream
+from pydantic_ai.messages import ModelResponse
+from pydantic_ai.models import StreamedResponse
+from pydantic_ai.settings import ModelSettings
+
+from footwork.core.tools import ToolSpec
+from footwork.models import diagnosis, failures, translation
+from footwork.models.choice import Choice
+from footwork.models.failures import RequestError
+from footwork.models.ollama import OllamaModel, check_request, inspect_ollama
+from footwork.models.protocol import FromModel, FromUser, Listener, Message, Usage
+from footwork.models.providers import COMPATIBLE, OPENROUTER
+from footwork.models.scripted import Shown
+from footwork.models.sdks import build_model
+from footwork.models.transport import open_client
+
+
+class Endpoint:
+    def __init__(self, choice: Choice, silence_seconds: float) -> None:
+        self._choice = choice
+        self._silence_seconds = silence_seconds
+        self._client = open_client(choice)
+        self._model = build_model(choice, self._client)
+        self._reader = translation.Reader(
+            author=f"{choice.provider}:{choice.model}",
+            sees_pictures=self._model.profile.get("supports_image_input", True),
+            needs_cache_marks=self._model.profile.get("supports_cache", False) and choice.service is not OPENROUTER,
+        )
+        self._inspected = False
+        self.ollama: OllamaModel | None = None
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+
+    async def attempt(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, *, last_chance: bool
+    ) -> FromModel | RequestError:
+        """A failure is returned and not raised, so that it has no chain of causes that could hold the key."""
+        without_pictures = False
+        while True:
+            reader = replace(self._reader, sees_pictures=False) if without_pictures else None
+            try:
+                reply = await self._request(messages, tools, listener, reader)
+            except TimeoutError:
+                return failures.silent(self._choice, self._silence_seconds)
+            except Exception as error:
+                if self._drop_refused_reasoning(error, messages):
+                    continue
+                if without_pictures or not self._suspects_pictures(error, messages, last_chance):
+                    return replace(diagnosis.diagnose(error, self._choice))
+                without_pictures = True
+                continue
+            if reader:
+                # Only now is it known that the pictures were the trouble.
+                self._reader = replace(self._reader, sees_pictures=False)
+                listener.on_notice(f"{self._choice.model} does not take pictures, so it works from the pages' text.")
+            return reply
+
+    def _drop_refused_reasoning(self, error: Exception, messages: Sequence[Message]) -> bool:
+        """Reasoning that was signed for another account, or long ago, can be refused; the chat goes on without it."""
+        originals = {each.original for each in messages if isinstance(each, FromModel) and each.original}
+        if originals <= set(self._reader.refused_originals) or not diagnosis.blames_reasoning(error):
+            return False
+        self._reader = replace(self._reader, refused_originals=originals)
+        return True
+
+    def _suspects_pictures(self, error: Exception, messages: Sequence[Message], last_chance: bool) -> bool:
+        if not (self._reader.sees_pictures and Shown(messages, ()).pictures):
+            return False
+        # Not every server says why. A bare 500 may also be a passing fault, so that gets its retries first.
+        status = diagnosis.status_of(error)
+        unexplained = status in (400, 415, 422) or (status == 500 and last_chance)
+        if unexplained and self._choice.service is COMPATIBLE:
+            return not diagnosis.blames_context(error)
+        return diagnosis.blames_pictures(error)
+
+    async def _request(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        listener: Listener,
+        reader: translation.Reader | None,
+    ) -> FromModel:
+        await self._inspect()
+        if self.ollama:
+            check_request(self.ollama, self._choice, messages, tools)
+        response = await self._stream(messages, tools, listener, reader or self._reader)
+        if self.ollama:
+            # The estimate can be low. A context that is full to the brim has overflowed.
+            self.ollama.require_room(response.usage.total_tokens + 1)
+        self._require_whole(response)
+        return translation.reply_from(response, messages, self._reader.author)
+
+    async def _inspect(self) -> None:
+        if not self._inspected:
+            async with asyncio.timeout(self._silence_seconds):
+                self.ollama = await inspect_ollama(self._choice, self._client)
+            self._inspected = True
+            if self.ollama:
+                self._reader = replace(self._reader, sees_pictures=self.ollama.sees_pictures)
+
+    async def _stream(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, reader: translation.Reader
+    ) -> ModelResponse:
+        # Caching up to the very end would pay to store a page that is never sent again.
+        all_lasting = not any(isinstance(message, FromUser) and message.fleeting for message in messages)
+        request = model_request_stream(
+            self._model,
+            translation.request_messages(messages, reader),
+            model_request_parameters=translation.request_parameters(messages, tools),
+            model_settings=ModelSettings(
+                cache={"messages": all_lasting and self._choice.service is not OPENROUTER},
+                max_retries=0,
+                # The SDKs have ten-minute limits of their own, which must not come before the one below.
+                timeout=self._silence_seconds + 600,
+            ),
+            instrument=False,
+        )
+        stream: StreamedResponse | None = None
+        written = ""
+        try:
+            async with asyncio.timeout(self._silence_seconds) as deadline, request as stream:
+                async for _ in stream:
+                    deadline.reschedule(asyncio.get_running_loop().time() + self._silence_seconds)
+                    if (text := translation.text_of(stream.get())) != written:
+                        listener.on_text(written := text)
+                return stream.get()
+        finally:
+            if stream is not None:
+                listener.on_usage(self._usage(stream.get()))
+
+    def _require_whole(self, response: ModelResponse) -> None:
+        if response.finish_reason == "content_filter":
+            raise diagnosis.declined(self._choice)
+        if response.finish_reason == "length":
+            what = f"The reply from {self._choice.model} was cut off at its length limit"
+            raise RequestError(what, "ask for less at once, or use a model with a larger context", pauses=(0,))
+        if not (translation.text_of(response) or response.tool_calls):
+            raise failures.empty(self._choice)
+        if response.state != "complete" or response.finish_reason == "error":
+            raise failures.cut_off(self._choice)
+
+    def _usage(self, response: ModelResponse) -> Usage:
+        tokens = response.usage
+        dollars = 0.0 if self.ollama and self.ollama.runs_here else _dollars(response)
+        return Usage(self._choice.model, tokens.input_tokens, tokens.cache_read_tokens, tokens.output_tokens, dollars)
+
+
+def _dollars(response: ModelResponse) -> float | None:
+    if response.usage.cost is not None:
+        return float(response.usage.cost)
+    try:
+        return float(response.cost().total_price) if response.usage.total_tokens else None
+    except (LookupError, ValueError):
+        return None
