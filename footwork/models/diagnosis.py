@@ -56,8 +56,6 @@ def _explain(error: Exception, choice: Choice) -> RequestError:
             return declined(choice)
         case ai.ModelConnectionError(phase="read") | httpx2.ReadError() | httpx2.RemoteProtocolError():
             return failures.cut_off(choice)
-        case ai.ModelHTTPError(status_code=status) if 300 <= status < 400:
-            return RequestError(f"{name} points to another address", "enter that address instead", needs_setup=True)
         case ai.ModelHTTPError(status_code=status) if 400 <= status < 500 and status not in (408, 409):
             what = f"{name} rejected the request{_quote(error, choice)}"
             return RequestError(what, "start a new chat, or choose another model")

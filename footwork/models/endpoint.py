@@ -1,9 +1,10 @@
-"""One model at one address with one key: makes a streamed request, and learns what the model cannot take."""
+"""One model at one address with one key: makes one streamed request at a time, and learns what it cannot take."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
+import httpx2
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import StreamedResponse
@@ -26,6 +27,8 @@ class Endpoint:
         self._choice = choice
         self._silence_seconds = silence_seconds
         self._client = open_client(choice)
+        self._client.event_hooks["response"].append(self._note_http_response)
+        self._http_response: httpx2.Response | None = None
         self._model = build_model(choice, self._client)
         self._reader = translation.Reader(
             author=f"{choice.provider}:{choice.model}",
@@ -37,6 +40,9 @@ class Endpoint:
 
     async def aclose(self) -> None:
         await self._client.aclose()
+
+    async def _note_http_response(self, response: httpx2.Response) -> None:
+        self._http_response = response
 
     async def attempt(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, *, last_chance: bool
@@ -50,6 +56,8 @@ class Endpoint:
             except TimeoutError:
                 return failures.silent(self._choice, self._silence_seconds)
             except Exception as error:
+                if self._http_response and self._http_response.is_redirect:
+                    return failures.moved(self._choice)
                 if self._drop_refused_reasoning(error, messages):
                     continue
                 if without_pictures or not self._suspects_pictures(error, messages, last_chance):
@@ -87,6 +95,7 @@ class Endpoint:
         listener: Listener,
         reader: translation.Reader | None,
     ) -> FromModel:
+        self._http_response = None
         await self._inspect()
         if self.ollama:
             check_request(self.ollama, self._choice, messages, tools)
@@ -134,6 +143,9 @@ class Endpoint:
         finally:
             if stream is not None:
                 listener.on_usage(self._usage(stream.get()))
+            # Google's SDK leaves an abandoned stream open, and the model would go on writing at the person's cost.
+            if self._http_response:
+                await self._http_response.aclose()
 
     def _require_whole(self, response: ModelResponse) -> None:
         if response.finish_reason == "content_filter":

@@ -70,6 +70,11 @@ def unreachable(choice: Choice) -> RequestError:
     return RequestError(what, "check your internet connection and try again", pauses=(1, 3, 8))
 
 
+def moved(choice: Choice) -> RequestError:
+    what = f"{who(choice)} points to another address"
+    return RequestError(what, "check the address, and whether it should start with https", needs_setup=True)
+
+
 def silent(choice: Choice, seconds: float) -> RequestError:
     what = f"{who(choice)} timed out after {in_words(seconds)} of silence"
     return RequestError(what, "try again, or raise FOOTWORK_MODEL_TIMEOUT", pauses=(0,), timed_out=True)

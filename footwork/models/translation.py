@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from uuid import uuid4
 
 from pydantic import BaseModel
@@ -96,11 +96,9 @@ def _response(message: FromModel, reader: Reader) -> ai.ModelResponse:
         calls = (ai.ToolCallPart(call.name, _encodable(call.arguments), call.id) for call in message.calls)
         response = ai.ModelResponse([*text, *calls])
     # pydantic-ai wraps malformed arguments in valid JSON itself, but sends a name as it is.
-    parts = [
-        replace(part, tool_name=_legal_name(part.tool_name)) if isinstance(part, ai.ToolCallPart) else part
-        for part in response.parts
-    ]
-    return replace(response, parts=parts)
+    for call in response.tool_calls:
+        call.tool_name = _legal_name(call.tool_name)
+    return response
 
 
 def _kept_response(message: FromModel, reader: Reader) -> ai.ModelResponse | None:

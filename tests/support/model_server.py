@@ -21,12 +21,17 @@ from typing import Any, Self, cast
 from footwork.models.protocol import FromModel
 from footwork.models.scripted import Script, ScriptedModel, Shown
 from tests.support.model_faults import CutOff, Detailed, EmptyStream, ErrorInStream, Fault, Hang, HttpError, Paused
-from tests.support.wire import chat
+from tests.support.wire import anthropic, chat, gemini, responses
 from tests.support.wire.common import Json, WireFormat
 
 __all__ = ["CutOff", "Detailed", "EmptyStream", "ErrorInStream", "Fault", "Hang", "HttpError", "ModelServer", "Paused"]
 
-FORMATS: dict[str, WireFormat] = {"/chat/completions": chat}
+FORMATS: dict[str, WireFormat] = {
+    "/chat/completions": chat,
+    "/responses": responses,
+    "/messages": anthropic,
+    ":streamGenerateContent": gemini,
+}
 Move = FromModel | Fault
 
 

@@ -9,7 +9,7 @@ from tests.support.wire.common import (
     Json,
     Stream,
     add_result,
-    check_calls_are_answered,
+    check_history,
     event,
     halves,
     picture_from_url,
@@ -34,7 +34,7 @@ def decode(body: Json) -> Shown:
                 messages.append(FromModel(text, tuple(calls)))
             case "tool":
                 add_result(messages, message["tool_call_id"], text)
-    check_calls_are_answered(messages)
+    check_history(messages)
     functions = (tool["function"] for tool in body.get("tools", []))
     return Shown(messages, [ToolSpec(each["name"], each["description"], each["parameters"]) for each in functions])
 

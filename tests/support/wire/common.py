@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -70,9 +71,18 @@ def add_result(messages: list[Message], call_id: str, text: str) -> None:
         messages.append(FromTools((result,)))
 
 
-def check_calls_are_answered(messages: list[Message]) -> None:
+def check_history(messages: list[Message]) -> None:
+    """Refuse what the strictest provider would."""
     for message, following in zip(messages, [*messages[1:], None], strict=True):
         if isinstance(message, FromModel) and message.calls:
             answered = [result.call_id for result in following.results] if isinstance(following, FromTools) else []
             if sorted(answered) != sorted(call.id for call in message.calls):
                 raise InvalidRequestError(f"Each call must be followed by its result: {message.calls}")
+    calls = [call for message in messages if isinstance(message, FromModel) for call in message.calls]
+    if len({call.id for call in calls if call.id}) < len(calls):
+        raise InvalidRequestError("Each call needs an id of its own.")
+    for call in calls:
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,63}", call.name):
+            raise InvalidRequestError(f"{call.name!r} is not a valid tool name.")
+        if not isinstance(json.loads(call.arguments), dict):
+            raise InvalidRequestError(f"The arguments of {call.name} are not an object.")
