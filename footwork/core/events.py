@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated, ClassVar, Literal, Protocol
 from uuid import uuid4
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, field_validator
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
 
@@ -23,6 +23,12 @@ class BaseEvent(BaseModel):
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
     run: str | None = None
     """Filled in by the run's journal."""
+
+    @field_validator("*")
+    @classmethod
+    def _storable(cls, value: object) -> object:
+        """Half an emoji, as text that was cut short can hold, cannot be written as UTF-8."""
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if isinstance(value, str) else value
 
 
 class PersonSaid(BaseEvent):

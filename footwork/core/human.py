@@ -5,13 +5,14 @@ from typing import Protocol
 from footwork.core.events import PersonSaid
 
 
-class NobodyToAskError(Exception):
-    """There is a question and no one to answer it. The text is the question."""
-
-
 class Human(Protocol):
+    @property
+    def present(self) -> bool:
+        """Whether anyone could ever answer a question."""
+        ...
+
     async def ask(self, question: str) -> None:
-        """Wait, without limit, until the person has something to say; or raise NobodyToAskError."""
+        """Show the question and wait, without limit, until there is a message to take."""
         ...
 
     def has_spoken(self) -> bool:

@@ -42,6 +42,11 @@ class Shown:
         return next((_text_of(message) for message in reversed(self.messages) if isinstance(message, FromTools)), "")
 
     @property
+    def latest_request(self) -> str:
+        """What the person said last."""
+        return str(re.findall(r"^<person>\n(.*?)\n</person>", self.text, re.DOTALL | re.MULTILINE)[-1])
+
+    @property
     def pictures(self) -> list[Picture]:
         parts = (part for message in self.messages if isinstance(message, FromUser) for part in message.parts)
         return [part for part in parts if isinstance(part, Picture)]

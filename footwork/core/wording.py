@@ -1,0 +1,32 @@
+"""Counts, times and money as people write them."""
+
+from footwork.core.events import Totals
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:,g} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(1, round(seconds)), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def money(dollars: float) -> str:
+    return "under $0.01" if 0 < dollars < 0.005 else f"${dollars:,.2f}"
+
+
+def shorten(text: str, length: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def describe_totals(totals: Totals) -> str:
+    parts = [count(totals.steps, "step"), duration(totals.seconds)]
+    if totals.tokens:
+        parts.append(f"{totals.tokens:,} tokens")
+    if totals.dollars is not None:
+        parts.append(money(totals.dollars) + (" plus calls of unknown cost" if totals.unpriced_calls else ""))
+    elif totals.unpriced_calls:
+        parts.append("cost unknown")
+    return " · ".join(parts)

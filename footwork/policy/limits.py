@@ -1,0 +1,71 @@
+"""What a run has used, and whether that is enough."""
+
+from datetime import datetime
+
+from footwork.core.events import (
+    ActionDone,
+    Event,
+    ModelCalled,
+    QuestionAsked,
+    Totals,
+    TurnStarted,
+)
+from footwork.core.settings import Settings
+from footwork.core.wording import count
+
+
+class Tally:
+    """Adds up one run's events, so a run that a crash cut off can be added up too."""
+
+    def __init__(self) -> None:
+        self.turns = 0
+        self._totals = Totals()
+        self._working_since: datetime | None = None
+
+    @property
+    def steps(self) -> int:
+        return self._totals.steps
+
+    def add(self, event: Event) -> None:
+        totals = self._totals
+        totals.seconds = self._seconds(event.at)
+        self._working_since = None if isinstance(event, QuestionAsked) else event.at
+        match event:
+            case TurnStarted():
+                self.turns += 1
+            case ActionDone():
+                totals.steps += 1
+            case ModelCalled():
+                totals.model_calls += 1
+                totals.tokens += event.input_tokens + event.output_tokens
+                if event.dollars is None:
+                    totals.unpriced_calls += 1
+                else:
+                    totals.dollars = (totals.dollars or 0) + event.dollars
+
+    def totals(self, now: datetime) -> Totals:
+        return self._totals.model_copy(update={"seconds": self._seconds(now)})
+
+    def _seconds(self, now: datetime) -> float:
+        since = self._working_since or now
+        return self._totals.seconds + max(0, (now - since).total_seconds())
+
+
+def limit_on_thinking(totals: Totals, settings: Settings) -> str | None:
+    """The limit that forbids another model call, in words that follow "reached"."""
+    if totals.seconds >= settings.max_minutes * 60:
+        return f"the time limit of {count(settings.max_minutes, 'minute')}"
+    if (totals.dollars or 0) >= settings.max_dollars:
+        return f"the spending limit of ${settings.max_dollars:,g}"
+    return None
+
+
+def limit_on_acting(totals: Totals, settings: Settings) -> str | None:
+    """The last allowed step may finish the chore, so this limit stops actions but not the report."""
+    if totals.steps >= settings.max_steps:
+        return f"the limit of {count(settings.max_steps, 'step')}"
+    return limit_on_thinking(totals, settings)
+
+
+def limit_on_turns(turns: int, settings: Settings) -> str | None:
+    return f"the limit of {count(settings.max_turns, 'turn')}" if turns >= settings.max_turns else None

@@ -1,0 +1,116 @@
+"""Chats and their event logs. A write is committed before it returns, so what was shown outlives a crash."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, delete, exists, insert, select, tuple_, update
+
+from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.wording import shorten
+from footwork.store.database import open_database
+from footwork.store.files import ChatFiles
+from footwork.store.presence import Presence
+from footwork.store.tables import chats, events, runs
+
+_LONGEST_TITLE = 100
+
+
+@dataclass(frozen=True)
+class ChatSummary:
+    id: str
+    title: str
+    updated_at: datetime
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._engine = open_database(home)
+        self._presence = Presence(home)
+
+    def close(self) -> None:
+        self._presence.close()
+        self._engine.dispose()
+
+    def files(self, chat_id: str) -> ChatFiles:
+        return ChatFiles(self._home, chat_id)
+
+    def ensure_chat(self, chat_id: str, title: str) -> None:
+        if self.chat(chat_id) is None:
+            with self._engine.begin() as connection:
+                connection.execute(insert(chats).values(id=chat_id, updated_at=datetime.now(UTC), **_titled(title)))
+
+    def rename(self, chat_id: str, title: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(update(chats).where(chats.c.id == chat_id).values(**_titled(title)))
+
+    def delete(self, chat_id: str) -> None:
+        self.files(chat_id).delete()
+        with self._engine.begin() as connection:
+            connection.execute(delete(chats).where(chats.c.id == chat_id))
+
+    def chat(self, chat_id: str) -> ChatSummary | None:
+        return next(iter(self._summaries([chats.c.id == chat_id], 1)), None)
+
+    def chats(self, limit: int, after: str | None = None, search: str = "") -> list[ChatSummary]:
+        """Newest first. Every word of the search must be in the title, a message, a question or an answer."""
+        conditions: list[ColumnElement[bool]] = [
+            chats.c.title_words.contains(word, autoescape=True)
+            | exists().where(events.c.chat_id == chats.c.id, events.c.words.contains(word, autoescape=True))
+            for word in search.casefold().split()
+        ]
+        if after and (last := self.chat(after)):
+            conditions.append(tuple_(chats.c.updated_at, chats.c.id) < (last.updated_at, last.id))
+        return self._summaries(conditions, limit)
+
+    def _summaries(self, conditions: list[ColumnElement[bool]], limit: int) -> list[ChatSummary]:
+        query = select(chats.c.id, chats.c.title, chats.c.updated_at).where(*conditions)
+        with self._engine.connect() as connection:
+            rows = connection.execute(query.order_by(chats.c.updated_at.desc(), chats.c.id.desc()).limit(limit))
+            return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
+
+    def append(self, chat_id: str, event: Event) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(
+                insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=_words(event))
+            )
+            match event:
+                case PersonSaid():
+                    connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
+                case RunStarted():
+                    connection.execute(insert(runs).values(id=event.run, chat_id=chat_id, process=self._presence.id))
+                case RunEnded():
+                    connection.execute(update(runs).where(runs.c.id == event.run).values(status=event.status))
+
+    def events(self, chat_id: str) -> list[Event]:
+        query = select(events.c.data).where(events.c.chat_id == chat_id).order_by(events.c.position)
+        with self._engine.connect() as connection:
+            return [EVENT.validate_json(data) for data in connection.scalars(query)]
+
+    def memory(self, chat_id: str) -> str | None:
+        with self._engine.connect() as connection:
+            memory: str | None = connection.scalar(select(chats.c.memory).where(chats.c.id == chat_id))
+        return memory
+
+    def save_memory(self, chat_id: str, memory: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(update(chats).where(chats.c.id == chat_id).values(memory=memory))
+
+    def abandoned_runs(self) -> list[tuple[str, str]]:
+        """The chat and id of each run whose process died before it ended."""
+        with self._engine.connect() as connection:
+            rows = connection.execute(select(runs).where(runs.c.status.is_(None))).all()
+        return [(row.chat_id, row.id) for row in rows if not self._presence.is_alive(row.process)]
+
+
+def _titled(title: str) -> dict[str, str]:
+    title = shorten(title, _LONGEST_TITLE)
+    return {"title": title, "title_words": title.casefold()}
+
+
+def _words(event: Event) -> str | None:
+    match event:
+        case PersonSaid(text=text) | QuestionAsked(text=text) | RunEnded(answer=text):
+            return text.casefold()
+    return None

@@ -1,0 +1,27 @@
+"""A chat's files on disk: its screenshots and its workspace."""
+
+import hashlib
+import shutil
+from pathlib import Path
+from uuid import UUID
+
+from footwork.core.private_files import make_private_folder
+from footwork.store.workspace import Workspace
+
+
+class ChatFiles:
+    def __init__(self, home: Path, chat_id: str) -> None:
+        # Chat ids come from the page, so only a real UUID may become part of a path.
+        self._folder = home / "chats" / str(UUID(chat_id))
+        self.workspace = Workspace(self._folder / "workspace")
+        self.screenshots = Workspace(self._folder / "screenshots")
+
+    def keep_screenshot(self, jpeg: bytes) -> str:
+        """Named by content, so a page that did not change takes no more room."""
+        name = f"{hashlib.sha256(jpeg).hexdigest()[:24]}.jpg"
+        (make_private_folder(self.screenshots.folder) / name).write_bytes(jpeg)
+        return name
+
+    def delete(self) -> None:
+        if self._folder.exists():
+            shutil.rmtree(self._folder)

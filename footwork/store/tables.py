@@ -1,0 +1,35 @@
+"""Today's schema. Every change to it needs a migration."""
+
+from sqlalchemy import Column, DateTime, ForeignKey, Integer, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+chats = Table(
+    "chats",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("title_words", Text, nullable=False),
+    Column("updated_at", DateTime(timezone=True), nullable=False, index=True),
+    Column("memory", Text),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("process", String(36), nullable=False),
+    # Null while the run is under way.
+    Column("status", String(20), index=True),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("position", Integer, primary_key=True),
+    Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("data", Text, nullable=False),
+    # What a search looks through, in folded case because SQL folds only ASCII.
+    Column("words", Text),
+)
