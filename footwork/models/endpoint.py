@@ -14,7 +14,7 @@ from footwork.core.tools import ToolSpec
 from footwork.models import diagnosis, failures, translation
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError
-from footwork.models.ollama import OllamaModel, check_request, inspect_ollama
+from footwork.models.ollama import OllamaModel, check_reply, check_request, inspect_ollama
 from footwork.models.protocol import FromModel, FromUser, Listener, Message, Usage
 from footwork.models.providers import COMPATIBLE, OPENROUTER
 from footwork.models.scripted import Shown
@@ -100,9 +100,10 @@ class Endpoint:
         if self.ollama:
             check_request(self.ollama, self._choice, messages, tools)
         response = await self._stream(messages, tools, listener, reader or self._reader)
-        if self.ollama:
-            # The estimate can be low. A context that is full to the brim has overflowed.
-            self.ollama.require_room(response.usage.total_tokens + 1)
+        if self.ollama and self._http_response:
+            async with asyncio.timeout(self._silence_seconds):
+                sent, shown = self._http_response.request, Shown(messages, tools)
+                await check_reply(self.ollama, self._client, sent, shown, response.usage.total_tokens)
         self._require_whole(response)
         return translation.reply_from(response, messages, self._reader.author)
 

@@ -13,7 +13,7 @@ from footwork.models import failures
 from footwork.models.addresses import is_local
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError
-from footwork.models.protocol import Message
+from footwork.models.protocol import FromUser, Message
 from footwork.models.providers import COMPATIBLE, OLLAMA, OPENAI
 from footwork.models.scripted import Shown
 from footwork.models.transport import key_headers
@@ -23,7 +23,7 @@ _ADVISED_CONTEXT = 32768
 _TOKENS_PER_PICTURE = 1500
 _TOKENS_PER_MESSAGE = 8
 _PROBE_SECONDS = 3
-# Leans high, since too low a guess would let a prompt be cut: short runs of letters, and every other sign alone.
+# Roughly a token: a short run of letters, or any other sign.
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|[\"':,{}\[\]]{1,2}|\S|\s{2,8}|\n")
 
 
@@ -52,11 +52,8 @@ class OllamaModel:
                 "raise Context length in Ollama's settings, "
                 f"or quit Ollama and start it again with OLLAMA_CONTEXT_LENGTH={wanted}"
             )
-        raise RequestError(
-            f"Ollama runs {self.name} with a context of {self.context:,} tokens, "
-            f"too small for the {round(tokens, -2):,} or so that Footwork needs",
-            advice,
-        )
+        what = f"Ollama runs {self.name} with a context of {self.context:,} tokens, too small for this chat and a page"
+        raise RequestError(what, advice)
 
 
 async def inspect_ollama(choice: Choice, client: httpx2.AsyncClient) -> OllamaModel | None:
@@ -113,6 +110,32 @@ def check_request(model: OllamaModel, choice: Choice, messages: Sequence[Message
     if tools and not model.calls_tools:
         raise failures.no_tools(choice)
     model.require_room(estimate_tokens(messages, tools, with_pictures=model.sees_pictures) + ROOM_FOR_REPLY)
+
+
+async def check_reply(
+    model: OllamaModel, client: httpx2.AsyncClient, sent: httpx2.Request, shown: Shown, tokens_used: int
+) -> None:
+    """The estimate can be a third too low, so find out whether the prompt was cut after all."""
+    if model.context is None:
+        return
+    could_be_cut = 2 * estimate_tokens(shown.messages, shown.tools, with_pictures=model.sees_pictures) > model.context
+    # One long message is cut to fill the context exactly. Of several, the oldest are dropped whole.
+    if tokens_used >= model.context or (could_be_cut and await _lost_first_message(client, sent, shown)):
+        model.require_room(model.context + 1)
+
+
+async def _lost_first_message(client: httpx2.AsyncClient, sent: httpx2.Request, shown: Shown) -> bool:
+    """Ask for the prompt that Ollama made of this request. A version that cannot tell writes one token instead."""
+    body = {**json.loads(sent.content), "stream": False, "max_tokens": 1, "_debug_render_only": True}
+    response = await client.post(sent.url, json=body, headers={"authorization": sent.headers["authorization"]})
+    prompt = (_json(response).get("_debug_info") or {}).get("rendered_template")
+    first = [message for message in shown.messages if isinstance(message, FromUser)][:1]
+    # Letters and spaces alone, which no template escapes.
+    phrase = max(re.findall(r"\w[\w ]*\w", Shown(first, ()).text), key=len, default="")
+    if not (prompt and phrase):
+        return False
+    asked = Shown([message for message in shown.messages if isinstance(message, FromUser)], ())
+    return bool(prompt.count(phrase) < asked.text.count(phrase))
 
 
 def estimate_tokens(messages: Sequence[Message], tools: Sequence[ToolSpec], *, with_pictures: bool) -> int:

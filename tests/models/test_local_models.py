@@ -15,6 +15,7 @@ from footwork.models.scripted import say
 from footwork.models.translation import PICTURE_LEFT_OUT
 from tests.models.harness import CLICK, LOCAL, PAGE, TASK, Harness
 from tests.support.model_server import Detailed, HttpError, ModelServer
+from tests.support.wire.common import Json
 
 DONE = say("Done.")
 as_ollama_and_as_any_server = pytest.mark.parametrize("provider", ["ollama", "openai-chat"])
@@ -118,7 +119,7 @@ async def test_ollama_says_whether_it_sees_and_is_free(
         ({"capabilities": ["completion"]}, "cannot call tools"),
     ],
 )
-async def test_what_ollama_cannot_take_is_not_sent(harness: Harness, provider: str, details: dict, words: str) -> None:
+async def test_what_ollama_cannot_take_is_not_sent(harness: Harness, provider: str, details: Json, words: str) -> None:
     pose_as_ollama(harness.server, **details)
     harness.use(f"{provider}:qwen")
     assert words in str(await harness.failure(page_of(300)))
@@ -130,6 +131,18 @@ async def test_a_reply_from_a_full_context_is_not_trusted(harness: Harness) -> N
     harness.server.answer_with(Detailed(DONE, input_tokens=4096))
     harness.use("ollama:qwen")
     assert "context of 4,096 tokens" in str(await harness.failure())
+
+
+@pytest.mark.parametrize("prompt", ["Buy a kettle. link", "link", None])
+async def test_near_the_limit_ollama_is_asked_what_it_kept(harness: Harness, prompt: str | None) -> None:
+    pose_as_ollama(harness.server)
+    harness.server.answer_with(DONE, HttpError(200, {"_debug_info": prompt and {"rendered_template": prompt}}))
+    harness.use("ollama:qwen")
+    if prompt == "link":
+        assert "too small" in str(await harness.failure(page_of(100)))
+    else:
+        assert await harness.ask(page_of(100)) == DONE
+    assert harness.server.raw[1].body["messages"] == harness.server.raw[0].body["messages"]
 
 
 async def test_ollamas_cloud_models_are_neither_limited_nor_free(harness: Harness) -> None:
@@ -154,13 +167,26 @@ async def test_real_ollama(harness: Harness, provider: str) -> None:
     choice = Choice(provider, os.environ["TEST_OLLAMA_MODEL"], address=address)
     assert any(name.startswith(choice.model) for name in (await list_models(choice)).names)
 
-    harness.use(choice, timeout=150)
+    model = harness.use(choice, timeout=150)
     messages = [*page_of(20), FromUser(("What is the capital of France? Answer in one word.",))]
     reply = await harness.ask(messages)
     assert reply.calls or reply.text == harness.texts[-1] != ""
     assert harness.usages[-1].dollars == 0
-    assert 0 < harness.usages[-1].input_tokens <= estimate_tokens(messages, [CLICK], with_pictures=False)
+    assert 0.5 < estimate_tokens(messages, [CLICK], with_pictures=False) / harness.usages[-1].input_tokens < 2
 
     assert "too small" in str(await harness.failure(page_of(20_000)))
+
+    # German takes more tokens than estimated, so this gets past the first check and has its oldest messages dropped.
+    ollama = (await model.endpoint(choice.checked())).ollama
+    assert ollama
+    assert ollama.context
+    sentence = "Die Bundesregierung veröffentlichte ausführliche Stellungnahmen zur Krankenversicherung. "
+    repeats = int(0.8 * ollama.context) // (
+        estimate_tokens([FromUser((sentence * 10,))], [], with_pictures=False) // 10
+    )
+    calls_so_far = len(harness.usages)
+    assert "too small" in str(await harness.failure([*TASK, FromUser((sentence * repeats,)), say("Ja."), messages[-1]]))
+    assert len(harness.usages) > calls_so_far
+
     harness.use(replace(choice, model="not-pulled"))
     assert "no model called not-pulled" in str(await harness.failure())
