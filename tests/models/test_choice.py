@@ -39,7 +39,8 @@ def find(settings: Settings, monkeypatch: pytest.MonkeyPatch) -> Find:
 
 
 def test_nothing_is_set(find: Find, settings: Settings) -> None:
-    assert find() == find(" , ", OPENAI_API_KEY=" ") == selector_choices(settings) == []
+    assert find() == find(" , ", OPENAI_API_KEY=" ") == []
+    assert selector_choices(settings) == []
 
 
 def test_the_variable_beats_the_saved_choice_which_beats_a_bare_key(find: Find, settings: Settings) -> None:

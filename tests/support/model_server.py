@@ -80,7 +80,12 @@ class ModelServer:
 
     def answer_with(self, *moves: Move) -> None:
         """One move for each request, whatever it shows."""
-        self.play(lambda _: (move for move in moves))
+
+        def script(_: Shown) -> Generator[Move, Shown, None]:
+            for move in moves:  # noqa: UP028  (`yield from` would pass each request on to the tuple)
+                yield move
+
+        self.play(script)
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
