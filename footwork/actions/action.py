@@ -1,0 +1,81 @@
+"""What an action is declared with, and what its handler works with."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from footwork.browser.lines import one_line
+from footwork.browser.session import BrowserSession
+from footwork.browser.settle import begin_action, settle
+from footwork.browser.snapshot import Item, Point
+from footwork.browser.target import Target
+from footwork.core.arguments import Arguments
+from footwork.store.workspace import Workspace
+
+A = TypeVar("A", bound=Arguments)
+
+Effect = Literal["opens", "input", "moves", "reads", "none"]
+"""Opens an address; gives the page input; only scrolls, waits or switches; only reads; or needs no browser."""
+
+_NOUNS = {"textbox": "a field", "searchbox": "the search box", "combobox": "a list", "listbox": "a list"}
+_NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "slider": "a slider"}
+
+
+@dataclass
+class Step:
+    """One call on its way through the gate. The handler says what it is about to do, does it, and reports."""
+
+    session: BrowserSession
+    workspace: Workspace
+    title: str = ""
+    attempt: str = ""
+    """The title's other form, for when it fails: click 'Save'"""
+    result: str = ""
+    detail: str = ""
+    """For the person, when the result is not what the title suggests."""
+    ok: bool = True
+    changed: bool = False
+    """Set when the handler knows of a change that the screen may not show."""
+    note: str | None = None
+    question: str | None = None
+    target: Target | None = None
+    point: Point | None = None
+
+    def announce(self, done: str, attempt: str, what: str = "") -> None:
+        """Called before acting, since a dialog or a failure can end the handler at any point."""
+        self.title, self.attempt = f"{done} {what}".strip(), f"{attempt} {what}".strip()
+        self.result = f"{self.title}."
+
+    async def find(self, ref: str) -> Target:
+        self.target = await Target.find(self.session, ref)
+        return self.target
+
+    async def settle(self) -> None:
+        await settle(self.session)
+
+    async def next_move(self) -> None:
+        """Between the moves of an action that takes several, such as opening a list and picking from it."""
+        await settle(self.session)
+        await begin_action(self.session)
+
+
+@dataclass(frozen=True)
+class Action(Generic[A]):
+    name: str
+    arguments: type[A]
+    handler: Callable[[A, Step], Awaitable[None]]
+    effect: Effect
+    attempt: str
+    """What the person is told was tried, when it fails before the handler knows more."""
+
+
+AnyAction = Action[Any]
+
+
+def said(text: str, longest: int = 60) -> str:
+    return f"'{one_line(text, longest)}'"
+
+
+def called(control: Item) -> str:
+    """What a person would call the control."""
+    return said(control.name) if control.name else _NOUNS.get(control.role, "an item on the page")

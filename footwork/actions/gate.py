@@ -1,0 +1,190 @@
+"""The one way into the browser: validate, check, act, settle, read the result back, and log."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from footwork.actions import choosing, dialogs, files, keys, looking, moving, pointing, reading, search
+from footwork.actions.action import AnyAction, Step
+from footwork.actions.outcome import Outcome, View
+from footwork.actions.report import Report, report_on_files, report_on_page
+from footwork.browser import pictures
+from footwork.browser.changes import compare
+from footwork.browser.errors import ActionError, DialogOpenedError
+from footwork.browser.lines import defused
+from footwork.browser.recovery import explain, observe_safely, restore
+from footwork.browser.session import BrowserSession
+from footwork.browser.settle import begin_action
+from footwork.browser.snapshot import Box, Observation
+from footwork.browser.view_text import view_text
+from footwork.core.arguments import Arguments, MalformedCallError
+from footwork.core.errors import FootworkError
+from footwork.core.events import ActionDone, FileSaved, Journal
+from footwork.core.settings import Settings
+from footwork.core.tools import ToolCall, ToolSpec
+from footwork.policy.addresses import RefusedAddressError
+from footwork.store.workspace import Workspace
+
+_FAMILIES = (moving, search, pointing, keys, choosing, looking, reading, files, dialogs)
+_ACTIONS: dict[str, AnyAction] = {action.name: action for family in _FAMILIES for action in family.ACTIONS}
+# A look this soon after an action shows what the action saw.
+_FRESH_SECONDS = 0.5
+
+
+class Gate:
+    def __init__(self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings) -> None:
+        self.tools: list[ToolSpec] = [action.arguments.spec(name) for name, action in _ACTIONS.items()]
+        self._session = session
+        self._workspace = workspace
+        self._journal = journal
+        self._shown: Observation | None = None
+        self._fresh_until = 0.0
+        session.timeout = settings.page_timeout
+
+    async def perform(self, call: ToolCall) -> Outcome:
+        try:
+            if call.name not in _ACTIONS:
+                raise MalformedCallError(
+                    f"There is no tool named {call.name[:40]!r}. Use one of: {', '.join(_ACTIONS)}."
+                )
+            action = _ACTIONS[call.name]
+            arguments = action.arguments.parse(call.arguments)
+        except MalformedCallError as error:
+            return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
+
+        step = Step(self._session, self._workspace, attempt=action.attempt)
+        before, loads = self._session.latest, self._session.traffic.loads
+        problem = await self._act(action, arguments, step)
+        after = None
+        if action.effect != "none":
+            after, later_problem = await self._observe(may_reuse=action.effect == "reads" and not problem)
+            arrived = self._session.current and (self._session.traffic.loads != loads or _is_new_tab(before, after))
+            problem = problem or later_problem or (self._session.tab.error if arrived else None)
+        return await self._conclude(action, step, problem, before, after)
+
+    async def look(self) -> View | None:
+        seen, problem = await self._observe(may_reuse=True)
+        self._fresh_until = 0
+        saved, _ = self._take_downloads()
+        if seen is None:
+            return None
+        remarks = [
+            *self._take_news(),
+            *([str(problem)] if problem else []),
+            *(f"Downloaded {name!r}." for name in saved),
+        ]
+        if summary := compare(self._shown, seen).summary():
+            remarks.append(f"Since the last view: {summary}")
+        self._shown = seen
+        picture = seen.screenshot and await asyncio.to_thread(pictures.for_model, seen.screenshot, seen.page.items)
+        return View(seen.url, view_text(seen, remarks), picture)
+
+    async def _act(self, action: AnyAction, arguments: Arguments, step: Step) -> ActionError | None:
+        try:
+            await self._prepare(action)
+            await action.handler(arguments, step)
+        except DialogOpenedError:
+            if not step.title:
+                return ActionError("The page opened a dialog first.")
+        except RefusedAddressError as error:
+            return ActionError(str(error))
+        except FootworkError:
+            raise
+        except Exception as error:
+            return await explain(self._session, error)
+        return None
+
+    async def _prepare(self, action: AnyAction) -> None:
+        session = self._session
+        if action.effect == "none":
+            return
+        if action.effect != "reads":
+            self._fresh_until = 0
+        if action.effect != "opens" and await restore(session):
+            if action.effect == "input":
+                raise ActionError("Nothing was done.", "Check the new view, and use its refs.")
+            await self._observe(may_reuse=False)
+        if session.current is None:
+            if action.effect != "opens":
+                raise ActionError("No page is open.", "Use navigate or search first.")
+        elif session.tab.dialog:
+            if action is not dialogs.DIALOG:
+                raise ActionError("A dialog is waiting for an answer.")
+        elif session.tab.shows_error and action.effect in ("input", "reads"):
+            raise ActionError("The page did not load.", "Go back, or open another address.")
+        elif action.effect == "opens":
+            # A page that is stuck can still be left.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(begin_action(session), 1)
+        elif action.effect != "reads":
+            await begin_action(session)
+
+    async def _observe(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
+        session = self._session
+        is_as_left = session.current and session.latest and bool(session.tab.dialog) == bool(session.latest.dialog)
+        if may_reuse and is_as_left and time.monotonic() < self._fresh_until:
+            return session.latest, None
+        session.latest, problem = await observe_safely(session)
+        self._fresh_until = time.monotonic() + _FRESH_SECONDS
+        return session.latest, problem
+
+    async def _conclude(
+        self,
+        action: AnyAction,
+        step: Step,
+        problem: ActionError | None,
+        before: Observation | None,
+        after: Observation | None,
+    ) -> Outcome:
+        report = report_on_page(step, before, after) if after and action.effect != "reads" else Report()
+        report_on_files(step, *self._take_downloads(), report)
+        for news in self._take_news():
+            report.tell(news, news)
+        ok = step.ok and not problem
+        if ok and action.effect == "input" and not report.changed and not any(report.for_model):
+            report.tell("Nothing changed on the page.", "Nothing changed on the page.")
+        title = (
+            step.title
+            if ok or (step.ok and after and after.problem and action.effect == "input")
+            else f"Could not {step.attempt}"
+        )
+        detail = [problem.problem if problem else step.detail, *report.for_person]
+        result = [str(problem) if problem else step.result, *report.for_model]
+        picture = await self._picture(step, after or None, before)
+        self._journal.emit(
+            ActionDone(
+                tool=action.name,
+                title=title,
+                detail=" ".join(filter(None, detail)),
+                ok=ok,
+                url=after.url if after else "",
+                page_title=after.page.title if after else "",
+                screenshot=self._journal.keep_screenshot(picture) if picture else None,
+            )
+        )
+        text = defused(" ".join(filter(None, result))) if problem else " ".join(filter(None, result))
+        return Outcome(title, text, ok, report.changed, report.ends_batch or not ok, step.note, step.question)
+
+    async def _picture(self, step: Step, after: Observation | None, before: Observation | None) -> bytes | None:
+        # Nothing can be pictured behind a dialog, so the page is shown as it was just before.
+        seen = before if after and after.dialog else after
+        if not seen or not seen.screenshot:
+            return None
+        box: Box | None = (*step.point, *step.point) if step.point else None
+        if step.target:
+            box = next((item.box for item in seen.page.items if item.ref == step.target.control.ref), None)
+        return await asyncio.to_thread(pictures.for_person, seen.screenshot, seen.page.items, box)
+
+    def _take_downloads(self) -> tuple[list[str], list[str]]:
+        saved, failed = self._session.downloads.take()
+        for name in saved:
+            self._journal.emit(FileSaved(name=name))
+        return saved, failed
+
+    def _take_news(self) -> list[str]:
+        news, self._session.news = self._session.news, []
+        return list(dict.fromkeys(news))
+
+
+def _is_new_tab(before: Observation | None, after: Observation | None) -> bool:
+    return bool(before and after and len(after.tabs) > len(before.tabs))

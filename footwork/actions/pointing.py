@@ -1,0 +1,127 @@
+"""The mouse: clicking, hovering and dragging."""
+
+import re
+
+from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.browser import mouse
+from footwork.browser.errors import ActionError
+from footwork.browser.lines import one_line, state_of
+from footwork.browser.snapshot import Point
+from footwork.browser.tab import SCREEN
+from footwork.browser.target import Target
+from footwork.core.arguments import Arguments
+from footwork.policy.addresses import may_show, scheme_of
+
+_VERBS = {"single": ("Clicked", "click"), "double": ("Double-clicked", "double-click")}
+_VERBS["right"] = ("Right-clicked", "right-click")
+_POINT = re.compile(r"\W*?(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\W*")
+
+
+class Click(Arguments):
+    """Click a control."""
+
+    ref: str
+    how: mouse.Press | None = None
+
+
+async def click(call: Click, step: Step) -> None:
+    target = await step.find(call.ref)
+    control, how = target.control, call.how or "single"
+    step.announce(*_VERBS[how], called(control) + _whereabouts(step, target))
+    if control.role == "link" and control.address and scheme_of(control.address) != "javascript":
+        _check_link(control.address)
+    if control.entry == "options" and control.role == "combobox":
+        # The browser draws this list outside the page, where it cannot be seen and swallows the next click.
+        await target.aim()
+        await target.call("focus")
+        step.result += " Choose from this list with select."
+        return
+    await mouse.click(target, how)
+    await step.settle()
+    after = await target.read_back()
+    if after and state_of(after) != state_of(control):
+        step.changed = True
+        step.result += f" It is now {' '.join(state_of(after)) or 'not selected'}."
+    elif after and control.role in ("checkbox", "switch"):
+        step.result += f" It is still {' '.join(state_of(after))}."
+
+
+def _check_link(address: str) -> None:
+    # A page's own data: link is a file to save, which the browser never opens as a page.
+    if not may_show(address) and scheme_of(address) != "data":
+        raise ActionError(f"The link leads to {one_line(address, 100)}, and only http and https addresses are opened.")
+
+
+def _whereabouts(step: Step, target: Target) -> str:
+    """Which of several controls of one name this is."""
+    items = step.session.latest.page.items if step.session.latest else []
+    context = next((item.context for item in items if item.ref == target.control.ref), "")
+    return f" for {said(context)}" if context else ""
+
+
+class ClickAt(Arguments):
+    """Click a point of the 1280x800 screenshot. Only for what has no ref, such as a spot on a map."""
+
+    x: float
+    y: float
+    how: mouse.Press | None = None
+
+
+async def click_at(call: ClickAt, step: Step) -> None:
+    step.point = _on_screen(call.x, call.y)
+    name = await step.session.call("nameAt", point=step.point)
+    step.announce(*_VERBS[call.how or "single"], said(name) if name else "a spot on the page")
+    await mouse.click_at(step.session.tab, step.point, call.how or "single")
+
+
+class Hover(Arguments):
+    """Rest the mouse on a control, to open its menu or tip."""
+
+    ref: str
+
+
+async def hover(call: Hover, step: Step) -> None:
+    point, name = await _place(call.ref, step)
+    step.announce("Pointed at", "point at", name)
+    await mouse.move(step.session.tab, point)
+
+
+class Drag(Arguments):
+    """Drag and drop. Each end is a ref, or a screenshot point written "x,y"."""
+
+    start: str
+    end: str
+
+
+async def drag(call: Drag, step: Step) -> None:
+    # Reaching one end can scroll the other away, so both are aimed at twice.
+    await _place(call.start, step)
+    first_end, _ = await _place(call.end, step)
+    start, start_name = await _place(call.start, step)
+    end, end_name = await _place(call.end, step)
+    step.announce("Dragged", "drag", f"{start_name} to {end_name}")
+    if end != first_end or start != (await _place(call.start, step))[0]:
+        raise ActionError("The two ends are not on screen together.", "Drag part of the way, scroll, and go on.")
+    await mouse.drag(step.session.tab, start, end)
+
+
+async def _place(written: str, step: Step) -> tuple[Point, str]:
+    if match := _POINT.fullmatch(written):
+        step.point = _on_screen(float(match[1]), float(match[2]))
+        return step.point, "a spot on the page"
+    target = await step.find(written)
+    return await target.aim(enabled=False), called(target.control)
+
+
+def _on_screen(x: float, y: float) -> Point:
+    if not (0 <= x < SCREEN[0] and 0 <= y < SCREEN[1]):
+        raise ActionError("That point is off the screen.", f"The screen is {SCREEN[0]} wide and {SCREEN[1]} high.")
+    return x, y
+
+
+ACTIONS: list[AnyAction] = [
+    Action("click", Click, click, "input", "click"),
+    Action("click_at", ClickAt, click_at, "input", "click"),
+    Action("hover", Hover, hover, "input", "point at something"),
+    Action("drag", Drag, drag, "input", "drag"),
+]

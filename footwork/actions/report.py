@@ -1,0 +1,68 @@
+"""Say what came of an action, from what the browser showed before and after it."""
+
+from dataclasses import dataclass, field
+
+from footwork.actions.action import Step, said
+from footwork.browser.changes import brief_messages, compare, is_same_screen
+from footwork.browser.lines import one_line, quoted
+from footwork.browser.snapshot import Observation
+from footwork.browser.view_text import dialog_sentence
+
+
+@dataclass
+class Report:
+    for_model: list[str] = field(default_factory=list)
+    for_person: list[str] = field(default_factory=list)
+    changed: bool = False
+    ends_batch: bool = False
+
+    def tell(self, model: str, person: str = "") -> None:
+        self.for_model.append(model)
+        self.for_person.append(person)
+
+
+def report_on_page(step: Step, before: Observation | None, after: Observation) -> Report:
+    changes = compare(before, after)
+    messages = brief_messages(after)
+    reloaded = changes.new_page and is_same_screen(before, after)
+    report = Report(
+        changed=step.changed or bool(messages) or (bool(changes) and not reloaded),
+        ends_batch=changes.new_page or any(item.kind == "dialog" for item in changes.appeared),
+    )
+    if after.dialog:
+        report.ends_batch = True
+        asks = (
+            f"The page says {said(after.dialog.message, 200)}."
+            if after.dialog.message
+            else "The page asks before leaving."
+        )
+        report.tell(dialog_sentence(after.dialog), asks)
+        return report
+    if before and len(after.tabs) > len(before.tabs):
+        report.tell("A new tab opened, and you are in it.", "It opened in a new tab.")
+    if reloaded:
+        report.tell("The page loaded again and looks the same.")
+    elif changes.new_page and after.url != "about:blank":
+        arrived = f"Now on {said(after.page.title, 80)}." if after.page.title else ""
+        report.tell(f"Now on {quoted(after.page.title, 80)}, {one_line(after.url, 150)}", arrived)
+    else:
+        report.tell(changes.summary(ignoring=step.target.control.ref if step.target else ""))
+    if messages:
+        report.tell(f"Shown for a moment: {', '.join(messages)}.")
+    if after.page.loading:
+        report.tell("The page is still loading something.")
+    return report
+
+
+def report_on_files(step: Step, saved: list[str], failed: list[str], report: Report) -> None:
+    for name in saved:
+        report.tell(f"Downloaded {quoted(name)}; the person has it.", f"Downloaded {said(name, 150)}.")
+    for name in failed:
+        report.tell(f"The download of {quoted(name)} failed.", f"The download of {said(name, 150)} failed.")
+    for name in step.session.downloads.unfinished:
+        report.tell(f"{quoted(name)} is still downloading.", f"{said(name, 150)} is still downloading.")
+    report.changed |= bool(saved)
+    tab = step.session.current
+    if tab and tab.chooser:
+        tab.chooser = None
+        report.tell("It asks for a file: use upload with this ref.")

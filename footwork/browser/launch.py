@@ -1,0 +1,67 @@
+"""Start Chromium, quietly and with no more of Footwork's environment than it needs."""
+
+import logging
+import os
+import re
+from pathlib import Path
+
+from playwright.async_api import Browser, Playwright
+
+from footwork.browser.errors import DriverError
+from footwork.browser.locate import find_browser
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+    "--disable-smooth-scrolling",
+)
+_NEEDED_VARIABLES = re.compile(
+    r"PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TMPDIR|TEMP|TMP|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_\w+"
+    r"|DBUS_SESSION_BUS_ADDRESS|FONTCONFIG_\w+|LD_LIBRARY_PATH|CHROME_DEVEL_SANDBOX|SSL_CERT_(FILE|DIR)"
+    r"|(HTTPS?|ALL|NO)_PROXY|SYSTEMROOT|SYSTEMDRIVE|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA|W6432)",
+    re.IGNORECASE,
+)
+
+
+async def launch(playwright: Playwright, settings: Settings) -> Browser:
+    program = find_browser(settings)
+    if program is None:
+        raise FootworkError("No browser was found; install Chrome, Edge or Chromium, or set FOOTWORK_BROWSER to one.")
+    try:
+        if not _is_root():
+            try:
+                return await _start(playwright, program, sandbox=True)
+            except DriverError as error:
+                # Containers and some distributions deny the namespaces that it is built from.
+                if not re.search(r"sandboxing failed|usable sandbox|SUID sandbox|namespace", error.message):
+                    raise
+                logger.warning("Chromium's sandbox cannot run on this system, so the browser runs without it.")
+        return await _start(playwright, program, sandbox=False)
+    except DriverError as error:
+        logger.debug("The browser did not start", exc_info=True)
+        raise FootworkError(
+            f"The browser at {program} would not start; reinstall it, or set FOOTWORK_BROWSER to another."
+        ) from error
+
+
+async def _start(playwright: Playwright, program: Path, *, sandbox: bool) -> Browser:
+    return await playwright.chromium.launch(
+        executable_path=program,
+        args=_FLAGS,
+        chromium_sandbox=sandbox,
+        env={name: value for name, value in os.environ.items() if _NEEDED_VARIABLES.fullmatch(name)},
+        timeout=60_000,
+        # Footwork closes the browser itself, after it has recorded how the run ended.
+        handle_sigint=False,
+    )
+
+
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0

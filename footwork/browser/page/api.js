@@ -1,0 +1,29 @@
+// What Python may call. Replies are JSON text, which crosses the driver much faster than objects do.
+
+const COMMANDS = {
+  beginAction, rest, snapshot, inspect, readBack, aim, throughFrame, guardPress, pressMissed, nameAt, focus, selectContent,
+  focusedField, holdsText, setPicked, sliderValue, chooseOptions, noteControls, findOption, submitsForm,
+  scroll, reveal, find, read,
+};
+const ELEMENT_COMMANDS = { frameElement, holderElement };
+
+/** Goes round the `toJSON` that old libraries add to arrays, and mends text that was cut inside an emoji. */
+function plainly(key) {
+  return typeof this[key] === "string" ? (this[key].toWellFormed?.() ?? this[key]) : this[key];
+}
+
+async function call(command, given, firstFreeRef, element) {
+  nextRefNumber = Math.max(nextRefNumber, firstFreeRef);
+  try {
+    const value = (await COMMANDS[command](given, element)) ?? null;
+    return stringify({ value, next_ref: nextRefNumber }, plainly);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return stringify({ refusal: error.code, about: error.about, next_ref: nextRefNumber }, plainly);
+  }
+}
+
+Object.defineProperty(window, Symbol.for("footwork"), {
+  configurable: true,
+  value: Object.freeze({ document, call, element: (command, given) => ELEMENT_COMMANDS[command](given) }),
+});

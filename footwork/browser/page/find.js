@@ -1,0 +1,74 @@
+// Searches the whole page, on screen or not.
+
+const SNIPPET_MARGIN = 70;
+const NEIGHBOURS = 4;
+
+/** Without case or accents, and of the same length, so that a place in one is a place in the other. */
+const fold = (text) => text.toLowerCase().replace(/[^\0-\x7f]/g, (letter) => (/[‘’]/.test(letter) ? "'" : /[À-ỿ]/.test(letter) && /^[a-z]/.test(letter.normalize("NFD")) ? letter.normalize("NFD")[0] : letter));
+
+/** Each block of text with the controls in it. A phrase can then be found across links and emphasis. */
+function blocksOf(entries) {
+  const blocks = [];
+  let block = null;
+  for (const entry of entries) {
+    if (entry.kind === "break") block = null;
+    else if (entry.kind === "space" || entry.kind === "cell") block && (block.text += entry.kind === "cell" ? " | " : " ");
+    else if (entry.kind !== "frame" && entry.kind !== "dialog") {
+      if (!block) blocks.push((block = { text: "", parts: [], controls: [] }));
+      if (entry.kind === "control") block.controls.push(entry);
+      else {
+        block.text += entry.text;
+        block.parts.push(entry);
+      }
+    }
+  }
+  return blocks;
+}
+
+function wordsOfControl({ element, role }) {
+  const holder = holderOf(element);
+  const options = holder instanceof HTMLSelectElement ? [...holder.options].map((each) => each.label) : [];
+  const value = FIELD_ROLES.has(role) && !isSecret(holder) ? valueOf(holder, role) : "";
+  // Naming a link properly is slow, and its bare text is enough to rule out most of 20,000.
+  const isPlain = role === "link" && !element.firstElementChild && !element.ariaLabel && element.textContent.trim();
+  return [isPlain ? element.textContent : nameOf(element, role), value ?? "", ...options].map((each) => fold(squeeze(each)));
+}
+
+function foundControl({ element, role }) {
+  const address = role === "link" ? { hint: shorten(element.getAttribute("href") ?? "", 80) } : { context: contextOf(element) };
+  return { ...controlFor(element, role), ...address };
+}
+
+function foundText(block, text, wanted) {
+  const at = fold(text).indexOf(wanted);
+  const [start, end] = [Math.max(0, at - SNIPPET_MARGIN), at + wanted.length + SNIPPET_MARGIN];
+  const name = (start ? "…" : "") + text.slice(start, end) + (end < text.length ? "…" : "");
+  const { element } = block.parts.find((part) => fold(squeeze(part.text)).includes(wanted)) ?? block.parts[0];
+  return { kind: "control", role: "text", name, ref: refFor(element, "text") };
+}
+
+function find({ text, limit }) {
+  const wanted = fold(squeeze(text));
+  const entries = walk(true);
+  const matches = [];
+  const matched = new Set();
+  for (const block of blocksOf(entries)) {
+    for (const control of block.controls) {
+      const words = wordsOfControl(control);
+      if (!words.some((each) => each.includes(wanted))) continue;
+      matched.add(control.element);
+      matches.push({ rank: words[0] === wanted ? 0 : 1, items: () => [foundControl(control)] });
+    }
+    const words = squeeze(block.text);
+    const isNamed = (part) => matched.has(part.owner?.element) && !GUESSED_ROLES.has(part.owner.role) || matched.has(part.label);
+    const rest = fold(squeeze(block.parts.filter((part) => !isNamed(part)).map((part) => part.text).join("")));
+    if (!fold(words).includes(wanted) || (block.parts.some(isNamed) && !rest.includes(wanted))) continue;
+    const beside = () => block.controls.filter(({ element }) => !matched.has(element) && closest(element, (each) => each.matches(ROW)));
+    const rank = block.parts[0].heading ? 0.5 : 1;
+    matches.push({ rank, items: () => [foundText(block, words, wanted), ...beside().slice(0, NEIGHBOURS).map(foundControl)] });
+  }
+  listedFrames = [];
+  const best = matches.sort((a, b) => a.rank - b.rank).slice(0, limit);
+  const frames = entries.filter((entry) => entry.kind === "frame").map(frameItem);
+  return { total: matches.length, items: [...best.flatMap((match) => match.items()), ...frames] };
+}

@@ -1,0 +1,77 @@
+// Runs before the page's own scripts, to learn what the DOM does not tell: listeners and closed shadow roots.
+
+const now = performance.now.bind(performance);
+const later = setTimeout.bind(window);
+const onFrame = requestAnimationFrame.bind(window);
+const stringify = JSON.stringify;
+const addListener = EventTarget.prototype.addEventListener;
+const listen = (target, type, handler) => addListener.call(target, type, handler, { capture: true, passive: true });
+
+/** Something that cannot be done. Python has the sentence for each code. */
+class Refusal {
+  constructor(code, about = "") {
+    Object.assign(this, { code, about });
+  }
+}
+
+/** A proxy keeps the function's name, length and native look, which some libraries test for. */
+function intercept(owner, name, around) {
+  if (typeof owner?.[name] !== "function") return;
+  owner[name] = new Proxy(owner[name], {
+    apply: (original, self, args) => around((...given) => Reflect.apply(original, self, given), args, self),
+  });
+}
+
+const PRESS_EVENTS = ["click", "dblclick", "auxclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"];
+const HOVER_EVENTS = ["mouseover", "mouseenter", "mousemove", "mouseout", "mouseleave", "pointerover", "pointerenter", "pointermove"];
+const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
+const MOUSE_EVENTS = new Set([...PRESS_EVENTS, ...HOVER_EVENTS, ...DRAG_EVENTS]);
+
+const mouseListeners = new WeakMap();
+intercept(EventTarget.prototype, "addEventListener", (proceed, args, target) => {
+  const [type, handler] = args;
+  if (MOUSE_EVENTS.has(type) && handler && target instanceof Element) {
+    if (!mouseListeners.has(target)) mouseListeners.set(target, new Map());
+    const byType = mouseListeners.get(target);
+    byType.set(type, (byType.get(type) ?? new Set()).add(handler));
+  }
+  return proceed(...args);
+});
+intercept(EventTarget.prototype, "removeEventListener", (proceed, args, target) => {
+  mouseListeners.get(target)?.get(args[0])?.delete(args[1]);
+  return proceed(...args);
+});
+
+function listensFor(element, types) {
+  const added = mouseListeners.get(element);
+  return types.some((type) => added?.get(type)?.size || element["on" + type]);
+}
+
+const shadowRoots = new WeakMap();
+const shadowOf = (element) => element.shadowRoot ?? shadowRoots.get(element);
+intercept(Element.prototype, "attachShadow", (proceed, args, host) => {
+  const root = proceed(...args);
+  shadowRoots.set(host, root);
+  watchMutations(root);
+  return root;
+});
+
+// Another scheme would start a program outside the browser, such as a mail client.
+const PAGE_SCHEMES = /^(https?|blob|about|javascript):/;
+let refusedAddress = "";
+let downloadAsked = false;
+if (window.navigation) {
+  addListener.call(navigation, "navigate", (event) => {
+    if (typeof event.downloadRequest === "string") downloadAsked = true;
+    else if (window === top && !PAGE_SCHEMES.test(event.destination.url)) {
+      refusedAddress = event.destination.url;
+      event.preventDefault();
+    }
+  });
+}
+intercept(window, "open", (proceed, args) => {
+  const address = URL.parse?.(args[0] ?? "", document.baseURI)?.href;
+  if (!address || PAGE_SCHEMES.test(address)) return proceed(...args);
+  refusedAddress = address;
+  return null;
+});

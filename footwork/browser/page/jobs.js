@@ -1,0 +1,127 @@
+// Follows timers and requests back to what started them, so that only the last action's work is waited for.
+
+const LONGEST_TIMER_MS = 1500;
+const TIMER_CHAIN_MS = 2500;
+// A loop may be a short countdown or may never end. Just under a second leaves clocks out.
+const LOOP_MS = 950;
+const READ_MS = 3000;
+const WRITE_MS = 8000;
+const SOCKET_REPLY_MS = 1000;
+
+// Loading the page counts as its first action.
+const action = { number: 1, underWay: true, progressAt: now(), rested: false };
+const awaitedJobs = new Set();
+let runningJob = null;
+
+function newJob(signature, repeats = false) {
+  const parent = runningJob;
+  const loops = repeats || Boolean(parent && (parent.loops || parent.trail.includes(signature)));
+  return {
+    action: parent ? parent.action : action.underWay ? action.number : 0,
+    chainBegan: parent ? parent.chainBegan : now(),
+    trail: loops ? [] : [...(parent?.trail.slice(-8) ?? []), signature],
+    loops,
+  };
+}
+
+function awaitJob(job, until) {
+  job.until = until;
+  if (job.action === action.number) awaitedJobs.add(job);
+}
+
+/** What the page does from here to the end of this task, promise callbacks included, is the job's doing. */
+function resumeJob(job) {
+  if (awaitedJobs.delete(job) && !job.loops) action.progressAt = now();
+  runningJob = job;
+  const leave = () => runningJob === job && (runningJob = null);
+  if (postTask) postTask(leave, { priority: "user-blocking" });
+  else later(leave);
+}
+const postTask = window.scheduler?.postTask?.bind(window.scheduler);
+
+const timerJobs = new Map();
+function awaitTimer(job, delay) {
+  const inTime = now() + delay <= job.chainBegan + (job.loops ? LOOP_MS : TIMER_CHAIN_MS);
+  // A busy machine fires timers late.
+  if (inTime && delay <= LONGEST_TIMER_MS) awaitJob(job, now() + delay + READ_MS);
+}
+for (const [name, repeats] of [["setTimeout", false], ["setInterval", true]]) {
+  intercept(window, name, (proceed, [callback, wanted, ...rest]) => {
+    const delay = Number(wanted) || 0;
+    const isCode = typeof callback !== "function";
+    const job = newJob(`${delay} ${isCode ? callback : Function.prototype.toString.call(callback).slice(0, 80)}`, repeats);
+    const fire = function (...given) {
+      resumeJob(job);
+      if (repeats) awaitTimer(job, delay);
+      else timerJobs.delete(id);
+      return isCode ? undefined : Reflect.apply(callback, this, given);
+    };
+    // Code in a string has to be run by the browser, so a second timer stands in for it.
+    const id = proceed(isCode ? callback : fire, wanted, ...rest);
+    if (isCode) later(() => timerJobs.has(id) && !repeats ? fire() : awaitedJobs.delete(job), delay);
+    timerJobs.set(id, job);
+    awaitTimer(job, delay);
+    return id;
+  });
+}
+for (const name of ["clearTimeout", "clearInterval"]) {
+  intercept(window, name, (proceed, args) => {
+    awaitedJobs.delete(timerJobs.get(args[0]));
+    timerJobs.delete(args[0]);
+    return proceed(...args);
+  });
+}
+
+function requestJob(method, address) {
+  const job = newJob(String(address).split("?")[0]);
+  job.isRequest = !job.loops;
+  const patience = /^(get|head)$/i.test(method) ? READ_MS : WRITE_MS;
+  awaitJob(job, job.loops ? job.chainBegan + LOOP_MS : now() + patience);
+  return job;
+}
+
+const responseJobs = new WeakMap();
+intercept(window, "fetch", (proceed, args) => {
+  const [target, options] = args;
+  const job = requestJob(options?.method ?? target?.method ?? "get", target?.url ?? target);
+  return proceed(...args)
+    .then((response) => (responseJobs.set(response, job), response))
+    .finally(() => resumeJob(job));
+});
+// A body that is read whole is waited for. One that is read as a stream may never end.
+for (const name of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
+  intercept(Response.prototype, name, (proceed, args, response) => {
+    const job = responseJobs.get(response);
+    if (!job) return proceed(...args);
+    awaitJob(job, job.until);
+    return proceed(...args).finally(() => resumeJob(job));
+  });
+}
+
+const openedRequests = new WeakMap();
+intercept(XMLHttpRequest.prototype, "open", (proceed, args, request) => {
+  if (!openedRequests.has(request)) {
+    listen(request, "readystatechange", () => {
+      const { job } = openedRequests.get(request);
+      if (job && request.readyState === XMLHttpRequest.DONE) resumeJob(job);
+    });
+  }
+  awaitedJobs.delete(openedRequests.get(request)?.job);
+  openedRequests.set(request, { args });
+  return proceed(...args);
+});
+intercept(XMLHttpRequest.prototype, "send", (proceed, args, request) => {
+  const opened = openedRequests.get(request);
+  if (opened && opened.args[2] !== false) opened.job = requestJob(...opened.args);
+  return proceed(...args);
+});
+
+const socketJobs = new WeakMap();
+intercept(WebSocket.prototype, "send", (proceed, args, socket) => {
+  if (!socketJobs.has(socket)) listen(socket, "message", () => awaitedJobs.delete(socketJobs.get(socket)));
+  awaitedJobs.delete(socketJobs.get(socket));
+  const job = newJob(socket.url);
+  socketJobs.set(socket, job);
+  awaitJob(job, job.chainBegan + SOCKET_REPLY_MS);
+  return proceed(...args);
+});

@@ -1,0 +1,129 @@
+// Decides when the page has come to rest after an action, and which parts of it move by themselves.
+
+const QUIET_MS = 30;
+const QUIET_FRAMES = 2;
+const LONGEST_MOTION_MS = 1000;
+const PICTURES_MS = 1000;
+const INPUT_ECHO_MS = 100;
+const RESTLESS_FOR_MS = 12000;
+const REST_SLICE_MS = 250;
+const MOVING_PROPERTY = /^(opacity|visibility|transform|translate|scale|(max)?(width|height)|top|left|right|bottom|margin|clipPath|grid)/i;
+const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]";
+
+// A sandboxed document runs no timers or listeners, not even these.
+const scriptsAreOff = matchMedia("(scripting: none)").matches;
+const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity };
+const selfChanges = new Map();
+const changedMessages = new Set();
+const seenMessages = new Set();
+let parsedAt = document.readyState === "loading" ? null : now();
+
+function noteStir() {
+  Object.assign(stir, { at: now(), frames: 0 });
+}
+
+function isRestless(element) {
+  const changes = selfChanges.get(element);
+  return Boolean(changes) && changes.count >= 2 && now() - changes.at < RESTLESS_FOR_MS;
+}
+
+function restlessElements() {
+  for (const [element, { at }] of selfChanges) {
+    if (!element.isConnected || now() - at > RESTLESS_FOR_MS) selfChanges.delete(element);
+  }
+  return [...selfChanges.keys()].filter(isRestless);
+}
+
+function onMutations(records) {
+  const targets = new Set(records.map(({ target }) => (target instanceof Element ? target : parentOf(target))));
+  targets.delete(null);
+  const inBackground = runningJob ? runningJob.action !== action.number : !action.underWay;
+  const isEffect = runningJob ? !runningJob.loops : now() - stir.inputAt < INPUT_ECHO_MS;
+  for (const target of targets) {
+    if (inBackground) {
+      // One change may be late content. A second, or one made by a loop, is a clock or a carousel.
+      const count = (selfChanges.get(target)?.count ?? 0) + (runningJob?.loops ? 2 : 1);
+      if (selfChanges.size < 500) selfChanges.set(target, { count, at: now() });
+    } else if (isEffect || !isRestless(target)) {
+      if (isEffect && (runningJob || !(selfChanges.get(target)?.count > 10))) selfChanges.delete(target);
+      noteStir();
+      const message = target.closest(MESSAGE);
+      if (message) changedMessages.add(message);
+    }
+  }
+  if (inBackground) return;
+  for (const { addedNodes } of records.slice(0, 50)) {
+    if (addedNodes[0] instanceof Element && addedNodes[0].matches(MESSAGE)) changedMessages.add(addedNodes[0]);
+  }
+}
+
+const mutationObserver = new MutationObserver(onMutations);
+function watchMutations(root) {
+  mutationObserver.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+}
+
+// Watching the parser build a large page would slow it for nothing.
+if (parsedAt !== null) watchMutations(document);
+listen(document, "DOMContentLoaded", () => {
+  parsedAt = action.progressAt = now();
+  watchMutations(document);
+});
+listen(window, "scroll", () => action.underWay && noteStir());
+for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "change"]) {
+  listen(window, type, (event) => {
+    if (event.isTrusted) runningJob = null;
+    if (!runningJob) stir.inputAt = now();
+  });
+}
+
+function beginAction() {
+  Object.assign(action, { number: action.number + 1, underWay: true, progressAt: now(), rested: false });
+  for (const collection of [awaitedJobs, changedMessages, seenMessages]) collection.clear();
+  runningJob = null;
+}
+
+function isAnimating() {
+  return document.getAnimations().some((animation) => {
+    if (animation.playState !== "running" || !animation.effect || animation.timeline !== document.timeline) return false;
+    const { target } = animation.effect;
+    if (!(animation.effect.getComputedTiming().endTime <= LONGEST_MOTION_MS) || !target || isRestless(target)) return false;
+    return animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVING_PROPERTY.test(name)));
+  });
+}
+
+function isBusy() {
+  if (document.readyState === "loading") return true;
+  if (document.readyState !== "complete" && (parsedAt === null || now() - parsedAt < PICTURES_MS)) return true;
+  if ([...awaitedJobs].some((job) => now() < job.until)) return true;
+  if (now() - action.progressAt > LONGEST_MOTION_MS) return false;
+  return now() - stir.at < QUIET_MS || stir.frames < QUIET_FRAMES || isAnimating();
+}
+
+/** Resolves once the next frame is drawn. Frames that are out of sight are never drawn. */
+function nextFrame() {
+  if (scriptsAreOff) return Promise.resolve();
+  return new Promise((resolve) => {
+    onFrame(() => later(resolve));
+    later(resolve, window === top && !document.hidden ? 500 : 50);
+  });
+}
+
+/** Waits a short while at most, so that Python can watch for navigation and deadlines between calls. */
+async function rest() {
+  if (scriptsAreOff) return { busy: document.readyState === "loading" };
+  const until = now() + REST_SLICE_MS;
+  let busy = !action.rested || isBusy();
+  while (busy && now() < until) {
+    await nextFrame();
+    stir.frames += 1;
+    for (const message of changedMessages) seenMessages.add(textOf(message, 200));
+    changedMessages.clear();
+    busy = isBusy();
+  }
+  action.rested = !busy;
+  const report = { busy, download_asked: downloadAsked, refused_address: refusedAddress };
+  [downloadAsked, refusedAddress] = [false, ""];
+  return report;
+}
+
+const isStillLoading = () => document.readyState === "loading" || [...awaitedJobs].some((job) => job.isRequest);

@@ -1,0 +1,106 @@
+// A control's value and state. Passwords and card details never leave this file.
+
+const LONGEST_VALUE = 200;
+const OPTIONS_SHOWN = 12;
+const SECRET_AUTOCOMPLETE = /cc-(number|csc|exp)|password|one-time-code/;
+const SECRET_NAME = /passw(or)?d|passcode|\b(cvv|cvc|csc)2?\b|\bpin\b(?! ?code)|security.?code|(card|\bcc).?(num|no\b)/i;
+const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
+const BUTTON_TYPES = /^(button|submit|reset|image|checkbox|radio|file)$/;
+
+// A "show password" button turns the field into a plain one.
+const secretFields = new WeakSet();
+
+function isCardNumber(text) {
+  const digits = text.replace(/[ -]/g, "");
+  if (!/^[2-6]\d{12,18}$/.test(digits)) return false;
+  const doubled = [...digits].reverse().map((digit, place) => digit * (1 + (place % 2)));
+  return doubled.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
+}
+
+function isSecret(element) {
+  if (!element.matches("input, textarea") || BUTTON_TYPES.test(element.type)) return false;
+  const words = [element.name, element.id, element.placeholder, givenName(element)].join(" ").replaceAll("_", " ");
+  const isMasked = element.type === "password" || (styleOf(element).webkitTextSecurity ?? "none") !== "none";
+  if (isMasked || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words)) secretFields.add(element);
+  return secretFields.has(element) || isCardNumber(element.value);
+}
+
+function valueOf(element, role) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.label).join(", ");
+  if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
+  if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
+  if (element.isContentEditable) return element.innerText.trim();
+  const spoken = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  return spoken ?? (role === "combobox" || role === "textbox" ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox") : null);
+}
+
+const isDisabled = (element) =>
+  holderOf(element).matches(":disabled") || Boolean(closest(element, (each) => each.getAttribute("aria-disabled") === "true"));
+
+function flagsOf(element, role) {
+  const aria = (name) => element.getAttribute("aria-" + name);
+  const isNative = element.matches("input:is([type=checkbox], [type=radio])");
+  const checked = isNative ? (element.indeterminate ? "mixed" : String(element.checked)) : aria("checked");
+  const expanded = element.localName === "summary" ? String(element.parentNode.open) : aria("expanded");
+  const isTyped = element instanceof HTMLInputElement && element.type !== "range";
+  const flags = [
+    isTyped && (PICKED_TYPES.test(element.type) || /^(file|password)$/.test(element.type)) && element.type,
+    { true: "checked", false: "unchecked", mixed: "partly checked" }[checked],
+    { true: "expanded", false: "collapsed" }[expanded],
+    aria("selected") === "true" && "selected",
+    aria("pressed") === "true" && "pressed",
+    aria("current") && aria("current") !== "false" && "current",
+    (element.multiple === true || aria("multiselectable") === "true") && "multiple",
+    (element.required === true || aria("required") === "true") && "required",
+    (element.readOnly === true || aria("readonly") === "true") && "readonly",
+    isDisabled(element) && "disabled",
+  ];
+  if (role === "slider") {
+    const [low, high] = [element.min || aria("valuemin") || 0, element.max || aria("valuemax") || 100].map(Number);
+    flags.push(`from ${low} to ${high}`);
+  }
+  if (role === "scrollable" || role === "listbox" || GUESSED_ROLES.has(role)) {
+    const room = scrollRoom(element, styleOf(element)) ?? {};
+    const sides = Object.keys(room).filter((side) => room[side] > 1);
+    if (sides.length) flags.push(`(more ${sides.join(", ")})`);
+  }
+  return flags.filter(Boolean);
+}
+
+function errorOf(element) {
+  if (element.getAttribute("aria-invalid") === "true") {
+    return squeeze(textOfIds(element, "aria-errormessage") || textOfIds(element, "aria-describedby")) || element.validationMessage || "invalid";
+  }
+  // An empty required field is no error until someone has tried to send the form.
+  const isWrong = element.willValidate && !element.validity.valid;
+  return isWrong && (element.matches(":user-invalid") || valueOf(element)) ? element.validationMessage : "";
+}
+
+/** What tells a nameless icon from its neighbours. */
+function hintOf(element, role) {
+  if (role === "link") return shorten(element.getAttribute("href") ?? "", 60);
+  const picture = element.matches("img") ? element : element.querySelector(":scope > img");
+  const file = picture?.src.startsWith("http") && picture.src.split("?")[0].split("/").pop();
+  const classes = element.getAttribute("class") || element.firstElementChild?.getAttribute("class");
+  const shape = element instanceof SVGElement && `${element.localName} ${element.getAttribute("fill") ?? ""}`;
+  return shorten(squeeze(file || element.getAttribute("id") || shape || classes), 30);
+}
+
+function describe(element, role) {
+  const holder = holderOf(element);
+  const name = nameOf(element, role);
+  const secret = isSecret(holder);
+  const value = valueOf(holder, role);
+  const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
+  if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
+  // The browser's own messages quote the value.
+  control.error = errorOf(holder) && (secret && !holder.hasAttribute("aria-invalid") ? "invalid" : shorten(errorOf(holder), 150));
+  const options = holder instanceof HTMLSelectElement ? holder.options : holder.list?.options;
+  if (options) {
+    control.options = [...options].slice(0, OPTIONS_SHOWN).map((each) => shorten(squeeze(each.label || each.value), 40));
+    control.more_options = options.length - control.options.length;
+  }
+  if (!name) control.hint = hintOf(element, role);
+  else if (!value && holder.placeholder && squeeze(holder.placeholder) !== name) control.hint = shorten(holder.placeholder, 60);
+  return control;
+}

@@ -1,0 +1,162 @@
+// Walks the drawn tree in reading order, over the screen or the whole page, and lists what can be seen.
+
+const EVERYWHERE = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
+const NOWHERE = { left: -1e9, top: -1e9, right: -1e9, bottom: -1e9 };
+const SMALL_PAGE_ELEMENTS = 5000;
+const FRAME = "iframe, frame";
+
+/** Ancestors of what is on screen. A fixed banner can be the child of something far off screen. */
+function ancestorsOfVisible() {
+  const ancestors = new Set();
+  const mark = (element) => closest(element, (each) => ancestors.has(each) || !ancestors.add(each));
+  const screen = viewport();
+  const all = document.getElementsByTagName("*");
+  if (!all[SMALL_PAGE_ELEMENTS]) {
+    for (const element of all) if (overlap(element.getBoundingClientRect(), screen)) mark(element);
+    return ancestors;
+  }
+  // Measuring every element of a huge page takes too long, so it is sampled, with care for the edges.
+  for (const across of [0.03, 0.2, 0.5, 0.8, 0.97]) {
+    for (const down of [0.02, 0.25, 0.5, 0.75, 0.92, 0.98]) mark(elementAt(across * innerWidth, down * innerHeight));
+  }
+  return ancestors;
+}
+
+/** What is left of `clip` for the element's children. Over the whole page, what can be scrolled to counts as seen. */
+function clipInside(element, style, box, clip, wholePage) {
+  if (isPage(element) || style.overflow === "visible" || /^(inline|contents)$/.test(style.display)) return clip;
+  if (wholePage && /auto|scroll/.test(style.overflow)) return overlap(box, clip) ? EVERYWHERE : NOWHERE;
+  const across = style.overflowX === "visible" ? EVERYWHERE : box;
+  const down = style.overflowY === "visible" ? EVERYWHERE : box;
+  return overlap({ left: across.left, right: across.right, top: down.top, bottom: down.bottom }, clip) ?? NOWHERE;
+}
+
+function wholePageBox() {
+  const left = styleOf(document.documentElement).direction === "rtl" ? EVERYWHERE.left : -scrollX;
+  return { ...EVERYWHERE, left, top: -scrollY };
+}
+
+/**
+ * Returns entries in reading order: text, control, picture, frame, dialog, and the breaks and cell borders between.
+ * Each has the `element` it came from. Text inside a control that its name may repeat has that control as `owner`.
+ */
+function walk(wholePage) {
+  const entries = [];
+  const screen = wholePage ? wholePageBox() : viewport();
+  const mustVisit = wholePage ? null : ancestorsOfVisible();
+  const range = document.createRange();
+
+  function addText(node, element, style, inside, state) {
+    if (!node.data.trim()) return entries.push({ kind: "space" });
+    range.selectNodeContents(node);
+    const whole = range.getBoundingClientRect();
+    const box = overlap(whole, inside.clip);
+    if (!box || !(state.legible ??= isLegible(element, style))) return;
+    const text = node.length > 400 && !wholePage ? partWithin(node, range, inside.clip) : node.data;
+    const keepsLines = style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces";
+    (keepsLines ? text.split("\n") : [text]).forEach((line, index) => {
+      if (index) entries.push({ kind: "break" });
+      entries.push({ kind: "text", text: line, element, box, owner: inside.owner, heading: inside.heading, label: inside.label });
+    });
+  }
+
+  function visit(element, inherited) {
+    if (UNDRAWN.has(element.localName)) return;
+    const box = boxOf(element);
+    if (mustVisit && box.height > 0 && !touches(box, screen) && !mustVisit.has(element) && !shadowOf(element)) return;
+    const style = styleOf(element);
+    if (style.display === "none") return;
+    const clip = style.position === "fixed" ? screen : style.position === "absolute" ? inherited.positionedClip : inherited.clip;
+    const seen = style.visibility === "visible" && overlap(box, clip);
+    if (isVeiled(element, style)) {
+      if (seen && isStyledOver(element)) entries.push({ kind: "control", element, role: declaredRole(element), box: seen });
+      return;
+    }
+    const edge = /^(table-cell)$/.test(style.display) || /cell|header$/.test(element.role) ? "cell" : isInline(style) || inherited.inCell ? "space" : "break";
+    const hasEdge = style.display !== "inline" && style.display !== "contents";
+    if (element.localName === "br" || element.localName === "text") entries.push({ kind: inherited.inCell ? "space" : "break" });
+    else if (hasEdge) entries.push({ kind: edge, element });
+
+    const inside = { ...inherited, cursor: style.cursor, clip: clipInside(element, style, box, clip, wholePage) };
+    if (style.position !== "static" || style.transform !== "none") inside.positionedClip = inside.clip;
+    inside.inCell = (edge === "cell" && box.height < 80) || inherited.inCell;
+    if (/^h[1-6]$/.test(element.localName) || element.role === "heading") inside.heading = true;
+    if (element.localName === "label" && element.control) inside.label = element.control;
+    if (seen && element.matches(FRAME)) return entries.push({ kind: "frame", element, box: seen });
+    if (seen && element.matches(DIALOG)) entries.push({ kind: "dialog", element, box: seen });
+
+    // A link around floated or positioned content has no size of its own.
+    const place = seen || (box.width * box.height === 0 && style.visibility === "visible" && childBox(element, clip));
+    const role = place && roleOf(element, style, inherited);
+    if (role && !(role === "clickable" && inside.label && element.localName === "label" && !listensFor(element, PRESS_EVENTS))) {
+      const entry = { kind: "control", element, role, box: place };
+      entries.push(entry);
+      if (isNativeField(element) || isEditingHost(element) || element.matches("canvas, video, audio")) return;
+      const isRegion = GUESSED_ROLES.has(role) || role === "listbox" || role === "treeitem";
+      Object.assign(inside, { owner: entry, inControl: inherited.inControl || !isRegion });
+      if (role === "clickable") inside.delegates = style.cursor !== "pointer" && areaOf(box) < innerWidth * innerHeight * 0.5 || element.matches("ul, ol, table, tbody");
+    } else if (seen && !inherited.owner && element.matches("img[alt], [role=img][aria-label]")) {
+      entries.push({ kind: "picture", element, box: seen, text: element.getAttribute("alt") ?? element.ariaLabel });
+    }
+    if (isNativeField(element) || element.matches("iframe, frame, canvas, video, audio")) return;
+    if (seen && element.useMap) entries.push(...mapAreas(element, clip));
+    if (isPage(element) || mouseListeners.has(element)) inside.selectors = [...inside.selectors, ...delegatedSelectors(element)];
+
+    const state = {};
+    if (style.contentVisibility !== "hidden") {
+      for (const child of childrenOf(element)) {
+        if (child.nodeType === Node.ELEMENT_NODE) visit(child, inside);
+        else if (child.nodeType === Node.TEXT_NODE) addText(child, element, style, inside, state);
+      }
+    }
+    if (hasEdge) entries.push({ kind: edge === "cell" ? "space" : edge });
+  }
+
+  const root = document.documentElement;
+  if (root) visit(root, { clip: screen, positionedClip: screen, cursor: "auto", selectors: delegatedSelectors(document) });
+  return entries;
+}
+
+/** A see-through native input that lies over its own artwork, and has no label to stand for it. */
+function isStyledOver(element) {
+  if (!element.matches("select, input:is([type=checkbox], [type=radio], [type=file], [type=range])")) return false;
+  return element.matches("select, [type=range]") || ![...element.labels].some(isShown);
+}
+
+function childBox(element, clip) {
+  if (!element.matches("a[href], button, [role], [onclick]") && !mouseListeners.has(element)) return null;
+  return [...element.children].map((child) => overlap(boxOf(child), clip)).find(Boolean);
+}
+
+function areaBox(area, image = document.querySelector(`img[usemap="#${CSS.escape(area.closest("map").name)}"]`)) {
+  const { x, y, width, height } = image.getBoundingClientRect();
+  const numbers = area.coords.split(/[ ,]+/).map(Number);
+  if (numbers.length < 3) return new DOMRect(x, y, width, height);
+  const [a, b, radius] = numbers;
+  const points = numbers.length === 3 ? [a - radius, b - radius, a + radius, b + radius] : numbers;
+  const [xs, ys] = [0, 1].map((axis) => points.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(x + left, y + top, Math.max(...xs) - left, Math.max(...ys) - top);
+}
+
+function mapAreas(image, clip) {
+  const areas = image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);
+  const entries = [...areas].map((element) => ({ kind: "control", element, role: "link", box: overlap(areaBox(element, image), clip) }));
+  return entries.filter((entry) => entry.box);
+}
+
+/** The lines of a long text node that lie inside the clip. */
+function partWithin(node, range, clip) {
+  const firstOffset = (isPast) => {
+    let [low, high] = [0, node.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      range.setStart(node, middle);
+      range.setEnd(node, Math.min(middle + 8, node.length));
+      if (isPast(range.getBoundingClientRect())) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  return node.data.slice(firstOffset((box) => box.bottom > clip.top), firstOffset((box) => box.top >= clip.bottom));
+}

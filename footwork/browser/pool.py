@@ -1,0 +1,83 @@
+"""One browser for the whole process, with a context of its own for each chat."""
+
+import asyncio
+from contextlib import suppress
+
+from playwright.async_api import Browser, BrowserContext, Playwright, async_playwright
+
+from footwork.browser.launch import launch
+from footwork.browser.script import page_script
+from footwork.browser.session import BrowserSession
+from footwork.browser.tab import SCREEN
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings
+from footwork.store.workspace import Workspace
+
+_CLOSING_SECONDS = 5
+
+
+class BrowserPool:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._starting: asyncio.Task[Browser] | None = None
+
+    async def warm(self) -> None:
+        """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
+        await self._running_browser()
+
+    def session(self, workspace: Workspace) -> BrowserSession:
+        return BrowserSession(self._new_context, workspace, self._settings.page_timeout)
+
+    async def close(self) -> None:
+        if self._starting:
+            await asyncio.gather(self._starting, return_exceptions=True)
+        await self._shut_down()
+
+    async def _new_context(self) -> BrowserContext:
+        try:
+            return await self._context_in(await self._running_browser())
+        except FootworkError:
+            raise
+        except Exception:
+            # A browser that hangs, or whose driver died, still says that it is connected.
+            if not self._starting or self._starting.done():
+                self._starting = asyncio.create_task(self._restart())
+        try:
+            return await self._context_in(await asyncio.shield(self._starting))
+        except FootworkError:
+            raise
+        except Exception as error:
+            raise FootworkError("The browser keeps stopping; close other programs and try again.") from error
+
+    async def _context_in(self, browser: Browser) -> BrowserContext:
+        async with asyncio.timeout(max(self._settings.page_timeout, 30)):
+            context = await browser.new_context(viewport={"width": SCREEN[0], "height": SCREEN[1]})
+            await context.add_init_script(page_script())
+        return context
+
+    async def _running_browser(self) -> Browser:
+        if self._browser and self._browser.is_connected():
+            return self._browser
+        if not self._starting or self._starting.done():
+            self._starting = asyncio.create_task(self._restart())
+        # Chats share the launch, so stopping one of them must not cancel it.
+        return await asyncio.shield(self._starting)
+
+    async def _restart(self) -> Browser:
+        await self._shut_down()
+        self._playwright = await async_playwright().start()
+        self._browser = await launch(self._playwright, self._settings)
+        return self._browser
+
+    async def _shut_down(self) -> None:
+        browser, playwright = self._browser, self._playwright
+        self._browser = self._playwright = None
+        # Either may be dead already, and a dead driver raises a bare Exception.
+        if browser:
+            with suppress(Exception):
+                await asyncio.wait_for(browser.close(), _CLOSING_SECONDS)
+        if playwright:
+            with suppress(Exception):
+                await asyncio.wait_for(playwright.stop(), _CLOSING_SECONDS)

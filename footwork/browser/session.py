@@ -1,0 +1,157 @@
+"""A chat's own browser: its tabs and cookies, kept across runs and brought back after a crash."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import BrowserContext, Dialog, Download, Frame, Page
+
+from footwork.browser.downloads import Downloads
+from footwork.browser.errors import PageMovedError
+from footwork.browser.script import Documents
+from footwork.browser.snapshot import Observation
+from footwork.browser.tab import Tab
+from footwork.browser.traffic import Traffic
+from footwork.policy.addresses import scheme_of
+from footwork.store.workspace import Workspace
+
+_CLOSING_SECONDS = 5
+
+
+class BrowserSession:
+    def __init__(self, new_context: Callable[[], Awaitable[BrowserContext]], workspace: Workspace, timeout: float):
+        self.timeout = timeout
+        self.tabs: list[Tab] = []
+        self.current: Tab | None = None
+        self.documents = Documents()
+        self.traffic = Traffic()
+        self.downloads = Downloads(workspace)
+        self.latest: Observation | None = None
+        self.lost_address: str | None = None
+        """Where the chat was when its page was lost to a crash or a restart."""
+        self.news: list[str] = []
+        """What happened that no action asked for, until someone reports it."""
+        self._new_context = new_context
+        self._context: BrowserContext | None = None
+        self._opening: asyncio.Task[None] | None = None
+
+    @property
+    def url(self) -> str | None:
+        address = self.current.url if self.current else self.lost_address
+        return address if address and scheme_of(address) in ("http", "https") else None
+
+    @property
+    def tab(self) -> Tab:
+        if self.current is None:
+            raise PageMovedError
+        return self.current
+
+    def reopen_at(self, url: str) -> None:
+        if self.current is None and scheme_of(url) in ("http", "https"):
+            self.lost_address = url
+
+    async def call(self, command: str, frame: Frame | None = None, **given: Any) -> Any:
+        """Run a command of the page script in the current tab."""
+        return await self.documents.call(self.tab, frame or self.tab.page.main_frame, command, **given)
+
+    async def open_tab(self) -> None:
+        if not self._opening or self._opening.done():
+            self._opening = asyncio.create_task(self._open_tab())
+        # Cancelling half-way would leave a context that nothing closes.
+        await asyncio.shield(self._opening)
+
+    async def switch_to(self, tab: Tab) -> None:
+        self.current = tab
+        if not tab.dialog:
+            await tab.guard(tab.page.bring_to_front())
+
+    async def close_tab(self, tab: Tab) -> None:
+        self._remove(tab)
+        await _quietly(tab.page.close())
+
+    async def halt(self) -> None:
+        """After a cancelled action: end what it set going."""
+        work = [tab.stop_loading() for tab in self.tabs]
+        await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
+        self.traffic.begin_action()
+
+    async def abandon(self) -> None:
+        """Give up the tabs, which share the fate of a stuck process, and keep the cookies."""
+        address, tabs = self.url, list(self.tabs)
+        for tab in tabs:
+            self._remove(tab)
+        self.lost_address = address
+        await asyncio.gather(*(_quietly(tab.page.close()) for tab in tabs))
+
+    async def close(self) -> None:
+        if self._opening:
+            await asyncio.gather(self._opening, return_exceptions=True)
+        await _quietly(self.downloads.cancel())
+        context, self._context = self._context, None
+        for tab in list(self.tabs):
+            self._remove(tab)
+        self.lost_address = self.latest = None
+        if context:
+            await _quietly(context.close())
+
+    async def _open_tab(self) -> None:
+        if self._context:
+            try:
+                await asyncio.wait_for(self._context.new_page(), max(self.timeout, 10))
+                return
+            except Exception:  # A dead driver raises a bare Exception.
+                await _quietly(self._context.close())
+        self._context = context = await self._new_context()
+        context.on("page", self._on_page)
+        context.on("dialog", self._on_dialog)
+        self.traffic.watch(context)
+        await asyncio.wait_for(context.new_page(), max(self.timeout, 30))
+
+    def _on_page(self, page: Page) -> None:
+        if any(tab.page is page for tab in self.tabs):
+            return
+        self.traffic.watch_tab(page)
+        self.current = tab = Tab(page, self.traffic, self.timeout, opener=self.current)
+        self.tabs.append(tab)
+        page.on("close", lambda _: self._on_lost(tab))
+        page.on("crash", lambda _: self._on_crash(tab))
+        page.on("download", self._on_download)
+
+    def _on_dialog(self, dialog: Dialog) -> None:
+        if dialog.page:
+            # A pop-up can raise a dialog before it has been announced.
+            self._on_page(dialog.page)
+            self.current = next(tab for tab in self.tabs if tab.page is dialog.page)
+            self.current.block(dialog)
+
+    def _on_download(self, download: Download) -> None:
+        self.traffic.fulfil("download")
+        self.traffic.forget(download.page)
+        self.downloads.start(download)
+
+    async def _on_crash(self, tab: Tab) -> None:
+        self._on_lost(tab)
+        await _quietly(tab.page.close())
+
+    def _on_lost(self, tab: Tab) -> None:
+        # Tabs close one by one when the browser dies, so the last address that was looked at is the one to keep.
+        address = self.latest.url if self.latest else self.url
+        if tab in self.tabs:
+            self._remove(tab)
+            if address and not self.tabs:
+                self.reopen_at(address)
+
+    def _remove(self, tab: Tab) -> None:
+        tab.mark_gone()
+        self.traffic.forget(tab.page)
+        if tab in self.tabs:
+            self.tabs.remove(tab)
+        if self.current is tab:
+            self.current = tab.opener if tab.opener in self.tabs else next(reversed(self.tabs), None)
+
+
+async def _quietly(work: Awaitable[object], seconds: float = _CLOSING_SECONDS) -> None:
+    """Tidying up must work on a browser that is stuck or gone."""
+    with suppress(Exception):
+        await asyncio.wait_for(work, seconds)

@@ -1,0 +1,80 @@
+"""Wait until what an action set going has ended. Nothing here sleeps for a fixed time."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Frame
+
+from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
+from footwork.browser.session import BrowserSession
+from footwork.policy.addresses import may_show, scheme_of
+
+_LONGEST_SECONDS = 10
+_FRAME_SECONDS = 2
+_MOST_FRAMES = 12
+
+
+async def begin_action(session: BrowserSession) -> None:
+    """From here on, timers and requests count as the action's work."""
+    session.traffic.begin_action()
+    with suppress(PageMovedError):
+        await _in_every_frame(session, "beginAction")
+
+
+async def settle(session: BrowserSession) -> None:
+    give_up_at = time.monotonic() + _LONGEST_SECONDS
+    while session.current and time.monotonic() < give_up_at:
+        give_up_at += min(await _wait_for_document(session), session.timeout / 4)
+        tab = session.tab
+        if tab.dialog:
+            raise DialogOpenedError
+        if not tab.shows_error and tab.url and not may_show(tab.url):
+            _report_refusal(session, tab.url)
+            await session.close_tab(tab)
+            continue
+        try:
+            reports = await _in_every_frame(session, "rest")
+        except PageMovedError:
+            await session.traffic.next_change()
+            continue
+        for report in reports:
+            if report.get("download_asked"):
+                session.traffic.expect("download")
+            if address := report.get("refused_address"):
+                _report_refusal(session, str(address))
+        if any(report.get("busy") for report in reports) or session.current is not tab:
+            continue
+        if not session.traffic.is_busy() and not session.traffic.is_navigating(tab.page):
+            break
+        await session.traffic.next_change()
+    await session.downloads.finish(session.timeout)
+
+
+async def _wait_for_document(session: BrowserSession) -> float:
+    """Returns the seconds waited."""
+    began = time.monotonic()
+    while session.traffic.is_navigating(session.tab.page) and not session.tab.dialog:
+        if time.monotonic() - began > session.timeout:
+            raise FrozenError
+        await session.traffic.next_change()
+    return time.monotonic() - began
+
+
+async def _in_every_frame(session: BrowserSession, command: str) -> list[dict[str, Any]]:
+    async def in_child(frame: Frame) -> Any:
+        # A stuck advertisement must not hold up the page around it.
+        with suppress(ActionError, DriverError, TimeoutError, FrozenError, DialogOpenedError):
+            return await asyncio.wait_for(session.call(command, frame), _FRAME_SECONDS)
+
+    # A frame with no address has not loaded, and a lazy one may never.
+    children = [frame for frame in session.tab.page.frames if frame.parent_frame and frame.url][:_MOST_FRAMES]
+    reports = await asyncio.gather(session.call(command), *map(in_child, children))
+    return [report for report in reports if isinstance(report, dict)]
+
+
+def _report_refusal(session: BrowserSession, address: str) -> None:
+    session.news.append(
+        f"The page tried to open a {scheme_of(address)[:20]}: address; only http and https are allowed."
+    )

@@ -1,0 +1,96 @@
+"""What the page script reports. A page can tamper with that script, so its replies are checked."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+Point = tuple[float, float]
+
+
+class Item(BaseModel):
+    """One line of a view."""
+
+    kind: Literal["text", "heading", "picture", "dialog", "frame", "frame_end", "control"]
+    text: str = ""
+    box: Box | None = None
+
+    # For a control:
+    ref: str = ""
+    role: str = ""
+    name: str = ""
+    value: str | None = None
+    """None for a secret, and for a control that holds no value."""
+    secret: bool = False
+    filled: bool = False
+    flags: list[str] = []
+    error: str = ""
+    options: list[str] = []
+    more_options: int = 0
+    hint: str = ""
+    context: str = ""
+    focused: bool = False
+    covered: bool = False
+    is_region: bool = False
+    address: str = ""
+    entry: Literal["none", "line", "lines", "picked", "options", "arrows", "file"] = "none"
+    """How a value gets in."""
+
+    # For a frame:
+    index: int = 0
+    origin: tuple[float, float, float] = (0, 0, 1)
+    """The left and top of its content, and its scale."""
+
+
+class Room(BaseModel):
+    """Pixels left to scroll."""
+
+    above: int = 0
+    below: int = 0
+    left: int = 0
+    right: int = 0
+
+
+class Snapshot(BaseModel):
+    """The part of one document that is on screen."""
+
+    document_id: str = ""
+    title: str = ""
+    content_type: str = "text/html"
+    items: list[Item] = []
+    room: Room = Room()
+    restless: list[Box] = []
+    """Areas that change by themselves."""
+    messages: list[str] = []
+    """What alerts and status lines said while the page was settling."""
+    loading: bool = False
+    looks: int = 0
+    """A hash of the controls' classes, styles and scroll positions."""
+
+
+@dataclass(frozen=True)
+class TabLine:
+    title: str
+    url: str
+    is_current: bool
+
+
+@dataclass(frozen=True)
+class OpenDialog:
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The current tab at one moment, with its frames folded in."""
+
+    url: str
+    tab_id: int
+    tabs: list[TabLine]
+    page: Snapshot = field(default_factory=Snapshot)
+    dialog: OpenDialog | None = None
+    problem: str = ""
+    screenshot: bytes | None = None

@@ -1,0 +1,123 @@
+"""One tab: what it shows, what blocks it, and a deadline on everything asked of it."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from playwright.async_api import CDPSession, Dialog, FileChooser, Page
+
+from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
+from footwork.browser.traffic import Traffic
+
+SCREEN = (1280, 800)
+_PROBE_SECONDS = 3
+
+T = TypeVar("T")
+
+
+class Tab:
+    def __init__(self, page: Page, traffic: Traffic, timeout: float, opener: "Tab | None") -> None:
+        self.page = page
+        self.opener = opener
+        self.title = ""
+        self.dialog: Dialog | None = None
+        self.chooser: FileChooser | None = None
+        self.is_gone = False
+        self._traffic = traffic
+        self._timeout = timeout
+        self._interrupted = asyncio.Event()
+        self._devtools = asyncio.create_task(self._attach())
+        # While this is listened for, the system's own file picker stays shut.
+        page.on("filechooser", lambda chooser: setattr(self, "chooser", chooser))
+
+    @property
+    def url(self) -> str:
+        """For the browser's own error page, the address that failed."""
+        return self._traffic.arrival(self.page).url if self.shows_error else self.page.url
+
+    @property
+    def shows_error(self) -> bool:
+        return self.page.url.startswith("chrome-error:")
+
+    @property
+    def error(self) -> ActionError | None:
+        """What went wrong in loading the current document."""
+        return self._traffic.arrival(self.page).error
+
+    async def guard(self, work: Awaitable[T], seconds: float | None = None) -> T:
+        """Wait for a call to the page, which would hang for ever behind a dialog or an endless script."""
+        task = asyncio.ensure_future(work)
+        interruption = asyncio.create_task(self._interrupted.wait())
+        try:
+            await asyncio.wait((task, interruption), timeout=seconds or self._timeout, return_when="FIRST_COMPLETED")
+        finally:
+            interruption.cancel()
+            finished = task.done()
+            task.cancel()
+            task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+        if finished:
+            return task.result()
+        if self.is_gone:
+            raise PageMovedError
+        raise DialogOpenedError if self.dialog else FrozenError
+
+    async def send(self, method: str, **parameters: Any) -> dict[str, Any]:
+        """A DevTools command, for the few things that Playwright lacks or does slowly."""
+        return await self.guard(self._send(method, parameters))
+
+    def block(self, dialog: Dialog) -> None:
+        self.dialog = dialog
+        self._interrupted.set()
+
+    async def answer_dialog(self, accept: bool, text: str | None = None) -> None:
+        dialog, self.dialog = self.dialog, None
+        self._interrupted.clear()
+        if dialog:
+            await self.guard(
+                dialog.accept(dialog.default_value if text is None else text) if accept else dialog.dismiss()
+            )
+
+    def mark_gone(self) -> None:
+        self.is_gone = True
+        self.dialog = None
+        self._interrupted.set()
+
+    async def stop_loading(self) -> None:
+        with suppress(DriverError, PageMovedError, TimeoutError):
+            await asyncio.wait_for(self._send("Page.stopLoading", {}), 1)
+        self._traffic.forget(self.page)
+
+    async def thaw(self) -> bool:
+        """End the script that the page is stuck in, which keeps what was typed. Returns whether it answers again."""
+        try:
+            async with asyncio.timeout(_PROBE_SECONDS):
+                await self._send("Runtime.terminateExecution", {})
+                # The order to terminate hits the next script when none was running.
+                with suppress(DriverError):
+                    await self.page.evaluate("0")
+                await self.page.evaluate("new Promise(requestAnimationFrame)")
+        except (DriverError, PageMovedError, TimeoutError):
+            return False
+        return True
+
+    async def _send(self, method: str, parameters: dict[str, Any]) -> dict[str, Any]:
+        devtools = await asyncio.shield(self._devtools)
+        if devtools is None:
+            raise PageMovedError
+        return await devtools.send(method, parameters)
+
+    async def _attach(self) -> CDPSession | None:
+        try:
+            devtools = await self.page.context.new_cdp_session(self.page)
+            # These come as soon as the page asks, well before the request or the new tab exists.
+            devtools.on("Page.frameRequestedNavigation", self._on_navigation_asked)
+            devtools.on("Page.windowOpen", lambda _: self._traffic.expect("tab"))
+            await devtools.send("Page.enable")
+        except DriverError:
+            return None
+        return devtools
+
+    def _on_navigation_asked(self, event: dict[str, Any]) -> None:
+        if event["url"].startswith("http"):
+            self._traffic.expect("request" if event["disposition"] == "currentTab" else "tab")

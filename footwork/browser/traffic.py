@@ -1,0 +1,140 @@
+"""The loads that a page's own script cannot follow: documents, scripts, styles, and new tabs."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from playwright.async_api import BrowserContext, Frame, Page, Request, Response
+
+from footwork.browser.errors import ActionError, DriverError, http_error, network_error
+
+Expected = Literal["request", "tab", "download"]
+_PATIENCE_SECONDS: dict[Expected, float] = {"request": 1, "tab": 5, "download": 3}
+_PART_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How the request for a tab's document ended."""
+
+    url: str = ""
+    error: ActionError | None = None
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self._navigations: dict[Request, Page | None] = {}
+        self._parts: dict[Request, float] = {}
+        self._expected: dict[Expected, float] = {}
+        self._answers: dict[Page | None, Arrival] = {}
+        self._arrivals: WeakKeyDictionary[Page, Arrival] = WeakKeyDictionary()
+        self._stirred = asyncio.Event()
+        self._downloading = False
+        self.loads = 0
+        """How many documents have arrived in any tab."""
+
+    def watch(self, context: BrowserContext) -> None:
+        self._navigations.clear()
+        context.on("request", self._on_request)
+        context.on("response", self._on_response)
+        context.on("requestfinished", self._on_finished)
+        context.on("requestfailed", self._on_failed)
+
+    def watch_tab(self, page: Page) -> None:
+        page.on("framenavigated", self._on_navigated)
+        # A pop-up's first document is asked for before there is a tab to put it in.
+        self._arrivals[page] = self._answers.pop(None, Arrival())
+        self.forget(None)
+        self.fulfil("tab")
+
+    def begin_action(self) -> None:
+        self._parts.clear()
+        self._expected.clear()
+        self._downloading = False
+
+    def expect(self, what: Expected) -> None:
+        if not (what == "download" and self._downloading):
+            self._expected[what] = time.monotonic() + _PATIENCE_SECONDS[what]
+
+    def fulfil(self, what: Expected) -> None:
+        if what == "download":
+            self._downloading = True
+            self._expected.clear()
+        self._expected.pop(what, None)
+        self._stirred.set()
+
+    def forget(self, page: Page | None) -> None:
+        self._navigations = {request: its for request, its in self._navigations.items() if its not in (page, None)}
+        self._stirred.set()
+
+    def arrival(self, page: Page) -> Arrival:
+        return self._arrivals.get(page, Arrival())
+
+    def is_navigating(self, page: Page) -> bool:
+        return any(its in (page, None) for its in self._navigations.values())
+
+    def is_busy(self) -> bool:
+        now = time.monotonic()
+        return any(now < until for until in (*self._parts.values(), *self._expected.values()))
+
+    async def next_change(self) -> None:
+        """Returns early for an event, and soon in any case, since expectations run out without one."""
+        self._stirred.clear()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._stirred.wait(), 0.1)
+
+    def _on_request(self, request: Request) -> None:
+        frame = _frame_of(request)
+        if request.is_navigation_request():
+            self.fulfil("request")
+            if frame is None or frame.parent_frame is None:
+                self._navigations[request] = frame.page if frame else None
+                return
+        if request.resource_type in ("document", "script", "stylesheet"):
+            self._parts[request] = time.monotonic() + _PART_SECONDS
+
+    def _on_response(self, response: Response) -> None:
+        request = response.request
+        if request in self._navigations and not 300 <= response.status < 400:
+            error = http_error(response.status) if response.status >= 400 else None
+            self._answers[self._navigations[request]] = Arrival(request.url, error)
+
+    def _on_finished(self, request: Request) -> None:
+        self._parts.pop(request, None)
+        # A redirect's next request follows at once. Any other document is pending until its tab shows it.
+        if request in self._navigations and self._navigations[request] not in self._answers:
+            del self._navigations[request]
+            self.expect("request")
+        self._stirred.set()
+
+    def _on_failed(self, request: Request) -> None:
+        self._parts.pop(request, None)
+        if request in self._navigations:
+            page = self._navigations[request]
+            answer = self._answers.pop(page, None)
+            if "ERR_ABORTED" in (request.failure or ""):
+                del self._navigations[request]
+                # A document that was answered and then dropped is turning into a download.
+                if answer and (response := request.existing_response) and response.status not in (204, 205):
+                    self.expect("download")
+            else:
+                error = (answer and answer.error) or network_error(request.failure or "")
+                self._answers[page] = Arrival(request.url, error)
+        self._stirred.set()
+
+    def _on_navigated(self, frame: Frame) -> None:
+        self.fulfil("request")
+        if frame.parent_frame is None and (answer := self._answers.pop(frame.page, None)):
+            self._arrivals[frame.page] = answer
+            self.loads += 1
+            self.forget(frame.page)
+
+
+def _frame_of(request: Request) -> Frame | None:
+    try:
+        return request.frame
+    except DriverError:
+        return None
