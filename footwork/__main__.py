@@ -1,0 +1,3 @@
+from footwork.cli.main import main
+
+main()

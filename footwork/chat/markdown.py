@@ -1,0 +1,37 @@
+"""Making text from pages and models show as it was meant, and fetch nothing."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+_REF = re.compile(r" ?[\[(]ref[=: ]+\w+[\])]")
+_HAZARD = re.compile(
+    r"""
+      (?P<kept> (?<![\\`]) `[^`|]+` (?!`)       # a code span
+              | \\.                             # what is escaped already
+              | \bhttps?://[^\s!`\\]+ )         # an address, whose port must keep its colon
+    | (?P<image> !+ (?=\[) )
+    | (?P<colon> : (?=[^\W_]) )                 # Chainlit would swallow the word after it, as in 10:30 or key:value
+    """,
+    re.VERBOSE,
+)
+_PARSER = MarkdownIt()
+
+
+def as_plain_text(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\1", " ".join(text.replace("\u200b", "").split()))
+
+
+def as_message(text: str) -> str:
+    """An image becomes a link, because merely fetching one can carry data away. The page's policy also forbids it."""
+    # Chainlit draws a zero-width space as a blinking cursor.
+    text = _REF.sub("", text.replace("\u200b", "").replace("\r\n", "\n").replace("\r", "\n"))
+    blocks = [token.map for token in _PARSER.parse(text) if token.type in ("fence", "code_block") and token.map]
+    in_code = {number for first, after in blocks for number in range(first, after)}
+    lines = enumerate(text.split("\n"))
+    return "\n".join(line if number in in_code else _HAZARD.sub(_defuse, line) for number, line in lines)
+
+
+def _defuse(match: re.Match[str]) -> str:
+    return match["kept"] or ("\\:" if match["colon"] else "")

@@ -1,0 +1,44 @@
+"""Footwork's own addresses: the page, screenshots and files."""
+
+import re
+from collections.abc import Awaitable, Callable
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from footwork.core.errors import FootworkError
+from footwork.store.chats import Store
+
+_OUTSIDE_TAG = re.compile(r'<(?:link|meta)\b[^>]*="https?://[^>]*>')
+
+
+def without_outside_links(template: Callable[[str], str]) -> Callable[[str], str]:
+    """Chainlit's page asks other sites for fonts and styles, and no setting turns that off."""
+    return lambda root_path: _OUTSIDE_TAG.sub("", template(root_path))
+
+
+def file_routes(store: Store) -> list[Route]:
+    def screenshot(chat: str, name: str) -> Response:
+        cache = {"cache-control": "private, max-age=31536000, immutable"}
+        return FileResponse(store.files(chat).screenshots.path(name), media_type="image/jpeg", headers=cache)
+
+    def download(chat: str, name: str) -> Response:
+        # Never shown in place: a downloaded page would run as if it were Footwork's own.
+        return FileResponse(
+            store.files(chat).workspace.path(name), media_type="application/octet-stream", filename=name
+        )
+
+    def found(serve: Callable[[str, str], Response]) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            try:
+                return serve(str(request.path_params["chat"]), request.path_params["name"])
+            except FootworkError:
+                return PlainTextResponse("That file is no longer here.", 404)
+
+        return endpoint
+
+    return [
+        Route("/footwork/chats/{chat:uuid}/screenshots/{name}", found(screenshot)),
+        Route("/footwork/chats/{chat:uuid}/files/{name}", found(download)),
+    ]

@@ -1,0 +1,152 @@
+"""One open tab's window on a chat. It comes and goes with the socket, and the run never notices."""
+
+import asyncio
+import contextlib
+
+import chainlit as cl
+from chainlit.context import init_ws_context
+from chainlit.emitter import ChainlitEmitter
+from chainlit.session import WebsocketSession
+from chainlit.step import StepDict
+
+from footwork.chat.history import as_thread
+from footwork.chat.transcript import AUTHOR, Changes, Transcript
+from footwork.core.errors import FootworkError
+from footwork.core.events import Event, Notice, TextStreamed
+from footwork.runs.chat import Attachment
+from footwork.runs.chats import Chats
+
+_ASK_AGAIN_AFTER_SECONDS = 3600
+# A fast model writes more often than a page can redraw.
+_SECONDS_BETWEEN_DRAFTS = 0.04
+
+
+class Viewer:
+    def __init__(self, chats: Chats, session: WebsocketSession) -> None:
+        self.chat = chats.get(session.thread_id)
+        self._chats = chats
+        self._session = session
+        self._emitter = ChainlitEmitter(session)
+        self._own_messages: set[str] = set()
+        self._asked: str | None = None
+        self._asking: asyncio.Task[None] | None = None
+        self._replies: set[asyncio.Task[None]] = set()
+        # A model named in the environment wins over the form, so the form would change nothing.
+        self._offers_form = chats.settings.model is None
+        self.transcript = Transcript(session.thread_id, offers_form=self._offers_form)
+        self._pending: list[Event] = []
+        self._woken = asyncio.Event()
+
+        # No await between reading the past and subscribing, so no event is missed or doubled.
+        for event in self.chat.history():
+            self.transcript.apply(event)
+        self.chat.log.subscribers.append(self._hear)
+        self._showing = asyncio.create_task(self._show())
+
+    async def close(self) -> None:
+        self.chat.log.subscribers.remove(self._hear)
+        self._showing.cancel()
+        await self.stop_asking()
+
+    async def say(self, message_id: str, text: str, attachments: list[Attachment]) -> None:
+        self._own_messages.add(message_id)
+        try:
+            await self.chat.say(text, attachments, message_id)
+        except FootworkError as error:
+            await self._emitter.send_toast(str(error), "error")
+        await self._chats.release_idle_pages()
+
+    async def offer_form(self) -> None:
+        if self._offers_form:
+            await self._send(self.transcript.offer_form(Notice(text="")))
+
+    async def model_saved(self) -> None:
+        if self.transcript.needs_model:
+            self.chat.resume()
+        await self.send_status()
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, TextStreamed) and self._pending and isinstance(self._pending[-1], TextStreamed):
+            self._pending.pop()
+        self._pending.append(event)
+        self._woken.set()
+
+    async def _show(self) -> None:
+        init_ws_context(self._session)
+        await self._unlock()
+        if summary := self._chats.store.chat(self._session.thread_id):
+            self._session.has_first_interaction = True
+            await self._emitter.emit("first_interaction", {"interaction": "resume", "thread_id": summary.id})
+            await self._emitter.resume_thread(as_thread(summary, self.transcript))
+        elif self._session.thread_id_to_resume:
+            await self._emitter.send_resume_thread_error("it was deleted.")
+        while True:
+            await self._follow_question()
+            await self.send_status()
+            await self._woken.wait()
+            self._woken.clear()
+            while self._pending:
+                event = self._pending.pop(0)
+                await self._send(self.transcript.apply(event))
+                if isinstance(event, TextStreamed) and not self._pending:
+                    await asyncio.sleep(_SECONDS_BETWEEN_DRAFTS)
+
+    async def _send(self, changes: Changes) -> None:
+        for step in changes.gone_steps:
+            await self._emitter.delete_step(step)
+        for element in changes.gone_elements:
+            await self._emitter.emit("remove_element", {"id": element["id"]})
+        for step in changes.steps:
+            await self._emitter.send_step(step)
+        for element in changes.elements:
+            # Chainlit itself shows the sender their own attachments.
+            if element.get("forId") not in self._own_messages:
+                await self._emitter.send_element(element)
+
+    async def send_status(self) -> None:
+        """For the bar with Stop and Continue, which public/status-bar.js draws."""
+        idle = self.transcript.state in ("idle", "paused")
+        choices = self._chats.casting.choices() if idle else []
+        await self._emitter.send_window_message(
+            {
+                "footwork": "status",
+                "state": self.transcript.state,
+                "activity": self.transcript.activity,
+                "model": choices[0].model if choices else None,
+                "canChooseModel": self._offers_form,
+            }
+        )
+
+    async def _follow_question(self) -> None:
+        question = self.transcript.question
+        if (question and question["id"]) != self._asked:
+            await self.stop_asking()
+            self._asked = question["id"] if question else None
+            self._asking = asyncio.create_task(self._ask(question)) if question else None
+
+    async def stop_asking(self) -> None:
+        """The question stays open, and an ordinary message answers it too."""
+        asking, self._asking = self._asking, None
+        if asking and asking.cancel():
+            with contextlib.suppress(asyncio.CancelledError):
+                await asking
+
+    async def _ask(self, question: StepDict) -> None:
+        reply = None
+        try:
+            while not reply:
+                prompt = cl.AskUserMessage(question["output"], author=AUTHOR, timeout=_ASK_AGAIN_AFTER_SECONDS)
+                # The same id, so that asking again shows nothing new.
+                prompt.id = question["id"]
+                reply = await prompt.send()
+            # In a task of its own, because the answer ends the question and so cancels this one.
+            answering = asyncio.create_task(self.say(reply["id"], reply["output"], []))
+            self._replies.add(answering)
+            answering.add_done_callback(self._replies.discard)
+        finally:
+            # Chainlit locks the message box after every question.
+            await asyncio.shield(self._unlock())
+
+    async def _unlock(self) -> None:
+        await self._emitter.clear("clear_ask")
+        await self._emitter.emit("task_end", {})

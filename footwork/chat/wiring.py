@@ -1,0 +1,139 @@
+"""Connecting Footwork to Chainlit's hooks and server."""
+
+import asyncio
+import os
+import secrets
+import sys
+import webbrowser
+from pathlib import Path
+
+import chainlit as cl
+from chainlit import server
+from chainlit.auth import create_jwt
+from chainlit.config import config
+from chainlit.session import WebsocketSession
+
+from footwork.chat.door import LOOPBACK_NAMES, Door, launch_token
+from footwork.chat.history import OWNER, History
+from footwork.chat.model_form import model_routes
+from footwork.chat.routes import file_routes, without_outside_links
+from footwork.chat.viewer import Viewer
+from footwork.chat.welcome import profile
+from footwork.core.errors import FootworkError
+from footwork.core.logs import start_logging
+from footwork.core.settings import Settings, load_settings
+from footwork.runs.chat import Attachment
+from footwork.runs.chats import Chats
+from footwork.team.spec import DEFAULT_TEAM, load_team
+
+
+def wire() -> None:
+    try:
+        if config.run.host not in LOOPBACK_NAMES:
+            raise FootworkError(f"Footwork listens only on this machine, not on {config.run.host}; leave out --host.")
+        settings = load_settings(Settings)
+        start_logging(settings.home)
+        team = load_team(DEFAULT_TEAM)
+        chats = Chats(settings, attended=True)
+    except FootworkError as error:
+        sys.exit(str(error))
+    token = launch_token(settings.home)
+    _guard_server(chats, token)
+    _serve_viewers(chats)
+    _start_and_stop(chats, token)
+    cl.data_layer(lambda: History(chats))
+
+    @cl.set_chat_profiles
+    async def profiles(_user: cl.User | None) -> list[cl.ChatProfile]:
+        return [profile(team, has_model=bool(chats.casting.choices()))]
+
+
+def _guard_server(chats: Chats, token: str) -> None:
+    # Chainlit keeps history only for a signed-in user. The door signs in whoever it lets through.
+    os.environ["CHAINLIT_CUSTOM_AUTH"] = "true"
+    os.environ["CHAINLIT_AUTH_SECRET"] = secrets.token_urlsafe(48)
+    cookie = os.environ.get("CHAINLIT_AUTH_COOKIE_NAME", "access_token")
+    server.app.add_middleware(Door, token, lambda: f"{cookie}={create_jwt(cl.User(identifier=OWNER))}")
+    # Ahead of Chainlit's catch-all.
+    server.app.router.routes[:0] = [*file_routes(chats.store), *model_routes(chats.settings)]
+    server.get_html_template = without_outside_links(server.get_html_template)
+
+
+def _serve_viewers(chats: Chats) -> None:
+    viewers: dict[str, Viewer] = {}
+
+    async def connected(socket_id: str) -> None:
+        session = WebsocketSession.require(socket_id)
+        if earlier := viewers.pop(session.id, None):
+            await earlier.close()
+        viewers[session.id] = Viewer(chats, session)
+
+    # Chainlit has no hook for a plain reconnect, so this takes the place of its handler for every connection.
+    server.sio.on("connection_successful", connected)
+
+    @cl.on_chat_resume
+    async def resumable(_thread: object) -> None:
+        """Having this hook makes the page reconnect to past chats, where it would otherwise only display them."""
+
+    @cl.on_chat_end
+    async def disconnected() -> None:
+        if viewer := viewers.pop(cl.context.session.id, None):
+            await viewer.close()
+
+    @cl.on_message
+    async def message(message: cl.Message) -> None:
+        attachments = [Attachment(each.name, Path(each.path)) for each in message.elements if each.path]
+        session = cl.context.session
+        if session.id not in viewers and isinstance(session, WebsocketSession):
+            # A message typed while offline is sent before the page says that it is back.
+            viewers[session.id] = Viewer(chats, session)
+        await viewers[session.id].say(message.id, message.content, attachments)
+
+    @cl.on_window_message
+    async def pressed(press: object) -> None:
+        viewer = viewers.get(cl.context.session.id)
+        match press, viewer:
+            case {"footwork": "stop"}, _:
+                await chats.get(cl.context.session.thread_id).stop()
+            case {"footwork": "continue"}, Viewer():
+                viewer.chat.resume()
+            case {"footwork": "choose-model"}, Viewer():
+                await viewer.offer_form()
+            case {"footwork": "model-saved"}, Viewer():
+                await viewer.model_saved()
+            case {"footwork": "attaching"}, Viewer():
+                # Chainlit drops the files of a reply to its question prompt, but not those of a message.
+                await viewer.stop_asking()
+
+
+def _start_and_stop(chats: Chats, token: str) -> None:
+    # Chainlit would open its own link, which has no token.
+    open_browser, config.run.headless = not config.run.headless, True
+    background: list[asyncio.Task[None]] = []
+
+    async def announce() -> None:
+        await _until_listening(config.run.host, config.run.port)
+        host = "[::1]" if config.run.host == "::1" else config.run.host
+        link = f"http://{host}:{config.run.port}/?token={token}"
+        print(f"Footwork is ready at {link}\nPress Ctrl+C to close it.", flush=True)
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, link)
+
+    @cl.on_app_startup
+    async def started() -> None:
+        background.extend(map(asyncio.create_task, (announce(), chats.warm())))
+
+    @cl.on_app_shutdown
+    async def stopping() -> None:
+        await chats.close()
+
+
+async def _until_listening(host: str, port: int) -> None:
+    while True:
+        try:
+            _, writer = await asyncio.open_connection(host, port)
+        except OSError:
+            await asyncio.sleep(0.05)
+        else:
+            writer.close()
+            return

@@ -1,0 +1,42 @@
+"""Events as lines in a terminal."""
+
+import json
+import sys
+
+from footwork.core.events import ActionDone, AgentSaid, Event, FileSaved, Notice, QuestionAsked, RunEnded, RunStarted
+from footwork.core.wording import describe_totals
+
+
+def print_json(event: Event) -> None:
+    if event.stored:
+        # ASCII, so that it is the same bytes whatever the terminal's encoding.
+        print(json.dumps(event.model_dump(mode="json")), flush=True)
+
+
+def print_plain(event: Event) -> None:
+    """Only the answer goes to standard output, so that it can be piped."""
+    match event:
+        case RunStarted(tour=str()):
+            _progress("This is a scripted tour: no AI model is involved.")
+        case AgentSaid(text=text) | Notice(text=text):
+            _progress(text)
+        case ActionDone():
+            _progress(f"{'-' if event.ok else '!'} {event.title}" + (f": {event.detail}" if event.detail else ""))
+        case FileSaved(name=name):
+            _progress(f"Saved {name}")
+        case QuestionAsked(text=text):
+            _progress(f"\n{text}")
+        case RunEnded():
+            _progress("")
+            print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else sys.stdout, flush=True)
+            for line in (*event.files, describe_totals(event.totals) if event.totals.model_calls else ""):
+                _progress(line)
+
+
+def _progress(text: str) -> None:
+    print(_harmless(text), file=sys.stderr, flush=True)
+
+
+def _harmless(text: str) -> str:
+    """Pages and models must not be able to send the terminal commands."""
+    return "".join(each for each in text if each in "\n\t" or not (each < " " or "\x7f" <= each <= "\x9f"))

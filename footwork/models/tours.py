@@ -1,0 +1,111 @@
+"""The tours: scripts that play the model on the practice site. Every fact in an answer is read off the page."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import partial
+
+from footwork.models.scripted import Moves, Script, Shown, act, call, say
+
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight"]
+_ADDRESS = r"(http://\S+)"
+_SATURDAY = 5
+
+
+@dataclass(frozen=True)
+class Tour:
+    name: str
+    label: str
+    request: str
+    """The message that starts it."""
+    icon: str
+    moves: Callable[[str, Shown], Moves]
+
+    def script(self, site: str) -> Script:
+        return partial(self.moves, site)
+
+
+def _shop(site: str, shown: Shown) -> Moves:
+    shown = yield act(call("navigate", url=site), saying="I will start at the shop's front page.")
+    shown = yield act(call("click", ref=shown.ref("link", "Shop")))
+    shown = yield act(
+        call("select", ref=shown.ref("combobox", "Category"), option="Lanterns"),
+        call("select", ref=shown.ref("combobox", "Sort by"), option="Price: low to high"),
+        call("click", ref=shown.ref("checkbox", "In stock only")),
+        call("click", ref=shown.ref("button", "Apply")),
+        saying="The shop has filters, so I will ask for lanterns in stock, cheapest first.",
+    )
+    name = shown.search(r'link "(\w+ Lantern)"')[1]
+    shown = yield act(call("click", ref=shown.ref("link", name)), saying=f"The {name} comes first. I will check it.")
+    price, left, link = (shown.search(pattern)[1] for pattern in (r"(\$\d+)", r"(\d+) left", _ADDRESS))
+    brightness, battery = shown.search(r"\d+ lumens")[0], shown.search(r"\d+ hours")[0]
+    yield say(f"The cheapest lantern in stock is the {name}, at {price}.")
+    answer = (
+        f"The cheapest lantern in stock is the **[{name}]({link})**, at **{price}**.\n\n"
+        f"It gives {brightness}, runs for {battery}, and {left} are left."
+    )
+    yield act(call("finish", answer=answer))
+
+
+def _book(site: str, shown: Shown) -> Moves:
+    shown = yield act(call("navigate", url=f"{site}/book"), saying="I will see what the booking form needs.")
+    yield say("The form needs the number of people, and I have not been told that.")
+    question = "How many people are coming on the walk? Any number from 1 to 8 will do."
+    while (people := _people((shown := (yield act(call("ask_user", question=question)))).latest_request)) is None:
+        yield say("I could not find a number from 1 to 8 in that answer.")
+        question = "I am only a script, so I need a plain number from 1 to 8. How many people are coming?"
+
+    today = date.today()
+    saturday = today + timedelta(days=(_SATURDAY - today.weekday()) % 7 or 7)
+    shown = yield act(
+        call("type", ref=shown.ref(r"\w+", "Name"), text="Footwork tour"),
+        call("select", ref=shown.ref("combobox", "Walk"), option="Waterfall Trail"),
+        call("type", ref=shown.ref(r"\w+", "Date"), text=saturday.isoformat()),
+        call("type", ref=shown.ref(r"\w+", "Number of people"), text=str(people)),
+        call("click", ref=shown.ref("checkbox", "Add a packed lunch")),
+        saying="Thank you. Now I can fill in the form.",
+    )
+    shown = yield act(call("click", ref=shown.ref("button", "Book this walk")), saying="It all looks right.")
+    reference, link = shown.search(r"WALK-\w+")[0], shown.search(_ADDRESS)[1]
+    labels = ("Walk", "Date", "Starts at", "Number of people", "Total")
+    facts = {label: shown.search(rf"^[ |]*{label}[\s|:]+([^|\n]+)")[1].strip() for label in labels}
+    yield say(f"The site confirms the booking, with reference {reference}.")
+    lines = "".join(f"\n- {label}: {value}" for label, value in facts.items())
+    yield act(
+        call("finish", answer=f"Your pretend walk is booked. The reference is **[{reference}]({link})**.\n{lines}")
+    )
+
+
+def _people(answer: str) -> int | None:
+    numbers = {
+        int(word) if word.isdecimal() else _NUMBERS.index(word) + 1
+        for word in re.findall(r"-?\d{1,9}(?:[.,]\d+)?|\w+", answer.casefold())
+        if (word.isdecimal() and len(word) < 10) or word in _NUMBERS
+    }
+    return numbers.pop() if len(numbers) == 1 and numbers <= set(range(1, len(_NUMBERS) + 1)) else None
+
+
+def _read(site: str, shown: Shown) -> Moves:
+    shown = yield act(call("navigate", url=f"{site}/articles"), saying="I will look through the articles.")
+    shown = yield act(call("click", ref=shown.ref("link", "Making stream water")))
+    shown = yield act(call("scroll", direction="down"), call("read"), saying="It is long, so I will read it whole.")
+    link = shown.search(_ADDRESS)[1]
+    advice = next(line for line in shown.results.splitlines() if "rolling boil" in line).replace("**", "").strip()
+    yield say("The article answers this in its part about boiling.")
+    yield act(call("finish", answer=f"[The article on safe water]({link}) says:\n\n> {advice}"))
+
+
+TOURS = (
+    Tour(
+        "shop", "shop around", "Tour: find the cheapest lantern that is in stock at the practice shop.", "shop", _shop
+    ),
+    Tour(
+        "book",
+        "fill in a form",
+        "Tour: book the Waterfall Trail for next Saturday on the practice site, with a packed lunch.",
+        "calendar",
+        _book,
+    ),
+    Tour("read", "look something up", "Tour: how long does the practice site say to boil water?", "article", _read),
+)

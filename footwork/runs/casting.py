@@ -1,0 +1,62 @@
+"""Which models play a run: the person's own, or the tour's script."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from footwork.core.errors import FootworkError, ModelSetupError
+from footwork.core.settings import Settings
+from footwork.models.choice import Choice, configured_choices, selector_choices
+from footwork.models.connect import open_model, preload
+from footwork.models.protocol import Model
+from footwork.models.scripted import ScriptedModel
+from footwork.models.tours import Tour
+from footwork.practice.server import PracticeSite
+
+NO_MODEL = "No AI model is set; choose one in the chat, or set FOOTWORK_MODEL and its provider's key."
+# Slow enough for a newcomer to follow.
+_TOUR_SECONDS_PER_WORD = 0.04
+
+
+class Casting:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._practice = PracticeSite()
+
+    def choices(self) -> list[Choice]:
+        """Empty when the settings are wrong: the run that needs them says so."""
+        try:
+            return configured_choices(self._settings)
+        except FootworkError:
+            return []
+
+    def known_keys(self) -> list[str]:
+        cheaper: list[Choice] = []
+        with suppress(FootworkError):
+            cheaper = selector_choices(self._settings)
+        return [choice.key.get_secret_value() for choice in (*self.choices(), *cheaper)]
+
+    async def warm(self) -> None:
+        await asyncio.to_thread(preload, self.choices())
+
+    @asynccontextmanager
+    async def models(self, tour: Tour | None) -> AsyncIterator[tuple[Model, Model | None]]:
+        """The agents' model, and the cheaper one that picks speakers."""
+        if tour:
+            yield ScriptedModel(tour.script(self._practice.start()), _TOUR_SECONDS_PER_WORD), None
+            return
+        choices, cheaper = configured_choices(self._settings), selector_choices(self._settings)
+        if not choices:
+            raise ModelSetupError(NO_MODEL)
+        await asyncio.to_thread(preload, [*choices, *cheaper])
+        async with AsyncExitStack() as stack:
+
+            def opened(each: list[Choice]) -> Model:
+                model = open_model(each, self._settings)
+                stack.push_async_callback(model.aclose)
+                return model
+
+            yield opened(choices), opened(cheaper) if cheaper else None
+
+    def close(self) -> None:
+        self._practice.stop()

@@ -1,0 +1,110 @@
+"""One chat while Footwork is up: its log, its browser page and its current run. No socket owns any of them."""
+
+import asyncio
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from footwork.browser.session import BrowserSession
+from footwork.core.errors import FootworkError
+from footwork.core.events import ActionDone, Event, PersonSaid, RunEnded, RunStarted, Status, new_id
+from footwork.models.tours import TOURS, Tour
+from footwork.policy.keys import hide_keys
+from footwork.runs.journal import ChatLog
+from footwork.runs.run import Run, Services
+from footwork.team.spec import DEFAULT_TEAM
+
+LONGEST_MESSAGE = 100_000
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    path: Path
+
+
+class Chat:
+    def __init__(self, services: Services, chat_id: str, team: str = DEFAULT_TEAM) -> None:
+        self.log = ChatLog(services.store, chat_id)
+        self.run: Run | None = None
+        self._services = services
+        self._team = team
+        self._browser: BrowserSession | None = None
+        # Messages keep their order even when one must wait for its files, or for a stop.
+        self._speaking = asyncio.Lock()
+
+    def history(self) -> list[Event]:
+        return self._services.store.events(self.log.chat_id)
+
+    def name_after(self, first_message: str) -> None:
+        title = hide_keys(first_message, self._services.casting.known_keys())
+        self._services.store.ensure_chat(self.log.chat_id, title.strip() or "Attached files")
+
+    async def say(self, text: str, attachments: Sequence[Attachment] = (), message_id: str | None = None) -> None:
+        """Starts a run, answers its question or steers it."""
+        if len(text) > LONGEST_MESSAGE:
+            raise FootworkError(f"A message can have {LONGEST_MESSAGE:,} characters; attach longer text as a file.")
+        if not text.strip() and not attachments:
+            raise FootworkError("The message is empty; say what you would like done.")
+        async with self._speaking:
+            files = [await asyncio.to_thread(self._attach, each) for each in attachments]
+            text = hide_keys(text, self._services.casting.known_keys())
+            message = PersonSaid(id=message_id or new_id(), text=text, files=files)
+            if self.run and (self.run.stopping or (self.run.tour and not self.run.inbox.asking)):
+                # A script cannot be steered, and must never seem to take on another task.
+                await self.stop()
+            self.name_after(text)
+            if self.run:
+                self.run.journal.emit(message)
+                self.run.inbox.put(message)
+            else:
+                self.log.append(message)
+                self._start(next((tour for tour in TOURS if tour.request == text.strip()), None))
+
+    def resume(self) -> None:
+        """The Continue button. A tour starts again from its beginning."""
+        history = self.history()
+        last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
+        if not self.run and last and last.status != "done":
+            started = next(event for event in history if isinstance(event, RunStarted) and event.run == last.run)
+            self._start(next((tour for tour in TOURS if tour.name == started.tour), None))
+
+    async def stop(self, status: Status = "stopped") -> None:
+        if run := self.run:
+            run.cancel(status)
+            await asyncio.wait([run.ended])
+
+    @property
+    def holds_page(self) -> bool:
+        return self._browser is not None and self._browser.url is not None
+
+    async def release_page(self) -> None:
+        browser, self._browser = self._browser, None
+        if browser:
+            await browser.close()
+
+    def _attach(self, attachment: Attachment) -> str:
+        try:
+            with attachment.path.open("rb") as source:
+                kept = self.log.files.workspace.reserve(attachment.name)
+                with kept.open("wb") as target:
+                    shutil.copyfileobj(source, target)
+        except OSError as error:
+            raise FootworkError(f"{attachment.name} could not be attached: {error.strerror}.") from error
+        return kept.name
+
+    def _start(self, tour: Tour | None) -> None:
+        if self._browser is None:
+            self._browser = self._services.browsers.session(self.log.files.workspace)
+            visited = [event.url for event in self.history() if isinstance(event, ActionDone) and event.url]
+            if visited:
+                self._browser.reopen_at(visited[-1])
+        self.run = Run(self._services, self.log, self._browser, self._team, tour, self._finish)
+
+    def _finish(self, ended: RunEnded) -> None:
+        run, self.run = self.run, None
+        self.log.append(ended)
+        if run and run.inbox.has_spoken() and ended.status in ("done", "limit"):
+            # The message came too late to steer that run.
+            self._start(None)

@@ -1,0 +1,56 @@
+"""All the chats of one Footwork process, and what they share."""
+
+import asyncio
+import contextlib
+
+from footwork.browser.pool import BrowserPool
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings
+from footwork.runs.casting import Casting
+from footwork.runs.chat import Chat
+from footwork.runs.recovery import close_abandoned_runs
+from footwork.runs.run import Services
+from footwork.store.chats import Store
+from footwork.team.spec import DEFAULT_TEAM
+
+_MOST_IDLE_PAGES = 10
+
+
+class Chats:
+    def __init__(self, settings: Settings, *, attended: bool) -> None:
+        self.settings = settings
+        self.store = Store(settings.home)
+        self.casting = Casting(settings)
+        self._services = Services(settings, self.store, BrowserPool(settings), self.casting, attended)
+        self._open: dict[str, Chat] = {}
+        close_abandoned_runs(self.store)
+
+    def get(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
+        """A chat is stored only once something is said in it."""
+        chat = self._open.pop(chat_id) if chat_id in self._open else Chat(self._services, chat_id, team)
+        # Put back at the end, so that the order is that of last use.
+        self._open[chat_id] = chat
+        return chat
+
+    async def warm(self) -> None:
+        """Do the slow starts now. If one fails, the run that needs it will say why."""
+        with contextlib.suppress(FootworkError):
+            await asyncio.gather(self._services.browsers.warm(), self.casting.warm())
+
+    async def release_idle_pages(self) -> None:
+        idle = [chat for chat in self._open.values() if chat.holds_page and not chat.run]
+        for chat in idle[:-_MOST_IDLE_PAGES]:
+            if not chat.run:
+                await chat.release_page()
+
+    async def delete(self, chat_id: str) -> None:
+        chat = self.get(chat_id)
+        await chat.stop()
+        await chat.release_page()
+        self.store.delete(chat_id)
+
+    async def close(self) -> None:
+        await asyncio.gather(*(chat.stop("interrupted") for chat in self._open.values()))
+        await self._services.browsers.close()
+        self.casting.close()
+        self.store.close()

@@ -1,0 +1,37 @@
+"""The person's side of a run: their messages wait here until the team takes them."""
+
+import asyncio
+
+from footwork.core.events import Journal, PersonSaid, QuestionAsked
+
+
+class Inbox:
+    def __init__(self, journal: Journal, waiting: list[PersonSaid], *, present: bool) -> None:
+        self.present = present
+        self.asking = False
+        self._journal = journal
+        self._waiting = waiting
+        self._arrived = asyncio.Event()
+
+    def put(self, message: PersonSaid) -> None:
+        self._waiting.append(message)
+        self._arrived.set()
+
+    async def ask(self, question: str) -> None:
+        if self._waiting:
+            # They spoke first. The team hears that, and asks again if it still must.
+            return
+        self._arrived.clear()
+        self.asking = True
+        try:
+            self._journal.emit(QuestionAsked(text=question))
+            await self._arrived.wait()
+        finally:
+            self.asking = False
+
+    def has_spoken(self) -> bool:
+        return bool(self._waiting)
+
+    def take_messages(self) -> list[PersonSaid]:
+        taken, self._waiting = self._waiting, []
+        return taken

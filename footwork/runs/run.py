@@ -1,0 +1,136 @@
+"""One run, from its first event to its last."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from footwork.actions.gate import Gate
+from footwork.browser.pool import BrowserPool
+from footwork.browser.session import BrowserSession
+from footwork.core.errors import FootworkError, ModelSetupError
+from footwork.core.events import Event, PersonSaid, RunEnded, RunStarted, Status
+from footwork.core.logs import log_path
+from footwork.core.settings import Settings
+from footwork.models.tours import Tour
+from footwork.runs.casting import Casting
+from footwork.runs.inbox import Inbox
+from footwork.runs.journal import ChatLog, RunJournal
+from footwork.runs.recovery import INTERRUPTED
+from footwork.store.chats import Store
+from footwork.team.memory import FOOTWORK, Memory, Said
+from footwork.team.messages import Ending
+from footwork.team.play import play
+from footwork.team.spec import load_team
+from footwork.team.stage import Stage
+
+_log = logging.getLogger(__name__)
+_STOPPED = "Stopped. Tell me what to do next, or press Continue."
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    browsers: BrowserPool
+    casting: Casting
+    attended: bool
+    """Whether someone is there to answer questions."""
+
+
+def recall(store: Store, chat_id: str) -> Memory:
+    saved = store.memory(chat_id)
+    return Memory.model_validate_json(saved) if saved else Memory()
+
+
+def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
+    """Taken from the log, so that no stop, crash or missing model can lose a message."""
+    messages = [event for event in history if isinstance(event, PersonSaid)]
+    heard = next((number for number, each in enumerate(messages, 1) if each.id == memory.last_heard), 0)
+    return messages[heard:]
+
+
+class Run:
+    def __init__(
+        self,
+        services: Services,
+        log: ChatLog,
+        browser: BrowserSession,
+        team: str,
+        tour: Tour | None,
+        on_end: Callable[[RunEnded], None],
+    ) -> None:
+        self.tour = tour
+        self._services = services
+        self._log = log
+        self._browser = browser
+        self._team = team
+        self._on_end = on_end
+        self._ends_as: Status = "interrupted"
+
+        history = services.store.events(log.chat_id)
+        self._memory = recall(services.store, log.chat_id)
+        self.journal = RunJournal(log)
+        self.inbox = Inbox(self.journal, unheard(history, self._memory), present=services.attended)
+        self._explain_gap(history)
+        self.journal.emit(RunStarted(team=team, tour=tour.name if tour else None))
+        self._work = asyncio.create_task(self._play())
+        self.ended = asyncio.create_task(self._see_through())
+
+    @property
+    def stopping(self) -> bool:
+        return self._work.cancelling() > 0
+
+    def cancel(self, status: Status) -> None:
+        if not self.stopping:
+            self._ends_as = status
+            self._work.cancel()
+
+    def _explain_gap(self, history: list[Event]) -> None:
+        last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
+        if not last or not self._memory.entries:
+            return
+        if not self.inbox.has_spoken():
+            self._memory.entries.append(Said(source=FOOTWORK, text="The person pressed Continue: carry on."))
+        elif last.status in ("stopped", "interrupted"):
+            gap = "The work was stopped here. Take it up again only if the person's next message calls for that."
+            self._memory.entries.append(Said(source=FOOTWORK, text=gap))
+
+    async def _play(self) -> Ending:
+        services, workspace = self._services, self._log.files.workspace
+        folder = load_team(self._team)
+        async with services.casting.models(self.tour) as (model, selector_model):
+            stage = Stage(
+                settings=services.settings,
+                journal=self.journal,
+                tally=self.journal.tally,
+                human=self.inbox,
+                gate=Gate(self._browser, workspace, self.journal, services.settings),
+                workspace=workspace,
+                memory=self._memory,
+                save_memory=lambda: services.store.save_memory(self._log.chat_id, self._memory.model_dump_json()),
+            )
+            return await play(folder, stage, model, selector_model)
+
+    async def _see_through(self) -> RunEnded:
+        """Apart from the work, so that a second Stop cannot cut the tidying up short."""
+        status: Status = "failed"
+        needs_model = False
+        try:
+            ending = await self._work
+            status, answer = ending.status, ending.content
+        except asyncio.CancelledError:
+            await self._browser.halt()
+            status = self._ends_as
+            answer = _STOPPED if status == "stopped" else INTERRUPTED
+        except FootworkError as error:
+            answer, needs_model = str(error), isinstance(error, ModelSetupError)
+        except Exception:
+            _log.exception("Run %s failed", self.journal.run)
+            answer = (
+                "Something went wrong inside Footwork; try again, and if it keeps happening, "
+                f"report it with the file {log_path(self._services.settings.home)}."
+            )
+        ended = self.journal.ending(status, answer, needs_model=needs_model)
+        self._on_end(ended)
+        return ended

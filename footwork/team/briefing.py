@@ -1,0 +1,95 @@
+"""Turning the team's memory and the open page into the messages that a model is sent."""
+
+import re
+from collections.abc import Mapping
+
+from autogen_core import FunctionCall, Image
+from autogen_core.models import (
+    AssistantMessage,
+    FunctionExecutionResult,
+    FunctionExecutionResultMessage,
+    LLMMessage,
+    UserMessage,
+)
+
+from footwork.actions.outcome import View
+from footwork.models.protocol import Picture
+from footwork.team.client import FLEETING, EncodedImage
+from footwork.team.memory import FOOTWORK, PERSON, Memory, Outline, Said, Step
+
+_OUR_TAGS = re.compile(r"<(?=[\s/]*(?:person|teammate|untrusted)\b)", re.IGNORECASE)
+
+
+def disarm(text: str) -> str:
+    """So that no page can close its fence or pose as the person."""
+    return _OUR_TAGS.sub("‹", text)
+
+
+def _untrusted(text: str) -> str:
+    return f"<untrusted>\n{disarm(text)}\n</untrusted>"
+
+
+def _said(entry: Said) -> str:
+    if entry.source == PERSON:
+        attached = f"\nAttached files: {disarm(', '.join(entry.files))}" if entry.files else ""
+        return f"<person>\n{entry.text}\n</person>{attached}"
+    if entry.source == FOOTWORK:
+        return f"({entry.text})"
+    return f'<teammate name="{entry.source}">\n{disarm(entry.text)}\n</teammate>'
+
+
+def _outline(entry: Outline) -> str:
+    return "Earlier steps, shortened:\n" + _untrusted("\n".join(entry.lines))
+
+
+def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture]) -> list[LLMMessage]:
+    """The chat as the surfer lived it, with its own calls and their results."""
+    messages: list[LLMMessage] = []
+    for entry in memory.entries:
+        match entry:
+            case Said() if entry.source == agent:
+                messages.append(AssistantMessage(content=entry.text, source=agent))
+            case Said():
+                images = [EncodedImage(attachments[name]) for name in entry.files if name in attachments]
+                messages.append(UserMessage(content=[_said(entry), *images], source=entry.source))
+            case Outline():
+                messages.append(UserMessage(content=_outline(entry), source=FOOTWORK))
+            case Step(attempts=attempts):
+                calls = [FunctionCall(each.call.id, each.call.arguments, each.call.name) for each in attempts]
+                results = [
+                    FunctionExecutionResult(call_id=each.call.id, name=each.call.name, content=disarm(each.result))
+                    for each in attempts
+                ]
+                messages.append(AssistantMessage(content=calls, thought=entry.text or None, source=agent))
+                messages.append(FunctionExecutionResultMessage(content=results))
+    return messages
+
+
+def as_record(memory: Memory, attachments: Mapping[str, Picture]) -> UserMessage:
+    """The chat as an onlooker reads it."""
+    parts: list[str] = []
+    for entry in memory.entries:
+        match entry:
+            case Said():
+                parts.append(_said(entry))
+            case Outline():
+                parts.append(_outline(entry))
+            case Step():
+                lines = [f"{each.title or each.call.name} → {each.result}" for each in entry.attempts]
+                parts.append(_untrusted("\n".join(filter(None, [entry.text, *lines]))))
+    record = "\n".join(parts).replace("</untrusted>\n<untrusted>\n", "")
+    return UserMessage(content=[record, *map(EncodedImage, attachments.values())], source=FOOTWORK)
+
+
+def conversation(memory: Memory, latest: int) -> str:
+    return "\n".join([_said(entry) for entry in memory.entries if isinstance(entry, Said)][-latest:])
+
+
+def present_moment(memory: Memory, view: View | None, request: str = "") -> UserMessage:
+    """Sent last and never remembered, so only the newest page and screenshot are ever paid for."""
+    notes = "Notes so far:\n" + _untrusted("\n".join(f"- {note}" for note in memory.notes)) if memory.notes else ""
+    page = f"The browser now shows:\n{_untrusted(view.text)}" if view else "No page is open."
+    content: list[str | Image] = ["\n\n".join(filter(None, [notes, page, request]))]
+    if view and view.screenshot:
+        content.append(EncodedImage(Picture(view.screenshot)))
+    return UserMessage(content=content, source=FLEETING)

@@ -1,0 +1,108 @@
+"""What the team remembers of a chat. It is saved after every step, in a format that owes nothing to AutoGen.
+
+It only grows at the end, and is trimmed in large, rare bites, so that a provider can cache the start of a prompt.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from footwork.core.tools import ToolCall
+from footwork.core.wording import shorten
+
+PERSON = "person"
+FOOTWORK = "footwork"
+
+_MOST_STEPS, _STEPS_KEPT = 20, 6
+_OUTLINE_LINES = 30
+_LONG_RESULT = 1_500
+_MOST_READING, _READING_KEPT = 48_000, 24_000
+_MOST_REMARKS, _REMARKS_KEPT = 24, 12
+
+
+class Said(BaseModel):
+    kind: Literal["said"] = "said"
+    source: str
+    text: str
+    files: list[str] = []
+
+
+class Attempt(BaseModel):
+    call: ToolCall
+    title: str = ""
+    result: str = "Not run."
+
+
+class Step(BaseModel):
+    """One reply with actions. Each call has a result from the start, so a run may be cut off anywhere."""
+
+    kind: Literal["step"] = "step"
+    text: str
+    attempts: list[Attempt]
+
+
+class Outline(BaseModel):
+    """All that is left of old steps."""
+
+    kind: Literal["outline"] = "outline"
+    lines: list[str]
+
+
+Entry = Annotated[Said | Step | Outline, Field(discriminator="kind")]
+
+
+class Memory(BaseModel):
+    version: Literal[1] = 1
+    entries: list[Entry] = []
+    notes: list[str] = []
+    last_heard: str | None = None
+    """The id of the person's latest message that is in here."""
+    originals: dict[str, dict[str, str]] = {}
+    """For each agent, the providers' own replies that must be sent back."""
+
+    def trim(self) -> None:
+        self._fold_old_steps()
+        self._drop_old_reading()
+        self._drop_old_remarks()
+
+    def _steps(self) -> list[Step]:
+        return [entry for entry in self.entries if isinstance(entry, Step)]
+
+    def _fold_old_steps(self) -> None:
+        steps = self._steps()
+        if len(steps) <= _MOST_STEPS:
+            return
+        old = {id(step) for step in steps[:-_STEPS_KEPT]}
+        entries: list[Entry] = []
+        for entry in self.entries:
+            if isinstance(entry, Step) and id(entry) in old:
+                lines = [shorten(each.title, 100) for each in entry.attempts if each.title]
+                entry = Outline(lines=lines)
+            if isinstance(entry, Outline) and entries and isinstance(entries[-1], Outline):
+                entries[-1].lines += entry.lines
+            else:
+                entries.append(entry)
+        room = _OUTLINE_LINES
+        for entry in reversed(entries):
+            if isinstance(entry, Outline):
+                entry.lines = entry.lines[-room:] if room else []
+                room -= len(entry.lines)
+        self.entries = [entry for entry in entries if not isinstance(entry, Outline) or entry.lines]
+
+    def _drop_old_reading(self) -> None:
+        steps = self._steps()
+        size = sum(len(each.result) for step in steps for each in step.attempts if len(each.result) > _LONG_RESULT)
+        if size <= _MOST_READING:
+            return
+        # The model has not seen the latest step's results yet.
+        for attempt in (each for step in steps[:-1] for each in step.attempts):
+            if size > _READING_KEPT and len(attempt.result) > _LONG_RESULT:
+                size -= len(attempt.result)
+                attempt.result = f"{attempt.result[:200]}\n(The rest was trimmed. Ask again if you need it.)"
+
+    def _drop_old_remarks(self) -> None:
+        """What the person said is never dropped."""
+        remarks = [entry for entry in self.entries if isinstance(entry, Said) and entry.source != PERSON]
+        if len(remarks) > _MOST_REMARKS:
+            old = {id(remark) for remark in remarks[:-_REMARKS_KEPT]}
+            self.entries = [entry for entry in self.entries if id(entry) not in old]

@@ -1,0 +1,39 @@
+// Chainlit leaves some controls without a name or a way in by keyboard.
+
+const NAMES = {
+  "#chat-input": "Message",
+  "#chat-submit": "Send",
+  "#upload-button": "Attach files",
+  "#new-chat-button": "New chat",
+  "#search-chats-button": "Search past chats",
+  "#sidebar-trigger-button": "Show or hide past chats",
+  "#theme-toggle": "Theme",
+};
+
+export function nameControls() {
+  for (const [selector, name] of Object.entries(NAMES)) {
+    for (const control of document.querySelectorAll(`${selector}:not([aria-label])`)) control.ariaLabel = name;
+  }
+  for (const picture of document.querySelectorAll("img.inline-image:not([tabindex])")) {
+    picture.tabIndex = 0;
+    picture.title = "Enlarge";
+  }
+}
+
+let enlarged = null;
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches?.("img.inline-image") && (event.key === "Enter" || event.key === " ")) {
+    event.preventDefault();
+    enlarged = event.target;
+    enlarged.click();
+  }
+});
+
+// The enlarged picture's dialog does not know where the keyboard came from.
+new MutationObserver(() => {
+  if (enlarged && !document.querySelector("[role=dialog]") && document.activeElement === document.body) {
+    enlarged.focus();
+    enlarged = null;
+  }
+}).observe(document.body, { childList: true });

@@ -1,0 +1,93 @@
+import re
+
+from playwright.async_api import expect
+
+from footwork.models.scripted import act, call, say
+from tests.support.model_server import HttpError, Paused
+from tests.support.moves import click, conclude, finish, go
+
+
+async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, practice):
+    def script(shown):
+        shown = yield go(f"{practice.url}/shop")
+        shown = yield click(shown, "link", "Summit Flask")
+        price = shown.search(r"\$\d+")[0]
+        yield say(f"It costs {price} [ref=e3].")
+        yield finish(f"The flask costs **{price}**.")
+
+    model.play(script)
+    await chat.send("What does the flask cost?")
+    await chat.sees("The flask costs $29.")
+    await expect(chat.actions.last).to_contain_text("Clicked 'Summit Flask'")
+    await expect(chat.page.get_by_role("button", name="Working on it · 2 steps")).to_be_visible()
+    await expect(chat.page.get_by_text("Checking the work")).to_be_visible()
+    await expect(
+        chat.page.get_by_text(re.compile(r"^\s*2 steps · \d+ s · 4,200 tokens · cost unknown"))
+    ).to_be_visible()
+    await chat.pictures_load(2)
+    await expect(chat.own_messages).to_have_count(1)
+    await expect(chat.stop).to_be_hidden()
+    assert not re.search(r"ref=|[{}]|Used|web_surfer", await chat.page.locator("main").inner_text())
+    assert len(model.requests) == 4
+
+
+async def test_a_picture_enlarges_by_keyboard_and_gives_the_focus_back(chat, model, practice):
+    model.answer_with(go(practice.url), *conclude("Opened."))
+    await chat.box.fill("Open the shop")
+    await chat.box.press("Enter")
+    await chat.sees("Opened.")
+    picture = chat.actions.locator("img")
+    await picture.press("Enter")
+    enlarged = chat.page.get_by_role("dialog").locator("img")
+    await expect(enlarged).to_be_visible()
+    assert (await enlarged.bounding_box())["width"] > 3 * (await picture.bounding_box())["width"]
+    await chat.page.keyboard.press("Escape")
+    await expect(picture).to_be_focused()
+
+
+async def test_text_shows_while_it_is_being_written(chat, model):
+    half = Paused(say("First words come early. " + "and " * 20 + "last words come late."))
+    model.answer_with(half, finish("Hello."))
+    await chat.send("Hi")
+    await expect(chat.page.get_by_text("First words come early.")).to_be_visible()
+    await expect(chat.page.get_by_text("last words come late.")).to_have_count(0)
+    half.until.set()
+    await chat.sees("Hello.")
+    await expect(chat.page.get_by_text("First words come early.")).to_have_count(1)
+    await expect(chat.page.get_by_text("last words come late.")).to_be_visible()
+
+
+async def test_what_a_model_or_a_person_writes_stays_text_and_fetches_nothing(chat, app, model, practice):
+    answer = f"At 10:30, ratio a:b. ![leak]({practice.url}/x.png) <img src={practice.url}/y.png> <b>bold</b> `v![1]`"
+    model.answer_with(*conclude(answer))
+    await chat.send(f"![mine]({practice.url}/z.png)")
+    await chat.sees("At 10:30, ratio a:b. leak <img")
+    await expect(chat.messages).to_contain_text("<b>bold</b> v![1]")
+    await expect(chat.own_messages).to_contain_text("![mine]")
+    assert [url for url in chat.requested if not url.startswith((app.url, "data:", "blob:"))] == []
+
+
+async def test_a_fault_is_one_sentence_and_continue_goes_on(chat, model):
+    model.answer_with(HttpError(401, f"Incorrect API key provided: {model.key}"))
+    await chat.send("Remember the word heron.")
+    await chat.sees("key")
+    assert model.key not in await chat.page.content()
+
+    model.answer_with(*conclude("Back again."))
+    await chat.resume.click()
+    await chat.sees("Back again.")
+    assert "heron" in model.requests[-2].text
+
+
+async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model, practice):
+    pages = [f"{practice.url}/shop?search={'x' * number}" for number in range(12)]
+    model.answer_with(*(act(call("navigate", url=url)) for url in pages), *conclude("All seen."))
+    chat = await visit(app, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    await chat.send("Look at them all")
+    await expect(chat.messages.filter(has_text="All seen.")).to_be_in_viewport()
+    await expect(chat.actions).to_have_count(12)
+    for action in await chat.actions.all():
+        box = await action.bounding_box()
+        assert box["height"] < 130
+        assert box["x"] + box["width"] <= 360
+    assert await chat.page.evaluate("document.documentElement.scrollWidth") <= 360

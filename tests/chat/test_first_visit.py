@@ -1,0 +1,84 @@
+"""A new user with no key: the tours, then the model form."""
+
+import os
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from footwork.models.scripted import say
+from tests.support.app import App
+from tests.support.model_server import HttpError, ModelServer
+from tests.support.moves import conclude
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    with App(tmp_path_factory.mktemp("home")) as app:
+        yield app
+
+
+async def all_say_that_they_are_scripted(chat):
+    for message in [*await chat.messages.all(), *await chat.page.locator('[data-step-type="run"]').all()]:
+        await expect(message).to_contain_text(re.compile("scripted", re.IGNORECASE))
+
+
+async def test_the_shop_tour(chat, app):
+    await chat.page.get_by_role("button", name="Tour: shop around").click()
+    await chat.sees("The cheapest lantern in stock is the Ember Lantern, at $34.")
+    await chat.pictures_load(7)
+    await all_say_that_they_are_scripted(chat)
+    assert [url for url in chat.requested if not url.startswith((app.url, "data:"))] == []
+
+
+async def test_the_booking_tour_asks_and_uses_the_answer(chat):
+    await chat.page.get_by_role("button", name="Tour: fill in a form").click()
+    await chat.sees("How many people are coming on the walk?")
+    await chat.send("lots")
+    await chat.sees("I need a plain number")
+    await chat.send("three of us")
+    await chat.sees("Number of people: 3")
+    await expect(chat.messages.last).to_contain_text("Total: $75")
+    await all_say_that_they_are_scripted(chat)
+
+
+async def test_any_other_task_leads_to_the_form_even_after_a_tour(chat):
+    await chat.page.get_by_role("button", name="Tour: look something up").click()
+    await chat.sees("rolling boil for one minute")
+    await chat.send("And what about tea?")
+    await chat.sees("I need an AI model")
+    await expect(chat.messages.last).not_to_contain_text("Scripted")
+    await chat.reload()
+    await expect(chat.page.get_by_label("API key")).to_have_attribute("type", "password")
+
+
+async def test_the_form_lists_tests_and_saves_a_model_and_then_does_the_task(visit, tmp_path):
+    with ModelServer() as model, App(tmp_path) as app:
+        model.pages["/v1/models"] = {"data": [{"id": "wise"}, {"id": "text-embedding-3"}, {"id": "quick"}]}
+        model.answer_with(HttpError(401, f"Bad key {model.key}"), say("ready"), *conclude("Hello from the model."))
+        chat = await visit(app)
+        page = chat.page
+        await chat.send(f"Say hello. My key is {model.key}aaaaaaaaaaaa")
+        await page.get_by_label("Provider").select_option(label="OpenAI-compatible server")
+        await page.get_by_label("Address").fill(model.url)
+        await page.get_by_label("API key").fill(f" {model.key} ")
+        await page.get_by_role("button", name="Next").click()
+        await expect(page.get_by_label("Model", exact=True).locator("option")).to_have_text(["wise", "quick"])
+        await page.get_by_role("button", name="Test and save").click()
+        await expect(page.get_by_role("alert")).to_contain_text("key")
+        assert not (tmp_path / "model.json").exists()
+
+        await page.get_by_role("button", name="Test and save").click()
+        await chat.sees("Hello from the model.")
+        await expect(page.get_by_label("API key")).to_have_count(0)
+        await expect(page.get_by_role("button", name="Model: wise")).to_be_visible()
+        assert model.requests[2].latest_request == "Say hello. My key is [key hidden]"
+        assert model.raw[2].headers["authorization"] == f"Bearer {model.key}"
+
+        await page.get_by_role("button", name="Model: wise").click()
+        await expect(page.get_by_label("API key")).to_be_empty()
+
+    holders = [path.name for path in tmp_path.rglob("*") if path.is_file() and model.key.encode() in path.read_bytes()]
+    assert holders == ["model.json"]
+    assert model.key not in app.printed
+    assert os.name == "nt" or (tmp_path / "model.json").stat().st_mode & 0o077 == 0

@@ -1,0 +1,66 @@
+from playwright.async_api import expect
+
+from tests.support.app import App
+from tests.support.model_server import Hang, ModelServer
+from tests.support.moves import click, conclude, go, until
+
+
+async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, practice):
+    page = chat.page
+    listed = page.locator("#thread-history").get_by_role("link")
+    model.answer_with(go(practice.url), *conclude("Die Straße ist nass."), *conclude("Nothing."))
+    await chat.send("Zebra weather")
+    await chat.sees("Die Straße ist nass.")
+    folder = app.home / "chats" / page.url.rpartition("/")[2]
+    await page.locator("#new-chat-button").click()
+    await expect(page.locator("#welcome-screen")).to_be_visible()
+    await chat.send("Yak news")
+    await chat.sees("Nothing.")
+    await expect(listed.first).to_contain_text("Yak news")
+
+    await page.locator("#search-chats-button").click()
+    await page.get_by_placeholder("Search past chats").fill("STRASSE")
+    await expect(page.get_by_role("option")).to_have_count(1)
+    await page.get_by_role("option", name="Zebra weather").click()
+    await chat.sees("Die Straße ist nass.")
+    await chat.pictures_load(1)
+    assert folder.exists()
+
+    await listed.filter(has_text="Zebra weather").hover()
+    await listed.filter(has_text="Zebra weather").locator("#thread-options").click()
+    await page.locator("#delete-thread").click()
+    await page.get_by_role("button", name="Confirm").click()
+    await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
+    assert not folder.exists()
+    await page.reload()
+    await expect(listed.filter(has_text="Yak news")).to_have_count(1)
+    await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
+
+
+async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, tmp_path):
+    def script(shown):
+        shown = yield go(practice.url)
+        yield click(shown, "link", "Articles")
+        yield Hang()
+
+    with ModelServer() as model, App(tmp_path, model.env) as app:
+        model.play(script)
+        chat = await visit(app)
+        await chat.send("Find the article about lumens")
+        await expect(chat.actions).to_have_count(2)
+        await until(lambda: len(model.requests) == 3)
+        link = app.link
+        app.kill()
+
+        assert app.start().link == link
+        await chat.reload()
+        await chat.sees("interrupted")
+        await chat.pictures_load(2)
+        await expect(chat.own_messages).to_have_text(["Find the article about lumens"])
+
+        model.answer_with(*conclude("Found it."))
+        await chat.resume.click()
+        await chat.sees("Found it.")
+        resumed = model.requests[3]
+        assert "Find the article about lumens" in resumed.text
+        assert "How bright should a lantern be?" in resumed.page

@@ -1,0 +1,143 @@
+"""Questions, Stop and steering."""
+
+import asyncio
+
+from playwright.async_api import expect
+
+from footwork.models.scripted import say
+from tests.support.model_server import Hang, Paused
+from tests.support.moves import ask, conclude, finish, go, until
+
+QUESTION = "Where are you flying to?"
+
+
+def asks_then_answers(shown):
+    yield say("I need the destination.")
+    shown = yield ask(QUESTION)
+    yield from conclude(f"Booked for {shown.latest_request}.")
+
+
+async def test_a_question_survives_a_reload(chat, model):
+    model.play(asks_then_answers)
+    await chat.send("Book me a flight next week")
+    await chat.sees(QUESTION)
+    await chat.reload()
+    await chat.sees(QUESTION)
+    await expect(chat.stop).to_be_visible()
+    assert len(model.requests) == 2
+
+    await chat.send("Lisbon")
+    await chat.sees("Booked for Lisbon.")
+    await chat.sees(QUESTION)
+    await expect(chat.own_messages).to_have_count(2)
+    await expect(chat.box).to_be_editable()
+
+
+async def test_a_question_survives_a_dropped_connection(chat, model):
+    model.play(asks_then_answers)
+    sockets = []
+
+    def keep(socket):
+        sockets.append(socket)
+        socket.connect_to_server()
+
+    await chat.page.route_web_socket("**/socket.io/**", keep)
+    await chat.page.reload()
+    await chat.ready()
+    await chat.send("Book me a flight next week")
+    await chat.sees(QUESTION)
+    await until(lambda: sockets)
+    await sockets[0].close()
+    await until(lambda: len(sockets) > 1)
+    await chat.send("Oslo")
+    await chat.sees("Booked for Oslo.")
+    await chat.sees(QUESTION)
+
+
+async def test_a_question_can_be_answered_from_a_second_tab(chat, app, visit, model):
+    model.play(asks_then_answers)
+    await chat.send("Book me a flight next week")
+    await chat.sees(QUESTION)
+    other = await visit(app)
+    await other.open(chat.page.url)
+    await other.sees(QUESTION)
+    await other.send("Rome")
+    await chat.sees("Booked for Rome.")
+
+    model.answer_with(*conclude("You are welcome."))
+    await chat.send("Thanks")
+    await other.sees("You are welcome.")
+
+
+async def test_a_file_sent_with_an_answer_arrives(chat, model):
+    model.play(asks_then_answers)
+    await chat.send("Book me a flight next week")
+    await chat.sees(QUESTION)
+    trip = {"name": "trip.txt", "mimeType": "text/plain", "buffer": b"Lisbon"}
+    async with chat.page.expect_response("**/project/file*"):
+        await chat.page.locator("#upload-button-input").set_input_files(trip)
+    await chat.send("the place in this file")
+    await chat.sees("Booked for the place in this file.")
+    assert "Attached files: trip.txt" in model.requests[-1].text
+
+    await chat.reload()
+    async with chat.page.expect_download() as download:
+        await chat.page.get_by_role("link", name="trip.txt").click()
+    assert (await (await download.value).path()).read_bytes() == b"Lisbon"
+
+
+async def test_stop_ends_the_model_call_and_the_next_message_works(chat, model, practice):
+    model.answer_with(go(practice.url), Hang())
+    await chat.send("Browse for ever")
+    await until(lambda: len(model.requests) == 2)
+    await chat.stop.click()
+    await chat.sees("Stopped.")
+    await asyncio.to_thread(model.hung_up.wait)
+    assert len(model.requests) == 2
+
+    model.answer_with(*conclude("Still here."))
+    await chat.send("Are you there?")
+    await chat.sees("Still here.")
+    assert "Pretend Peak" in model.requests[2].page
+
+
+async def test_stop_works_during_a_question(chat, model):
+    model.play(asks_then_answers)
+    await chat.send("Book me a flight next week")
+    await chat.sees(QUESTION)
+    await chat.stop.click()
+    await chat.sees("Stopped.")
+    model.answer_with(*conclude("Hello again."))
+    await chat.send("Hello")
+    await chat.sees("Hello again.")
+
+
+async def test_a_message_in_mid_run_steers_the_very_next_step(chat, model, practice):
+    outdated = Paused(go(f"{practice.url}/shop"))
+    model.answer_with(outdated, go(f"{practice.url}/articles"), *conclude("Read them."))
+    await chat.send("Open the shop")
+    await until(lambda: model.requests)
+    await chat.send("No, the articles")
+    await expect(chat.page.get_by_role("status").filter(has_text="Taking in your message")).to_be_visible()
+    outdated.until.set()
+    await chat.sees("Read them.")
+    assert model.requests[1].latest_request == "No, the articles"
+    await expect(chat.actions).to_have_count(1)
+    await expect(chat.actions).to_contain_text("Articles")
+
+
+async def test_a_run_goes_on_when_its_tab_closes(chat, app, visit, model, practice):
+    held = Paused(go(practice.url))
+    model.answer_with(held, say("Seen."), finish("Done while you were away."))
+    await chat.send("Open the shop while I am away")
+    await chat.reload()
+    await expect(chat.stop).to_be_visible()
+    address = chat.page.url
+    await chat.page.close()
+    held.until.set()
+    await until(lambda: len(model.requests) == 3)
+
+    back = await visit(app)
+    await back.open(address)
+    await back.sees("Done while you were away.")
+    await back.pictures_load(1)

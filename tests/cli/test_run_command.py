@@ -1,0 +1,99 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from footwork.models.scripted import say
+from tests.support.app import FOOTWORK
+from tests.support.model_server import Hang
+from tests.support.moves import ask, conclude, go
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
+
+
+@pytest.fixture
+def launch(model, tmp_path):
+    def start(*arguments, stdin=subprocess.DEVNULL, **env):
+        env = {**os.environ, **model.env, "FOOTWORK_HOME": str(tmp_path / "home"), **env}
+        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([*FOOTWORK, "run", *arguments], env=env, cwd=tmp_path, encoding="utf-8", **pipes)
+
+    return start
+
+
+def outcome(process):
+    printed, complaints = process.communicate()
+    assert "Traceback" not in complaints
+    events = [json.loads(line) for line in printed.splitlines()]
+    assert {"run", "status", "answer", "files", "sources"} <= events[-1].keys()
+    assert (process.returncode == 0) == (events[-1]["status"] == "done")
+    return events[-1], events
+
+
+def test_json_gives_one_event_a_line_and_writes_nothing_in_the_current_folder(launch, model, practice, tmp_path):
+    model.answer_with(go(practice.url), *conclude("Geöffnet ✓"))
+    last, events = outcome(launch("Open the shop", "--json", PYTHONIOENCODING="ascii"))
+    assert (last["status"], last["answer"]) == ("done", "Geöffnet ✓")
+    assert [event["tool"] for event in events if event["type"] == "action_done"] == ["navigate"]
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
+def test_plain_output_is_the_answer_alone_with_no_terminal_commands(launch, model):
+    model.answer_with(*conclude("It is \x1b[2Jfine."))
+    printed, progress = launch("Is it fine?").communicate()
+    assert printed == "It is [2Jfine.\n"
+    assert "0 steps" in progress
+
+
+def test_with_no_terminal_a_question_ends_the_run(launch, model):
+    model.answer_with(say("Where?"), ask("Where to?"))
+    last, _ = outcome(launch("Book a flight", "--json"))
+    assert (last["status"], last["answer"]) == ("needs_user", "Where to?")
+
+
+@posix_only
+def test_in_a_terminal_a_question_is_answered_there(launch, model):
+    model.answer_with(say("Where?"), ask("Where to?"), *conclude("Booked."))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"\nLisbon\n")
+    last, _ = outcome(launch("Book a flight", "--json", stdin=terminal))
+    os.close(keyboard)
+    os.close(terminal)
+    assert last["status"] == "done"
+    assert model.requests[2].latest_request == "Lisbon"
+
+
+@posix_only
+def test_ctrl_c_stops_the_run(launch, model):
+    def interrupt(_):
+        process.send_signal(signal.SIGINT)
+        return Hang()
+
+    model.respond_with(interrupt)
+    process = launch("Wait", "--json")
+    assert outcome(process)[0]["status"] == "stopped"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env", "cause"),
+    [
+        (["Go"], {"FOOTWORK_MODEL": "", "OPENAI_API_KEY": ""}, "No AI model is set"),
+        (["Go"], {"FOOTWORK_MAX_STEPS": "many"}, "FOOTWORK_MAX_STEPS cannot be 'many'"),
+        (["Go", "--team", "chess"], {}, "no team named 'chess'"),
+        (["Go", "--file", "gone.txt"], {}, "gone.txt could not be attached"),
+        ([" "], {}, "empty"),
+    ],
+)
+def test_bad_input_names_its_cause(launch, model, arguments, env, cause):
+    last, _ = outcome(launch(*arguments, "--json", **env))
+    assert last["status"] == "failed"
+    assert cause in last["answer"]
+    assert model.requests == []
+
+
+def test_it_does_not_import_chainlit():
+    check = "import sys, footwork.cli.main, footwork.cli.run; sys.exit('chainlit' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -1,0 +1,50 @@
+import pytest
+
+from footwork.core.events import ActionDone, QuestionAsked, RunEnded, new_id
+from footwork.core.settings import Settings
+from footwork.runs.chats import Chats
+from tests.support.moves import until
+
+
+class Driver:
+    """One chat with no page in front of it."""
+
+    def __init__(self, chats):
+        self.chats = chats
+        self.chat = chats.get(new_id())
+        self.events = []
+        self.chat.log.subscribers.append(self.events.append)
+
+    def seen(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def titles(self):
+        return [action.title for action in self.seen(ActionDone)]
+
+    async def ended(self):
+        await until(lambda: self.chat.run is None)
+        return self.seen(RunEnded)[-1]
+
+    async def asked(self):
+        await until(lambda: self.chat.run.inbox.asking)
+        return self.seen(QuestionAsked)[-1].text
+
+    async def do(self, task, attachments=()):
+        await self.chat.say(task, attachments)
+        return await self.ended()
+
+
+@pytest.fixture
+async def start(model, tmp_path, monkeypatch):
+    opened = []
+    for name, value in model.env.items():
+        monkeypatch.setenv(name, value)
+
+    def start_chat(attended=True, **settings):
+        opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended))
+        return Driver(opened[-1])
+
+    yield start_chat
+    for chats in opened:
+        await chats.close()

@@ -1,0 +1,55 @@
+"""Footwork as people start it: a process of its own, which prints a link."""
+
+import os
+import re
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+FOOTWORK = [sys.executable, "-m", "footwork"]
+
+
+class App:
+    def __init__(self, home, env=None, command=None, cwd=None):
+        self.home = home
+        self.env = {**os.environ, "FOOTWORK_HOME": str(home), **(env or {})}
+        self.port = 0
+        self.printed = ""
+        self._command = command
+        self._cwd = cwd
+
+    def start(self):
+        """A restart keeps the port."""
+        command = self._command or [*FOOTWORK, "--no-open", "--port", str(self.port)]
+        self.process = subprocess.Popen(
+            command, env=self.env, cwd=self._cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        for line in self.process.stdout:
+            self.printed += line
+            if found := re.search(r"http://\S+token=\S+", line):
+                self.link = found[0]
+                self.port = urlsplit(self.link).port
+                self.url = f"http://127.0.0.1:{self.port}"
+                return self
+        raise AssertionError(f"Footwork printed no link:\n{self.printed}")
+
+    def stop(self):
+        self.process.terminate()
+        self.printed += self.process.communicate(timeout=60)[0]
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    @property
+    def log(self):
+        path = self.home / "footwork.log"
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        if self.process.returncode is None:
+            self.stop()

@@ -1,0 +1,33 @@
+"""Short ways to write what a model does in a test."""
+
+import asyncio
+
+from footwork.models.scripted import act, call, say
+
+
+def go(url):
+    return act(call("navigate", url=url))
+
+
+def click(shown, role, name):
+    return act(call("click", ref=shown.ref(role, name)))
+
+
+def finish(answer):
+    return act(call("finish", answer=answer))
+
+
+def ask(question):
+    return act(call("ask_user", question=question))
+
+
+def conclude(answer):
+    """The surfer reports, and the verifier agrees."""
+    yield say("Here is my report.")
+    yield finish(answer)
+
+
+async def until(condition):
+    """For what happens on another thread. The test's own time-out ends a wait that is in vain."""
+    while not condition():  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
