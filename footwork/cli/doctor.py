@@ -36,7 +36,7 @@ class _Report:
         except Exception as error:
             self.problems += 1
             # An unforeseen error's own text could quote a request, and so a key.
-            unforeseen = f"The check failed unexpectedly ({type(error).__name__}); try installing Footwork again."
+            unforeseen = f"The check failed unexpectedly ({type(error).__name__}); run scripts/setup, or reinstall."
             self.line("PROBLEM", f"{subject}: {error if isinstance(error, FootworkError) else unforeseen}")
 
 

@@ -4,13 +4,14 @@ browser_note="$root/.venv/footwork-browser"
 browser_log="$root/.venv/footwork-browser.log"
 
 need_browser() {
+  [ -f "$browser_note" ] && [ -x "$(<"$browser_note")" ] && return
+  : >"$browser_log"
+  need_driver
   # The person has chosen one, and Footwork itself says so if it is wrong.
   [ -z "${FOOTWORK_BROWSER:-}" ] || return 0
-  [ -f "$browser_note" ] && [ -x "$(<"$browser_note")" ] && return
   find_browser && return
 
   say "No Chrome, Edge or Chromium was found. Downloading Chromium..."
-  : >"$browser_log"
   if logged download_chromium; then
     find_browser && return
     # On a bare Linux the download needs system libraries.
@@ -18,10 +19,22 @@ need_browser() {
   fi
   if may_install; then
     say "That did not work. Installing the system's Chromium package..."
-    logged install_chromium_package && find_browser && return
+    logged install_package chromium && find_browser && return
   fi
   fail "Footwork needs a browser: install Google Chrome, Microsoft Edge or Chromium, and run this again."
 }
+
+# Playwright drives every browser through its own Node.js, which needs a library that a bare Linux lacks.
+need_driver() {
+  driver_starts && return
+  grep -q libatomic "$browser_log" || fail "Playwright, which drives the browser, does not start; see $browser_log."
+  local package=libatomic
+  if has apt-get || has zypper; then package=libatomic1; fi
+  may_install && logged install_package "$package" && driver_starts && return
+  fail "Footwork needs a system library: install the package $package, and run this again."
+}
+
+driver_starts() { logged "$bin/python" -m playwright --version; }
 
 find_browser() {
   local browser
@@ -57,17 +70,17 @@ as_root() {
   if is_root; then "$@"; else sudo -n "$@"; fi
 }
 
-install_chromium_package() {
+install_package() {
   if has apt-get; then
-    # One unreachable source fails the update, although the one with Chromium may be fine.
+    # One unreachable source fails the update, although the one with the package may be fine.
     as_root apt-get update || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends chromium fonts-liberation
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$1"
   elif has dnf; then
-    as_root dnf install -y chromium
+    as_root dnf install -y "$1"
   elif has zypper; then
-    as_root zypper --non-interactive install chromium
+    as_root zypper --non-interactive install "$1"
   elif has pacman; then
-    as_root pacman -S --needed --noconfirm chromium
+    as_root pacman -S --needed --noconfirm "$1"
   else
     return 1
   fi

@@ -1,13 +1,11 @@
-import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
 
 from footwork.cli.doctor import doctor
 from footwork.models.protocol import FromModel
-from footwork.models.providers import PROVIDERS
 from tests.support.model_server import HttpError, ModelServer
 
 Examine = Callable[..., tuple[int, str]]
@@ -15,12 +13,7 @@ Examine = Callable[..., tuple[int, str]]
 
 @pytest.fixture
 def examine(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> Examine:
-    """Runs the doctor with these variables, and with none of the developer's own models."""
-    for provider in PROVIDERS:
-        for variable in (*provider.key_variables, *provider.address_variables):
-            monkeypatch.delenv(variable, raising=False)
-    for variable in [name for name in os.environ if name.startswith("FOOTWORK_") and name != "FOOTWORK_BROWSER"]:
-        monkeypatch.delenv(variable)
+    """Runs the doctor with these variables, and returns its exit code and all that it printed."""
 
     def run(**variables: str) -> tuple[int, str]:
         for name, value in {"FOOTWORK_HOME": str(tmp_path / "home"), **variables}.items():
@@ -31,12 +24,6 @@ def examine(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.Capt
     return run
 
 
-@pytest.fixture
-def server() -> Iterator[ModelServer]:
-    with ModelServer() as server:
-        yield server
-
-
 def test_having_no_model_is_said_and_is_not_a_failure(examine: Examine) -> None:
     code, output = examine()
     assert code == 0
@@ -45,23 +32,23 @@ def test_having_no_model_is_said_and_is_not_a_failure(examine: Examine) -> None:
     assert output.endswith("Footwork is ready.\n")
 
 
-def test_a_model_is_really_called(examine: Examine, server: ModelServer) -> None:
-    server.answer_with(FromModel("ready"))
-    code, output = examine(**server.env)
+def test_a_model_is_really_called(examine: Examine, model: ModelServer) -> None:
+    model.answer_with(FromModel("ready"))
+    code, output = examine(**model.env)
     assert code == 0
     assert "ok       Model openai-chat:scripted answers." in output
-    assert len(server.requests) == 1
+    assert len(model.requests) == 1
 
 
-def test_every_model_is_tried_and_a_refused_key_is_not_printed(examine: Examine, server: ModelServer) -> None:
-    server.answer_with(HttpError(401, f"Incorrect key: {server.key}"), FromModel("ready"), FromModel("ready"))
+def test_every_model_is_tried_and_a_refused_key_is_not_printed(examine: Examine, model: ModelServer) -> None:
+    model.answer_with(HttpError(401, f"Incorrect key: {model.key}"), FromModel("ready"), FromModel("ready"))
     models = {"FOOTWORK_MODEL": "openai-chat:first,openai-chat:second", "FOOTWORK_SELECTOR_MODEL": "openai-chat:small"}
-    code, output = examine(**server.env | models)
+    code, output = examine(**model.env | models)
     assert code == 1
     assert "PROBLEM  Model openai-chat:first: " in output
     assert "ok       Fallback model openai-chat:second answers." in output
     assert "ok       Model for picking speakers openai-chat:small answers." in output
-    assert server.key not in output
+    assert model.key not in output
 
 
 def test_a_setting_that_does_not_parse_is_named(examine: Examine) -> None:

@@ -10,7 +10,7 @@ import pytest
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The stand-ins are Unix scripts.")
 
 ROOT = Path(__file__).parents[2]
-BASIC_TOOLS = ("bash", "sh", "cat", "cksum", "cp", "dirname", "env", "mkdir", "rm")
+BASIC_TOOLS = ("bash", "sh", "cat", "cksum", "cp", "dirname", "env", "grep", "mkdir", "rm")
 
 # Every stand-in is in $SPARE. It is "installed" by being copied to $PATH, or to where its installer would put it.
 STAND_INS = {
@@ -20,6 +20,7 @@ STAND_INS = {
     esac""",
     "venv-python": """case "$*" in
         *find_browser*) command -v chromium || true ;;
+        *"playwright --version") [ -z "$BARE" ] || grep -q libatomic1 "$CALLS" || ! echo "libatomic.so.1: not found" ;;
         *"playwright install "*) [ -n "$CAN_DOWNLOAD" ] && cp "$SPARE/chromium" "$PATH" ;;
     esac""",
     "python3": """[ -z "$OFFLINE" ] && mkdir -p .tools/pip/bin && cp "$SPARE/uv" .tools/pip/bin""",
@@ -138,4 +139,10 @@ def test_where_nothing_may_be_installed_a_sentence_says_what_to_get(
 def test_a_chosen_browser_is_left_alone(machine: Machine) -> None:
     machine.install("uv")
     assert machine.run("setup", FOOTWORK_BROWSER="my-browser").returncode == 0
-    assert "playwright" not in machine.calls
+    assert "playwright install" not in machine.calls
+
+
+def test_the_library_that_playwright_needs_is_installed_or_named(machine: Machine) -> None:
+    machine.install("uv", "chromium", "apt-get")
+    assert "install the package libatomic1" in machine.run("setup", BARE="1").stderr
+    assert machine.run("setup", BARE="1", USER_ID="0").returncode == 0
