@@ -7,11 +7,11 @@ from contextlib import suppress
 from footwork.actions import choosing, dialogs, files, keys, looking, moving, pointing, reading, search
 from footwork.actions.action import AnyAction, Step
 from footwork.actions.outcome import Outcome, View
-from footwork.actions.report import Report, report_on_files, report_on_page
+from footwork.actions.report import Report, report_on_files, report_on_page, title_of
 from footwork.browser import pictures
 from footwork.browser.changes import compare
 from footwork.browser.errors import ActionError, DialogOpenedError
-from footwork.browser.lines import defused
+from footwork.browser.lines import defused, without_cards
 from footwork.browser.recovery import explain, observe_safely, restore
 from footwork.browser.session import BrowserSession
 from footwork.browser.settle import begin_action
@@ -108,7 +108,10 @@ class Gate:
             if action.effect != "opens":
                 raise ActionError("No page is open.", "Use navigate or search first.")
         elif session.tab.dialog:
-            if action is not dialogs.DIALOG:
+            if action.effect == "opens" and session.tab.dialog.type != "beforeunload":
+                # The only way out of a page that raises one alert after another.
+                await session.replace_tab()
+            elif action is not dialogs.DIALOG:
                 raise ActionError("A dialog is waiting for an answer.")
         elif session.tab.shows_error and action.effect in ("input", "reads"):
             raise ActionError("The page did not load.", "Go back, or open another address.")
@@ -141,29 +144,26 @@ class Gate:
         for news in self._take_news():
             report.tell(news, news)
         ok = step.ok and not problem
-        if ok and action.effect == "input" and not report.changed and not any(report.for_model):
+        if ok and action.effect in ("input", "moves") and not report.changed and not any(report.for_model):
             report.tell("Nothing changed on the page.", "Nothing changed on the page.")
-        title = (
-            step.title
-            if ok or (step.ok and after and after.problem and action.effect == "input")
-            else f"Could not {step.attempt}"
-        )
-        detail = [problem.problem if problem else step.detail, *report.for_person]
-        result = [str(problem) if problem else step.result, *report.for_model]
-        picture = await self._picture(step, after or None, before)
+        title = title_of(step, action.effect, problem, after)
+        detail = " ".join(filter(None, [problem.problem if problem else step.detail, *report.for_person]))
+        result = " ".join(filter(None, [defused(str(problem)) if problem else step.result, *report.for_model]))
+        picture = await self._picture(step, after, before)
         self._journal.emit(
             ActionDone(
                 tool=action.name,
-                title=title,
-                detail=" ".join(filter(None, detail)),
+                title=without_cards(title),
+                detail=without_cards(detail),
                 ok=ok,
                 url=after.url if after else "",
                 page_title=after.page.title if after else "",
                 screenshot=self._journal.keep_screenshot(picture) if picture else None,
             )
         )
-        text = defused(" ".join(filter(None, result))) if problem else " ".join(filter(None, result))
-        return Outcome(title, text, ok, report.changed, report.ends_batch or not ok, step.note, step.question)
+        return Outcome(
+            without_cards(title), result, ok, report.changed, report.ends_batch or not ok, step.note, step.question
+        )
 
     async def _picture(self, step: Step, after: Observation | None, before: Observation | None) -> bytes | None:
         # Nothing can be pictured behind a dialog, so the page is shown as it was just before.

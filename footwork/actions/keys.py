@@ -6,12 +6,11 @@ import re
 from footwork.actions.action import Action, AnyAction, Step, called, said
 from footwork.browser import keyboard, mouse
 from footwork.browser.errors import ActionError
-from footwork.browser.lines import quoted
+from footwork.browser.lines import quoted, without_cards
 from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
 
 _MOST_ARROW_PRESSES = 300
-_LIKE_A_CARD = re.compile(r"(?<![\d+])[2-6]\d{3}(?:[ -]?\d){10,15}(?!\d)")
 
 
 class Type(Arguments):
@@ -52,7 +51,7 @@ def _announce(step: Step, field: Target, text: str) -> None:
     name = called(field.control)
     if not text:
         step.announce("Cleared", "clear", name)
-    elif field.control.secret or _LIKE_A_CARD.search(text):
+    elif field.control.secret or without_cards(text) != text:
         step.announce("Filled in", "fill in", name)
     elif field.control.role == "slider":
         step.announce("Set", "set", f"{name} to {said(text)}")
@@ -98,7 +97,7 @@ async def _report(step: Step, field: Target, text: str) -> None:
         step.ok = False
         step.result = "The field did not take the text and is empty. Click it to see how it wants to be filled."
         step.detail = "The field did not take the text."
-    elif after.secret or _LIKE_A_CARD.search(text):
+    elif after.secret or without_cards(text) != text:
         step.result = f"{called(after)} is now {'filled (value hidden)' if after.filled else 'empty'}."
     else:
         step.result = f"{called(after)} now holds {quoted(after.value or '', 120)}."

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from footwork.actions.action import Step, said
+from footwork.actions.action import Effect, Step, said
 from footwork.browser.changes import brief_messages, compare, is_same_screen
+from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, quoted
 from footwork.browser.snapshot import Observation
 from footwork.browser.view_text import dialog_sentence
@@ -19,6 +20,15 @@ class Report:
     def tell(self, model: str, person: str = "") -> None:
         self.for_model.append(model)
         self.for_person.append(person)
+
+
+def title_of(step: Step, effect: Effect, problem: ActionError | None, after: Observation | None) -> str:
+    """Never "could not" for a click that the site may have acted on: the person might then order twice."""
+    if problem is None:
+        return step.title if step.ok else f"Tried to {step.attempt}"
+    if effect == "input" and after and after.problem == problem.problem:
+        return step.title
+    return f"{'Tried to' if effect == 'input' and problem.may_have_acted else 'Could not'} {step.attempt}"
 
 
 def report_on_page(step: Step, before: Observation | None, after: Observation) -> Report:
@@ -44,7 +54,8 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
         report.tell("The page loaded again and looks the same.")
     elif changes.new_page and after.url != "about:blank":
         arrived = f"Now on {said(after.page.title, 80)}." if after.page.title else ""
-        report.tell(f"Now on {quoted(after.page.title, 80)}, {one_line(after.url, 150)}", arrived)
+        title = f"{quoted(after.page.title, 80)} at " if after.page.title else ""
+        report.tell(f"Now on {title}{one_line(after.url, 150)}", arrived)
     else:
         report.tell(changes.summary(ignoring=step.target.control.ref if step.target else ""))
     if messages:
@@ -62,6 +73,7 @@ def report_on_files(step: Step, saved: list[str], failed: list[str], report: Rep
     for name in step.session.downloads.unfinished:
         report.tell(f"{quoted(name)} is still downloading.", f"{said(name, 150)} is still downloading.")
     report.changed |= bool(saved)
+    step.ok &= bool(saved) or not failed
     tab = step.session.current
     if tab and tab.chooser:
         tab.chooser = None

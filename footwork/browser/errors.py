@@ -13,6 +13,8 @@ class ActionError(Exception):
     def __init__(self, problem: str, advice: str = "") -> None:
         super().__init__(f"{problem} {advice}".strip())
         self.problem = problem
+        self.may_have_acted = False
+        """The page may have taken the action before things went wrong."""
 
 
 class DialogOpenedError(Exception):
@@ -69,7 +71,7 @@ _NETWORK_PROBLEMS = {
     "INVALID_URL": ("That is not a valid web address.", "Check the spelling."),
     "AUTH": ("The site asks for a sign-in.", "Tell the person."),
     "CACHE_MISS": ("That page was the reply to a form, and was not sent again.", "Open it by its address or a link."),
-    "TIMED_OUT": ("The site took too long to answer.", "Try once more, or use another source."),
+    "TIMED_OUT": ("The site took too long to answer.", "If this step sent something, check before sending it again."),
 }
 
 

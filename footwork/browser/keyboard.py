@@ -48,6 +48,7 @@ async def replace_text(field: Target, text: str) -> None:
     # Masks and split code boxes take only one key at a time.
     if await field.call("selectContent"):
         await press(tab, "Backspace")
+        await field.call("focus")
     for character in text:
         await _strike(tab, character)
 

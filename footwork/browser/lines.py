@@ -12,6 +12,17 @@ _JOIN = "[\u200c\u200d]*"
 _REF = re.compile(rf"(r{_JOIN}e{_JOIN}f)[\s\u200c\u200d\\]*[=＝]", re.IGNORECASE)
 _BRACKETED_REF = re.compile(rf"[\[［【][\s\u200c\u200d]*{_REF.pattern}", re.IGNORECASE)
 _WORD = re.compile(r"[^\w (),.-]")
+_LONG_NUMBER = re.compile(r"(?<![\d+])[2-6](?:[ -]?\d){12,18}(?!\d)")
+
+
+def without_cards(text: str) -> str:
+    def hide(number: re.Match[str]) -> str:
+        # Luhn's check tells a card from most order and parcel numbers.
+        digits = [int(digit) for digit in reversed(number[0]) if digit.isdigit()]
+        total = sum(digits[::2]) + sum(sum(divmod(digit * 2, 10)) for digit in digits[1::2])
+        return number[0] if total % 10 else "(card number)"
+
+    return _LONG_NUMBER.sub(hide, text)
 
 
 def defused(text: str) -> str:

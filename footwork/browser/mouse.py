@@ -54,10 +54,12 @@ async def wheel(tab: Tab, point: Point, distance: Point) -> None:
 async def drag(tab: Tab, start: Point, end: Point) -> None:
     mouse = tab.page.mouse
     await move(tab, start)
+    tab.is_dragging = True
     await tab.guard(mouse.down())
     # Libraries start a drag only after some movement, and note the drop target on the move after they enter it.
     await tab.guard(mouse.move(*end, steps=_DRAG_STEPS))
     await move(tab, end)
+    tab.is_dragging = False
     await tab.guard(mouse.up())
 
 

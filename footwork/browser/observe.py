@@ -64,7 +64,11 @@ async def _page(session: BrowserSession) -> Snapshot:
     # The browser's error page has buttons that are not for the model, such as the way past a bad certificate.
     if session.tab.shows_error:
         return Snapshot(document_id=f"error {session.tab.url}")
-    return await _with_frames(session, session.tab.page.main_frame, 0)
+    try:
+        return await _with_frames(session, session.tab.page.main_frame, 0)
+    except (DriverError, ValueError):
+        # A page can break the built-ins that the script stands on. It can still be pictured and clicked.
+        return Snapshot(items=[Item(kind="text", text="(The page's text cannot be read; use the screenshot.)")])
 
 
 async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Snapshot:

@@ -33,7 +33,7 @@ def for_model(screenshot: bytes, items: list[Item]) -> bytes:
         pen.rectangle(place, fill=colour)
         x = place[0] + 1
         for glyph in glyphs:
-            pen.bitmap((x, place[1]), glyph, fill="white")
+            pen.bitmap((int(x), int(place[1])), glyph, fill="white")
             x += glyph.width
     return _jpeg(image)
 

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 
-from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, network_error
+from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError, network_error
 from footwork.browser.navigation import go_to
 from footwork.browser.observe import observe
 from footwork.browser.session import BrowserSession
@@ -44,10 +44,15 @@ async def observe_safely(session: BrowserSession) -> tuple[Observation | None, A
 
 async def explain(session: BrowserSession, error: Exception) -> ActionError:
     """Put the browser in working order after any failure, and say what happened."""
-    if isinstance(error, FrozenError):
-        return await _unfreeze(session)
     if isinstance(error, ActionError) and (session.current or not session.lost_address):
+        error.may_have_acted = isinstance(error, PageMovedError)
         return error
+    problem = await (_unfreeze(session) if isinstance(error, FrozenError) else _check_alive(session, error))
+    problem.may_have_acted = True
+    return problem
+
+
+async def _check_alive(session: BrowserSession, error: Exception) -> ActionError:
     if await _answers(session):
         # The error's own text can quote what was typed.
         logger.warning("A browser call failed with %s", type(error).__name__)

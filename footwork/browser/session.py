@@ -70,9 +70,14 @@ class BrowserSession:
         self._remove(tab)
         await _quietly(tab.page.close())
 
+    async def replace_tab(self) -> None:
+        old = self.tab
+        await self.open_tab()
+        await self.close_tab(old)
+
     async def halt(self) -> None:
         """After a cancelled action: end what it set going."""
-        work = [tab.stop_loading() for tab in self.tabs]
+        work = [tab.halt() for tab in self.tabs]
         await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
         self.traffic.begin_action()
 
@@ -112,7 +117,7 @@ class BrowserSession:
         if any(tab.page is page for tab in self.tabs):
             return
         self.traffic.watch_tab(page)
-        self.current = tab = Tab(page, self.traffic, self.timeout, opener=self.current)
+        self.current = tab = Tab(page, self.traffic, lambda: self.timeout, opener=self.current)
         self.tabs.append(tab)
         page.on("close", lambda _: self._on_lost(tab))
         page.on("crash", lambda _: self._on_crash(tab))

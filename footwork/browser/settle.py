@@ -63,6 +63,11 @@ async def _wait_for_document(session: BrowserSession) -> float:
 
 
 async def _in_every_frame(session: BrowserSession, command: str) -> list[dict[str, Any]]:
+    async def in_main() -> Any:
+        # A page that has broken the script cannot say that it is busy.
+        with suppress(DriverError):
+            return await session.call(command)
+
     async def in_child(frame: Frame) -> Any:
         # A stuck advertisement must not hold up the page around it.
         with suppress(ActionError, DriverError, TimeoutError, FrozenError, DialogOpenedError):
@@ -70,7 +75,7 @@ async def _in_every_frame(session: BrowserSession, command: str) -> list[dict[st
 
     # A frame with no address has not loaded, and a lazy one may never.
     children = [frame for frame in session.tab.page.frames if frame.parent_frame and frame.url][:_MOST_FRAMES]
-    reports = await asyncio.gather(session.call(command), *map(in_child, children))
+    reports = await asyncio.gather(in_main(), *map(in_child, children))
     return [report for report in reports if isinstance(report, dict)]
 
 

@@ -1,9 +1,10 @@
 """One tab: what it shows, what blocks it, and a deadline on everything asked of it."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
+from urllib.parse import urldefrag
 
 from playwright.async_api import CDPSession, Dialog, FileChooser, Page
 
@@ -17,13 +18,14 @@ T = TypeVar("T")
 
 
 class Tab:
-    def __init__(self, page: Page, traffic: Traffic, timeout: float, opener: "Tab | None") -> None:
+    def __init__(self, page: Page, traffic: Traffic, timeout: Callable[[], float], opener: "Tab | None") -> None:
         self.page = page
         self.opener = opener
         self.title = ""
         self.dialog: Dialog | None = None
         self.chooser: FileChooser | None = None
         self.is_gone = False
+        self.is_dragging = False
         self._traffic = traffic
         self._timeout = timeout
         self._interrupted = asyncio.Event()
@@ -43,14 +45,16 @@ class Tab:
     @property
     def error(self) -> ActionError | None:
         """What went wrong in loading the current document."""
-        return self._traffic.arrival(self.page).error
+        arrival = self._traffic.arrival(self.page)
+        # An app that is served as an error page can go on to route itself somewhere sound.
+        return arrival.error if urldefrag(arrival.url).url == urldefrag(self.url).url else None
 
     async def guard(self, work: Awaitable[T], seconds: float | None = None) -> T:
         """Wait for a call to the page, which would hang for ever behind a dialog or an endless script."""
         task = asyncio.ensure_future(work)
         interruption = asyncio.create_task(self._interrupted.wait())
         try:
-            await asyncio.wait((task, interruption), timeout=seconds or self._timeout, return_when="FIRST_COMPLETED")
+            await asyncio.wait((task, interruption), timeout=seconds or self._timeout(), return_when="FIRST_COMPLETED")
         finally:
             interruption.cancel()
             finished = task.done()
@@ -87,6 +91,14 @@ class Tab:
         with suppress(DriverError, PageMovedError, TimeoutError):
             await asyncio.wait_for(self._send("Page.stopLoading", {}), 1)
         self._traffic.forget(self.page)
+
+    async def halt(self) -> None:
+        await self.stop_loading()
+        if self.is_dragging:
+            self.is_dragging = False
+            # Escape calls the drag off, so that letting go drops nothing.
+            await self.page.keyboard.press("Escape")
+            await self.page.mouse.up()
 
     async def thaw(self) -> bool:
         """End the script that the page is stuck in, which keeps what was typed. Returns whether it answers again."""

@@ -98,7 +98,8 @@ class Traffic:
 
     def _on_response(self, response: Response) -> None:
         request = response.request
-        if request in self._navigations and not 300 <= response.status < 400:
+        is_redirect = 300 <= response.status < 400 and "location" in response.headers
+        if request in self._navigations and not is_redirect:
             error = http_error(response.status) if response.status >= 400 else None
             self._answers[self._navigations[request]] = Arrival(request.url, error)
 
@@ -107,7 +108,8 @@ class Traffic:
         # A redirect's next request follows at once. Any other document is pending until its tab shows it.
         if request in self._navigations and self._navigations[request] not in self._answers:
             del self._navigations[request]
-            self.expect("request")
+            if request.redirected_to is None:
+                self.expect("request")
         self._stirred.set()
 
     def _on_failed(self, request: Request) -> None:

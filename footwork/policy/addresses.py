@@ -8,7 +8,7 @@ _WEB_SCHEMES = ("http", "https")
 # Browsers drop tabs and line breaks anywhere in an address, and control characters and spaces around it.
 _DROPPED = re.compile(r"[\t\r\n]|\A[\x00-\x20]+|[\x00-\x20]+\Z")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE | re.ASCII)
-_HOST_AND_PORT = re.compile(r"[^:/?#]+:\d+(?:[/?#]|\Z)")
+_HOST_AND_PORT = re.compile(r"(?!(?:https?|javascript|data|file|tel|sms|mailto):)[^:/?#]+:\d+(?:[/?#]|\Z)", re.I)
 _NOT_IN_A_HOST = re.compile(r"[\s\x00-\x1f\x7f<>^|\"]")
 
 

@@ -1,6 +1,16 @@
 // Finds a point at which the mouse really reaches an element, or says what is in the way.
 
-const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.05, 0.1], [0.95, 0.9], [0.95, 0.1], [0.05, 0.9]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.05, 0.1],
+  [0.95, 0.9],
+  [0.95, 0.1],
+  [0.05, 0.9],
+];
 
 const isPinned = (element) => /fixed|sticky/.test(styleOf(element).position) || element.matches(DIALOG);
 
@@ -20,7 +30,9 @@ const isInnerControl = (hit, element) => closest(hit, (each) => each === element
 
 function reach(element, within = viewport()) {
   const own = element.localName === "area" ? [areaBox(element)] : [...element.getClientRects(), boxOf(element)];
-  const boxes = [...own, ...[...element.children].slice(0, 3).map(boxOf)].map((box) => overlap(box, within)).filter(Boolean);
+  const boxes = [...own, ...elementsIn(element).slice(0, 3).map(boxOf)]
+    .map((box) => overlap(box, within))
+    .filter(Boolean);
   let [cover, fallback] = [null, null];
   for (const box of boxes.slice(0, 3)) {
     for (const [across, down] of SPOTS) {
@@ -28,7 +40,8 @@ function reach(element, within = viewport()) {
       const hit = elementAt(...point);
       if (!hit) continue;
       // Slotted text is hit as its host.
-      const isOwn = isWithin(hit, element) || (shadowOf(hit) && isWithin(element, hit) && element.querySelector("slot"));
+      const isOwn =
+        isWithin(hit, element) || (shadowOf(hit) && isWithin(element, hit) && element.querySelector("slot"));
       if (isOwn && (!isWithin(hit, element) || !isInnerControl(hit, element))) return { point };
       if (isOwn || isDressing(hit, element)) fallback ??= point;
       else cover ??= hit;
@@ -41,8 +54,11 @@ function refuseCovered(cover, element) {
   const modal = document.querySelector("dialog:modal");
   if (!modal && (!cover || isWithin(element, cover))) throw new Refusal("unreachable");
   const layer = closest(cover, isPinned) ?? cover;
-  const dialog = closest(cover, (each) => each.matches(DIALOG)) ?? modal ?? layer.querySelector(DIALOG)
-    ?? (textOf(layer, 10) ? null : [...document.querySelectorAll(DIALOG)].find(isShown));
+  const dialog =
+    closest(cover, (each) => each.matches(DIALOG)) ??
+    modal ??
+    layer.querySelector(DIALOG) ??
+    (textOf(layer, 10) ? null : [...document.querySelectorAll(DIALOG)].find(isShown));
   if (dialog) throw new Refusal("covered", `the dialog '${dialogName(dialog)}'`);
   const name = dialogName(layer) || layer.getAttribute("title");
   throw new Refusal("covered", name ? `'${name}'` : "another part of the page");
@@ -58,7 +74,10 @@ async function bringIntoView(element, block = "center") {
 async function aim({ ref, enabled = true, scroll = false }) {
   const element = resolve(ref);
   if (enabled && isDisabled(element)) throw new Refusal("disabled");
-  const isDrawn = element.localName === "area" || styleOf(element).display === "contents" || element.checkVisibility({ visibilityProperty: true });
+  const isDrawn =
+    element.localName === "area" ||
+    styleOf(element).display === "contents" ||
+    element.checkVisibility({ visibilityProperty: true });
   if (!isDrawn) throw new Refusal("hidden");
   let found = scroll ? {} : reach(element);
   if (!found.point) {
@@ -79,16 +98,26 @@ function throughFrame({ point: [x, y] }, frame) {
 // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
 let guard = null;
 for (const type of PRESS_EVENTS) {
-  addListener.call(window, type, (event) => {
-    if (!guard || !event.isTrusted) return;
-    if (now() > guard.until) return void (guard = null);
-    guard.missed ??= !guard.element.isConnected || !reach(guard.element, {
-      left: event.clientX - 1, right: event.clientX + 1, top: event.clientY - 1, bottom: event.clientY + 1,
-    }).point;
-    if (!guard.missed) return void (guard = null);
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }, true);
+  addListener.call(
+    window,
+    type,
+    (event) => {
+      if (!guard || !event.isTrusted) return;
+      if (now() > guard.until) return void (guard = null);
+      guard.missed ??=
+        !guard.element.isConnected ||
+        !reach(guard.element, {
+          left: event.clientX - 1,
+          right: event.clientX + 1,
+          top: event.clientY - 1,
+          bottom: event.clientY + 1,
+        }).point;
+      if (!guard.missed) return void (guard = null);
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    },
+    true,
+  );
 }
 
 function guardPress({ ref }) {

@@ -1,9 +1,30 @@
 // What Python may call. Replies are JSON text, which crosses the driver much faster than objects do.
 
 const COMMANDS = {
-  beginAction, rest, snapshot, inspect, readBack, aim, throughFrame, guardPress, pressMissed, nameAt, focus, selectContent,
-  focusedField, holdsText, setPicked, sliderValue, chooseOptions, noteControls, findOption, submitsForm,
-  scroll, reveal, find, read,
+  beginAction,
+  rest,
+  snapshot,
+  inspect,
+  readBack,
+  aim,
+  throughFrame,
+  guardPress,
+  pressMissed,
+  nameAt,
+  focus,
+  selectContent,
+  focusedField,
+  holdsText,
+  setPicked,
+  sliderValue,
+  chooseOptions,
+  noteControls,
+  findOption,
+  submitsForm,
+  scroll,
+  reveal,
+  find,
+  read,
 };
 const ELEMENT_COMMANDS = { frameElement, holderElement };
 

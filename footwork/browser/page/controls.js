@@ -2,13 +2,31 @@
 
 const LONGEST_NAME = 100;
 const INPUT_ROLES = {
-  button: "button", submit: "button", reset: "button", image: "button", file: "button",
-  checkbox: "checkbox", radio: "radio", range: "slider", number: "spinbutton", search: "searchbox",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  file: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
 };
 const FIELD_ROLES = new Set(["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider"]);
 const ARIA_ROLES = new Set([
-  ...FIELD_ROLES, "button", "link", "checkbox", "radio", "switch", "tab", "option", "treeitem",
-  "menuitem", "menuitemcheckbox", "menuitemradio",
+  ...FIELD_ROLES,
+  "button",
+  "link",
+  "checkbox",
+  "radio",
+  "switch",
+  "tab",
+  "option",
+  "treeitem",
+  "menuitem",
+  "menuitemcheckbox",
+  "menuitemradio",
 ]);
 // These are known only from a listener or a style, so they may be whole regions of the page.
 const GUESSED_ROLES = new Set(["clickable", "draggable", "hoverable", "dropzone", "scrollable", "canvas"]);
@@ -96,7 +114,8 @@ function delegatedSelectors(node) {
 function isListItem(element) {
   const isAlike = (other) => other?.localName === element.localName;
   if (!isAlike(element.previousElementSibling) && !isAlike(element.nextElementSibling)) return false;
-  if (element.matches("p, br, tr, h1, h2, h3, h4") || element.querySelector("a, button, input, select, textarea")) return false;
+  if (element.matches("p, br, tr, h1, h2, h3, h4") || element.querySelector("a, button, input, select, textarea"))
+    return false;
   if (!element.firstElementChild) return Boolean(element.textContent.trim()) || element.attributes.length > 0;
   return element.matches("li, td") && !element.querySelector("li, td");
 }
@@ -108,15 +127,28 @@ function textOfIds(element, attribute) {
 }
 
 function givenName(element) {
-  const labels = () => [...(element.labels ?? [])].map((label) => textOf(label, LONGEST_NAME) || squeeze(label.innerText));
-  return squeeze(textOfIds(element, "aria-labelledby")) || squeeze(element.getAttribute("aria-label")) || squeeze(labels().join(" "));
+  const labels = () =>
+    [...(element.labels ?? [])].map((label) => textOf(label, LONGEST_NAME) || squeeze(label.innerText));
+  return (
+    squeeze(textOfIds(element, "aria-labelledby")) ||
+    squeeze(element.getAttribute("aria-label")) ||
+    squeeze(labels().join(" "))
+  );
 }
 
 /** The words just before a field that has no label. */
 function captionOf(field) {
-  for (let [node, level] = [field, 0]; node && level < 3 && !isPage(node); [node, level] = [parentOf(node), level + 1]) {
+  for (
+    let [node, level] = [field, 0];
+    node && level < 3 && !isPage(node);
+    [node, level] = [parentOf(node), level + 1]
+  ) {
     for (let before = node.previousSibling; before; before = before.previousSibling) {
-      if (before instanceof Element && (before.matches("input, select, textarea, button") || before.querySelector("input, select, textarea"))) return "";
+      if (
+        before instanceof Element &&
+        (before.matches("input, select, textarea, button") || before.querySelector("input, select, textarea"))
+      )
+        return "";
       const text = before instanceof Element ? textOf(before, 61) : before instanceof Text ? squeeze(before.data) : "";
       if (text) return text.length <= 60 ? text : "";
     }
@@ -126,8 +158,15 @@ function captionOf(field) {
 
 function iconName(element) {
   const inner = element.querySelector("img[alt]:not([alt='']), [aria-label], [title], svg title");
-  const innerName = inner && (inner.getAttribute("alt") || inner.getAttribute("aria-label") || inner.getAttribute("title") || inner.textContent);
-  return element.getAttribute("alt") || element.getAttribute("title") || innerName || element.querySelector(":scope > title")?.textContent;
+  const innerName =
+    inner &&
+    (inner.getAttribute("alt") || inner.getAttribute("aria-label") || inner.getAttribute("title") || inner.textContent);
+  return (
+    element.getAttribute("alt") ||
+    element.getAttribute("title") ||
+    innerName ||
+    element.querySelector(":scope > title")?.textContent
+  );
 }
 
 function nameOf(element, role) {
@@ -139,7 +178,9 @@ function nameOf(element, role) {
     const after = element.nextSibling;
     name = element.title || (after instanceof Text && squeeze(after.data)) || captionOf(element);
   } else if (isNativeField(element) || FIELD_ROLES.has(role)) {
-    const hint = ["placeholder", "aria-placeholder", "data-placeholder", "title"].map((each) => element.getAttribute(each)).find(Boolean);
+    const hint = ["placeholder", "aria-placeholder", "data-placeholder", "title"]
+      .map((each) => element.getAttribute(each))
+      .find(Boolean);
     name = hint || (role !== "listbox" && captionOf(element)) || element.getAttribute("name");
   } else if (GUESSED_ROLES.has(role)) {
     const isRegion = role === "scrollable" || element.querySelector("a[href], button, input, select, textarea");
@@ -160,7 +201,8 @@ function contextOf(element) {
   for (const ancestor of lineage(parentOf(element))) {
     if (isPage(ancestor) || ++level > 3) break;
     const isAlike = (other) => other?.localName === ancestor.localName && other.className === ancestor.className;
-    const words = [ancestor.previousElementSibling, ancestor.nextElementSibling].some(isAlike) && firstWords(ancestor, isOther);
+    const words =
+      [ancestor.previousElementSibling, ancestor.nextElementSibling].some(isAlike) && firstWords(ancestor, isOther);
     if (words) return words;
   }
   return "";

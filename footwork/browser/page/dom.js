@@ -5,7 +5,10 @@ const SMALLEST_FONT_PX = 4;
 const FAINTEST = 0.05;
 
 const styleOf = (element) => getComputedStyle(element);
-const squeeze = (text) => String(text ?? "").replace(/\s+/g, " ").trim();
+const squeeze = (text) =>
+  String(text ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
 const shorten = (text, length) => (text.length > length ? text.slice(0, length - 1) + "…" : text);
 const isInline = (style) => /^(inline|contents|ruby)/.test(style.display);
 
@@ -23,6 +26,9 @@ function childrenOf(element) {
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
   return (shadowOf(element) ?? element).childNodes;
 }
+
+/** Not `children`, which on a booking form is the field of that name. */
+const elementsIn = (node) => [...node.childNodes].filter((child) => child instanceof Element);
 
 function* lineage(element) {
   for (let each = element; each; each = parentOf(each)) yield each;
@@ -65,7 +71,7 @@ function overlap(a, b) {
 /** An SVG line has no thickness of its own. */
 function boxOf(element) {
   const box = element.getBoundingClientRect();
-  if (!(element instanceof SVGGeometryElement) || (box.width > 1) === (box.height > 1)) return box;
+  if (!(element instanceof SVGGeometryElement) || box.width > 1 === box.height > 1) return box;
   return new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
 }
 
@@ -106,7 +112,9 @@ function isLegible(element, style) {
   const paper = colourOf(behind.backgroundColor);
   if (!ink.rgb || !paper.rgb || paper.alpha < 1 || behind.backgroundImage !== "none") return true;
   if (ink.rgb.some((value, channel) => Math.abs(value - paper.rgb[channel]) > 12)) return true;
-  return style.textShadow !== "none" || (!backing && style.colorScheme.includes("dark")) || liesOverArtwork(element, backing);
+  return (
+    style.textShadow !== "none" || (!backing && style.colorScheme.includes("dark")) || liesOverArtwork(element, backing)
+  );
 }
 
 /** White words on a white page are often laid over a picture or a panel that is not their ancestor. */
@@ -116,7 +124,9 @@ function liesOverArtwork(element, backing) {
   for (const ancestor of lineage(element)) {
     if (["::before", "::after"].some((pseudo) => hasBackground(getComputedStyle(ancestor, pseudo)))) return true;
     if (ancestor === backing) break;
-    const siblings = [...(ancestor.parentNode?.children ?? [])].slice(0, 30).filter((each) => each !== ancestor);
+    const siblings = elementsIn(ancestor.parentNode)
+      .slice(0, 30)
+      .filter((each) => each !== ancestor);
     const under = siblings.filter((each) => overlap(each.getBoundingClientRect(), box));
     if (under.some((each) => isArtwork(each) || each.querySelector("img, video, canvas, svg"))) return true;
   }
@@ -135,7 +145,8 @@ function textOf(root, length, skip = () => false) {
     for (const child of childrenOf(element)) {
       if (text.length > length * 2 && (text = squeeze(text) + " ").length > length + 1) break;
       if (child instanceof Element) skip(child) || visit(child);
-      else if (child instanceof Text && (!child.data.trim() || (legible ??= isLegible(element, style)))) text += child.data;
+      else if (child instanceof Text && (!child.data.trim() || (legible ??= isLegible(element, style))))
+        text += child.data;
     }
     text += gap;
   };

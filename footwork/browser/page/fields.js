@@ -49,8 +49,13 @@ function holdsText({ ref, text }) {
 }
 
 const PICKED_FORMATS = {
-  date: "2031-03-24", time: "14:30", "datetime-local": "2031-03-24T14:30", month: "2031-03", week: "2031-W12",
-  color: "#ff8800", range: "5",
+  date: "2031-03-24",
+  time: "14:30",
+  "datetime-local": "2031-03-24T14:30",
+  month: "2031-03",
+  week: "2031-W12",
+  color: "#ff8800",
+  range: "5",
 };
 
 function setPicked({ ref, text }) {
@@ -59,7 +64,9 @@ function setPicked({ ref, text }) {
   // The browser empties a field that is given a malformed value, so a spare one is tried first.
   const spare = Object.assign(document.createElement("input"), { type: element.type });
   spare.value = text;
-  const accepted = { range: text !== "" && isFinite(text), color: /^#[0-9a-f]{6}$/i.test(text) }[element.type] ?? (spare.value || !text);
+  const accepted =
+    { range: text !== "" && isFinite(text), color: /^#[0-9a-f]{6}$/i.test(text) }[element.type] ??
+    (spare.value || !text);
   if (!accepted) throw new Refusal("format", PICKED_FORMATS[element.type]);
   element.focus({ preventScroll: true });
   // React watches the element's own `value` property, and ignores an event for a value that it saw being set.
@@ -76,7 +83,11 @@ function bestMatches(options, wanted, labelOf) {
     (each) => labelOf(each) === exact,
     (each) => labelOf(each).toLowerCase() === lower,
     (each) => each.value === wanted,
-    (each) => lower && ` ${labelOf(each).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `.includes(` ${lower} `),
+    (each) =>
+      lower &&
+      ` ${labelOf(each)
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}]+/gu, " ")} `.includes(` ${lower} `),
     (each) => lower.endsWith("…") && labelOf(each).toLowerCase().startsWith(lower.slice(0, -1)),
   ];
   const matches = tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
@@ -112,9 +123,12 @@ function noteControls() {
 function findOption({ ref, wanted }) {
   const list = targetsByRef.get(ref)?.element.deref();
   const ids = `${list?.getAttribute("aria-controls")} ${list?.getAttribute("aria-owns")}`.split(" ");
-  const belongs = ({ element }) => closest(parentOf(element), (each) => each === list || (each.id && ids.includes(each.id)));
+  const belongs = ({ element }) =>
+    closest(parentOf(element), (each) => each === list || (each.id && ids.includes(each.id)));
   const offered = controlsOnPage().filter((entry) => belongs(entry) || !controlsBeforeOpening.has(entry.element));
-  const options = offered.filter(({ role, element }) => /^(option|menuitem|treeitem|clickable)/.test(role) && element !== list);
+  const options = offered.filter(
+    ({ role, element }) => /^(option|menuitem|treeitem|clickable)/.test(role) && element !== list,
+  );
   const labelOf = ({ element, role }) => nameOf(element, role);
   // A wrapper can have the same words as the option in it, and comes first.
   const match = bestMatches(options, wanted, labelOf).at(-1);

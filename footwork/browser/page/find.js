@@ -4,7 +4,16 @@ const SNIPPET_MARGIN = 70;
 const NEIGHBOURS = 4;
 
 /** Without case or accents, and of the same length, so that a place in one is a place in the other. */
-const fold = (text) => text.toLowerCase().replace(/[^\0-\x7f]/g, (letter) => (/[‘’]/.test(letter) ? "'" : /[À-ỿ]/.test(letter) && /^[a-z]/.test(letter.normalize("NFD")) ? letter.normalize("NFD")[0] : letter));
+const fold = (text) =>
+  text
+    .toLowerCase()
+    .replace(/[^\0-\x7f]/g, (letter) =>
+      /[‘’]/.test(letter)
+        ? "'"
+        : /[À-ỿ]/.test(letter) && /^[a-z]/.test(letter.normalize("NFD"))
+          ? letter.normalize("NFD")[0]
+          : letter,
+    );
 
 /** Each block of text with the controls in it. A phrase can then be found across links and emphasis. */
 function blocksOf(entries) {
@@ -12,7 +21,8 @@ function blocksOf(entries) {
   let block = null;
   for (const entry of entries) {
     if (entry.kind === "break") block = null;
-    else if (entry.kind === "space" || entry.kind === "cell") block && (block.text += entry.kind === "cell" ? " | " : " ");
+    else if (entry.kind === "space" || entry.kind === "cell")
+      block && (block.text += entry.kind === "cell" ? " | " : " ");
     else if (entry.kind !== "frame" && entry.kind !== "dialog") {
       if (!block) blocks.push((block = { text: "", parts: [], controls: [] }));
       if (entry.kind === "control") block.controls.push(entry);
@@ -31,11 +41,14 @@ function wordsOfControl({ element, role }) {
   const value = FIELD_ROLES.has(role) && !isSecret(holder) ? valueOf(holder, role) : "";
   // Naming a link properly is slow, and its bare text is enough to rule out most of 20,000.
   const isPlain = role === "link" && !element.firstElementChild && !element.ariaLabel && element.textContent.trim();
-  return [isPlain ? element.textContent : nameOf(element, role), value ?? "", ...options].map((each) => fold(squeeze(each)));
+  return [isPlain ? element.textContent : nameOf(element, role), value ?? "", ...options].map((each) =>
+    fold(squeeze(each)),
+  );
 }
 
 function foundControl({ element, role }) {
-  const address = role === "link" ? { hint: shorten(element.getAttribute("href") ?? "", 80) } : { context: contextOf(element) };
+  const address =
+    role === "link" ? { hint: shorten(element.getAttribute("href") ?? "", 80) } : { context: contextOf(element) };
   return { ...controlFor(element, role), ...address };
 }
 
@@ -60,12 +73,24 @@ function find({ text, limit }) {
       matches.push({ rank: words[0] === wanted ? 0 : 1, items: () => [foundControl(control)] });
     }
     const words = squeeze(block.text);
-    const isNamed = (part) => matched.has(part.owner?.element) && !GUESSED_ROLES.has(part.owner.role) || matched.has(part.label);
-    const rest = fold(squeeze(block.parts.filter((part) => !isNamed(part)).map((part) => part.text).join("")));
+    const isNamed = (part) =>
+      (matched.has(part.owner?.element) && !GUESSED_ROLES.has(part.owner.role)) || matched.has(part.label);
+    const rest = fold(
+      squeeze(
+        block.parts
+          .filter((part) => !isNamed(part))
+          .map((part) => part.text)
+          .join(""),
+      ),
+    );
     if (!fold(words).includes(wanted) || (block.parts.some(isNamed) && !rest.includes(wanted))) continue;
-    const beside = () => block.controls.filter(({ element }) => !matched.has(element) && closest(element, (each) => each.matches(ROW)));
+    const beside = () =>
+      block.controls.filter(({ element }) => !matched.has(element) && closest(element, (each) => each.matches(ROW)));
     const rank = block.parts[0].heading ? 0.5 : 1;
-    matches.push({ rank, items: () => [foundText(block, words, wanted), ...beside().slice(0, NEIGHBOURS).map(foundControl)] });
+    matches.push({
+      rank,
+      items: () => [foundText(block, words, wanted), ...beside().slice(0, NEIGHBOURS).map(foundControl)],
+    });
   }
   listedFrames = [];
   const best = matches.sort((a, b) => a.rank - b.rank).slice(0, limit);

@@ -22,8 +22,26 @@ function intercept(owner, name, around) {
   });
 }
 
-const PRESS_EVENTS = ["click", "dblclick", "auxclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"];
-const HOVER_EVENTS = ["mouseover", "mouseenter", "mousemove", "mouseout", "mouseleave", "pointerover", "pointerenter", "pointermove"];
+const PRESS_EVENTS = [
+  "click",
+  "dblclick",
+  "auxclick",
+  "contextmenu",
+  "mousedown",
+  "mouseup",
+  "pointerdown",
+  "pointerup",
+];
+const HOVER_EVENTS = [
+  "mouseover",
+  "mouseenter",
+  "mousemove",
+  "mouseout",
+  "mouseleave",
+  "pointerover",
+  "pointerenter",
+  "pointermove",
+];
 const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
 const MOUSE_EVENTS = new Set([...PRESS_EVENTS, ...HOVER_EVENTS, ...DRAG_EVENTS]);
 

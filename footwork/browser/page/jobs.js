@@ -45,11 +45,17 @@ function awaitTimer(job, delay) {
   // A busy machine fires timers late.
   if (inTime && delay <= LONGEST_TIMER_MS) awaitJob(job, now() + delay + READ_MS);
 }
-for (const [name, repeats] of [["setTimeout", false], ["setInterval", true]]) {
+for (const [name, repeats] of [
+  ["setTimeout", false],
+  ["setInterval", true],
+]) {
   intercept(window, name, (proceed, [callback, wanted, ...rest]) => {
     const delay = Number(wanted) || 0;
     const isCode = typeof callback !== "function";
-    const job = newJob(`${delay} ${isCode ? callback : Function.prototype.toString.call(callback).slice(0, 80)}`, repeats);
+    const job = newJob(
+      `${delay} ${isCode ? callback : Function.prototype.toString.call(callback).slice(0, 80)}`,
+      repeats,
+    );
     const fire = function (...given) {
       resumeJob(job);
       if (repeats) awaitTimer(job, delay);
@@ -58,7 +64,7 @@ for (const [name, repeats] of [["setTimeout", false], ["setInterval", true]]) {
     };
     // Code in a string has to be run by the browser, so a second timer stands in for it.
     const id = proceed(isCode ? callback : fire, wanted, ...rest);
-    if (isCode) later(() => timerJobs.has(id) && !repeats ? fire() : awaitedJobs.delete(job), delay);
+    if (isCode) later(() => (timerJobs.has(id) && !repeats ? fire() : awaitedJobs.delete(job)), delay);
     timerJobs.set(id, job);
     awaitTimer(job, delay);
     return id;

@@ -1,7 +1,16 @@
 // Copies what can be seen of the page into plain HTML, a part at a time, for conversion to Markdown.
 
-const KEPT_TAGS = /^(h[1-6]|p|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|td|th|caption|pre|code|blockquote|strong|b|em|i|a|del|s|sup|sub)$/;
-const TAGS_BY_ROLE = { table: "table", grid: "table", row: "tr", cell: "td", gridcell: "td", columnheader: "th", heading: "h2" };
+const KEPT_TAGS =
+  /^(h[1-6]|p|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|td|th|caption|pre|code|blockquote|strong|b|em|i|a|del|s|sup|sub)$/;
+const TAGS_BY_ROLE = {
+  table: "table",
+  grid: "table",
+  row: "tr",
+  cell: "td",
+  gridcell: "td",
+  columnheader: "th",
+  heading: "h2",
+};
 const PIECE = /[^]{1,400}(?:\s|$)|[^]{1,400}/gu;
 
 const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -12,7 +21,9 @@ function pieceOf({ kind, element, role, text }) {
   if (role === "link") return element.textContent.trim() ? "" : nameOf(element, role);
   if (!isNativeField(holderOf(element)) && !isEditingHost(element)) return "";
   const { name, flags, secret, filled } = describe(element, role);
-  const value = secret ? filled && "hidden" : valueOf(holderOf(element), role) ?? flags.find((flag) => flag.endsWith("checked"));
+  const value = secret
+    ? filled && "hidden"
+    : (valueOf(holderOf(element), role) ?? flags.find((flag) => flag.endsWith("checked")));
   return ` (${value ? `${name}: ${value}` : name}) `;
 }
 
@@ -21,7 +32,8 @@ function tagOf(element) {
   return KEPT_TAGS.test(tag) ? tag : isInline(styleOf(element)) || element.role === "rowgroup" ? null : "div";
 }
 
-const linkOf = (element) => (element.localName === "a" && /^(https?|mailto|tel):/.test(element.href) ? element.href : "");
+const linkOf = (element) =>
+  element.localName === "a" && /^(https?|mailto|tel):/.test(element.href) ? element.href : "";
 
 function openingTag(element, tag) {
   const span = element.colSpan > 1 ? ` colspan="${element.colSpan}"` : "";
@@ -37,18 +49,27 @@ function read({ start, end }) {
     const path = [...lineage(element)].reverse();
     const shared = path.findIndex((each, depth) => open[depth] !== each);
     const kept = shared < 0 ? path.length : shared;
-    const closing = open.slice(kept).reverse().map(tagOf).filter(Boolean).map((tag) => `</${tag}>`).join("");
-    const opening = path.slice(kept).map((each) => (tagOf(each) ? openingTag(each, tagOf(each)) : "")).join("");
+    const closing = open
+      .slice(kept)
+      .reverse()
+      .map(tagOf)
+      .filter(Boolean)
+      .map((tag) => `</${tag}>`)
+      .join("");
+    const opening = path
+      .slice(kept)
+      .map((each) => (tagOf(each) ? openingTag(each, tagOf(each)) : ""))
+      .join("");
     const inPre = path.some((each) => each.localName === "pre");
     const crossesBlock = [...open.slice(kept), ...path.slice(kept)].some((each) => !isInline(styleOf(each)));
-    const between = !gap.includes("\n") || crossesBlock ? gap && " " : inPre ? gap.replace(/^ +(?=\n)/, "") : "<br>";
+    const between = crossesBlock ? "" : inPre ? gap : gap.includes("\n") ? "<br>" : gap && " ";
     html += closing + between + opening;
     [open, gap] = [path, ""];
   }
 
   for (const entry of entries) {
-    if (entry.kind === "break") gap += "\n";
-    else if (entry.kind === "space") gap += " ";
+    if (entry.kind === "break") gap += entry.text ?? "\n";
+    else if (entry.kind === "space") gap += entry.text ?? " ";
     else if (entry.kind === "cell") length >= start && length < end && moveTo(entry.element);
     else if (entry.kind !== "frame" && entry.kind !== "dialog") {
       for (const piece of (pieceOf(entry) || "").match(PIECE) ?? []) {

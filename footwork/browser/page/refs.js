@@ -29,14 +29,22 @@ function refFor(element, role, name) {
   if (known?.role === role && meansTheSame(element, known.meaning, meaning)) return refsByElement.get(element);
   const ref = `e${nextRefNumber++}`;
   if (role !== "text" || !known) refsByElement.set(element, ref);
-  targetsByRef.set(ref, { element: new WeakRef(element), role, meaning, tag: element.localName, id: element.id, name: element.getAttribute("name") });
+  targetsByRef.set(ref, {
+    element: new WeakRef(element),
+    role,
+    meaning,
+    tag: element.localName,
+    id: element.id,
+    name: element.getAttribute("name"),
+  });
   return ref;
 }
 
 function resolve(ref) {
   const target = targetsByRef.get(ref);
   const element = target?.element.deref();
-  if (!element?.isConnected || !meansTheSame(element, target.meaning, meaningOf(element, target.role))) throw new Refusal("stale");
+  if (!element?.isConnected || !meansTheSame(element, target.meaning, meaningOf(element, target.role)))
+    throw new Refusal("stale");
   return element;
 }
 
@@ -49,7 +57,13 @@ function inspect({ ref }) {
   const element = resolve(ref);
   const link = closest(element, (each) => each.matches("a[href], area[href]"));
   const address = link ? URL.parse?.(link.getAttribute("href"), document.baseURI)?.href : element.currentSrc;
-  return { kind: "control", ...describe(element, targetsByRef.get(ref).role), ref, address: address ?? "", entry: entryOf(holderOf(element)) };
+  return {
+    kind: "control",
+    ...describe(element, targetsByRef.get(ref).role),
+    ref,
+    address: address ?? "",
+    entry: entryOf(holderOf(element)),
+  };
 }
 
 /** The control as it is after an action. A page that redrew it is read from the replacement, which is never acted on. */
@@ -58,7 +72,8 @@ function readBack({ ref }) {
   if (!target) return null;
   let element = target.element.deref();
   if (!element?.isConnected) {
-    const isSame = (each) => (target.id ? each.id === target.id : target.name && each.getAttribute("name") === target.name);
+    const isSame = (each) =>
+      target.id ? each.id === target.id : target.name && each.getAttribute("name") === target.name;
     const twins = [...document.getElementsByTagName(target.tag)].filter(isSame);
     element = twins.length === 1 && twins[0];
   }

@@ -3,19 +3,22 @@
 const QUIET_MS = 30;
 const QUIET_FRAMES = 2;
 const LONGEST_MOTION_MS = 1000;
+const DOCUMENT_MS = 8000;
 const PICTURES_MS = 1000;
 const INPUT_ECHO_MS = 100;
 const RESTLESS_FOR_MS = 12000;
 const REST_SLICE_MS = 250;
-const MOVING_PROPERTY = /^(opacity|visibility|transform|translate|scale|(max)?(width|height)|top|left|right|bottom|margin|clipPath|grid)/i;
+const MOVING_PROPERTY =
+  /^(opacity|visibility|transform|translate|scale|(max)?(width|height)|top|left|right|bottom|margin|clipPath|grid)/i;
 const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]";
 
 // A sandboxed document runs no timers or listeners, not even these.
-const scriptsAreOff = matchMedia("(scripting: none)").matches;
+const scriptsAreOff = () => matchMedia("(scripting: none)").matches;
 const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity };
 const selfChanges = new Map();
 const changedMessages = new Set();
 const seenMessages = new Set();
+const scriptBegan = now();
 let parsedAt = document.readyState === "loading" ? null : now();
 
 function noteStir() {
@@ -71,7 +74,7 @@ listen(document, "DOMContentLoaded", () => {
 listen(window, "scroll", () => action.underWay && noteStir());
 for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "change"]) {
   listen(window, type, (event) => {
-    if (event.isTrusted) runningJob = null;
+    if (event.isTrusted) [runningJob, action.progressAt] = [null, now()];
     if (!runningJob) stir.inputAt = now();
   });
 }
@@ -79,21 +82,30 @@ for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "ch
 function beginAction() {
   Object.assign(action, { number: action.number + 1, underWay: true, progressAt: now(), rested: false });
   for (const collection of [awaitedJobs, changedMessages, seenMessages]) collection.clear();
-  runningJob = null;
+  runningJob = guard = null;
 }
 
 function isAnimating() {
   return document.getAnimations().some((animation) => {
-    if (animation.playState !== "running" || !animation.effect || animation.timeline !== document.timeline) return false;
+    if (animation.playState !== "running" || !animation.effect || animation.timeline !== document.timeline)
+      return false;
     const { target } = animation.effect;
-    if (!(animation.effect.getComputedTiming().endTime <= LONGEST_MOTION_MS) || !target || isRestless(target)) return false;
-    return animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVING_PROPERTY.test(name)));
+    if (!(animation.effect.getComputedTiming().endTime <= LONGEST_MOTION_MS) || !target || isRestless(target))
+      return false;
+    return animation.effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((name) => MOVING_PROPERTY.test(name)));
   });
 }
 
+/** A document that is streamed without end holds things up only at first. */
+const isArriving = () =>
+  (document.readyState === "loading" || (parsedAt === null && document.readyState !== "complete")) &&
+  now() - scriptBegan < DOCUMENT_MS;
+
 function isBusy() {
-  if (document.readyState === "loading") return true;
-  if (document.readyState !== "complete" && (parsedAt === null || now() - parsedAt < PICTURES_MS)) return true;
+  if (isArriving()) return true;
+  if (document.readyState === "interactive" && now() - (parsedAt ?? -Infinity) < PICTURES_MS) return true;
   if ([...awaitedJobs].some((job) => now() < job.until)) return true;
   if (now() - action.progressAt > LONGEST_MOTION_MS) return false;
   return now() - stir.at < QUIET_MS || stir.frames < QUIET_FRAMES || isAnimating();
@@ -101,7 +113,7 @@ function isBusy() {
 
 /** Resolves once the next frame is drawn. Frames that are out of sight are never drawn. */
 function nextFrame() {
-  if (scriptsAreOff) return Promise.resolve();
+  if (scriptsAreOff()) return Promise.resolve();
   return new Promise((resolve) => {
     onFrame(() => later(resolve));
     later(resolve, window === top && !document.hidden ? 500 : 50);
@@ -110,7 +122,7 @@ function nextFrame() {
 
 /** Waits a short while at most, so that Python can watch for navigation and deadlines between calls. */
 async function rest() {
-  if (scriptsAreOff) return { busy: document.readyState === "loading" };
+  if (scriptsAreOff()) return { busy: isArriving() };
   const until = now() + REST_SLICE_MS;
   let busy = !action.rested || isBusy();
   while (busy && now() < until) {

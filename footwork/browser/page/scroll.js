@@ -29,7 +29,9 @@ function mainScroller(entries) {
   const scrollsDown = (element) => element && scrollerAround(element, "below") === element;
   const panes = entries.filter(({ kind, element }) => kind === "control" && scrollsDown(element));
   panes.sort((a, b) => areaOf(b.box) - areaOf(a.box));
-  const modal = entries.findLast(({ kind, element }) => kind === "dialog" && element.matches(":modal, [aria-modal=true]"))?.element;
+  const modal = entries.findLast(
+    ({ kind, element }) => kind === "dialog" && element.matches(":modal, [aria-modal=true]"),
+  )?.element;
   const inModal = modal && panes.find(({ element }) => isWithin(element, modal) || isWithin(modal, element));
   if (inModal) return inModal.element;
   const page = document.scrollingElement;
@@ -44,9 +46,14 @@ function scroll({ ref, direction }) {
   const scroller = scrollerAround(ref ? resolve(ref) : mainScroller(walk(false)), side);
   if (!scroller) return null;
   const [before, isAcross] = [scroller.scrollTop + scroller.scrollLeft, side === "left" || side === "right"];
-  const screenful = isAcross ? Math.min(scroller.clientWidth, innerWidth) : Math.min(scroller.clientHeight, innerHeight);
+  const screenful = isAcross
+    ? Math.min(scroller.clientWidth, innerWidth)
+    : Math.min(scroller.clientHeight, innerHeight);
   const distance = direction === "top" || direction === "bottom" ? scroller.scrollHeight : screenful * STEP;
-  scroller.scrollBy({ [isAcross ? "left" : "top"]: side === "above" || side === "left" ? -distance : distance, behavior: "instant" });
+  scroller.scrollBy({
+    [isAcross ? "left" : "top"]: side === "above" || side === "left" ? -distance : distance,
+    behavior: "instant",
+  });
   noteStir();
   return Math.round(Math.abs(scroller.scrollTop + scroller.scrollLeft - before));
 }

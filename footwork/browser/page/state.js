@@ -3,7 +3,8 @@
 const LONGEST_VALUE = 200;
 const OPTIONS_SHOWN = 12;
 const SECRET_AUTOCOMPLETE = /cc-(number|csc|exp)|password|one-time-code/;
-const SECRET_NAME = /passw(or)?d|passcode|\b(cvv|cvc|csc)2?\b|\bpin\b(?! ?code)|security.?code|(card|\bcc).?(num|no\b)/i;
+const SECRET_NAME =
+  /passw(or)?d|passcode|\b(cvv|cvc|csc)2?\b|\bpin\b(?! ?code)|security.?code|(card|\bcc).?(num|no\b)/i;
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const BUTTON_TYPES = /^(button|submit|reset|image|checkbox|radio|file)$/;
 
@@ -21,7 +22,8 @@ function isSecret(element) {
   if (!element.matches("input, textarea") || BUTTON_TYPES.test(element.type)) return false;
   const words = [element.name, element.id, element.placeholder, givenName(element)].join(" ").replaceAll("_", " ");
   const isMasked = element.type === "password" || (styleOf(element).webkitTextSecurity ?? "none") !== "none";
-  if (isMasked || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words)) secretFields.add(element);
+  if (isMasked || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words))
+    secretFields.add(element);
   return secretFields.has(element) || isCardNumber(element.value);
 }
 
@@ -31,11 +33,17 @@ function valueOf(element, role) {
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
   if (element.isContentEditable) return element.innerText.trim();
   const spoken = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  return spoken ?? (role === "combobox" || role === "textbox" ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox") : null);
+  return (
+    spoken ??
+    (role === "combobox" || role === "textbox"
+      ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox")
+      : null)
+  );
 }
 
 const isDisabled = (element) =>
-  holderOf(element).matches(":disabled") || Boolean(closest(element, (each) => each.getAttribute("aria-disabled") === "true"));
+  holderOf(element).matches(":disabled") ||
+  Boolean(closest(element, (each) => each.getAttribute("aria-disabled") === "true"));
 
 function flagsOf(element, role) {
   const aria = (name) => element.getAttribute("aria-" + name);
@@ -69,7 +77,11 @@ function flagsOf(element, role) {
 
 function errorOf(element) {
   if (element.getAttribute("aria-invalid") === "true") {
-    return squeeze(textOfIds(element, "aria-errormessage") || textOfIds(element, "aria-describedby")) || element.validationMessage || "invalid";
+    return (
+      squeeze(textOfIds(element, "aria-errormessage") || textOfIds(element, "aria-describedby")) ||
+      element.validationMessage ||
+      "invalid"
+    );
   }
   // An empty required field is no error until someone has tried to send the form.
   const isWrong = element.willValidate && !element.validity.valid;
@@ -94,13 +106,17 @@ function describe(element, role) {
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
   // The browser's own messages quote the value.
-  control.error = errorOf(holder) && (secret && !holder.hasAttribute("aria-invalid") ? "invalid" : shorten(errorOf(holder), 150));
+  control.error =
+    errorOf(holder) && (secret && !holder.hasAttribute("aria-invalid") ? "invalid" : shorten(errorOf(holder), 150));
   const options = holder instanceof HTMLSelectElement ? holder.options : holder.list?.options;
   if (options) {
-    control.options = [...options].slice(0, OPTIONS_SHOWN).map((each) => shorten(squeeze(each.label || each.value), 40));
+    control.options = [...options]
+      .slice(0, OPTIONS_SHOWN)
+      .map((each) => shorten(squeeze(each.label || each.value), 40));
     control.more_options = options.length - control.options.length;
   }
+  const placeholder = squeeze(holder.getAttribute("placeholder"));
   if (!name) control.hint = hintOf(element, role);
-  else if (!value && holder.placeholder && squeeze(holder.placeholder) !== name) control.hint = shorten(holder.placeholder, 60);
+  else if (!value && placeholder !== name) control.hint = shorten(placeholder, 60);
   return control;
 }

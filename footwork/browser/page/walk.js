@@ -13,9 +13,8 @@ function ancestorsOfVisible() {
   const all = document.getElementsByTagName("*");
   if (!all[SMALL_PAGE_ELEMENTS]) {
     for (const element of all) if (overlap(element.getBoundingClientRect(), screen)) mark(element);
-    return ancestors;
   }
-  // Measuring every element of a huge page takes too long, so it is sampled, with care for the edges.
+  // A huge page takes too long to measure, and shadow trees are not listed, so the screen is sampled as well.
   for (const across of [0.03, 0.2, 0.5, 0.8, 0.97]) {
     for (const down of [0.02, 0.25, 0.5, 0.75, 0.92, 0.98]) mark(elementAt(across * innerWidth, down * innerHeight));
   }
@@ -47,16 +46,27 @@ function walk(wholePage) {
   const range = document.createRange();
 
   function addText(node, element, style, inside, state) {
-    if (!node.data.trim()) return entries.push({ kind: "space" });
+    const keepsLines = style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces";
+    if (!node.data.trim()) {
+      if (keepsLines && node.data.includes("\n")) return entries.push({ kind: "break", text: node.data });
+      return entries.push({ kind: "space", text: keepsLines ? node.data : " " });
+    }
     range.selectNodeContents(node);
     const whole = range.getBoundingClientRect();
     const box = overlap(whole, inside.clip);
     if (!box || !(state.legible ??= isLegible(element, style))) return;
     const text = node.length > 400 && !wholePage ? partWithin(node, range, inside.clip) : node.data;
-    const keepsLines = style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces";
     (keepsLines ? text.split("\n") : [text]).forEach((line, index) => {
       if (index) entries.push({ kind: "break" });
-      entries.push({ kind: "text", text: line, element, box, owner: inside.owner, heading: inside.heading, label: inside.label });
+      entries.push({
+        kind: "text",
+        text: line,
+        element,
+        box,
+        owner: inside.owner,
+        heading: inside.heading,
+        label: inside.label,
+      });
     });
   }
 
@@ -66,15 +76,23 @@ function walk(wholePage) {
     if (mustVisit && box.height > 0 && !touches(box, screen) && !mustVisit.has(element) && !shadowOf(element)) return;
     const style = styleOf(element);
     if (style.display === "none") return;
-    const clip = style.position === "fixed" ? screen : style.position === "absolute" ? inherited.positionedClip : inherited.clip;
+    const clip =
+      style.position === "fixed" ? screen : style.position === "absolute" ? inherited.positionedClip : inherited.clip;
     const seen = style.visibility === "visible" && overlap(box, clip);
     if (isVeiled(element, style)) {
-      if (seen && isStyledOver(element)) entries.push({ kind: "control", element, role: declaredRole(element), box: seen });
+      if (seen && isStyledOver(element))
+        entries.push({ kind: "control", element, role: declaredRole(element), box: seen });
       return;
     }
-    const edge = /^(table-cell)$/.test(style.display) || /cell|header$/.test(element.role) ? "cell" : isInline(style) || inherited.inCell ? "space" : "break";
+    const edge =
+      /^(table-cell)$/.test(style.display) || /cell|header$/.test(element.role)
+        ? "cell"
+        : isInline(style) || inherited.inCell
+          ? "space"
+          : "break";
     const hasEdge = style.display !== "inline" && style.display !== "contents";
-    if (element.localName === "br" || element.localName === "text") entries.push({ kind: inherited.inCell ? "space" : "break" });
+    if (element.localName === "br" || element.localName === "text")
+      entries.push({ kind: inherited.inCell ? "space" : "break" });
     else if (hasEdge) entries.push({ kind: edge, element });
 
     const inside = { ...inherited, cursor: style.cursor, clip: clipInside(element, style, box, clip, wholePage) };
@@ -83,24 +101,32 @@ function walk(wholePage) {
     if (/^h[1-6]$/.test(element.localName) || element.role === "heading") inside.heading = true;
     if (element.localName === "label" && element.control) inside.label = element.control;
     if (seen && element.matches(FRAME)) return entries.push({ kind: "frame", element, box: seen });
+    if (seen && style.position === "fixed" && areaOf(seen) > innerWidth * innerHeight * 0.1) entries.hasOverlay = true;
     if (seen && element.matches(DIALOG)) entries.push({ kind: "dialog", element, box: seen });
 
-    // A link around floated or positioned content has no size of its own.
-    const place = seen || (box.width * box.height === 0 && style.visibility === "visible" && childBox(element, clip));
+    // A control around floated or positioned content may have no size of its own, or lie elsewhere.
+    const place = seen || (style.visibility === "visible" && childBox(element, inside.clip));
     const role = place && roleOf(element, style, inherited);
-    if (role && !(role === "clickable" && inside.label && element.localName === "label" && !listensFor(element, PRESS_EVENTS))) {
+    if (
+      role &&
+      !(role === "clickable" && inside.label && element.localName === "label" && !listensFor(element, PRESS_EVENTS))
+    ) {
       const entry = { kind: "control", element, role, box: place };
       entries.push(entry);
       if (isNativeField(element) || isEditingHost(element) || element.matches("canvas, video, audio")) return;
       const isRegion = GUESSED_ROLES.has(role) || role === "listbox" || role === "treeitem";
       Object.assign(inside, { owner: entry, inControl: inherited.inControl || !isRegion });
-      if (role === "clickable") inside.delegates = style.cursor !== "pointer" && areaOf(box) < innerWidth * innerHeight * 0.5 || element.matches("ul, ol, table, tbody");
+      if (role === "clickable")
+        inside.delegates =
+          (style.cursor !== "pointer" && areaOf(box) < innerWidth * innerHeight * 0.5) ||
+          element.matches("ul, ol, table, tbody");
     } else if (seen && !inherited.owner && element.matches("img[alt], [role=img][aria-label]")) {
       entries.push({ kind: "picture", element, box: seen, text: element.getAttribute("alt") ?? element.ariaLabel });
     }
     if (isNativeField(element) || element.matches("iframe, frame, canvas, video, audio")) return;
     if (seen && element.useMap) entries.push(...mapAreas(element, clip));
-    if (isPage(element) || mouseListeners.has(element)) inside.selectors = [...inside.selectors, ...delegatedSelectors(element)];
+    if (isPage(element) || mouseListeners.has(element))
+      inside.selectors = [...inside.selectors, ...delegatedSelectors(element)];
 
     const state = {};
     if (style.contentVisibility !== "hidden") {
@@ -113,7 +139,8 @@ function walk(wholePage) {
   }
 
   const root = document.documentElement;
-  if (root) visit(root, { clip: screen, positionedClip: screen, cursor: "auto", selectors: delegatedSelectors(document) });
+  if (root)
+    visit(root, { clip: screen, positionedClip: screen, cursor: "auto", selectors: delegatedSelectors(document) });
   return entries;
 }
 
@@ -125,7 +152,9 @@ function isStyledOver(element) {
 
 function childBox(element, clip) {
   if (!element.matches("a[href], button, [role], [onclick]") && !mouseListeners.has(element)) return null;
-  return [...element.children].map((child) => overlap(boxOf(child), clip)).find(Boolean);
+  return elementsIn(element)
+    .map((child) => overlap(boxOf(child), clip))
+    .find(Boolean);
 }
 
 function areaBox(area, image = document.querySelector(`img[usemap="#${CSS.escape(area.closest("map").name)}"]`)) {
@@ -141,7 +170,12 @@ function areaBox(area, image = document.querySelector(`img[usemap="#${CSS.escape
 
 function mapAreas(image, clip) {
   const areas = image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);
-  const entries = [...areas].map((element) => ({ kind: "control", element, role: "link", box: overlap(areaBox(element, image), clip) }));
+  const entries = [...areas].map((element) => ({
+    kind: "control",
+    element,
+    role: "link",
+    box: overlap(areaBox(element, image), clip),
+  }));
   return entries.filter((entry) => entry.box);
 }
 
@@ -158,5 +192,8 @@ function partWithin(node, range, clip) {
     }
     return low;
   };
-  return node.data.slice(firstOffset((box) => box.bottom > clip.top), firstOffset((box) => box.top >= clip.bottom));
+  return node.data.slice(
+    firstOffset((box) => box.bottom > clip.top),
+    firstOffset((box) => box.top >= clip.bottom),
+  );
 }

@@ -1,0 +1,173 @@
+"""Typing and choosing."""
+
+import pytest
+
+from tests.support.surfing import Surfer
+
+
+async def test_a_form_is_filled_in_one_batch_and_sent_only_by_its_button(surfer: Surfer) -> None:
+    surfer.site.page("/save", "Saved")
+    await surfer.open("""<form method=post action=/save><label>From <input name=a value=Old></label>
+        <label>Day <input name=b type=date></label><label>Seats <input name=c type=number></label>
+        <label>Class <select name=d><option>First<option value=2>Second class</select></label>
+        <label>Notes <textarea name=e></textarea></label><label><input name=f type=checkbox> Return</label>
+        <button>Save</button></form>""")
+    batch = [
+        await surfer.perform("type", ref=surfer.ref("From"), text="Leeds\n"),
+        await surfer.perform("type", ref=surfer.ref("Day"), text="2031-03-24"),
+        await surfer.perform("type", ref=surfer.ref("Seats"), text=12),
+        await surfer.perform("select", ref=surfer.ref("Class"), option="second"),
+        await surfer.perform("type", ref=surfer.ref("Notes"), text="a\nb"),
+        await surfer.perform("click", ref=surfer.ref("Return")),
+    ]
+    assert all(outcome.ok and outcome.changed and not outcome.ends_batch for outcome in batch)
+    assert [batch[0].title, batch[3].title] == ["Typed 'Leeds' into 'From'", "Chose 'Second class' in 'Class'"]
+    assert not surfer.site.requests_to("/save")
+    assert (await surfer.click("Save")).ends_batch
+    assert [each.body for each in surfer.site.requests_to("/save")] == [
+        b"a=Leeds&b=2031-03-24&c=12&d=2&e=a%0D%0Ab&f=on"
+    ]
+
+
+@pytest.mark.parametrize(
+    "field", ["<input aria-label=F value=old>", "<div contenteditable aria-label=F><b>old</b><p>x</div>"]
+)
+async def test_any_script_replaces_the_content(surfer: Surfer, field: str) -> None:
+    await surfer.open(field)
+    for text in ["北京烤鸭", "Привет", "ok 👩‍👩‍👧🎉", "x", "two words"]:
+        await surfer.do("type", ref=surfer.ref("F"), text=text)
+        assert f'value="{text}"' in surfer.line("F")
+    assert (await surfer.do("type", ref=surfer.ref("F"), text="")).title == "Cleared 'F'"
+    assert "value=" not in surfer.line("F")
+
+
+async def test_a_mask_that_takes_only_keys(surfer: Surfer) -> None:
+    await surfer.open(r"""<input aria-label=Phone id=a><script>
+        a.onbeforeinput = (event) => event.inputType === "insertText" && event.preventDefault();
+        a.onkeydown = ({key}) => { if (/^\d$/.test(key))
+          a.value = (a.value.replace(/\D/g, "") + key).replace(/^(\d{3})(\d)/, "($1) $2") }</script>""")
+    outcome = await surfer.do("type", ref=surfer.ref("Phone"), text="5551234")
+    assert 'holds "(555) 1234"' in outcome.result
+    assert "differs" not in outcome.result
+
+
+async def test_a_code_split_over_boxes(surfer: Surfer) -> None:
+    await surfer.open(
+        "".join(f'<input aria-label=D{n} maxlength=1 oninput="this.nextSibling?.focus()">' for n in range(4))
+    )
+    await surfer.do("type", ref=surfer.ref("D0"), text="4821")
+    assert all(f'value="{digit}"' in surfer.line(f"D{n}") for n, digit in enumerate("4821"))
+
+
+async def test_what_the_field_made_of_the_text_is_read_back(surfer: Surfer) -> None:
+    await surfer.open("""<input aria-label=Short maxlength=3><input aria-label=Count type=number>
+        <input aria-label=Mail type=email><input aria-label=Day type=date value=2030-01-01>
+        <input aria-label=Fixed readonly><input aria-label=Off disabled>
+        <button onclick="document.title='hit'">Buy</button>""")
+    assert '"abc". That differs' in (await surfer.do("type", ref=surfer.ref("Short"), text="abcdef")).result
+    assert "shows the error" in (await surfer.do("type", ref=surfer.ref("Mail"), text="nobody")).result
+    for name, says in [
+        ("Count", "empty"),
+        ("Day", "2031-03-24"),
+        ("Fixed", "read-only"),
+        ("Off", "disabled"),
+        ("Buy", "not a field"),
+    ]:
+        outcome = await surfer.attempt("type", ref=surfer.ref(name), text="May")
+        assert not outcome.ok
+        assert says in outcome.result
+    assert 'value="2030-01-01"' in surfer.line("Day")
+    assert "Page: hit" not in surfer.view
+
+
+async def test_a_field_that_sends_the_cursor_elsewhere_types_nowhere(surfer: Surfer) -> None:
+    await surfer.open("<input aria-label=A onfocus=b.focus()><input aria-label=B id=b>")
+    assert not (await surfer.attempt("type", ref=surfer.ref("A"), text="private")).ok
+    assert "value=" not in surfer.screen
+
+
+async def test_suggestions_that_come_late_are_in_the_next_view(surfer: Surfer) -> None:
+    await surfer.open("""<input aria-label=City id=a><ul id=list></ul><script>let timer;
+        a.onkeyup = () => { clearTimeout(timer); timer = setTimeout(() =>
+          list.innerHTML = `<li role=option onclick="a.value = this.innerText">${a.value}ва</li>`, 600) }</script>""")
+    await surfer.do("type", ref=surfer.ref("City"), text="Моск")
+    await surfer.click("Москва")
+    assert 'value="Москва"' in surfer.line("City")
+
+
+async def test_a_select_that_redraws_its_form(surfer: Surfer) -> None:
+    await surfer.open("""<form id=f></form><script>
+        const draw = (land) => f.innerHTML = `<select name=land aria-label=Land onchange="draw(this.value)">
+          <option>France<option ${land === "Peru" ? "selected" : ""}>Peru<option>Chad<option disabled>Mali</select>
+          <input aria-label="Town in ${land}">`; draw("France")</script>""")
+    town = surfer.ref("Town in France")
+    assert 'holds "Peru"' in (await surfer.do("select", ref=surfer.ref("Land"), option="Peru")).result
+    assert "stale" in (await surfer.attempt("type", ref=town, text="Lima")).result
+    for option, says in [("Spain", "'France', 'Peru'"), ("Mali", "disabled"), ("Chad", "did not keep")]:
+        outcome = await surfer.attempt("select", ref=surfer.ref("Land"), option=option)
+        assert not outcome.ok
+        assert says in outcome.result
+
+
+async def test_several_options_and_an_unclear_one(surfer: Surfer) -> None:
+    await surfer.open(
+        "<select multiple aria-label=Towns><option selected>York<option>New Ross<option>New Deer</select>"
+    )
+    assert "Several options" in (await surfer.attempt("select", ref=surfer.ref("Towns"), option="New")).result
+    await surfer.do("select", ref=surfer.ref("Towns"), option="New Ross", also=["New Deer"])
+    assert 'value="New Ross, New Deer"' in surfer.line("Towns")
+
+
+DIV_COMBOBOX = """<div role=combobox aria-label=Room id=box aria-expanded=false style="width:200px">Pick</div>
+    <div role=listbox id=list hidden style="height:100px;width:200px;overflow:auto;position:relative"></div><script>
+    const option = (n) => `<div role=option style="position:absolute;top:${n * 20}px">Room ${n}</div>`;
+    const draw = (from, count) => list.innerHTML =
+      "<div style='height:800px'></div>" + Array.from({length: count}, (_, n) => option(from + n)).join("");
+    box.onclick = () => { list.hidden = false; box.ariaExpanded = true; %s };
+    list.onclick = ({target}) => { box.innerText = target.innerText; list.hidden = true; box.ariaExpanded = false };
+    </script>"""
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    ["draw(0, 40)", "draw(0, 6); list.onscroll = () => draw(Math.floor(list.scrollTop / 20), 6)"],
+    ids=["below the fold", "virtual"],
+)
+async def test_a_combobox_made_of_divs(surfer: Surfer, drawing: str) -> None:
+    await surfer.open(DIV_COMBOBOX % drawing)
+    assert 'holds "Room 31"' in (await surfer.do("select", ref=surfer.ref("Room"), option="Room 31")).result
+
+
+async def test_a_combobox_that_lists_only_what_was_typed(surfer: Surfer) -> None:
+    await surfer.open("""<input role=combobox aria-label=Port id=a><div id=list></div><script>
+        a.oninput = () => setTimeout(() => list.innerHTML = `<p role=option>${a.value} Harbour</p>`, 200);
+        list.onclick = ({target}) => { a.value = target.innerText; list.innerHTML = "" }</script>""")
+    assert 'holds "Oban Harbour"' in (await surfer.do("select", ref=surfer.ref("Port"), option="Oban")).result
+
+
+async def test_a_calendar_that_takes_only_clicks(surfer: Surfer) -> None:
+    await surfer.open("""<input aria-label=Day id=a readonly onclick="days.hidden = false">
+        <table id=days hidden><tr><td>13<td>14<td>15</table>
+        <script>days.addEventListener("click", ({target}) => a.value = target.innerText + " May")</script>""")
+    await surfer.click("Day")
+    assert 'value="14 May"' in (await surfer.click("14")).result
+
+
+async def test_sliders(surfer: Surfer) -> None:
+    await surfer.open("""<input type=range aria-label=Volume max=20 oninput="document.title = this.value">
+        <div role=slider tabindex=0 aria-label=Price aria-valuenow=10 style="width:90px;height:20px"
+          onkeydown="this.ariaValueNow = +this.ariaValueNow + (event.key === 'ArrowRight' ? 5 : -5)"></div>""")
+    assert (await surfer.do("type", ref=surfer.ref("Volume"), text="7")).title == "Set 'Volume' to '7'"
+    assert "Page: 7" in surfer.view
+    assert 'holds "35"' in (await surfer.do("type", ref=surfer.ref("Price"), text="35")).result
+    assert not (await surfer.attempt("type", ref=surfer.ref("Price"), text="dear")).ok
+
+
+async def test_keys(surfer: Surfer) -> None:
+    surfer.site.page("/go", "Results")
+    await surfer.open("<form action=/go><input name=q aria-label=Query></form>")
+    await surfer.do("type", ref=surfer.ref("Query"), text="old")
+    assert not (await surfer.attempt("press", key="Shift+Nonsense")).ok
+    for key in ["ctrl+a", "x", "+", "enter"]:
+        await surfer.do("press", key=key)
+    assert surfer.session.url == f"{surfer.site.url}/go?q=x%2B"
