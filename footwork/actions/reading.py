@@ -22,6 +22,8 @@ class Read(Arguments):
 async def read(call: Read, step: Step) -> None:
     tab, part = step.session.tab, call.part or 1
     step.announce("Read", "read", said(tab.title) if tab.title else "the page")
+    if step.session.latest and step.session.latest.page.content_type == "application/pdf":
+        raise ActionError("A PDF cannot be read as a page.", "Use the screenshot, or download it for the person.")
     html, length = await visible_html(step.session, (part - 1) * _PART_LENGTH, part * _PART_LENGTH)
     parts = max(math.ceil(length / _PART_LENGTH), 1)
     if not 1 <= part <= parts:

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from playwright.async_api import ElementHandle, Frame
 
@@ -30,12 +31,13 @@ class Documents:
     def __init__(self) -> None:
         self._next_ref = 1
         self._homes: dict[str, Frame] = {}
+        self._heard_up_to: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
 
     async def call(
         self, tab: Tab, frame: Frame, command: str, element: ElementHandle | None = None, **given: Any
     ) -> Any:
         """Run one of the commands in page/api.js. Calls that can make refs must not overlap."""
-        arguments = [command, given, self._next_ref, element]
+        arguments = [command, given, self._heard_up_to.get(frame, 1), self._next_ref, element]
         try:
             text = await tab.guard(frame.evaluate(_CALL, arguments))
             if text is None:
@@ -50,9 +52,10 @@ class Documents:
             raise PageMovedError
         reply = json.loads(text)
         # The page can answer in the script's place, so the count is not taken on trust.
-        next_ref = min(int(reply["next_ref"]), self._next_ref + 10_000)
+        next_ref = min(int(reply["next_ref"]), self._next_ref + 100_000)
         self._homes.update({f"e{number}": frame for number in range(self._next_ref, next_ref)})
         self._next_ref = max(self._next_ref, next_ref)
+        self._heard_up_to[frame] = next_ref
         if "refusal" in reply:
             raise RefusalError(reply["refusal"], str(reply["about"]))
         return reply["value"]

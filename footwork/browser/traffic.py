@@ -93,7 +93,7 @@ class Traffic:
             if frame is None or frame.parent_frame is None:
                 self._navigations[request] = frame.page if frame else None
                 return
-        if request.resource_type in ("document", "script", "stylesheet"):
+        if request.resource_type in ("document", "script", "stylesheet") and request.url.startswith("http"):
             self._parts[request] = time.monotonic() + _PART_SECONDS
 
     def _on_response(self, response: Response) -> None:
@@ -119,6 +119,8 @@ class Traffic:
             answer = self._answers.pop(page, None)
             if "ERR_ABORTED" in (request.failure or ""):
                 del self._navigations[request]
+                if page is None:
+                    self.fulfil("tab")
                 # A document that was answered and then dropped is turning into a download.
                 if answer and (response := request.existing_response) and response.status not in (204, 205):
                     self.expect("download")

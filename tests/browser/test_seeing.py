@@ -86,7 +86,7 @@ async def test_passwords_and_cards_are_never_shown(surfer: Surfer) -> None:
     await surfer.click("Show")
     told += [surfer.view, (await surfer.do("read")).result, (await surfer.do("find", text="Word")).result]
     told += [f"{event.title} {event.detail}" for event in surfer.journal.events if event.type == "action_done"]
-    assert not re.search("hunter2|4111|5555 |(?<![:0-9])9173", " ".join(told))
+    assert not re.search("hunter2|4111|5555|9173", " ".join(told).replace(surfer.site.url, ""))
     assert surfer.view.count("filled (value hidden)") == 4
 
 
@@ -172,6 +172,11 @@ async def test_everything_with_a_mouse_listener_has_a_ref(surfer: Surfer) -> Non
     for shape in "gi":
         await surfer.do("click", ref=re.findall(rf'hint="{shape}".*\[ref=(\w+)', surfer.view)[0])
         assert f"Page: {shape}\n" in surfer.view
+
+
+async def test_a_listening_cell_around_one_link_takes_its_name(surfer: Surfer) -> None:
+    await surfer.open("<table><tr><td onclick=0><a href=#>1</a><td onclick=0><a href=#>2</a></table>")
+    assert re.findall(r'(?m)^\w+ ".*"', surfer.screen) == ['clickable "1"', 'link "1"', 'clickable "2"', 'link "2"']
 
 
 async def test_a_label_stands_for_its_hidden_input(surfer: Surfer) -> None:

@@ -29,9 +29,11 @@ ENDLESS = {
     "long polling": "(async () => { for (;;) show(await (await fetch('/count?wait')).text()) })()",
     "events": "new EventSource('/events').onmessage = ({data}) => show(data)",
     "frames": "(function draw(time) { show(time); requestAnimationFrame(draw) })()",
-    "spinner": "show(); out.animate({rotate: ['0deg', '1deg']}, {duration: 300, iterations: Infinity})",
+    "spinner": "out.animate({opacity: [0.5, 1]}, {duration: 300, iterations: Infinity}); setInterval(show, 30)",
     "carousel": "let n = 0; setInterval(() => out.innerHTML = `<a href=/${++n}>Offer ${'abcdefg'[n % 7]}</a>`, 90)",
 }
+FIVE_CHANGES = """new Promise((done) => { let seen = 0;
+    new MutationObserver(() => ++seen === 5 && done()).observe(out, {childList: true}) })"""
 
 
 @pytest.fixture(autouse=True)
@@ -70,7 +72,9 @@ async def test_content_that_follows_the_page_s_own_load(surfer: Surfer, kind: st
 async def test_what_never_ends_is_neither_waited_for_nor_a_change(surfer: Surfer, code: str) -> None:
     await surfer.open(f"""<button>Dead</button><button onclick="setTimeout(() => this.after('Done'), 300)">Live</button>
         {SHOW}<script>{code}</script>""")
-    await surfer.do("wait", seconds=0.5)
+    # The page runs on while a model thinks.
+    await surfer.session.tab.page.evaluate(FIVE_CHANGES)
+    await surfer.look()
     assert not (await surfer.click("Dead")).changed
     assert "still loading" not in surfer.view
     assert "Appeared: 'Done'" in (await surfer.click("Live")).result

@@ -33,8 +33,10 @@ function plainly(key) {
   return typeof this[key] === "string" ? (this[key].toWellFormed?.() ?? this[key]) : this[key];
 }
 
-async function call(command, given, firstFreeRef, element) {
-  nextRefNumber = Math.max(nextRefNumber, firstFreeRef);
+async function call(command, given, firstUnheardRef, firstFreeRef, element) {
+  // Python never heard of the refs made by a call that it gave up on, and may have handed them to another frame.
+  for (let number = firstUnheardRef; number < nextRefNumber; number++) targetsByRef.delete(`e${number}`);
+  nextRefNumber = firstFreeRef;
   try {
     const value = (await COMMANDS[command](given, element)) ?? null;
     return stringify({ value, next_ref: nextRefNumber }, plainly);

@@ -183,7 +183,7 @@ function nameOf(element, role) {
       .find(Boolean);
     name = hint || (role !== "listbox" && captionOf(element)) || element.getAttribute("name");
   } else if (GUESSED_ROLES.has(role)) {
-    const isRegion = role === "scrollable" || element.querySelector("a[href], button, input, select, textarea");
+    const isRegion = role === "scrollable" || element.querySelectorAll("a[href], button, input, select").length > 1;
     name = isRegion ? element.getAttribute("title") : textOf(element, LONGEST_NAME) || iconName(element);
   } else {
     // Last comes text that is there for screen readers alone.
@@ -194,6 +194,7 @@ function nameOf(element, role) {
 
 /** The first words of the row or card that a control is in. They tell one "Delete" from the next. */
 function contextOf(element) {
+  if (element.ownerSVGElement) return "";
   const isOther = (each) => each === element || each.matches("button, [role=button]");
   const row = closest(parentOf(element), (each) => each.matches(ROW));
   if (row) return firstWords(row, isOther);

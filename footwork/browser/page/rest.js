@@ -48,7 +48,7 @@ function onMutations(records) {
       const count = (selfChanges.get(target)?.count ?? 0) + (runningJob?.loops ? 2 : 1);
       if (selfChanges.size < 500) selfChanges.set(target, { count, at: now() });
     } else if (isEffect || !isRestless(target)) {
-      if (isEffect && (runningJob || !(selfChanges.get(target)?.count > 10))) selfChanges.delete(target);
+      if (isEffect && (runningJob || !(selfChanges.get(target)?.count > 3))) selfChanges.delete(target);
       noteStir();
       const message = target.closest(MESSAGE);
       if (message) changedMessages.add(message);

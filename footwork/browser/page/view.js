@@ -61,7 +61,10 @@ function itemsOf(entries) {
   const holdsControls = new Set(found.flatMap(({ element }) => [...lineage(parentOf(element))]));
   for (const { element, role, box } of found) {
     const control = { ...controlFor(element, role), box: boxList(box), focused: element === focusedElement() };
-    if (GUESSED_ROLES.has(role) && holdsControls.has(element) && !givenName(element)) control.is_region = true;
+    if (GUESSED_ROLES.has(role) && holdsControls.has(element) && !givenName(element)) {
+      // Its words follow, in order with the controls inside it.
+      Object.assign(control, { is_region: true, name: shorten(control.name, 30) });
+    }
     if (testsHits && !reach(element, box).point) control.covered = true;
     controls.set(element, control).set(holderOf(element), control);
   }
@@ -101,7 +104,7 @@ function markTwins(found, controls) {
   const counts = new Map();
   for (const entry of found) counts.set(label(entry), (counts.get(label(entry)) ?? 0) + 1);
   for (const entry of found) {
-    if (counts.get(label(entry)) > 1 && entry.role !== "link")
+    if (counts.get(label(entry)) > 1 && entry.role !== "link" && !controls.get(entry.element).is_region)
       controls.get(entry.element).context = contextOf(entry.element);
   }
 }
