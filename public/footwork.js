@@ -1,8 +1,10 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
+import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import { keepStatusBar } from "./status-bar.js";
 
 new MutationObserver(() => {
   keepStatusBar();
   nameControls();
+  followNewest();
 }).observe(document.body, { childList: true, subtree: true });

@@ -21,7 +21,7 @@ from footwork.core.events import (
     TextStreamed,
     TurnStarted,
 )
-from footwork.core.wording import count, describe_totals, shorten
+from footwork.core.wording import count, describe_totals
 from footwork.runs.casting import NO_MODEL
 
 AUTHOR = "Footwork"
@@ -118,10 +118,9 @@ class Transcript:
             self._draft = None
 
     def _action(self, event: ActionDone) -> None:
-        detail = event.detail or shorten(event.page_title or event.url, 90)
         # Chainlit shows a step's picture only when the step has some text.
         self._child(
-            event, event.id, "tool", event.title, output=as_plain_text(detail) or "\u00a0", isError=not event.ok
+            event, event.id, "tool", event.title, output=as_plain_text(event.detail) or "\u00a0", isError=not event.ok
         )
         if event.screenshot:
             url = f"/footwork/chats/{self._chat_id}/screenshots/{event.screenshot}"
@@ -146,7 +145,7 @@ class Transcript:
             self._add_form(event.id)
         if event.totals.model_calls or event.totals.steps:
             totals = describe_totals(event.totals) + (" · scripted" if self._scripted else "")
-            self._step(event, f"{event.id}-totals", "undefined", totals)
+            self._step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})
         self._turn = self._group = self.question = None
         self.state = "idle" if event.status == "done" or self.needs_model else "paused"
         self.activity = "" if self.state == "idle" else "Not finished"

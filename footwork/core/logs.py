@@ -1,13 +1,15 @@
 """Logging that keeps prompts, pages and keys out."""
 
+import asyncio
 import logging
+import warnings
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from footwork.core.private_files import make_private_folder
 
 # Below WARNING these write whole requests, or addresses that may hold a token.
-_TALKATIVE = ("autogen_core", "autogen_agentchat", "chainlit", "alembic", "httpx", "httpx2", "openai", "anthropic")
+_TALKATIVE = ("autogen_core", "autogen_agentchat", "alembic", "httpx", "httpx2", "openai", "anthropic")
 
 
 def log_path(home: Path) -> Path:
@@ -25,3 +27,11 @@ def start_logging(home: Path) -> None:
     logging.captureWarnings(True)
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(logging.WARNING)
+    logging.getLogger("autogen_core").addFilter(_is_not_a_stop)
+    # Chainlit warns on every visit, about its own ways of finding the welcome text and the chat profiles.
+    logging.getLogger("chainlit").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "coroutine .*profiles' was never awaited")
+
+
+def _is_not_a_stop(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))

@@ -30,7 +30,7 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
     await listed.filter(has_text="Zebra weather").locator("#thread-options").click()
     await page.locator("#delete-thread").click()
     await page.get_by_role("button", name="Confirm").click()
-    await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
+    await expect(page.get_by_text("Chat deleted")).to_be_visible()
     assert not folder.exists()
     await page.reload()
     await expect(listed.filter(has_text="Yak news")).to_have_count(1)

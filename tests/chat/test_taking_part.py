@@ -74,7 +74,7 @@ async def test_a_file_sent_with_an_answer_arrives(chat, model):
     await chat.send("Book me a flight next week")
     await chat.sees(QUESTION)
     trip = {"name": "trip.txt", "mimeType": "text/plain", "buffer": b"Lisbon"}
-    async with chat.page.expect_response("**/project/file*"):
+    async with chat.page.expect_response(lambda response: "/project/file?" in response.url):
         await chat.page.locator("#upload-button-input").set_input_files(trip)
     await chat.send("the place in this file")
     await chat.sees("Booked for the place in this file.")
