@@ -80,6 +80,12 @@ async def test_what_the_field_made_of_the_text_is_read_back(surfer: Surfer) -> N
     assert "Page: hit" not in surfer.view
 
 
+async def test_a_required_field_is_an_error_only_once_the_form_is_sent(surfer: Surfer) -> None:
+    await surfer.open("<form><select required aria-label=Walk><option value=''>Choose</select><button>Book</button>")
+    assert "error=" not in surfer.line("Walk")
+    assert "error=" in (await surfer.click("Book")).result
+
+
 async def test_a_field_that_sends_the_cursor_elsewhere_types_nowhere(surfer: Surfer) -> None:
     await surfer.open("<input aria-label=A onfocus=b.focus()><input aria-label=B id=b>")
     assert not (await surfer.attempt("type", ref=surfer.ref("A"), text="private")).ok

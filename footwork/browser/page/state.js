@@ -85,7 +85,7 @@ function errorOf(element) {
   }
   // An empty required field is no error until someone has tried to send the form.
   const isWrong = element.willValidate && !element.validity.valid;
-  return isWrong && (element.matches(":user-invalid") || valueOf(element)) ? element.validationMessage : "";
+  return isWrong && (element.matches(":user-invalid") || !element.validity.valueMissing) ? element.validationMessage : "";
 }
 
 /** What tells a nameless icon from its neighbours. */
