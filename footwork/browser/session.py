@@ -60,6 +60,7 @@ class BrowserSession:
             self._opening = asyncio.create_task(self._open_tab())
         # Cancelling half-way would leave a context that nothing closes.
         await asyncio.shield(self._opening)
+        await self.tab.attached()
 
     async def switch_to(self, tab: Tab) -> None:
         self.current = tab

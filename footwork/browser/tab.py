@@ -70,6 +70,10 @@ class Tab:
         """A DevTools command, for the few things that Playwright lacks or does slowly."""
         return await self.guard(self._send(method, parameters))
 
+    async def attached(self) -> None:
+        """DevTools cannot attach while a load hangs, and without it that load cannot be stopped."""
+        await self.guard(asyncio.shield(self._devtools))
+
     def block(self, dialog: Dialog) -> None:
         self.dialog = dialog
         self._interrupted.set()
