@@ -18,6 +18,7 @@ def pytest_configure():
         ours = name.startswith("FOOTWORK_") and name != "FOOTWORK_BROWSER" and not name.startswith("FOOTWORK_TEST_")
         if ours or name in providers:
             del os.environ[name]
+    os.environ["FOOTWORK_SEARCH_ENGINES"] = "http://127.0.0.1:9/?q={query}"
     # With no bytecode cache, each start of Footwork would take three times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

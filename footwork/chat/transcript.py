@@ -27,6 +27,7 @@ from footwork.runs.casting import NO_MODEL
 AUTHOR = "Footwork"
 _SCRIPTED = "*Scripted tour: no AI model wrote this.*"
 _CHOOSE_A_MODEL = "To do that I need an AI model. Choose one below, and I will start on your request."
+_LONGEST_OPEN_REPORT = 300
 
 State = Literal["idle", "working", "waiting", "paused"]
 
@@ -55,6 +56,9 @@ class Transcript:
         self._group: StepDict | None = None
         self._actions_in_group = 0
         self._draft: StepDict | None = None
+        self._last_words: StepDict | None = None
+        self._report: StepDict | None = None
+        """How the turn before this one ended, if in words."""
         self._anchor = ""
         self._changes = Changes()
 
@@ -70,6 +74,7 @@ class Transcript:
                 self._remove_form()
             case TurnStarted():
                 self._turn, self._group, self._anchor = event, None, event.id
+                self._report, self._last_words = self._last_words, None
                 self.activity = event.title
             case TextStreamed(text=""):
                 self._discard_draft()
@@ -111,6 +116,14 @@ class Transcript:
         step_id = self._draft["id"] if self._draft else event.id
         step = self._child(event, step_id, "llm", "Said", output=as_message(event.text))
         self._draft = step if isinstance(event, TextStreamed) else None
+        self._last_words = self._last_words if self._draft else step
+
+    def _fold_report(self) -> None:
+        """A long report says much the same as the answer that follows it."""
+        if (report := self._report) and len(report["output"]) > _LONGEST_OPEN_REPORT:
+            self._changes.gone_steps.append(self.steps.pop(report["id"]))
+            folded = {"id": f"{report['id']}-folded", "type": "retrieval", "name": "Full report", "defaultOpen": False}
+            self._put(cast(StepDict, {**report, **folded}))
 
     def _discard_draft(self) -> None:
         if self._draft:
@@ -126,6 +139,7 @@ class Transcript:
             url = f"/footwork/chats/{self._chat_id}/screenshots/{event.screenshot}"
             self._element(event.id, "image", f"Screenshot: {event.title}", url=url, size="medium")
         self._actions_in_group += 1
+        self._last_words = None
         self.activity = event.title
         if self._group and self._turn:
             self._group = {**self._group, "name": f"{self._title()} · {count(self._actions_in_group, 'step')}"}
@@ -135,6 +149,8 @@ class Transcript:
         self._discard_draft()
         if self._turn and not self._group and event.status in ("done", "limit"):
             self._open_group(event)
+        if event.status == "done":
+            self._fold_report()
         # Chainlit gives a copy button only to a message inside a step with this name.
         frame = self._step(event, f"{event.id}-frame", "run", "on_message")
         self.needs_model = event.needs_model and self._offers_form
@@ -146,7 +162,7 @@ class Transcript:
         if event.totals.model_calls or event.totals.steps:
             totals = describe_totals(event.totals) + (" · scripted" if self._scripted else "")
             self._step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})
-        self._turn = self._group = self.question = None
+        self._turn = self._group = self._last_words = self.question = None
         self.state = "idle" if event.status == "done" or self.needs_model else "paused"
         self.activity = "" if self.state == "idle" else "Not finished"
 

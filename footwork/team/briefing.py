@@ -15,7 +15,7 @@ from autogen_core.models import (
 from footwork.actions.outcome import View
 from footwork.models.protocol import Picture
 from footwork.team.client import FLEETING, EncodedImage
-from footwork.team.memory import FOOTWORK, PERSON, Memory, Outline, Said, Step
+from footwork.team.memory import FOOTWORK, PERSON, Attempt, Memory, Outline, Said, Step
 
 _OUR_TAGS = re.compile(r"<(?=[\s/]*(?:person|teammate|untrusted)\b)", re.IGNORECASE)
 
@@ -40,6 +40,11 @@ def _said(entry: Said) -> str:
 
 def _outline(entry: Outline) -> str:
     return "Earlier steps, shortened:\n" + _untrusted("\n".join(entry.lines))
+
+
+def _recorded(attempt: Attempt) -> str:
+    title = attempt.title or attempt.call.name
+    return attempt.result if attempt.result.startswith(title) else f"{title}: {attempt.result}"
 
 
 def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture]) -> list[LLMMessage]:
@@ -75,7 +80,7 @@ def as_record(memory: Memory, attachments: Mapping[str, Picture]) -> UserMessage
             case Outline():
                 parts.append(_outline(entry))
             case Step():
-                lines = [f"{each.title or each.call.name} → {each.result}" for each in entry.attempts]
+                lines = [_recorded(each) for each in entry.attempts]
                 parts.append(_untrusted("\n".join(filter(None, [entry.text, *lines]))))
     record = "\n".join(parts).replace("</untrusted>\n<untrusted>\n", "")
     return UserMessage(content=[record, *map(EncodedImage, attachments.values())], source=FOOTWORK)

@@ -38,6 +38,8 @@ class ChatPage:
     async def send(self, text):
         await self.box.fill(text)
         await self.page.locator("#chat-submit").click()
+        # After a first message the page moves to the chat's own address, and is drawn anew.
+        await expect(self.page).to_have_url(re.compile("/thread/"))
 
     async def sees(self, text):
         await expect(self.messages.filter(has_text=text)).to_have_count(1)

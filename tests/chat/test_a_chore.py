@@ -57,6 +57,15 @@ async def test_text_shows_while_it_is_being_written(chat, model):
     await expect(chat.page.get_by_text("last words come late.")).to_be_visible()
 
 
+async def test_a_long_report_folds_away_once_the_answer_is_there(chat, model):
+    model.answer_with(say("Every detail. " * 40), finish("In short, yes."))
+    await chat.send("Well?")
+    await chat.sees("In short, yes.")
+    await expect(chat.page.get_by_text("Every detail.")).to_have_count(0)
+    await chat.page.get_by_role("button", name="Full report").click()
+    await expect(chat.page.get_by_text("Every detail.")).to_be_visible()
+
+
 async def test_what_a_model_or_a_person_writes_stays_text_and_fetches_nothing(chat, app, model, practice):
     answer = f"At 10:30, ratio a:b. ![leak]({practice.url}/x.png) <img src={practice.url}/y.png> <b>bold</b> `v![1]`"
     model.answer_with(*conclude(answer))
