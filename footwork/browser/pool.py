@@ -11,6 +11,7 @@ from footwork.browser.session import BrowserSession
 from footwork.browser.tab import SCREEN
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
+from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 
 _CLOSING_SECONDS = 5
@@ -27,8 +28,8 @@ class BrowserPool:
         """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
         await self._running_browser()
 
-    def session(self, workspace: Workspace) -> BrowserSession:
-        return BrowserSession(self._new_context, workspace, self._settings.page_timeout)
+    def session(self, workspace: Workspace, oversight: Oversight) -> BrowserSession:
+        return BrowserSession(self._new_context, workspace, oversight, self._settings.page_timeout)
 
     async def close(self) -> None:
         if self._starting:

@@ -14,13 +14,23 @@ from footwork.browser.snapshot import Observation
 from footwork.browser.tab import Tab
 from footwork.browser.traffic import Traffic
 from footwork.policy.addresses import scheme_of
+from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 
 _CLOSING_SECONDS = 5
 
 
 class BrowserSession:
-    def __init__(self, new_context: Callable[[], Awaitable[BrowserContext]], workspace: Workspace, timeout: float):
+    def __init__(
+        self,
+        new_context: Callable[[], Awaitable[BrowserContext]],
+        workspace: Workspace,
+        oversight: Oversight,
+        timeout: float,
+    ) -> None:
+        self.oversight = oversight
+        self.context_hooks: list[Callable[[BrowserContext], Awaitable[None]]] = []
+        """Run on each new context, before its first page."""
         self.timeout = timeout
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
@@ -112,6 +122,8 @@ class BrowserSession:
         context.on("page", self._on_page)
         context.on("dialog", self._on_dialog)
         self.traffic.watch(context)
+        for hook in self.context_hooks:
+            await hook(context)
         await asyncio.wait_for(context.new_page(), max(self.timeout, 30))
 
     def _on_page(self, page: Page) -> None:

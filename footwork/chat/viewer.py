@@ -110,6 +110,7 @@ class Viewer:
         await self._emitter.send_window_message(
             {
                 "footwork": "status",
+                "chat": self._session.thread_id,
                 "state": self.transcript.state,
                 "activity": self.transcript.activity,
                 "model": choices[0].model if choices else None,

@@ -10,6 +10,10 @@ from uuid import uuid4
 from pydantic import BaseModel, Field, TypeAdapter, field_validator
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
+ApprovalKind = Literal["write", "address", "share"]
+"""To change something on a site; to reach a private host; or to give a site that was not named what may be private."""
+Decision = Literal["approved", "site", "declined"]
+Holder = Literal["team", "person", "nobody"]
 
 
 def new_id() -> str:
@@ -38,6 +42,8 @@ class PersonSaid(BaseEvent):
     text: str
     files: list[str] = []
     """Attachments, by their names in the chat's workspace."""
+    pressed: bool = False
+    """The person pressed a button, and the text is what that means."""
 
 
 class RunStarted(BaseEvent):
@@ -90,9 +96,70 @@ class FileSaved(BaseEvent):
     name: str
 
 
+class PageNeed(BaseModel):
+    """What the open page wants that only the person should give."""
+
+    kind: Literal["sign_in", "code", "captcha"]
+    origin: str
+
+
 class QuestionAsked(BaseEvent):
     type: Literal["question_asked"] = "question_asked"
     text: str
+    need: PageNeed | None = None
+    plan: list[str] = []
+    """The steps, when the question is whether to go ahead with them."""
+
+
+class PlanUpdated(BaseEvent):
+    type: Literal["plan_updated"] = "plan_updated"
+    steps: list[str]
+    done: list[int] = []
+    """The numbers of the steps that are ticked off, from 1."""
+
+
+class SentValue(BaseModel):
+    label: str
+    value: str
+
+
+class ApprovalAsked(BaseEvent):
+    """All of it is plain text with secrets masked, and any of it may have come from a page."""
+
+    type: Literal["approval_asked"] = "approval_asked"
+    kind: ApprovalKind
+    origin: str
+    """Where it would go, such as https://shop.example"""
+    action: str
+    """What led to it, such as: Click 'Buy'"""
+    values: list[SentValue] = []
+    screenshot: str | None = None
+
+
+class ApprovalAnswered(BaseEvent):
+    type: Literal["approval_answered"] = "approval_answered"
+    approval: str
+    decision: Decision
+    by_person: bool = True
+
+
+class ControlChanged(BaseEvent):
+    type: Literal["control_changed"] = "control_changed"
+    holder: Holder
+
+
+class SiteOpenedByPerson(BaseEvent):
+    """They typed its address into the live view."""
+
+    type: Literal["site_opened_by_person"] = "site_opened_by_person"
+    origin: str
+
+
+class PrivateSeen(BaseEvent):
+    """The team has seen a private or signed-in site."""
+
+    type: Literal["private_seen"] = "private_seen"
+    origin: str
 
 
 class Notice(BaseEvent):
@@ -150,6 +217,12 @@ Event = Annotated[
     | ActionDone
     | FileSaved
     | QuestionAsked
+    | PlanUpdated
+    | ApprovalAsked
+    | ApprovalAnswered
+    | ControlChanged
+    | SiteOpenedByPerson
+    | PrivateSeen
     | Notice
     | ModelCalled
     | RunEnded,

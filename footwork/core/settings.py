@@ -24,6 +24,8 @@ class Settings(FromEnvironment):
     selector_model: str | None = None
     model_timeout: PositiveFloat = 120
     browser: str | None = None
+    headed: bool = False
+    plan_first: bool = False
     page_timeout: PositiveFloat = 30
     max_steps: PositiveInt = 100
     max_turns: PositiveInt = 30

@@ -1,6 +1,6 @@
 """Counts, times and money as people write them."""
 
-from footwork.core.events import Totals
+from footwork.core.events import ApprovalAsked, Totals
 
 
 def count(number: float, noun: str) -> str:
@@ -30,3 +30,17 @@ def describe_totals(totals: Totals) -> str:
     elif totals.unpriced_calls:
         parts.append("cost unknown")
     return " · ".join(parts)
+
+
+def approval_question(request: ApprovalAsked) -> str:
+    site = request.origin.partition("://")[2]
+    return {
+        "write": f"Send this to {site}?",
+        "address": f"Open {site}? It is on your own computer or private network, and you did not name it.",
+        "share": f"Give this to {site}? This chat has seen something private, and you did not name that site.",
+    }[request.kind]
+
+
+def describe_approval(request: ApprovalAsked) -> str:
+    values = [f"- {each.label}: {each.value}" for each in request.values]
+    return "\n".join([f"This needs your approval: {approval_question(request)}", f"Step: {request.action}", *values])

@@ -4,8 +4,12 @@ from datetime import datetime
 
 from footwork.core.events import (
     ActionDone,
+    ApprovalAnswered,
+    ApprovalAsked,
+    ControlChanged,
     Event,
     ModelCalled,
+    PersonSaid,
     QuestionAsked,
     Totals,
     TurnStarted,
@@ -21,6 +25,7 @@ class Tally:
         self.turns = 0
         self._totals = Totals()
         self._working_since: datetime | None = None
+        self._waits: set[str] = set()
 
     @property
     def steps(self) -> int:
@@ -29,8 +34,17 @@ class Tally:
     def add(self, event: Event) -> None:
         totals = self._totals
         totals.seconds = self._seconds(event.at)
-        self._working_since = None if isinstance(event, QuestionAsked) else event.at
         match event:
+            case QuestionAsked():
+                self._waits.add("question")
+            case PersonSaid():
+                self._waits.discard("question")
+            case ApprovalAsked() | ControlChanged(holder="person" | "nobody"):
+                self._waits.add(event.type)
+            case ApprovalAnswered():
+                self._waits.discard("approval_asked")
+            case ControlChanged():
+                self._waits.discard(event.type)
             case TurnStarted():
                 self.turns += 1
             case ActionDone():
@@ -42,6 +56,7 @@ class Tally:
                     totals.unpriced_calls += 1
                 else:
                     totals.dollars = (totals.dollars or 0) + event.dollars
+        self._working_since = None if self._waits else event.at
 
     def totals(self, now: datetime) -> Totals:
         return self._totals.model_copy(update={"seconds": self._seconds(now)})

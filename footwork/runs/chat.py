@@ -8,14 +8,22 @@ from pathlib import Path
 
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, Event, PersonSaid, RunEnded, RunStarted, Status, new_id
+from footwork.core.events import ActionDone, ApprovalAsked, Event, PersonSaid, RunEnded, RunStarted, new_id
+from footwork.core.wording import describe_approval
 from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
+from footwork.policy.oversight import Oversight
+from footwork.policy.trust import Trust
+from footwork.runs.approvals import Approvals
+from footwork.runs.control import Control
 from footwork.runs.journal import ChatLog
+from footwork.runs.recovery import INTERRUPTED, close_loose_ends
 from footwork.runs.run import Run, Services
 from footwork.team.spec import DEFAULT_TEAM
 
 LONGEST_MESSAGE = 100_000
+_STOPPED = "Stopped. Tell me what to do next, or press Continue."
+_HANDED_BACK = "I used the browser myself and have handed it back. The page may have changed."
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,41 @@ class Chat:
         self._browser: BrowserSession | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
+
+        self._trust = Trust()
+        self.log.subscribers.append(self._trust.hear)
+        history = self.history()
+        for event in history:
+            self._trust.hear(event)
+        close_loose_ends(self.log, history)
+        self.approvals = Approvals(
+            self,
+            self._trust,
+            approves_writes=services.approves_writes,
+            when_nobody_is_there=None if services.attended else self._end_for_want_of,
+        )
+        self.oversight = Oversight(self.approvals, self, self._trust)
+        self.control = Control(self.oversight)
+
+    def emit(self, event: Event) -> None:
+        """With `keep_screenshot`, the journal for what can also happen between runs."""
+        if self.run:
+            self.run.journal.emit(event)
+        else:
+            self.log.append(event)
+
+    def keep_screenshot(self, jpeg: bytes) -> str:
+        return self.log.files.keep_screenshot(jpeg)
+
+    @property
+    def browser(self) -> BrowserSession:
+        """Nothing is opened until it is used."""
+        if self._browser is None:
+            self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
+            visited = [event.url for event in self.history() if isinstance(event, ActionDone) and event.url]
+            if visited:
+                self._browser.reopen_at(visited[-1])
+        return self._browser
 
     def history(self) -> list[Event]:
         return self._services.store.events(self.log.chat_id)
@@ -55,12 +98,35 @@ class Chat:
                 # A script cannot be steered, and must never seem to take on another task.
                 await self.stop()
             self.name_after(text)
-            if self.run:
-                self.run.journal.emit(message)
-                self.run.inbox.put(message)
-            else:
-                self.log.append(message)
+            self.approvals.decline_all()
+            self.hand_back()
+            self._deliver(message)
+            if not self.run:
                 self._start(next((tour for tour in TOURS if tour.request == text.strip()), None))
+
+    def pressed(self, meaning: str) -> None:
+        """Tell the team what a button meant. That answers a question, but starts no run."""
+        self._deliver(PersonSaid(text=meaning, pressed=True))
+
+    async def take_over(self) -> None:
+        self.control.pause()
+        self.approvals.decline_all()
+        await self.control.take_over()
+
+    def hand_back(self) -> None:
+        """Also ends a pause."""
+        if self.control.holder == "person":
+            self.pressed(_HANDED_BACK)
+        self.control.release()
+
+    def _deliver(self, message: PersonSaid) -> None:
+        self.emit(message)
+        if self.run:
+            self.run.inbox.put(message)
+
+    def _end_for_want_of(self, request: ApprovalAsked) -> None:
+        if self.run:
+            self.run.cancel("needs_user", describe_approval(request))
 
     def resume(self) -> None:
         """The Continue button. A tour starts again from its beginning."""
@@ -68,11 +134,17 @@ class Chat:
         last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
         if not self.run and last and last.status != "done":
             started = next(event for event in history if isinstance(event, RunStarted) and event.run == last.run)
+            self.hand_back()
             self._start(next((tour for tour in TOURS if tour.name == started.tour), None))
 
-    async def stop(self, status: Status = "stopped") -> None:
-        if run := self.run:
-            run.cancel(status)
+    async def stop(self, *, closing: bool = False) -> None:
+        run = self.run
+        if run:
+            run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
+        self.approvals.decline_all()
+        if self.control.holder == "nobody":
+            self.control.release()
+        if run:
             await asyncio.wait([run.ended])
 
     @property
@@ -95,12 +167,7 @@ class Chat:
         return kept.name
 
     def _start(self, tour: Tour | None) -> None:
-        if self._browser is None:
-            self._browser = self._services.browsers.session(self.log.files.workspace)
-            visited = [event.url for event in self.history() if isinstance(event, ActionDone) and event.url]
-            if visited:
-                self._browser.reopen_at(visited[-1])
-        self.run = Run(self._services, self.log, self._browser, self._team, tour, self._finish)
+        self.run = Run(self._services, self.log, self.browser, self.control, self._team, tour, self._finish)
 
     def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None

@@ -17,11 +17,11 @@ _MOST_IDLE_PAGES = 10
 
 
 class Chats:
-    def __init__(self, settings: Settings, *, attended: bool) -> None:
+    def __init__(self, settings: Settings, *, attended: bool, approves_writes: bool = False) -> None:
         self.settings = settings
         self.store = Store(settings.home)
         self.casting = Casting(settings)
-        self._services = Services(settings, self.store, BrowserPool(settings), self.casting, attended)
+        self._services = Services(settings, self.store, BrowserPool(settings), self.casting, attended, approves_writes)
         self._open: dict[str, Chat] = {}
         close_abandoned_runs(self.store)
 
@@ -50,7 +50,7 @@ class Chats:
         self.store.delete(chat_id)
 
     async def close(self) -> None:
-        await asyncio.gather(*(chat.stop("interrupted") for chat in self._open.values()))
+        await asyncio.gather(*(chat.stop(closing=True) for chat in self._open.values()))
         await self._services.browsers.close()
         self.casting.close()
         self.store.close()

@@ -1,12 +1,25 @@
 """The person's side of a run: their messages wait here until the team takes them."""
 
 import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 
-from footwork.core.events import Journal, PersonSaid, QuestionAsked
+from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
+from footwork.runs.control import Control
 
 
 class Inbox:
-    def __init__(self, journal: Journal, waiting: list[PersonSaid], *, present: bool) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        waiting: list[PersonSaid],
+        control: Control,
+        page_need: Callable[[], PageNeed | None],
+        *,
+        present: bool,
+    ) -> None:
+        self._control = control
+        self._page_need = page_need
         self.present = present
         self.asking = False
         self._journal = journal
@@ -17,14 +30,14 @@ class Inbox:
         self._waiting.append(message)
         self._arrived.set()
 
-    async def ask(self, question: str) -> None:
+    async def ask(self, question: str, plan: Sequence[str] = ()) -> None:
         if self._waiting:
             # They spoke first. The team hears that, and asks again if it still must.
             return
         self._arrived.clear()
         self.asking = True
         try:
-            self._journal.emit(QuestionAsked(text=question))
+            self._journal.emit(QuestionAsked(text=question, plan=list(plan), need=None if plan else self._page_need()))
             await self._arrived.wait()
         finally:
             self.asking = False
@@ -35,3 +48,6 @@ class Inbox:
     def take_messages(self) -> list[PersonSaid]:
         taken, self._waiting = self._waiting, []
         return taken
+
+    def team_at_work(self) -> AbstractAsyncContextManager[None]:
+        return self._control.team_at_work()

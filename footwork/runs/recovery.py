@@ -1,7 +1,8 @@
 """Closing the runs that a crash left open."""
 
-from footwork.core.events import RunEnded
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, ControlChanged, Event, RunEnded
 from footwork.policy.limits import Tally
+from footwork.runs.journal import ChatLog
 from footwork.store.chats import Store
 
 INTERRUPTED = "This run was interrupted because Footwork was closed. Everything up to here is saved."
@@ -15,3 +16,14 @@ def close_abandoned_runs(store: Store) -> None:
             tally.add(event)
         totals = tally.totals(events[-1].at)
         store.append(chat_id, RunEnded(run=run_id, status="interrupted", answer=INTERRUPTED, totals=totals))
+
+
+def close_loose_ends(log: ChatLog, history: list[Event]) -> None:
+    """A held request and the person's hold on the browser both ended with the process."""
+    answered = {event.approval for event in history if isinstance(event, ApprovalAnswered)}
+    for event in history:
+        if isinstance(event, ApprovalAsked) and event.id not in answered:
+            log.append(ApprovalAnswered(approval=event.id, decision="declined", by_person=False))
+    holders = [event.holder for event in history if isinstance(event, ControlChanged)]
+    if holders and holders[-1] != "team":
+        log.append(ControlChanged(holder="team"))

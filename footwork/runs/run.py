@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from footwork.actions.gate import Gate
+from footwork.actions.signing_in import page_need
 from footwork.browser.pool import BrowserPool
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError, ModelSetupError
@@ -14,6 +15,7 @@ from footwork.core.logs import log_path
 from footwork.core.settings import Settings
 from footwork.models.tours import Tour
 from footwork.runs.casting import Casting
+from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
 from footwork.runs.recovery import INTERRUPTED
@@ -25,7 +27,6 @@ from footwork.team.spec import load_team
 from footwork.team.stage import Stage
 
 _log = logging.getLogger(__name__)
-_STOPPED = "Stopped. Tell me what to do next, or press Continue."
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Services:
     casting: Casting
     attended: bool
     """Whether someone is there to answer questions."""
+    approves_writes: bool
 
 
 def recall(store: Store, chat_id: str) -> Memory:
@@ -56,6 +58,7 @@ class Run:
         services: Services,
         log: ChatLog,
         browser: BrowserSession,
+        control: Control,
         team: str,
         tour: Tour | None,
         on_end: Callable[[RunEnded], None],
@@ -66,12 +69,14 @@ class Run:
         self._browser = browser
         self._team = team
         self._on_end = on_end
-        self._ends_as: Status = "interrupted"
+        self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
         history = services.store.events(log.chat_id)
         self._memory = recall(services.store, log.chat_id)
         self.journal = RunJournal(log)
-        self.inbox = Inbox(self.journal, unheard(history, self._memory), present=services.attended)
+        self.inbox = Inbox(
+            self.journal, unheard(history, self._memory), control, lambda: page_need(browser), present=services.attended
+        )
         self._explain_gap(history)
         self.journal.emit(RunStarted(team=team, tour=tour.name if tour else None))
         self._work = asyncio.create_task(self._play())
@@ -81,9 +86,9 @@ class Run:
     def stopping(self) -> bool:
         return self._work.cancelling() > 0
 
-    def cancel(self, status: Status) -> None:
+    def cancel(self, status: Status, answer: str) -> None:
         if not self.stopping:
-            self._ends_as = status
+            self._cancelled_as = (status, answer)
             self._work.cancel()
 
     def _explain_gap(self, history: list[Event]) -> None:
@@ -121,8 +126,7 @@ class Run:
             status, answer = ending.status, ending.content
         except asyncio.CancelledError:
             await self._browser.halt()
-            status = self._ends_as
-            answer = _STOPPED if status == "stopped" else INTERRUPTED
+            status, answer = self._cancelled_as
         except FootworkError as error:
             answer, needs_model = str(error), isinstance(error, ModelSetupError)
         except Exception:

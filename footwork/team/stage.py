@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from footwork.actions.gate import Gate
+from footwork.actions.outcome import View
 from footwork.core.events import Journal, PersonSaid, Totals
 from footwork.core.human import Human
 from footwork.core.settings import Settings
@@ -46,6 +47,10 @@ class Stage:
         if messages:
             self.save_memory()
         return messages
+
+    async def look(self) -> View | None:
+        async with self.human.team_at_work():
+            return await self.gate.look()
 
     async def attached_images(self) -> dict[str, Picture]:
         present = self.workspace.names()

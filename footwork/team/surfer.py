@@ -26,7 +26,7 @@ class Surfer(StageAgent):
         watch = RepetitionWatch()
         unusable_replies = 0
         while stage.may_think():
-            view = await stage.gate.look()
+            view = await stage.look()
             stage.hear_person()
             stage.memory.trim()
             history = as_own_history(stage.memory, self.name, await stage.attached_images())
@@ -62,11 +62,12 @@ class Surfer(StageAgent):
         outcome: Outcome | None = None
         verdict: Verdict = "fine"
         for attempt in step.attempts:
-            if stage.human.has_spoken() or not stage.may_act():
-                break
-            attempt.result = _CUT_OFF
-            stage.save_memory()
-            outcome = await stage.gate.perform(attempt.call)
+            async with stage.human.team_at_work():
+                if stage.human.has_spoken() or not stage.may_act():
+                    break
+                attempt.result = _CUT_OFF
+                stage.save_memory()
+                outcome = await stage.gate.perform(attempt.call)
             attempt.title, attempt.result = outcome.title, outcome.result
             if outcome.note and outcome.note not in stage.memory.notes:
                 stage.memory.notes.append(outcome.note)

@@ -68,7 +68,7 @@ class Verifier(StageAgent):
 
     async def _consider(self, request: str) -> FromModel:
         stage = self._stage
-        view = await stage.gate.look()
+        view = await stage.look()
         record = as_record(stage.memory, await stage.attached_images())
         return await self._think([record, present_moment(stage.memory, view, request)], _TOOLS)
 

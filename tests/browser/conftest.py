@@ -6,6 +6,7 @@ import pytest
 from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.store.workspace import Workspace
+from tests.support.overseeing import Overseer
 from tests.support.site import Site, serve
 from tests.support.surfing import Surfer
 
@@ -29,6 +30,6 @@ async def surfer(
 ) -> AsyncIterator[Surfer]:
     monkeypatch.setenv("FOOTWORK_SEARCH_ENGINES", f"{site.url}/search?q={{query}}")
     workspace = Workspace(tmp_path / "workspace")
-    session = pool.session(workspace)
+    session = pool.session(workspace, Overseer(site.url).oversight)
     yield Surfer(session, workspace, Settings(), site)
     await session.close()

@@ -16,6 +16,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall
 from footwork.store.workspace import Workspace
+from tests.support.overseeing import Overseer
 from tests.support.site import Reply, Site
 from tests.support.surfing import Surfer
 
@@ -23,7 +24,7 @@ from tests.support.surfing import Surfer
 @pytest.fixture
 async def own_browser(site: Site, tmp_path: Path) -> AsyncIterator[Surfer]:
     pool, workspace = BrowserPool(Settings()), Workspace(tmp_path)
-    yield Surfer(pool.session(workspace), workspace, Settings(), site)
+    yield Surfer(pool.session(workspace, Overseer(site.url).oversight), workspace, Settings(), site)
     await pool.close()
 
 
@@ -71,7 +72,7 @@ async def test_chats_share_no_cookies(surfer: Surfer, pool: BrowserPool, site: S
     page = "<script>document.write('Had: ' + document.cookie); document.cookie = 'a=1'</script>"
     await surfer.open(page)
     assert "Had: a=1" in await surfer.open(page)
-    other = Surfer(pool.session(surfer.workspace), surfer.workspace, Settings(), site)
+    other = Surfer(pool.session(surfer.workspace, Overseer(site.url).oversight), surfer.workspace, Settings(), site)
     assert "a=1" not in await other.open(page)
     await other.session.close()
 
@@ -152,7 +153,7 @@ async def test_a_browser_that_will_not_start_is_told_plainly_and_was_given_no_ke
     settings, workspace = Settings(browser=str(program)), Workspace(tmp_path)
     pool = BrowserPool(settings)
     with pytest.raises(FootworkError, match="would not start"):
-        await Surfer(pool.session(workspace), workspace, settings, site).open("Page")
+        await Surfer(pool.session(workspace, Overseer(site.url).oversight), workspace, settings, site).open("Page")
     await pool.close()
     environment = (tmp_path / "environment").read_text()
     assert "PATH=" in environment

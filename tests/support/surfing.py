@@ -6,30 +6,17 @@ import re
 from footwork.actions.gate import Gate
 from footwork.actions.outcome import Outcome
 from footwork.browser.session import BrowserSession
-from footwork.core.events import ActionDone, Event
+from footwork.core.events import ActionDone
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall
 from footwork.store.workspace import Workspace
 from tests.support.site import Site
 
 
-class MemoryJournal:
-    def __init__(self) -> None:
-        self.events: list[Event] = []
-        self.screenshots: list[bytes] = []
-
-    def emit(self, event: Event) -> None:
-        self.events.append(event)
-
-    def keep_screenshot(self, jpeg: bytes) -> str:
-        self.screenshots.append(jpeg)
-        return str(len(self.screenshots) - 1)
-
-
 class Surfer:
     def __init__(self, session: BrowserSession, workspace: Workspace, settings: Settings, site: Site) -> None:
         self.session, self.workspace, self.site = session, workspace, site
-        self.journal = MemoryJournal()
+        self.journal = self.person = session.oversight.journal
         self.gate = Gate(session, workspace, self.journal, settings)
         self.view = ""
         self.picture: bytes | None = None

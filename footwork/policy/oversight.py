@@ -1,0 +1,17 @@
+"""How the person oversees one chat's browser. It lasts as long as the chat, across runs."""
+
+from dataclasses import dataclass, field
+
+from footwork.core.events import Journal
+from footwork.core.human import Approver
+from footwork.policy.trust import Trust
+
+
+@dataclass
+class Oversight:
+    approver: Approver
+    journal: Journal
+    """The current run's, or between runs the chat's own."""
+    trust: Trust = field(default_factory=Trust)
+    person_has_control: bool = False
+    """What happens in the browser meanwhile is the person's own doing."""

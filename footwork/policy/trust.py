@@ -1,0 +1,110 @@
+"""What the person has named or allowed in a chat. It comes from events, so nothing that a page says adds to it."""
+
+import ipaddress
+import re
+from functools import cache
+from urllib.parse import urlsplit
+
+from publicsuffixlist import PublicSuffixList
+
+from footwork.core.events import (
+    ApprovalAnswered,
+    ApprovalAsked,
+    ApprovalKind,
+    Event,
+    PersonSaid,
+    PrivateSeen,
+    RunStarted,
+    SiteOpenedByPerson,
+)
+
+_WORD_BREAK = re.compile(r"[\s\"'“”‘’<>(),;*`，。、「」]+")
+_ADDRESS = re.compile(
+    r"(?:(?P<scheme>https?)://(?:[^/@]*@)?)?(?P<host>\[[0-9a-f:.]+\]|\w[\w.-]*)(?::(?P<port>\d{1,5}))?(?:[/?#].*)?",
+    re.IGNORECASE,
+)
+_USUAL_PORTS = {"http": (80, 443), "https": (443,), "": (80, 443)}
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList(accept_unknown=False)
+
+
+def normal_host(host: str) -> str:
+    """As a browser would send it."""
+    host = host.strip("[]").rstrip(".").lower()
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        parts = host.split(".")
+        return ".".join(part if part.isascii() else f"xn--{part.encode('punycode').decode()}" for part in parts)
+
+
+def site_of(address: str) -> str:
+    """Who receives what is sent there: the registered domain, or else the host and port."""
+    try:
+        parts = urlsplit(address.removeprefix("blob:"))
+        return _site(normal_host(parts.hostname or ""), parts.port)
+    except ValueError:
+        return ""
+
+
+def _site(host: str, port: int | None) -> str:
+    owner: str | None = _suffixes().privatesuffix(host)
+    return owner or (host if port in (None, 80, 443) else f"{host}:{port}")
+
+
+def typed_hosts(text: str) -> set[tuple[str, int]]:
+    """The hosts and ports in a message. An email address, or one inside another's query, names nothing."""
+    found: set[tuple[str, int]] = set()
+    for word in _WORD_BREAK.split(text):
+        if not (match := _ADDRESS.fullmatch(word.rstrip(".:!?"))):
+            continue
+        host, scheme = normal_host(match["host"]), (match["scheme"] or "").lower()
+        if scheme or match["port"] or "." in host or ":" in host or host == "localhost":
+            found |= {(host, port) for port in ([int(match["port"])] if match["port"] else _USUAL_PORTS[scheme])}
+    return found
+
+
+class Trust:
+    def __init__(self) -> None:
+        self.seen_private = False
+        """Once the team has seen something private it remembers it, so this lasts as long as the chat."""
+        self._typed: set[tuple[str, int]] = set()
+        self._approved_hosts: set[tuple[str, int]] = set()
+        self._allowed_sites: set[tuple[ApprovalKind, str]] = set()
+        self._asked: dict[str, ApprovalAsked] = {}
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case PersonSaid(pressed=False):
+                self._typed |= typed_hosts(event.text)
+                self.seen_private |= bool(event.files)
+            case SiteOpenedByPerson():
+                self._typed |= typed_hosts(event.origin)
+            case PrivateSeen():
+                self.seen_private = True
+            case RunStarted():
+                self._allowed_sites.clear()
+            case ApprovalAsked():
+                self._asked[event.id] = event
+            case ApprovalAnswered(decision="approved" | "site"):
+                asked = self._asked.pop(event.approval)
+                if asked.kind == "address":
+                    self._approved_hosts |= typed_hosts(asked.origin)
+                elif event.decision == "site":
+                    self._allowed_sites.add((asked.kind, site_of(asked.origin)))
+
+    def typed(self, host: str, port: int) -> bool:
+        return (normal_host(host), port) in self._typed
+
+    def approved(self, host: str, port: int) -> bool:
+        return (normal_host(host), port) in self._approved_hosts
+
+    def named(self, address: str) -> bool:
+        return site_of(address) in {_site(host, port) for host, port in self._typed}
+
+    def allows(self, kind: ApprovalKind, address: str) -> bool:
+        """Whether the person chose "Allow on this site for this task"."""
+        return (kind, site_of(address)) in self._allowed_sites

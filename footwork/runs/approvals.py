@@ -1,0 +1,60 @@
+"""Putting approvals to the person, one at a time. They belong to the chat: a page may autosave after a run ends."""
+
+import asyncio
+from collections.abc import Callable
+
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, Decision, Journal
+from footwork.policy.trust import Trust
+
+
+class Approvals:
+    def __init__(
+        self,
+        journal: Journal,
+        trust: Trust,
+        *,
+        approves_writes: bool,
+        when_nobody_is_there: Callable[[ApprovalAsked], None] | None,
+    ) -> None:
+        self.pending: ApprovalAsked | None = None
+        self._journal = journal
+        self._trust = trust
+        self._approves_writes = approves_writes
+        self._when_nobody_is_there = when_nobody_is_there
+        self._answer: asyncio.Future[Decision] | None = None
+        self._one_at_a_time = asyncio.Lock()
+        self._round = 0
+
+    async def approves(self, request: ApprovalAsked) -> bool:
+        asked_in_round = self._round
+        async with self._one_at_a_time:
+            if self._trust.allows(request.kind, request.origin):
+                return True
+            if asked_in_round != self._round:
+                return False
+            self.pending, self._answer = request, asyncio.get_running_loop().create_future()
+            answer = self._answer
+            try:
+                self._journal.emit(request)
+                if self._approves_writes and request.kind == "write":
+                    self.answer(request.id, "approved", by_person=False)
+                elif self._when_nobody_is_there:
+                    self._when_nobody_is_there(request)
+                    self.answer(request.id, "declined", by_person=False)
+                return await answer != "declined"
+            finally:
+                self.answer(request.id, "declined", by_person=False)
+
+    def answer(self, approval: str, decision: Decision, *, by_person: bool = True) -> None:
+        """Only the card that is waiting can be answered, so a late or double press approves nothing else."""
+        if self.pending and self._answer and self.pending.id == approval:
+            self.pending = None
+            self._journal.emit(ApprovalAnswered(approval=approval, decision=decision, by_person=by_person))
+            if not self._answer.done():
+                self._answer.set_result(decision)
+
+    def decline_all(self) -> None:
+        """The card that is waiting, and those in line behind it."""
+        self._round += 1
+        if self.pending:
+            self.answer(self.pending.id, "declined")

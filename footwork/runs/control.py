@@ -1,0 +1,49 @@
+"""Who has the browser: the team, the person, or nobody while it is paused."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from footwork.core.events import ControlChanged, Holder
+from footwork.policy.oversight import Oversight
+
+
+class Control:
+    def __init__(self, oversight: Oversight) -> None:
+        self.holder: Holder = "team"
+        self._oversight = oversight
+        self._teams_turn = asyncio.Event()
+        self._teams_turn.set()
+        self._in_use = asyncio.Lock()
+
+    @asynccontextmanager
+    async def team_at_work(self) -> AsyncIterator[None]:
+        """Around each look and each action."""
+        while True:
+            await self._teams_turn.wait()
+            async with self._in_use:
+                if self._teams_turn.is_set():
+                    yield
+                    return
+
+    def pause(self) -> None:
+        if self.holder == "team":
+            self._teams_turn.clear()
+            self._change("nobody")
+
+    async def take_over(self) -> None:
+        """Returns once the team has let go, so that it never sees a key that the person presses."""
+        self.pause()
+        async with self._in_use:
+            if self.holder == "nobody":
+                self._change("person")
+
+    def release(self) -> None:
+        if self.holder != "team":
+            self._change("team")
+            self._teams_turn.set()
+
+    def _change(self, holder: Holder) -> None:
+        self.holder = holder
+        self._oversight.person_has_control = holder == "person"
+        self._oversight.journal.emit(ControlChanged(holder=holder))
