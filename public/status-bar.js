@@ -1,23 +1,34 @@
 // The bar above the message box. Chainlit's own Stop button exists only while the box is locked, and ours never is.
 
 // Chainlit passes window messages to the server, and the server's back to the window.
-const tell = (what) => window.postMessage({ footwork: what }, location.origin);
+const tell = (what, more) => window.postMessage({ footwork: what, ...more }, location.origin);
 
 function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }
 
 const activity = element("span", { className: "activity", role: "status" });
-const model = element("button", { type: "button", className: "quiet", onclick: () => tell("choose-model") });
+const quiet = (textContent, onclick) => element("button", { type: "button", className: "quiet", textContent, onclick });
+const watch = quiet("Watch", () => tell("watch"));
+const plan = quiet("Plan first", () => planFirst(plan.ariaPressed !== "true"));
+const logins = quiet("Logins", () => tell("show-logins"));
+const model = quiet("", () => tell("choose-model"));
+const goOn = element("button", { type: "button", textContent: "Go on", onclick: () => press("hand-back") });
 const resume = element("button", { type: "button", textContent: "Continue", onclick: () => press("continue") });
 const stop = element("button", { type: "button", textContent: "Stop", onclick: () => press("stop") });
 const bar = element("div", { id: "footwork-status", hidden: true });
-bar.append(activity, model, resume, stop);
+bar.append(activity, watch, plan, logins, model, goOn, resume, stop);
 
 function press(what) {
   tell(what);
   // The button is about to go, and would take the keyboard's place in the page with it.
   if (matchMedia("(pointer: fine)").matches) document.getElementById("chat-input")?.focus();
+}
+
+// The choice is the person's, so it follows them from chat to chat.
+function planFirst(on) {
+  localStorage.footworkPlanFirst = on;
+  tell("plan-first", { on });
 }
 
 let state = "idle";
@@ -26,12 +37,18 @@ let attaching = false;
 window.addEventListener("message", ({ source, data }) => {
   if (source !== window || data?.footwork !== "status") return;
   state = data.state;
-  const busy = state === "working" || state === "waiting";
+  const busy = state !== "idle" && state !== "unfinished";
+  const wanted = localStorage.footworkPlanFirst;
+  if (wanted && wanted !== String(data.planFirst)) planFirst(wanted === "true");
   bar.hidden = false;
   bar.dataset.state = state;
   activity.textContent = data.activity;
   stop.hidden = !busy;
-  resume.hidden = state !== "paused";
+  resume.hidden = state !== "unfinished";
+  goOn.hidden = state !== "held";
+  watch.hidden = !data.hasPage;
+  plan.hidden = logins.hidden = busy;
+  plan.ariaPressed = String(data.planFirst);
   model.hidden = busy || !(data.model || data.canChooseModel);
   model.disabled = !data.canChooseModel;
   model.textContent = data.model ? `Model: ${data.model}` : "Choose a model";

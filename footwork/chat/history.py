@@ -7,7 +7,7 @@ from chainlit.data.base import BaseDataLayer
 from chainlit.types import PageInfo, PaginatedResponse, Pagination, ThreadDict, ThreadFilter
 from chainlit.user import PersistedUser, User
 
-from footwork.chat.transcript import Transcript
+from footwork.chat.sheet import Sheet
 from footwork.runs.chats import Chats
 from footwork.store.chats import ChatSummary
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 OWNER = "owner"
 
 
-def as_thread(chat: ChatSummary, transcript: Transcript | None = None) -> ThreadDict:
+def as_thread(chat: ChatSummary, sheet: Sheet | None = None) -> ThreadDict:
     return ThreadDict(
         id=chat.id,
         createdAt=chat.updated_at.isoformat(),
@@ -26,8 +26,8 @@ def as_thread(chat: ChatSummary, transcript: Transcript | None = None) -> Thread
         userIdentifier=OWNER,
         tags=[],
         metadata={},
-        steps=list(transcript.steps.values()) if transcript else [],
-        elements=list(transcript.elements.values()) if transcript else [],
+        steps=list(sheet.steps.values()) if sheet else [],
+        elements=list(sheet.elements.values()) if sheet else [],
     )
 
 

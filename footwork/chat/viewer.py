@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+from collections.abc import AsyncIterator
+from typing import cast
 
 import chainlit as cl
 from chainlit.context import init_ws_context
@@ -10,9 +12,11 @@ from chainlit.session import WebsocketSession
 from chainlit.step import StepDict
 
 from footwork.chat.history import as_thread
-from footwork.chat.transcript import AUTHOR, Changes, Transcript
+from footwork.chat.sheet import Changes
+from footwork.chat.status import Status
+from footwork.chat.transcript import AUTHOR, Transcript
 from footwork.core.errors import FootworkError
-from footwork.core.events import Event, Notice, TextStreamed
+from footwork.core.events import Decision, Event, TextStreamed
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
 
@@ -34,36 +38,70 @@ class Viewer:
         # A model named in the environment wins over the form, so the form would change nothing.
         self._offers_form = chats.settings.model is None
         self.transcript = Transcript(session.thread_id, offers_form=self._offers_form)
+        self._status = Status()
         self._pending: list[Event] = []
         self._woken = asyncio.Event()
 
         # No await between reading the past and subscribing, so no event is missed or doubled.
         for event in self.chat.history():
-            self.transcript.apply(event)
+            self._apply(event)
         self.chat.log.subscribers.append(self._hear)
         self._showing = asyncio.create_task(self._show())
 
     async def close(self) -> None:
         self.chat.log.subscribers.remove(self._hear)
         self._showing.cancel()
-        await self.stop_asking()
+        await self._stop_asking()
 
     async def say(self, message_id: str, text: str, attachments: list[Attachment]) -> None:
         self._own_messages.add(message_id)
-        try:
+        async with self._telling_errors():
             await self.chat.say(text, attachments, message_id)
-        except FootworkError as error:
-            await self._emitter.send_toast(str(error), "error")
         await self._chats.release_idle_pages()
 
-    async def offer_form(self) -> None:
-        if self._offers_form:
-            await self._send(self.transcript.offer_form(Notice(text="")))
+    async def pressed(self, press: object) -> None:
+        """A button of Footwork's own, as the page reports it."""
+        chat, question = self.chat, self.transcript.question
+        match press:
+            case {"footwork": "stop"}:
+                await chat.stop()
+            case {"footwork": "continue"}:
+                chat.resume()
+            case {"footwork": "hand-back"}:
+                chat.hand_back()
+            case {
+                "footwork": "decide",
+                "approval": str(approval),
+                "decision": "approved" | "site" | "declined" as said,
+            }:
+                chat.approvals.answer(approval, cast(Decision, said))
+            case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if question:
+                if asked == question["id"] and chat.run and not chat.run.inbox.has_spoken():
+                    async with self._telling_errors():
+                        chat.approve_plan([str(step) for step in steps])
+            case {"footwork": "plan-first", "on": bool(on)}:
+                chat.plan_first = on
+                await self._send_status()
+            case {"footwork": "choose-model"} if self._offers_form:
+                await self._send(self.transcript.offer_form())
+            case {"footwork": "model-saved"}:
+                if self.transcript.needs_model:
+                    chat.resume()
+                await self._send_status()
+            case {"footwork": "attaching"}:
+                # Chainlit drops the files of a reply to its question prompt, but not those of a message.
+                await self._stop_asking()
 
-    async def model_saved(self) -> None:
-        if self.transcript.needs_model:
-            self.chat.resume()
-        await self.send_status()
+    @contextlib.asynccontextmanager
+    async def _telling_errors(self) -> AsyncIterator[None]:
+        try:
+            yield
+        except FootworkError as error:
+            await self._emitter.send_toast(str(error), "error")
+
+    def _apply(self, event: Event) -> Changes:
+        self._status.hear(event)
+        return self.transcript.apply(event)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, TextStreamed) and self._pending and isinstance(self._pending[-1], TextStreamed):
@@ -77,17 +115,17 @@ class Viewer:
         if summary := self._chats.store.chat(self._session.thread_id):
             self._session.has_first_interaction = True
             await self._emitter.emit("first_interaction", {"interaction": "resume", "thread_id": summary.id})
-            await self._emitter.resume_thread(as_thread(summary, self.transcript))
+            await self._emitter.resume_thread(as_thread(summary, self.transcript.sheet))
         elif self._session.thread_id_to_resume:
             await self._emitter.send_resume_thread_error("it was deleted.")
         while True:
             await self._follow_question()
-            await self.send_status()
+            await self._send_status()
             await self._woken.wait()
             self._woken.clear()
             while self._pending:
                 event = self._pending.pop(0)
-                await self._send(self.transcript.apply(event))
+                await self._send(self._apply(event))
                 if isinstance(event, TextStreamed) and not self._pending:
                     await asyncio.sleep(_SECONDS_BETWEEN_DRAFTS)
 
@@ -103,16 +141,18 @@ class Viewer:
             if element.get("forId") not in self._own_messages:
                 await self._emitter.send_element(element)
 
-    async def send_status(self) -> None:
+    async def _send_status(self) -> None:
         """For the bar with Stop and Continue, which public/status-bar.js draws."""
-        idle = self.transcript.state in ("idle", "paused")
-        choices = self._chats.casting.choices() if idle else []
+        state, activity = ("idle", "") if self.transcript.needs_model else self._status.now()
+        choices = self._chats.casting.choices() if state in ("idle", "unfinished") else []
         await self._emitter.send_window_message(
             {
                 "footwork": "status",
                 "chat": self._session.thread_id,
-                "state": self.transcript.state,
-                "activity": self.transcript.activity,
+                "state": state,
+                "activity": activity,
+                "hasPage": self.chat.has_page,
+                "planFirst": self.chat.plan_first,
                 "model": choices[0].model if choices else None,
                 "canChooseModel": self._offers_form,
             }
@@ -121,11 +161,11 @@ class Viewer:
     async def _follow_question(self) -> None:
         question = self.transcript.question
         if (question and question["id"]) != self._asked:
-            await self.stop_asking()
+            await self._stop_asking()
             self._asked = question["id"] if question else None
             self._asking = asyncio.create_task(self._ask(question)) if question else None
 
-    async def stop_asking(self) -> None:
+    async def _stop_asking(self) -> None:
         """The question stays open, and an ordinary message answers it too."""
         asking, self._asking = self._asking, None
         if asking and asking.cancel():

@@ -80,30 +80,21 @@ def _serve_viewers(chats: Chats) -> None:
         if viewer := viewers.pop(cl.context.session.id, None):
             await viewer.close()
 
+    def viewer_of_session() -> Viewer:
+        session = WebsocketSession.get_by_id(cl.context.session.id)
+        # What was typed or pressed while offline is sent before the page says that it is back.
+        if session.id not in viewers:
+            viewers[session.id] = Viewer(chats, session)
+        return viewers[session.id]
+
     @cl.on_message
     async def message(message: cl.Message) -> None:
         attachments = [Attachment(each.name, Path(each.path)) for each in message.elements if each.path]
-        session = cl.context.session
-        if session.id not in viewers and isinstance(session, WebsocketSession):
-            # A message typed while offline is sent before the page says that it is back.
-            viewers[session.id] = Viewer(chats, session)
-        await viewers[session.id].say(message.id, message.content, attachments)
+        await viewer_of_session().say(message.id, message.content, attachments)
 
     @cl.on_window_message
     async def pressed(press: object) -> None:
-        viewer = viewers.get(cl.context.session.id)
-        match press, viewer:
-            case {"footwork": "stop"}, _:
-                await chats.get(cl.context.session.thread_id).stop()
-            case {"footwork": "continue"}, Viewer():
-                viewer.chat.resume()
-            case {"footwork": "choose-model"}, Viewer():
-                await viewer.offer_form()
-            case {"footwork": "model-saved"}, Viewer():
-                await viewer.model_saved()
-            case {"footwork": "attaching"}, Viewer():
-                # Chainlit drops the files of a reply to its question prompt, but not those of a message.
-                await viewer.stop_asking()
+        await viewer_of_session().pressed(press)
 
 
 def _start_and_stop(chats: Chats, token: str) -> None:

@@ -1,5 +1,6 @@
 """The `footwork` command. Each command imports what it needs, so that none pays for another's slow imports."""
 
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -11,6 +12,13 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+Headed = Annotated[bool, typer.Option("--headed", help="Show the surfer's browser in a real window.")]
+
+
+def _show_window(headed: bool) -> None:
+    if headed:
+        # The chat reads its own settings, as it must under `chainlit run`.
+        os.environ["FOOTWORK_HEADED"] = "true"
 
 
 @app.callback(invoke_without_command=True)
@@ -18,12 +26,14 @@ def chat(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")] = 8642,
     no_open: Annotated[bool, typer.Option("--no-open", help="Print the link without opening it.")] = False,
+    headed: Headed = False,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Ask in a chat, and watch a team of agents do the chore in a real browser. With no command, starts the chat."""
     if show_version:
         typer.echo(version("footwork"))
         raise typer.Exit
+    _show_window(headed)
     if context.invoked_subcommand is None:
         from footwork.chat.launcher import launch
 
@@ -35,12 +45,15 @@ def run(
     task: Annotated[str, typer.Argument(help="The chore, in plain words.")],
     team: Annotated[str, typer.Option(help="The team that does it.")] = "web",
     file: Annotated[list[Path] | None, typer.Option(help="A file to attach; may be given again.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve what it sends to sites, and nothing else.")] = False,
+    headed: Headed = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one event a line, as JSON.")] = False,
 ) -> None:
     """Do one chore with no chat. Exits 0 only when it is done."""
     from footwork.cli.run import run_once
 
-    raise typer.Exit(run_once(task, team, file or [], as_json=as_json))
+    _show_window(headed)
+    raise typer.Exit(run_once(task, team, file or [], as_json=as_json, yes=yes))
 
 
 @app.command()

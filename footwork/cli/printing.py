@@ -3,8 +3,19 @@
 import json
 import sys
 
-from footwork.core.events import ActionDone, AgentSaid, Event, FileSaved, Notice, QuestionAsked, RunEnded, RunStarted
-from footwork.core.wording import describe_totals
+from footwork.core.events import (
+    ActionDone,
+    AgentSaid,
+    ApprovalAnswered,
+    ApprovalAsked,
+    Event,
+    FileSaved,
+    Notice,
+    QuestionAsked,
+    RunEnded,
+    RunStarted,
+)
+from footwork.core.wording import describe_approval, describe_totals, with_steps
 
 
 def print_json(event: Event) -> None:
@@ -24,8 +35,12 @@ def print_plain(event: Event) -> None:
             _progress(f"{'-' if event.ok else '!'} {event.title}" + (f": {event.detail}" if event.detail else ""))
         case FileSaved(name=name):
             _progress(f"Saved {name}")
-        case QuestionAsked(text=text):
-            _progress(f"\n{text}")
+        case QuestionAsked():
+            _progress(f"\n{with_steps(event.text, event.plan)}")
+        case ApprovalAsked():
+            _progress(f"\n{describe_approval(event)}")
+        case ApprovalAnswered(decision=decision):
+            _progress("Not approved." if decision == "declined" else "Approved.")
         case RunEnded():
             _progress("")
             print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else sys.stdout, flush=True)

@@ -14,6 +14,7 @@ ApprovalKind = Literal["write", "address", "share"]
 """To change something on a site; to reach a private host; or to give a site that was not named what may be private."""
 Decision = Literal["approved", "site", "declined"]
 Holder = Literal["team", "person", "nobody"]
+MOST_PLAN_STEPS = 20
 
 
 def new_id() -> str:
@@ -44,6 +45,8 @@ class PersonSaid(BaseEvent):
     """Attachments, by their names in the chat's workspace."""
     pressed: bool = False
     """The person pressed a button, and the text is what that means."""
+    plan: list[str] = []
+    """The steps that they approved."""
 
 
 class RunStarted(BaseEvent):

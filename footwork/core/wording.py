@@ -1,5 +1,7 @@
 """Counts, times and money as people write them."""
 
+from collections.abc import Sequence
+
 from footwork.core.events import ApprovalAsked, Totals
 
 
@@ -19,6 +21,10 @@ def money(dollars: float) -> str:
 def shorten(text: str, length: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def with_steps(text: str, steps: Sequence[str]) -> str:
+    return "\n".join([text, *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
 
 
 def describe_totals(totals: Totals) -> str:
@@ -42,5 +48,5 @@ def approval_question(request: ApprovalAsked) -> str:
 
 
 def describe_approval(request: ApprovalAsked) -> str:
-    values = [f"- {each.label}: {each.value}" for each in request.values]
+    values = [" ".join(f"- {each.label}: {each.value}".split()) for each in request.values]
     return "\n".join([f"This needs your approval: {approval_question(request)}", f"Step: {request.action}", *values])

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, ApprovalAsked, Event, PersonSaid, RunEnded, RunStarted, new_id
+from footwork.core.events import (
+    MOST_PLAN_STEPS,
+    ActionDone,
+    ApprovalAsked,
+    Event,
+    PersonSaid,
+    RunEnded,
+    RunStarted,
+    new_id,
+)
 from footwork.core.wording import describe_approval
 from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
@@ -38,6 +47,7 @@ class Chat:
         self.run: Run | None = None
         self._services = services
         self._team = team
+        self.plan_first = services.settings.plan_first
         self._browser: BrowserSession | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
@@ -81,7 +91,7 @@ class Chat:
         return self._services.store.events(self.log.chat_id)
 
     def name_after(self, first_message: str) -> None:
-        title = hide_keys(first_message, self._services.casting.known_keys())
+        title = self._without_secrets(first_message)
         self._services.store.ensure_chat(self.log.chat_id, title.strip() or "Attached files")
 
     async def say(self, text: str, attachments: Sequence[Attachment] = (), message_id: str | None = None) -> None:
@@ -92,7 +102,7 @@ class Chat:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
             files = [await asyncio.to_thread(self._attach, each) for each in attachments]
-            text = hide_keys(text, self._services.casting.known_keys())
+            text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
             if self.run and (self.run.stopping or (self.run.tour and not self.run.inbox.asking)):
                 # A script cannot be steered, and must never seem to take on another task.
@@ -108,6 +118,12 @@ class Chat:
         """Tell the team what a button meant. That answers a question, but starts no run."""
         self._deliver(PersonSaid(text=meaning, pressed=True))
 
+    def approve_plan(self, steps: Sequence[str]) -> None:
+        steps = [self._without_secrets(step) for step in steps]
+        if not 0 < len(steps) <= MOST_PLAN_STEPS or sum(map(len, steps)) > LONGEST_MESSAGE:
+            raise FootworkError(f"A plan can have from 1 to {MOST_PLAN_STEPS} short steps.")
+        self._deliver(PersonSaid(text="I approve the plan.", pressed=True, plan=steps))
+
     async def take_over(self) -> None:
         self.control.pause()
         self.approvals.decline_all()
@@ -118,6 +134,9 @@ class Chat:
         if self.control.holder == "person":
             self.pressed(_HANDED_BACK)
         self.control.release()
+
+    def _without_secrets(self, text: str) -> str:
+        return hide_keys(text, self._services.casting.known_keys())
 
     def _deliver(self, message: PersonSaid) -> None:
         self.emit(message)
@@ -149,7 +168,12 @@ class Chat:
 
     @property
     def holds_page(self) -> bool:
-        return self._browser is not None and self._browser.url is not None
+        return self._browser is not None and self._browser.current is not None
+
+    @property
+    def has_page(self) -> bool:
+        """Also one that would be opened again."""
+        return self.browser.url is not None
 
     async def release_page(self) -> None:
         browser, self._browser = self._browser, None
@@ -167,7 +191,16 @@ class Chat:
         return kept.name
 
     def _start(self, tour: Tour | None) -> None:
-        self.run = Run(self._services, self.log, self.browser, self.control, self._team, tour, self._finish)
+        self.run = Run(
+            self._services,
+            self.log,
+            self.browser,
+            self.control,
+            self._team,
+            tour,
+            self._finish,
+            plan_first=self.plan_first,
+        )
 
     def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None

@@ -19,6 +19,7 @@ _MOST_IDLE_PAGES = 10
 class Chats:
     def __init__(self, settings: Settings, *, attended: bool, approves_writes: bool = False) -> None:
         self.settings = settings
+        self.attended = attended
         self.store = Store(settings.home)
         self.casting = Casting(settings)
         self._services = Services(settings, self.store, BrowserPool(settings), self.casting, attended, approves_writes)

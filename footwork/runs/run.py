@@ -62,6 +62,8 @@ class Run:
         team: str,
         tour: Tour | None,
         on_end: Callable[[RunEnded], None],
+        *,
+        plan_first: bool,
     ) -> None:
         self.tour = tour
         self._services = services
@@ -74,9 +76,12 @@ class Run:
         history = services.store.events(log.chat_id)
         self._memory = recall(services.store, log.chat_id)
         self.journal = RunJournal(log)
-        self.inbox = Inbox(
-            self.journal, unheard(history, self._memory), control, lambda: page_need(browser), present=services.attended
-        )
+        waiting = unheard(history, self._memory)
+        # Continue goes on with the plan that there is; and a script has none to show.
+        self._planning = plan_first and not tour and (not self._memory.plan or any(not m.pressed for m in waiting))
+        if self._planning:
+            self._memory.plan = None
+        self.inbox = Inbox(self.journal, waiting, control, lambda: page_need(browser), present=services.attended)
         self._explain_gap(history)
         self.journal.emit(RunStarted(team=team, tour=tour.name if tour else None))
         self._work = asyncio.create_task(self._play())
@@ -113,6 +118,7 @@ class Run:
                 gate=Gate(self._browser, workspace, self.journal, services.settings),
                 workspace=workspace,
                 memory=self._memory,
+                planning=self._planning,
                 save_memory=lambda: services.store.save_memory(self._log.chat_id, self._memory.model_dump_json()),
             )
             return await play(folder, stage, model, selector_model)

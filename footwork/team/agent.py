@@ -12,6 +12,7 @@ from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage
 
 from footwork.core.events import AgentSaid, TurnStarted
 from footwork.core.tools import ToolCall, ToolSpec
+from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
 from footwork.team.client import as_schema
 from footwork.team.messages import Ending, KeepGoing, Question
@@ -49,8 +50,11 @@ class StageAgent(BaseChatAgent):
         """A team is built afresh for each run, so there is nothing to reset."""
 
     async def _announced_turn(self) -> BaseChatMessage:
-        self._stage.journal.emit(TurnStarted(agent=self.name, title=self._title))
+        self._stage.journal.emit(TurnStarted(agent=self.name, title=self._turn_title()))
         return await self.take_turn()
+
+    def _turn_title(self) -> str:
+        return "Planning" if self._stage.planning else self._title
 
     async def _think(self, messages: Sequence[LLMMessage], tools: Sequence[ToolSpec]) -> FromModel:
         result = await self._client.create([self._instructions, *messages], tools=[as_schema(tool) for tool in tools])
@@ -62,8 +66,9 @@ class StageAgent(BaseChatAgent):
         if text.strip():
             self._stage.journal.emit(AgentSaid(text=text.strip()))
 
-    def _ask(self, question: str) -> BaseChatMessage:
-        self._stage.remember(self.name, question)
+    def _ask(self, question: str, plan: Sequence[str] = ()) -> BaseChatMessage:
+        in_full = with_steps(question, plan)
+        self._stage.remember(self.name, in_full)
         if self._stage.human.present:
-            return Question(source=self.name, content=question)
-        return Ending(source=self.name, status="needs_user", content=question)
+            return Question(source=self.name, content=question, plan=list(plan))
+        return Ending(source=self.name, status="needs_user", content=in_full)

@@ -32,7 +32,7 @@ def _untrusted(text: str) -> str:
 def _said(entry: Said) -> str:
     if entry.source == PERSON:
         attached = f"\nAttached files: {disarm(', '.join(entry.files))}" if entry.files else ""
-        return f"<person>\n{entry.text}\n</person>{attached}"
+        return f"<person>\n{disarm(entry.text)}\n</person>{attached}"
     if entry.source == FOOTWORK:
         return f"({entry.text})"
     return f'<teammate name="{entry.source}">\n{disarm(entry.text)}\n</teammate>'
@@ -94,7 +94,8 @@ def present_moment(memory: Memory, view: View | None, request: str = "") -> User
     """Sent last and never remembered, so only the newest page and screenshot are ever paid for."""
     notes = "Notes so far:\n" + _untrusted("\n".join(f"- {note}" for note in memory.notes)) if memory.notes else ""
     page = f"The browser now shows:\n{_untrusted(view.text)}" if view else "No page is open."
-    content: list[str | Image] = ["\n\n".join(filter(None, [notes, page, request]))]
+    plan = f"The plan that the person approved:\n{disarm(memory.plan.as_text())}" if memory.plan else ""
+    content: list[str | Image] = ["\n\n".join(filter(None, [plan, notes, page, request]))]
     if view and view.screenshot:
         content.append(EncodedImage(Picture(view.screenshot)))
     return UserMessage(content=content, source=FLEETING)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from footwork.core.tools import ToolCall
 from footwork.core.wording import shorten
+from footwork.team.plan import Plan
 
 PERSON = "person"
 FOOTWORK = "footwork"
@@ -55,6 +56,7 @@ class Memory(BaseModel):
     version: Literal[1] = 1
     entries: list[Entry] = []
     notes: list[str] = []
+    plan: Plan | None = None
     last_heard: str | None = None
     """The id of the person's latest message that is in here."""
     originals: dict[str, dict[str, str]] = {}

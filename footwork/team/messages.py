@@ -13,6 +13,7 @@ class KeepGoing(BaseTextChatMessage):
 
 class Question(BaseTextChatMessage):
     type: Literal["Question"] = "Question"
+    plan: list[str] = []  # noqa: RUF012
 
 
 class Ending(BaseTextChatMessage):

@@ -50,7 +50,7 @@ def _build(
     picker = SpeakerPicker(folder.spec, stage, selector, token, cheap=selector_model is not None)
 
     async def hear_answer(_prompt: str, _token: CancellationToken | None) -> str:
-        await token.link_future(asyncio.create_task(stage.human.ask(picker.question)))
+        await token.link_future(asyncio.create_task(stage.human.ask(picker.question.content, picker.question.plan)))
         return "\n\n".join(message.text for message in stage.hear_person())
 
     def agent(spec: AgentSpec) -> ChatAgent | Team:

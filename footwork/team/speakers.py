@@ -29,16 +29,16 @@ class SpeakerPicker:
         self._client = client
         self._token = token
         self._cheap = cheap
-        self.question = ""
+        self.question = Question(source=self._verifier.name, content="")
         """What the person is about to be asked. AutoGen would give them only a stock prompt."""
 
     async def pick(self, thread: Sequence[BaseAgentEvent | BaseChatMessage]) -> str:
         last = thread[-1]
         if isinstance(last, Question):
-            self.question = last.content
+            self.question = last
             return self._person.name
         reported = any(last.source == worker.name for worker in self._workers) and not self._stage.human.has_spoken()
-        if reported or not self._stage.may_take_turn():
+        if reported or not self._stage.may_take_turn() or self._stage.planning:
             return self._verifier.name
         # A worker can answer a greeting too, so letting the verifier do it only pays when picking is cheap.
         offer_verifier = self._cheap and not isinstance(last, KeepGoing)

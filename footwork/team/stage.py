@@ -15,6 +15,7 @@ from footwork.policy.limits import Tally, limit_on_acting, limit_on_thinking, li
 from footwork.store.workspace import Workspace
 from footwork.team.attachments import as_picture
 from footwork.team.memory import PERSON, Memory, Said
+from footwork.team.plan import Plan
 
 _MOST_ATTACHED_IMAGES = 8
 
@@ -29,6 +30,8 @@ class Stage:
     workspace: Workspace
     memory: Memory
     save_memory: Callable[[], None]
+    planning: bool = False
+    """No work starts until the person has approved a plan."""
     pause: str | None = None
     """Why the run must now be summed up, as the start of a sentence to the person."""
     failure: Exception | None = None
@@ -44,9 +47,21 @@ class Stage:
         for message in messages:
             self.memory.entries.append(Said(source=PERSON, text=message.text, files=message.files))
             self.memory.last_heard = message.id
+            if message.plan:
+                self.adopt_plan(message.plan)
         if messages:
             self.save_memory()
         return messages
+
+    def adopt_plan(self, steps: list[str]) -> None:
+        self.planning = False
+        self.memory.plan = Plan(steps=steps)
+        self.tick([])
+
+    def tick(self, numbers: list[int]) -> None:
+        if plan := self.memory.plan:
+            plan.tick(numbers)
+            self.journal.emit(plan.as_event())
 
     async def look(self) -> View | None:
         async with self.human.team_at_work():

@@ -5,16 +5,20 @@ import re
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 
 from footwork.actions.outcome import Outcome, View
+from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice, TextStreamed
+from footwork.core.tools import ToolCall
 from footwork.policy.repetition import RepetitionWatch, Verdict
 from footwork.team.agent import StageAgent
 from footwork.team.briefing import as_own_history, present_moment
 from footwork.team.memory import FOOTWORK, Attempt, Step
+from footwork.team.plan import Tick
 
 _CUT_OFF = "This was started but cut off, so it may or may not have happened. Look before you repeat it."
 _WARNING = "\nYou have done this before and it got you nowhere. Try another way, or report what is in the way."
 _MOST_UNUSABLE_REPLIES = 4
+_TICK = "tick"
 _REF = re.compile(r"\[ref=\w+\]")
 
 
@@ -30,7 +34,8 @@ class Surfer(StageAgent):
             stage.hear_person()
             stage.memory.trim()
             history = as_own_history(stage.memory, self.name, await stage.attached_images())
-            reply = await self._think([*history, present_moment(stage.memory, view)], stage.gate.tools)
+            tools = [*stage.gate.tools, *([Tick.spec(_TICK)] if stage.memory.plan else [])]
+            reply = await self._think([*history, present_moment(stage.memory, view)], tools)
             if stage.human.has_spoken():
                 # The reply was written without what the person has just said.
                 stage.journal.emit(TextStreamed(text=""))
@@ -46,7 +51,7 @@ class Surfer(StageAgent):
             last, verdict = await self._carry_out(step, view, watch)
             if last and last.question:
                 return self._ask(last.question)
-            unusable_replies = unusable_replies + 1 if last and stage.tally.steps == steps_before else 0
+            unusable_replies = unusable_replies + 1 if last and not last.ok and stage.tally.steps == steps_before else 0
             if unusable_replies >= _MOST_UNUSABLE_REPLIES:
                 raise FootworkError(
                     "The model keeps asking for actions in a way that Footwork cannot read; "
@@ -67,7 +72,8 @@ class Surfer(StageAgent):
                     break
                 attempt.result = _CUT_OFF
                 stage.save_memory()
-                outcome = await stage.gate.perform(attempt.call)
+                is_tick = attempt.call.name == _TICK and stage.memory.plan
+                outcome = self._tick(attempt.call) if is_tick else await stage.gate.perform(attempt.call)
             attempt.title, attempt.result = outcome.title, outcome.result
             if outcome.note and outcome.note not in stage.memory.notes:
                 stage.memory.notes.append(outcome.note)
@@ -84,6 +90,14 @@ class Surfer(StageAgent):
                 done[-1].result += _WARNING
         stage.save_memory()
         return outcome, verdict
+
+    def _tick(self, call: ToolCall) -> Outcome:
+        try:
+            step = Tick.parse(call.arguments).step
+        except MalformedCallError as error:
+            return Outcome("", str(error), ok=False, changed=False)
+        self._stage.tick([step])
+        return Outcome("", "The plan is updated.", changed=False)
 
     def _break_off(self) -> BaseChatMessage:
         """The verifier gets one chance to suggest another way."""

@@ -1,0 +1,55 @@
+"""What the bar above the message box says."""
+
+from typing import Literal
+
+from footwork.core.events import (
+    ActionDone,
+    ApprovalAnswered,
+    ApprovalAsked,
+    ControlChanged,
+    Event,
+    Holder,
+    Notice,
+    PersonSaid,
+    QuestionAsked,
+    RunEnded,
+    RunStarted,
+    TurnStarted,
+)
+
+State = Literal["idle", "working", "waiting", "held", "unfinished"]
+_HELD = {"person": "You have the browser", "nobody": "Paused"}
+
+
+class Status:
+    def __init__(self) -> None:
+        self._state: State = "idle"
+        self._activity = ""
+        self._holder: Holder = "team"
+        self._needs_approval = False
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case RunStarted():
+                self._state, self._activity = "working", "Starting"
+            case TurnStarted(title=text) | ActionDone(title=text) | Notice(text=text) if self._state == "working":
+                self._activity = text
+            case QuestionAsked():
+                self._state, self._activity = "waiting", "Waiting for your answer"
+            case PersonSaid() if self._state in ("working", "waiting"):
+                self._state, self._activity = "working", "Taking in your message"
+            case ApprovalAsked() | ApprovalAnswered():
+                self._needs_approval = isinstance(event, ApprovalAsked)
+            case ControlChanged():
+                self._holder = event.holder
+            case RunEnded(status="done"):
+                self._state, self._activity = "idle", ""
+            case RunEnded():
+                self._state, self._activity = "unfinished", "Not finished"
+
+    def now(self) -> tuple[State, str]:
+        if self._needs_approval:
+            return "waiting", "Waiting for your approval"
+        if self._holder != "team" and self._state in ("working", "waiting"):
+            return "held", _HELD[self._holder]
+        return self._state, self._activity

@@ -1,0 +1,24 @@
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+
+// Chainlit draws this anew whenever it asks its question again, which must not lose the person's edits.
+const drafts = (window.footworkPlanDrafts ??= {});
+
+export default function Plan() {
+  const [text, setText] = useState(drafts[props.question] ?? props.steps.join("\n"));
+  const steps = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const edit = ({ target }) => setText((drafts[props.question] = target.value));
+  const approve = () => window.postMessage({ footwork: "approve-plan", question: props.question, steps }, location.origin);
+
+  return (
+    <div className="footwork-card" data-waiting="true">
+      <textarea aria-label="The plan, one step on each line" rows={props.steps.length + 1} value={text} onChange={edit} />
+      <div className="buttons">
+        <Button disabled={steps.length === 0} onClick={approve}>
+          Approve
+        </Button>
+      </div>
+      <p className="hint">Edit it here, one step on each line, or type what to change.</p>
+    </div>
+  );
+}
