@@ -1,6 +1,7 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
 import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
+import "./live/panel.js";
 import { keepStatusBar } from "./status-bar.js";
 
 new MutationObserver(() => {

@@ -1,0 +1,43 @@
+"""The live view's websocket. The door has already checked the cookie, the Host and the Origin."""
+
+import asyncio
+from contextlib import suppress
+
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from footwork.chat.live_room import Room
+from footwork.chat.live_watcher import Watcher
+from footwork.runs.chats import Chats
+
+
+def live_routes(chats: Chats) -> list[WebSocketRoute]:
+    rooms: dict[str, Room] = {}
+
+    async def live(socket: WebSocket) -> None:
+        chat_id = str(socket.path_params["chat"])
+        if chats.store.chat(chat_id) is None:
+            await socket.close()
+            return
+        await socket.accept()
+        if chat_id not in rooms:
+            rooms[chat_id] = Room(chats.get(chat_id))
+        with rooms[chat_id].watched() as watcher:
+            sending = asyncio.create_task(_send_all(socket, watcher))
+            try:
+                while (message := await socket.receive())["type"] == "websocket.receive":
+                    # A chat that is in use is the last to have its page closed to save memory.
+                    chats.get(chat_id)
+                    rooms[chat_id].receive(message.get("text") or "", watcher)
+            finally:
+                sending.cancel()
+
+    return [WebSocketRoute("/footwork/chats/{chat:uuid}/live", live)]
+
+
+async def _send_all(socket: WebSocket, watcher: Watcher) -> None:
+    # Sending on a socket that has just closed is a RuntimeError.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while True:
+            message = await watcher.next_message()
+            await (socket.send_text(message) if isinstance(message, str) else socket.send_bytes(message))

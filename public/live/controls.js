@@ -1,0 +1,45 @@
+// Says who has the browser, and has the buttons that change that.
+import { button, element, setText } from "./dom.js";
+import { send } from "./socket.js";
+
+const WORDS = {
+  working: ["The team has the browser", "You can pause it, or take over, at any time."],
+  idle: ["The browser is free", "Take over to use it yourself."],
+  paused: ["Paused", "Nobody has the browser. The team waits for you."],
+  taking: ["Taking over…", "The team is finishing its step."],
+  mine: ["You have the browser", "The team sees none of your keys, only the page as you leave it."],
+  unreachable: ["Not connected", "Trying again…"],
+};
+
+function situationOf({ page, holder, takingOver }, isRunning) {
+  if (page === "unreachable") return page;
+  if (holder === "person") return "mine";
+  if (holder === "nobody") return takingOver ? "taking" : "paused";
+  return isRunning ? "working" : "idle";
+}
+
+export function makeControls({ takeOver }) {
+  const [who, detail] = [element("strong"), element("span")];
+  const pause = button("Pause", () => send("pause"));
+  const resume = button("Resume", () => send("resume"));
+  const take = button("Take over", takeOver, "main");
+  const handBack = button("Hand back", () => send("hand_back"), "main");
+  const buttons = element("div", { className: "answers" }, pause, resume, take, handBack);
+  const words = element("p", { role: "status" }, who, detail);
+  const focus = () => buttons.querySelector("button:not([hidden])")?.focus();
+
+  function show(state, isRunning) {
+    const situation = situationOf(state, isRunning);
+    const focused = buttons.contains(document.activeElement) && document.activeElement;
+    setText(who, WORDS[situation][0]);
+    setText(detail, WORDS[situation][1]);
+    pause.hidden = situation !== "working";
+    resume.hidden = state.holder !== "nobody";
+    take.hidden = !["working", "idle", "paused"].includes(situation);
+    handBack.hidden = situation !== "mine";
+    if (focused?.hidden) focus();
+    return situation;
+  }
+
+  return { root: element("div", { className: "controls" }, words, buttons), show, focus };
+}

@@ -1,0 +1,60 @@
+// What the remote browser shows outside its page, and so outside the picture: dialogs, lists and calendars.
+import { button, element } from "./dom.js";
+import { send } from "./socket.js";
+
+const LEAVING = "Leave this page? What you changed there may not be saved.";
+const MOST_ROWS = 8;
+
+function form(name, onAnswer, ...children) {
+  const made = element("form", { className: "prompt", role: "dialog", ariaLabel: name }, ...children);
+  made.onsubmit = (event) => {
+    event.preventDefault();
+    onAnswer(true);
+  };
+  made.onkeydown = (event) => event.key === "Escape" && onAnswer(false);
+  return made;
+}
+
+function answers(onAnswer, { canCancel = true } = {}) {
+  const cancel = Object.assign(button("Cancel", () => onAnswer(false)), { hidden: !canCancel });
+  const ok = element("button", { type: "submit", className: "main", textContent: "OK" });
+  return element("div", { className: "answers" }, cancel, ok);
+}
+
+export function dialogPrompt({ id, kind, message, text }, mayAnswer) {
+  const field = kind === "prompt" && element("input", { value: text, ariaLabel: "Your answer", autocomplete: "off" });
+  const answer = (accept) => mayAnswer && send("dialog", { dialog: id, accept, text: field ? field.value : null });
+  const heading = element("strong", { textContent: "The page says" });
+  const words = element("p", { textContent: kind === "beforeunload" ? LEAVING : message });
+  const rest = mayAnswer
+    ? [field, answers(answer, { canCancel: kind !== "alert" })].filter(Boolean)
+    : [element("small", { textContent: "Take over to answer this yourself." })];
+  return form("The page says", answer, heading, words, ...rest);
+}
+
+function listOf(options) {
+  const list = element("select", { size: Math.max(2, Math.min(options.length + 1, MOST_ROWS)) });
+  let parent = list;
+  for (const { value, label, group, disabled } of options) {
+    if (group !== (parent.label ?? "")) parent = group ? list.appendChild(element("optgroup", { label: group })) : list;
+    parent.append(element("option", { value, textContent: label, disabled }));
+  }
+  return list;
+}
+
+export function pickerPrompt({ id, kind, value, min, max, step, options }) {
+  const field = kind === "list" ? listOf(options) : element("input", { type: kind, min, max, step });
+  Object.assign(field, { value, ariaLabel: "Your choice" });
+  const answer = (accept) => send("pick", { picker: id, value: accept ? field.value : null });
+  if (kind === "list") {
+    field.onclick = ({ target }) => target.matches("option:enabled") && answer(true);
+    field.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      answer(true);
+    };
+  }
+  const made = form("Choose", answer, field, answers(answer));
+  made.classList.add("picker");
+  return made;
+}

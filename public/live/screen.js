@@ -1,0 +1,81 @@
+// The picture of the page, and whatever floats over it.
+import { element, setText } from "./dom.js";
+import { keyboardField } from "./keys.js";
+import { followPointer } from "./pointer.js";
+import { dialogPrompt, pickerPrompt } from "./prompts.js";
+
+const NOTICE_MS = 6000;
+const EDGE_PX = 8;
+
+export function makeScreen({ onLeave }) {
+  const canvas = element("canvas", { width: 1280, height: 800, role: "img", ariaLabel: "The page, live" });
+  const pen = canvas.getContext("2d");
+  const keys = keyboardField({ onLeave, notify });
+  const scroller = element("div", { className: "scroller" }, canvas);
+  const blank = element("p", { className: "blank" });
+  const notice = element("p", { className: "notice", role: "alert" });
+  const root = element("div", { className: "screen" }, scroller, blank, keys, notice);
+  let isMine = false;
+  let shown = { tab: null, prompt: null, promptKey: "" };
+  let noticeTimer = 0;
+
+  const takeKeyboard = () => keys.focus({ preventScroll: true });
+  followPointer(canvas, scroller, { isActive: () => isMine, takeKeyboard });
+  canvas.addEventListener("click", () => isMine || notify("Press “Take over” to use the page yourself."));
+
+  function notify(text) {
+    notice.textContent = text;
+    clearTimeout(noticeTimer);
+    noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+  }
+
+  function placeUnder(prompt, [x, y]) {
+    const [picture, frame] = [canvas, root].map((each) => each.getBoundingClientRect());
+    const scale = picture.width / canvas.width;
+    const fit = (wanted, room) => `${Math.max(EDGE_PX, Math.min(wanted, room - EDGE_PX))}px`;
+    prompt.style.left = fit(picture.left - frame.left + x * scale, frame.width - prompt.offsetWidth);
+    prompt.style.top = fit(picture.top - frame.top + y * scale, frame.height - prompt.offsetHeight);
+  }
+
+  function showPrompt({ dialog, picker }) {
+    const promptKey = `${(dialog ?? picker)?.id} ${isMine}`;
+    if (promptKey === shown.promptKey) return;
+    const hadFocus = root.contains(document.activeElement);
+    shown.prompt?.remove();
+    const prompt = dialog ? dialogPrompt(dialog, isMine) : picker && pickerPrompt(picker);
+    shown = { ...shown, prompt, promptKey };
+    if (prompt) root.append(prompt);
+    if (prompt && !dialog) placeUnder(prompt, picker.corner);
+    const hasMouse = matchMedia("(pointer: fine)").matches;
+    if (prompt && (hadFocus || !hasMouse)) prompt.querySelector("input, select, .main")?.focus();
+    else if (hadFocus && hasMouse) takeKeyboard();
+  }
+
+  function show(state) {
+    if (isMine !== (state.holder === "person")) notice.textContent = "";
+    isMine = state.holder === "person";
+    keys.disabled = !isMine;
+    const tab = state.tabs.find((each) => each.current)?.id;
+    // Nobody should click on one tab's picture and hit another.
+    if (tab !== shown.tab) pen.clearRect(0, 0, canvas.width, canvas.height);
+    shown.tab = tab;
+    setText(blank, whyBlank(state));
+    showPrompt(state);
+  }
+
+  async function draw(jpeg) {
+    const { tab } = shown;
+    const picture = await createImageBitmap(jpeg);
+    if (tab === shown.tab) pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
+    picture.close();
+  }
+
+  return { root, keys, show, draw, notify, takeKeyboard };
+}
+
+function whyBlank({ page, holder }) {
+  if (page === "open") return "";
+  if (page === "unreachable") return "Connecting to the browser…";
+  if (holder === "person") return page === "lost" ? "Opening the page again…" : "Type an address above to open a page.";
+  return page === "lost" ? "This page was closed. Take over to open it again." : "No page is open yet.";
+}
