@@ -2,13 +2,16 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from footwork.actions import choosing, dialogs, files, keys, looking, moving, pointing, reading, search
 from footwork.actions.action import AnyAction, Step
+from footwork.actions.intents import declare
 from footwork.actions.outcome import Outcome, View
 from footwork.actions.report import Report, report_on_files, report_on_page, title_of
 from footwork.browser import pictures
+from footwork.browser.cards import DeclinedError
 from footwork.browser.changes import compare
 from footwork.browser.errors import ActionError, DialogOpenedError
 from footwork.browser.lines import defused, without_cards
@@ -29,6 +32,7 @@ _FAMILIES = (moving, search, pointing, keys, choosing, looking, reading, files, 
 _ACTIONS: dict[str, AnyAction] = {action.name: action for family in _FAMILIES for action in family.ACTIONS}
 # A look this soon after an action shows what the action saw.
 _FRESH_SECONDS = 0.5
+_AFTER_DECLINING = "Do not try it again, or another way, unless the person tells you to."
 
 
 class Gate:
@@ -39,9 +43,28 @@ class Gate:
         self._journal = journal
         self._shown: Observation | None = None
         self._fresh_until = 0.0
+        self._stops_seen = 0
         session.timeout = settings.page_timeout
 
     async def perform(self, call: ToolCall) -> Outcome:
+        async with self._after_any_card():
+            return await self._perform(call)
+
+    async def look(self) -> View | None:
+        async with self._after_any_card():
+            return await self._look()
+
+    @asynccontextmanager
+    async def _after_any_card(self) -> AsyncIterator[None]:
+        try:
+            await self._session.traffic.clock.running()
+            yield
+        except asyncio.CancelledError:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._session.writes.refuse_held(), 1)
+            raise
+
+    async def _perform(self, call: ToolCall) -> Outcome:
         try:
             if call.name not in _ACTIONS:
                 raise MalformedCallError(
@@ -54,15 +77,20 @@ class Gate:
 
         step = Step(self._session, self._workspace, attempt=action.attempt)
         before, loads = self._session.latest, self._session.traffic.loads
+        earlier = self._session.writes.deed
         problem = await self._act(action, arguments, step)
         after = None
         if action.effect != "none":
             after, later_problem = await self._observe(may_reuse=action.effect == "reads" and not problem)
             arrived = self._session.current and (self._session.traffic.loads != loads or _is_new_tab(before, after))
             problem = problem or later_problem or (self._session.tab.error if arrived else None)
+        deed = self._session.writes.deed
+        if deed is not earlier and deed.declined and not deed.is_inherited:
+            told = " ".join(self._take_news())
+            step.ok, step.detail, step.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
         return await self._conclude(action, step, problem, before, after)
 
-    async def look(self) -> View | None:
+    async def _look(self) -> View | None:
         seen, problem = await self._observe(may_reuse=True)
         self._fresh_until = 0
         saved, _ = self._take_downloads()
@@ -82,7 +110,10 @@ class Gate:
     async def _act(self, action: AnyAction, arguments: Arguments, step: Step) -> ActionError | None:
         try:
             await self._prepare(action)
+            await declare(action, arguments, step)
             await action.handler(arguments, step)
+        except DeclinedError as error:
+            self._session.writes.decline(self._session.writes.deed, str(error))
         except DialogOpenedError:
             if not step.title:
                 return ActionError("The page opened a dialog first.")
@@ -125,9 +156,17 @@ class Gate:
     async def _observe(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
         session = self._session
         is_as_left = session.current and session.latest and bool(session.tab.dialog) == bool(session.latest.dialog)
-        if may_reuse and is_as_left and time.monotonic() < self._fresh_until:
+        clock = session.traffic.clock
+        if may_reuse and is_as_left and clock.stops == self._stops_seen and time.monotonic() < self._fresh_until:
             return session.latest, None
         session.latest, problem = await observe_safely(session)
+        if clock.is_stopped:
+            await clock.running()
+            session.latest, problem = await observe_safely(session)
+        self._stops_seen = clock.stops
+        session.writes.cards.remember(session.latest)
+        if session.current and not session.tab.shows_error:
+            session.writes.sharing.note_seen([frame.url for frame in session.tab.page.frames])
         self._fresh_until = time.monotonic() + _FRESH_SECONDS
         return session.latest, problem
 

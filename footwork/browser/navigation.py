@@ -7,10 +7,12 @@ from footwork.policy.addresses import may_show
 
 
 async def go_to(session: BrowserSession, address: str) -> None:
+    await session.writes.sharing.before_opening(address)
     if session.current is None:
         await session.open_tab()
     session.lost_address = None
     tab = session.tab
+    tab.touches.next_is_opened = True
     try:
         await tab.guard(tab.page.goto(address, wait_until="commit", timeout=0))
     except DriverError as error:

@@ -19,6 +19,7 @@ async def restore(session: BrowserSession) -> bool:
     """Open the page again that a crash or a restart took away. Returns whether there was one."""
     if session.current or not (address := session.lost_address):
         return False
+    session.writes.sharing.clear(address)
     with suppress(ActionError, DialogOpenedError):
         await go_to(session, address)
     session.news.append("The page had been closed and was reloaded; anything typed and not saved is gone.")

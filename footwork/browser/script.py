@@ -13,7 +13,7 @@ from footwork.browser.errors import DriverError, PageMovedError, RefusalError
 from footwork.browser.tab import Tab
 
 # The files share one scope, and their constants are set in this order.
-_FILES = "hooks jobs dom rest controls state refs scroll walk aim view fields find read api"
+_FILES = "hooks jobs dom rest controls state refs scroll walk aim view fields find read intent api"
 _API = 'window[Symbol.for("footwork")]'
 _CALL = f"(args) => {_API}?.document === document ? {_API}.call(...args) : null"
 _MOVED = re.compile(r"context was destroyed|navigat|detached|Cannot find context|has been closed|crashed")

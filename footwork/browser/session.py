@@ -13,6 +13,8 @@ from footwork.browser.script import Documents
 from footwork.browser.snapshot import Observation
 from footwork.browser.tab import Tab
 from footwork.browser.traffic import Traffic
+from footwork.browser.writes import Writes
+from footwork.network.filter import Filter
 from footwork.policy.addresses import scheme_of
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
@@ -27,7 +29,9 @@ class BrowserSession:
         workspace: Workspace,
         oversight: Oversight,
         timeout: float,
+        network: Filter,
     ) -> None:
+        self.network = network
         self.oversight = oversight
         self.context_hooks: list[Callable[[BrowserContext], Awaitable[None]]] = []
         """Run on each new context, before its first page."""
@@ -35,13 +39,14 @@ class BrowserSession:
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
         self.documents = Documents()
-        self.traffic = Traffic()
+        self.traffic = Traffic(network)
         self.downloads = Downloads(workspace)
         self.latest: Observation | None = None
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
         self.news: list[str] = []
         """What happened that no action asked for, until someone reports it."""
+        self.writes = Writes(oversight, self.tabs, self.traffic, lambda news: self.news.append(news))
         self._new_context = new_context
         self._context: BrowserContext | None = None
         self._opening: asyncio.Task[None] | None = None
@@ -88,6 +93,7 @@ class BrowserSession:
 
     async def halt(self) -> None:
         """After a cancelled action: end what it set going."""
+        await _quietly(self.writes.refuse_held(), seconds=1)
         work = [tab.halt() for tab in self.tabs]
         await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
         self.traffic.begin_action()
@@ -103,6 +109,7 @@ class BrowserSession:
     async def close(self) -> None:
         if self._opening:
             await asyncio.gather(self._opening, return_exceptions=True)
+        await _quietly(self.writes.refuse_held())
         await _quietly(self.downloads.cancel())
         context, self._context = self._context, None
         for tab in list(self.tabs):
@@ -122,8 +129,14 @@ class BrowserSession:
         context.on("page", self._on_page)
         context.on("dialog", self._on_dialog)
         self.traffic.watch(context)
-        for hook in self.context_hooks:
-            await hook(context)
+        try:
+            for hook in (self.writes.watch, *self.context_hooks):
+                await hook(context)
+        except BaseException:
+            # No page may open in a context that is only partly guarded.
+            self._context = None
+            await _quietly(context.close())
+            raise
         await asyncio.wait_for(context.new_page(), max(self.timeout, 30))
 
     def _on_page(self, page: Page) -> None:

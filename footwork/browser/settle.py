@@ -1,7 +1,6 @@
 """Wait until what an action set going has ended. Nothing here sleeps for a fixed time."""
 
 import asyncio
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -24,8 +23,9 @@ async def begin_action(session: BrowserSession) -> None:
 
 
 async def settle(session: BrowserSession) -> None:
-    give_up_at = time.monotonic() + _LONGEST_SECONDS
-    while session.current and time.monotonic() < give_up_at:
+    give_up_at = session.traffic.clock.now() + _LONGEST_SECONDS
+    while session.current and session.traffic.clock.now() < give_up_at:
+        await session.traffic.clock.running()
         give_up_at += min(await _wait_for_document(session), session.timeout / 4)
         tab = session.tab
         if tab.dialog:
@@ -44,7 +44,11 @@ async def settle(session: BrowserSession) -> None:
                 session.traffic.expect("download")
             if address := report.get("refused_address"):
                 _report_refusal(session, str(address))
-        if any(report.get("busy") for report in reports) or session.current is not tab:
+        if (
+            any(report.get("busy") for report in reports)
+            or session.current is not tab
+            or session.traffic.clock.is_stopped
+        ):
             continue
         if not session.traffic.is_busy() and not session.traffic.is_navigating(tab.page):
             break
@@ -54,12 +58,13 @@ async def settle(session: BrowserSession) -> None:
 
 async def _wait_for_document(session: BrowserSession) -> float:
     """Returns the seconds waited."""
-    began = time.monotonic()
+    began = session.traffic.clock.now()
     while session.traffic.is_navigating(session.tab.page) and not session.tab.dialog:
-        if time.monotonic() - began > session.timeout:
+        if session.traffic.clock.now() - began > session.timeout:
             raise FrozenError
+        await session.traffic.clock.running()
         await session.traffic.next_change()
-    return time.monotonic() - began
+    return session.traffic.clock.now() - began
 
 
 async def _in_every_frame(session: BrowserSession, command: str) -> list[dict[str, Any]]:

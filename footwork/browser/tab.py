@@ -9,6 +9,7 @@ from urllib.parse import urldefrag
 from playwright.async_api import CDPSession, Dialog, FileChooser, Page
 
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
+from footwork.browser.touches import Touches
 from footwork.browser.traffic import Traffic
 
 SCREEN = (1280, 800)
@@ -26,6 +27,13 @@ class Tab:
         self.chooser: FileChooser | None = None
         self.is_gone = False
         self.is_dragging = False
+        self.dialog_address = ""
+        """Of the frame that raised the dialog."""
+        self.target_id = self.context_id = ""
+        self.frame_ids: set[str] = set()
+        """With the two above, what DevTools knows this tab by."""
+        self.touches = Touches("input" if opener and opener.touches.level != "none" else "none")
+        self.touches.arrive(page.url)
         self._traffic = traffic
         self._timeout = timeout
         self._interrupted = asyncio.Event()
@@ -53,8 +61,11 @@ class Tab:
         """Wait for a call to the page, which would hang for ever behind a dialog or an endless script."""
         task = asyncio.ensure_future(work)
         interruption = asyncio.create_task(self._interrupted.wait())
+        clock = self._traffic.clock
+        give_up_at = clock.now() + (seconds or self._timeout())
         try:
-            await asyncio.wait((task, interruption), timeout=seconds or self._timeout(), return_when="FIRST_COMPLETED")
+            while not task.done() and not interruption.done() and (left := give_up_at - clock.now()) > 0:
+                await asyncio.wait((task, interruption), timeout=max(left, 0.1), return_when="FIRST_COMPLETED")
         finally:
             interruption.cancel()
             finished = task.done()
@@ -129,10 +140,19 @@ class Tab:
             # These come as soon as the page asks, well before the request or the new tab exists.
             devtools.on("Page.frameRequestedNavigation", self._on_navigation_asked)
             devtools.on("Page.windowOpen", lambda _: self._traffic.expect("tab"))
+            devtools.on("Page.frameAttached", lambda event: self.frame_ids.add(event["frameId"]))
+            devtools.on("Page.frameNavigated", self._on_document)
+            devtools.on("Page.javascriptDialogOpening", lambda event: setattr(self, "dialog_address", event["url"]))
+            target = (await devtools.send("Target.getTargetInfo"))["targetInfo"]
+            self.target_id, self.context_id = target["targetId"], target["browserContextId"]
             await devtools.send("Page.enable")
         except DriverError:
             return None
         return devtools
+
+    def _on_document(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self.touches.arrive(event["frame"]["url"])
 
     def _on_navigation_asked(self, event: dict[str, Any]) -> None:
         if event["url"].startswith("http"):

@@ -1,7 +1,6 @@
 """The loads that a page's own script cannot follow: documents, scripts, styles, and new tabs."""
 
 import asyncio
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -9,11 +8,14 @@ from weakref import WeakKeyDictionary
 
 from playwright.async_api import BrowserContext, Frame, Page, Request, Response
 
-from footwork.browser.errors import ActionError, DriverError, http_error, network_error
+from footwork.browser.clock import Clock
+from footwork.browser.errors import ActionError, DriverError, http_error, load_error
+from footwork.network.filter import Filter
 
 Expected = Literal["request", "tab", "download"]
 _PATIENCE_SECONDS: dict[Expected, float] = {"request": 1, "tab": 5, "download": 3}
 _PART_SECONDS = 3
+_REPLY_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,11 @@ class Arrival:
 
 
 class Traffic:
-    def __init__(self) -> None:
+    def __init__(self, network: Filter) -> None:
+        self._network = network
+        self.clock = Clock()
         self._navigations: dict[Request, Page | None] = {}
+        self._fetches: set[Request] = set()
         self._parts: dict[Request, float] = {}
         self._expected: dict[Expected, float] = {}
         self._answers: dict[Page | None, Arrival] = {}
@@ -38,6 +43,7 @@ class Traffic:
 
     def watch(self, context: BrowserContext) -> None:
         self._navigations.clear()
+        self._fetches.clear()
         context.on("request", self._on_request)
         context.on("response", self._on_response)
         context.on("requestfinished", self._on_finished)
@@ -57,7 +63,13 @@ class Traffic:
 
     def expect(self, what: Expected) -> None:
         if not (what == "download" and self._downloading):
-            self._expected[what] = time.monotonic() + _PATIENCE_SECONDS[what]
+            self._expected[what] = self.clock.now() + _PATIENCE_SECONDS[what]
+
+    def await_reply(self, method: str, url: str) -> None:
+        """For a request that was held for longer than the page's script waits."""
+        for request in self._fetches:
+            if (request.method, request.url) == (method, url):
+                self._parts[request] = self.clock.now() + _REPLY_SECONDS
 
     def fulfil(self, what: Expected) -> None:
         if what == "download":
@@ -77,7 +89,7 @@ class Traffic:
         return any(its in (page, None) for its in self._navigations.values())
 
     def is_busy(self) -> bool:
-        now = time.monotonic()
+        now = self.clock.now()
         return any(now < until for until in (*self._parts.values(), *self._expected.values()))
 
     async def next_change(self) -> None:
@@ -93,8 +105,10 @@ class Traffic:
             if frame is None or frame.parent_frame is None:
                 self._navigations[request] = frame.page if frame else None
                 return
+        if request.resource_type in ("fetch", "xhr"):
+            self._fetches.add(request)
         if request.resource_type in ("document", "script", "stylesheet") and request.url.startswith("http"):
-            self._parts[request] = time.monotonic() + _PART_SECONDS
+            self._parts[request] = self.clock.now() + _PART_SECONDS
 
     def _on_response(self, response: Response) -> None:
         request = response.request
@@ -105,6 +119,7 @@ class Traffic:
 
     def _on_finished(self, request: Request) -> None:
         self._parts.pop(request, None)
+        self._fetches.discard(request)
         # A redirect's next request follows at once. Any other document is pending until its tab shows it.
         if request in self._navigations and self._navigations[request] not in self._answers:
             del self._navigations[request]
@@ -114,6 +129,7 @@ class Traffic:
 
     def _on_failed(self, request: Request) -> None:
         self._parts.pop(request, None)
+        self._fetches.discard(request)
         if request in self._navigations:
             page = self._navigations[request]
             answer = self._answers.pop(page, None)
@@ -125,7 +141,7 @@ class Traffic:
                 if answer and (response := request.existing_response) and response.status not in (204, 205):
                     self.expect("download")
             else:
-                error = (answer and answer.error) or network_error(request.failure or "")
+                error = (answer and answer.error) or load_error(self._network, request.url, request.failure or "")
                 self._answers[page] = Arrival(request.url, error)
         self._stirred.set()
 

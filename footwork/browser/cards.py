@@ -1,0 +1,58 @@
+"""Putting a question to the person, with the page as it last looked."""
+
+import asyncio
+from collections.abc import Callable
+
+from footwork.browser import pictures
+from footwork.browser.clock import Clock
+from footwork.browser.lines import defused, without_cards
+from footwork.browser.snapshot import Observation
+from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
+from footwork.policy.outgoing import origin_of
+from footwork.policy.oversight import Oversight
+
+
+class DeclinedError(Exception):
+    """The person said no before the action began. The argument is the address that it concerned."""
+
+
+class Cards:
+    def __init__(self, oversight: Oversight, clock: Clock) -> None:
+        self.action: Callable[[], str] = lambda: "open the page"
+        """What the agent last did. An action names itself only once it is under way."""
+        self._oversight = oversight
+        self._clock = clock
+        self._seen: Observation | None = None
+        self._ref = ""
+
+    def remember(self, seen: Observation | None, ref: str = "") -> None:
+        """No screenshot can be taken while a navigation is held or a dialog is open, so the one before is kept."""
+        if seen and seen.screenshot:
+            self._seen, self._ref = seen, ref
+
+    async def ask(self, kind: ApprovalKind, address: str, values: list[SentValue], *, pictured: bool = True) -> bool:
+        origin = origin_of(address).replace("ws", "http", 1) if address.startswith("ws") else origin_of(address)
+        if self._oversight.trust.allows(kind, origin):
+            return True
+        action = self.action()
+        with self._clock.stopped():
+            request = ApprovalAsked(
+                kind=kind,
+                origin=origin,
+                action=_plain(action[:1].upper() + action[1:]),
+                values=[SentValue(label=_plain(each.label), value=_plain(each.value)) for each in values],
+                screenshot=await self._picture() if pictured else None,
+            )
+            return await self._oversight.approver.approves(request)
+
+    async def _picture(self) -> str | None:
+        seen = self._seen
+        if not seen or not seen.screenshot:
+            return None
+        box = next((item.box for item in seen.page.items if self._ref and item.ref == self._ref), None)
+        picture = await asyncio.to_thread(pictures.for_person, seen.screenshot, seen.page.items, box)
+        return self._oversight.journal.keep_screenshot(picture)
+
+
+def _plain(text: str) -> str:
+    return without_cards(defused(text))

@@ -1,0 +1,156 @@
+"""Pause requests inside the browser, and hand each to the chat that it belongs to.
+
+One DevTools session on the whole browser sees every frame, worker and redirect. Playwright's routes miss some of
+those, pause every picture too, and turn the cache off.
+"""
+
+import asyncio
+import base64
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Protocol
+from weakref import WeakKeyDictionary, WeakSet
+
+from playwright.async_api import Browser, CDPSession
+
+from footwork.browser.errors import DriverError
+from footwork.browser.tab import Tab
+from footwork.policy.outgoing import Outgoing
+
+logger = logging.getLogger(__name__)
+
+# All that can have a method other than GET. To Chromium, XHR covers fetch too.
+_KINDS = ("Document", "XHR", "Fetch", "Ping", "Other")
+_CLAIM_TRIES = 50
+_CLAIM_PAUSE_SECONDS = 0.02
+
+
+@dataclass
+class Paused:
+    request: Outgoing
+    id: str
+    redirected_from: str | None
+    headers: dict[str, str]
+    tab: Tab | None = None
+    """None for a new pop-up, a shared worker, and a frame deep inside another site's."""
+    is_top: bool = False
+    """It would become a tab's document."""
+    new_tab: str | None = None
+    """The DevTools id of the pop-up whose first document this is."""
+    opener: str | None = None
+    is_approved: bool = False
+
+
+class Watcher(Protocol):
+    tabs: list[Tab]
+
+    @property
+    def context_id(self) -> str: ...
+
+    @property
+    def holds_gets(self) -> bool: ...
+
+    def has_seen(self, request: Outgoing) -> bool: ...
+
+    def take(self, paused: Paused, interceptor: "Interceptor") -> None:
+        """Must end in `release` or `refuse`."""
+        ...
+
+
+class Interceptor:
+    def __init__(self, devtools: CDPSession) -> None:
+        self.watchers: WeakSet[Watcher] = WeakSet()
+        self._devtools = devtools
+        devtools.on("Fetch.requestPaused", self._on_paused)
+
+    async def release(self, paused: Paused) -> bool:
+        """Returns False when the page has given the request up meanwhile."""
+        return await self._send("Fetch.continueRequest", requestId=paused.id) is not None
+
+    async def refuse(self, paused: Paused) -> None:
+        if paused.request.is_document:
+            # "No content" leaves the old page as it is, where a failure would put an error page in its place.
+            await self._send("Fetch.fulfillRequest", requestId=paused.id, responseCode=204)
+        else:
+            await self._send("Fetch.failRequest", requestId=paused.id, errorReason="Aborted")
+        if paused.new_tab:
+            await self._send("Target.closeTarget", targetId=paused.new_tab)
+
+    async def _on_paused(self, event: dict[str, Any]) -> None:
+        paused = _paused(event)
+        try:
+            watcher = await self._owner(paused, event.get("frameId", ""))
+        except Exception:
+            logger.exception("A request could not be traced to its chat")
+            await self.refuse(paused)
+            return
+        if watcher:
+            watcher.take(paused, self)
+        elif paused.request.is_write:
+            await self.refuse(paused)
+        else:
+            await self.release(paused)
+
+    async def _owner(self, paused: Paused, frame: str) -> Watcher | None:
+        for watcher in self.watchers:
+            for tab in watcher.tabs:
+                if frame == tab.target_id or frame in tab.frame_ids:
+                    paused.tab, paused.is_top = tab, paused.request.is_document and frame == tab.target_id
+                    return watcher
+        if reply := await self._send("Target.getTargetInfo", targetId=frame):
+            target = reply["targetInfo"]
+            if target["type"] == "page" and paused.request.is_document:
+                paused.is_top, paused.opener = True, target.get("openerId")
+                paused.new_tab = frame if target["url"] in ("", "about:blank") else None
+            if owner := next((w for w in self.watchers if w.context_id == target.get("browserContextId")), None):
+                return owner
+        return await self._claimant(paused.request)
+
+    async def _claimant(self, request: Outgoing) -> Watcher | None:
+        """Some frames are no target of their own. Playwright reports their requests, a moment sooner or later."""
+        if request.is_write or any(watcher.holds_gets for watcher in self.watchers):
+            for _ in range(_CLAIM_TRIES):
+                if claimants := [watcher for watcher in self.watchers if watcher.has_seen(request)]:
+                    return claimants[0] if len(claimants) == 1 else None
+                await asyncio.sleep(_CLAIM_PAUSE_SECONDS)
+        return None
+
+    async def _send(self, method: str, **parameters: Any) -> dict[str, Any] | None:
+        with suppress(Exception):  # A dead driver raises a bare Exception.
+            return await self._devtools.send(method, parameters)
+        return None
+
+
+_interceptors: WeakKeyDictionary[Browser, asyncio.Task[Interceptor]] = WeakKeyDictionary()
+
+
+async def interceptor_of(browser: Browser | None) -> Interceptor:
+    if browser is None:
+        raise DriverError("The context has no browser whose requests could be held.")
+    if browser not in _interceptors:
+        _interceptors[browser] = asyncio.create_task(_start(browser))
+        browser.once("disconnected", lambda gone: _interceptors.pop(gone, None) and None)
+    return await asyncio.shield(_interceptors[browser])
+
+
+async def _start(browser: Browser) -> Interceptor:
+    devtools = await browser.new_browser_cdp_session()
+    interceptor = Interceptor(devtools)
+    await devtools.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _KINDS]})
+    return interceptor
+
+
+def _paused(event: dict[str, Any]) -> Paused:
+    sent = event["request"]
+    headers = {name.lower(): value for name, value in sent["headers"].items()}
+    parts = sent.get("postDataEntries", [])
+    request = Outgoing(
+        method=sent["method"].upper(),
+        url=sent["url"],
+        content_type=headers.get("content-type", ""),
+        body=b"".join(base64.b64decode(part.get("bytes", "")) for part in parts),
+        is_whole=all("bytes" in part for part in parts) and bool(parts or not sent.get("hasPostData")),
+        is_document=event["resourceType"] == "Document",
+    )
+    return Paused(request, event["requestId"], event.get("redirectedRequestId"), headers)

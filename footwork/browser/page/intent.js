@@ -1,0 +1,155 @@
+// What an action is aimed at, for deciding what to ask the person; and websocket messages, which only the page can hold.
+// Unlike a view, this reads the values of secret fields, so that a card can mask them under any name.
+
+{
+  const MOST_FIELDS = 300;
+  const MOST_OPTIONS = 300;
+  const MOST_LINKS = 3000;
+  const UNHEARD_MS = 3000;
+  const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter|such|recherch|busca|pesquis|cerca|zoek/i;
+  const CONSENT = /cookie|consent|gdpr/i;
+  const HEARTBEAT = /^\W*\d{0,2}\W*$|^.{0,40}\b(ping|pong|heartbeat|keep-?alive)\b.{0,40}$/is;
+
+  const isField = (element) => /^(line|lines|picked|options|file)$/.test(entryOf(element));
+
+  function fieldOf(element) {
+    const hidden = element.type === "hidden";
+    const own = hidden ? "" : nameOf(element, declaredRole(element) ?? "textbox");
+    const field = {
+      names: [element.getAttribute("name"), element.id].filter(Boolean),
+      label: own === element.getAttribute("name") ? "" : own.replace(/\s*[:*]+$/, ""),
+      value: String((element.isContentEditable ? element.innerText.trim() : element.value) ?? "").slice(0, 500),
+      hidden,
+      secret: isSecret(element),
+      is_personal: element.matches("textarea, [type=email], [type=tel]") || element.isContentEditable,
+    };
+    field.searches =
+      element.matches("[type=search], [role=searchbox]") || [...field.names, own].some((each) => SEARCH_NAME.test(each));
+    if (element instanceof HTMLSelectElement) {
+      const options = [...[...element.options].slice(0, MOST_OPTIONS), ...element.selectedOptions];
+      field.options = Object.fromEntries(options.map((each) => [each.value, squeeze(each.label)]));
+    } else if (element.matches("[type=radio], [type=checkbox]")) {
+      const legend = squeeze(element.closest("fieldset")?.querySelector("legend")?.textContent);
+      const isAlone = element.type === "checkbox" && /^(on|1|true|yes)$/.test(element.value);
+      field.options = { [element.value]: isAlone ? "Yes" : field.label || element.value };
+      if (!isAlone) field.label = legend;
+    } else if (element.type === "submit") {
+      Object.assign(field, { label: "Button", options: { [element.value]: own } });
+    }
+    return field;
+  }
+
+  function fieldsAround(element) {
+    const selector = "input, select, textarea, button[name], [contenteditable=''], [contenteditable=true]";
+    const all = [...(element?.form?.elements ?? []), ...(element?.getRootNode() ?? document).querySelectorAll(selector)];
+    return [...new Set(all)].filter((each) => each.matches(selector)).slice(0, MOST_FIELDS);
+  }
+
+  function isInSearch(element) {
+    if (closest(element, (each) => each.matches("search, [role=search]"))) return true;
+    const typed = (element.form ? [...element.form.elements] : [element]).filter(
+      (each) => each.type !== "hidden" && /^line/.test(entryOf(each)),
+    );
+    return typed.length > 0 && typed.every((each) => fieldOf(each).searches);
+  }
+
+  function isInConsent(element) {
+    const around = [...lineage(element)].filter((each) => !isPage(each)).slice(0, 8);
+    return around.some(
+      (each) =>
+        CONSENT.test(`${each.getAttribute("id")} ${each.getAttribute("class")} ${each.getAttribute("aria-label")}`) ||
+        (each.textContent.length < 1500 && /cookies|cookie (settings|preferences|policy)/i.test(each.textContent)),
+    );
+  }
+
+  function committingLinks(pattern) {
+    const commits = new RegExp(pattern, "i");
+    const [found, plain] = [[], new Set()];
+    for (const link of Array.prototype.slice.call(document.links, 0, MOST_LINKS)) {
+      const wording = link.getAttribute("aria-label") || link.textContent.trim() || iconName(link) || "";
+      if (wording.length < 200 && commits.test(wording)) found.push([squeeze(wording), link.href, link.getAttribute("href")]);
+      else if (wording) plain.add(link.getAttribute("href"));
+    }
+    // A product's name and its "Buy now" often lead to the same page.
+    return found.filter(([, , written]) => !plain.has(written) || written.includes("?")).map((each) => each.slice(0, 2));
+  }
+
+  const elementFor = ({ ref, point, focused }) =>
+    ref ? targetsByRef.get(ref)?.element.deref() : point ? elementAt(...point) : focused ? focusedElement() : null;
+
+  function describeAim(aim) {
+    const hit = elementFor(aim);
+    if (!aim.ref && hit?.matches("iframe, frame")) return { frame_origin: frameOrigin(hit) };
+    const control = { links: aim.links ? committingLinks(aim.links) : [] };
+    if (!hit) return { control };
+    const element = holderOf((!aim.ref && closest(hit, declaredRole)) || hit);
+    control.fields = fieldsAround(element).map(fieldOf);
+    if (isPage(element)) return { control };
+    Object.assign(control, { in_search: isInSearch(element), in_consent: isInConsent(element) });
+    if (isField(element)) {
+      const button = aim.submits && [...(element.form?.elements ?? [])].find((each) => /submit|image/.test(each.type));
+      Object.assign(control, { field: fieldOf(element), wording: button ? nameOf(button, "button") : "" });
+    } else {
+      const link = closest(element, (each) => each.matches("a[href], area[href]"))?.href;
+      // A label that is meant for screen readers can differ from the words that show.
+      const [name, shown] = [nameOf(element, declaredRole(element) ?? "clickable"), textOf(element, 40)];
+      control.wording = name.includes(shown.replace(/…$/, "")) || !/\p{L}{2}/u.test(shown) ? name : `${shown} ${name}`;
+      if (/^http/.test(link) && link.split("#")[0] !== location.href.split("#")[0]) control.link = link;
+    }
+    return { control };
+  }
+
+  let holding = false;
+  let isHeard = false;
+  let held = [];
+  let wake = () => {};
+
+  intercept(WebSocket.prototype, "send", (proceed, args, socket) => {
+    const isText = typeof args[0] === "string";
+    if (!holding || socket.readyState !== WebSocket.OPEN || (isText && HEARTBEAT.test(args[0]))) return proceed(...args);
+    const job = newJob(socket.url);
+    if (job.loops) return proceed(...args);
+    // The page does not count as at rest before Python has heard of the message.
+    awaitJob(job, now() + SOCKET_REPLY_MS);
+    const data = ArrayBuffer.isView(args[0]) || args[0] instanceof ArrayBuffer ? structuredClone(args[0]) : args[0];
+    held.push({ job, url: socket.url, text: isText ? data : null, send: () => proceed(data) });
+    later(() => wake());
+  });
+  // No script can be run while a dialog is open, so what follows an OK is held in case its question commits.
+  intercept(window, "confirm", (proceed, args) => {
+    const accepted = proceed(...args);
+    if (accepted && !holding) {
+      [holding, isHeard] = [true, false];
+      // Nobody comes for them when it was the person who answered.
+      later(() => isHeard || endHold(true), UNHEARD_MS);
+    }
+    return accepted;
+  });
+
+  /** Only those that the person was shown; any that came since are asked about in their turn. */
+  function answerHeld([count, send]) {
+    for (const message of held.splice(0, count)) {
+      awaitedJobs.delete(message.job);
+      if (send) message.send();
+    }
+  }
+
+  function endHold(send) {
+    holding = false;
+    answerHeld([held.length, send]);
+    wake();
+  }
+
+  async function heldMessages() {
+    isHeard = true;
+    if (holding && !held.length) await new Promise((resolve) => (wake = resolve));
+    return held.map(({ url, text }) => [url, text]);
+  }
+
+  const commands = { describeAim, beginHold: () => void (holding = true), heldMessages, answerHeld, endHold };
+  const callIntent = async (name, given) => stringify((await commands[name](given)) ?? null, plainly);
+  Object.defineProperty(window, Symbol.for("footwork.intent"), {
+    configurable: true,
+    value: Object.freeze({ elementFor, call: callIntent }),
+  });
+}

@@ -1,0 +1,111 @@
+"""A request on its way out, taken apart into the values that it carries."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from email.parser import HeaderParser
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+Pair = tuple[str, str]
+FILE = "File: "
+CONTENT = "Content"
+_DEEPEST = 40
+_URLENCODED = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s&]*)*")
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    method: str
+    url: str
+    content_type: str = ""
+    body: bytes = b""
+    is_whole: bool = True
+    """False when the browser left out a part of the body, as it does with files and streams."""
+    is_document: bool = False
+
+    @property
+    def is_write(self) -> bool:
+        return self.method.upper() not in ("GET", "HEAD", "OPTIONS")
+
+    @cached_property
+    def query(self) -> list[Pair]:
+        return parse_qsl(urlsplit(self.url).query, keep_blank_values=True)
+
+    @cached_property
+    def values(self) -> list[Pair]:
+        return self.query + self._content[0]
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it carries a file, or anything else that `values` can only describe."""
+        return self._content[1]
+
+    @cached_property
+    def json(self) -> Any:
+        try:
+            return _parsed(self.body.decode())
+        except (ValueError, RecursionError):
+            return None
+
+    @cached_property
+    def _content(self) -> tuple[list[Pair], bool]:
+        if self.content_type.lower().startswith("multipart/") and (parts := _multipart(self.content_type, self.body)):
+            return parts, any(value.startswith(FILE) for _, value in parts)
+        unread = [] if self.is_whole else [(CONTENT, "A file or stream that cannot be shown")]
+        text = _as_text(self.body)
+        if text is None:
+            return [(CONTENT, f"{len(self.body):,} bytes that are not text, and cannot be shown"), *unread], True
+        if isinstance(self.json, tuple | list):
+            pairs = list(_flattened("", self.json, 0))
+        elif _URLENCODED.fullmatch(text) or ("urlencoded" in self.content_type and "=" in text):
+            pairs = parse_qsl(text, keep_blank_values=True)
+        else:
+            pairs = [(CONTENT, text)] if text else []
+        return pairs + unread, bool(unread)
+
+
+def origin_of(address: str) -> str:
+    parts = urlsplit(address.removeprefix("blob:"))
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def _parsed(text: str) -> Any:
+    """Objects become tuples of pairs and numbers stay text, so that no repeated key is lost and no figure rounded."""
+    return json.loads(text, object_pairs_hook=tuple, parse_float=str, parse_int=str)
+
+
+def _as_text(content: bytes) -> str | None:
+    try:
+        text = content.decode()
+    except UnicodeDecodeError:
+        return None
+    return None if re.search(r"[\x00-\x08\x0e-\x1f]", text) else text
+
+
+def _flattened(name: str, value: Any, depth: int) -> Iterator[Pair]:
+    if not isinstance(value, tuple | list) or depth > _DEEPEST:
+        yield name or CONTENT, value if isinstance(value, str) else json.dumps(value)
+    elif not value and name:
+        yield name, ""
+    else:
+        for key, inner in value if isinstance(value, tuple) else enumerate(value, 1):
+            yield from _flattened(f"{name}.{key}" if name else str(key), inner, depth + 1)
+
+
+def _multipart(content_type: str, body: bytes) -> list[Pair]:
+    boundary = re.search(r'boundary="?([^";]+)', content_type, re.I)
+    pairs: list[Pair] = []
+    for part in body.split(b"--" + boundary[1].encode(errors="replace"))[1:] if boundary else []:
+        if part.strip() == b"--":
+            continue
+        head, _, content = part.removeprefix(b"\r\n").removesuffix(b"\r\n").partition(b"\r\n\r\n")
+        disposition = HeaderParser().parsestr(head.decode(errors="replace")).get("content-disposition", "")
+        given = dict(re.findall(r'\b(name|filename)="([^"]*)"', str(disposition)))
+        text = _as_text(content)
+        if given.get("filename") or text is None:
+            text = FILE + (given.get("filename") or "with no name")
+        pairs.append((given.get("name", CONTENT), text))
+    return pairs

@@ -1,0 +1,102 @@
+"""Which requests wait for the person. A request passes only when both it and what the agent did look harmless."""
+
+import re
+from collections import Counter
+from typing import Literal
+from urllib.parse import urlsplit
+
+from footwork.policy import request_words as words
+from footwork.policy.intent import FormField, Intent
+from footwork.policy.outgoing import Outgoing
+
+Verdict = Literal["pass", "ask", "doubt"]
+"""A doubt looks harmless, but follows a committing press. It is asked about unless a plainer write comes with it."""
+
+Touch = Literal["none", "led", "input"]
+"""How the agent came to a page: by its address, by an input on another page, or it has given input to this one."""
+
+_CHANGING_KEY = re.compile(r"(?:^|[._])(?:t|ts|_|n|seq|tick|since|after|cursor|last\w*|\w*time\w*|rand\w*)$", re.I)
+_SHORTEST_TELLING_TEXT = 3
+_MOST_HABITS = 2000
+
+
+class Habits:
+    """The requests that pages have made of their own accord."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[int] = Counter()
+
+    def learn(self, request: Outgoing) -> None:
+        if len(self._seen) > _MOST_HABITS:
+            self._seen = Counter(dict(self._seen.most_common(_MOST_HABITS // 2)))
+        if not request.is_document and not request.is_opaque:
+            self._seen[signature(request)] += 1
+
+    def times_seen(self, request: Outgoing) -> int:
+        return 0 if request.is_document else self._seen[signature(request)]
+
+
+def signature(request: Outgoing) -> int:
+    """The same for two requests that differ only in a clock, a counter or a token."""
+    steady = [pair for pair in request.values if not _CHANGING_KEY.search(pair[0]) and not words.is_token_name(pair[0])]
+    return hash((request.method, urlsplit(request.url)[:3], *steady))
+
+
+def judge_write(request: Outgoing, intent: Intent, touch: Touch, habits: Habits) -> Verdict:
+    if touch == "none" or (words.goes_to_a_collector(request) and not request.is_document):
+        return "pass"
+    seen = habits.times_seen(request)
+    if seen > 1 and not words.says_it_writes(request):
+        return "pass"
+    is_habit = seen > 0 and not (intent.kind == "press" and words.says_it_writes(request))
+    if is_habit or _is_harmless(request, intent, touch):
+        return "doubt" if intent.changes else "pass"
+    return "ask"
+
+
+def judge_get(request: Outgoing, intent: Intent, habits: Habits) -> Verdict:
+    """For what a page fetches while a committing press has not yet led to a card."""
+    if request.is_document or words.address_commits(request):
+        return "ask"
+    is_plain = habits.times_seen(request) or words.is_part_of_a_page(request) or words.goes_to_a_collector(request)
+    is_preparation = words.says_it_reads(request) and not words.says_it_writes(request)
+    return "pass" if is_plain or is_preparation or request.method == "OPTIONS" else "doubt"
+
+
+def _is_harmless(request: Outgoing, intent: Intent, touch: Touch) -> bool:
+    if request.method != "POST":
+        return False
+    carried = _carried(request, intent.typed)
+    if any(field.secret for field in carried):
+        return False
+    if words.is_graphql_query(request) or (intent.control.in_consent and words.is_about_consent(request)):
+        return True
+    if words.says_it_writes(request):
+        return False
+    entered = [field for field in carried if not field.searches]
+    if words.is_telemetry(request) and not request.is_document:
+        return not entered
+    if request.is_opaque or any(field.is_personal for field in entered):
+        return False
+    if touch == "led" and not request.is_document and not entered:
+        return True
+    if intent.looks_up or words.has_only_search_keys(request):
+        return True
+    if words.says_it_reads(request):
+        # Suggestions come while typing. A button that sends what was typed must itself say that it searches.
+        return intent.kind != "press" or not entered or words.has_search_keys(request)
+    return _turns_the_page(intent) and words.has_search_keys(request) and not entered
+
+
+def _turns_the_page(intent: Intent) -> bool:
+    return bool(re.fullmatch(r"\W*(?:\d+|next|prev(?:ious)?|older|newer|more|apply)?\W*", intent.control.wording, re.I))
+
+
+def _carried(request: Outgoing, typed: list[FormField]) -> list[FormField]:
+    sent = "\n".join(value for _, value in request.values).replace("\r\n", "\n")
+    whole = {value for _, value in request.values}
+    return [
+        field
+        for field in typed
+        if field.value and (field.value in sent if len(field.value) >= _SHORTEST_TELLING_TEXT else field.value in whole)
+    ]
