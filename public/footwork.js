@@ -2,6 +2,7 @@
 import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import "./live/panel.js";
+import "./logins.js";
 import { keepStatusBar } from "./status-bar.js";
 
 new MutationObserver(() => {

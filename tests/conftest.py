@@ -12,13 +12,14 @@ hypothesis_settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """No test may reach a real model, a real search engine or the developer's own chats."""
+    """No test may reach a real model, a real search engine or the developer's own chats or keyring."""
     providers = {name for each in BY_PREFIX.values() for name in (*each.key_variables, *each.address_variables)}
     for name in list(os.environ):
         ours = name.startswith("FOOTWORK_") and name != "FOOTWORK_BROWSER" and not name.startswith("FOOTWORK_TEST_")
         if ours or name in providers:
             del os.environ[name]
     os.environ["FOOTWORK_SEARCH_ENGINES"] = "http://127.0.0.1:9/?q={query}"
+    os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     # With no bytecode cache, each start of Footwork would take three times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

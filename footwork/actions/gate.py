@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from footwork.actions import choosing, dialogs, files, keys, looking, moving, pointing, reading, search
 from footwork.actions.action import AnyAction, Step
 from footwork.actions.intents import declare
+from footwork.actions.logins import discreet_outcome, discreet_view, login_remarks
 from footwork.actions.outcome import Outcome, View
 from footwork.actions.report import Report, report_on_files, report_on_page, title_of
 from footwork.browser import pictures
@@ -88,7 +89,7 @@ class Gate:
         if deed is not earlier and deed.declined and not deed.is_inherited:
             told = " ".join(self._take_news())
             step.ok, step.detail, step.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
-        return await self._conclude(action, step, problem, before, after)
+        return discreet_outcome(self._session, await self._conclude(action, step, problem, before, after))
 
     async def _look(self) -> View | None:
         seen, problem = await self._observe(may_reuse=True)
@@ -98,6 +99,7 @@ class Gate:
             return None
         remarks = [
             *self._take_news(),
+            *login_remarks(self._session),
             *([str(problem)] if problem else []),
             *(f"Downloaded {name!r}." for name in saved),
         ]
@@ -105,7 +107,7 @@ class Gate:
             remarks.append(f"Since the last view: {summary}")
         self._shown = seen
         picture = seen.screenshot and await asyncio.to_thread(pictures.for_model, seen.screenshot, seen.page.items)
-        return View(seen.url, view_text(seen, remarks), picture)
+        return discreet_view(self._session, View(seen.url, view_text(seen, remarks), picture))
 
     async def _act(self, action: AnyAction, arguments: Arguments, step: Step) -> ActionError | None:
         try:

@@ -4,6 +4,7 @@ import math
 import re
 
 from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.logins import check_key, fill_placeholder, placeholder_in
 from footwork.browser import keyboard, mouse
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import quoted, without_cards
@@ -22,6 +23,9 @@ class Type(Arguments):
 
 async def type_text(call: Type, step: Step) -> None:
     field = await step.find(call.ref)
+    if part := placeholder_in(call.text):
+        await fill_placeholder(part, field, step)
+        return
     _announce(step, field, call.text)
     if field.control.entry == "options":
         raise ActionError("It is a list to choose from.", "Use select.")
@@ -116,6 +120,7 @@ class Press(Arguments):
 
 async def press(call: Press, step: Step) -> None:
     combination = keyboard.key_combination(call.key)
+    check_key(step.session, combination)
     items = step.session.latest.page.items if step.session.latest else []
     is_secret = len(combination.removeprefix("Shift+")) == 1 and any(item.focused and item.secret for item in items)
     step.announce("Pressed", "press", "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl"))

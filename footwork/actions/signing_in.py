@@ -1,13 +1,112 @@
 """Noticing that a page wants what only the person should give."""
 
-from urllib.parse import urlsplit
+import re
 
 from footwork.browser.session import BrowserSession
+from footwork.browser.snapshot import Item, Snapshot
 from footwork.core.events import PageNeed
+from footwork.policy.logins import origin_of
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(words, re.IGNORECASE)
+
+
+_SIGN_IN = _any_of(
+    r"\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|se connecter|iniciar sesi|accedi|inloggen|ログイン|登录"
+)
+_USER = _any_of(r"user|e-?mail|phone|mobile|account|login|\bid\b")
+_PASSWORD = _any_of(r"pass(word|phrase|code)")
+_CARD = _any_of(r"\b(cvv|cvc|csc)|card.?(num|no\b|pin|verif|secur|code)|\bcc-|expir")
+_CARD_OR_CODE = _any_of(r"security.?code|\bpin\b")
+_CODE = _any_of(r"one.?time|\botp\b|\b[2m]fa\b|two.?(factor|step)|(verification|authenticat\w+|sms|login|digit) code")
+_SENT_A_CODE = _any_of(rf"{_CODE.pattern}|\b(sent|texted|emailed)\b.{{0,40}}\bcode|\bcode\b.{{0,40}}\bsent\b")
+_OTHER_CODE = _any_of(r"promo|coupon|discount|voucher|gift|post|zip|area|country|sort|referral")
+_CAPTCHA = _any_of(
+    r"not a robot|(you are|you.re|i am) (a )?human|security challenge|captcha challenge|unusual traffic"
+    r"|(type|enter) the (characters|letters|text) (you see|shown|in the)"
+)
+_HEADER_PX = 140
+_FEWEST_CODE_BOXES = 4
+_WIDEST_CODE_BOX_PX = 80
 
 
 def page_need(session: BrowserSession) -> PageNeed | None:
+    """By the latest view. The origin is the browser's word for the field's own frame."""
     seen = session.latest
-    if seen and any(item.secret for item in seen.page.items):
-        return PageNeed(kind="sign_in", origin="{0.scheme}://{0.netloc}".format(urlsplit(seen.url)))
+    if seen is None:
+        return None
+
+    def origin(field: Item | None) -> str:
+        frame = session.documents.home_of(field.ref) if field else None
+        return origin_of(frame.url if frame else seen.url)
+
+    page = seen.page
+    fields = [item for item in page.items if item.role in ("textbox", "spinbutton") and not item.covered]
+    code = _code_field(page, fields)
+    login = None if code else _password_field(page, fields) or _lone_user_field(page, fields)
+    field = code or login
+    # Beside a form, the CAPTCHA is what is left once that is filled in.
+    if _shows_captcha(page) and (field is None or field.filled):
+        return PageNeed(kind="captcha", origin=origin(None)) if origin(None) else None
+    return PageNeed(kind="code" if code else "sign_in", origin=origin(field)) if field and origin(field) else None
+
+
+def _about(field: Item) -> str:
+    return f"{field.name} {field.hint} {field.purpose}"
+
+
+def _is_card(field: Item, fields: list[Item]) -> bool:
+    beside_card = any(_CARD.search(_about(each)) for each in fields)
+    return bool(_CARD.search(_about(field)) or (beside_card and _CARD_OR_CODE.search(field.name)))
+
+
+def _announces_sign_in(page: Snapshot) -> bool:
+    headings = (item.text for item in page.items if item.kind in ("heading", "dialog"))
+    return any(map(_SIGN_IN.search, (page.title, *headings)))
+
+
+def _password_field(page: Snapshot, fields: list[Item]) -> Item | None:
+    for field in fields:
+        takes_password = "password" in field.flags or (field.secret and _PASSWORD.search(_about(field)))
+        if takes_password and not _is_card(field, fields) and not _is_in_header(field, page):
+            return field
     return None
+
+
+def _is_in_header(field: Item, page: Snapshot) -> bool:
+    """A small box above a page that is about something else."""
+    below = sum(len(item.text + item.name) for item in page.items if item.box and item.box[1] > _HEADER_PX)
+    return bool(field.box and field.box[3] < _HEADER_PX) and below > 200 and not _announces_sign_in(page)
+
+
+def _lone_user_field(page: Snapshot, fields: list[Item]) -> Item | None:
+    """The first step of a sign-in that asks for the password afterwards."""
+    if len(fields) > 2 or any(field.secret for field in fields):
+        return None
+    named = (field for field in fields if _announces_sign_in(page) and _USER.search(_about(field)))
+    return next((field for field in fields if "username" in field.purpose), next(named, None))
+
+
+def _code_field(page: Snapshot, fields: list[Item]) -> Item | None:
+    if any("password" in field.flags and _PASSWORD.search(field.name) and not field.filled for field in fields):
+        fields = [field for field in fields if "password" in field.flags]
+    fields = [each for each in fields if not _is_card(each, fields) and not _OTHER_CODE.search(each.name)]
+    if named := next((field for field in fields if _CODE.search(_about(field))), None):
+        return named
+    if not any(_SENT_A_CODE.search(item.text) for item in page.items):
+        return None
+    boxes = [field for field in fields if field.box and field.box[2] - field.box[0] < _WIDEST_CODE_BOX_PX]
+    if len(boxes) >= _FEWEST_CODE_BOXES:
+        return boxes[0]
+    return next((field for field in fields if "code" in field.name.lower()), None)
+
+
+def _shows_captcha(page: Snapshot) -> bool:
+    """Not the badge that says "protected by reCAPTCHA", a box that is ticked already, or an article about them."""
+    for item in page.items:
+        if item.role == "textbox" and "captcha" in item.name.lower():
+            return True
+        if _CAPTCHA.search(words := item.name or item.text) and len(words) < 150 and item.role != "link":
+            return "checked" not in item.flags
+    return False

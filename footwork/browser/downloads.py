@@ -1,6 +1,7 @@
 """Files that pages hand over, saved into the chat's workspace."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 from playwright.async_api import Download
@@ -11,7 +12,8 @@ from footwork.store.workspace import Workspace, safe_name
 
 
 class Downloads:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, without_secrets: Callable[[str], str]) -> None:
+        self._without_secrets = without_secrets
         self._workspace = workspace
         self._running: dict[asyncio.Task[None], Download] = {}
         self._waited_for: set[asyncio.Task[None]] = set()
@@ -20,7 +22,7 @@ class Downloads:
 
     @property
     def unfinished(self) -> list[str]:
-        return [safe_name(each.suggested_filename) for task, each in self._running.items() if not task.done()]
+        return [self._name(each) for task, each in self._running.items() if not task.done()]
 
     def start(self, download: Download) -> None:
         task = asyncio.create_task(self._save(download))
@@ -28,7 +30,7 @@ class Downloads:
         task.add_done_callback(self._running.pop)
 
     async def keep(self, wanted_name: str, content: bytes) -> None:
-        path = self._workspace.reserve(wanted_name)
+        path = self._workspace.reserve(self._without_secrets(wanted_name))
         await asyncio.to_thread(path.write_bytes, content)
         self._saved.append(path.name)
 
@@ -50,11 +52,14 @@ class Downloads:
             with suppress(DriverError):
                 await download.cancel()
 
+    def _name(self, download: Download) -> str:
+        return safe_name(self._without_secrets(download.suggested_filename))
+
     async def _save(self, download: Download) -> None:
         try:
             # The name is taken only when the file is whole, so that half a file is never offered or uploaded.
             await download.path()
-            path = self._workspace.reserve(download.suggested_filename)
+            path = self._workspace.reserve(self._name(download))
             try:
                 await download.save_as(path)
             except BaseException:
@@ -63,6 +68,6 @@ class Downloads:
             path.chmod(0o600)
             self._saved.append(path.name)
         except (DriverError, OSError, FootworkError):
-            self._failed.append(safe_name(download.suggested_filename))
+            self._failed.append(self._name(download))
         with suppress(DriverError):
             await download.delete()

@@ -16,6 +16,7 @@ _FRAME_SECONDS = 3
 _DEEPEST_FRAME = 4
 _SMALLEST_FRAME_PX = 12
 _ATTEMPTS = 4
+_UNREADABLE = Item(kind="text", text="(The page's text cannot be read; use the screenshot.)")
 
 
 async def observe(session: BrowserSession) -> Observation:
@@ -49,12 +50,15 @@ async def child_frame(session: BrowserSession, parent: Frame, item: Item) -> Fra
 
 def _observation(session: BrowserSession, page: Snapshot, screenshot: bytes | None) -> Observation:
     tab = session.tab
+    if page.items == [_UNREADABLE] and session.oversight.secrets and session.oversight.trust.seen_private:
+        # There is no telling where it shows a password.
+        page, screenshot = Snapshot(items=[Item(kind="text", text="(The page cannot be read or pictured.)")]), None
     return Observation(
         url=tab.url,
         tab_id=id(tab),
         tabs=[TabLine(each.title, each.url, each is tab) for each in session.tabs],
         page=page,
-        dialog=OpenDialog(tab.dialog.type, tab.dialog.message) if tab.dialog else None,
+        dialog=OpenDialog(tab.dialog.type, session.oversight.secrets.hide(tab.dialog.message)) if tab.dialog else None,
         problem=tab.error.problem if tab.error else "",
         screenshot=screenshot,
     )
@@ -68,7 +72,7 @@ async def _page(session: BrowserSession) -> Snapshot:
         return await _with_frames(session, session.tab.page.main_frame, 0)
     except (DriverError, ValueError):
         # A page can break the built-ins that the script stands on. It can still be pictured and clicked.
-        return Snapshot(items=[Item(kind="text", text="(The page's text cannot be read; use the screenshot.)")])
+        return Snapshot(items=[_UNREADABLE])
 
 
 async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Snapshot:

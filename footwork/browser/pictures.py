@@ -4,6 +4,7 @@ from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from footwork.browser.hiding import echoes_secret
 from footwork.browser.snapshot import Box, Item
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def for_person(screenshot: bytes, items: list[Item], target: Box | None) -> byte
 
 
 def _shows_secret(item: Item) -> bool:
-    return item.secret and item.filled
+    return (item.secret and item.filled) or echoes_secret(item)
 
 
 def _open(screenshot: bytes, items: list[Item]) -> tuple["Image", "ImageDraw"]:
@@ -59,7 +60,7 @@ def _open(screenshot: bytes, items: list[Item]) -> tuple["Image", "ImageDraw"]:
     pen = ImageDraw.Draw(image)
     # The browser shows dots for a password, but not for a card number.
     for left, top, right, bottom in (item.box for item in items if item.box and _shows_secret(item)):
-        pen.rectangle((left, top, right, bottom), fill="#e5e7eb", outline="#9ca3af")
+        pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), fill="#e5e7eb", outline="#9ca3af")
         for x in range(int(left) + 10, int(min(left + 90, right - 6)), 10):
             pen.circle((x, (top + bottom) / 2), 3, fill="#374151")
     return image, pen

@@ -10,10 +10,12 @@ from weakref import WeakKeyDictionary
 from playwright.async_api import ElementHandle, Frame
 
 from footwork.browser.errors import DriverError, PageMovedError, RefusalError
+from footwork.browser.hiding import without_secrets
 from footwork.browser.tab import Tab
+from footwork.policy.secrets import Secrets
 
 # The files share one scope, and their constants are set in this order.
-_FILES = "hooks jobs dom rest controls state refs scroll walk aim view fields find read intent api"
+_FILES = "hooks jobs dom rest controls state refs scroll walk aim view fields find read secrets intent api"
 _API = 'window[Symbol.for("footwork")]'
 _CALL = f"(args) => {_API}?.document === document ? {_API}.call(...args) : null"
 _MOVED = re.compile(r"context was destroyed|navigat|detached|Cannot find context|has been closed|crashed")
@@ -28,7 +30,8 @@ def page_script() -> str:
 class Documents:
     """Calls into a chat's documents, and remembers which of them each ref belongs to."""
 
-    def __init__(self) -> None:
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._next_ref = 1
         self._homes: dict[str, Frame] = {}
         self._heard_up_to: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
@@ -50,7 +53,7 @@ class Documents:
             raise
         if text is None:
             raise PageMovedError
-        reply = json.loads(text)
+        reply = without_secrets(json.loads(text), self._secrets)
         # The page can answer in the script's place, so the count is not taken on trust.
         next_ref = min(int(reply["next_ref"]), self._next_ref + 100_000)
         self._homes.update({f"e{number}": frame for number in range(self._next_ref, next_ref)})

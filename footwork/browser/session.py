@@ -38,15 +38,15 @@ class BrowserSession:
         self.timeout = timeout
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
-        self.documents = Documents()
+        self.documents = Documents(oversight.secrets)
         self.traffic = Traffic(network)
-        self.downloads = Downloads(workspace)
+        self.downloads = Downloads(workspace, oversight.secrets.hide)
         self.latest: Observation | None = None
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
         self.news: list[str] = []
         """What happened that no action asked for, until someone reports it."""
-        self.writes = Writes(oversight, self.tabs, self.traffic, lambda news: self.news.append(news))
+        self.writes = Writes(oversight, self.tabs, self.traffic, network, lambda news: self.news.append(news))
         self._new_context = new_context
         self._context: BrowserContext | None = None
         self._opening: asyncio.Task[None] | None = None

@@ -34,6 +34,8 @@ class Item(BaseModel):
     focused: bool = False
     covered: bool = False
     is_region: bool = False
+    purpose: str = ""
+    """What the page tells a password manager that the field is for."""
     address: str = ""
     entry: Literal["none", "line", "lines", "picked", "options", "arrows", "file"] = "none"
     """How a value gets in."""

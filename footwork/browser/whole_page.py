@@ -7,11 +7,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from footwork.browser.errors import ActionError, DriverError
+from footwork.browser.hiding import honest_matches
 from footwork.browser.observe import child_frame
 from footwork.browser.session import BrowserSession
 from footwork.browser.snapshot import Item
 
 _MOST_FRAMES = 12
+_SPARE_MATCHES = 10
 
 
 class _Reply(BaseModel):
@@ -25,13 +27,16 @@ async def find_text(session: BrowserSession, text: str, limit: int) -> tuple[lis
     """The best matches with the controls beside them, and how many matches were left out."""
     found: list[Item] = []
     total = 0
+    # Matches must be seen, and not only counted, to tell which lie inside a password.
+    spare = _SPARE_MATCHES if session.oversight.secrets else 0
 
     def still_wanted() -> dict[str, Any]:
-        return {"text": text, "limit": max(limit - total, 0)}
+        return {"text": text, "limit": max(limit - total, spare)}
 
     async for reply in _from_each_frame(session, "find", still_wanted):
-        found += (item for item in reply.items if item.kind == "control")
-        total += reply.total
+        items, count = honest_matches([item for item in reply.items if item.kind == "control"], reply.total, text)
+        found += items if total < limit else []
+        total += count
     return found, max(total - limit, 0)
 
 

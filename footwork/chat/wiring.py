@@ -16,6 +16,7 @@ from chainlit.session import WebsocketSession
 from footwork.chat.door import LOOPBACK_NAMES, Door, launch_token
 from footwork.chat.history import OWNER, History
 from footwork.chat.live import live_routes
+from footwork.chat.logins import login_routes
 from footwork.chat.model_form import model_routes
 from footwork.chat.routes import file_routes, without_outside_links
 from footwork.chat.viewer import Viewer
@@ -56,7 +57,12 @@ def _guard_server(chats: Chats, token: str) -> None:
     cookie = os.environ.get("CHAINLIT_AUTH_COOKIE_NAME", "access_token")
     server.app.add_middleware(Door, token, lambda: f"{cookie}={create_jwt(cl.User(identifier=OWNER))}")
     # Ahead of Chainlit's catch-all.
-    server.app.router.routes[:0] = [*file_routes(chats.store), *live_routes(chats), *model_routes(chats.settings)]
+    server.app.router.routes[:0] = [
+        *file_routes(chats.store),
+        *live_routes(chats),
+        *model_routes(chats.settings),
+        *login_routes(chats),
+    ]
     server.get_html_template = without_outside_links(server.get_html_template)
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from footwork.core.events import Journal
 from footwork.core.human import Approver
+from footwork.policy.logins import Keychain
+from footwork.policy.secrets import Secrets
 from footwork.policy.trust import Trust
 
 
@@ -13,5 +15,7 @@ class Oversight:
     journal: Journal
     """The current run's, or between runs the chat's own."""
     trust: Trust = field(default_factory=Trust)
+    secrets: Secrets = field(default_factory=Secrets)
+    keychain: Keychain = field(default_factory=Keychain)
     person_has_control: bool = False
     """What happens in the browser meanwhile is the person's own doing."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from footwork.browser.logins import ChatLogins
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.core.events import (
@@ -64,7 +65,9 @@ class Chat:
             approves_writes=services.approves_writes,
             when_nobody_is_there=None if services.attended else self._end_for_want_of,
         )
-        self.oversight = Oversight(self.approvals, self, self._trust)
+        self.oversight = Oversight(self.approvals, self, self._trust, self.log.secrets)
+        self.logins = ChatLogins(services.logins, self.oversight)
+        self.log.subscribers.append(self.logins.hear)
         self.control = Control(self.oversight)
 
     def emit(self, event: Event) -> None:
@@ -82,6 +85,7 @@ class Chat:
         """Nothing is opened until it is used."""
         if self._browser is None:
             self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
+            self._browser.context_hooks.append(self.logins.prepare)
             visited = [event.url for event in self.history() if isinstance(event, ActionDone) and event.url]
             if visited:
                 self._browser.reopen_at(visited[-1])
@@ -102,6 +106,7 @@ class Chat:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
             files = [await asyncio.to_thread(self._attach, each) for each in attachments]
+            await self.logins.refresh()
             text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
             if self.run and (self.run.stopping or (self.run.tour and not self.run.inbox.asking)):
@@ -136,7 +141,7 @@ class Chat:
         self.control.release()
 
     def _without_secrets(self, text: str) -> str:
-        return hide_keys(text, self._services.casting.known_keys())
+        return hide_keys(self.logins.hide_passwords(text), self._services.casting.known_keys())
 
     def _deliver(self, message: PersonSaid) -> None:
         self.emit(message)

@@ -11,6 +11,7 @@ from footwork.runs.chat import Chat
 from footwork.runs.recovery import close_abandoned_runs
 from footwork.runs.run import Services
 from footwork.store.chats import Store
+from footwork.store.logins import SavedLogins
 from footwork.team.spec import DEFAULT_TEAM
 
 _MOST_IDLE_PAGES = 10
@@ -22,7 +23,11 @@ class Chats:
         self.attended = attended
         self.store = Store(settings.home)
         self.casting = Casting(settings)
-        self._services = Services(settings, self.store, BrowserPool(settings), self.casting, attended, approves_writes)
+        self.saved_logins = SavedLogins(settings.home)
+        self.saved_logins.keep_out_of_logs()
+        self._services = Services(
+            settings, self.store, BrowserPool(settings), self.casting, attended, approves_writes, self.saved_logins
+        )
         self._open: dict[str, Chat] = {}
         close_abandoned_runs(self.store)
 
@@ -36,7 +41,7 @@ class Chats:
     async def warm(self) -> None:
         """Do the slow starts now. If one fails, the run that needs it will say why."""
         with contextlib.suppress(FootworkError):
-            await asyncio.gather(self._services.browsers.warm(), self.casting.warm())
+            await asyncio.gather(self._services.browsers.warm(), self.casting.warm(), self.saved_logins.refresh())
 
     async def release_idle_pages(self) -> None:
         idle = [chat for chat in self._open.values() if chat.holds_page and not chat.run]
@@ -52,6 +57,7 @@ class Chats:
 
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self._open.values()))
+        await asyncio.gather(*(chat.logins.cookies.renew() for chat in self._open.values()))
         await self._services.browsers.close()
         self.casting.close()
         self.store.close()

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from footwork.core.events import Event, FileSaved, RunEnded, Status, new_id
 from footwork.policy.limits import Tally
+from footwork.policy.secrets import Secrets
 from footwork.store.chats import Store
 
 Subscriber = Callable[[Event], None]
@@ -17,9 +18,11 @@ class ChatLog:
         self.chat_id = chat_id
         self.files = store.files(chat_id)
         self.subscribers: list[Subscriber] = []
+        self.secrets = Secrets()
         self._store = store
 
     def append(self, event: Event) -> None:
+        self.secrets.hide_in_event(event)
         try:
             if event.stored:
                 self._store.append(self.chat_id, event)

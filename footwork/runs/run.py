@@ -20,6 +20,7 @@ from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
 from footwork.runs.recovery import INTERRUPTED
 from footwork.store.chats import Store
+from footwork.store.logins import SavedLogins
 from footwork.team.memory import FOOTWORK, Memory, Said
 from footwork.team.messages import Ending
 from footwork.team.play import play
@@ -38,6 +39,7 @@ class Services:
     attended: bool
     """Whether someone is there to answer questions."""
     approves_writes: bool
+    logins: SavedLogins
 
 
 def recall(store: Store, chat_id: str) -> Memory:

@@ -39,10 +39,10 @@ async function call(command, given, firstUnheardRef, firstFreeRef, element) {
   nextRefNumber = firstFreeRef;
   try {
     const value = (await COMMANDS[command](given, element)) ?? null;
-    return stringify({ value, next_ref: nextRefNumber }, plainly);
+    return stringify({ value, next_ref: nextRefNumber, unlisted: takeUnlisted() }, plainly);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return stringify({ refusal: error.code, about: error.about, next_ref: nextRefNumber }, plainly);
+    return stringify({ refusal: error.code, about: error.about, next_ref: nextRefNumber, unlisted: takeUnlisted() }, plainly);
   }
 }
 

@@ -9,7 +9,7 @@ const squeeze = (text) =>
   String(text ?? "")
     .replace(/\s+/g, " ")
     .trim();
-const shorten = (text, length) => (text.length > length ? text.slice(0, length - 1) + "…" : text);
+const shorten = (text, length) => (text.length > length ? noteUnlisted(text).slice(0, length - 1) + "…" : text);
 const isInline = (style) => /^(inline|contents|ruby)/.test(style.display);
 
 function parentOf(node) {

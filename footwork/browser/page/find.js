@@ -55,7 +55,7 @@ function foundControl({ element, role }) {
 function foundText(block, text, wanted) {
   const at = fold(text).indexOf(wanted);
   const [start, end] = [Math.max(0, at - SNIPPET_MARGIN), at + wanted.length + SNIPPET_MARGIN];
-  const name = (start ? "…" : "") + text.slice(start, end) + (end < text.length ? "…" : "");
+  const name = (start ? "…" : "") + notedSlice(text, start, end) + (end < text.length ? "…" : "");
   const { element } = block.parts.find((part) => fold(squeeze(part.text)).includes(wanted)) ?? block.parts[0];
   return { kind: "control", role: "text", name, ref: refFor(element, "text") };
 }

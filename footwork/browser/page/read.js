@@ -73,6 +73,7 @@ function read({ start, end }) {
     else if (entry.kind === "cell") length >= start && length < end && moveTo(entry.element);
     else if (entry.kind !== "frame" && entry.kind !== "dialog") {
       for (const piece of (pieceOf(entry) || "").match(PIECE) ?? []) {
+        notePiece(piece, length >= start && length < end);
         if (length >= start && length < end) {
           moveTo(entry.element);
           html += escapeHtml(piece);

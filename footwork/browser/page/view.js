@@ -76,6 +76,7 @@ function itemsOf(entries) {
     if (entry.kind === "space") gap ||= " ";
     else if (entry.kind === "cell") gap = " | ";
     else if (entry.kind === "text") {
+      if (entry.label) noteUnlisted(entry.text, entry.box);
       const owner = controls.get(entry.owner?.element);
       const isInName = owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text);
       if (isInName || isSaidBy(controls.get(entry.label), entry.text) || (testsHits && isPaintedOver(entry))) continue;

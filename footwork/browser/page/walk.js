@@ -192,7 +192,8 @@ function partWithin(node, range, clip) {
     }
     return low;
   };
-  return node.data.slice(
+  return notedSlice(
+    node.data,
     firstOffset((box) => box.bottom > clip.top),
     firstOffset((box) => box.top >= clip.bottom),
   );

@@ -1,0 +1,81 @@
+"""Staying signed in: one chat's side of the cookies that are kept for the sites the person chose."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any, cast
+
+from playwright.async_api import BrowserContext
+
+from footwork.browser.errors import DriverError
+from footwork.policy.logins import is_cookie_of
+from footwork.policy.trust import site_of
+from footwork.store.logins import SavedLogins
+from footwork.store.vault import KeptSite
+
+_log = logging.getLogger(__name__)
+_BROWSER_SECONDS = 5
+
+
+class KeptCookies:
+    def __init__(self, saved: SavedLogins) -> None:
+        self._saved = saved
+        self._context: BrowserContext | None = None
+        self._followed: dict[str, KeptSite] = {}
+        """The sites whose kept cookies this chat was given or gave, as it last saw them. It renews no others."""
+        self._renewing: asyncio.Task[None] | None = None
+        self._may_have_changed = False
+
+    async def give_to(self, context: BrowserContext) -> None:
+        self._context, self._followed = None, {}
+        followed = {site: kept.model_copy() for site, kept in self._saved.sites.items()}
+        for cookie in (cookie for kept in followed.values() for cookie in kept.cookies):
+            # One that this browser will not take must not cost the rest.
+            with suppress(DriverError):
+                await context.add_cookies([cast(Any, cookie)])
+        self._context, self._followed = context, followed
+
+    def signs_in_at(self, address: str) -> bool:
+        kept = self._followed.get(site_of(address)) if self._followed else None
+        return bool(kept and kept.cookies)
+
+    async def keep(self, origin: str) -> None:
+        cookies: list[dict[str, Any]] = []
+        with suppress(DriverError, TimeoutError):
+            cookies = _of_site(origin, await self._all())
+        kept = KeptSite(origin=origin, cookies=cookies)
+        await self._saved.keep(kept)
+        self._followed[site_of(origin)] = kept.model_copy()
+
+    def renew_soon(self) -> None:
+        """Sites replace their cookies as they are used, and remove them at a sign-out."""
+        self._may_have_changed = bool(self._followed)
+        if self._followed and (not self._renewing or self._renewing.done()):
+            self._renewing = asyncio.create_task(self._renew())
+
+    async def renew(self) -> None:
+        self.renew_soon()
+        if self._renewing:
+            await asyncio.shield(self._renewing)
+
+    async def _renew(self) -> None:
+        while self._may_have_changed:
+            self._may_have_changed = False
+            try:
+                everything = await self._all()
+                for kept in list(self._followed.values()):
+                    if (cookies := _of_site(kept.origin, everything)) != kept.cookies:
+                        await self._saved.renew_cookies(kept.choice, cookies)
+                        kept.cookies = cookies
+            except Exception as error:  # A dead driver raises a bare Exception.
+                _log.info("Kept cookies were not renewed: %s", type(error).__name__)
+
+    async def _all(self) -> list[dict[str, Any]]:
+        if self._context is None:
+            raise TimeoutError
+        return [dict(each) for each in await asyncio.wait_for(self._context.cookies(), _BROWSER_SECONDS)]
+
+
+def _of_site(origin: str, cookies: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    own = (cookie for cookie in cookies if is_cookie_of(origin, cookie["domain"]))
+    return sorted(own, key=lambda cookie: (cookie["domain"], cookie["path"], cookie["name"]))

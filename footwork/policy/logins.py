@@ -1,0 +1,66 @@
+"""Which login may be filled in where, and which cookies belong to a site."""
+
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from footwork.policy.trust import normal_host, site_of
+
+_USUAL_PORTS = {"http": 80, "https": 443}
+
+
+@dataclass(frozen=True)
+class Login:
+    origin: str
+    username: str
+    password: str = field(repr=False)
+
+    @property
+    def placeholders(self) -> str:
+        return "{{username}} and {{password}}" if self.username else "{{password}}"
+
+
+def origin_of(address: str) -> str:
+    """Such as https://shop.example. Empty for all but web addresses, so a blank or data: frame has none."""
+    try:
+        # Browsers read a backslash as a slash, and Python does not.
+        parts = urlsplit(address.replace("\\", "/"))
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return ""
+    if parts.scheme not in _USUAL_PORTS or not host:
+        return ""
+    # With a final dot it is another origin.
+    host = normal_host(host) + "." * host.endswith(".")
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, _USUAL_PORTS[parts.scheme]) else f":{port}")
+
+
+def may_fill(bound: str, address: str) -> bool:
+    """The same scheme, host and port. The one exception is the step up from http to https on the usual ports."""
+    origin = origin_of(address)
+    if not origin or origin == bound:
+        return bool(origin)
+    return urlsplit(origin).port is None and bound == origin.replace("https://", "http://", 1)
+
+
+def is_cookie_of(origin: str, cookie_domain: str) -> bool:
+    """Whether the cookie's host has the same owner. Cookies know no ports."""
+    host, domain = urlsplit(origin).hostname or "", normal_host(cookie_domain.lstrip("."))
+    if host == domain:
+        return True
+    return ":" not in host + domain and site_of(f"https://{host}") == site_of(f"https://{domain}")
+
+
+@dataclass
+class Keychain:
+    """What can be filled in for one chat."""
+
+    saved: list[Login] = field(default_factory=list)
+    given: dict[str, Login] = field(default_factory=dict)
+    """From the masked prompt and not saved, by origin."""
+    codes: dict[str, str] = field(default_factory=dict, repr=False)
+    """By origin. Each is filled in once."""
+
+    def login_for(self, address: str) -> Login | None:
+        fitting = [each for each in (*self.given.values(), *self.saved) if may_fill(each.origin, address)]
+        return min(fitting, key=lambda each: each.origin != origin_of(address), default=None)

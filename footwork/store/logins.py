@@ -1,0 +1,80 @@
+"""Saved logins and kept sites, as all the chats of one process share them."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from footwork.policy.logins import Login
+from footwork.policy.secrets import Secrets
+from footwork.policy.trust import site_of
+from footwork.store.vault import Contents, KeptSite, Vault
+from footwork.store.vault_key import VaultError
+
+
+class SavedLogins:
+    def __init__(self, home: Path) -> None:
+        self.logins: list[Login] = []
+        """Changed in place, so that every chat loses a forgotten login at once."""
+        self.sites: dict[str, KeptSite] = {}
+        self.problem = ""
+        """Why nothing could be read the last time."""
+        self.passwords = Secrets()
+        """All that this process has met, saved or not."""
+        self._vault = Vault(home)
+        self._in_order = asyncio.Lock()
+
+    async def refresh(self) -> None:
+        """Another process may have changed them. Chats go on without them when they cannot be opened."""
+        try:
+            await self._use(self._vault.read)
+        except VaultError as error:
+            self._hold(Contents())
+            self.problem = str(error)
+
+    async def save(self, login: Login) -> None:
+        await self._change(lambda contents: contents.logins.update({login.origin: login}))
+
+    async def keep(self, kept: KeptSite) -> None:
+        await self._change(lambda contents: contents.sites.update({site_of(kept.origin): kept}))
+
+    async def renew_cookies(self, choice: str, cookies: list[dict[str, Any]]) -> None:
+        def renew(contents: Contents) -> None:
+            for kept in contents.sites.values():
+                if kept.choice == choice:
+                    kept.cookies = cookies
+
+        await self._change(renew)
+
+    async def forget_login(self, origin: str) -> None:
+        await self._change(lambda contents: contents.logins.pop(origin, None))
+
+    async def forget_site(self, site: str) -> None:
+        await self._change(lambda contents: contents.sites.pop(site, None))
+
+    async def forget_all(self) -> None:
+        await self._use(self._vault.erase)
+
+    def keep_out_of_logs(self) -> None:
+        """A library's error can quote an address or what was typed."""
+        for handler in logging.getLogger().handlers:
+            handler.addFilter(self._hide_in_record)
+
+    def _hide_in_record(self, record: logging.LogRecord) -> bool:
+        if self.passwords:
+            record.msg, record.args = self.passwords.hide(logging.Formatter().format(record)), None
+            record.exc_info = record.exc_text = record.stack_info = None
+        return True
+
+    async def _change(self, edit: Callable[[Contents], object]) -> None:
+        await self._use(lambda: self._vault.change(edit))
+
+    async def _use(self, work: Callable[[], Contents]) -> None:
+        async with self._in_order:
+            self._hold(await asyncio.to_thread(work))
+
+    def _hold(self, contents: Contents) -> None:
+        self.logins[:], self.sites, self.problem = contents.logins.values(), contents.sites, ""
+        for login in self.logins:
+            self.passwords.add(login.password)

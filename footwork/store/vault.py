@@ -1,0 +1,119 @@
+"""The encrypted file of saved logins and kept cookies. All of it blocks."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken
+from filelock import FileLock
+from pydantic import BaseModel, Field
+
+from footwork.core.events import new_id
+from footwork.core.private_files import make_private_folder, write_private
+from footwork.policy.logins import Login
+from footwork.store.vault_key import Place, VaultError, VaultKeys
+
+_FORMAT = 1
+_LOCK_SECONDS = 30
+
+
+class KeptSite(BaseModel):
+    origin: str
+    """Where the person chose to stay signed in."""
+    cookies: list[dict[str, Any]] = Field(default=[], repr=False)
+    choice: str = Field(default_factory=new_id)
+    """New each time they choose it, so that a chat from before it was forgotten cannot bring old cookies back."""
+
+
+class Contents(BaseModel):
+    logins: dict[str, Login] = {}
+    """By origin."""
+    sites: dict[str, KeptSite] = {}
+    """By the name of the site."""
+
+
+class _Envelope(BaseModel):
+    format: int = _FORMAT
+    key_name: str
+    key_place: Place
+    sealed: str = ""
+
+
+class Vault:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "logins.vault"
+        self._keys = VaultKeys(home)
+
+    def read(self) -> Contents:
+        if not self.path.exists():
+            return Contents()
+        with self._locked():
+            return self._open(self._envelope())
+
+    def change(self, edit: Callable[[Contents], object]) -> Contents:
+        """Read, edit and write under one lock, so that two processes lose nothing of each other's."""
+        with self._locked():
+            envelope = self._envelope()
+            contents = self._open(envelope)
+            edit(contents)
+            if contents.logins or contents.sites:
+                self._seal(contents, envelope)
+            else:
+                self._remove(envelope)
+            return contents
+
+    def erase(self) -> Contents:
+        """Works without the key, as the way out when that is lost."""
+        with self._locked():
+            envelope = None
+            with suppress(VaultError):
+                envelope = self._envelope()
+            self._remove(envelope)
+        return Contents()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            with FileLock(make_private_folder(self.path.parent) / "logins.lock", timeout=_LOCK_SECONDS, mode=0o600):
+                yield
+        except OSError as error:
+            reason = error.strerror or "another Footwork is using it"
+            raise VaultError(f"{self.path} cannot be used ({reason}).") from None
+
+    def _envelope(self) -> _Envelope | None:
+        try:
+            written = json.loads(self.path.read_bytes())
+            if written["format"] > _FORMAT:
+                raise VaultError("The logins were saved by a newer Footwork; update this one to use them.")
+            return _Envelope.model_validate(written)
+        except FileNotFoundError:
+            return None
+        except (ValueError, KeyError, TypeError):
+            raise self._damaged() from None
+
+    def _open(self, envelope: _Envelope | None) -> Contents:
+        if envelope is None:
+            return Contents()
+        key = self._keys.get(envelope.key_name, envelope.key_place)
+        try:
+            return Contents.model_validate_json(Fernet(key).decrypt(envelope.sealed))
+        except (InvalidToken, ValueError):
+            # A validation error would quote the contents.
+            raise self._damaged() from None
+
+    def _seal(self, contents: Contents, envelope: _Envelope | None) -> None:
+        if envelope is None:
+            name = new_id()
+            envelope = _Envelope(key_name=name, key_place=self._keys.create(name))
+        key = self._keys.get(envelope.key_name, envelope.key_place)
+        envelope.sealed = Fernet(key).encrypt(contents.model_dump_json().encode()).decode()
+        write_private(self.path, envelope.model_dump_json())
+
+    def _remove(self, envelope: _Envelope | None) -> None:
+        self.path.unlink(missing_ok=True)
+        self._keys.destroy(*((envelope.key_name, envelope.key_place) if envelope else ("", "file")))
+
+    def _damaged(self) -> VaultError:
+        return VaultError(f"The saved logins in {self.path} are damaged; restore that file, or forget them all.")
