@@ -3,6 +3,7 @@
 from typing import Literal
 
 from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.private_hosts import clear_the_way
 from footwork.browser import mouse
 from footwork.browser.errors import ActionError
 from footwork.browser.navigation import go_back, go_to
@@ -30,6 +31,7 @@ class Navigate(Arguments):
 async def navigate(call: Navigate, step: Step) -> None:
     address = web_address(call.url)
     step.announce("Opened", "open", site_name(address))
+    await clear_the_way(step.session, address)
     if call.new_tab and step.session.current:
         await step.session.open_tab()
     await go_to(step.session, address)

@@ -4,6 +4,11 @@ import re
 
 from playwright.async_api import Error as DriverError
 
+from footwork.network.failures import Fault
+from footwork.network.filter import Filter
+from footwork.policy.hosts import Endpoint, endpoint_of
+from footwork.policy.reach import Refusal
+
 __all__ = ["ActionError", "DialogOpenedError", "DriverError", "FrozenError", "PageMovedError", "RefusalError"]
 
 
@@ -82,6 +87,51 @@ def network_error(failure: str) -> ActionError:
         if re.search(pattern, code):
             return ActionError(*sentences)
     return ActionError("The site could not be reached.", "Check the address, or use another source.")
+
+
+_FOR_GOOD = "That cannot be changed from here; use another source, or tell the person."
+_FILTER_REFUSALS: dict[Refusal | Fault, tuple[str, str]] = {
+    "private": (
+        "{} is on this computer or a private network, so a page may not lead there.",
+        "If the task needs it, use navigate with that address, which asks the person.",
+    ),
+    "forbidden": ("{} is a link-local, multicast or cloud metadata address, and those are never opened.", _FOR_GOOD),
+    "own_port": ("{} is Footwork's own address, and is never opened.", _FOR_GOOD),
+    "blocked": ("{} is on the list of blocked sites (FOOTWORK_BLOCK_SITES).", _FOR_GOOD),
+    "not_allowed": ("{} is not on the list of allowed sites (FOOTWORK_ALLOW_SITES).", _FOR_GOOD),
+    "company_sign_in": (
+        "The network's proxy wants a user name and password; set HTTP_PROXY and HTTPS_PROXY to http://name:password@host:port.",
+        "Tell the person.",
+    ),
+    "company_kind": (
+        "The network's proxy is not one that Footwork can use; set HTTP_PROXY and HTTPS_PROXY to http://host:port.",
+        "Tell the person.",
+    ),
+}
+_AS_CHROMIUM_SAYS: dict[Refusal | Fault, str] = {
+    "unknown_host": "NAME_NOT_RESOLVED",
+    "offline": "INTERNET_DISCONNECTED",
+    "timed_out": "TIMED_OUT",
+    "company_refused": "PROXY_CONNECTION_FAILED",
+}
+# All that Chromium makes of the filter's "no", for a tunnel and for a plain request.
+_FROM_THE_FILTER = re.compile(r"ERR_TUNNEL_CONNECTION_FAILED|ERR_RESPONSE_HEADERS_MULTIPLE_CONTENT_LENGTH")
+
+
+def connection_error(reason: Refusal | Fault, endpoint: Endpoint) -> ActionError:
+    """Explain why the filter made no connection."""
+    if reason in _FILTER_REFUSALS:
+        problem, advice = _FILTER_REFUSALS[reason]
+        return ActionError(problem.format(str(endpoint).removesuffix(":443").removesuffix(":80")), advice)
+    return network_error(f"net::ERR_{_AS_CHROMIUM_SAYS.get(reason, 'CONNECTION_FAILED')}")
+
+
+def load_error(network: Filter, address: str, failure: str) -> ActionError:
+    """Explain a request that failed, in the filter's words when it was the filter that ended it."""
+    endpoint = endpoint_of(address)
+    if endpoint and _FROM_THE_FILTER.search(failure) and (reason := network.failure_at(endpoint)):
+        return connection_error(reason, endpoint)
+    return network_error(failure)
 
 
 def http_error(status: int) -> ActionError:

@@ -6,8 +6,9 @@ from email.message import EmailMessage
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from footwork.browser.errors import DriverError, http_error, network_error
+from footwork.browser.errors import DriverError, connection_error, http_error, network_error
 from footwork.browser.session import BrowserSession
+from footwork.policy.hosts import endpoint_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ async def fetch(session: BrowserSession, address: str) -> Fetched:
     except DriverError as error:
         raise network_error("net::ERR_TIMED_OUT" if "Timeout" in error.message else error.message) from None
     try:
+        # The filter's "no" arrives as a reply from the last address that a redirect led to.
+        endpoint = endpoint_of(response.url)
+        if response.status == 502 and endpoint and (reason := session.network.failure_at(endpoint)):
+            raise connection_error(reason, endpoint)
         if not response.ok:
             raise http_error(response.status)
         content = await tab.guard(response.body())

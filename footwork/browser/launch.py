@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 from pathlib import Path
 
 from playwright.async_api import Browser, Playwright
@@ -19,15 +20,34 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
-    "--disable-quic",
     "--disable-smooth-scrolling",
+    # A refused address must not be tried again behind the person's back.
+    "--disable-auto-reload",
+)
+_NO_WAY_ROUND_THE_FILTER = (
+    "--disable-quic",
+    # Chrome reads the first, and its headless shell the second.
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    # The filter looks names up. Whatever the browser would look up itself, as for a prefetch or STUN, could carry data.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+_NO_DISPLAY = (
+    "There is no display to show the browser's window on; leave out --headed (or unset FOOTWORK_HEADED), "
+    "and watch the live view in the chat."
 )
 _NEEDED_VARIABLES = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|TMPDIR|TEMP|TMP|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_\w+"
     r"|DBUS_SESSION_BUS_ADDRESS|FONTCONFIG_\w+|LD_LIBRARY_PATH|CHROME_DEVEL_SANDBOX|SSL_CERT_(FILE|DIR)"
-    r"|(HTTPS?|ALL|NO)_PROXY|SYSTEMROOT|SYSTEMDRIVE|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA|W6432)",
+    r"|SYSTEMROOT|SYSTEMDRIVE|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA|W6432)",
     re.IGNORECASE,
 )
+
+
+def require_display(settings: Settings) -> None:
+    has_display = sys.platform in ("darwin", "win32") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if settings.headed and not has_display:
+        raise FootworkError(_NO_DISPLAY)
 
 
 async def launch(playwright: Playwright, settings: Settings) -> Browser:
@@ -37,24 +57,27 @@ async def launch(playwright: Playwright, settings: Settings) -> Browser:
     try:
         if not _is_root():
             try:
-                return await _start(playwright, program, sandbox=True)
+                return await _start(playwright, program, sandbox=True, headed=settings.headed)
             except DriverError as error:
                 # Containers and some distributions deny the namespaces that it is built from.
                 if not re.search(r"sandboxing failed|usable sandbox|SUID sandbox|namespace", error.message):
                     raise
                 logger.warning("Chromium's sandbox cannot run on this system, so the browser runs without it.")
-        return await _start(playwright, program, sandbox=False)
+        return await _start(playwright, program, sandbox=False, headed=settings.headed)
     except DriverError as error:
         logger.debug("The browser did not start", exc_info=True)
+        if settings.headed and re.search(r"X ?server|\$DISPLAY|Wayland display", error.message, re.IGNORECASE):
+            raise FootworkError(_NO_DISPLAY) from error
         raise FootworkError(
             f"The browser at {program} would not start; reinstall it, or set FOOTWORK_BROWSER to another."
         ) from error
 
 
-async def _start(playwright: Playwright, program: Path, *, sandbox: bool) -> Browser:
+async def _start(playwright: Playwright, program: Path, *, sandbox: bool, headed: bool) -> Browser:
     return await playwright.chromium.launch(
         executable_path=program,
-        args=_FLAGS,
+        args=(*_FLAGS, *_NO_WAY_ROUND_THE_FILTER),
+        headless=not headed,
         chromium_sandbox=sandbox,
         env={name: value for name, value in os.environ.items() if _NEEDED_VARIABLES.fullmatch(name)},
         timeout=60_000,

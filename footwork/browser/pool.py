@@ -2,15 +2,18 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
-from playwright.async_api import Browser, BrowserContext, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, Playwright, ProxySettings, async_playwright
 
-from footwork.browser.launch import launch
+from footwork.browser.launch import launch, require_display
 from footwork.browser.script import page_script
 from footwork.browser.session import BrowserSession
 from footwork.browser.tab import SCREEN
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
+from footwork.network.filter import Filter, Network
+from footwork.network.proxy import Proxy
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 
@@ -18,8 +21,11 @@ _CLOSING_SECONDS = 5
 
 
 class BrowserPool:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, network: Network | None = None) -> None:
+        require_display(settings)
         self._settings = settings
+        self._network = network or Network()
+        self._proxies: set[Proxy] = set()
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting: asyncio.Task[Browser] | None = None
@@ -29,16 +35,18 @@ class BrowserPool:
         await self._running_browser()
 
     def session(self, workspace: Workspace, oversight: Oversight) -> BrowserSession:
-        return BrowserSession(self._new_context, workspace, oversight, self._settings.page_timeout)
+        network = self._network.filter_for(oversight.trust)
+        new_context = partial(self._new_context, network)
+        return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network)
 
     async def close(self) -> None:
         if self._starting:
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._shut_down()
 
-    async def _new_context(self) -> BrowserContext:
+    async def _new_context(self, network: Filter) -> BrowserContext:
         try:
-            return await self._context_in(await self._running_browser())
+            return await self._context_in(await self._running_browser(), network)
         except FootworkError:
             raise
         except Exception:
@@ -46,17 +54,35 @@ class BrowserPool:
             if not self._starting or self._starting.done():
                 self._starting = asyncio.create_task(self._restart())
         try:
-            return await self._context_in(await asyncio.shield(self._starting))
+            return await self._context_in(await asyncio.shield(self._starting), network)
         except FootworkError:
             raise
         except Exception as error:
             raise FootworkError("The browser keeps stopping; close other programs and try again.") from error
 
-    async def _context_in(self, browser: Browser) -> BrowserContext:
-        async with asyncio.timeout(max(self._settings.page_timeout, 30)):
-            context = await browser.new_context(viewport={"width": SCREEN[0], "height": SCREEN[1]})
-            await context.add_init_script(page_script())
+    async def _context_in(self, browser: Browser, network: Filter) -> BrowserContext:
+        proxy = Proxy(network)
+        self._proxies.add(proxy)
+        try:
+            await proxy.start()
+            async with asyncio.timeout(max(self._settings.page_timeout, 30)):
+                context = await browser.new_context(
+                    viewport={"width": SCREEN[0], "height": SCREEN[1]},
+                    # Left to itself, Chromium goes straight to loopback and link-local addresses.
+                    proxy=ProxySettings(
+                        server=proxy.url, bypass="<-loopback>", username=proxy.username, password=proxy.password
+                    ),
+                )
+                context.on("close", lambda _: self._close_proxy(proxy))
+                await context.add_init_script(page_script())
+        except BaseException:
+            self._close_proxy(proxy)
+            raise
         return context
+
+    def _close_proxy(self, proxy: Proxy) -> None:
+        self._proxies.discard(proxy)
+        proxy.close()
 
     async def _running_browser(self) -> Browser:
         if self._browser and self._browser.is_connected():
@@ -75,6 +101,8 @@ class BrowserPool:
     async def _shut_down(self) -> None:
         browser, playwright = self._browser, self._playwright
         self._browser = self._playwright = None
+        for proxy in list(self._proxies):
+            self._close_proxy(proxy)
         # Either may be dead already, and a dead driver raises a bare Exception.
         if browser:
             with suppress(Exception):

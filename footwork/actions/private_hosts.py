@@ -1,0 +1,28 @@
+"""Asking the person before the agent opens a host on their own computer or network."""
+
+from urllib.parse import urlsplit
+
+from footwork.browser.errors import ActionError, connection_error
+from footwork.browser.session import BrowserSession
+from footwork.core.events import ApprovalAsked, SentValue
+from footwork.policy.hosts import endpoint_of
+
+
+async def clear_the_way(session: BrowserSession, address: str) -> None:
+    """Raises when the address may not be opened, which leaves the open page as it is. The filter still has its say."""
+    endpoint = endpoint_of(address)
+    await session.writes.sharing.before_looking_up(address)
+    obstacle = await session.network.obstacle(address)
+    if endpoint is None or obstacle is None:
+        return
+    if obstacle != "private":
+        raise connection_error(obstacle, endpoint)
+    request = ApprovalAsked(
+        kind="address",
+        origin=f"{urlsplit(address).scheme}://{endpoint}",
+        action=f"Open {endpoint}",
+        values=[SentValue(label="Address", value=address)],
+    )
+    if not await session.oversight.approver.approves(request):
+        raise ActionError(f"Opening {endpoint} was declined.", "Do not try it again unless the person asks you to.")
+    session.writes.sharing.clear(address)

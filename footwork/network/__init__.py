@@ -1,0 +1,1 @@
+"""The filtering proxy that all of a chat's traffic passes."""

@@ -1,0 +1,146 @@
+"""One chat's way out: look the name up, judge each address, and connect to one that passed."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from ipaddress import ip_address
+from weakref import WeakKeyDictionary
+
+from footwork.network.company import CompanyProxies, CompanyProxy
+from footwork.network.dialing import Connector, connect_directly, dial
+from footwork.network.failures import Fault, NoConnectionError
+from footwork.network.own_ports import is_protected, is_this_machine
+from footwork.network.resolving import Resolver, SystemResolver
+from footwork.network.settings import load_host_lists
+from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
+from footwork.policy.ip_ranges import is_loopback
+from footwork.policy.reach import Reach, Refusal
+from footwork.policy.trust import Trust
+
+CONNECT_SECONDS = 25.0
+# Behind a company's proxy, the local resolver may never answer for outside names.
+_LOOK_UP_SECONDS_WITH_PROXY = 2
+_MOST_FAILURES_KEPT = 500
+_LOCALHOST = (ip_address("127.0.0.1"), ip_address("::1"))
+
+
+@dataclass(frozen=True)
+class Line:
+    """An open connection that leads to the endpoint."""
+
+    endpoint: Endpoint
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    company: CompanyProxy | None
+
+
+class Network:
+    """What the chats of a process share. Making one checks the settings."""
+
+    def __init__(self, resolve: Resolver | None = None, connect: Connector = connect_directly) -> None:
+        load_host_lists()
+        self._resolve = resolve or SystemResolver()
+        self._connect = connect
+        self._public_names: WeakKeyDictionary[Trust, set[str]] = WeakKeyDictionary()
+
+    def filter_for(self, trust: Trust) -> "Filter":
+        # A chat outlives its browser session, and so must what it has learnt about names.
+        reach = Reach(trust, load_host_lists(), self._public_names.setdefault(trust, set()))
+        return Filter(reach, self._resolve, self._connect)
+
+
+class Filter:
+    def __init__(self, reach: Reach, resolve: Resolver, connect: Connector) -> None:
+        self._reach = reach
+        self._resolve = resolve
+        self._connect = connect
+        self._companies = CompanyProxies()
+        self._private: set[Endpoint] = set()
+        self._failures: dict[Endpoint, Refusal | Fault] = {}
+
+    def is_private(self, address: str) -> bool:
+        """Whether the page or frame at this web address came from the person's own computer or private network."""
+        return endpoint_of(address) in self._private
+
+    def open_practice_site(self, address: str) -> None:
+        if endpoint := endpoint_of(address):
+            self._reach.practice.add(endpoint)
+
+    async def obstacle(self, address: str) -> Refusal | Fault | None:
+        """What stands in the way of a web address. It looks the name up, and sends the host nothing."""
+        try:
+            if endpoint := endpoint_of(address):
+                async with asyncio.timeout(CONNECT_SECONDS):
+                    await self._route(endpoint, tunnel=address.startswith("https:"))
+        except NoConnectionError as error:
+            return error.reason
+        except TimeoutError:
+            return "timed_out"
+        return None
+
+    def failure_at(self, endpoint: Endpoint) -> Refusal | Fault | None:
+        """Why the latest connection there was not made. A browser passes on nothing that its proxy says."""
+        return self._failures.get(endpoint)
+
+    def note_failure(self, endpoint: Endpoint, reason: Refusal | Fault) -> None:
+        self._failures.pop(endpoint, None)
+        self._failures[endpoint] = reason
+        if len(self._failures) > _MOST_FAILURES_KEPT:
+            del self._failures[next(iter(self._failures))]
+
+    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> Line:
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                addresses, company = await self._route(endpoint, tunnel=tunnel)
+                if company:
+                    streams = await company.connect(endpoint if tunnel else None)
+                else:
+                    address, streams = await dial(self._connect, list(filter(None, addresses)), endpoint.port)
+                    addresses = [address]
+        except TimeoutError:
+            raise NoConnectionError("timed_out") from None
+        self._failures.pop(endpoint, None)
+        if any(self._reach.holds_private_things(endpoint, each) for each in addresses):
+            self._private.add(endpoint)
+        return Line(endpoint, *streams, company)
+
+    async def _route(self, endpoint: Endpoint, *, tunnel: bool) -> tuple[list[IpAddress | None], CompanyProxy | None]:
+        """The addresses that passed, and the company's proxy if the way leads through it."""
+        if refusal := self._reach.refuses_name(endpoint):
+            raise NoConnectionError(refusal)
+        found, company = await self._locate(endpoint, tunnel=tunnel)
+        self._reach.learn(endpoint.host, found)
+        refusals = {each: self._refuses(endpoint, each, company) for each in found}
+        passed = [address for address, refusal in refusals.items() if not refusal]
+        reasons = [refusal for refusal in refusals.values() if refusal]
+        # A company's proxy picks the address itself, so there all of them must pass.
+        if reasons and (company or not passed):
+            can_ask = all(each == "private" for each in reasons) if company else "private" in reasons
+            raise NoConnectionError("private" if can_ask else next(each for each in reasons if each != "private"))
+        return passed, company
+
+    async def _locate(
+        self, endpoint: Endpoint, *, tunnel: bool
+    ) -> tuple[Sequence[IpAddress | None], CompanyProxy | None]:
+        literal = as_ip(endpoint.host)
+        found: Sequence[IpAddress] = (
+            [literal] if literal else _LOCALHOST if is_under(endpoint.host, "localhost") else []
+        )
+        if found and is_loopback(found[0]):
+            return found, None
+        company = await self._companies.choose(endpoint, tunnel=tunnel)
+        try:
+            async with asyncio.timeout(_LOOK_UP_SECONDS_WITH_PROXY if company else None):
+                found = found or await self._resolve(endpoint.host)
+        except TimeoutError:
+            found = []
+        if not found and not company:
+            raise NoConnectionError("unknown_host")
+        # To a company's proxy, loopback would mean its own machine.
+        return found or [None], None if found and all(map(is_loopback, found)) else company
+
+    def _refuses(self, endpoint: Endpoint, address: IpAddress | None, company: CompanyProxy | None) -> Refusal | None:
+        # A company's proxy may run on this machine, and may find that a name leads back here.
+        may_lead_here = company is not None and as_ip(endpoint.host) is None
+        is_own_port = is_protected(endpoint.port) and (may_lead_here or address is None or is_this_machine(address))
+        return self._reach.refuses(endpoint, address, is_own_port=is_own_port)

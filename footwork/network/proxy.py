@@ -1,0 +1,46 @@
+"""A filter, served as an HTTP proxy on loopback to whoever has its password."""
+
+import asyncio
+import secrets
+
+from footwork.network.company import basic
+from footwork.network.filter import Filter
+from footwork.network.own_ports import protect_port, release_port
+from footwork.network.relay import Relay
+
+
+class Proxy:
+    def __init__(self, network_filter: Filter) -> None:
+        self.username = "footwork"
+        self.password = secrets.token_urlsafe(24)
+        self.port = 0
+        self._filter = network_filter
+        self._server: asyncio.Server | None = None
+        self._relays: set[asyncio.Task[None]] = set()
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    async def start(self) -> None:
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, backlog=512)
+        self.port = self._server.sockets[0].getsockname()[1]
+        protect_port(self.port)
+
+    def close(self) -> None:
+        """Also cuts the connections that are open."""
+        server, self._server = self._server, None
+        if server:
+            server.close()
+            release_port(self.port)
+        for relay in self._relays:
+            relay.cancel()
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if self._server is None:
+            writer.close()
+            return
+        relay = asyncio.create_task(Relay(self._filter, basic(self.username, self.password), reader, writer).run())
+        self._relays.add(relay)
+        relay.add_done_callback(self._relays.discard)
+        relay.add_done_callback(lambda _: writer.close())

@@ -1,0 +1,154 @@
+"""One client's connection to the proxy.
+
+Requests are parsed, since each says where it goes. Replies are passed on byte for byte, and when the site hangs up so
+does the relay. The client therefore streams, keeps alive, retries and forgives old servers as it would with no proxy.
+"""
+
+import asyncio
+import hmac
+import re
+from contextlib import suppress
+
+import h11
+
+from footwork.network.company import status_of
+from footwork.network.failures import Fault, NoConnectionError
+from footwork.network.filter import Filter, Line
+from footwork.policy.hosts import Endpoint, endpoint_of
+from footwork.policy.reach import Refusal
+
+_CHUNK = 256 * 1024
+# Chromium allows addresses of 2 MB.
+_LONGEST_HEAD = 3 * 1024 * 1024
+_AUTHORITY = rb"(?P<authority>[\w.:\[\]-]+)"
+_TUNNEL_TARGET = re.compile(_AUTHORITY + rb"(?<=\d)")
+_PLAIN_TARGET = re.compile(rb"http://" + _AUTHORITY + rb"(?P<path>/.*)?")
+_NOT_PASSED_ON = (b"host", b"connection", b"keep-alive", b"upgrade", b"proxy-connection", b"proxy-authorization")
+_HANGING_UP = b"Content-Length: 0\r\nConnection: close\r\n\r\n"
+_WHO_IS_THERE = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
+
+
+class Relay:
+    def __init__(
+        self, network_filter: Filter, authorization: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        self._filter = network_filter
+        self._authorization = authorization
+        self._reader = reader
+        self._writer = writer
+        self._line: Line | None = None
+        self._replies: asyncio.Task[None] | None = None
+        self._awaits_reply = False
+
+    async def run(self) -> None:
+        unread: bytes | None = b""
+        try:
+            with suppress(OSError, h11.ProtocolError):
+                while unread is not None:
+                    unread = await self._serve_request(unread)
+        finally:
+            self._drop_line()
+
+    async def _serve_request(self, unread: bytes) -> bytes | None:
+        """Returns what the client has sent beyond this request, or None when the connection is over."""
+        client = h11.Connection(h11.SERVER, max_incomplete_event_size=_LONGEST_HEAD)
+        if unread:
+            client.receive_data(unread)
+        request = await self._next_event(client)
+        if not isinstance(request, h11.Request):
+            return None
+        if not hmac.compare_digest(dict(request.headers).get(b"proxy-authorization", b""), self._authorization):
+            self._writer.write(_WHO_IS_THERE + _HANGING_UP)
+            return None
+        tunnel = request.method == b"CONNECT"
+        target = (_TUNNEL_TARGET if tunnel else _PLAIN_TARGET).fullmatch(request.target)
+        if not target or not (endpoint := endpoint_of(f"http://{target['authority'].decode()}")):
+            self._writer.write(b"HTTP/1.1 400 Bad Request\r\n" + _HANGING_UP)
+            return None
+        try:
+            line = await self._line_to(endpoint, tunnel=tunnel)
+        except NoConnectionError as error:
+            self._fail(endpoint, error.reason, tunnel=tunnel)
+            return None
+        if tunnel:
+            await self._tunnel(line, client.trailing_data[0])
+            return None
+        await self._forward(line, _for_the_next_hop(request, target["path"] or b"/", line), client)
+        return client.trailing_data[0]
+
+    async def _line_to(self, endpoint: Endpoint, *, tunnel: bool) -> Line:
+        """A line that is kept alive still leads to the address that was checked."""
+        if tunnel or not self._line or self._line.endpoint != endpoint:
+            self._drop_line()
+            self._line = await self._filter.open(endpoint, tunnel=tunnel)
+            self._awaits_reply = False
+            self._replies = asyncio.create_task(self._pass_replies(self._line))
+        return self._line
+
+    async def _tunnel(self, line: Line, data: bytes) -> None:
+        self._writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        while data := data or await self._reader.read(_CHUNK):
+            await self._send(line, data)
+            data = b""
+
+    async def _forward(self, line: Line, request: h11.Request, client: h11.Connection) -> None:
+        site = h11.Connection(h11.CLIENT)
+        self._awaits_reply = True
+        await self._send(line, site.send(request))
+        while site.our_state is h11.SEND_BODY:
+            await self._send(line, site.send(await self._next_event(client)) or b"")
+
+    async def _send(self, line: Line, data: bytes) -> None:
+        try:
+            line.writer.write(data)
+            await line.writer.drain()
+        except OSError:
+            # A site may answer and hang up before it has read all that was sent.
+            if self._replies:
+                await self._replies
+            raise
+
+    async def _pass_replies(self, line: Line) -> None:
+        with suppress(OSError):
+            while data := await line.reader.read(_CHUNK):
+                if self._awaits_reply and status_of(data) == 407:
+                    # The client would take this for a question from Footwork's own proxy.
+                    self._fail(line.endpoint, "company_sign_in" if line.company else "unreachable", tunnel=False)
+                    break
+                self._awaits_reply = False
+                self._writer.write(data)
+                await self._writer.drain()
+        self._writer.close()
+
+    async def _next_event(self, client: h11.Connection) -> h11.Event:
+        while not isinstance(event := client.next_event(), h11.Event):
+            client.receive_data(await self._reader.read(_CHUNK))
+        return event
+
+    def _fail(self, endpoint: Endpoint, reason: Refusal | Fault, *, tunnel: bool) -> None:
+        self._filter.note_failure(endpoint, reason)
+        # A browser would take a well-formed reply for the site's own, and would answer silence by asking again.
+        # Two lengths make it a network error, as it would be with no proxy.
+        spoiler = b"" if tunnel else b"Content-Length: 1\r\n"
+        self._writer.write(f"HTTP/1.1 502 Not connected to {endpoint} ({reason})\r\n".encode() + spoiler + _HANGING_UP)
+
+    def _drop_line(self) -> None:
+        if self._replies:
+            self._replies.cancel()
+        if self._line:
+            self._line.writer.close()
+        self._line = self._replies = None
+
+
+def _for_the_next_hop(request: h11.Request, path: bytes, line: Line) -> h11.Request:
+    """The host is written as it was checked, so that nothing further on can read it another way."""
+    host = str(line.endpoint).removesuffix(":80").encode()
+    headers = [(b"Host", host), (b"Connection", b"keep-alive")]
+    if b"close" in dict(request.headers).get(b"connection", b"").lower():
+        headers[1] = (b"Connection", b"close")
+    headers += [(name, value) for name, value in request.headers.raw_items() if name.lower() not in _NOT_PASSED_ON]
+    if line.company and line.company.authorization:
+        headers.append((b"Proxy-Authorization", line.company.authorization))
+    return h11.Request(
+        method=request.method, target=b"http://" + host + path if line.company else path, headers=headers
+    )

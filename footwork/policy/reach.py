@@ -1,0 +1,102 @@
+"""Where one chat may connect."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+from publicsuffixlist import PublicSuffixList
+
+from footwork.policy.host_lists import HostPattern
+from footwork.policy.hosts import Endpoint, IpAddress, is_under
+from footwork.policy.ip_ranges import Zone, zone_of
+from footwork.policy.trust import Trust
+
+Refusal = Literal["blocked", "not_allowed", "forbidden", "own_port", "private"]
+"""Only the last can be lifted by asking the person."""
+
+_METADATA_NAMES = (
+    "metadata",
+    "metadata.google.internal",
+    "metadata.goog",
+    "instance-data",
+    "instance-data.ec2.internal",
+)
+
+
+@dataclass(frozen=True)
+class HostLists:
+    allowed: Sequence[HostPattern] = ()
+    blocked: Sequence[HostPattern] = ()
+    private: Sequence[HostPattern] = ()
+    search: frozenset[Endpoint] = frozenset()
+
+
+@dataclass
+class Reach:
+    trust: Trust
+    lists: HostLists = field(default_factory=HostLists)
+    public_names: set[str] = field(default_factory=set)
+    """Whoever runs such a name can point it inwards at any moment, so having typed it opens nothing private."""
+    practice: set[Endpoint] = field(default_factory=set)
+
+    def refuses_name(self, endpoint: Endpoint) -> Refusal | None:
+        """What can be told before a look-up, which would itself tell the name's owner something."""
+        if endpoint.host in _METADATA_NAMES:
+            return "forbidden"
+        if _covers(self.lists.blocked, endpoint):
+            return "blocked"
+        if self.lists.allowed and not _covers(self.lists.allowed, endpoint) and not self._is_listed(endpoint):
+            return "not_allowed"
+        return None
+
+    def learn(self, host: str, addresses: Sequence[IpAddress | None]) -> None:
+        """Called with a whole answer before any of it is judged, since one answer can mix public and private."""
+        if any(zone_at(host, each) is Zone.PUBLIC for each in addresses):
+            self.public_names.add(host)
+
+    def refuses(self, endpoint: Endpoint, address: IpAddress | None, *, is_own_port: bool = False) -> Refusal | None:
+        """The address is None for a name that only a company's proxy can look up."""
+        zone = zone_at(endpoint.host, address)
+        if zone is Zone.FORBIDDEN:
+            return "forbidden"
+        if is_own_port:
+            return "own_port"
+        if _covers(self.lists.blocked, endpoint, address):
+            return "blocked"
+        if refusal := self.refuses_name(endpoint):
+            return refusal
+        is_open = zone is Zone.PUBLIC or self._is_listed(endpoint, address) or self._is_named(endpoint)
+        return None if is_open else "private"
+
+    def holds_private_things(self, endpoint: Endpoint, address: IpAddress | None) -> bool:
+        """The practice site, and a search engine that is open for no other reason, show nothing of the person's."""
+        if zone_at(endpoint.host, address) is Zone.PUBLIC or endpoint in self.practice:
+            return False
+        is_named = self._is_named(endpoint) or _covers(self.lists.private, endpoint, address)
+        return is_named or endpoint not in self.lists.search
+
+    def _is_listed(self, endpoint: Endpoint, address: IpAddress | None = None) -> bool:
+        is_service = endpoint in self.practice or endpoint in self.lists.search
+        return is_service or _covers(self.lists.private, endpoint, address)
+
+    def _is_named(self, endpoint: Endpoint) -> bool:
+        return self.trust.approved(*endpoint) or (
+            self.trust.typed(*endpoint) and endpoint.host not in self.public_names
+        )
+
+
+def zone_at(host: str, address: IpAddress | None) -> Zone:
+    """With no address to go by, a name is public when anyone could register it: not wiki, nas.local or hr.corp."""
+    if address is not None:
+        return zone_of(address)
+    return Zone.PUBLIC if _suffixes().privatesuffix(host) and not is_under(host, "arpa") else Zone.PRIVATE
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList(accept_unknown=False, only_icann=True)
+
+
+def _covers(patterns: Sequence[HostPattern], endpoint: Endpoint, address: IpAddress | None = None) -> bool:
+    return any(pattern.covers(endpoint, address) for pattern in patterns)
