@@ -34,7 +34,7 @@ def without_secrets(reply: dict[str, Any], secrets: Secrets) -> dict[str, Any]:
     cleaned: dict[str, Any] = clean(reply)
     # A label's words are in its control's line, but lie outside the control's box.
     labels = [{"kind": "text", "text": HIDDEN, "box": each["box"]} for each in telling if each.get("box")]
-    if labels and "items" in cleaned.get("value", ()):
+    if labels and "items" in (cleaned.get("value") or ()):
         cleaned["value"]["items"] += labels
     return cleaned
 

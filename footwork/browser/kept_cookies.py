@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from playwright.async_api import BrowserContext
 
@@ -29,10 +29,8 @@ class KeptCookies:
     async def give_to(self, context: BrowserContext) -> None:
         self._context, self._followed = None, {}
         followed = {site: kept.model_copy() for site, kept in self._saved.sites.items()}
-        for cookie in (cookie for kept in followed.values() for cookie in kept.cookies):
-            # One that this browser will not take must not cost the rest.
-            with suppress(DriverError):
-                await context.add_cookies([cast(Any, cookie)])
+        if cookies := [cookie for kept in followed.values() for cookie in kept.cookies]:
+            await _add(context, cookies)
         self._context, self._followed = context, followed
 
     def signs_in_at(self, address: str) -> bool:
@@ -74,6 +72,16 @@ class KeptCookies:
         if self._context is None:
             raise TimeoutError
         return [dict(each) for each in await asyncio.wait_for(self._context.cookies(), _BROWSER_SECONDS)]
+
+
+async def _add(context: BrowserContext, cookies: list[Any]) -> None:
+    try:
+        await context.add_cookies(cookies)
+    except DriverError:
+        # One that this browser will not take must not cost the rest.
+        for cookie in cookies:
+            with suppress(DriverError):
+                await context.add_cookies([cookie])
 
 
 def _of_site(origin: str, cookies: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -34,6 +34,8 @@ async def new_surfer(pool, site, other_site, saved, tmp_path):  # noqa: F811
         ]
         workspace = Workspace(tmp_path / new_id())
         session = pool.session(workspace, Overseer(*named).oversight)
+        # A loopback site counts as private by itself, which would hide whether a login says so.
+        session.writes.sharing.note_seen = lambda addresses: None
         surfers.append(surfer := Surfer(session, workspace, Settings(), site))
         surfer.logins = ChatLogins(saved, session.oversight)
         session.context_hooks.append(surfer.logins.prepare)

@@ -81,8 +81,7 @@ async def test_dialogs_and_file_names(knowing, site):
 
 
 async def test_a_password_typed_in_a_take_over_is_hidden_and_its_beginnings_are_not(surfer, site):
-    named = f"attachment; filename*=UTF-8''{quote(PASSWORD, '')}.txt"
-    site.add("/file", Reply("hello", headers={"Content-Disposition": named}))
+    await surfer.open(f"""{ECHO_STYLE}{SIGN_IN}<button id=show>Show</button><script>show.onclick = () => {{
         const old = document.querySelector("[type=password]"), plain = document.createElement("input");
         old.replaceWith(Object.assign(plain, {{value: old.value, className: "echo", ariaLabel: "Shown"}}));
     }}</script>""")

@@ -104,7 +104,7 @@ function describe(element, role) {
   const secret = isSecret(holder);
   const value = valueOf(holder, role);
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
-  if (holder.autocomplete) control.purpose = holder.autocomplete;
+  if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
   // The browser's own messages quote the value.
   control.error =
