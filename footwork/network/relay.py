@@ -55,7 +55,8 @@ class Relay:
         if unread:
             client.receive_data(unread)
         request = await self._next_event(client)
-        if not isinstance(request, h11.Request):
+        # A client that has been hung up on will ask again, so its request must not go out now too.
+        if not isinstance(request, h11.Request) or self._writer.is_closing():
             return None
         if not hmac.compare_digest(dict(request.headers).get(b"proxy-authorization", b""), self._authorization):
             self._writer.write(_WHO_IS_THERE + _HANGING_UP)

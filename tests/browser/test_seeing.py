@@ -112,6 +112,7 @@ async def test_nested_and_cross_origin_frames(surfer: Surfer, site: Site) -> Non
         inner = site.page("/inner", "<input aria-label=Code><button onclick=\"this.after('Sent')\">Send</button>")
         middle = other.page("/middle", f"<p>Middle</p><iframe src={inner} style='margin:30px'></iframe>")
         middle = middle.replace("127.0.0.1", "localhost")
+        surfer.person.types(middle)
         await surfer.open(f"<p>Top</p><iframe title=Pay src={middle} width=600 height=400></iframe><p>End</p>")
         assert re.search(r'(?s)Top.*\(frame "Pay"\).*Middle.*textbox "Code".*End', surfer.screen)
         await surfer.do("type", ref=surfer.ref("Code"), text="abc")
@@ -123,6 +124,7 @@ async def test_nested_and_cross_origin_frames(surfer: Surfer, site: Site) -> Non
 
 async def test_a_control_in_a_frame_below_the_fold_is_found_and_clicked(surfer: Surfer, site: Site) -> None:
     inner = site.page("/inner", "<div style='height:900px'></div><button onclick=\"this.after('Sent')\">Send</button>")
+    surfer.person.types(inner.replace("127.0.0.1", "localhost"))
     await surfer.open(
         f"<div style='height:2000px'></div><iframe src={inner.replace('127.0.0.1', 'localhost')}></iframe>"
     )

@@ -1,0 +1,81 @@
+"""How Chromium is started: its sandbox, its window, and its own look-ups."""
+
+import os
+import shlex
+import shutil
+import sys
+
+import pytest
+
+from footwork.browser.errors import DriverError
+from footwork.browser.locate import find_browser
+from footwork.browser.pool import BrowserPool
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings
+
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It rests on how Linux does this")
+
+
+def program(folder, script):
+    path = folder / "browser"
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o700)
+    return str(path)
+
+
+async def test_the_browser_looks_up_no_name_itself(filtered_pool, inside):
+    """Prefetches and STUN use the same resolver as a page load that has no proxy."""
+    page = await (await filtered_pool._running_browser()).new_page()
+    await page.goto(inside.url)
+    with pytest.raises(DriverError, match="NAME_NOT_RESOLVED"):
+        await page.goto(inside.url.replace("127.0.0.1", "localhost"))
+    await page.close()
+
+
+@only_on_linux
+async def test_chromiums_sandbox_is_on(tmp_path, monkeypatch, caplog):
+    settings = Settings()
+    if os.geteuid() == 0:
+        # Root cannot have the sandbox, so the browser is started as an ordinary user.
+        if not shutil.which("setpriv"):
+            pytest.skip("There is no way here to stop being root")
+        script = f"""for each; do case $each in --user-data-dir=*) profile=${{each#*=}};; esac; done
+            chown -R 65534 "$profile"; export HOME="$profile"; unset XDG_CONFIG_HOME XDG_CACHE_HOME
+            exec setpriv --reuid 65534 --regid 65534 --clear-groups {shlex.quote(str(find_browser(settings)))} "$@" """
+        settings = Settings(browser=program(tmp_path, script))
+        monkeypatch.setattr("footwork.browser.launch._is_root", lambda: False)
+    pool = BrowserPool(settings)
+    try:
+        page = await (await pool._running_browser()).new_page()
+        if "sandbox cannot run" in caplog.text:
+            pytest.skip("This system denies Chromium its sandbox")
+        await page.goto("chrome://sandbox")
+        assert await page.get_by_text("adequately sandboxed").inner_text() == "You are adequately sandboxed."
+    finally:
+        await pool.close()
+
+
+@only_on_linux
+@pytest.mark.parametrize(("complaint", "starts"), [("No usable sandbox!", [True, False]), ("Out of memory", [True])])
+async def test_the_sandbox_is_given_up_only_when_the_system_denies_it(tmp_path, monkeypatch, complaint, starts):
+    monkeypatch.setattr("footwork.browser.launch._is_root", lambda: False)
+    script = f"echo \"$@\" >> '{tmp_path}/starts'; echo '{complaint}' >&2; exit 1"
+    pool = BrowserPool(Settings(browser=program(tmp_path, script)))
+    with pytest.raises(FootworkError, match="would not start"):
+        await pool.warm()
+    await pool.close()
+    assert ["--no-sandbox" not in line for line in (tmp_path / "starts").read_text().splitlines()] == starts
+
+
+@only_on_linux
+async def test_a_window_needs_a_display(tmp_path, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(FootworkError, match="no display"):
+        BrowserPool(Settings(headed=True))
+
+    monkeypatch.setenv("DISPLAY", "not a display")
+    pool = BrowserPool(Settings(headed=True))
+    with pytest.raises(FootworkError, match="no display"):
+        await pool.warm()
+    await pool.close()
