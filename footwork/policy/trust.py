@@ -18,11 +18,16 @@ from footwork.core.events import (
     SiteOpenedByPerson,
 )
 
-_WORD_BREAK = re.compile(r"[\s\"'“”‘’<>(),;*`，。、「」]+")
 _ADDRESS = re.compile(
-    r"(?:(?P<scheme>https?)://(?:[^/@]*@)?)?(?P<host>\[[0-9a-f:.]+\]|\w[\w.-]*)(?::(?P<port>\d{1,5}))?(?:[/?#].*)?",
-    re.IGNORECASE,
+    r"""
+    (?: (?P<scheme>https?):// (?:[^/?#@\s]*@)? | (?<![\w.@-]) )
+    (?P<host> \[[0-9a-f:.]+\] | \w[\w.-]*+ ) (?![@]|://)
+    (?: :(?P<port>\d{1,5}) )?
+    (?: [/?#]\S* )?     # taken along, so that an address inside it names nothing
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_SCHEME_START = re.compile(r"(?<=[^\x00-\x7f])(?=https?://)", re.IGNORECASE)
 _USUAL_PORTS = {"http": (80, 443), "https": (443,), "": (80, 443)}
 
 
@@ -58,9 +63,8 @@ def _site(host: str, port: int | None) -> str:
 def typed_hosts(text: str) -> set[tuple[str, int]]:
     """The hosts and ports in a message. An email address, or one inside another's query, names nothing."""
     found: set[tuple[str, int]] = set()
-    for word in _WORD_BREAK.split(text):
-        if not (match := _ADDRESS.fullmatch(word.rstrip(".:!?"))):
-            continue
+    # Chinese and Japanese put no space before an address.
+    for match in _ADDRESS.finditer(_SCHEME_START.sub(" ", text)):
         host, scheme = normal_host(match["host"]), (match["scheme"] or "").lower()
         if scheme or match["port"] or "." in host or ":" in host or host == "localhost":
             found |= {(host, port) for port in ([int(match["port"])] if match["port"] else _USUAL_PORTS[scheme])}

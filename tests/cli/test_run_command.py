@@ -9,7 +9,8 @@ import pytest
 from footwork.models.scripted import say
 from tests.support.app import FOOTWORK
 from tests.support.model_server import Hang
-from tests.support.moves import ask, conclude, go
+from tests.support.moves import ask, click, conclude, go
+from tests.support.site import serve
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
 
@@ -97,3 +98,44 @@ def test_bad_input_names_its_cause(launch, model, arguments, env, cause):
 def test_it_does_not_import_chainlit():
     check = "import sys, footwork.cli.main, footwork.cli.run; sys.exit('chainlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def adds_a_flask(practice):
+    def script(shown):
+        shown = yield go(f"{practice.url}/shop/summit-flask")
+        shown = yield click(shown, "button", "Add to basket")
+        yield from conclude(shown.search(r"Basket \(\d+\)")[0])
+
+    return script
+
+
+def test_with_no_terminal_a_write_ends_the_run_and_shows_its_values(launch, model, practice):
+    model.play(adds_a_flask(practice))
+    last, _ = outcome(launch(f"Add a flask at {practice.url}", "--json"))
+    assert last["status"] == "needs_user"
+    assert "Quantity: 1" in last["answer"]
+    assert len(model.requests) == 2
+
+
+def test_yes_approves_writes(launch, model, practice):
+    model.play(adds_a_flask(practice))
+    assert outcome(launch(f"Add a flask at {practice.url}", "--json", "--yes"))[0]["answer"] == "Basket (1)"
+
+
+def test_yes_opens_no_private_host(launch, model):
+    with serve() as private:
+        model.answer_with(go(private.url))
+        last, _ = outcome(launch("Look around", "--json", "--yes"))
+    assert (last["status"], private.received) == ("needs_user", [])
+    assert private.url in last["answer"]
+
+
+@posix_only
+def test_in_a_terminal_a_write_is_approved_there(launch, model, practice):
+    model.play(adds_a_flask(practice))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"Y\n")
+    last, _ = outcome(launch(f"Add a flask at {practice.url}", "--json", stdin=terminal))
+    os.close(keyboard)
+    os.close(terminal)
+    assert last["answer"] == "Basket (1)"

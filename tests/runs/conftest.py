@@ -1,6 +1,8 @@
+import asyncio
+
 import pytest
 
-from footwork.core.events import ActionDone, QuestionAsked, RunEnded, new_id
+from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, new_id
 from footwork.core.settings import Settings
 from footwork.runs.chats import Chats
 from tests.support.moves import until
@@ -22,12 +24,21 @@ class Driver:
     def titles(self):
         return [action.title for action in self.seen(ActionDone)]
 
+    def decide(self, decision):
+        """Answer every approval this way."""
+
+        def answer(event):
+            if isinstance(event, ApprovalAsked):
+                asyncio.get_running_loop().call_soon(self.chat.approvals.answer, event.id, decision)
+
+        self.chat.log.subscribers.append(answer)
+
     async def ended(self):
         await until(lambda: self.chat.run is None)
         return self.seen(RunEnded)[-1]
 
     async def asked(self):
-        await until(lambda: self.chat.run.inbox.asking)
+        await until(lambda: self.chat.run.inbox.asking and not self.chat.run.inbox.has_spoken())
         return self.seen(QuestionAsked)[-1].text
 
     async def do(self, task, attachments=()):
