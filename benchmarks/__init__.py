@@ -1,0 +1,1 @@
+"""Measurements of Footwork. docs/benchmarks.md has the method."""
