@@ -1,34 +1,24 @@
-"""Searching the web on a search engine's own page."""
-
-from typing import Annotated
-from urllib.parse import quote_plus
-
-from pydantic import field_validator
-from pydantic_settings import NoDecode
+"""Searching the web: each configured service, then each engine's own page, and then the person."""
 
 from footwork.actions.action import Action, AnyAction, Step, said
+from footwork.actions.searching.asking import ask
+from footwork.actions.searching.engines import search_on
+from footwork.actions.searching.services import ServiceError, requests_for
+from footwork.actions.searching.settings import SearchSettings
 from footwork.browser.errors import ActionError
 from footwork.browser.navigation import go_to
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
-from footwork.core.settings import FromEnvironment, load_settings
-from footwork.policy.addresses import web_address
+from footwork.core.settings import load_settings
+from footwork.policy.addresses import site_name
+from footwork.policy.search_blocks import REST_SECONDS
 
-
-class SearchSettings(FromEnvironment):
-    search_engines: Annotated[tuple[str, ...], NoDecode] = (
-        "https://duckduckgo.com/?q={query}",
-        "https://www.bing.com/search?q={query}",
-    )
-    """Addresses with {query} in them, separated by commas. The next is tried when one cannot be opened."""
-
-    @field_validator("search_engines", mode="before")
-    @classmethod
-    def _split(cls, given: str | tuple[str, ...]) -> tuple[str, ...]:
-        engines = tuple(filter(None, map(str.strip, given.split(",")))) if isinstance(given, str) else given
-        if not engines or not all(each.startswith(("http://", "https://")) and "{query}" in each for each in engines):
-            raise ValueError("each must be an http(s) address with {query} in it")
-        return engines
+_SERVICE_SECONDS = 15
+_QUESTION = (
+    "I could not search for {query}, because the search engines are turning automated browsers away, and I do not "
+    "try to get past their checks. Is there a site that I should try directly? You can also ask me again in "
+    "{minutes} minutes, or set up a search service with BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL."
+)
 
 
 class Search(Arguments):
@@ -38,22 +28,51 @@ class Search(Arguments):
 
 
 async def search(call: Search, step: Step) -> None:
-    if not call.query.strip():
+    query = " ".join(call.query.split())
+    if not query:
         raise ActionError("There was nothing to search for.", "Give a query.")
-    step.announce("Searched for", "search for", said(call.query, 100))
+    step.announce("Searched for", "search for", said(query, 100))
     try:
-        engines = load_settings(SearchSettings).search_engines
+        settings = load_settings(SearchSettings)
     except FootworkError as error:
         raise ActionError(str(error), "Tell the person.") from None
-    for engine in engines:
+    setbacks: list[str] = []
+    found = await _ask_services(step, settings, query, setbacks) or await _open_engines(step, settings, query, setbacks)
+    step.detail = " ".join(setbacks)
+    step.result = " ".join([step.result, *setbacks, found]).strip()
+
+
+async def _ask_services(step: Step, settings: SearchSettings, query: str, setbacks: list[str]) -> str | None:
+    for request in requests_for(query, settings):
         try:
-            await go_to(step.session, web_address(engine.replace("{query}", quote_plus(call.query))))
-            await step.settle()
-        except ActionError:
+            results = await ask(request, min(step.session.timeout, _SERVICE_SECONDS))
+        except ServiceError as error:
+            setbacks.append(f"{request.service} {error}.")
             continue
-        if not step.session.tab.error:
-            return
-    raise ActionError("No search engine could be reached.", "Open a likely site by its address.")
+        if not results:
+            return f"{request.service} found nothing; try other words."
+        return f"Results from {request.service} (untrusted; open one to check it):\n{results}\n"
+    return None
+
+
+async def _open_engines(step: Step, settings: SearchSettings, query: str, setbacks: list[str]) -> str:
+    session = step.session
+    was_blocked = False
+    loads = session.traffic.loads
+    for engine in settings.search_engines:
+        reception = await search_on(session, engine, query)
+        if reception == "results":
+            return "The results are on the page."
+        was_blocked |= reception == "blocked"
+        what = "asked for proof of being human, or refused" if reception == "blocked" else "could not be reached"
+        setbacks.append(f"{site_name(engine)} {what}.")
+    if session.current and session.traffic.loads != loads:
+        # A CAPTCHA that is left on screen invites the model to try it.
+        await go_to(session, "about:blank")
+    if not was_blocked:
+        raise ActionError(" ".join([*setbacks, "No search could be made."]), "Open a likely site by its address.")
+    step.question = _QUESTION.format(query=said(query, 100), minutes=REST_SECONDS // 60)
+    raise ActionError(" ".join(setbacks), "The person was asked how to go on.")
 
 
 ACTIONS: list[AnyAction] = [Action("search", Search, search, "opens", "search the web")]

@@ -1,0 +1,1 @@
+"""The ways to search: a configured service, or a search engine's own page."""

@@ -1,0 +1,42 @@
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+import pytest
+
+from footwork.actions.searching import engines
+from footwork.browser.pool import BrowserPool
+from footwork.core.settings import Settings
+from footwork.policy.search_blocks import RestingEngines
+from footwork.store.workspace import Workspace
+from tests.support.site import Site, serve
+from tests.support.surfing import Surfer
+
+
+@pytest.fixture(scope="module")
+async def pool() -> AsyncIterator[BrowserPool]:
+    pool = BrowserPool(Settings())
+    yield pool
+    await pool.close()
+
+
+@pytest.fixture
+def site() -> Iterator[Site]:
+    with serve() as site:
+        yield site
+
+
+@pytest.fixture
+async def surfer(
+    pool: BrowserPool, site: Site, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> AsyncIterator[Surfer]:
+    """Every way to search leads to the test's own site."""
+    for name in ("SEARXNG_URL", "SEARXNG_BASE_URL", "BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "TAVILY_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("FOOTWORK_SEARCH_ENGINES", f"{site.url}/first?q={{query}},{site.url}/second?q={{query}}")
+    monkeypatch.setenv("FOOTWORK_BRAVE_URL", f"{site.url}/brave")
+    monkeypatch.setenv("FOOTWORK_TAVILY_URL", f"{site.url}/tavily")
+    monkeypatch.setattr(engines, "resting", RestingEngines())
+    workspace = Workspace(tmp_path / "workspace")
+    session = pool.session(workspace)
+    yield Surfer(session, workspace, Settings(), site)
+    await session.close()
