@@ -1,46 +1,124 @@
-"""Reading the whole page as Markdown, a part at a time."""
+"""Reading the whole page, or a file, as Markdown, a part at a time."""
 
 import asyncio
 import math
-import re
+from collections.abc import Awaitable, Callable, Hashable
+from weakref import WeakKeyDictionary
 
 from footwork.actions.action import Action, AnyAction, Step, said
+from footwork.actions.documents.converting import convert
+from footwork.actions.documents.limits import LARGEST_FILE, TOO_LARGE, UnreadableError
+from footwork.actions.documents.markdown import from_html
+from footwork.actions.documents.opened import opened_pdf
+from footwork.actions.documents.paging import split_into_parts
 from footwork.browser.errors import ActionError
-from footwork.browser.lines import defused, one_line
+from footwork.browser.lines import defused, one_line, quoted
+from footwork.browser.recovery import observe_safely
+from footwork.browser.session import BrowserSession
 from footwork.browser.whole_page import visible_html
 from footwork.core.arguments import Arguments
+from footwork.core.errors import FootworkError
 
 _PART_LENGTH = 12_000
+_DOCUMENTS_KEPT = 3
+
+# Each chat's latest documents, so that the next part needs no second download or conversion.
+_converted: WeakKeyDictionary[BrowserSession, dict[Hashable, list[str]]] = WeakKeyDictionary()
 
 
 class Read(Arguments):
-    """Read the whole page as Markdown, with its tables and links. Long pages come in numbered parts."""
+    """Read the whole page, or an attached or downloaded file (PDF, Word, Excel, text), as Markdown in parts."""
 
+    file: str | None = None
     part: int | None = None
 
 
 async def read(call: Read, step: Step) -> None:
-    tab, part = step.session.tab, call.part or 1
+    part = call.part or 1
+    try:
+        if call.file:
+            await _read_file(step, call.file, part)
+        else:
+            await _read_what_is_open(step, part)
+    except UnreadableError as error:
+        raise ActionError(str(error)) from None
+
+
+async def _read_what_is_open(step: Step, part: int) -> None:
+    session = step.session
+    if session.current is None or session.latest is None or session.latest.url != session.tab.url:
+        session.latest, _ = await observe_safely(session)
+    if session.current is None or session.latest is None:
+        files = ", ".join(map(quoted, step.workspace.names()))
+        raise ActionError(
+            "No page is open.", f"Give file, one of: {files}." if files else "Use navigate or search first."
+        )
+    tab, page = session.tab, session.latest.page
+    if tab.dialog:
+        raise ActionError("A dialog is waiting for an answer.")
+    if tab.shows_error:
+        raise ActionError("The page did not load.", "Go back, or open another address.")
+    if page.content_type == "application/pdf":
+        step.announce("Read", "read", said(tab.title) if tab.title else "the PDF")
+        parts = await _parts(session, (tab.url, page.document_id), ".pdf", lambda: opened_pdf(session))
+        _check_part(part, len(parts))
+        _show(step, tab.url, part, len(parts), parts[part - 1])
+    elif tab.url == "about:blank" and not page.items and (names := step.workspace.names()):
+        # An address that turns out to be a download leaves a new tab blank.
+        await _read_file(step, max(names, key=lambda name: step.workspace.path(name).stat().st_mtime_ns), part)
+    else:
+        await _read_page(step, part)
+
+
+async def _read_page(step: Step, part: int) -> None:
+    tab = step.session.tab
     step.announce("Read", "read", said(tab.title) if tab.title else "the page")
-    if step.session.latest and step.session.latest.page.content_type == "application/pdf":
-        raise ActionError("A PDF cannot be read as a page.", "Use the screenshot, or download it for the person.")
     html, length = await visible_html(step.session, (part - 1) * _PART_LENGTH, part * _PART_LENGTH)
     parts = max(math.ceil(length / _PART_LENGTH), 1)
+    _check_part(part, parts)
+    markdown = defused(await asyncio.to_thread(from_html, html))
+    _show(step, tab.url, part, parts, markdown or "(The page shows no text.)")
+
+
+async def _read_file(step: Step, name: str, part: int) -> None:
+    step.announce("Read", "read", said(name))
+    try:
+        path = step.workspace.path(name)
+        version = path.stat()
+        if version.st_size > LARGEST_FILE:
+            raise UnreadableError(TOO_LARGE)
+        key = (name, version.st_size, version.st_mtime_ns)
+        parts = await _parts(step.session, key, path.suffix.lower(), lambda: asyncio.to_thread(path.read_bytes))
+    except FootworkError as error:
+        raise ActionError(str(error)) from None
+    except OSError:
+        raise ActionError("The computer did not let the file be opened.") from None
+    _check_part(part, len(parts))
+    _show(step, quoted(name), part, len(parts), parts[part - 1])
+
+
+async def _parts(
+    session: BrowserSession, key: Hashable, suffix: str, load: Callable[[], Awaitable[bytes]]
+) -> list[str]:
+    kept = _converted.setdefault(session, {})
+    if key not in kept:
+        text = await convert(await load(), suffix)
+        has_header = suffix in (".csv", ".tsv")
+        kept[key] = await asyncio.to_thread(lambda: split_into_parts(defused(text), _PART_LENGTH, has_header))
+        if len(kept) > _DOCUMENTS_KEPT:
+            del kept[next(iter(kept))]
+    return kept[key]
+
+
+def _check_part(part: int, parts: int) -> None:
     if not 1 <= part <= parts:
-        raise ActionError("The page has no such part.", f"Its parts are numbered 1 to {parts}.")
-    markdown = await asyncio.to_thread(_markdown, html)
+        raise ActionError("There is no such part.", f"The parts are numbered 1 to {parts}.")
+
+
+def _show(step: Step, source: str, part: int, parts: int, text: str) -> None:
     step.detail = f"Part {part} of {parts}." if parts > 1 else ""
-    step.result = f"{one_line(tab.url, 300)}, part {part} of {parts}:\n\n{markdown or '(The page shows no text.)'}"
+    step.result = f"{one_line(source, 300)}, part {part} of {parts}:\n\n{text.rstrip()}"
 
 
-def _markdown(html: str) -> str:
-    from markdownify import markdownify
-
-    # Escapes would stop a quotation from matching the page.
-    text = markdownify(
-        html, heading_style="ATX", escape_underscores=False, escape_asterisks=False, table_infer_header=True
-    )
-    return defused(re.sub(r"\n\s*\n", "\n\n", text).strip())
-
-
-ACTIONS: list[AnyAction] = [Action("read", Read, read, "reads", "read the page")]
+# A file is read with no page open, or behind a dialog, so the handler makes the checks that a page needs.
+ACTIONS: list[AnyAction] = [Action("read", Read, read, "none", "read the page")]

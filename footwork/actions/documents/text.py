@@ -1,0 +1,27 @@
+"""Plain text, CSV, Markdown and JSON, which a model reads best as they are, and HTML."""
+
+import re
+
+import chardet
+
+from footwork.actions.documents.limits import LARGEST_FILE, UnreadableError
+
+_HTML_START = re.compile(
+    r"\s*(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html|head|body|table)\b", re.I | re.S
+)
+_UNSUPPORTED = "This kind of file cannot be read; PDF, Word (.docx), Excel (.xlsx) and text files can."
+
+
+def text_to_markdown(content: bytes, suffix: str) -> str:
+    encoding = chardet.detect(content, max_bytes=LARGEST_FILE, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise UnreadableError(_UNSUPPORTED)
+    text = re.sub(r"\r\n?", "\n", content.decode(encoding, errors="replace"))
+    if suffix in (".html", ".htm") or (suffix != ".md" and _HTML_START.match(text)):
+        from footwork.actions.documents.markup import html_to_markdown
+
+        text = html_to_markdown(text)
+    if not text.isascii() and not encoding.lower().startswith("utf"):
+        warning = f"(The file is not Unicode and was read as {encoding}; letters beyond A to Z may be wrong.)"
+        text = f"{warning}\n\n{text}"
+    return text.strip("\n")
