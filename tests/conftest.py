@@ -14,6 +14,7 @@ hypothesis_settings.load_profile("seeded")
 def pytest_configure():
     """No test may reach a real model, a real search engine or the developer's own chats."""
     providers = {name for each in BY_PREFIX.values() for name in (*each.key_variables, *each.address_variables)}
+    providers |= {"SEARXNG_URL", "SEARXNG_BASE_URL", "BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "TAVILY_API_KEY"}
     for name in list(os.environ):
         ours = name.startswith("FOOTWORK_") and name != "FOOTWORK_BROWSER" and not name.startswith("FOOTWORK_TEST_")
         if ours or name in providers:

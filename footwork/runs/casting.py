@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
+from footwork.actions.searching.settings import SearchSettings
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.core.settings import Settings
+from footwork.core.settings import Settings, load_settings
 from footwork.models.choice import Choice, configured_choices, selector_choices
 from footwork.models.connect import open_model, preload
 from footwork.models.protocol import Model
@@ -31,10 +32,13 @@ class Casting:
             return []
 
     def known_keys(self) -> list[str]:
-        cheaper: list[Choice] = []
+        keys = [choice.key for choice in self.choices()]
         with suppress(FootworkError):
-            cheaper = selector_choices(self._settings)
-        return [choice.key.get_secret_value() for choice in (*self.choices(), *cheaper)]
+            keys += [choice.key for choice in selector_choices(self._settings)]
+        with suppress(FootworkError):
+            search = load_settings(SearchSettings)
+            keys += [search.brave_key, search.tavily_key]
+        return [key.get_secret_value() for key in keys]
 
     async def warm(self) -> None:
         await asyncio.to_thread(preload, self.choices())
