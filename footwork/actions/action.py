@@ -76,6 +76,9 @@ def said(text: str, longest: int = 60) -> str:
     return f"'{one_line(text, longest)}'"
 
 
-def called(control: Item) -> str:
-    """What a person would call the control."""
-    return said(control.name) if control.name else _NOUNS.get(control.role, "an item on the page")
+def called(control: Item, joining: str = "in") -> str:
+    """What a person would call the control, with its row or section when it has twins."""
+    # A label's colon and its star for "required" are not part of its name.
+    name = control.name.rstrip(":：* ") or control.name
+    words = said(name) if name else _NOUNS.get(control.role, "an item on the page")
+    return f"{words} {joining} {said(control.context.rstrip(':： '))}" if control.context else words

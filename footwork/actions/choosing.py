@@ -28,8 +28,9 @@ class _Offer(BaseModel):
 
 async def select(call: Select, step: Step) -> None:
     field = await step.find(call.ref)
+    name = called(field.control, "for")
     wanted = [call.option, *(call.also or [])]
-    step.announce("Chose", "choose", f"{', '.join(map(said, wanted))} in {called(field.control)}")
+    step.announce("Chose", "choose", f"{', '.join(map(said, wanted))} in {name}")
     if field.control.entry == "options":
         await field.aim()
         chosen = await field.call("chooseOptions", wanted=wanted)
@@ -37,12 +38,12 @@ async def select(call: Select, step: Step) -> None:
         chosen = [await _pick(step, field, each) for each in wanted]
     else:
         raise ActionError("It is not a list to choose from.", "Click it, then click the option.")
-    step.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {called(field.control)}")
+    step.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {name}")
     await step.settle()
     after = await field.read_back()
     if after and after.value:
         step.changed = after.value != field.control.value
-        step.result = f"{called(field.control)} now holds {quoted(after.value, 120)}."
+        step.result = f"{name} now holds {quoted(after.value, 120)}."
         if field.control.entry == "options" and len(chosen) == 1 and said(after.value) != said(chosen[0]):
             step.ok = False
             step.detail = f"The page changed it to {said(after.value)}."

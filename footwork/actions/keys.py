@@ -25,9 +25,12 @@ async def type_text(call: Type, step: Step) -> None:
     _announce(step, field, call.text)
     if field.control.entry == "options":
         raise ActionError("It is a list to choose from.", "Use select.")
+    is_cell = field.control.role == "gridcell"
     if field.control.entry == "none":
+        column = field.control.hint if is_cell else ""
         field = await _field_behind(field, step)
-        _announce(step, field, call.text)
+        # A cell's editor is best known by its column.
+        _announce(step, field, call.text, said(column) if column else "")
     await field.aim()
     text = call.text.replace("\r\n", "\n")
     match field.control.entry:
@@ -45,10 +48,12 @@ async def type_text(call: Type, step: Step) -> None:
             raise ActionError("It asks for a file.", "Use upload.")
     await step.settle()
     await _report(step, field, text)
+    if is_cell and step.ok:
+        step.result += " The cell is still being edited; Enter usually keeps the value."
 
 
-def _announce(step: Step, field: Target, text: str) -> None:
-    name = called(field.control)
+def _announce(step: Step, field: Target, text: str, name: str = "") -> None:
+    name = name or called(field.control, "for")
     if not text:
         step.announce("Cleared", "clear", name)
     elif field.control.secret or without_cards(text) != text:
@@ -61,8 +66,8 @@ def _announce(step: Step, field: Target, text: str) -> None:
 
 async def _field_behind(wrapper: Target, step: Step) -> Target:
     """Scripted fields show their real input only once clicked. A button must not be clicked to find out."""
-    if wrapper.control.role in ("combobox", "textbox", "searchbox", "spinbutton"):
-        await mouse.click(wrapper)
+    if wrapper.control.role in ("combobox", "textbox", "searchbox", "spinbutton", "gridcell"):
+        await mouse.click(wrapper, "double" if wrapper.control.role == "gridcell" else "single")
         await step.next_move()
         if ref := await wrapper.call("focusedField"):
             return await step.find(ref)

@@ -1,6 +1,7 @@
 """Getting about: addresses, history, tabs and scrolling."""
 
 from typing import Literal
+from urllib.parse import urlsplit
 
 from footwork.actions.action import Action, AnyAction, Step, called, said
 from footwork.browser import mouse
@@ -29,10 +30,18 @@ class Navigate(Arguments):
 
 async def navigate(call: Navigate, step: Step) -> None:
     address = web_address(call.url)
-    step.announce("Opened", "open", site_name(address))
+    step.announce("Opened", "open", _site_and_port(address))
     if call.new_tab and step.session.current:
         await step.session.open_tab()
     await go_to(step.session, address)
+
+
+def _site_and_port(address: str) -> str:
+    """Two ports of one host are two sites."""
+    parts, name = urlsplit(address), site_name(address)
+    if parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme)):
+        return name
+    return f"[{name}]:{parts.port}" if ":" in name else f"{name}:{parts.port}"
 
 
 class Back(Arguments):

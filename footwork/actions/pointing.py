@@ -8,7 +8,6 @@ from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, state_of
 from footwork.browser.snapshot import Point
 from footwork.browser.tab import SCREEN
-from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
 from footwork.policy.addresses import may_show, scheme_of
 
@@ -27,7 +26,7 @@ class Click(Arguments):
 async def click(call: Click, step: Step) -> None:
     target = await step.find(call.ref)
     control, how = target.control, call.how or "single"
-    step.announce(*_VERBS[how], called(control) + _whereabouts(step, target))
+    step.announce(*_VERBS[how], called(control))
     if control.role == "link" and control.address and scheme_of(control.address) != "javascript":
         _check_link(control.address)
     if control.entry == "options" and control.role == "combobox":
@@ -50,13 +49,6 @@ def _check_link(address: str) -> None:
     # A page's own data: link is a file to save, which the browser never opens as a page.
     if not may_show(address) and scheme_of(address) != "data":
         raise ActionError(f"The link leads to {one_line(address, 100)}, and only http and https addresses are opened.")
-
-
-def _whereabouts(step: Step, target: Target) -> str:
-    """Which of several controls of one name this is."""
-    items = step.session.latest.page.items if step.session.latest else []
-    context = next((item.context for item in items if item.ref == target.control.ref), "")
-    return f" for {said(context)}" if context else ""
 
 
 class ClickAt(Arguments):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from footwork.actions.action import Effect, Step, said
-from footwork.browser.changes import brief_messages, compare, is_same_screen
+from footwork.browser.changes import brief_messages, compare, is_same_screen, new_notices
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, quoted
 from footwork.browser.snapshot import Observation
@@ -58,6 +58,10 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
         report.tell(f"Now on {title}{one_line(after.url, 150)}", arrived)
     else:
         report.tell(changes.summary(ignoring=step.target.control.ref if step.target else ""))
+    if notices := new_notices(before, after, changes):
+        report.tell(
+            f"The page says {', '.join(map(quoted, notices))}.", f"The page says {said(' '.join(notices), 200)}."
+        )
     if messages:
         report.tell(f"Shown for a moment: {', '.join(messages)}.")
     if after.page.loading:

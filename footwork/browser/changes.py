@@ -27,7 +27,7 @@ class Changes:
         """A sentence or two about a page that stayed. It holds no refs, so that the view has each only once."""
         if self.new_page:
             return ""
-        altered = [item for item in self.altered if item.ref != ignoring]
+        altered = [item for item in self.altered if item.ref != ignoring and not item.is_reported]
         # Scrolling brings in a screenful that is not news, but a dialog or an error that came with it is.
         appeared = [item for item in self.appeared if not self.scrolled or item.kind == "dialog"]
         gone = [] if self.scrolled else self.gone
@@ -81,6 +81,16 @@ def brief_messages(seen: Observation) -> list[str]:
     return [quoted(text, 150) for text in seen.page.messages if text.replace(" ", "")[:40] not in shown]
 
 
+def new_notices(before: Observation | None, after: Observation, changes: Changes) -> list[str]:
+    """What the site announces now and did not before. The next view may no longer have it."""
+    if changes.new_page or before is None:
+        return after.page.notices
+    if changes.scrolled and not after.page.messages:
+        return []
+    summary = changes.summary()
+    return [text for text in after.page.notices if text not in before.page.notices and text not in summary]
+
+
 def _route(url: str) -> tuple[str, str]:
     parts = urlsplit(url)
     return parts.path, parts.fragment if parts.fragment.startswith(("/", "!")) else ""
@@ -99,7 +109,7 @@ def _missing_from(others: list[Item], items: list[Item]) -> list[Item]:
     missing = []
     for item in items:
         remaining[_key(item)] -= 1
-        if remaining[_key(item)] < 0 and item.kind != "frame_end":
+        if remaining[_key(item)] < 0 and item.kind not in ("frame_end", "area", "end"):
             missing.append(item)
     return missing
 
@@ -115,7 +125,7 @@ def _is_in(item: Item, areas: list[Box]) -> bool:
 
 def _mention(item: Item) -> str:
     words = f"'{one_line(item.name or item.text, 80)}'"
-    return words if item.kind in ("text", "heading") else f"{one_line(item.role, 20) or item.kind} {words}"
+    return words if item.kind in ("text", "heading", "code") else f"{one_line(item.role, 20) or item.kind} {words}"
 
 
 def _listed(mentions: list[str], most: int = _NAMED) -> str:

@@ -8,6 +8,7 @@ from footwork.browser.snapshot import Item
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
+_LONGEST_LINE = 2000
 _JOIN = "[\u200c\u200d]*"
 _REF = re.compile(rf"(r{_JOIN}e{_JOIN}f)[\s\u200c\u200d\\]*[=＝]", re.IGNORECASE)
 _BRACKETED_REF = re.compile(rf"[\[［【][\s\u200c\u200d]*{_REF.pattern}", re.IGNORECASE)
@@ -31,7 +32,7 @@ def defused(text: str) -> str:
     return _BRACKETED_REF.sub("[ref ", visible)
 
 
-def one_line(text: str, longest: int = 2000) -> str:
+def one_line(text: str, longest: int = _LONGEST_LINE) -> str:
     line = " ".join(defused(text).split())
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
@@ -57,7 +58,13 @@ def line_of(item: Item) -> str:
         case "control":
             return _control_line(item)
         case "heading":
-            return f"# {one_line(item.text)}"
+            return f"{'#' * min(max(item.level, 1), 6)} {one_line(item.text)}"
+        case "code":
+            return " ".join(defused(item.text).expandtabs(4).splitlines()).rstrip()[:_LONGEST_LINE]
+        case "area":
+            return f"({_WORD.sub('', item.role)}{f' {quoted(item.text)}' if item.text else ''})"
+        case "end":
+            return f"(end of {_WORD.sub('', item.role)})"
         case "picture" | "dialog":
             return f"({item.kind} {quoted(item.text)})"
         case "frame":

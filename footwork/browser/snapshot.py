@@ -13,8 +13,11 @@ Point = tuple[float, float]
 class Item(BaseModel):
     """One line of a view."""
 
-    kind: Literal["text", "heading", "picture", "dialog", "frame", "frame_end", "control"]
+    kind: Literal["text", "heading", "code", "picture", "dialog", "frame", "frame_end", "area", "end", "control"]
+    """An area is a part of the page, such as its navigation, and is named by its role. So is the end of one."""
     text: str = ""
+    level: int = 1
+    """Of a heading."""
     box: Box | None = None
 
     # For a control:
@@ -34,6 +37,8 @@ class Item(BaseModel):
     focused: bool = False
     covered: bool = False
     is_region: bool = False
+    is_reported: bool = False
+    """The result of an action on it has already told this state."""
     address: str = ""
     entry: Literal["none", "line", "lines", "picked", "options", "arrows", "file"] = "none"
     """How a value gets in."""
@@ -65,6 +70,8 @@ class Snapshot(BaseModel):
     """Areas that change by themselves."""
     messages: list[str] = []
     """What alerts and status lines said while the page was settling."""
+    notices: list[str] = []
+    """What alerts, status lines and banners of success or error say now."""
     loading: bool = False
     looks: int = 0
     """A hash of the controls' classes, styles and scroll positions."""

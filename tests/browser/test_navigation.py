@@ -16,7 +16,7 @@ from tests.support.surfing import Surfer
 async def test_links_redirects_and_back(surfer: Surfer, site: Site) -> None:
     site.add("/old", Reply(status=302, headers={"Location": site.page("/new", "Moved here", title="New")}))
     await surfer.open("<a href=/old>Onward</a>")
-    assert surfer.step.title == "Opened 127.0.0.1"
+    assert surfer.step.title == f"Opened {surfer.site.url.removeprefix('http://')}"
     assert (await surfer.click("Onward")).ends_batch
     assert (surfer.step.url, surfer.step.page_title) == (f"{site.url}/new", "New")
     await surfer.do("back")

@@ -13,7 +13,7 @@ async def test_twin_buttons_are_told_apart(surfer: Surfer) -> None:
     card = "<div class=card><h3>{0}</h3><button onclick=\"document.title = '{0}'\">Add</button></div>"
     await surfer.open(card.format("Kettle") + card.format("Teapot"))
     outcome = await surfer.do("click", ref=re.findall(r'"Add" in="Teapot" \[ref=(\w+)', surfer.view)[0])
-    assert outcome.title == "Clicked 'Add' for 'Teapot'"
+    assert outcome.title == "Clicked 'Add' in 'Teapot'"
     assert "Page: Teapot" in surfer.view
 
 

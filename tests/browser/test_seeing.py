@@ -28,15 +28,14 @@ async def test_text_and_controls_come_in_reading_order_with_their_state(surfer: 
         <button disabled>Pay</button>""")
     assert re.sub(r" \[ref=e\d+\]", "", surfer.screen).splitlines()[1:] == [
         "# Order",
-        "Read the",
+        "Read the terms first.",
         'link "terms"',
-        "first.",
         'textbox "Name" required value="Ada"',
         'checkbox "Gift" checked',
         'combobox "Size" value="M" options=(S | M)',
         'textbox "Email" error="Email is taken"',
         "Email is taken",
-        "Tea | £3",
+        "| Tea | £3 |",
         'button "More" collapsed',
         'button "Pay" disabled',
     ]
@@ -146,6 +145,15 @@ async def test_shadow_roots_and_slots(surfer: Surfer, mode: str) -> None:
           `<label>City <input></label><button onclick="{SAYS_HIT}"><slot></slot></button>`</script>""")
     assert "Leeds" in (await surfer.do("type", ref=surfer.ref("City"), text="Leeds")).result
     await surfer.click("Save it")
+    assert "Page: hit" in surfer.view
+
+
+async def test_a_closed_root_declared_in_a_components_html(surfer: Surfer) -> None:
+    await surfer.open(f"""<pay-box><template shadowrootmode=closed><button onclick="{SAYS_HIT}"><slot></slot></button>
+        </template>Pay</pay-box><script>
+        customElements.define("pay-box", class extends HTMLElement {{ internals = this.attachInternals() }})
+        </script>""")
+    await surfer.click("Pay")
     assert "Page: hit" in surfer.view
 
 

@@ -26,7 +26,8 @@ function isDressing(hit, element) {
 }
 
 /** A click in the middle of a card must not land on a button inside the card. */
-const isInnerControl = (hit, element) => closest(hit, (each) => each === element || declaredRole(each)) !== element;
+const isInnerControl = (hit, element) =>
+  hit !== holderOf(element) && closest(hit, (each) => each === element || declaredRole(each)) !== element;
 
 function reach(element, within = viewport()) {
   const own = element.localName === "area" ? [areaBox(element)] : [...element.getClientRects(), boxOf(element)];
@@ -50,6 +51,8 @@ function reach(element, within = viewport()) {
   return fallback ? { point: fallback } : { cover };
 }
 
+const dialogsIn = (root) => [...root.querySelectorAll(DIALOG)];
+
 function refuseCovered(cover, element) {
   const modal = document.querySelector("dialog:modal");
   if (!modal && (!cover || isWithin(element, cover))) throw new Refusal("unreachable");
@@ -58,7 +61,7 @@ function refuseCovered(cover, element) {
     closest(cover, (each) => each.matches(DIALOG)) ??
     modal ??
     layer.querySelector(DIALOG) ??
-    (textOf(layer, 10) ? null : [...document.querySelectorAll(DIALOG)].find(isShown));
+    (textOf(layer, 10) ? null : [layer.getRootNode(), document].flatMap(dialogsIn).find(isShown));
   if (dialog) throw new Refusal("covered", `the dialog '${dialogName(dialog)}'`);
   const name = dialogName(layer) || layer.getAttribute("title");
   throw new Refusal("covered", name ? `'${name}'` : "another part of the page");

@@ -30,14 +30,42 @@ const ARIA_ROLES = new Set([
 ]);
 // These are known only from a listener or a style, so they may be whole regions of the page.
 const GUESSED_ROLES = new Set(["clickable", "draggable", "hoverable", "dropzone", "scrollable", "canvas"]);
+const CELL_ROLES = new Set(["gridcell", "columnheader"]);
 const ROW = "tr, li, article, [role=row], [role=listitem]";
+const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+const AREAS = {
+  nav: "navigation",
+  navigation: "navigation",
+  aside: "side pane",
+  complementary: "side pane",
+  main: "main content",
+  contentinfo: "footer",
+};
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 
 const isNativeField = (element) => element.matches("input, select, textarea");
 const isEditingHost = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
 
-/** The input that a label stands for when the input itself cannot be seen. */
+const hasBorder = (element) => parseFloat(styleOf(element).borderBottomWidth) > 0;
+
+/** A scripted list draws its own box around a bare input, which may be a sliver, or invisible once it has a choice. */
+function framedInputOf(box) {
+  if (!hasBorder(box) || box.offsetHeight > 160 || box.hasAttribute("role")) return null;
+  const [input, another] = box.querySelectorAll("input:not([type=hidden], [aria-hidden=true]), select, textarea");
+  if (another || !input?.matches("input[role=combobox]")) return null;
+  const depth = [...lineage(input)].indexOf(box);
+  return depth <= 3 && closest(input, hasBorder) === box ? input : null;
+}
+
+/** The field that a label names, by either means. */
+function fieldOf(label) {
+  if (label.control || !label.id) return label.control;
+  return label.getRootNode().querySelector(`input[aria-labelledby~="${CSS.escape(label.id)}"]`);
+}
+
+/** The input that a label or a box stands for when the input itself cannot be seen. */
 function hiddenInputOf(element) {
+  if (element.localName === "div") return framedInputOf(element);
   const input = element instanceof HTMLLabelElement && element.control;
   return input && /^(checkbox|radio|file)$/.test(input.type) && !isShown(input) ? input : null;
 }
@@ -66,19 +94,64 @@ function declaredRole(element) {
       return element.controls ? element.localName : null;
     case "label":
       return hiddenInputOf(element) && declaredRole(element.control);
+    case "div":
+      if (framedInputOf(element)) return "combobox";
   }
   return isEditingHost(element) ? "textbox" : null;
 }
 
 const isPage = (element) => element === document.body || element === document.documentElement;
 
+function areaRoleOf(element) {
+  const role = element.getAttribute("role") ?? element.localName;
+  const isSection = (each) => each.matches(`article, section, main, aside, ${DIALOG}`);
+  if (role === "footer") return closest(element, isSection) ? null : role;
+  return Object.hasOwn(AREAS, role) ? AREAS[role] : null;
+}
+
+/** A wrapper that listens on behalf of the controls in it, so that a click on the wrapper itself means nothing. */
+function onlyDelegates(element, style, box) {
+  if (style.cursor === "pointer" || style.position === "fixed" || element.hasAttribute("onclick")) return false;
+  // A framework's root listens for every event there is.
+  if (mouseListeners.get(element)?.size >= MOUSE_EVENTS.size - 4) return true;
+  if (areaOf(box) < innerWidth * innerHeight * 0.5 && !element.querySelector("main, [role=main]")) return false;
+  if (element.matches("ul, ol, table, tbody, svg") || !element.querySelector("a[href], button, input, select"))
+    return false;
+  // Bare ground in the middle may be a board or a map.
+  return elementAt(...centreOf(overlap(box, viewport()) ?? box)) !== element;
+}
+
 /** `inherited` says what the element's ancestors do: whether one is a control, and which clicks they delegate. */
 function roleOf(element, style, inherited) {
+  if (inherited.owner?.role === "combobox" && holderOf(inherited.owner.element) === element) return null;
   const declared = declaredRole(element);
   if (declared || isPage(element)) return declared;
+  const guessed = guessedRole(element, style, inherited);
+  if (CELL_ROLES.has(element.role)) {
+    const isLive = guessed || inherited.delegates || element.hasAttribute("tabindex");
+    const isFilled = element.role === "gridcell" && element.querySelector("a[href], button, input");
+    return isLive && !isFilled ? element.role : null;
+  }
+  if (!guessed || !repeatsAnother(element, guessed, inherited.owner)) return guessed;
+  return scrollRoom(element, style) && "scrollable";
+}
+
+/** Widgets listen at every layer. The layers that add nothing to the control in or around them need no line. */
+function repeatsAnother(element, role, owner) {
+  if (element.localName === "label") return !element.control && Boolean(fieldOf(element));
+  if (element.role === "row") return role === "hoverable";
+  if (CELL_ROLES.has(owner?.role)) return element.textContent.trim() === owner.element.textContent.trim();
+  if (owner?.role === "combobox" && hiddenInputOf(owner.element)) return true;
+  if (role !== "draggable" && element.querySelector("[role=row] :is([role=gridcell], [role=columnheader])[tabindex]"))
+    return true;
+  const drawn = shadowOf(element) ? elementsIn(shadowOf(element)).filter((each) => !UNDRAWN.has(each.localName)) : [];
+  return drawn.length === 1 && drawn[0].matches("a[href], button");
+}
+
+function guessedRole(element, style, inherited) {
   if (element.localName === "canvas") return "canvas";
   if (element.getAttribute("draggable") === "true") return "draggable";
-  if (listensFor(element, PRESS_EVENTS)) return "clickable";
+  if (listensFor(element, PRESS_EVENTS)) return /-resize$/.test(style.cursor) ? "draggable" : "clickable";
   if (listensFor(element, DRAG_EVENTS)) return "dropzone";
   if (scrollRoom(element, style)) return "scrollable";
   if (listensFor(element, HOVER_EVENTS)) return style.cursor === "pointer" ? "clickable" : "hoverable";
@@ -165,8 +238,15 @@ function iconName(element) {
     element.getAttribute("alt") ||
     element.getAttribute("title") ||
     innerName ||
-    element.querySelector(":scope > title")?.textContent
+    element.querySelector(":scope > title")?.textContent ||
+    drawnWords(element)
   );
+}
+
+/** Words that a style sheet draws. An icon font's are private characters, and do not count. */
+function drawnWords(element) {
+  const contents = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content);
+  return contents.map((content) => /^"([^"]*[\p{L}\p{N}][^"]*)"$/u.exec(content)?.[1]).find(Boolean);
 }
 
 function nameOf(element, role) {
@@ -179,9 +259,9 @@ function nameOf(element, role) {
     name = element.title || (after instanceof Text && squeeze(after.data)) || captionOf(element);
   } else if (isNativeField(element) || FIELD_ROLES.has(role)) {
     const hint = ["placeholder", "aria-placeholder", "data-placeholder", "title"]
-      .map((each) => element.getAttribute(each))
+      .map((each) => holderOf(element).getAttribute(each))
       .find(Boolean);
-    name = hint || (role !== "listbox" && captionOf(element)) || element.getAttribute("name");
+    name = hint || (role !== "listbox" && captionOf(element)) || holderOf(element).getAttribute("name");
   } else if (GUESSED_ROLES.has(role)) {
     const isRegion = role === "scrollable" || element.querySelectorAll("a[href], button, input, select").length > 1;
     name = isRegion ? element.getAttribute("title") : textOf(element, LONGEST_NAME) || iconName(element);
@@ -195,8 +275,8 @@ function nameOf(element, role) {
 /** The first words of the row or card that a control is in. They tell one "Delete" from the next. */
 function contextOf(element) {
   if (element.ownerSVGElement) return "";
-  const isOther = (each) => each === element || each.matches("button, [role=button]");
-  const row = closest(parentOf(element), (each) => each.matches(ROW));
+  const isOther = (each) => each === element || each.matches("button, [role=button]") || isListBeside(each, element);
+  const row = closest(parentOf(element), (each) => each.matches(ROW) || each.role === "columnheader");
   if (row) return firstWords(row, isOther);
   let level = 0;
   for (const ancestor of lineage(parentOf(element))) {
@@ -207,6 +287,48 @@ function contextOf(element) {
     if (words) return words;
   }
   return "";
+}
+
+const isListBeside = (each, element) => each.matches("li > :is(ul, ol)") && !isWithin(element, each);
+
+/** The entry of an outline that the control is listed under, or else the heading or caption before it. */
+function sectionOf(element) {
+  const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading], caption, legend, summary, dt";
+  for (const ancestor of lineage(element)) {
+    if (isPage(ancestor)) break;
+    const entry = ancestor.matches("li > :is(ul, ol)") && firstWords(ancestor.parentNode, (each) => each === ancestor);
+    if (entry) return entry;
+    let before = ancestor.previousElementSibling;
+    for (let steps = 0; before && steps < 30; steps++, before = before.previousElementSibling) {
+      const words = before.matches(HEADING) && textOf(before, 40);
+      if (words) return words;
+    }
+    const name = areaRoleOf(ancestor) && givenName(ancestor);
+    if (name) return shorten(name, 40);
+  }
+  return "";
+}
+
+/** The nearest words that tell twins apart: their rows', else their columns', else their sections'. */
+function contextsOf(twins) {
+  const variety = (contexts) => new Set(contexts).size;
+  // The first words of a paragraph say nothing about a link in the middle of it.
+  const isInProse = (each) => !each.closest(ROW) && each.closest("p")?.textContent.length > 80;
+  const near = twins.map(
+    (each) => (!isInProse(each) && contextOf(each)) || (each.ownerSVGElement ? "" : sectionOf(each)),
+  );
+  if (variety(near) === twins.length) return near;
+  const joined = (wider) => twins.map((each, at) => [...new Set([near[at], wider(each)])].filter(Boolean).join(", "));
+  const best = [joined(columnOf), joined(sectionOf)].reduce((a, b) => (variety(b) > variety(a) ? b : a), near);
+  return variety(best) > 1 ? best : twins.map(() => "");
+}
+
+function columnOf(element) {
+  const cell = closest(element, (each) => each.matches("td, [role=cell], [role=gridcell], [role=columnheader]"));
+  const headers = cell?.closest(TABLE)?.querySelectorAll("thead th, tr:first-child > th, [role=columnheader]") ?? [];
+  const across = cell && centreOf(boxOf(cell))[0];
+  const header = [...headers].findLast((each) => boxOf(each).left <= across && across <= boxOf(each).right);
+  return header ? textOf(header, 30) : "";
 }
 
 function firstWords(root, skip) {

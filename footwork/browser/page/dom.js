@@ -14,7 +14,7 @@ const isInline = (style) => /^(inline|contents|ruby)/.test(style.display);
 
 function parentOf(node) {
   // assignedSlot is null when the slot's root is closed.
-  const closedRoot = node.parentNode && !node.assignedSlot && shadowRoots.get(node.parentNode);
+  const closedRoot = node.parentNode && !node.assignedSlot && closedRootOf(node.parentNode);
   const slot = closedRoot
     ? [...closedRoot.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node))
     : node.assignedSlot;

@@ -14,21 +14,23 @@ function entryOf(element) {
 const holderElement = ({ ref }) => holderOf(resolve(ref));
 
 function announceChange(element) {
+  editedFields.add(element);
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 function focus({ ref }) {
-  resolve(ref).focus({ preventScroll: true });
+  holderElement({ ref }).focus({ preventScroll: true });
 }
 
 /** Focuses a field and selects what it holds, so that typing replaces it. Returns whether it holds anything. */
 function selectContent({ ref }) {
-  const element = resolve(ref);
+  const element = holderElement({ ref });
   if (element.readOnly) throw new Refusal("readonly");
   element.focus({ preventScroll: true });
   // Keys go to whatever has the focus, which must not be some other field.
   if (!isWithin(focusedElement(), element)) throw new Refusal("unfocused");
+  editedFields.add(element);
   if (element.isContentEditable) getSelection().selectAllChildren(element);
   else element.select();
   return Boolean(valueOf(element)) || Boolean(element.validity?.badInput);
@@ -45,7 +47,7 @@ function holdsText({ ref, text }) {
   const element = targetsByRef.get(ref)?.element.deref();
   if (!element?.isConnected) return true;
   const bare = (each) => each.toLowerCase().replace(/[\s\p{P}+]/gu, "");
-  return bare(valueOf(element) ?? "") === bare(text);
+  return bare(valueOf(holderOf(element)) ?? "") === bare(text);
 }
 
 const PICKED_FORMATS = {
@@ -122,12 +124,15 @@ function noteControls() {
 /** Looks for an option of a scripted list among what belongs to the list or appeared when it was opened. */
 function findOption({ ref, wanted }) {
   const list = targetsByRef.get(ref)?.element.deref();
-  const ids = `${list?.getAttribute("aria-controls")} ${list?.getAttribute("aria-owns")}`.split(" ");
-  const belongs = ({ element }) =>
-    closest(parentOf(element), (each) => each === list || (each.id && ids.includes(each.id)));
-  const offered = controlsOnPage().filter((entry) => belongs(entry) || !controlsBeforeOpening.has(entry.element));
-  const options = offered.filter(
-    ({ role, element }) => /^(option|menuitem|treeitem|clickable)/.test(role) && element !== list,
+  const holder = list && holderOf(list);
+  const ids = `${holder?.getAttribute("aria-controls")} ${holder?.getAttribute("aria-owns")}`.split(" ");
+  const isOwned = (element) => closest(parentOf(element), (each) => each.id && ids.includes(each.id));
+  const isOffered = (element) => isOwned(element) || isWithin(element, list) || !controlsBeforeOpening.has(element);
+  // A button is an option only in a list that says it is this control's.
+  const options = controlsOnPage().filter(({ role, element }) =>
+    /^(option|menuitem|treeitem|clickable)/.test(role)
+      ? element !== list && isOffered(element)
+      : role === "button" && isOwned(element),
   );
   const labelOf = ({ element, role }) => nameOf(element, role);
   // A wrapper can have the same words as the option in it, and comes first.

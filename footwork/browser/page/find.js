@@ -95,5 +95,7 @@ function find({ text, limit }) {
   listedFrames = [];
   const best = matches.sort((a, b) => a.rank - b.rank).slice(0, limit);
   const frames = entries.filter((entry) => entry.kind === "frame").map(frameItem);
-  return { total: matches.length, items: [...best.flatMap((match) => match.items()), ...frames] };
+  const items = best.flatMap((match) => match.items());
+  markTwins(items);
+  return { total: matches.length, items: [...items, ...frames] };
 }

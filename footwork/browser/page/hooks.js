@@ -66,7 +66,16 @@ function listensFor(element, types) {
 }
 
 const shadowRoots = new WeakMap();
-const shadowOf = (element) => element.shadowRoot ?? shadowRoots.get(element);
+const internalsByHost = new WeakMap();
+const closedRootOf = (element) => shadowRoots.get(element) ?? internalsByHost.get(element)?.shadowRoot;
+const shadowOf = (element) => element.shadowRoot ?? closedRootOf(element);
+// This is how a component reaches a closed root that was declared in its HTML.
+intercept(HTMLElement.prototype, "attachInternals", (proceed, args, host) => {
+  const internals = proceed(...args);
+  internalsByHost.set(host, internals);
+  if (internals.shadowRoot) watchMutations(internals.shadowRoot);
+  return internals;
+});
 intercept(Element.prototype, "attachShadow", (proceed, args, host) => {
   const root = proceed(...args);
   shadowRoots.set(host, root);

@@ -48,9 +48,14 @@ function resolve(ref) {
   return element;
 }
 
+const stateOf = ({ value, filled, flags, error }) => stringify([value, filled, flags, error]);
+
 function controlFor(element, role) {
   const control = describe(element, role);
-  return { kind: "control", ...control, ref: refFor(element, role, control.name) };
+  const ref = refFor(element, role, control.name);
+  const target = targetsByRef.get(ref);
+  if (target.reportedState !== stateOf(control)) target.reportedState = null;
+  return { kind: "control", ...control, ref, is_reported: Boolean(target.reportedState) };
 }
 
 function inspect({ ref }) {
@@ -61,6 +66,7 @@ function inspect({ ref }) {
     kind: "control",
     ...describe(element, targetsByRef.get(ref).role),
     ref,
+    context: targetsByRef.get(ref).context ?? "",
     address: address ?? "",
     entry: entryOf(holderOf(element)),
   };
@@ -79,5 +85,32 @@ function readBack({ ref }) {
   }
   if (!element) return null;
   const box = overlap(boxOf(element), viewport());
-  return { kind: "control", ...describe(element, target.role), ref, box: box && boxList(box) };
+  const control = describe(element, target.role);
+  target.reportedState = stateOf(control);
+  return { kind: "control", ...control, ref, context: target.context ?? "", box: box && boxList(box) };
+}
+
+/** Says where each control is that shares its role and name with another, unless they are links to one place. */
+function markTwins(controls) {
+  const families = new Map();
+  for (const control of controls) {
+    const label = `${control.role} ${control.name}`;
+    if (!control.is_region && control.role !== "text") families.set(label, [...(families.get(label) ?? []), control]);
+  }
+  for (const twins of families.values()) {
+    if (twins.length < 2) continue;
+    const targets = twins.map(({ ref }) => targetsByRef.get(ref));
+    const addresses = targets.map(({ meaning }) =>
+      /^(#?$|javascript:)/.test(meaning.address ?? "") ? "" : meaning.address,
+    );
+    if (addresses[0] && new Set(addresses).size === 1) continue;
+    const contexts = contextsOf(targets.map(({ element }) => element.deref()));
+    twins.forEach((twin, index) => {
+      twin.context = targets[index].context = contexts[index] === twin.name ? "" : contexts[index];
+      const isStillAlike = contexts.some(
+        (each, other) => each === contexts[index] && addresses[other] !== addresses[index],
+      );
+      if (isStillAlike && addresses[index]) twin.hint = shorten(addresses[index], 60);
+    });
+  }
 }

@@ -27,11 +27,27 @@ function isSecret(element) {
   return secretFields.has(element) || isCardNumber(element.value);
 }
 
+/** `innerText` would put a blank line between paragraphs, which nobody typed. */
+function editorText(editor) {
+  const isBlock = (node) => node instanceof HTMLElement && !isInline(styleOf(node));
+  const blocks = [...editor.childNodes];
+  const lines = blocks.every(isBlock) ? blocks.map((block) => block.innerText.trimEnd()) : [editor.innerText];
+  return lines.join("\n").trim();
+}
+
+/** The choice that a scripted list shows beside its sliver of an input. */
+function choiceShownIn(box, input) {
+  if (box === input || input.role !== "combobox" || (isShown(input) && boxOf(input).width > 20)) return "";
+  const hints = input.getAttribute("aria-describedby")?.split(" ") ?? [];
+  const isAside = (each) => hints.includes(each.id) || each.matches("label, button, [role=button], [role=listbox]");
+  return textOf(box, LONGEST_VALUE, isAside);
+}
+
 function valueOf(element, role) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.label).join(", ");
   if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
-  if (element.isContentEditable) return element.innerText.trim();
+  if (element.isContentEditable) return editorText(element);
   const spoken = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   return (
     spoken ??
@@ -57,6 +73,7 @@ function flagsOf(element, role) {
     { true: "expanded", false: "collapsed" }[expanded],
     aria("selected") === "true" && "selected",
     aria("pressed") === "true" && "pressed",
+    /^(ascending|descending)$/.test(aria("sort")) && `sorted ${aria("sort")}`,
     aria("current") && aria("current") !== "false" && "current",
     (element.multiple === true || aria("multiselectable") === "true") && "multiple",
     (element.required === true || aria("required") === "true") && "required",
@@ -75,6 +92,18 @@ function flagsOf(element, role) {
   return flags.filter(Boolean);
 }
 
+const editedFields = new WeakSet();
+const faultedFields = new WeakSet();
+for (const kind of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {
+  intercept(kind.prototype, "reportValidity", (proceed, args, checked) => {
+    for (const field of kind === HTMLFormElement ? checked : [checked]) {
+      if (field.validity?.valid === false) faultedFields.add(field);
+      else faultedFields.delete(field);
+    }
+    return proceed(...args);
+  });
+}
+
 function errorOf(element) {
   if (element.getAttribute("aria-invalid") === "true") {
     return (
@@ -83,9 +112,18 @@ function errorOf(element) {
       "invalid"
     );
   }
-  // An empty required field is no error until someone has tried to send the form.
-  const isWrong = element.willValidate && !element.validity.valid;
-  return isWrong && (element.matches(":user-invalid") || !element.validity.valueMissing) ? element.validationMessage : "";
+  if (!element.willValidate || element.validity.valid) return "";
+  // The browser finds fault with a fresh form too, but says so only after an edit or a blocked submit.
+  const wasEdited = editedFields.has(element) && !element.validity.valueMissing;
+  const wasBlocked = element.matches(":user-invalid") && !element.form?.noValidate;
+  return wasEdited || wasBlocked || faultedFields.has(element) ? element.validationMessage : "";
+}
+
+/** The host that a link leads to, when it is not this site's. */
+function otherSiteOf(link) {
+  const siteOf = (address) => URL.parse?.(address, document.baseURI)?.host.replace(/^www\./, "");
+  const there = siteOf(link.getAttribute("href") ?? "");
+  return there && there !== siteOf(origin) ? there : "";
 }
 
 /** What tells a nameless icon from its neighbours. */
@@ -102,7 +140,7 @@ function describe(element, role) {
   const holder = holderOf(element);
   const name = nameOf(element, role);
   const secret = isSecret(holder);
-  const value = valueOf(holder, role);
+  const value = (!holder.value && choiceShownIn(element, holder)) || valueOf(holder, role);
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
   // The browser's own messages quote the value.
@@ -116,7 +154,9 @@ function describe(element, role) {
     control.more_options = options.length - control.options.length;
   }
   const placeholder = squeeze(holder.getAttribute("placeholder"));
-  if (!name) control.hint = hintOf(element, role);
+  if (role === "gridcell") control.hint = columnOf(element);
+  else if (!name) control.hint = hintOf(element, role);
+  else if (role === "link") control.hint = otherSiteOf(element);
   else if (!value && placeholder !== name) control.hint = shorten(placeholder, 60);
   return control;
 }

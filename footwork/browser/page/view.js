@@ -2,6 +2,7 @@
 
 const documentId = `${performance.timeOrigin}-${Math.random()}`;
 const SEPARATORS = /^[\s|»›·•,.;:()[\]/¶]*$/;
+const LONGEST_NOTICE = 250;
 let listedFrames = [];
 
 const frameElement = ({ index }) => listedFrames[index];
@@ -53,9 +54,8 @@ function isSaidBy(control, text) {
   return Boolean(control) && `${control.name} ${control.value ?? ""}`.includes(squeeze(text));
 }
 
-function itemsOf(entries) {
-  // Hit tests are slow on huge pages, so those get them only when something large floats above.
-  const testsHits = entries.hasOverlay || !document.getElementsByTagName("*")[SMALL_PAGE_ELEMENTS];
+/** The line of each control, by its element and by the input that it stands for. */
+function controlsOf(entries, testsHits) {
   const controls = new Map();
   const found = entries.filter((entry) => entry.kind === "control");
   const holdsControls = new Set(found.flatMap(({ element }) => [...lineage(parentOf(element))]));
@@ -68,45 +68,164 @@ function itemsOf(entries) {
     if (testsHits && !reach(element, box).point) control.covered = true;
     controls.set(element, control).set(holderOf(element), control);
   }
-
-  const items = [];
-  let line = null;
-  let gap = "";
-  for (const entry of entries) {
-    if (entry.kind === "space") gap ||= " ";
-    else if (entry.kind === "cell") gap = " | ";
-    else if (entry.kind === "text") {
-      const owner = controls.get(entry.owner?.element);
-      const isInName = owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text);
-      if (isInName || isSaidBy(controls.get(entry.label), entry.text) || (testsHits && isPaintedOver(entry))) continue;
-      if (line) {
-        line.text += gap + entry.text;
-        line.box = boxList(entry.box).map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, line.box[side]));
-      } else
-        items.push((line = { kind: entry.heading ? "heading" : "text", text: entry.text, box: boxList(entry.box) }));
-      gap = "";
-    } else {
-      line = null;
-      if (entry.kind === "control") items.push(controls.get(entry.element));
-      if (entry.kind === "frame") items.push(frameItem(entry));
-      if (entry.kind === "dialog")
-        items.push({ kind: "dialog", text: dialogName(entry.element), box: boxList(entry.box) });
-      if (entry.kind === "picture" && entry.text.trim())
-        items.push({ kind: "picture", text: shorten(entry.text, 80), box: boxList(entry.box) });
-    }
-  }
-  markTwins(found, controls);
-  return items.filter((item) => item.kind !== "text" || !SEPARATORS.test(item.text));
+  markTwins(new Set(controls.values()));
+  return controls;
 }
 
-function markTwins(found, controls) {
-  const label = ({ element }) => `${controls.get(element).role} ${controls.get(element).name}`;
-  const counts = new Map();
-  for (const entry of found) counts.set(label(entry), (counts.get(label(entry)) ?? 0) + 1);
-  for (const entry of found) {
-    if (counts.get(label(entry)) > 1 && entry.role !== "link" && !controls.get(entry.element).is_region)
-      controls.get(entry.element).context = contextOf(entry.element);
+const around = (a, b) => (a ? b.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, a[side])) : b);
+
+/** Gathers a sentence or a table row into one line. The controls in it follow, each on a line of its own. */
+class Composer {
+  items = [];
+  line = null;
+  row = null;
+  gap = "";
+  tablesShown = new Set();
+  /** Cells that reach down into later rows. */
+  tallCells = [];
+  held = [];
+
+  /** `isNews` is false for words that a control's line says too. A line with no news is left out. */
+  write({ text, box, heading, isCode }, isNews) {
+    const kind = this.row ? "text" : heading ? "heading" : isCode ? "code" : "text";
+    const line = (this.line ??= { kind, level: heading, text: "" });
+    const [left, top] = boxList(box);
+    const isApart = this.isLoose && this.lastBox && (left - this.lastBox[2] > 2 || top >= this.lastBox[3] - 2);
+    const words = (this.gap || (isApart ? " " : "")) + text;
+    if (this.row) (this.row.cells.at(-1) ?? this.startCell({ box })).text += words.replaceAll("|", "¦");
+    else line.text += words;
+    line.box = around(line.box, (this.lastBox = boxList(box)));
+    line.hasNews ||= isNews && (kind === "code" || !SEPARATORS.test(text));
+    [this.gap, this.isLoose] = ["", false];
   }
+
+  space({ isTight, text = " " }) {
+    if (isTight) this.isLoose = true;
+    else this.gap = text;
+  }
+
+  add(item, inSentence = false) {
+    this.held.push(item);
+    if (!inSentence && !this.row) this.endLine();
+  }
+
+  endLine(indent = "") {
+    if (this.row) return void (this.gap = " ");
+    if (this.line?.hasNews) this.items.push(this.line);
+    this.items.push(...this.held);
+    [this.line, this.held, this.gap, this.isLoose] = [null, [], indent, false];
+  }
+
+  startRow({ element }) {
+    this.endLine();
+    this.row = { element, cells: [] };
+  }
+
+  startCell({ element, box }) {
+    if (!this.row) return void (this.gap = this.line ? " | " : "");
+    if (!box) return;
+    const cell = { element, box, text: "" };
+    this.row.cells.push(cell);
+    return cell;
+  }
+
+  endRow() {
+    const { element, cells } = this.row;
+    const table = element.closest(TABLE);
+    const isHeader = cells.every((cell) => cell.element?.matches("th, [role=columnheader]"));
+    const forward = styleOf(element).direction === "rtl" ? -1 : 1;
+    const reaching = this.tallCells.filter((cell) => cell.table === table && cell.box.bottom > boxOf(element).top + 2);
+    this.tallCells = [
+      ...reaching,
+      ...cells.filter((cell) => cell.element?.rowSpan > 1).map((cell) => ({ ...cell, table, text: "" })),
+    ];
+    const columns = [...cells, ...reaching]
+      .sort((a, b) => forward * (a.box.left - b.box.left))
+      .flatMap((cell) => [squeeze(cell.text), ...Array(Math.min(cell.element?.colSpan ?? 1, 12) - 1).fill("")]);
+    if (this.line) {
+      this.line.text = columns.length > 1 ? `| ${columns.join(" | ")} |` : (columns[0] ?? "");
+      this.line.hasNews ||= columns.length > 1 && (isHeader || this.tablesShown.has(table));
+      if (this.line.hasNews) this.tablesShown.add(table);
+    }
+    this.row = null;
+    this.endLine();
+  }
+
+  /** An area with nothing on screen needs no lines. */
+  endArea({ role }) {
+    if (this.row) return role === "dialog" && this.add({ kind: "end", role });
+    this.endLine();
+    const last = this.items.at(-1);
+    if (last?.kind === "area" && last.role === role) this.items.pop();
+    else this.items.push({ kind: "end", role });
+  }
+}
+
+function itemsOf(entries) {
+  // Hit tests are slow on huge pages, so those get them only when something large floats above.
+  const testsHits = entries.hasOverlay || !document.getElementsByTagName("*")[SMALL_PAGE_ELEMENTS];
+  const controls = controlsOf(entries, testsHits);
+  const showsContent = new Set();
+  for (const entry of entries.filter(({ kind }) => /^(text|picture|control)$/.test(kind))) {
+    for (let owner = entry.owner; owner; owner = owner.owner) showsContent.add(owner);
+  }
+  const out = new Composer();
+
+  function addText(entry) {
+    const owner = controls.get(entry.owner?.element);
+    const isInName = owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text);
+    const isLabel = isSaidBy(controls.get(entry.label), entry.text);
+    const isRowsName = isInName && entry.owner.element === out.row?.element;
+    if (!out.row && (isLabel || (isInName && !entry.owner.inSentence))) return;
+    if (!testsHits || !isPaintedOver(entry)) out.write(entry, isRowsName || !(isInName || isLabel));
+  }
+
+  function addControl(entry) {
+    const control = controls.get(entry.element);
+    if (out.row && !showsContent.has(entry) && !CELL_ROLES.has(control.role) && control.role !== "draggable") {
+      const isNamed = control.name && /^(link|button|clickable)$/.test(control.role);
+      out.write({ box: entry.box, text: ` [${isNamed ? shorten(control.name, 30) : control.role}] ` }, false);
+    }
+    out.add(control, entry.inSentence && !control.is_region);
+  }
+
+  function addPicture({ text, box }) {
+    if (out.row) out.write({ box, text: ` (picture "${shorten(text, 80)}") ` }, true);
+    else out.add({ kind: "picture", text: shorten(text, 80), box: boxList(box) });
+  }
+
+  const handlers = {
+    text: addText,
+    control: addControl,
+    picture: (entry) => entry.text.trim() && addPicture(entry),
+    space: (entry) => out.space(entry),
+    break: ({ text = "" }) => out.endLine(text.split("\n").at(-1)),
+    cell: (entry) => out.startCell(entry),
+    row: (entry) => out.startRow(entry),
+    row_end: () => out.endRow(),
+    frame: (entry) => out.add(frameItem(entry)),
+    dialog: ({ element, box }) => out.add({ kind: "dialog", text: dialogName(element), box: boxList(box) }),
+    area: ({ element, role }) => out.add({ kind: "area", role, text: shorten(givenName(element), 60) }),
+    end: (entry) => out.endArea(entry),
+  };
+  for (const entry of entries) handlers[entry.kind](entry);
+  out.endLine();
+  return withoutIdleMarks(out.items);
+}
+
+/** Main content needs no mark when it is all there is, and the end of the view ends every area. */
+function withoutIdleMarks(items) {
+  const isMain = (item) => item.role === AREAS.main;
+  const kept = items.length && isMain(items[0]) && isMain(items.at(-1)) ? items.slice(1) : items;
+  return kept.slice(0, kept.findLastIndex((item) => item.kind !== "end") + 1);
+}
+
+function noticesOf(entries) {
+  const elements = new Set(entries.filter((entry) => entry.notice).map((entry) => entry.notice));
+  const texts = [...elements]
+    .filter((element) => !isRestless(element))
+    .map((element) => textOf(element, LONGEST_NOTICE, (each) => each.matches("button, [role=button]")));
+  return [...new Set(texts)].filter((text) => /\p{L}/u.test(text)).slice(0, 3);
 }
 
 /** Changes when a class or style shows that a control was picked, which no line of the view may say. */
@@ -137,6 +256,7 @@ function snapshot() {
     room: (scroller && scrollRoom(scroller, styleOf(scroller))) ?? {},
     restless: restless.filter((box) => box && areaOf(box) < innerWidth * innerHeight * 0.6).map(boxList),
     messages: [...seenMessages].filter(Boolean).slice(-3),
+    notices: noticesOf(entries),
     loading: isStillLoading(),
     looks: looksOf(entries),
   };

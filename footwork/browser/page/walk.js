@@ -4,6 +4,7 @@ const EVERYWHERE = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
 const NOWHERE = { left: -1e9, top: -1e9, right: -1e9, bottom: -1e9 };
 const SMALL_PAGE_ELEMENTS = 5000;
 const FRAME = "iframe, frame";
+const NOTICE_CLASS = /(^|[\s_-])(alert|flash|toast|snackbar|notice|success|error(note|list|s)?)($|[\s_-])/i;
 
 /** Ancestors of what is on screen. A fixed banner can be the child of something far off screen. */
 function ancestorsOfVisible() {
@@ -37,6 +38,7 @@ function wholePageBox() {
 
 /**
  * Returns entries in reading order: text, control, picture, frame, dialog, and the breaks and cell borders between.
+ * Over the screen there are also the starts and ends of table rows and of areas, and the notices that text is in.
  * Each has the `element` it came from. Text inside a control that its name may repeat has that control as `owner`.
  */
 function walk(wholePage) {
@@ -66,6 +68,8 @@ function walk(wholePage) {
         owner: inside.owner,
         heading: inside.heading,
         label: inside.label,
+        isCode: inside.isCode,
+        notice: inside.notice,
       });
     });
   }
@@ -84,64 +88,120 @@ function walk(wholePage) {
         entries.push({ kind: "control", element, role: declaredRole(element), box: seen });
       return;
     }
-    const edge =
-      /^(table-cell)$/.test(style.display) || /cell|header$/.test(element.role)
-        ? "cell"
-        : isInline(style) || inherited.inCell
-          ? "space"
-          : "break";
-    const hasEdge = style.display !== "inline" && style.display !== "contents";
+    const isCell = !inherited.inRowCell && (style.display === "table-cell" || /cell|header$/.test(element.role));
+    const edge = isCell ? "cell" : isInline(style) || inherited.inCell ? "space" : "break";
+    const hasEdge = isCell || (style.display !== "inline" && style.display !== "contents");
+    // An inline block may sit in the middle of a word.
+    const isTight = edge === "space" && isInline(style);
     if (element.localName === "br" || element.localName === "text")
       entries.push({ kind: inherited.inCell ? "space" : "break" });
-    else if (hasEdge) entries.push({ kind: edge, element });
+    else if (hasEdge) entries.push({ kind: edge, element, isTight, box: touches(box, clip) && box });
+    const isRow = !wholePage && !inherited.inRow && isDataRow(element, style, box);
+    if (isRow) entries.push({ kind: "row", element });
+    const area = !wholePage && !inherited.inRow && !inherited.inSideArea && areaRoleOf(element);
+    if (area) entries.push({ kind: "area", element, role: area });
+    const endings = [isRow && { kind: "row_end" }, area && { kind: "end", role: area }];
 
     const inside = { ...inherited, cursor: style.cursor, clip: clipInside(element, style, box, clip, wholePage) };
     if (style.position !== "static" || style.transform !== "none") inside.positionedClip = inside.clip;
-    inside.inCell = (edge === "cell" && box.height < 80) || inherited.inCell;
-    if (/^h[1-6]$/.test(element.localName) || element.role === "heading") inside.heading = true;
-    if (element.localName === "label" && element.control) inside.label = element.control;
+    inside.inRow ||= isRow;
+    inside.inRowCell ||= isCell && inside.inRow;
+    inside.inCell ||= isRow || (isCell && box.height < 80);
+    inside.inSideArea ||= area && area !== AREAS.main;
+    inside.isCode ||= element.localName === "pre";
+    if (/^h[1-6]$/.test(element.localName) || element.role === "heading")
+      inside.heading = parseInt(element.ariaLevel ?? element.localName[1]) || 2;
+    if (!wholePage && seen && !inside.notice && isNotice(element, style)) inside.notice = element;
+    if (element.localName === "label") inside.label = fieldOf(element) ?? inside.label;
     if (seen && element.matches(FRAME)) return entries.push({ kind: "frame", element, box: seen });
     if (seen && style.position === "fixed" && areaOf(seen) > innerWidth * innerHeight * 0.1) entries.hasOverlay = true;
-    if (seen && element.matches(DIALOG)) entries.push({ kind: "dialog", element, box: seen });
+    if (seen && element.matches(DIALOG)) {
+      entries.push({ kind: "dialog", element, box: seen });
+      endings.unshift({ kind: "end", role: "dialog" });
+    }
 
     // A control around floated or positioned content may have no size of its own, or lie elsewhere.
     const place = seen || (style.visibility === "visible" && childBox(element, inside.clip));
-    const role = place && roleOf(element, style, inherited);
+    let role = place && roleOf(element, style, inherited);
+    if (role === "clickable" && mouseListeners.has(element) && onlyDelegates(element, style, box)) {
+      role = scrollRoom(element, style) && "scrollable";
+      inside.delegates = areaOf(box) < innerWidth * innerHeight * 0.5;
+    }
     if (
       role &&
       !(role === "clickable" && inside.label && element.localName === "label" && !listensFor(element, PRESS_EVENTS))
     ) {
-      const entry = { kind: "control", element, role, box: place };
+      const entry = { kind: "control", element, role, box: place, owner: inherited.owner };
+      entry.inSentence = style.display === "inline" && /^(link|clickable|hoverable)$/.test(role);
       entries.push(entry);
-      if (isNativeField(element) || isEditingHost(element) || element.matches("canvas, video, audio")) return;
+      if (isNativeField(element) || isEditingHost(element) || element.matches("canvas, video, audio"))
+        return close(endings);
+      if (scrollRoom(element, style)) endings.unshift({ kind: "end", role: "pane" });
       const isRegion = GUESSED_ROLES.has(role) || role === "listbox" || role === "treeitem";
       Object.assign(inside, { owner: entry, inControl: inherited.inControl || !isRegion });
       if (role === "clickable")
         inside.delegates =
           (style.cursor !== "pointer" && areaOf(box) < innerWidth * innerHeight * 0.5) ||
           element.matches("ul, ol, table, tbody");
-    } else if (seen && !inherited.owner && element.matches("img[alt], [role=img][aria-label]")) {
-      entries.push({ kind: "picture", element, box: seen, text: element.getAttribute("alt") ?? element.ariaLabel });
+    } else if (seen && (inside.inRow || !inherited.owner) && element.matches("img[alt], [role=img][aria-label]")) {
+      const text = element.getAttribute("alt") ?? element.ariaLabel;
+      entries.push({ kind: "picture", element, box: seen, text, owner: inherited.owner });
     }
-    if (isNativeField(element) || element.matches("iframe, frame, canvas, video, audio")) return;
+    if (isNativeField(element) || element.matches("iframe, frame, canvas, video, audio")) return close(endings);
     if (seen && element.useMap) entries.push(...mapAreas(element, clip));
     if (isPage(element) || mouseListeners.has(element))
       inside.selectors = [...inside.selectors, ...delegatedSelectors(element)];
 
     const state = {};
     if (style.contentVisibility !== "hidden") {
-      for (const child of childrenOf(element)) {
+      for (const child of inDrawnOrder(element, style)) {
         if (child.nodeType === Node.ELEMENT_NODE) visit(child, inside);
         else if (child.nodeType === Node.TEXT_NODE) addText(child, element, style, inside, state);
       }
     }
-    if (hasEdge) entries.push({ kind: edge === "cell" ? "space" : edge });
+    close(endings);
+    if (hasEdge) entries.push({ kind: isCell ? "space" : edge, isTight });
+  }
+
+  function close(endings) {
+    if (!wholePage) entries.push(...endings.filter(Boolean));
   }
 
   const root = document.documentElement;
   if (root)
     visit(root, { clip: screen, positionedClip: screen, cursor: "auto", selectors: delegatedSelectors(document) });
   return entries;
+}
+
+/** A row of a table that holds data, and is not there to lay out the page. */
+function isDataRow(element, style, box) {
+  if (element.role !== "row" && (style.display !== "table-row" || element.childElementCount < 2)) return false;
+  if (element.querySelector("table, iframe, pre, [role=row]")) return false;
+  return box.height < 160 || Boolean(element.closest(TABLE)?.querySelector("th, [role=columnheader]"));
+}
+
+/** Many sites mark a message of success or error by its class alone. */
+function isNotice(element, style) {
+  const isLive = /^(alert|status)$/.test(element.role) || /^(polite|assertive)$/.test(element.ariaLive);
+  if (!isLive && (isInline(style) || !NOTICE_CLASS.test(element.getAttribute("class") ?? ""))) return false;
+  if (isPage(element) || declaredRole(element) || element.matches("tr, td, label")) return false;
+  return !element.querySelector("input:not([type=hidden]), select, textarea, table, h1");
+}
+
+/** Virtual lists and grids place their rows by coordinates, in whatever order they were made. */
+function inDrawnOrder(parent, style) {
+  const children = childrenOf(parent);
+  const first = parent.firstElementChild;
+  const isPlaced = (each) => each.style && (each.style.transform || each.style.top || each.style.left);
+  if (!first?.nextElementSibling || !isPlaced(first)) return children;
+  const parts = [...children].filter((each) => each instanceof Element || (each instanceof Text && each.data.trim()));
+  const isAlike = (each) => each.localName === first.localName && each.role === first.role && isPlaced(each);
+  if (!parts.every((each) => isAlike(each) && styleOf(each).position === "absolute")) return children;
+  const forward = style.direction === "rtl" ? -1 : 1;
+  return parts
+    .map((part) => ({ part, box: part.getBoundingClientRect() }))
+    .sort((a, b) => Math.round(a.box.top - b.box.top) || forward * (a.box.left - b.box.left))
+    .map(({ part }) => part);
 }
 
 /** A see-through native input that lies over its own artwork, and has no label to stand for it. */
