@@ -58,7 +58,9 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
         report.tell(f"Now on {title}{one_line(after.url, 150)}", arrived)
     else:
         report.tell(changes.summary(ignoring=step.target.control.ref if step.target else ""))
-    if notices := new_notices(before, after, changes):
+    # A second "Saved" after a button is news. A banner that follows the reader from link to link is not.
+    may_repeat = step.target is not None and step.target.control.role == "button"
+    if notices := new_notices(before, after, changes, may_repeat=may_repeat):
         report.tell(
             f"The page says {', '.join(map(quoted, notices))}.", f"The page says {said(' '.join(notices), 200)}."
         )
@@ -71,7 +73,10 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
 
 def report_on_files(step: Step, saved: list[str], failed: list[str], report: Report) -> None:
     for name in saved:
-        report.tell(f"Downloaded {quoted(name)}; the person has it.", f"Downloaded {said(name, 150)}.")
+        report.tell(
+            f"Downloaded {quoted(name)}; the person has it, and read can open it by name.",
+            f"Downloaded {said(name, 150)}.",
+        )
     for name in failed:
         report.tell(f"The download of {quoted(name)} failed.", f"The download of {said(name, 150)} failed.")
     for name in step.session.downloads.unfinished:

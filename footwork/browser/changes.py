@@ -81,9 +81,9 @@ def brief_messages(seen: Observation) -> list[str]:
     return [quoted(text, 150) for text in seen.page.messages if text.replace(" ", "")[:40] not in shown]
 
 
-def new_notices(before: Observation | None, after: Observation, changes: Changes) -> list[str]:
+def new_notices(before: Observation | None, after: Observation, changes: Changes, *, may_repeat: bool) -> list[str]:
     """What the site announces now and did not before. The next view may no longer have it."""
-    if changes.new_page or before is None:
+    if before is None or (changes.new_page and may_repeat):
         return after.page.notices
     if changes.scrolled and not after.page.messages:
         return []

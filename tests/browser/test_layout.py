@@ -118,6 +118,13 @@ async def test_a_message_on_arrival_is_in_the_result(surfer: Surfer, mark: str) 
     assert "Loan 7" not in (await surfer.do("type", ref=surfer.ref("Q"), text="x")).result
 
 
+async def test_a_standing_banner_is_not_told_at_every_link(surfer: Surfer) -> None:
+    page = "<p class=notice>We are closed on Sundays</p><a href=/next>Next</a>"
+    surfer.site.page("/next", page)
+    await surfer.open(page)
+    assert "Sundays" not in (await surfer.click("Next")).result
+
+
 async def test_the_view_does_not_repeat_a_value_that_a_result_told(surfer: Surfer) -> None:
     await surfer.open("<input title=Count oninput='total.value = value * 2'><input title=Total id=total>")
     await surfer.do("type", ref=surfer.ref("Count"), text="4")
