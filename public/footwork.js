@@ -1,9 +1,11 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
+import { keepDraft } from "./draft.js";
 import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import { keepStatusBar } from "./status-bar.js";
 
 new MutationObserver(() => {
+  keepDraft();
   keepStatusBar();
   nameControls();
   followNewest();

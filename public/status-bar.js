@@ -17,6 +17,11 @@ bar.append(activity, model, resume, stop);
 function press(what) {
   tell(what);
   // The button is about to go, and would take the keyboard's place in the page with it.
+  focusBox();
+}
+
+function focusBox() {
+  // On a phone this would raise the keyboard over what there is to read.
   if (matchMedia("(pointer: fine)").matches) document.getElementById("chat-input")?.focus();
 }
 
@@ -37,7 +42,16 @@ window.addEventListener("message", ({ source, data }) => {
   model.textContent = data.model ? `Model: ${data.model}` : "Choose a model";
   attaching = false;
   keepStatusBar();
+  if (state === "waiting" && document.activeElement === document.body) focusBox();
 });
+
+// Chainlit does not say when its socket drops, and a bar that looks busy for ever would be a lie.
+setInterval(async () => {
+  if (stop.hidden || (await fetch("/health").catch(() => null))) return;
+  for (const button of bar.querySelectorAll("button")) button.hidden = true;
+  bar.dataset.state = "offline";
+  activity.textContent = "Footwork is not running. Start it again; this chat is saved.";
+}, 2000);
 
 export function keepStatusBar() {
   const composer = document.getElementById("message-composer");

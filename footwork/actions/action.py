@@ -10,6 +10,7 @@ from footwork.browser.settle import begin_action, settle
 from footwork.browser.snapshot import Item, Point
 from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
+from footwork.core.events import ActionStarted, Journal
 from footwork.store.workspace import Workspace
 
 A = TypeVar("A", bound=Arguments)
@@ -27,6 +28,7 @@ class Step:
 
     session: BrowserSession
     workspace: Workspace
+    journal: Journal
     title: str = ""
     attempt: str = ""
     """The title's other form, for when it fails: click 'Save'"""
@@ -45,6 +47,7 @@ class Step:
         """Called before acting, since a dialog or a failure can end the handler at any point."""
         self.title, self.attempt = f"{done} {what}".strip(), f"{attempt} {what}".strip()
         self.result = f"{self.title}."
+        self.journal.emit(ActionStarted(title=f"Trying to {self.attempt}"))
 
     async def find(self, ref: str) -> Target:
         self.target = await Target.find(self.session, ref)
@@ -67,6 +70,7 @@ class Action(Generic[A]):
     effect: Effect
     attempt: str
     """What the person is told was tried, when it fails before the handler knows more."""
+    needs_browser: Callable[[A], bool] = lambda _: True
 
 
 AnyAction = Action[Any]

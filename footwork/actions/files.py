@@ -1,13 +1,17 @@
 """Files going to and from the chat's workspace."""
 
+from contextlib import suppress
+
 from footwork.actions.action import Action, AnyAction, Step, called, said
 from footwork.browser import mouse
-from footwork.browser.errors import ActionError
+from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.fetching import fetch
 from footwork.browser.lines import quoted
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
 from footwork.policy.addresses import site_name, web_address
+
+_CHOOSER_MILLISECONDS = 2000
 
 
 class Upload(Arguments):
@@ -36,6 +40,10 @@ async def upload(call: Upload, step: Step) -> None:
     elif target.control.entry == "none" and not await target.call("submitsForm"):
         await mouse.click(target)
         await step.next_move()
+        if tab.chooser is None:
+            # The browser's word of it can come after the page has settled.
+            with suppress(DriverError):
+                await tab.guard(tab.page.wait_for_event("filechooser", timeout=_CHOOSER_MILLISECONDS))
         chooser, tab.chooser = tab.chooser, None
         if chooser is None:
             raise ActionError("It was clicked, but did not ask for a file.", "Look for the page's file field.")

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from footwork.actions import choosing, dialogs, files, keys, looking, moving, pointing, reading, search
 from footwork.actions.action import AnyAction, Step
@@ -11,7 +12,7 @@ from footwork.actions.report import Report, report_on_files, report_on_page, tit
 from footwork.browser import pictures
 from footwork.browser.changes import compare
 from footwork.browser.errors import ActionError, DialogOpenedError
-from footwork.browser.lines import defused, without_cards
+from footwork.browser.lines import defused, quoted, without_cards
 from footwork.browser.recovery import explain, observe_safely, restore
 from footwork.browser.session import BrowserSession
 from footwork.browser.settle import begin_action
@@ -19,7 +20,7 @@ from footwork.browser.snapshot import Box, Observation
 from footwork.browser.view_text import view_text
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, FileSaved, Journal
+from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.policy.addresses import RefusedAddressError
@@ -52,7 +53,17 @@ class Gate:
         except MalformedCallError as error:
             return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
 
-        step = Step(self._session, self._workspace, attempt=action.attempt)
+        action = action if action.needs_browser(arguments) else replace(action, effect="none")
+        step = Step(self._session, self._workspace, self._journal, attempt=action.attempt)
+        try:
+            return await self._carry_out(action, arguments, step)
+        except asyncio.CancelledError:
+            if action.effect == "input" and step.title:
+                title = f"Stopped while trying to {step.attempt}"
+                self._journal.emit(ActionDone(tool=action.name, title=title, detail="It may have happened.", ok=False))
+            raise
+
+    async def _carry_out(self, action: AnyAction, arguments: Arguments, step: Step) -> Outcome:
         before, loads = self._session.latest, self._session.traffic.loads
         problem = await self._act(action, arguments, step)
         after = None
@@ -66,10 +77,13 @@ class Gate:
         seen, problem = await self._observe(may_reuse=True)
         self._fresh_until = 0
         saved, _ = self._take_downloads()
+        news = self._take_news()
+        for text in [*([problem.problem] if problem else []), *news]:
+            self._journal.emit(Notice(text=text))
         if seen is None:
             return None
         remarks = [
-            *self._take_news(),
+            *news,
             *([str(problem)] if problem else []),
             *(f"Downloaded {name!r}." for name in saved),
         ]
@@ -106,7 +120,9 @@ class Gate:
             await self._observe(may_reuse=False)
         if session.current is None:
             if action.effect != "opens":
-                raise ActionError("No page is open.", "Use navigate or search first.")
+                files = ", ".join(map(quoted, self._workspace.names()))
+                or_read = f" Or use read with file, one of: {files}." if files else ""
+                raise ActionError("No page is open.", f"Use navigate or search first.{or_read}")
         elif session.tab.dialog:
             if action.effect == "opens" and session.tab.dialog.type != "beforeunload":
                 # The only way out of a page that raises one alert after another.

@@ -15,6 +15,7 @@ from footwork.browser.errors import ActionError
 from footwork.browser.lines import defused, one_line, quoted
 from footwork.browser.recovery import observe_safely
 from footwork.browser.session import BrowserSession
+from footwork.browser.snapshot import Snapshot
 from footwork.browser.whole_page import visible_html
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
@@ -46,18 +47,9 @@ async def read(call: Read, step: Step) -> None:
 
 async def _read_what_is_open(step: Step, part: int) -> None:
     session = step.session
-    if session.current is None or session.latest is None or session.latest.url != session.tab.url:
+    if session.latest is None or session.latest.url != session.tab.url:
         session.latest, _ = await observe_safely(session)
-    if session.current is None or session.latest is None:
-        files = ", ".join(map(quoted, step.workspace.names()))
-        raise ActionError(
-            "No page is open.", f"Give file, one of: {files}." if files else "Use navigate or search first."
-        )
-    tab, page = session.tab, session.latest.page
-    if tab.dialog:
-        raise ActionError("A dialog is waiting for an answer.")
-    if tab.shows_error:
-        raise ActionError("The page did not load.", "Go back, or open another address.")
+    tab, page = session.tab, session.latest.page if session.latest else Snapshot()
     if page.content_type == "application/pdf":
         step.announce("Read", "read", said(tab.title) if tab.title else "the PDF")
         parts = await _parts(session, (tab.url, page.document_id), ".pdf", lambda: opened_pdf(session))
@@ -120,5 +112,4 @@ def _show(step: Step, source: str, part: int, parts: int, text: str) -> None:
     step.result = f"{one_line(source, 300)}, part {part} of {parts}:\n\n{text.rstrip()}"
 
 
-# A file is read with no page open, or behind a dialog, so the handler makes the checks that a page needs.
-ACTIONS: list[AnyAction] = [Action("read", Read, read, "none", "read the page")]
+ACTIONS: list[AnyAction] = [Action("read", Read, read, "reads", "read the page", lambda call: not call.file)]

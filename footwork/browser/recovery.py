@@ -32,6 +32,9 @@ async def observe_safely(session: BrowserSession) -> tuple[Observation | None, A
     for _ in range(2):
         try:
             await restore(session)
+            was_halted, session.was_halted = session.was_halted, False
+            if was_halted and session.current and not await _answers(session):
+                raise FrozenError
             return (await observe(session) if session.current else None), problem
         except FootworkError:
             raise

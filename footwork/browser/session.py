@@ -32,6 +32,8 @@ class BrowserSession:
         """Where the chat was when its page was lost to a crash or a restart."""
         self.news: list[str] = []
         """What happened that no action asked for, until someone reports it."""
+        self.was_halted = False
+        """People often press Stop because the page is stuck, so the next look checks that before it waits."""
         self._new_context = new_context
         self._context: BrowserContext | None = None
         self._opening: asyncio.Task[None] | None = None
@@ -81,6 +83,7 @@ class BrowserSession:
         work = [tab.halt() for tab in self.tabs]
         await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
         self.traffic.begin_action()
+        self.was_halted = True
 
     async def abandon(self) -> None:
         """Give up the tabs, which share the fate of a stuck process, and keep the cookies."""

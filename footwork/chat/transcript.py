@@ -10,6 +10,7 @@ from chainlit.step import StepDict
 from footwork.chat.markdown import as_message, as_plain_text
 from footwork.core.events import (
     ActionDone,
+    ActionStarted,
     AgentSaid,
     Event,
     FileSaved,
@@ -49,6 +50,7 @@ class Transcript:
         self.question: StepDict | None = None
         self.needs_model = False
         self._form: ElementDict | None = None
+        self._offer: StepDict | None = None
         self._chat_id = chat_id
         self._offers_form = offers_form
         self._scripted = False
@@ -68,6 +70,8 @@ class Transcript:
             case PersonSaid():
                 self._person_said(event)
             case RunStarted():
+                if event.continued:
+                    self._step(event, event.id, "user_message", "You", output="Continue")
                 self._scripted = event.tour is not None
                 self.state, self.activity = "working", "Starting"
                 self.needs_model = False
@@ -80,6 +84,8 @@ class Transcript:
                 self._discard_draft()
             case TextStreamed() | AgentSaid():
                 self._agent_wrote(event)
+            case ActionStarted():
+                self.activity = event.title
             case ActionDone():
                 self._action(event)
             case Notice():
@@ -99,7 +105,9 @@ class Transcript:
         """For a person who wants another model. It is no part of the chat's history."""
         self._changes = Changes()
         self._remove_form()
-        self._step(event, event.id, "assistant_message", AUTHOR, output="Which AI model should I use?")
+        if self._offer:
+            self._changes.gone_steps.append(self.steps.pop(self._offer["id"]))
+        self._offer = self._step(event, event.id, "assistant_message", AUTHOR, output="Which AI model should I use?")
         self._add_form(event.id)
         return self._changes
 

@@ -63,7 +63,8 @@ class Viewer:
     async def model_saved(self) -> None:
         if self.transcript.needs_model:
             self.chat.resume()
-        await self.send_status()
+        # The page asks for its starters only as it loads, and they depend on there being a model.
+        await self._emitter.emit("reload", {})
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, TextStreamed) and self._pending and isinstance(self._pending[-1], TextStreamed):
@@ -144,7 +145,6 @@ class Viewer:
             self._replies.add(answering)
             answering.add_done_callback(self._replies.discard)
         finally:
-            # Chainlit locks the message box after every question.
             await asyncio.shield(self._unlock())
 
     async def _unlock(self) -> None:

@@ -11,6 +11,7 @@ import chainlit as cl
 from chainlit import server
 from chainlit.auth import create_jwt
 from chainlit.config import config
+from chainlit.emitter import ChainlitEmitter
 from chainlit.session import WebsocketSession
 
 from footwork.chat.door import LOOPBACK_NAMES, Door, launch_token
@@ -70,6 +71,11 @@ def _serve_viewers(chats: Chats) -> None:
 
     # Chainlit has no hook for a plain reconnect, so this takes the place of its handler for every connection.
     server.sio.on("connection_successful", connected)
+
+    async def stay_unlocked(_emitter: object) -> None:
+        """Chainlit locks the message box around each message and question, and drops an Enter pressed meanwhile."""
+
+    setattr(ChainlitEmitter, "task_start", stay_unlocked)  # noqa: B010
 
     @cl.on_chat_resume
     async def resumable(_thread: object) -> None:

@@ -45,6 +45,8 @@ class RunStarted(BaseEvent):
     team: str
     tour: str | None = None
     """The name of the tour, when a script stands in for the model."""
+    continued: bool = False
+    """It was started by the Continue button, with no new message."""
 
 
 class TurnStarted(BaseEvent):
@@ -66,6 +68,12 @@ class TextStreamed(BaseEvent):
 class AgentSaid(BaseEvent):
     type: Literal["agent_said"] = "agent_said"
     text: str
+
+
+class ActionStarted(BaseEvent):
+    stored: ClassVar[bool] = False
+    type: Literal["action_started"] = "action_started"
+    title: str
 
 
 class ActionDone(BaseEvent):
@@ -147,6 +155,7 @@ Event = Annotated[
     | TurnStarted
     | TextStreamed
     | AgentSaid
+    | ActionStarted
     | ActionDone
     | FileSaved
     | QuestionAsked

@@ -58,7 +58,7 @@ def _explain(error: Exception, choice: Choice) -> RequestError:
             return failures.cut_off(choice)
         case ai.ModelHTTPError(status_code=status) if 400 <= status < 500 and status not in (408, 409):
             what = f"{name} rejected the request{_quote(error, choice)}"
-            return RequestError(what, "start a new chat, or choose another model")
+            return RequestError(what, "try again, or choose another model")
         case ai.ModelUnavailableError():
             return RequestError(f"{name} is overloaded or unavailable", TRY_LATER, pauses=(1, 3, 8))
         case ai.ModelHTTPError() | ai.ModelAPIError(in_stream=True):

@@ -36,6 +36,7 @@ class Endpoint:
             needs_cache_marks=self._model.profile.get("supports_cache", False) and choice.service is not OPENROUTER,
         )
         self._inspected = False
+        self._has_taken_pictures = False
         self.ollama: OllamaModel | None = None
 
     async def aclose(self) -> None:
@@ -68,6 +69,7 @@ class Endpoint:
                 # Only now is it known that the pictures were the trouble.
                 self._reader = replace(self._reader, sees_pictures=False)
                 listener.on_notice(f"{self._choice.model} does not take pictures, so it works from the pages' text.")
+            self._has_taken_pictures |= bool(Shown(messages, ()).pictures)
             return reply
 
     def _drop_refused_reasoning(self, error: Exception, messages: Sequence[Message]) -> bool:
@@ -84,7 +86,7 @@ class Endpoint:
         # Not every server says why. A bare 500 may also be a passing fault, so that gets its retries first.
         status = diagnosis.status_of(error)
         unexplained = status in (400, 415, 422) or (status == 500 and last_chance)
-        if unexplained and self._choice.service is COMPATIBLE:
+        if unexplained and self._choice.service is COMPATIBLE and not self._has_taken_pictures:
             return not diagnosis.blames_context(error)
         return diagnosis.blames_pictures(error)
 

@@ -77,7 +77,9 @@ def moved(choice: Choice) -> RequestError:
 
 def silent(choice: Choice, seconds: float) -> RequestError:
     what = f"{who(choice)} timed out after {in_words(seconds)} of silence"
-    return RequestError(what, "try again, or raise FOOTWORK_MODEL_TIMEOUT", pauses=(0,), timed_out=True)
+    return RequestError(
+        what, "try again, or allow a slow model longer with FOOTWORK_MODEL_TIMEOUT", pauses=(0,), timed_out=True
+    )
 
 
 def cut_off(choice: Choice) -> RequestError:

@@ -21,16 +21,20 @@ class Inbox:
         if self._waiting:
             # They spoke first. The team hears that, and asks again if it still must.
             return
-        self._arrived.clear()
         self.asking = True
         try:
             self._journal.emit(QuestionAsked(text=question))
-            await self._arrived.wait()
+            await self.until_spoken()
         finally:
             self.asking = False
 
     def has_spoken(self) -> bool:
         return bool(self._waiting)
+
+    async def until_spoken(self) -> None:
+        while not self._waiting:
+            self._arrived.clear()
+            await self._arrived.wait()
 
     def take_messages(self) -> list[PersonSaid]:
         taken, self._waiting = self._waiting, []

@@ -73,7 +73,9 @@ class Run:
         self.journal = RunJournal(log)
         self.inbox = Inbox(self.journal, unheard(history, self._memory), present=services.attended)
         self._explain_gap(history)
-        self.journal.emit(RunStarted(team=team, tour=tour.name if tour else None))
+        self.journal.emit(
+            RunStarted(team=team, tour=tour.name if tour else None, continued=not self.inbox.has_spoken())
+        )
         self._work = asyncio.create_task(self._play())
         self.ended = asyncio.create_task(self._see_through())
 

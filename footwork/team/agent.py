@@ -10,7 +10,7 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage
 
-from footwork.core.events import AgentSaid, TurnStarted
+from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel
 from footwork.team.client import as_schema
@@ -53,7 +53,19 @@ class StageAgent(BaseChatAgent):
         return await self.take_turn()
 
     async def _think(self, messages: Sequence[LLMMessage], tools: Sequence[ToolSpec]) -> FromModel:
-        result = await self._client.create([self._instructions, *messages], tools=[as_schema(tool) for tool in tools])
+        """Empty if the person speaks meanwhile: a reply that was written without their message is of no use."""
+        request = self._client.create([self._instructions, *messages], tools=[as_schema(tool) for tool in tools])
+        thinking, spoken = asyncio.create_task(request), asyncio.create_task(self._stage.human.until_spoken())
+        try:
+            await asyncio.wait([thinking, spoken], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            thinking.cancel()
+            spoken.cancel()
+            await asyncio.gather(thinking, spoken, return_exceptions=True)
+        if self._stage.human.has_spoken():
+            self._stage.journal.emit(TextStreamed(text=""))
+            return FromModel()
+        result = thinking.result()
         if isinstance(result.content, str):
             return FromModel(result.content)
         return FromModel(result.thought or "", tuple(ToolCall(c.id, c.name, c.arguments) for c in result.content))

@@ -6,7 +6,7 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 
 from footwork.actions.outcome import Outcome, View
 from footwork.core.errors import FootworkError
-from footwork.core.events import Notice, TextStreamed
+from footwork.core.events import Notice
 from footwork.policy.repetition import RepetitionWatch, Verdict
 from footwork.team.agent import StageAgent
 from footwork.team.briefing import as_own_history, present_moment
@@ -32,8 +32,6 @@ class Surfer(StageAgent):
             history = as_own_history(stage.memory, self.name, await stage.attached_images())
             reply = await self._think([*history, present_moment(stage.memory, view)], stage.gate.tools)
             if stage.human.has_spoken():
-                # The reply was written without what the person has just said.
-                stage.journal.emit(TextStreamed(text=""))
                 continue
             self._show(reply.text)
             if not reply.calls:

@@ -1,7 +1,7 @@
 """The agent that checks the work, and alone may end a run or send it back."""
 
 from autogen_agentchat.messages import BaseChatMessage
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.errors import FootworkError
@@ -88,7 +88,7 @@ class Verifier(StageAgent):
         try:
             reply = await self._consider(_SUM_UP)
             decision = _decision(reply) if reply.calls else Finish(answer=reply.text)
-        except (FootworkError, MalformedCallError):
+        except (FootworkError, MalformedCallError, ValidationError):
             decision = None
         summary = decision.answer if isinstance(decision, Finish) else _bare_summary(self._stage.memory)
         self._stage.remember(self.name, f"The work was paused, and I told the person:\n{summary}")

@@ -46,6 +46,8 @@ export default function ModelForm() {
 
   useEffect(() => {
     form.current?.scrollIntoView({ block: "nearest" });
+    // Disabling the fields for a check takes the focus out of the form.
+    if (status.error) form.current?.querySelector("input[type=password]").focus();
   }, [provider, names, status]);
 
   const bind = (field) => ({
@@ -98,7 +100,7 @@ export default function ModelForm() {
       <Field
         label="Provider"
         control={(id) => (
-          <select id={id} value={provider.id} disabled={status.busy} onChange={pickProvider}>
+          <select id={id} autoFocus value={provider.id} disabled={status.busy} onChange={pickProvider}>
             {options(providers.map((each) => [each.id, each.label]))}
           </select>
         )}

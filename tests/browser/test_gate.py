@@ -97,7 +97,8 @@ async def test_stopping_ends_a_pending_navigation(surfer: Surfer, site: Site, by
     site.closing.set()
     await surfer.click("Next")
     assert "Works" in surfer.screen
-    assert len(surfer.journal.events) == 2
+    cut_off = ["Stopped while trying to click 'Slow'"] if by_link else []
+    assert [event.title for event in surfer.journal.events[1:]] == [*cut_off, "Clicked 'Next'"]
 
 
 async def test_a_site_that_never_answers(surfer: Surfer, site: Site) -> None:

@@ -51,6 +51,8 @@ async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, 
         await until(lambda: len(model.requests) == 3)
         link = app.link
         app.kill()
+        await expect(chat.page.get_by_text("Footwork is not running. Start it again;")).to_be_visible()
+        await expect(chat.stop).to_be_hidden()
 
         assert app.start().link == link
         await chat.reload()
@@ -61,6 +63,7 @@ async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, 
         model.answer_with(*conclude("Found it."))
         await chat.resume.click()
         await chat.sees("Found it.")
+        await expect(chat.own_messages.last).to_have_text("Continue")
         resumed = model.requests[3]
         assert "Find the article about lumens" in resumed.text
         assert "How bright should a lantern be?" in resumed.page

@@ -1,6 +1,7 @@
 """Questions, Stop and steering."""
 
 import asyncio
+import re
 
 from playwright.async_api import expect
 
@@ -113,13 +114,10 @@ async def test_stop_works_during_a_question(chat, model):
 
 
 async def test_a_message_in_mid_run_steers_the_very_next_step(chat, model, practice):
-    outdated = Paused(go(f"{practice.url}/shop"))
-    model.answer_with(outdated, go(f"{practice.url}/articles"), *conclude("Read them."))
-    await chat.send("Open the shop")
+    model.answer_with(Paused(go(f"{practice.url}/shop")), go(f"{practice.url}/articles"), *conclude("Read them."))
+    await chat.send(f"Open the shop at {practice.url}")
     await until(lambda: model.requests)
     await chat.send("No, the articles")
-    await expect(chat.page.get_by_role("status").filter(has_text="Taking in your message")).to_be_visible()
-    outdated.until.set()
     await chat.sees("Read them.")
     assert model.requests[1].latest_request == "No, the articles"
     await expect(chat.actions).to_have_count(1)
@@ -141,3 +139,25 @@ async def test_a_run_goes_on_when_its_tab_closes(chat, app, visit, model, practi
     await back.open(address)
     await back.sees("Done while you were away.")
     await back.pictures_load(1)
+
+
+async def test_what_is_typed_as_a_chat_begins_is_kept(chat, model):
+    model.respond_with(lambda _: Hang())
+    await chat.box.fill("alpha")
+    # In one go, before the page can move to the chat's own address.
+    await chat.box.evaluate(
+        """async box => {
+            document.getElementById("chat-submit").click();
+            await new Promise(resolve => setTimeout(resolve));
+            document.getElementById("chat-input").focus();
+            document.execCommand("insertText", false, "beta");
+        }"""
+    )
+    await expect(chat.page).to_have_url(re.compile("/thread/"))
+    await expect(chat.stop).to_be_visible()
+    await expect(chat.box).to_have_value("beta")
+    await chat.box.press("Enter")
+    await until(lambda: model.requests and model.requests[-1].latest_request == "beta")
+    await expect(chat.own_messages).to_have_text(["alpha", "beta"])
+    await chat.stop.click()
+    await chat.sees("Stopped.")

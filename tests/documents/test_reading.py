@@ -19,7 +19,7 @@ AS_PDF = {"Content-Type": "application/pdf"}
 
 async def test_an_attachment_is_read_with_no_page_open(surfer: Surfer) -> None:
     surfer.workspace.reserve("Prices.XLSX").write_bytes(samples.saved(samples.workbook(samples.ROWS).save))
-    assert 'Give file, one of: "Prices.XLSX"' in (await surfer.attempt("read")).result
+    assert 'with file, one of: "Prices.XLSX"' in (await surfer.attempt("read")).result
     outcome = await surfer.do("read", file="Prices.XLSX")
     assert (outcome.title, outcome.result) == (
         "Read 'Prices.XLSX'",

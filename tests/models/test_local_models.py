@@ -190,3 +190,11 @@ async def test_real_ollama(harness: Harness, provider: str) -> None:
 
     harness.use(replace(choice, model="not-pulled"))
     assert "no model called not-pulled" in str(await harness.failure())
+
+
+async def test_a_model_that_has_taken_a_picture_is_not_later_thought_blind(harness: Harness) -> None:
+    harness.server.answer_with(say("I see it."), HttpError(400, "bad"))
+    harness.use(LOCAL)
+    await harness.ask([*TASK, PAGE])
+    assert "rejected the request" in str(await harness.failure([*TASK, PAGE]))
+    assert pictures_sent(harness) == [1, 1]

@@ -4,12 +4,13 @@ import socket
 import pytest
 
 from footwork.core.errors import FootworkError
-from footwork.core.events import PersonSaid, RunEnded, RunStarted
+from footwork.core.events import ActionStarted, Notice, PersonSaid, RunEnded, RunStarted
 from footwork.models.scripted import act, call, say
 from footwork.models.tours import TOURS
 from footwork.runs.chat import LONGEST_MESSAGE
 from tests.support.model_server import Hang, Paused
-from tests.support.moves import ask, conclude, finish, go, until
+from tests.support.moves import ask, click, conclude, finish, go, until
+from tests.support.site import serve
 
 
 async def test_stop_ends_a_page_load_that_hangs_and_the_rest_of_its_batch(start, model, practice):
@@ -53,13 +54,11 @@ async def test_stop_at_any_moment_loses_no_message_and_leaves_nothing_running(st
 
 
 async def test_a_message_during_the_check_is_not_answered_with_the_old_result(start, model):
-    outdated = Paused(finish("The old answer."))
-    model.answer_with(say("Found it."), outdated, *conclude("The new answer."))
+    model.answer_with(say("Found it."), Paused(finish("The old answer.")), *conclude("The new answer."))
     driver = start()
     await driver.chat.say("Find it")
     await until(lambda: len(model.requests) == 2)
     await driver.chat.say("In euros, please")
-    outdated.until.set()
     assert (await driver.ended()).answer == "The new answer."
     assert model.requests[2].latest_request == "In euros, please"
     assert len(driver.seen(RunStarted)) == 1
@@ -103,3 +102,25 @@ async def test_a_message_past_the_limit_is_refused_and_starts_nothing(start):
     with pytest.raises(FootworkError, match="100,000 characters"):
         await driver.chat.say("x" * (LONGEST_MESSAGE + 1))
     assert driver.seen(PersonSaid) == []
+
+
+async def test_a_click_that_stop_cut_off_is_shown_and_its_frozen_page_does_not_hold_up_the_next_message(start, model):
+    def script(shown):
+        shown = yield go(page)
+        yield click(shown, "button", "Spin")
+
+    with serve() as site:
+        site.page("/sent", "Sent")
+        freeze = "const sent = new XMLHttpRequest(); sent.open('GET', '/sent', false); sent.send(); while (true);"
+        page = site.page("/", f'<button onclick="{freeze}">Spin</button>')
+        model.play(script)
+        driver = start(page_timeout=600)
+        await driver.chat.say(f"Press it at {page}")
+        await until(lambda: site.requests_to("/sent"))
+        await driver.chat.stop()
+        assert driver.titles[-1] == "Stopped while trying to click 'Spin'"
+        assert [event.title for event in driver.seen(ActionStarted)][-1] == "Trying to click 'Spin'"
+
+        model.answer_with(*conclude("Back."))
+        assert (await driver.do("Hello?")).answer == "Back."
+        assert "froze" in driver.seen(Notice)[-1].text

@@ -19,7 +19,8 @@ class MemoryJournal:
         self.screenshots: list[bytes] = []
 
     def emit(self, event: Event) -> None:
-        self.events.append(event)
+        if event.stored:
+            self.events.append(event)
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         self.screenshots.append(jpeg)
