@@ -1,4 +1,5 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
+import { keepDraft } from "./draft.js";
 import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import "./live/panel.js";
@@ -6,6 +7,7 @@ import "./logins.js";
 import { keepStatusBar } from "./status-bar.js";
 
 new MutationObserver(() => {
+  keepDraft();
   keepStatusBar();
   nameControls();
   followNewest();

@@ -10,6 +10,7 @@ from footwork.browser.settle import begin_action, settle
 from footwork.browser.snapshot import Item, Point
 from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
+from footwork.core.events import ActionStarted, Journal
 from footwork.store.workspace import Workspace
 
 A = TypeVar("A", bound=Arguments)
@@ -27,6 +28,7 @@ class Step:
 
     session: BrowserSession
     workspace: Workspace
+    journal: Journal
     title: str = ""
     attempt: str = ""
     """The title's other form, for when it fails: click 'Save'"""
@@ -45,6 +47,7 @@ class Step:
         """Called before acting, since a dialog or a failure can end the handler at any point."""
         self.title, self.attempt = f"{done} {what}".strip(), f"{attempt} {what}".strip()
         self.result = f"{self.title}."
+        self.journal.emit(ActionStarted(title=f"Trying to {self.attempt}"))
 
     async def find(self, ref: str) -> Target:
         self.target = await Target.find(self.session, ref)
@@ -67,6 +70,7 @@ class Action(Generic[A]):
     effect: Effect
     attempt: str
     """What the person is told was tried, when it fails before the handler knows more."""
+    needs_browser: Callable[[A], bool] = lambda _: True
 
 
 AnyAction = Action[Any]
@@ -76,6 +80,9 @@ def said(text: str, longest: int = 60) -> str:
     return f"'{one_line(text, longest)}'"
 
 
-def called(control: Item) -> str:
-    """What a person would call the control."""
-    return said(control.name) if control.name else _NOUNS.get(control.role, "an item on the page")
+def called(control: Item, joining: str = "in") -> str:
+    """What a person would call the control, with its row or section when it has twins."""
+    # A label's colon and its star for "required" are not part of its name.
+    name = control.name.rstrip(":：* ") or control.name
+    words = said(name) if name else _NOUNS.get(control.role, "an item on the page")
+    return f"{words} {joining} {said(control.context.rstrip(':： '))}" if control.context else words

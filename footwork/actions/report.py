@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from footwork.actions.action import Effect, Step, said
-from footwork.browser.changes import brief_messages, compare, is_same_screen
+from footwork.browser.changes import brief_messages, compare, is_same_screen, new_notices
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, quoted
 from footwork.browser.snapshot import Observation
@@ -58,6 +58,12 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
         report.tell(f"Now on {title}{one_line(after.url, 150)}", arrived)
     else:
         report.tell(changes.summary(ignoring=step.target.control.ref if step.target else ""))
+    # A second "Saved" after a button is news. A banner that follows the reader from link to link is not.
+    may_repeat = step.target is not None and step.target.control.role == "button"
+    if notices := new_notices(before, after, changes, may_repeat=may_repeat):
+        report.tell(
+            f"The page says {', '.join(map(quoted, notices))}.", f"The page says {said(' '.join(notices), 200)}."
+        )
     if messages:
         report.tell(f"Shown for a moment: {', '.join(messages)}.")
     if after.page.loading:
@@ -67,7 +73,10 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
 
 def report_on_files(step: Step, saved: list[str], failed: list[str], report: Report) -> None:
     for name in saved:
-        report.tell(f"Downloaded {quoted(name)}; the person has it.", f"Downloaded {said(name, 150)}.")
+        report.tell(
+            f"Downloaded {quoted(name)}; the person has it, and read can open it by name.",
+            f"Downloaded {said(name, 150)}.",
+        )
     for name in failed:
         report.tell(f"The download of {quoted(name)} failed.", f"The download of {said(name, 150)} failed.")
     for name in step.session.downloads.unfinished:

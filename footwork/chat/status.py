@@ -4,6 +4,7 @@ from typing import Literal
 
 from footwork.core.events import (
     ActionDone,
+    ActionStarted,
     ApprovalAnswered,
     ApprovalAsked,
     ControlChanged,
@@ -32,8 +33,8 @@ class Status:
         match event:
             case RunStarted():
                 self._state, self._activity = "working", "Starting"
-            case TurnStarted(title=text) | ActionDone(title=text) | Notice(text=text) if self._state == "working":
-                self._activity = text
+            case TurnStarted(title=text) | ActionStarted(title=text) | ActionDone(title=text) | Notice(text=text):
+                self._activity = text if self._state == "working" else self._activity
             case QuestionAsked():
                 self._state, self._activity = "waiting", "Waiting for your answer"
             case PersonSaid() if self._state in ("working", "waiting"):

@@ -47,6 +47,7 @@ class Transcript:
         self._offers_form = offers_form
         self._scripted = False
         self._form: ElementDict | None = None
+        self._offer: StepDict | None = None
         self._question_card: ElementDict | None = None
         self._approvals: dict[str, ApprovalAsked] = {}
         self._plan: PlanUpdated | None = None
@@ -66,6 +67,8 @@ class Transcript:
             case RunStarted():
                 self._scripted, self.needs_model = event.tour is not None, False
                 self.sheet.remove_card(self._form)
+                if event.continued:
+                    self.sheet.step(event, event.id, "user_message", "You", output="Continue")
             case TurnStarted():
                 self._turn, self._group, self._anchor = event, None, event.id
                 self._report, self._last_words = self._last_words, None
@@ -99,7 +102,9 @@ class Transcript:
         """For a person who wants another model. It is no part of the chat's history."""
         offer = Notice(text="Which AI model should I use?")
         self.sheet.remove_card(self._form)
-        self.sheet.step(offer, offer.id, "assistant_message", AUTHOR, output=offer.text)
+        if self._offer:
+            self.sheet.remove_step(self._offer)
+        self._offer = self.sheet.step(offer, offer.id, "assistant_message", AUTHOR, output=offer.text)
         self._form = self.sheet.card(offer.id, "ModelForm")
         return self.sheet.take_changes()
 

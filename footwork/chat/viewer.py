@@ -87,7 +87,8 @@ class Viewer:
             case {"footwork": "model-saved"}:
                 if self.transcript.needs_model:
                     chat.resume()
-                await self._send_status()
+                # The page asks for its starters only as it loads, and they depend on there being a model.
+                await self._emitter.emit("reload", {})
             case {"footwork": "attaching"}:
                 # Chainlit drops the files of a reply to its question prompt, but not those of a message.
                 await self._stop_asking()
@@ -185,7 +186,6 @@ class Viewer:
             self._replies.add(answering)
             answering.add_done_callback(self._replies.discard)
         finally:
-            # Chainlit locks the message box after every question.
             await asyncio.shield(self._unlock())
 
     async def _unlock(self) -> None:

@@ -54,6 +54,8 @@ class RunStarted(BaseEvent):
     team: str
     tour: str | None = None
     """The name of the tour, when a script stands in for the model."""
+    continued: bool = False
+    """It was started by the Continue button, with no new message."""
 
 
 class TurnStarted(BaseEvent):
@@ -75,6 +77,12 @@ class TextStreamed(BaseEvent):
 class AgentSaid(BaseEvent):
     type: Literal["agent_said"] = "agent_said"
     text: str
+
+
+class ActionStarted(BaseEvent):
+    stored: ClassVar[bool] = False
+    type: Literal["action_started"] = "action_started"
+    title: str
 
 
 class ActionDone(BaseEvent):
@@ -217,6 +225,7 @@ Event = Annotated[
     | TurnStarted
     | TextStreamed
     | AgentSaid
+    | ActionStarted
     | ActionDone
     | FileSaved
     | QuestionAsked

@@ -85,7 +85,9 @@ class Run:
             self._memory.plan = None
         self.inbox = Inbox(self.journal, waiting, control, lambda: page_need(browser), present=services.attended)
         self._explain_gap(history)
-        self.journal.emit(RunStarted(team=team, tour=tour.name if tour else None))
+        self.journal.emit(
+            RunStarted(team=team, tour=tour.name if tour else None, continued=not self.inbox.has_spoken())
+        )
         self._work = asyncio.create_task(self._play())
         self.ended = asyncio.create_task(self._see_through())
 

@@ -7,7 +7,7 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from footwork.actions.outcome import Outcome, View
 from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError
-from footwork.core.events import Notice, TextStreamed
+from footwork.core.events import Notice
 from footwork.core.tools import ToolCall
 from footwork.policy.repetition import RepetitionWatch, Verdict
 from footwork.team.agent import StageAgent
@@ -37,8 +37,6 @@ class Surfer(StageAgent):
             tools = [*stage.gate.tools, *([Tick.spec(_TICK)] if stage.memory.plan else [])]
             reply = await self._think([*history, present_moment(stage.memory, view)], tools)
             if stage.human.has_spoken():
-                # The reply was written without what the person has just said.
-                stage.journal.emit(TextStreamed(text=""))
                 continue
             self._show(reply.text)
             if not reply.calls:

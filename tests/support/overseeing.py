@@ -20,7 +20,8 @@ class Overseer:
         self.emit(PersonSaid(text=text, files=list(files)))
 
     def emit(self, event):
-        self.events.append(event)
+        if event.stored:
+            self.events.append(event)
         self.oversight.trust.hear(event)
 
     def keep_screenshot(self, jpeg):
