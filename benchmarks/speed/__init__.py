@@ -1,0 +1,1 @@
+"""Speed, size and memory, against other browser agents."""
