@@ -1,5 +1,6 @@
 """Hiding passwords in what the page script replies, before anything here cuts or rewords it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from footwork.browser.snapshot import Item
@@ -11,7 +12,8 @@ _NOT_WORDS = {"kind", "ref", "role", "entry", "flags", "purpose", "address", "do
 
 def without_secrets(reply: dict[str, Any], secrets: Secrets) -> dict[str, Any]:
     unlisted = reply.pop("unlisted", [])
-    if not secrets:
+    # One search through all of it is much quicker than one for each string, and nearly always finds nothing.
+    if not secrets or not secrets.found_in("\n".join(_strings([reply, unlisted]))):
         return reply
     telling = [each for each in unlisted if secrets.found_in(each["text"])]
     held_whole = {secret for each in telling for secret in secrets.found_in(each["text"])}
@@ -37,6 +39,14 @@ def without_secrets(reply: dict[str, Any], secrets: Secrets) -> dict[str, Any]:
     if labels and "items" in (cleaned.get("value") or ()):
         cleaned["value"]["items"] += labels
     return cleaned
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
 
 
 def _words(item: Item) -> str:

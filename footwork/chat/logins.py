@@ -93,13 +93,13 @@ async def _answer(chat: Chat, form: _Answer) -> None:
         if not (code := "".join(form.code.split())):
             raise FootworkError("Enter the code.")
         chat.logins.give_code(need.origin, code)
-        meaning = f"I entered the code for {need.origin} privately. Type {{{{code}}}} to fill it in."
+        meaning = f"I entered the code for {need.origin} privately, so you can fill it in now."
     else:
         if not form.password:
             raise FootworkError("Enter the password.")
         login = Login(need.origin, form.username.strip(), form.password)
         await chat.logins.give(login, save=form.save)
-        meaning = f"I entered my login for {need.origin} privately. Type {login.placeholders} to fill it in."
+        meaning = f"I entered my login for {need.origin} privately, so you can fill it in now."
     if form.stay:
         await chat.logins.cookies.keep(need.origin)
     # Saving can wait for the keyring, and the run may have gone on meanwhile.

@@ -3,6 +3,7 @@
 import asyncio
 import html
 import json
+import re
 import subprocess
 from urllib.parse import parse_qs, quote
 
@@ -10,6 +11,7 @@ from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
 from footwork.policy.secrets import HIDDEN
+from tests.live.panel import Panel
 from tests.support.app import FOOTWORK, App
 from tests.support.moves import ask, click, conclude, go
 from tests.support.passwords import ECHO_STYLE, PASSWORD, SIGN_IN, leaks, shows_echo
@@ -129,3 +131,49 @@ async def test_a_password_from_the_prompt_is_used_and_never_shown(tmp_path, mode
         assert not chat.errors
     assert "Traceback" not in app.log
     assert "Zq7xK" not in app.printed + app.log
+
+
+async def test_taking_over_from_the_card_then_a_code_then_a_new_chat(tmp_path, model, site, visit):
+    address = serve_account(site)
+    site.page("/in", CARELESS + "<style>[type=password] { position: fixed; inset: 300px; width: 99px }</style>")
+    site.page("/code", "<label>Verification code <input oninput='document.title = `Got ${value}`'></label>")
+    site.page("/who", "<script>document.write(document.cookie ? 'Signed in' : 'Signed out')</script>")
+
+    def script(shown):
+        yield go(address)
+        yield say("It wants a sign-in.")
+        shown = yield ask("Please sign in.")
+        assert f"Welcome, {HIDDEN}" in shown.page
+        yield go(f"{site.url}/code")
+        yield say("It wants a code.")
+        shown = yield ask("Please give the code.")
+        shown = yield act(call("type", ref=shown.ref("textbox", "Verification"), text="{{code}}"))
+        yield from conclude(shown.search("Got .*")[0])
+
+    def checks(shown):
+        yield from conclude((yield go(f"{site.url}/who")).search("Signed (in|out)")[0])
+
+    with App(tmp_path, model.env) as app:
+        chat = await visit(app)
+        page, panel = chat.page, Panel(chat.page)
+        model.play(script)
+        await chat.send(f"Open my account at {site.url}")
+        card = page.get_by_role("form", name=site.url)
+        await card.get_by_label("Stay signed in").check()
+        await card.get_by_role("button", name="Take over").click()
+        await panel.says("You have the browser")
+        await panel.click(320, 310)
+        await page.keyboard.type(PASSWORD)
+        await page.keyboard.press("Enter")
+        await expect(panel.address).to_have_value(re.compile("/home"))
+        await panel.button("Hand back").click()
+        await card.get_by_label("Code", exact=True).fill("730 914")
+        await card.get_by_role("button", name="Use this code").click()
+        await chat.sees(f"Got {HIDDEN}")
+
+        model.play(checks)
+        later = await visit(app)
+        await later.send(f"Am I signed in at {site.url} ?")
+        await later.sees("Signed in")
+    assert_nothing_got_out(tmp_path, model, app.log)
+    assert "730914" not in "".join(shown.text for shown in model.requests)
