@@ -161,10 +161,13 @@ class Gate:
         clock = session.traffic.clock
         if may_reuse and is_as_left and clock.stops == self._stops_seen and time.monotonic() < self._fresh_until:
             return session.latest, None
+        stops = clock.stops
         session.latest, problem = await observe_safely(session)
-        if clock.is_stopped:
+        if clock.is_stopped or clock.stops != stops:
+            # A card came in the middle of that look.
             await clock.running()
-            session.latest, problem = await observe_safely(session)
+            session.latest, later_problem = await observe_safely(session)
+            problem = problem or later_problem
         self._stops_seen = clock.stops
         session.writes.cards.remember(session.latest)
         if session.current and not session.tab.shows_error:

@@ -72,6 +72,7 @@ async def _declare_input(call: Arguments, step: Step) -> None:
         tab.touches.typed = [*others, field.model_copy(update={"value": call.text.strip()})]
     tab.touches.level, tab.touches.next_is_opened = "input", False
     writes.begin(Intent("press" if _presses(call, aim) else "edit", aim.control, tab.touches.typed))
+    await tab.guard(writes.tune())
     if writes.deed.intent.commits:
         await writes.hold_sockets(session.tab, aim.frame)
 
@@ -141,6 +142,7 @@ async def _declare_answer(call: AnswerDialog, step: Step, earlier_action: str) -
     if dialog.type == "alert":
         # It may only be the page's word on how the press before it went.
         writes.deed = replace(earlier, is_inherited=earlier.declined)
+    await writes.tune()
     await writes.hold_sockets(tab, tab.page.main_frame)
 
 

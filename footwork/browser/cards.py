@@ -1,6 +1,7 @@
 """Putting a question to the person, with the page as it last looked."""
 
 import asyncio
+import unicodedata
 from collections.abc import Callable
 
 from footwork.browser import pictures
@@ -55,4 +56,6 @@ class Cards:
 
 
 def _plain(text: str) -> str:
-    return without_cards(defused(text))
+    visible = defused(text)
+    hidden = sum(unicodedata.category(each) in ("Cf", "Cn") for each in text if each not in visible)
+    return without_cards(visible) + (f" (and {hidden} invisible characters)" if hidden else "")

@@ -39,6 +39,7 @@ class Paused:
     new_tab: str | None = None
     """The DevTools id of the pop-up whose first document this is."""
     opener: str | None = None
+    is_picture: bool = False
     is_approved: bool = False
 
 
@@ -62,7 +63,15 @@ class Interceptor:
     def __init__(self, devtools: CDPSession) -> None:
         self.watchers: WeakSet[Watcher] = WeakSet()
         self._devtools = devtools
+        self._kinds: tuple[str, ...] = ()
         devtools.on("Fetch.requestPaused", self._on_paused)
+
+    async def tune(self) -> None:
+        """Pictures are many, so they are paused only while a committing press could be carried out by one."""
+        kinds = (*_KINDS, "Image") if any(watcher.holds_gets for watcher in self.watchers) else _KINDS
+        if kinds != self._kinds:
+            self._kinds = kinds
+            await self._devtools.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in kinds]})
 
     async def release(self, paused: Paused) -> bool:
         """Returns False when the page has given the request up meanwhile."""
@@ -137,7 +146,7 @@ async def interceptor_of(browser: Browser | None) -> Interceptor:
 async def _start(browser: Browser) -> Interceptor:
     devtools = await browser.new_browser_cdp_session()
     interceptor = Interceptor(devtools)
-    await devtools.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _KINDS]})
+    await interceptor.tune()
     return interceptor
 
 
@@ -153,4 +162,10 @@ def _paused(event: dict[str, Any]) -> Paused:
         is_whole=all("bytes" in part for part in parts) and bool(parts or not sent.get("hasPostData")),
         is_document=event["resourceType"] == "Document",
     )
-    return Paused(request, event["requestId"], event.get("redirectedRequestId"), headers)
+    return Paused(
+        request,
+        event["requestId"],
+        event.get("redirectedRequestId"),
+        headers,
+        is_picture=event["resourceType"] == "Image",
+    )

@@ -1,28 +1,24 @@
 """Once the team has seen something private, nothing goes to a site that the person did not name without their say."""
 
-import ipaddress
-from collections.abc import Callable
-from urllib.parse import urldefrag, urlsplit
+from typing import get_args
+from urllib.parse import urldefrag
 
 from footwork.browser.cards import Cards, DeclinedError
 from footwork.core.events import PrivateSeen, SentValue
-from footwork.policy.card_values import card_values
+from footwork.network.filter import Filter
+from footwork.policy.card_values import card_values, masked_address
+from footwork.policy.hosts import as_ip, endpoint_of
+from footwork.policy.intent import FormField
+from footwork.policy.ip_ranges import Zone
 from footwork.policy.outgoing import Outgoing, origin_of
 from footwork.policy.oversight import Oversight
+from footwork.policy.reach import Refusal, zone_at
 from footwork.policy.trust import site_of
 
 
-def _is_private(address: str) -> bool:
-    host = urlsplit(address).hostname or ""
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return host == "localhost"
-
-
 class Sharing:
-    def __init__(self, oversight: Oversight, cards: Cards) -> None:
-        self.is_private: Callable[[str], bool] = _is_private
+    def __init__(self, oversight: Oversight, cards: Cards, network: Filter) -> None:
+        self._network = network
         self._oversight = oversight
         self._cards = cards
         self._query: str | None = None
@@ -35,7 +31,11 @@ class Sharing:
 
     def note_seen(self, addresses: list[str]) -> None:
         for address in addresses:
-            if not self._oversight.trust.seen_private and address.startswith("http") and self.is_private(address):
+            if (
+                not self._oversight.trust.seen_private
+                and address.startswith("http")
+                and self._network.is_private(address)
+            ):
                 self.note_private(address)
 
     def note_private(self, address: str) -> None:
@@ -54,8 +54,12 @@ class Sharing:
         is_free = self._oversight.person_has_control or trust.named(address) or trust.allows("share", address)
         return trust.seen_private and not is_free and site_of(address) not in self._cleared
 
+    async def before_looking_up(self, address: str) -> None:
+        """Any other host is left to the network filter first, whose own card may make this one needless."""
+        if _has_public_name(address):
+            await self.before_opening(address)
+
     async def before_opening(self, address: str) -> None:
-        """Asked before the browser hears of the address, since even looking up its host can give something away."""
         label, value = ("Address", address) if self._query is None else ("Search for", self._query)
         await self.before_giving(address, label, value, pictured=False)
 
@@ -70,6 +74,16 @@ class Sharing:
         is_return = not request.is_write and request.url in self._visited
         return self.guards(request.url) and site_of(request.url) != site_of(source) and not is_return
 
-    async def approves_entry(self, request: Outgoing) -> bool:
-        values = [SentValue(label="Address", value=request.url), *(card_values(request, []) if request.body else [])]
+    async def approves_entry(self, request: Outgoing, fields: list[FormField]) -> bool:
+        if not _has_public_name(request.url) and await self._network.obstacle(request.url) in get_args(Refusal):
+            # The filter will refuse it whatever the person says, and explains why.
+            return True
+        values = [SentValue(label="Address", value=masked_address(request.url, fields))]
+        values += card_values(request, fields) if request.body else []
         return await self._cards.ask("share", request.url, values)
+
+
+def _has_public_name(address: str) -> bool:
+    """Its owner hears of each look-up, and the name itself can hold a message."""
+    endpoint = endpoint_of(address)
+    return endpoint is not None and as_ip(endpoint.host) is None and zone_at(endpoint.host, None) is Zone.PUBLIC

@@ -23,15 +23,20 @@ class Sockets:
         self._listeners: list[asyncio.Task[None]] = []
         self._calls: set[asyncio.Task[object]] = set()
 
-    async def hold(self, tab: Tab, frame: Frame, approves: Callable[[list[Outgoing]], Awaitable[bool]]) -> None:
+    async def hold(self, tab: Tab, frame: Frame, approves: Callable[[list[Outgoing]], Awaitable[bool]]) -> str:
+        """Returns the address of a socket that cannot be held because a worker has it, if there is one."""
         self._stop_listening()
+        unheld = []
         if tab.dialog:
             # The page begins this hold by itself, in whichever frame has the dialog.
             self._frames = tab.page.frames[:_MOST_FRAMES]
         else:
             self._frames = list({frame, tab.page.main_frame})
-            await tab.guard(asyncio.gather(*(call_intent(each, "beginHold") for each in self._frames)))
+            replies = await tab.guard(asyncio.gather(*(call_intent(each, "beginHold") for each in self._frames)))
+            own = [url for reply in replies if isinstance(reply, list) for url in reply]
+            unheld = [each.url for each in tab.sockets if not each.is_closed() and each.url not in own]
         self._listeners = [asyncio.create_task(_listen(each, approves)) for each in self._frames]
+        return unheld[0] if unheld and tab.page.workers else ""
 
     def end(self) -> None:
         """Drops what is still held. It is not waited for, since the page may be stuck."""

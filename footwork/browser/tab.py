@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import urldefrag
 
-from playwright.async_api import CDPSession, Dialog, FileChooser, Page
+from playwright.async_api import CDPSession, Dialog, FileChooser, Page, WebSocket
 
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
 from footwork.browser.touches import Touches
@@ -33,11 +33,13 @@ class Tab:
         self.frame_ids: set[str] = set()
         """With the two above, what DevTools knows this tab by."""
         self.touches = Touches("input" if opener and opener.touches.level != "none" else "none")
-        self.touches.arrive(page.url)
+        self.touches.first_address = page.url
+        self.sockets: list[WebSocket] = []
         self._traffic = traffic
         self._timeout = timeout
         self._interrupted = asyncio.Event()
         self._devtools = asyncio.create_task(self._attach())
+        page.on("websocket", self._on_socket)
         # While this is listened for, the system's own file picker stays shut.
         page.on("filechooser", lambda chooser: setattr(self, "chooser", chooser))
 
@@ -149,6 +151,9 @@ class Tab:
         except DriverError:
             return None
         return devtools
+
+    def _on_socket(self, socket: WebSocket) -> None:
+        self.sockets = [*(each for each in self.sockets if not each.is_closed()), socket]
 
     def _on_document(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:

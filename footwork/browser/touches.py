@@ -18,20 +18,24 @@ class Touches:
     typed: list[FormField] = field(default_factory=list)
     next_is_opened: bool = False
     """The next document comes from an address that was opened, and not from this page."""
+    first_address: str = ""
+    """What a pop-up already showed when it was announced."""
+    _has_arrived: bool = False
     _address: str = ""
     _left: str = ""
     _left_at: float = float("-inf")
 
     def arrive(self, address: str) -> None:
         # A pop-up's first document is as much the work of the input as the page that opened it.
-        is_first = not self._address.startswith("http")
+        is_first = not self._has_arrived and self.first_address in ("", "about:blank", address)
         if self.level == "input" and not is_first:
-            self._left, self._left_at = self._address, time.monotonic()
+            self._left, self._left_at = self._address or self.first_address, time.monotonic()
         if self.next_is_opened:
             self.level, self.typed = "none", []
         elif self.level == "input" and not is_first:
             self.level = "led"
         self._address, self.next_is_opened = address, False
+        self._has_arrived |= address.startswith("http")
 
     def level_for(self, headers: dict[str, str]) -> Touch:
         """A page can save as it is left, and that request may be seen after the next page has arrived."""

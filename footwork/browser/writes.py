@@ -12,14 +12,15 @@ from urllib.parse import urldefrag
 
 from playwright.async_api import BrowserContext, Frame
 
-from footwork.browser.cards import Cards
+from footwork.browser.cards import Cards, DeclinedError
 from footwork.browser.interception import Interceptor, Paused, interceptor_of
 from footwork.browser.sharing import Sharing
 from footwork.browser.sockets import Sockets
 from footwork.browser.tab import Tab
 from footwork.browser.traffic import Traffic
+from footwork.network.filter import Filter
 from footwork.policy.addresses import site_name
-from footwork.policy.card_values import card_values, is_secret_name
+from footwork.policy.card_values import card_values, field_values, is_secret_name
 from footwork.policy.commit_words import link_commits
 from footwork.policy.intent import Control, Intent
 from footwork.policy.outgoing import Outgoing
@@ -49,20 +50,24 @@ class Deed:
 
 
 class Writes:
-    def __init__(self, oversight: Oversight, tabs: list[Tab], traffic: Traffic, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, oversight: Oversight, tabs: list[Tab], traffic: Traffic, network: Filter, tell: Callable[[str], None]
+    ) -> None:
         self.tabs = tabs
         self.cards = Cards(oversight, traffic.clock)
-        self.sharing = Sharing(oversight, self.cards)
+        self.sharing = Sharing(oversight, self.cards, network)
         self.sockets = Sockets()
         self.deed = Deed()
         self._oversight = oversight
         self._traffic = traffic
         self._tell = tell
+        self._interceptor: Interceptor | None = None
         self._habits = Habits()
         self._committing_links: set[str] = set()
         self._declined: dict[int, str] = {}
         """The wording of the control that led to each request that was declined."""
-        self._unspent: set[int] = set()
+        self._unspent: set[Outgoing] = set()
+        """Approved after the page had given them up, so its next try needs no card."""
         self._released: deque[Paused] = deque(maxlen=_REMEMBERED)
         self._reported: deque[tuple[float, str, str]] = deque(maxlen=_REMEMBERED)
         self._one_at_a_time = asyncio.Lock()
@@ -71,11 +76,16 @@ class Writes:
 
     async def watch(self, context: BrowserContext) -> None:
         context.on("request", lambda each: self._reported.append((time.monotonic(), each.method, each.url)))
-        (await interceptor_of(context.browser)).watchers.add(self)
+        self._interceptor = await interceptor_of(context.browser)
+        self._interceptor.watchers.add(self)
 
     def begin(self, intent: Intent) -> None:
         self.deed = Deed(intent, loads=self._traffic.loads)
         self._unspent.clear()
+
+    async def tune(self) -> None:
+        if self._interceptor:
+            await self._interceptor.tune()
 
     def note_links(self, control: Control) -> None:
         self._committing_links |= {urldefrag(url).url for wording, url in control.links if link_commits(wording, url)}
@@ -90,7 +100,11 @@ class Writes:
             is_free = self._oversight.person_has_control or not deed.intent.commits
             return is_free or await self.approves(messages, deed, doubt=True)
 
-        await self.sockets.hold(tab, frame, approves)
+        if unheld := await self.sockets.hold(tab, frame, approves):
+            # What it would send cannot be seen, so the card comes before the press and shows the page's fields.
+            if not await self.cards.ask("write", unheld, field_values(deed.intent.control.fields)):
+                raise DeclinedError(unheld)
+            deed.approved = True
 
     @property
     def context_id(self) -> str:
@@ -131,14 +145,13 @@ class Writes:
                     await asyncio.wait_for(deed.asked.wait(), _DOUBT_SECONDS)
             deed.asked.set()
             async with self._one_at_a_time:
-                if mark in self._unspent or (doubt and deed.approved):
-                    self._unspent.discard(mark)
+                if self._unspent.issuperset(requests) or (doubt and deed.approved):
+                    self._unspent.difference_update(requests)
                     return True
                 is_tried_anew = intent.kind == "open" or intent.commits or self._declined.get(mark) == _name(intent)
                 if deed.declined or (mark in self._declined and not is_tried_anew):
                     return False
-                fields = [*reversed(intent.typed), *intent.control.fields]
-                values = [value for request in requests for value in card_values(request, fields)]
+                values = [value for request in requests for value in card_values(request, intent.known_fields)]
                 approved = await self.cards.ask("share" if shares else "write", requests[0].url, values)
                 deed.approved |= approved
                 if not approved:
@@ -184,7 +197,7 @@ class Writes:
         with self._traffic.clock.stopped():
             self._traffic.await_reply(request.method, request.url)
             if not await interceptor.release(paused):
-                self._unspent.add(hash((signature(request),)))
+                self._unspent.add(request)
                 self._tell("The person approved, but the page had stopped waiting, so nothing was sent.")
 
     async def _may_go(self, paused: Paused, deed: Deed) -> bool:
@@ -209,13 +222,15 @@ class Writes:
     async def _approves_entry(self, request: Outgoing, deed: Deed) -> bool:
         with self._holding():
             async with self._one_at_a_time:
-                if not deed.declined and not await self.sharing.approves_entry(request):
+                if not deed.declined and not await self.sharing.approves_entry(request, deed.intent.known_fields):
                     self.decline(deed, request.url)
                 return not deed.declined
 
     def _judge(self, paused: Paused, deed: Deed) -> Verdict:
         request, touch = paused.request, self._touch(paused)
         verdict: Verdict = "pass"
+        if paused.is_picture and not request.query:
+            return verdict
         if request.is_write:
             is_spent = touch == "led" and deed.loads != self._traffic.loads
             intent = Intent(typed=deed.intent.typed) if is_spent else deed.intent

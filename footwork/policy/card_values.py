@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, unquote_plus, urlsplit
 
 from footwork.core.events import SentValue
 from footwork.policy.intent import FormField
@@ -19,6 +19,7 @@ _METHODS = {"DELETE": "Delete", "PUT": "Replace", "PATCH": "Change"}
 _LONGEST_VALUE = 20_000
 _MOST_VALUES = 400
 _SHORTEST_SECRET = 4
+_SHORTEST_TELLING_VALUE = 3
 
 
 def card_values(request: Outgoing, fields: Sequence[FormField]) -> list[SentValue]:
@@ -49,6 +50,20 @@ def card_values(request: Outgoing, fields: Sequence[FormField]) -> list[SentValu
     return [SentValue(label=_shown(label, secrets), value=_shown(value, secrets)) for label, value in rows]
 
 
+def field_values(fields: Sequence[FormField]) -> list[SentValue]:
+    """For when the request itself cannot be seen."""
+    filled = [field for field in fields if field.value and field.label and not field.hidden and not field.options]
+    return [
+        *(SentValue(label=field.label, value=MASK if field.secret else field.value) for field in filled),
+        SentValue(label="Note", value="Footwork cannot see exactly what this page will send."),
+    ]
+
+
+def masked_address(address: str, fields: Sequence[FormField]) -> str:
+    secrets = {field.value for field in fields if field.secret and field.value}
+    return re.sub(r"(?<==)[^&#]+", lambda value: MASK if unquote_plus(value[0]) in secrets else value[0], address)
+
+
 def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(" ".join(words_in(name))))
 
@@ -66,7 +81,7 @@ def _field_for(name: str, value: str, fields: Sequence[FormField]) -> FormField 
             fitting = [field for field in named if value in field.options or value == field.value]
             return (fitting or named)[0]
     holders = [field for field in fields if field.value == value and not field.hidden]
-    is_telling = len(value) >= _SHORTEST_SECRET and len({field.label for field in holders}) == 1
+    is_telling = len(value) >= _SHORTEST_TELLING_VALUE and len({field.label for field in holders}) == 1
     return holders[0] if is_telling else None
 
 

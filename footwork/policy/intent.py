@@ -45,6 +45,10 @@ class Intent:
     typed: list[FormField] = field(default_factory=list)
     """What the agent has entered on this page."""
 
+    @property
+    def known_fields(self) -> list[FormField]:
+        return [*reversed(self.typed), *self.control.fields]
+
     @cached_property
     def commits(self) -> bool:
         control = self.control

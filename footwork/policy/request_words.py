@@ -64,9 +64,11 @@ def says_it_writes(request: Outgoing, *, but_for: frozenset[str] = frozenset()) 
     words = _path(request) + _operation(request)
     telling = [word for word in words if word in _NOUNS | _READS | _TELEMETRY]
     is_getter = any(word in ("get", "list", "load", "fetch") for word in telling)
+    is_mutation = any(re.search(r"\bmutation\b[^{]*\{", value[:2000]) for _, value in request.values)
     flags = {name.rpartition(".")[2].lower() for name, _ in request.values}
     return bool(
         request.method.upper() not in ("GET", "HEAD", "POST")
+        or is_mutation
         or (_VERBS - but_for).intersection(words)
         or (telling and telling[-1] in _NOUNS - but_for and not is_getter)
         or (_COMMANDS - but_for) & flags
@@ -110,6 +112,8 @@ def is_token_name(name: str) -> bool:
 
 def is_graphql_query(request: Outgoing) -> bool:
     """Every operation in it must be a query. A stored one shows only its name, which has to do."""
+    if any(name == "query" for name, _ in request.query):
+        return False
     operations = request.json if isinstance(request.json, list) else [request.json]
     if "graphql" in request.content_type:
         operations = [(("query", request.body.decode(errors="replace")),)]

@@ -15,7 +15,10 @@ Verdict = Literal["pass", "ask", "doubt"]
 Touch = Literal["none", "led", "input"]
 """How the agent came to a page: by its address, by an input on another page, or it has given input to this one."""
 
-_CHANGING_KEY = re.compile(r"(?:^|[._])(?:t|ts|_|n|seq|tick|since|after|cursor|last\w*|\w*time\w*|rand\w*)$", re.I)
+_CHANGING_KEY = re.compile(
+    r"(?:^|[._])(?:t|ts|_|seq|tick|since|after|cursor|last_?(?:id|event\w*|seen|update\w*)|time|\w*timestamp|rand\w*)$",
+    re.I,
+)
 _SHORTEST_TELLING_TEXT = 3
 _MOST_HABITS = 2000
 
@@ -45,10 +48,10 @@ def signature(request: Outgoing) -> int:
 def judge_write(request: Outgoing, intent: Intent, touch: Touch, habits: Habits) -> Verdict:
     if touch == "none" or (words.goes_to_a_collector(request) and not request.is_document):
         return "pass"
-    seen = habits.times_seen(request)
-    if seen > 1 and not words.says_it_writes(request):
-        return "pass"
-    is_habit = seen > 0 and not (intent.kind == "press" and words.says_it_writes(request))
+    seen = 0 if _carried(request, intent.typed) else habits.times_seen(request)
+    if seen > 1:
+        return "doubt" if intent.changes and words.says_it_writes(request) else "pass"
+    is_habit = seen == 1 and not (intent.kind == "press" and words.says_it_writes(request))
     if is_habit or _is_harmless(request, intent, touch):
         return "doubt" if intent.changes else "pass"
     return "ask"

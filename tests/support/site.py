@@ -78,7 +78,7 @@ class _Handler(SimpleHTTPRequestHandler):
             self.wfile.write(chunk)
         return None
 
-    do_POST = do_GET  # noqa: N815 - the base class's naming
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_GET  # noqa: N815 - the base class's naming
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the tests' output clean."""

@@ -1,4 +1,5 @@
 from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
 from tests.support.site import Site, serve
 from tests.support.surfing import Surfer
+from tests.writes.flows import other_origin
 
 
 @pytest.fixture(scope="session")
@@ -30,3 +32,26 @@ async def surfer(pool: BrowserPool, site: Site, tmp_path: Path) -> AsyncIterator
     session = pool.session(workspace, Overseer(site.url).oversight)
     yield Surfer(session, workspace, Settings(), site)
     await session.close()
+
+
+@pytest.fixture(scope="module")
+async def one_chat(pool: BrowserPool, tmp_path_factory: pytest.TempPathFactory) -> AsyncIterator[tuple]:
+    """The rows of a table share a chat, for speed. Their sites stay up, so that no two have the same port."""
+    workspace = Workspace(tmp_path_factory.mktemp("workspace"))
+    workspace.reserve("cv.txt").write_text("Ada Lovelace")
+    session = pool.session(workspace, Overseer().oversight)
+    with ExitStack() as sites:
+        yield session, workspace, sites
+        await session.close()
+
+
+@pytest.fixture
+async def row(one_chat: tuple) -> AsyncIterator[Surfer]:
+    session, workspace, sites = one_chat
+    surfer = Surfer(session, workspace, Settings(), sites.enter_context(serve()))
+    surfer.person.types(f"{surfer.site.url} {other_origin(surfer.site)}")
+    surfer.person.asked.clear()
+    surfer.person.decide = lambda _: "approved"
+    yield surfer
+    for tab in session.tabs[1:]:
+        await session.close_tab(tab)

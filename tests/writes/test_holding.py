@@ -1,6 +1,15 @@
 """What a card says, and what happens while it waits."""
 
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from unittest.mock import Mock, patch
+
+import pytest
+from websockets.asyncio.server import serve as serve_socket
+
 from tests.support.site import Reply
+from tests.writes.flows import shown, until
 
 ORDER = """<form method=post action=/orders><input type=hidden name=csrf_token value=a1b2c3>
 <label>Your name <input name=n></label>
@@ -8,8 +17,28 @@ ORDER = """<form method=post action=/orders><input type=hidden name=csrf_token v
 <button>Place order</button></form>"""
 
 
-def shown(card):
-    return {each.label: each.value for each in card.values}
+def posts(body, address="/w"):
+    return f"fetch('{address}', {{method: 'POST', body: {body}}})"
+
+
+def answers_later(surfer) -> asyncio.Future:
+    answer = asyncio.get_running_loop().create_future()
+    surfer.person.decide = lambda _: answer
+    return answer
+
+
+@pytest.fixture
+async def socket(surfer) -> AsyncIterator[tuple[str, list]]:
+    heard = []
+
+    async def listen(connection):
+        async for message in connection:
+            heard.append(message)
+
+    async with serve_socket(listen, "127.0.0.1", 0, close_timeout=0) as server:
+        host = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        surfer.person.types(host)
+        yield f"ws://{host}/chat", heard
 
 
 async def test_declining_keeps_the_form_and_approving_sends_it(surfer, site):
@@ -48,3 +77,144 @@ async def test_a_script_s_request_is_held_and_its_reply_read_back(surfer, site):
     outcome = await surfer.click("Go")
     assert "Saved as 17" in outcome.result
     assert [shown(card)["Unit price"] for card in surfer.person.asked] == ["1.10"]
+
+
+async def test_secrets_are_masked_under_any_name(surfer, site):
+    await surfer.open(f"""<label>Password <input type=password id=p></label><label>Notes <input id=c></label>
+        <button onclick="{posts("JSON.stringify({a: p.value, b: 'is ' + p.value, c: c.value})")}">Go</button>""")
+    await surfer.do("type", ref=surfer.ref("Password"), text="tr0ub4dor")
+    await surfer.do("type", ref=surfer.ref("Notes"), text="4111 1111 1111 1111")
+    await surfer.click("Go")
+    (card,) = surfer.person.asked
+    assert shown(card) == {"Password": "••••••", "B": "is ••••••", "Notes": "••••••", "Sent to": "/w"}
+    assert b"tr0ub4dor" in site.requests_to("/w")[0].body
+
+
+@pytest.mark.parametrize("control", ["<form method=post action=/w><button>Go</button></form>", "script"])
+async def test_no_deadline_passes_while_a_card_waits(surfer, site, control):
+    site.add("/w", Reply("Thank you"))
+    script = f"""<button onclick="{posts(1)}.then(r => r.text()).then(t => innerText = t)">Go</button>"""
+    await surfer.open(script if control == "script" else control)
+    answer = answers_later(surfer)
+    clicking = asyncio.create_task(surfer.perform("click", ref=surfer.ref("Go")))
+    await until(lambda: surfer.person.asked)
+
+    # An hour goes by. Only the deadlines' own clock is told, since the event loop runs on the real one.
+    clock = surfer.session.traffic.clock
+    before, real = clock.now(), time.monotonic
+    with patch("footwork.browser.clock.time", Mock(monotonic=lambda: real() + 3600)):
+        assert await surfer.session.tab.guard(asyncio.sleep(0.3, "in time"), seconds=0.01) == "in time"
+        assert not clicking.done()
+        assert clock.now() == before
+        answer.set_result("approved")
+        outcome = await clicking
+    assert outcome.ok
+    assert "Thank you" in await surfer.look()
+
+
+async def test_a_look_waits_for_a_card_that_came_while_the_model_was_thinking(surfer, site):
+    await surfer.open("<button>Go</button>")
+    await surfer.click("Go")
+    answer = answers_later(surfer)
+    await surfer.session.tab.page.evaluate(f"void {posts(1)}")
+    await until(lambda: surfer.person.asked)
+    looking = asyncio.create_task(surfer.look())
+    assert not (await asyncio.wait([looking], timeout=0.3))[0]
+    answer.set_result("declined")
+    assert "The person declined, and nothing was sent" in await looking
+    assert site.requests_to("/w") == []
+
+
+async def test_stop_refuses_what_is_held(surfer, site):
+    await surfer.open(ORDER)
+    await surfer.do("type", ref=surfer.ref("Your name"), text="Ada")
+    answer = answers_later(surfer)
+    clicking = asyncio.create_task(surfer.perform("click", ref=surfer.ref("Place order")))
+    await until(lambda: surfer.person.asked)
+    clicking.cancel()
+    await asyncio.wait([clicking])
+    await surfer.session.halt()
+    assert answer.cancelled()
+    assert 'value="Ada"' in await surfer.look()
+    assert site.requests_to("/orders") == []
+
+
+async def test_a_second_request_needs_its_own_approval(surfer, site):
+    await surfer.open(f"""<button onclick="{posts("'tent=1'")}.then(() => {posts("'tent=9'")})">Buy</button>""")
+    surfer.person.decide = lambda card: "approved" if shown(card)["Tent"] == "1" else "declined"
+    outcome = await surfer.attempt("click", ref=surfer.ref("Buy"))
+    assert [each.body for each in site.requests_to("/w")] == [b"tent=1"]
+    assert "this further request was not sent" in outcome.result
+    assert "nothing was sent" not in outcome.result
+
+
+async def test_a_page_that_keeps_retrying_gets_one_card(surfer, site):
+    await surfer.open(f"""<script>let tries = 0;
+        const send = () => {posts("'a=1'")}.catch(() => (tries++, setTimeout(send, 50)))</script>
+        <button onclick=send()>Go</button><button>Menu</button>""")
+    surfer.person.decide = lambda _: "declined"
+    await surfer.attempt("click", ref=surfer.ref("Go"))
+    await surfer.click("Menu")
+    await surfer.session.tab.page.wait_for_function("(before) => tries > before + 3", arg=await _tries(surfer))
+    assert len(surfer.person.asked) == 1
+    assert site.requests_to("/w") == []
+
+
+async def _tries(surfer):
+    return await surfer.session.tab.page.evaluate("tries")
+
+
+async def test_what_the_person_does_passes(surfer, site):
+    await surfer.open(ORDER)
+    await surfer.do("type", ref=surfer.ref("Your name"), text="Ada")
+    surfer.session.oversight.person_has_control = True
+    await surfer.session.tab.page.click("button")
+    await until(lambda: site.requests_to("/orders"))
+    assert surfer.person.asked == []
+
+
+async def test_each_chat_is_asked_about_its_own_pages(surfer, row):
+    await surfer.open(ORDER)
+    await row.open(ORDER)
+    row.person.decide = lambda _: "declined"
+    await asyncio.gather(*(each.attempt("click", ref=each.ref("Place order")) for each in (surfer, row)))
+    assert [[card.origin for card in each.person.asked] for each in (surfer, row)] == [
+        [surfer.site.url],
+        [row.site.url],
+    ]
+    assert [len(each.site.requests_to("/orders")) for each in (surfer, row)] == [1, 0]
+
+
+SENDS = "s.send(JSON.stringify({text: m.value}))"
+IN_THE_PAGE = "s = new WebSocket('{}'); s.onopen = () => out.textContent = 'Online'"
+IN_A_WORKER = """const code = `s = new WebSocket('{}'); s.onopen = () => postMessage(1);
+    onmessage = e => s.send(e.data)`;
+    w = new Worker(URL.createObjectURL(new Blob([code]))); w.onmessage = () => out.textContent = 'Online';
+    s = {{send: (data) => w.postMessage(data)}}"""
+
+
+@pytest.mark.parametrize(
+    ("opening", "how"),
+    [(IN_THE_PAGE, "click"), (IN_THE_PAGE, "Enter"), (IN_THE_PAGE, "confirm"), (IN_A_WORKER, "click")],
+    ids=["click", "Enter", "confirm", "worker"],
+)
+async def test_a_message_over_a_websocket_is_asked_about(surfer, socket, opening, how):
+    address, heard = socket
+    await surfer.open(f"""<label>Message <input id=m onkeydown="event.key == 'Enter' && {SENDS}"></label>
+        <button onclick="{SENDS}">Send</button><button onclick="confirm('Send it?') && {SENDS}">Go</button>
+        <p id=out></p><script>{opening.format(address)}</script>""")
+    await surfer.do("wait", text="Online")
+    for decision, text in (("declined", "Wrong"), ("approved", "Right")):
+        surfer.person.decide = lambda _, decision=decision: decision
+        await surfer.do("type", ref=surfer.ref("Message"), text=text)
+        if how == "Enter":
+            outcome = await surfer.attempt("press", key="Enter")
+        elif how == "click":
+            outcome = await surfer.attempt("click", ref=surfer.ref("Send"))
+        else:
+            await surfer.click("Go")
+            outcome = await surfer.attempt("dialog", accept=True)
+        assert outcome.ok == (decision == "approved")
+    await until(lambda: heard)
+    assert heard == ['{"text":"Right"}']
+    assert [shown(card)["Message"] for card in surfer.person.asked] == ["Wrong", "Right"]

@@ -99,6 +99,15 @@
     return { control };
   }
 
+  const ownSockets = new Set();
+  window.WebSocket = WebSocket.prototype.constructor = new Proxy(WebSocket, {
+    construct(original, args, kind) {
+      const socket = Reflect.construct(original, args, kind);
+      ownSockets.add(socket.url);
+      return socket;
+    },
+  });
+
   let holding = false;
   let isHeard = false;
   let held = [];
@@ -146,7 +155,13 @@
     return held.map(({ url, text }) => [url, text]);
   }
 
-  const commands = { describeAim, beginHold: () => void (holding = true), heldMessages, answerHeld, endHold };
+  /** Returns the addresses of the sockets that it can hold. */
+  function beginHold() {
+    holding = true;
+    return [...ownSockets];
+  }
+
+  const commands = { describeAim, beginHold, heldMessages, answerHeld, endHold };
   const callIntent = async (name, given) => stringify((await commands[name](given)) ?? null, plainly);
   Object.defineProperty(window, Symbol.for("footwork.intent"), {
     configurable: true,
