@@ -13,6 +13,6 @@ function startOneEpisode(seed) {
     // Blocking, so that the run is stopped before the model is asked again.
     const report = new XMLHttpRequest();
     report.open("POST", "/reward", false);
-    report.send(JSON.stringify({ reward: WOB_RAW_REWARD_GLOBAL, reason: WOB_REWARD_REASON }));
+    report.send(JSON.stringify({ reward: WOB_RAW_REWARD_GLOBAL, reason: WOB_REWARD_REASON ?? "" }));
   };
 }

@@ -29,7 +29,7 @@ def episode(task: str, seed: int, on_reward: Callable[[float, str], None] = lamb
     def respond(request: Request) -> Response:
         if request.path == "/reward" and request.body:
             report = json.loads(request.body)
-            on_reward(float(report["reward"] or 0), str(report["reason"] or ""))
+            on_reward(float(report["reward"] or 0), str(report["reason"]))
             return Response()
         if request.path == path:
             return Response(file_in(_html_folder(), path[1:]).body + _harness(f"{seed} {task}"))
