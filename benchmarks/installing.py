@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "benchmarks" / "results"
 _FOLDER = ROOT / "benchmarks" / ".tools"
 # Where scripts/setup leaves uv on a machine that had none.
 _PRIVATE_UV = (".tools/pip/bin/uv", ".tools/venv/bin/uv", ".tools/uv")

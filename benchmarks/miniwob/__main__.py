@@ -12,11 +12,12 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.installing import ROOT
+from benchmarks.installing import RESULTS
 from benchmarks.miniwob.coverage import count_coverage
 from benchmarks.miniwob.pages import task_names
 from benchmarks.miniwob.play import line_of, play, read_results, total_of
 from footwork.core.errors import FootworkError
+from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -49,7 +50,7 @@ def play_tasks(
     drawn = _named(only) or random.Random(seed).sample(names, tasks)
     name = f"miniwob-seed{seed}-{'named' if only else f'tasks{tasks}'}-part{first}of{parts}.jsonl"
     with _passing_home() as settings:
-        asyncio.run(play(drawn[first - 1 :: parts], seed, settings, output or ROOT / "benchmarks" / "results" / name))
+        asyncio.run(play(drawn[first - 1 :: parts], seed, settings, output or RESULTS / name))
 
 
 @app.command()
@@ -68,6 +69,7 @@ def _named(only: list[str] | None) -> list[str]:
 @contextmanager
 def _passing_home() -> Iterator[Settings]:
     """Keeps episodes out of the person's own history, and lets several parts run at once."""
+    start_logging(RESULTS)
     with TemporaryDirectory(prefix="footwork-miniwob-") as home:
         try:
             yield load_settings(Settings).model_copy(update={"home": Path(home)})

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.installing import ROOT
+from benchmarks.installing import RESULTS
 from benchmarks.speed.arena import Arena
 from benchmarks.speed.contenders import CONTENDERS, python_for
 from benchmarks.speed.report import print_report
@@ -44,7 +44,7 @@ def main(
     if "scroll" in chosen and not (PYTHON_DOCS / INDEX_PAGE).exists():
         sys.exit(f"The scroll task needs {PYTHON_DOCS / INDEX_PAGE}; install python3-doc, or leave the task out.")
     browser, load = _browser(), os.getloadavg()[0]
-    folder = ROOT / "benchmarks" / "results" / f"speed-{datetime.now():%Y%m%d-%H%M%S}"
+    folder = RESULTS / f"speed-{datetime.now():%Y%m%d-%H%M%S}"
     folder.mkdir(parents=True, exist_ok=True)
 
     # So that a time limit from outside also stops the contenders and their browsers.

@@ -53,6 +53,9 @@ class Arena:
             self.stop(name)
         return record
 
+    def is_running(self, name: str) -> bool:
+        return name in self._running
+
     def stop(self, name: str) -> None:
         if contender := self._running.pop(name, None):
             contender.process.stop()

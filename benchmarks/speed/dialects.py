@@ -103,7 +103,7 @@ class BrowserUseDialect:
         return Reply(json.dumps({"reasoning": "Checked.", "verdict": is_done})) if is_judge else None
 
     def ask_for(self, moves: Sequence[Move], prompt: Prompt) -> Reply:
-        return self._reply([self._action(move, prompt.texts[-1]) for move in moves])
+        return self._reply([self._action(move, prompt.text) for move in moves])
 
     def conclude(self) -> Reply:
         return self._reply([{"done": {"text": ANSWER, "success": True}}])

@@ -28,24 +28,30 @@ def measure(arena: Arena, contenders: Sequence[str], tasks: Sequence[str], round
     def run(task: str, name: str, plan: Callable[[Site], Chore], **options: bool) -> None:
         record = arena.run(name, plan, **options)
         records[task, name].append(record)
-        print(f"{task:7}{name:12}{sum(record.seconds):6.2f} s of work", file=sys.stderr)
+        if not record.failure:
+            print(f"{task:7}{name:12}{sum(record.seconds):6.2f} s of work", file=sys.stderr)
+
+    def run_timed(task: str, name: str) -> None:
+        # One failure spoils the figure, and each can take minutes.
+        if any(record.failure for record in records[task, name]):
+            return
+        if not arena.is_running(name):
+            # The first chore of a process pays for late imports, and Footwork's for starting its browser.
+            arena.run(name, partial(follow_links, count=1))
+        run(task, name, TIMED[task])
 
     if "links" in tasks:
         # Each alone, since browsers that run side by side share memory. Footwork is last and so can stay up:
         # the others close their browsers when a chore ends.
         for name in sorted(contenders, key=lambda name: name == FOOTWORK):
             run("links", name, partial(follow_links, count=10), flash=True, weigh=True)
-    elif TIMED.keys() & set(tasks):
-        # The first chore of a process pays for late imports, and Footwork's for starting its browser.
-        for name in contenders:
-            arena.run(name, partial(follow_links, count=1))
 
     for number in range(rounds):
         first = number % len(contenders)
         for task in (task for task in TIMED if task in tasks):
             # The order turns, so that nobody always follows the same rival.
             for name in (*contenders[first:], *contenders[:first]):
-                run(task, name, TIMED[task])
+                run_timed(task, name)
 
     if "growth" in tasks and FOOTWORK in contenders:
         # Opening the first page is a step too.
