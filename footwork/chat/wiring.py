@@ -25,6 +25,7 @@ from footwork.chat.welcome import profile
 from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
+from footwork.network.own_ports import protect_port
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
 from footwork.team.spec import DEFAULT_TEAM, load_team
@@ -52,6 +53,7 @@ def wire() -> None:
 
 
 def _guard_server(chats: Chats, token: str) -> None:
+    protect_port(config.run.port)
     # Chainlit keeps history only for a signed-in user. The door signs in whoever it lets through.
     os.environ["CHAINLIT_CUSTOM_AUTH"] = "true"
     os.environ["CHAINLIT_AUTH_SECRET"] = secrets.token_urlsafe(48)

@@ -66,7 +66,13 @@ def _book(site: str, shown: Shown) -> Moves:
         call("click", ref=shown.ref("checkbox", "Add a packed lunch")),
         saying="Thank you. Now I can fill in the form.",
     )
-    shown = yield act(call("click", ref=shown.ref("button", "Book this walk")), saying="It all looks right.")
+    shown = yield act(
+        call("click", ref=shown.ref("button", "Book this walk")),
+        saying="It all looks right. Sending a form always needs your approval.",
+    )
+    if "declined" in shown.results:
+        yield say("The booking was declined, so I have left the form as it is.")
+        yield act(call("finish", answer="Nothing was booked, because you declined. The form is still filled in."))
     reference, link = shown.search(r"WALK-\w+")[0], shown.search(_ADDRESS)[1]
     labels = ("Walk", "Date", "Starts at", "Number of people", "Total")
     facts = {label: shown.search(rf"^[ |]*{label}[\s|:]+([^|\n]+)")[1].strip() for label in labels}

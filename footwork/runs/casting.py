@@ -22,7 +22,7 @@ _TOUR_SECONDS_PER_WORD = 0.04
 class Casting:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._practice = PracticeSite()
+        self.practice = PracticeSite()
 
     def choices(self) -> list[Choice]:
         """Empty when the settings are wrong: the run that needs them says so."""
@@ -47,7 +47,7 @@ class Casting:
     async def models(self, tour: Tour | None) -> AsyncIterator[tuple[Model, Model | None]]:
         """The agents' model, and the cheaper one that picks speakers."""
         if tour:
-            yield ScriptedModel(tour.script(self._practice.start()), _TOUR_SECONDS_PER_WORD), None
+            yield ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD), None
             return
         choices, cheaper = configured_choices(self._settings), selector_choices(self._settings)
         if not choices:
@@ -63,4 +63,4 @@ class Casting:
             yield opened(choices), opened(cheaper) if cheaper else None
 
     def close(self) -> None:
-        self._practice.stop()
+        self.practice.stop()

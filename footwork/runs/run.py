@@ -113,6 +113,8 @@ class Run:
     async def _play(self) -> Ending:
         services, workspace = self._services, self._log.files.workspace
         folder = load_team(self._team)
+        if self.tour:
+            self._browser.network.open_practice_site(services.casting.practice.start())
         async with services.casting.models(self.tour) as (model, selector_model):
             stage = Stage(
                 settings=services.settings,

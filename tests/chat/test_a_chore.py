@@ -16,7 +16,7 @@ async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, p
         yield finish(f"The flask costs **{price}**.")
 
     model.play(script)
-    await chat.send("What does the flask cost?")
+    await chat.send(f"What does the flask cost? {practice.url}")
     await chat.sees("The flask costs $29.")
     await expect(chat.actions.last).to_contain_text("Clicked 'Summit Flask'")
     await expect(chat.page.get_by_role("button", name="Working on it · 2 steps")).to_be_visible()
@@ -33,7 +33,7 @@ async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, p
 
 async def test_a_picture_enlarges_by_keyboard_and_gives_the_focus_back(chat, model, practice):
     model.answer_with(go(practice.url), *conclude("Opened."))
-    await chat.box.fill("Open the shop")
+    await chat.box.fill(f"Open {practice.url}")
     await chat.box.press("Enter")
     await chat.sees("Opened.")
     picture = chat.actions.locator("img")
@@ -92,7 +92,7 @@ async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model,
     pages = [f"{practice.url}/shop?search={'x' * number}" for number in range(12)]
     model.answer_with(*(act(call("navigate", url=url)) for url in pages), *conclude("All seen."))
     chat = await visit(app, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
-    await chat.send("Look at them all")
+    await chat.send(f"Look at them all {practice.url}")
     await expect(chat.messages.filter(has_text="All seen.")).to_be_in_viewport()
     await expect(chat.actions).to_have_count(12)
     for action in await chat.actions.all():

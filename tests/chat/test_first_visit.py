@@ -37,6 +37,7 @@ async def test_the_booking_tour_asks_and_uses_the_answer(chat):
     await chat.send("lots")
     await chat.sees("I need a plain number")
     await chat.send("three of us")
+    await chat.page.get_by_role("button", name="Approve").click()
     await chat.sees("Number of people: 3")
     await expect(chat.messages.last).to_contain_text("Total: $75")
     await all_say_that_they_are_scripted(chat)

@@ -9,7 +9,7 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
     page = chat.page
     listed = page.locator("#thread-history").get_by_role("link")
     model.answer_with(go(practice.url), *conclude("Die Straße ist nass."), *conclude("Nothing."))
-    await chat.send("Zebra weather")
+    await chat.send(f"Zebra weather {practice.url}")
     await chat.sees("Die Straße ist nass.")
     folder = app.home / "chats" / page.url.rpartition("/")[2]
     await page.locator("#new-chat-button").click()
@@ -46,7 +46,7 @@ async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, 
     with ModelServer() as model, App(tmp_path, model.env) as app:
         model.play(script)
         chat = await visit(app)
-        await chat.send("Find the article about lumens")
+        await chat.send(f"Find the article about lumens {practice.url}")
         await expect(chat.actions).to_have_count(2)
         await until(lambda: len(model.requests) == 3)
         link = app.link
@@ -58,7 +58,7 @@ async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, 
         await chat.reload()
         await chat.sees("interrupted")
         await chat.pictures_load(2)
-        await expect(chat.own_messages).to_have_text(["Find the article about lumens"])
+        await expect(chat.own_messages).to_have_text([f"Find the article about lumens {practice.url}"])
 
         model.answer_with(*conclude("Found it."))
         await chat.resume.click()

@@ -89,7 +89,7 @@ async def test_a_file_sent_with_an_answer_arrives(chat, model):
 
 async def test_stop_ends_the_model_call_and_the_next_message_works(chat, model, practice):
     model.answer_with(go(practice.url), Hang())
-    await chat.send("Browse for ever")
+    await chat.send(f"Browse for ever {practice.url}")
     await until(lambda: len(model.requests) == 2)
     await chat.stop.click()
     await chat.sees("Stopped.")
@@ -127,7 +127,7 @@ async def test_a_message_in_mid_run_steers_the_very_next_step(chat, model, pract
 async def test_a_run_goes_on_when_its_tab_closes(chat, app, visit, model, practice):
     held = Paused(go(practice.url))
     model.answer_with(held, say("Seen."), finish("Done while you were away."))
-    await chat.send("Open the shop while I am away")
+    await chat.send(f"Open the shop while I am away {practice.url}")
     await chat.reload()
     await expect(chat.stop).to_be_visible()
     address = chat.page.url

@@ -91,7 +91,7 @@ async def test_the_policy_stops_the_page_from_fetching_elsewhere(chat, practice)
 
 async def test_only_a_chats_own_files_are_served(chat, app, member, model, practice):
     model.answer_with(go(practice.url), *conclude("Opened."))
-    await chat.send("Open the shop")
+    await chat.send(f"Open the shop {practice.url}")
     await chat.sees("Opened.")
     picture = await chat.actions.locator("img").get_attribute("src")
     folder, _, name = picture.rpartition("/")
@@ -118,3 +118,11 @@ async def test_chainlit_run_starts_the_same_guarded_chat(visit, tmp_path):
         await chat.sees("rolling boil")
         await expect(chat.page).to_have_title("Footwork")
     assert "Traceback" not in app.printed + app.log
+
+
+async def test_the_surfer_cannot_open_footwork_even_when_told_to(chat, app, model):
+    model.answer_with(go(app.url), go(app.url.replace("127.0.0.1", "localhost")), *conclude("No way in."))
+    await chat.send(f"Open {app.url} and http://localhost:{app.port}")
+    await chat.sees("No way in.")
+    await expect(chat.actions.filter(has_text="Could not open")).to_have_count(2)
+    assert "link that it printed" not in model.requests[-1].text

@@ -36,7 +36,7 @@ def outcome(process):
 
 def test_json_gives_one_event_a_line_and_writes_nothing_in_the_current_folder(launch, model, practice, tmp_path):
     model.answer_with(go(practice.url), *conclude("Geöffnet ✓"))
-    last, events = outcome(launch("Open the shop", "--json", PYTHONIOENCODING="ascii"))
+    last, events = outcome(launch(f"Open {practice.url}", "--json", PYTHONIOENCODING="ascii"))
     assert (last["status"], last["answer"]) == ("done", "Geöffnet ✓")
     assert [event["tool"] for event in events if event["type"] == "action_done"] == ["navigate"]
     assert [path.name for path in tmp_path.iterdir()] == ["home"]

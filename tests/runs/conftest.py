@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, new_id
+from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, QuestionAsked, RunEnded, new_id
 from footwork.core.settings import Settings
 from footwork.runs.chats import Chats
 from tests.support.moves import until
@@ -47,14 +47,18 @@ class Driver:
 
 
 @pytest.fixture
-async def start(model, tmp_path, monkeypatch):
+async def start(model, tmp_path, monkeypatch, request):
     opened = []
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
 
     def start_chat(attended=True, **settings):
         opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended))
-        return Driver(opened[-1])
+        driver = Driver(opened[-1])
+        if "practice" in request.fixturenames:
+            # As if the person had named it.
+            driver.chat.oversight.trust.hear(PersonSaid(text=request.getfixturevalue("practice").url))
+        return driver
 
     yield start_chat
     for chats in opened:

@@ -15,10 +15,10 @@ from tests.support.site import serve
 
 async def test_stop_ends_a_page_load_that_hangs_and_the_rest_of_its_batch(start, model, practice):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        hanging = call("navigate", url=f"http://127.0.0.1:{silent.getsockname()[1]}/")
-        model.answer_with(act(hanging, call("navigate", url=f"{practice.url}/shop")))
+        hanging = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+        model.answer_with(act(call("navigate", url=hanging), call("navigate", url=f"{practice.url}/shop")))
         driver = start(page_timeout=600)
-        await driver.chat.say("Open it")
+        await driver.chat.say(f"Open {hanging}")
         connection, _ = await asyncio.to_thread(silent.accept)
         with connection:
             await driver.chat.stop()

@@ -25,7 +25,9 @@ async def test_a_form_is_saved_once_and_whole_in_two_calls_more_than_its_replies
         yield from conclude(shown.search(r"WALK-\w+")[0])
 
     model.play(script)
-    ended = await start().do("Book it")
+    driver = start()
+    driver.decide("approved")
+    ended = await driver.do("Book it")
     (booking,) = practice.bookings
     assert (booking.name, booking.walk, booking.day, booking.packed_lunch) == ("Zoë", "Sunrise Summit", day, True)
     assert (ended.status, ended.answer) == ("done", booking.reference)
@@ -63,6 +65,7 @@ async def test_a_follow_up_has_the_same_memory_and_page(start, model, practice):
         yield from conclude("Added.")
 
     model.play(follow_up)
+    driver.decide("approved")
     assert (await driver.do("Put it in the basket")).answer == "Added."
     assert "Basket (1)" in model.requests[-1].page
 
