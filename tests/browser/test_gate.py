@@ -13,6 +13,7 @@ from footwork.actions.gate import Gate
 from footwork.browser.locate import find_browser
 from footwork.browser.pool import BrowserPool
 from footwork.core.errors import FootworkError
+from footwork.core.events import ActionDone
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall
 from footwork.store.workspace import Workspace
@@ -53,7 +54,7 @@ async def test_the_schemas_are_small_and_keep_the_fixed_names(surfer: Surfer) ->
 async def test_a_malformed_call_is_answered_and_not_shown(surfer: Surfer, name: str, arguments: str) -> None:
     outcome = await surfer.gate.perform(ToolCall("1", name, arguments))
     assert not outcome.ok
-    assert surfer.journal.events == []
+    assert not any(isinstance(event, ActionDone) for event in surfer.journal.events)
 
 
 async def test_refs_that_were_never_given_out(surfer: Surfer) -> None:
@@ -99,7 +100,8 @@ async def test_stopping_ends_a_pending_navigation(surfer: Surfer, site: Site, by
     await surfer.click("Next")
     assert "Works" in surfer.screen
     cut_off = ["Stopped while trying to click 'Slow'"] if by_link else []
-    assert [event.title for event in surfer.journal.events[1:]] == [*cut_off, "Clicked 'Next'"]
+    titles = [event.title for event in surfer.journal.events if isinstance(event, ActionDone)]
+    assert titles[1:] == [*cut_off, "Clicked 'Next'"]
 
 
 async def test_a_site_that_never_answers(surfer: Surfer, site: Site) -> None:

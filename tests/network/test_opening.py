@@ -90,7 +90,6 @@ async def test_the_practice_site_is_opened_for_one_chat(chat, inside):
 
 
 async def test_failures_keep_their_plain_sentences(chat, world, monkeypatch):
-    monkeypatch.setattr("footwork.network.filter.CONNECT_SECONDS", 1)
     world.silent = {PUBLIC}
     with socket.socket() as shut:
         shut.bind(("127.0.0.1", 0))
@@ -102,7 +101,18 @@ async def test_failures_keep_their_plain_sentences(chat, world, monkeypatch):
             (f"https://{PUBLIC}", "The site took too long to answer."),
         ]:
             await surfer.open(f"<a href={address}>Go</a>")
+            if PUBLIC in address:
+                monkeypatch.setattr("footwork.network.filter.CONNECT_SECONDS", 0.05)
             assert sentence in (await surfer.attempt("click", ref=surfer.ref("Go"))).result
+
+
+async def test_a_site_cannot_ask_for_the_proxys_password(chat, site):
+    surfer = chat()
+    site.add("/own", Reply(status=401, headers={"WWW-Authenticate": 'Basic realm="Footwork"'}))
+    site.add("/proxy", Reply(status=407, headers={"Proxy-Authenticate": 'Basic realm="Footwork"'}))
+    assert "sign-in" in (await surfer.attempt("navigate", url=f"{site.url}/own")).result
+    assert "could not be reached" in (await surfer.attempt("navigate", url=f"{site.url}/proxy")).result
+    assert [len(site.requests_to(path)) for path in ("/own", "/proxy")] == [1, 1]
 
 
 async def test_browsing_behind_a_companys_proxy(chat, inside, world, monkeypatch):
