@@ -8,7 +8,7 @@ from footwork.browser.tab import Tab
 
 _MODIFIERS = {"Shift", "Control", "Alt", "Meta"}
 _LONGEST_BY_KEY = 8
-_LETTING_GO_SECONDS = 1
+_LETTING_GO_SECONDS = 3
 
 
 class Hands:
@@ -52,9 +52,12 @@ class Hands:
         """Works on a tab that is stuck or gone. The driver would otherwise hold Shift through the team's typing."""
         page = self.tab.page
         while self._buttons:
-            with suppress(Exception):
-                # With a count of none, letting go over a button does not click it.
-                await self.tab.guard(page.mouse.up(button=self._buttons.pop(), click_count=0), _LETTING_GO_SECONDS)
+            button = self._buttons.pop()
+            # First off the page, so that it is no click. The driver would move there, and drag things along.
+            release = self.tab.send("Input.dispatchMouseEvent", type="mouseReleased", button=button, x=-1, y=-1)
+            for step in (release, page.mouse.up(button=button)):
+                with suppress(Exception):
+                    await self.tab.guard(step, _LETTING_GO_SECONDS)
         while self._keys:
             with suppress(Exception):
                 await self.tab.guard(page.keyboard.up(self._keys.pop()), _LETTING_GO_SECONDS)

@@ -1,12 +1,67 @@
 import pytest
 
+from footwork.browser.navigation import go_to
+from footwork.chat.live_room import Room
+from footwork.core.events import PersonSaid, new_id
+from footwork.core.settings import Settings
+from footwork.runs.chats import Chats
 from tests.chat.conftest import app, model, own_browser, shared_app, shared_model, visit
+from tests.live.seat import Seat
 from tests.support.site import serve
 
 __all__ = ["app", "model", "own_browser", "shared_app", "shared_model", "visit"]
+
+
+class Scene:
+    """A chat in this process, with a site that the person has named."""
+
+    def __init__(self, chat, site):
+        self.chat, self.site = chat, site
+        self.room = Room(chat)
+        self.seats = []
+        chat.name_after("A chat")
+        chat.emit(PersonSaid(text=site.url))
+
+    @property
+    def page(self):
+        return self.chat.browser.tab.page
+
+    def watch(self):
+        self.seats.append(Seat(self.room))
+        return self.seats[-1]
+
+    async def open(self, body, path="/"):
+        await go_to(self.chat.browser, self.site.page(path, body))
+        await self.page.wait_for_load_state()
+
+    async def take_over(self, body):
+        await self.open(body)
+        seat = self.watch()
+        await seat.take_over()
+        return seat
+
+    async def comes_true(self, expression):
+        await self.page.wait_for_function(expression)
 
 
 @pytest.fixture
 def site():
     with serve() as site:
         yield site
+
+
+@pytest.fixture(scope="session")
+async def chats(tmp_path_factory):
+    chats = Chats(Settings(home=tmp_path_factory.mktemp("home")), attended=True)
+    yield chats
+    await chats.close()
+
+
+@pytest.fixture
+async def scene(chats, site):
+    scene = Scene(chats.get(new_id()), site)
+    yield scene
+    for seat in scene.seats:
+        seat.leave()
+    scene.chat.hand_back()
+    await scene.chat.release_page()
