@@ -38,7 +38,8 @@ def _spellings(character: str) -> str:
     ways = [f"(?i:{encoded})", re.escape(html.escape(character)), f"&#{ord(character)};"]
     ways += [rf"(?i:\\u{ord(character):04x})", rf"\\?{re.escape(character)}"]
     if character in _NOT_IN_FILE_NAMES:
-        ways.append("[_-]")
+        # A view writes a bar inside a table as a broken one.
+        ways.append("[_¦-]" if character == "|" else "[_-]")
     return f"(?:{'|'.join(dict.fromkeys(ways))})"
 
 

@@ -26,6 +26,8 @@ ECHOES = f"""{ECHO_STYLE}
 <p><a href="/{"z" * 45}?p={quote(PASSWORD)}"><svg width=20 height=20></svg></a>
 <a href="/?p={quote_plus(PASSWORD)}">On</a></p>
 <p class=echo>needle {"n" * 60} {SHOWN} {"m" * 58} pin</p>
+<pre class=echo>first
+password = {SHOWN}</pre><table><tr><td>Yours<td class=echo>{SHOWN}</table>
 <iframe width=600 height=60 srcdoc="{html.escape(f"{ECHO_STYLE}<p class=echo>{SHOWN}")}"></iframe>
 """
 

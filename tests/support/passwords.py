@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import Image
 
-PASSWORD = 'Zq7xK&v9/Wj4 "Rb8é%Ty5mN'
+PASSWORD = 'Zq7xK&v|9/Wj4 "Rb8é%Ty5mN'
 SIGN_IN = """<h1>Sign in</h1><form method=post action=/session>
 <label>Email <input name=user></label> <label>Password <input name=password type=password></label>
 <button>Continue</button></form>"""
