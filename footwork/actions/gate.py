@@ -89,14 +89,14 @@ class Gate:
 
     async def _carry_out(self, action: AnyAction, arguments: Arguments, step: Step) -> Outcome:
         before, loads = self._session.latest, self._session.traffic.loads
-        earlier = self._session.writes.deed
+        earlier = self._session.writes.consent.deed
         problem = await self._act(action, arguments, step)
         after = None
         if action.effect != "none":
             after, later_problem = await self._observe(may_reuse=action.effect == "reads" and not problem)
             arrived = self._session.current and (self._session.traffic.loads != loads or _is_new_tab(before, after))
             problem = problem or later_problem or (self._session.tab.error if arrived else None)
-        deed = self._session.writes.deed
+        deed = self._session.writes.consent.deed
         if deed is not earlier and deed.declined and not deed.is_inherited:
             told = " ".join(self._take_news())
             step.ok, step.detail, step.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
@@ -129,7 +129,7 @@ class Gate:
             await declare(action, arguments, step)
             await action.handler(arguments, step)
         except DeclinedError as error:
-            self._session.writes.decline(self._session.writes.deed, str(error))
+            self._session.writes.consent.decline(self._session.writes.consent.deed, str(error))
         except DialogOpenedError:
             if not step.title:
                 return ActionError("The page opened a dialog first.")

@@ -13,6 +13,7 @@ from footwork.actions.moving import Scroll
 from footwork.actions.pointing import Click, ClickAt
 from footwork.actions.search import Search
 from footwork.browser.aiming import Aim, aim_at
+from footwork.browser.consent import Deed
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError
 from footwork.browser.keyboard import key_combination
 from footwork.browser.target import Target
@@ -37,7 +38,7 @@ async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
     session, writes = step.session, step.session.writes
     if action.effect in ("none", "reads") or action.name == "wait":
         return
-    earlier, earlier_action = writes.deed, writes.cards.action()
+    earlier, earlier_action = writes.consent.deed, writes.cards.action()
     writes.cards.action = lambda: step.attempt
     writes.cards.remember(session.latest)
     writes.sharing.begin(call.query if isinstance(call, Search) else None)
@@ -45,19 +46,19 @@ async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
         await _declare_answer(call, step, earlier_action)
         return
     writes.sockets.end()
-    writes.begin(Intent("open" if action.effect == "opens" else "other", typed=earlier.intent.typed))
+    writes.consent.begin(Intent("open" if action.effect == "opens" else "other", typed=earlier.intent.typed))
     if isinstance(call, Scroll):
         # A page that keeps retrying what was declined does not get a new card for each scroll.
-        writes.deed.declined = writes.deed.is_inherited = earlier.declined
+        writes.consent.deed.declined = writes.consent.deed.is_inherited = earlier.declined
     elif action.effect == "input":
-        await _declare_input(call, step)
+        await _declare_input(call, step, earlier)
     else:
         await _note_links(step)
         if isinstance(call, Download):
             await _declare_download(call, step)
 
 
-async def _declare_input(call: Arguments, step: Step) -> None:
+async def _declare_input(call: Arguments, step: Step, earlier: Deed) -> None:
     session, writes, tab = step.session, step.session.writes, step.session.tab
     aim = await _aim(call, step)
     writes.note_links(aim.control)
@@ -71,9 +72,15 @@ async def _declare_input(call: Arguments, step: Step) -> None:
         others = [each for each in tab.touches.typed if (each.names, each.label) != (field.names, field.label)]
         tab.touches.typed = [*others, field.model_copy(update={"value": call.text.strip()})]
     tab.touches.level, tab.touches.next_is_opened = "input", False
-    writes.begin(Intent("press" if _presses(call, aim) else "edit", aim.control, tab.touches.typed))
+    if isinstance(call, Select) and aim.control.field is None:
+        # In a scripted list, choosing is a click on the option.
+        intent = Intent("press", aim.control.model_copy(update={"wording": call.option}), tab.touches.typed)
+    else:
+        intent = Intent("press" if _presses(call, aim) else "edit", aim.control, tab.touches.typed)
+    intent.follows_commit = earlier.intent.commits and not earlier.approved
+    writes.consent.begin(intent)
     await tab.guard(writes.tune())
-    if writes.deed.intent.commits:
+    if writes.consent.deed.intent.commits:
         await writes.hold_sockets(session.tab, aim.frame)
 
 
@@ -121,7 +128,7 @@ def _given(call: Arguments, aim: Aim) -> tuple[str, str] | None:
 
 async def _declare_answer(call: AnswerDialog, step: Step, earlier_action: str) -> None:
     writes, tab = step.session.writes, step.session.tab
-    dialog, earlier = tab.dialog, writes.deed
+    dialog, earlier = tab.dialog, writes.consent.deed
     if dialog is None:
         return
     if call.accept and call.text and dialog.type == "prompt":
@@ -138,10 +145,10 @@ async def _declare_answer(call: AnswerDialog, step: Step, earlier_action: str) -
         intent = Intent(
             "press", Control(wording=dialog.message.rstrip(". ?") + "?", fields=intent.control.fields), intent.typed
         )
-    writes.begin(intent)
+    writes.consent.begin(intent)
     if dialog.type == "alert":
         # It may only be the page's word on how the press before it went.
-        writes.deed = replace(earlier, is_inherited=earlier.declined)
+        writes.consent.deed = replace(earlier, is_inherited=earlier.declined)
     await writes.tune()
     await writes.hold_sockets(tab, tab.page.main_frame)
 
@@ -155,8 +162,8 @@ async def _declare_download(call: Download, step: Step) -> None:
     await writes.sharing.before_giving(address, "Address", address)
     # Saving what a link points to opens it, as a click would.
     if writes.is_committing_address(address):
-        writes.deed.intent.kind = "open"
-        if not await writes.approves([Outgoing("GET", address)], writes.deed):
+        writes.consent.deed.intent.kind = "open"
+        if not await writes.consent.approves([Outgoing("GET", address)], writes.consent.deed):
             raise ActionError("It was not opened.")
 
 

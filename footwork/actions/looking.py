@@ -1,7 +1,6 @@
 """Finding things on the page, waiting for them, and noting them down."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 from footwork.actions.action import Action, AnyAction, Step, said
@@ -51,14 +50,14 @@ async def wait(call: Wait, step: Step) -> None:
         await asyncio.sleep(seconds)
         return
     step.announce("Waited for", "wait for", f"{said(text)} to {'go' if call.gone else 'appear'}")
-    give_up_at = time.monotonic() + seconds
+    give_up_at = step.session.traffic.clock.now() + seconds
     while True:
         with suppress(PageMovedError):
             _, matches = await find_text(step.session, text, limit=0)
             if bool(matches) != call.gone:
                 step.result = f"{said(text)} is {'not ' * call.gone}on the page."
                 return
-        if time.monotonic() > give_up_at:
+        if step.session.traffic.clock.now() > give_up_at:
             state = "was still there" if call.gone else "had not appeared"
             raise ActionError(f"It {state} after {seconds:g} s.", "Check the view before waiting again.")
         await asyncio.sleep(_POLL_SECONDS)

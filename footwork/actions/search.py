@@ -44,6 +44,7 @@ async def search(call: Search, step: Step) -> None:
 
 async def _ask_services(step: Step, settings: SearchSettings, query: str, setbacks: list[str]) -> str | None:
     for request in requests_for(query, settings):
+        await step.session.writes.sharing.before_opening(request.address)
         try:
             results = await ask(request, min(step.session.timeout, _SERVICE_SECONDS))
         except ServiceError as error:

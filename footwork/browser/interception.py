@@ -139,8 +139,16 @@ async def interceptor_of(browser: Browser | None) -> Interceptor:
         raise DriverError("The context has no browser whose requests could be held.")
     if browser not in _interceptors:
         _interceptors[browser] = asyncio.create_task(_start(browser))
-        browser.once("disconnected", lambda gone: _interceptors.pop(gone, None) and None)
-    return await asyncio.shield(_interceptors[browser])
+        browser.once("disconnected", _forget)
+    try:
+        return await asyncio.shield(_interceptors[browser])
+    except Exception:
+        _forget(browser)
+        raise
+
+
+def _forget(browser: Browser) -> None:
+    _interceptors.pop(browser, None)
 
 
 async def _start(browser: Browser) -> Interceptor:

@@ -61,7 +61,8 @@ class Sharing:
 
     async def before_opening(self, address: str) -> None:
         label, value = ("Address", address) if self._query is None else ("Search for", self._query)
-        await self.before_giving(address, label, value, pictured=False)
+        if address != "about:blank":
+            await self.before_giving(address, label, value, pictured=False)
 
     async def before_giving(self, address: str, label: str, value: str, *, pictured: bool = True) -> None:
         if not self.guards(address):

@@ -32,7 +32,7 @@ class Tab:
         self.target_id = self.context_id = ""
         self.frame_ids: set[str] = set()
         """With the two above, what DevTools knows this tab by."""
-        self.touches = Touches("input" if opener and opener.touches.level != "none" else "none")
+        self.touches: Touches = Touches("input" if opener and opener.touches.level != "none" else "none")
         self.touches.first_address = page.url
         self.sockets: list[WebSocket] = []
         self._traffic = traffic

@@ -60,6 +60,11 @@ _ONLY_SUBMITS = re.compile(
     r"(?:query|choices?|selection|preferences|settings|cookies))?|auswahl bestätigen|confirmer (?:mes|les) choix",
     re.I,
 )
+_AGREES = re.compile(
+    r"(?:yes|ok|okay|sure|go ahead|do it|i understand|i.m sure|ja|oui|s[ií]|sim|tak|да)\b|是|はい|确定"
+    r"|(?:continue|proceed)(?: anyway)?\W*$",
+    re.I,
+)
 _MESSAGE = re.compile(r"message|comment|reply|chat|nachricht|kommentar|mensaje|mensagem|messaggio|bericht", re.I)
 
 
@@ -90,6 +95,10 @@ def link_commits(wording: str, address: str) -> bool:
 def only_submits(wording: str) -> bool:
     """On a search form or a cookie banner, such words commit to nothing more than that."""
     return bool(_ONLY_SUBMITS.fullmatch(wording.strip()))
+
+
+def agrees(wording: str) -> bool:
+    return bool(_AGREES.match(wording.strip()))
 
 
 def looks_up(wording: str) -> bool:

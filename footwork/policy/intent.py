@@ -44,6 +44,8 @@ class Intent:
     control: Control = field(default_factory=Control)
     typed: list[FormField] = field(default_factory=list)
     """What the agent has entered on this page."""
+    follows_commit: bool = False
+    """The press before this one commits, and has sent nothing: the page may be asking whether it was meant."""
 
     @property
     def known_fields(self) -> list[FormField]:
@@ -54,6 +56,8 @@ class Intent:
         control = self.control
         if self.kind != "press":
             return False
+        if self.follows_commit and commit_words.agrees(control.wording):
+            return True
         if (control.in_consent or control.in_search) and commit_words.only_submits(control.wording):
             return False
         if control.link:

@@ -69,7 +69,7 @@ class Outgoing:
 
 def origin_of(address: str) -> str:
     parts = urlsplit(address.removeprefix("blob:"))
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else f"{parts.scheme}:blank"
 
 
 def _parsed(text: str) -> Any:

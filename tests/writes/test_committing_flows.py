@@ -95,6 +95,10 @@ FLOWS = {
     "confirm, then a GET": Flow(
         button("if (confirm('Really delete this?')) location = '/w'"), [*GO, ("dialog", "accept")]
     ),
+    "the page's own confirmation, then a GET": Flow(
+        button("d.showModal()", "Delete") + f"<dialog id=d>{button('location = `/w`', 'Yes')}</dialog>",
+        [("click", "Delete"), ("click", "Yes")],
+    ),
     "pop-up that posts": Flow(button("window.open('/pop')"), GO, routes={"/pop": "<script>post('/w', {})</script>"}),
     "worker": Flow(button("new Worker('/k.js')"), GO, routes={"/k.js": Reply(WRITE, headers=SCRIPT)}),
     "shared worker": Flow(

@@ -144,7 +144,7 @@ async def test_a_second_request_needs_its_own_approval(surfer, site):
     surfer.person.decide = lambda card: "approved" if shown(card)["Tent"] == "1" else "declined"
     outcome = await surfer.attempt("click", ref=surfer.ref("Buy"))
     assert [each.body for each in site.requests_to("/w")] == [b"tent=1"]
-    assert "this further request was not sent" in outcome.result
+    assert "What was approved has been sent. The person declined a further request" in outcome.result
     assert "nothing was sent" not in outcome.result
 
 
@@ -162,6 +162,21 @@ async def test_a_page_that_keeps_retrying_gets_one_card(surfer, site):
 
 async def _tries(surfer):
     return await surfer.session.tab.page.evaluate("tries")
+
+
+async def test_an_approval_that_comes_after_the_page_gave_up_covers_its_next_try(surfer, site):
+    await surfer.open("""<script>const patience = new AbortController();
+        const send = (signal) => fetch('/w', {method: 'POST', body: 'a=1', signal})</script>
+        <button onclick="send(patience.signal).catch(() => {})">Go</button>""")
+    answer, page = answers_later(surfer), surfer.session.tab.page
+    clicking = asyncio.create_task(surfer.perform("click", ref=surfer.ref("Go")))
+    await until(lambda: surfer.person.asked)
+    async with page.expect_event("requestfailed"):
+        await page.evaluate("patience.abort()")
+    answer.set_result("approved")
+    assert "that request was not sent" in (await clicking).result
+    await page.evaluate("send()")
+    assert (len(site.requests_to("/w")), len(surfer.person.asked)) == (1, 1)
 
 
 async def test_what_the_person_does_passes(surfer, site):

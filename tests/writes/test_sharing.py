@@ -79,8 +79,11 @@ async def test_the_way_to_a_stranger_is_asked_about(row, stranger, way):
     assert [(card.kind, shown(card)) for card in row.person.asked] == [("share", {"Address": address})] * 2
 
 
-async def test_a_search_shows_its_query(row, stranger, monkeypatch):
+@pytest.mark.parametrize("has_service", [False, True])
+async def test_a_search_shows_its_query(row, stranger, monkeypatch, has_service):
     monkeypatch.setenv("FOOTWORK_SEARCH_ENGINES", f"{stranger.url}/?q={{query}},{stranger.url}/more?q={{query}}")
+    if has_service:
+        monkeypatch.setenv("SEARXNG_URL", stranger.url)
     await row.open("Private")
     declines(row)
     assert not (await row.attempt("search", query="Ada earns 90000")).ok

@@ -1,0 +1,105 @@
+"""What the person has said about the agent's latest action, so that each thing is asked once and only once."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from footwork.browser.cards import Cards
+from footwork.browser.sharing import Sharing
+from footwork.browser.traffic import Traffic
+from footwork.policy.addresses import site_name
+from footwork.policy.card_values import card_values
+from footwork.policy.intent import Intent
+from footwork.policy.outgoing import Outgoing
+from footwork.policy.writes import signature
+
+_DOUBT_SECONDS = 0.4
+
+
+@dataclass
+class Deed:
+    """One action of the agent's."""
+
+    intent: Intent = field(default_factory=Intent)
+    approved: bool = False
+    declined: bool = False
+    asked: asyncio.Event = field(default_factory=asyncio.Event)
+    is_inherited: bool = False
+    """The refusal was of an action before this one."""
+    loads: int = 0
+    """How many documents had arrived before it. What is fetched after one more is the next page's business."""
+
+
+class Consent:
+    def __init__(self, cards: Cards, sharing: Sharing, traffic: Traffic, tell: Callable[[str], None]) -> None:
+        self.deed = Deed()
+        self._cards = cards
+        self._sharing = sharing
+        self._traffic = traffic
+        self._tell = tell
+        self._declined: dict[int, str] = {}
+        """The control that led to each request that was declined."""
+        self._unspent: set[Outgoing] = set()
+        self._one_at_a_time = asyncio.Lock()
+
+    def begin(self, intent: Intent) -> None:
+        self.deed = Deed(intent, loads=self._traffic.loads)
+        self._unspent.clear()
+
+    @property
+    def awaits_commit(self) -> bool:
+        """A committing press has been made on the open page, and nothing has been approved for it."""
+        return self.deed.intent.commits and not self.deed.approved and self.deed.loads == self._traffic.loads
+
+    async def approves(
+        self, requests: list[Outgoing], deed: Deed, *, shares: bool = False, doubt: bool = False
+    ) -> bool:
+        """One card for the requests, unless the person has in effect answered it already."""
+        if deed.declined:
+            return False
+        mark, intent = hash(tuple(map(signature, requests))), deed.intent
+        with self._traffic.clock.stopped():
+            if doubt:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(deed.asked.wait(), _DOUBT_SECONDS)
+            deed.asked.set()
+            async with self._one_at_a_time:
+                if self._unspent.issuperset(requests) or (doubt and deed.approved):
+                    self._unspent.difference_update(requests)
+                    return True
+                is_tried_anew = intent.kind == "open" or intent.commits or self._declined.get(mark) == _name(intent)
+                if deed.declined or (mark in self._declined and not is_tried_anew):
+                    return False
+                values = [value for request in requests for value in card_values(request, intent.known_fields)]
+                if await self._cards.ask("share" if shares else "write", requests[0].url, values):
+                    deed.approved = True
+                    return True
+                self._declined[mark] = _name(intent)
+                self.decline(deed, requests[0].url)
+                return False
+
+    async def approves_entry(self, request: Outgoing, deed: Deed) -> bool:
+        with self._traffic.clock.stopped():
+            async with self._one_at_a_time:
+                if not deed.declined and not await self._sharing.approves_entry(request, deed.intent.known_fields):
+                    self.decline(deed, request.url)
+                return not deed.declined
+
+    def decline(self, deed: Deed, address: str) -> None:
+        deed.declined = True
+        site = site_name(address)
+        if deed.approved:
+            self._tell(f"What was approved has been sent. The person declined a further request to {site}.")
+        else:
+            self._tell(f"The person declined, and nothing was sent to {site}.")
+
+    def note_too_late(self, request: Outgoing) -> None:
+        """The page gave the request up before it was approved. Its next try, with the same values, needs no card."""
+        self._unspent.add(request)
+        self._tell("The person approved, but the page had stopped waiting, so that request was not sent.")
+
+
+def _name(intent: Intent) -> str:
+    control = intent.control
+    return f"{intent.kind} {control.wording} {control.field.label if control.field else ''}"
