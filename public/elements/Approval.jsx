@@ -33,7 +33,7 @@ export default function Approval() {
               Decline
             </Button>
             {props.kind !== "address" && (
-              <Button variant="ghost" onClick={decide("site")}>
+              <Button variant="outline" onClick={decide("site")}>
                 Allow on this site for this task
               </Button>
             )}
