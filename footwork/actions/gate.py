@@ -82,7 +82,9 @@ class Gate:
         try:
             return await self._carry_out(action, arguments, step)
         except asyncio.CancelledError:
-            if action.effect == "input" and step.title:
+            deed = self._session.writes.deed
+            was_held_back = deed.asked.is_set() and not deed.approved
+            if action.effect == "input" and step.title and not was_held_back:
                 title = f"Stopped while trying to {step.attempt}"
                 self._journal.emit(ActionDone(tool=action.name, title=title, detail="It may have happened.", ok=False))
             raise

@@ -90,14 +90,14 @@ class Consent:
         deed.declined = True
         site = site_name(address)
         if deed.approved:
-            self._tell(f"What was approved has been sent. The person declined a further request to {site}.")
+            self._tell(f"What was approved has been sent. A further request to {site} was declined.")
         else:
-            self._tell(f"The person declined, and nothing was sent to {site}.")
+            self._tell(f"That was declined, and nothing was sent to {site}.")
 
     def note_too_late(self, request: Outgoing) -> None:
         """The page gave the request up before it was approved. Its next try, with the same values, needs no card."""
         self._unspent.add(request)
-        self._tell("The person approved, but the page had stopped waiting, so that request was not sent.")
+        self._tell("That was approved, but the page had stopped waiting, so that request was not sent.")
 
 
 def _name(intent: Intent) -> str:

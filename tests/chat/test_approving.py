@@ -60,6 +60,7 @@ async def test_a_typed_reply_declines_and_steers_and_stop_declines_too(chat, mod
     assert "declined" in model.requests[asked].results
     await chat.stop.click()
     await chat.sees("Stopped.")
+    await expect(chat.page.get_by_text("It may have happened")).to_have_count(0)
     await expect(waiting_card(chat)).to_have_count(0)
     assert practice.bookings == []
 

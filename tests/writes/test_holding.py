@@ -51,7 +51,7 @@ async def test_declining_keeps_the_form_and_approving_sends_it(surfer, site):
     outcome = await surfer.attempt("click", ref=surfer.ref("Place order"))
 
     assert not outcome.ok
-    assert "The person declined, and nothing was sent" in outcome.result
+    assert "That was declined, and nothing was sent" in outcome.result
     assert site.requests_to("/orders") == []
     assert 'value="Ada"' in surfer.line("Your name")
     (card,) = surfer.person.asked
@@ -121,7 +121,7 @@ async def test_a_look_waits_for_a_card_that_came_while_the_model_was_thinking(su
     looking = asyncio.create_task(surfer.look())
     assert not (await asyncio.wait([looking], timeout=0.3))[0]
     answer.set_result("declined")
-    assert "The person declined, and nothing was sent" in await looking
+    assert "That was declined, and nothing was sent" in await looking
     assert site.requests_to("/w") == []
 
 
@@ -144,7 +144,7 @@ async def test_a_second_request_needs_its_own_approval(surfer, site):
     surfer.person.decide = lambda card: "approved" if shown(card)["Tent"] == "1" else "declined"
     outcome = await surfer.attempt("click", ref=surfer.ref("Buy"))
     assert [each.body for each in site.requests_to("/w")] == [b"tent=1"]
-    assert "What was approved has been sent. The person declined a further request" in outcome.result
+    assert "What was approved has been sent. A further request" in outcome.result
     assert "nothing was sent" not in outcome.result
 
 

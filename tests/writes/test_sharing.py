@@ -69,7 +69,7 @@ async def test_the_way_to_a_stranger_is_asked_about(row, stranger, way):
 
     declines(row)
     outcome = await go()
-    assert "The person declined" in outcome.result
+    assert "That was declined" in outcome.result
     assert stranger.received == []
     assert [tab.url for tab in row.session.tabs] == [row.site.url + "/"]
 
