@@ -10,9 +10,9 @@ from playwright.async_api import CDPSession
 
 from footwork.browser.tab import SCREEN, Tab
 
+# Chromium sends no more while frames are unanswered, so answering slowly limits the rate.
 _SECONDS_BETWEEN_FRAMES = 1 / 25
-# Chromium drops what it draws while this many frames are unanswered, which is what limits the rate.
-_MOST_UNANSWERED = 3
+_STILL_SECONDS = 0.2
 _RETRY_SECONDS = 0.5
 _PARTING_SECONDS = 2
 
@@ -23,7 +23,8 @@ class Screencast:
         self._on_frame = on_frame
         self._unanswered: asyncio.Queue[int] = asyncio.Queue()
         self._commands: set[asyncio.Task[None]] = set()
-        self._stopped = False
+        self._newest = ""
+        self._has_changed = self._stopped = False
         self._filming = asyncio.create_task(self._film())
 
     def stop(self) -> None:
@@ -48,24 +49,29 @@ class Screencast:
     async def _pace(self, devtools: CDPSession) -> None:
         self._start(devtools)
         while not self._stopped:
-            frame = await self._unanswered.get()
-            waiting = self._unanswered.qsize()
-            self._tell(devtools, "Page.screencastFrameAck", sessionId=frame)
-            await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
-            if self._unanswered.qsize() == waiting >= _MOST_UNANSWERED - 1 and not self._stopped:
-                # A burst has ended, and its last picture may be one that was dropped. Starting again sends it.
+            try:
+                async with asyncio.timeout(_STILL_SECONDS if self._has_changed else None):
+                    frame = await self._unanswered.get()
+            except TimeoutError:
+                # An older browser can drop the last picture of a movement. Starting again sends it.
+                self._has_changed = False
                 self._tell(devtools, "Page.stopScreencast")
-                self._unanswered = asyncio.Queue()
                 self._start(devtools)
+            else:
+                self._tell(devtools, "Page.screencastFrameAck", sessionId=frame)
+                await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
 
     def _start(self, devtools: CDPSession) -> None:
         size = {"maxWidth": SCREEN[0], "maxHeight": SCREEN[1]}
-        self._tell(devtools, "Page.startScreencast", format="jpeg", quality=75, sendLastFrame=True, **size)
+        # With several frames under way, an older one can arrive last. Older browsers ignore both of these.
+        in_order = {"maxFramesInFlight": 1, "sendLastFrame": True}
+        self._tell(devtools, "Page.startScreencast", format="jpeg", quality=75, **size, **in_order)
 
     def _receive(self, event: dict[str, Any]) -> None:
-        if not self._stopped:
-            self._unanswered.put_nowait(event["sessionId"])
-            self._on_frame(base64.b64decode(event["data"]))
+        self._unanswered.put_nowait(event["sessionId"])
+        if not self._stopped and event["data"] != self._newest:
+            self._newest, self._has_changed = event["data"], True
+            self._on_frame(base64.b64decode(self._newest))
 
     def _tell(self, devtools: CDPSession, method: str, **parameters: Any) -> None:
         """These act at once, but their replies wait behind a dialog or a load that hangs."""

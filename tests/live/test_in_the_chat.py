@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from urllib.parse import parse_qs
 
 import httpx
@@ -154,9 +155,10 @@ async def test_on_a_phone(app, visit, model, site):
     await page.keyboard.insert_text("the🙂")
     await page.keyboard.insert_text("x")
     await page.evaluate("document.execCommand('delete')")
+    at_once = time.time()
     for kind, y in [("touchStart", 700), ("touchMove", 500), ("touchMove", 300), ("touchEnd", None)]:
         points = [dict(zip("xy", await panel.place(800, y), strict=True))] if y else []
-        await phone.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": 1})
+        await phone.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at_once})
     await panel.shows("00f")
     await page.keyboard.insert_text("\n")
     await panel.shows("0f0")

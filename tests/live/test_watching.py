@@ -66,7 +66,8 @@ async def test_the_last_picture_of_a_burst_arrives_from_a_browser_that_drops_it(
     send = CDPSession.send
 
     def as_an_older_browser(self, method, params=None):
-        return send(self, method, {name: value for name, value in (params or {}).items() if name != "sendLastFrame"})
+        unknown = ("sendLastFrame", "maxFramesInFlight")
+        return send(self, method, {name: value for name, value in (params or {}).items() if name not in unknown})
 
     monkeypatch.setattr(CDPSession, "send", as_an_older_browser)
     # So that the burst is sure to end while Chromium is waiting for answers.
