@@ -82,21 +82,23 @@ class Gate:
         try:
             return await self._carry_out(action, arguments, step)
         except asyncio.CancelledError:
-            if action.effect == "input" and step.title:
+            deed = self._session.writes.deed
+            was_held_back = deed.asked.is_set() and not deed.approved
+            if action.effect == "input" and step.title and not was_held_back:
                 title = f"Stopped while trying to {step.attempt}"
                 self._journal.emit(ActionDone(tool=action.name, title=title, detail="It may have happened.", ok=False))
             raise
 
     async def _carry_out(self, action: AnyAction, arguments: Arguments, step: Step) -> Outcome:
         before, loads = self._session.latest, self._session.traffic.loads
-        earlier = self._session.writes.deed
+        earlier = self._session.writes.consent.deed
         problem = await self._act(action, arguments, step)
         after = None
         if action.effect != "none":
             after, later_problem = await self._observe(may_reuse=action.effect == "reads" and not problem)
             arrived = self._session.current and (self._session.traffic.loads != loads or _is_new_tab(before, after))
             problem = problem or later_problem or (self._session.tab.error if arrived else None)
-        deed = self._session.writes.deed
+        deed = self._session.writes.consent.deed
         if deed is not earlier and deed.declined and not deed.is_inherited:
             told = " ".join(self._take_news())
             step.ok, step.detail, step.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
@@ -129,7 +131,7 @@ class Gate:
             await declare(action, arguments, step)
             await action.handler(arguments, step)
         except DeclinedError as error:
-            self._session.writes.decline(self._session.writes.deed, str(error))
+            self._session.writes.consent.decline(self._session.writes.consent.deed, str(error))
         except DialogOpenedError:
             if not step.title:
                 return ActionError("The page opened a dialog first.")
