@@ -3,9 +3,15 @@ import os
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from footwork.browser.pool import BrowserPool
+from footwork.core.settings import Settings
 from footwork.models.providers import BY_PREFIX
 from footwork.practice.server import PracticeSite
+from footwork.store.workspace import Workspace
 from tests.support.model_server import ModelServer
+from tests.support.overseeing import Overseer
+from tests.support.site import serve
+from tests.support.surfing import Surfer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -35,3 +41,26 @@ def model():
 def practice():
     with PracticeSite() as site:
         yield site
+
+
+@pytest.fixture
+def site():
+    with serve() as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+async def pool():
+    pool = BrowserPool(Settings())
+    yield pool
+    await pool.close()
+
+
+@pytest.fixture
+async def surfer(pool, site, tmp_path, monkeypatch):
+    """The gate, with a person behind it who has named the site and approves whatever is asked."""
+    monkeypatch.setenv("FOOTWORK_SEARCH_ENGINES", f"{site.url}/search?q={{query}}")
+    workspace = Workspace(tmp_path / "workspace")
+    session = pool.session(workspace, Overseer(site.url).oversight)
+    yield Surfer(session, workspace, Settings(), site)
+    await session.close()

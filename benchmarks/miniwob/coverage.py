@@ -15,9 +15,10 @@ from footwork.actions.gate import Gate
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.pool import BrowserPool
 from footwork.browser.session import BrowserSession
-from footwork.core.events import Event
+from footwork.core.events import ApprovalAsked, Event, PersonSaid
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall
+from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 
 
@@ -27,23 +28,30 @@ class Coverage:
     misses: list[str]
 
 
-class _NoJournal:
+class _Nobody:
+    """Only looks, so there is nothing to keep and nothing to approve."""
+
     def emit(self, event: Event) -> None:
         pass
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         return ""
 
+    async def approves(self, request: ApprovalAsked) -> bool:
+        return False
+
 
 async def count_coverage(tasks: Sequence[str], seed: int, settings: Settings) -> bool:
     """Prints each miss and the totals. Returns whether nothing was missed."""
     pool, workspace = BrowserPool(settings), Workspace(settings.home / "workspace")
-    session = pool.session(workspace)
+    nobody = _Nobody()
+    session = pool.session(workspace, Oversight(nobody, nobody))
     pages: dict[str, Coverage] = {}
     try:
         for task in tasks:
             with episode(task, seed) as address:
-                gate = Gate(session, workspace, _NoJournal(), settings)
+                session.oversight.trust.hear(PersonSaid(text=address))
+                gate = Gate(session, workspace, nobody, settings)
                 pages[task] = page = await _first_screen(address, gate, session)
             for miss, times in Counter(page.misses).items():
                 print(f"{task}: {miss}" + (f" ({times} times)" if times > 1 else ""), flush=True)

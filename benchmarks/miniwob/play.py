@@ -31,7 +31,7 @@ async def play(tasks: Sequence[str], seed: int, settings: Settings, output: Path
     if not choices:
         raise FootworkError("No model is set; set FOOTWORK_MODEL and its provider's key.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    chats = Chats(settings, attended=False)
+    chats = Chats(settings, attended=False, approves_writes=True)
     results: list[Result] = []
     try:
         await chats.warm()

@@ -21,9 +21,14 @@ async def ask_in_new_chat(link: str, task: str, seconds: float) -> None:
     answered = asyncio.Event()
 
     @socket.on("*")
-    def on_event(_name: str, *content: object) -> None:
-        if ANSWER in json.dumps(content):
-            answered.set()
+    async def on_event(_name: str, *content: object) -> None:
+        match content:
+            case [{"name": "Approval", "props": {"id": approval, "outcome": None}}]:
+                await socket.emit(
+                    "window_message", {"footwork": "decide", "approval": approval, "decision": "approved"}
+                )
+            case _ if ANSWER in json.dumps(content):
+                answered.set()
 
     await socket.connect(
         origin,

@@ -5,7 +5,6 @@ from footwork.core.events import new_id
 from footwork.core.settings import Settings
 from footwork.store.logins import SavedLogins
 from footwork.store.workspace import Workspace
-from tests.browser.conftest import pool, site  # noqa: F401
 from tests.chat.conftest import own_browser, visit  # noqa: F401
 from tests.support.overseeing import Overseer
 from tests.support.site import serve
@@ -24,7 +23,7 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-async def new_surfer(pool, site, other_site, saved, tmp_path):  # noqa: F811
+async def new_surfer(pool, site, other_site, saved, tmp_path):
     """Each is a new chat. The sites also answer to the name localhost, which has cookies of its own."""
     surfers = []
 

@@ -40,12 +40,6 @@ async def filtered_pool(shared_world):
 
 
 @pytest.fixture
-def site():
-    with serve() as site:
-        yield site
-
-
-@pytest.fixture
 def inside():
     """A second server on this machine, which nobody has named."""
     with serve() as site:

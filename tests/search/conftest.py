@@ -1,4 +1,4 @@
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import pytest
@@ -8,21 +8,9 @@ from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.policy.search_blocks import RestingEngines
 from footwork.store.workspace import Workspace
-from tests.support.site import Site, serve
+from tests.support.overseeing import Overseer
+from tests.support.site import Site
 from tests.support.surfing import Surfer
-
-
-@pytest.fixture(scope="module")
-async def pool() -> AsyncIterator[BrowserPool]:
-    pool = BrowserPool(Settings())
-    yield pool
-    await pool.close()
-
-
-@pytest.fixture
-def site() -> Iterator[Site]:
-    with serve() as site:
-        yield site
 
 
 @pytest.fixture
@@ -37,6 +25,6 @@ async def surfer(
     monkeypatch.setenv("FOOTWORK_TAVILY_URL", f"{site.url}/tavily")
     monkeypatch.setattr(engines, "resting", RestingEngines())
     workspace = Workspace(tmp_path / "workspace")
-    session = pool.session(workspace)
+    session = pool.session(workspace, Overseer(site.url).oversight)
     yield Surfer(session, workspace, Settings(), site)
     await session.close()

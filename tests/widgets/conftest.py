@@ -10,10 +10,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.browser.conftest import pool, surfer
 from tests.support.site import Site, serve
-
-__all__ = ["pool", "surfer"]
 
 _HERE = Path(__file__).parent
 _MODULES = _HERE / "node_modules"

@@ -1,6 +1,5 @@
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
@@ -8,30 +7,9 @@ from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
-from tests.support.site import Site, serve
+from tests.support.site import serve
 from tests.support.surfing import Surfer
 from tests.writes.flows import other_origin
-
-
-@pytest.fixture(scope="session")
-async def pool() -> AsyncIterator[BrowserPool]:
-    pool = BrowserPool(Settings())
-    yield pool
-    await pool.close()
-
-
-@pytest.fixture
-def site() -> Iterator[Site]:
-    with serve() as site:
-        yield site
-
-
-@pytest.fixture
-async def surfer(pool: BrowserPool, site: Site, tmp_path: Path) -> AsyncIterator[Surfer]:
-    workspace = Workspace(tmp_path / "workspace")
-    session = pool.session(workspace, Overseer(site.url).oversight)
-    yield Surfer(session, workspace, Settings(), site)
-    await session.close()
 
 
 @pytest.fixture(scope="module")
