@@ -21,15 +21,16 @@ class Screencast:
     def __init__(self, tab: Tab, on_frame: Callable[[bytes], None]) -> None:
         self.tab = tab
         self._on_frame = on_frame
-        self._unanswered: asyncio.Queue[int] = asyncio.Queue()
+        self._unanswered: asyncio.Queue[int | None] = asyncio.Queue()
+        """The frames' numbers. None only wakes the loop."""
         self._commands: set[asyncio.Task[None]] = set()
         self._newest = ""
-        self._has_changed = self._stopped = False
+        self._is_in_doubt = self._stopped = False
         self._filming = asyncio.create_task(self._film())
 
     def stop(self) -> None:
         self._stopped = True
-        self._unanswered.put_nowait(0)
+        self._unanswered.put_nowait(None)
 
     async def _film(self) -> None:
         while not self._stopped and not self.tab.is_gone:
@@ -48,16 +49,17 @@ class Screencast:
 
     async def _pace(self, devtools: CDPSession) -> None:
         self._start(devtools)
-        while not self._stopped:
+        while not self._stopped and not self.tab.is_gone:
             try:
-                async with asyncio.timeout(_STILL_SECONDS if self._has_changed else None):
+                async with asyncio.timeout(_STILL_SECONDS if self._is_in_doubt else None):
                     frame = await self._unanswered.get()
             except TimeoutError:
                 # An older browser can drop the last picture of a movement. Starting again sends it.
-                self._has_changed = False
+                self._is_in_doubt = False
                 self._tell(devtools, "Page.stopScreencast")
                 self._start(devtools)
-            else:
+                continue
+            if frame is not None:
                 self._tell(devtools, "Page.screencastFrameAck", sessionId=frame)
                 await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
 
@@ -70,15 +72,19 @@ class Screencast:
     def _receive(self, event: dict[str, Any]) -> None:
         self._unanswered.put_nowait(event["sessionId"])
         if not self._stopped and event["data"] != self._newest:
-            self._newest, self._has_changed = event["data"], True
+            self._newest, self._is_in_doubt = event["data"], True
             self._on_frame(base64.b64decode(self._newest))
 
     def _tell(self, devtools: CDPSession, method: str, **parameters: Any) -> None:
         """These act at once, but their replies wait behind a dialog or a load that hangs."""
 
         async def send() -> None:
-            with suppress(Exception):
+            try:
                 await devtools.send(method, parameters)
+            except Exception:
+                # Chromium refuses to start in the moment between two documents.
+                self._is_in_doubt = True
+                self._unanswered.put_nowait(None)
 
         command = asyncio.create_task(send())
         self._commands.add(command)

@@ -104,3 +104,17 @@ async def test_nothing_is_captured_while_nobody_watches(scene, monkeypatch):
     await scene.page.evaluate(FLICKER, 20)
     assert len(captured) == before > 0
     assert len(films) == 1
+
+
+async def test_a_start_that_is_refused_between_documents_is_tried_again(scene, monkeypatch):
+    send, refusals = CDPSession.send, [DriverError("Not attached to an active page")]
+
+    def refusing_once(self, method, params=None):
+        if method == "Page.startScreencast" and refusals:
+            raise refusals.pop()
+        return send(self, method, params)
+
+    monkeypatch.setattr(CDPSession, "send", refusing_once)
+    await scene.open(RED)
+    await scene.watch().shows("f00")
+    assert not refusals
