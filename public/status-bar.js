@@ -59,6 +59,9 @@ window.addEventListener("message", ({ source, data }) => {
   model.textContent = data.model ? `Model: ${data.model}` : "Choose a model";
   attaching = false;
   keepStatusBar();
+  // Chainlit's side bar is what moves the page to the chat's own address, and on a phone there is none.
+  if (data.begun && location.pathname === "/" && !document.querySelector("[data-sidebar=sidebar]"))
+    history.replaceState(history.state, "", `/thread/${data.chat}`);
   if (state === "waiting" && document.activeElement === document.body) focusBox();
 });
 

@@ -82,7 +82,7 @@ class Gate:
         try:
             return await self._carry_out(action, arguments, step)
         except asyncio.CancelledError:
-            deed = self._session.writes.deed
+            deed = self._session.writes.consent.deed
             was_held_back = deed.asked.is_set() and not deed.approved
             if action.effect == "input" and step.title and not was_held_back:
                 title = f"Stopped while trying to {step.attempt}"

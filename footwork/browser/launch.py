@@ -24,6 +24,16 @@ _FLAGS = (
     # A refused address must not be tried again behind the person's back.
     "--disable-auto-reload",
 )
+_UNUSED_FEATURES = (
+    # Chromium heeds only the last --disable-features, so Playwright's own choices are given again.
+    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("SuppressFullscreenFromUnfocusedView", "TcpPortRandomizationWin", "ThirdPartyStoragePartitioning"),
+    *("msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
+    # Each window would start a process to draw its address bar's suggestions, even with no window to see.
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+)
 _NO_WAY_ROUND_THE_FILTER = (
     "--disable-quic",
     # Chrome reads the first, and its headless shell the second.
@@ -76,7 +86,7 @@ async def launch(playwright: Playwright, settings: Settings) -> Browser:
 async def _start(playwright: Playwright, program: Path, *, sandbox: bool, headed: bool) -> Browser:
     return await playwright.chromium.launch(
         executable_path=program,
-        args=(*_FLAGS, *_NO_WAY_ROUND_THE_FILTER),
+        args=(*_FLAGS, f"--disable-features={','.join(_UNUSED_FEATURES)}", *_NO_WAY_ROUND_THE_FILTER),
         headless=not headed,
         chromium_sandbox=sandbox,
         env={name: value for name, value in os.environ.items() if _NEEDED_VARIABLES.fullmatch(name)},

@@ -3,7 +3,9 @@
 import os
 import shutil
 import socket
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import uvicorn
 
@@ -27,6 +29,7 @@ def launch(settings: Settings, port: int, *, open_browser: bool) -> None:
     os.environ["CHAINLIT_APP_ROOT"] = str(root)
     # A stray .env in the current folder must not be able to point a key at another server.
     os.environ["CHAINLIT_ENV_FILE"] = str(root / ".env")
+    _leave_out_tracing()
 
     from chainlit.config import config
     from chainlit.server import app
@@ -38,6 +41,12 @@ def launch(settings: Settings, port: int, *, open_browser: bool) -> None:
     wire()
     server = uvicorn.Config(app, loop="asyncio", log_config=None, access_log=False, timeout_graceful_shutdown=2)
     uvicorn.Server(server).run(sockets=[listener])
+
+
+def _leave_out_tracing() -> None:
+    """Chainlit imports a tracing service's whole SDK, and never calls it here. That costs time and memory."""
+    sys.modules["traceloop.sdk"] = stand_in = ModuleType("traceloop.sdk")
+    vars(stand_in)["Traceloop"] = None
 
 
 def _lay_out_root(home: Path) -> Path:

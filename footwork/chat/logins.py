@@ -125,7 +125,7 @@ def _open_question(chat: Chat) -> QuestionAsked | None:
 
 
 def _open_origin(chat: Chat) -> str:
-    return origin_of(chat.browser.url or "") if chat.holds_page else ""
+    return origin_of(chat.browser.url or "") if chat.browser.current else ""
 
 
 def _route(path: str, kind: type[Form], handle: Callable[[Form], Awaitable[object]]) -> Route:

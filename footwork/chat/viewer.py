@@ -150,6 +150,7 @@ class Viewer:
             {
                 "footwork": "status",
                 "chat": self._session.thread_id,
+                "begun": self._session.has_first_interaction,
                 "state": state,
                 "activity": activity,
                 "hasPage": self.chat.has_page,

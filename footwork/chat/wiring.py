@@ -81,6 +81,9 @@ def _serve_viewers(chats: Chats) -> None:
     # Chainlit has no hook for a plain reconnect, so this takes the place of its handler for every connection.
     server.sio.on("connection_successful", connected)
 
+    # Footwork has no favourites, and Chainlit's handler fails when the tab has gone again meanwhile.
+    server.sio.on("fetch_favorites", lambda _socket_id: None)
+
     async def stay_unlocked(_emitter: object) -> None:
         """Chainlit locks the message box around each message and question, and drops an Enter pressed meanwhile."""
 

@@ -172,8 +172,9 @@ class Chat:
             await asyncio.wait([run.ended])
 
     @property
-    def holds_page(self) -> bool:
-        return self._browser is not None and self._browser.current is not None
+    def holds_idle_page(self) -> bool:
+        in_use = self.run or self.approvals.pending or self.control.holder == "person"
+        return not in_use and self._browser is not None and self._browser.current is not None
 
     @property
     def has_page(self) -> bool:

@@ -44,9 +44,8 @@ class Chats:
             await asyncio.gather(self._services.browsers.warm(), self.casting.warm(), self.saved_logins.refresh())
 
     async def release_idle_pages(self) -> None:
-        idle = [chat for chat in self._open.values() if chat.holds_page and not chat.run]
-        for chat in idle[:-_MOST_IDLE_PAGES]:
-            if not chat.run:
+        for chat in [chat for chat in self._open.values() if chat.holds_idle_page][:-_MOST_IDLE_PAGES]:
+            if chat.holds_idle_page:
                 await chat.release_page()
 
     async def delete(self, chat_id: str) -> None:

@@ -100,3 +100,5 @@ async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model,
         assert box["height"] < 130
         assert box["x"] + box["width"] <= 360
     assert await chat.page.evaluate("document.documentElement.scrollWidth") <= 360
+    await chat.reload()
+    await chat.sees("All seen.")

@@ -61,7 +61,7 @@ async def test_the_form_lists_tests_and_saves_a_model_and_then_does_the_task(vis
         page = chat.page
         await chat.send(f"Say hello. My key is {model.key}aaaaaaaaaaaa")
         await page.get_by_label("Provider").select_option(label="OpenAI-compatible server")
-        await page.get_by_label("Address").fill(model.url)
+        await page.get_by_role("textbox", name="Address").fill(model.url)
         await page.get_by_label("API key").fill(f" {model.key} ")
         await page.get_by_role("button", name="Next").click()
         await expect(page.get_by_label("Model", exact=True).locator("option")).to_have_text(["wise", "quick"])

@@ -79,3 +79,15 @@ async def test_a_window_needs_a_display(tmp_path, monkeypatch):
     with pytest.raises(FootworkError, match="no display"):
         await pool.warm()
     await pool.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in browser is a shell script")
+async def test_no_feature_that_playwright_turns_off_is_turned_back_on(tmp_path):
+    browser = program(tmp_path, f'echo "$@" > "{tmp_path}/flags"')
+    pool = BrowserPool(Settings(browser=str(browser)))
+    with pytest.raises(FootworkError):
+        await pool.warm()
+    await pool.close()
+    flags = (tmp_path / "flags").read_text().split()
+    theirs, ours = (set(flag.partition("=")[2].split(",")) for flag in flags if flag.startswith("--disable-features="))
+    assert theirs < ours
