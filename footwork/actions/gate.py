@@ -34,7 +34,7 @@ _FAMILIES = (moving, search, pointing, keys, choosing, looking, reading, files, 
 _ACTIONS: dict[str, AnyAction] = {action.name: action for family in _FAMILIES for action in family.ACTIONS}
 # A look this soon after an action shows what the action saw.
 _FRESH_SECONDS = 0.5
-_AFTER_DECLINING = "Do not try it again, or another way, unless the person tells you to."
+_AFTER_DECLINING = "The person decided so. Do not try it again, or another way, unless they ask or correct it."
 
 
 class Gate:
@@ -102,6 +102,8 @@ class Gate:
         if deed is not earlier and deed.declined and not deed.is_inherited:
             told = " ".join(self._take_news())
             step.ok, step.detail, step.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
+        elif deed is not earlier and deed.approved:
+            step.result += " The person approved it."
         return discreet_outcome(self._session, await self._conclude(action, step, problem, before, after))
 
     async def _look(self) -> View | None:

@@ -44,7 +44,7 @@ def _outline(entry: Outline) -> str:
 
 def _recorded(attempt: Attempt) -> str:
     title = attempt.title or attempt.call.name
-    return attempt.result if attempt.result.startswith(title) else f"{title}: {attempt.result}"
+    return attempt.result if title in attempt.result else f"{title}: {attempt.result}"
 
 
 def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture]) -> list[LLMMessage]:
