@@ -58,7 +58,7 @@ class Consent:
         """One card for the requests, unless the person has in effect answered it already."""
         if deed.declined:
             return False
-        mark, intent = hash(tuple(map(signature, requests))), deed.intent
+        mark, intent = _mark(requests), deed.intent
         with self._traffic.clock.stopped():
             if doubt:
                 with suppress(TimeoutError):
@@ -79,6 +79,9 @@ class Consent:
                 self.decline(deed, requests[0].url)
                 return False
 
+    def was_declined(self, request: Outgoing) -> bool:
+        return _mark([request]) in self._declined
+
     async def approves_entry(self, request: Outgoing, deed: Deed) -> bool:
         with self._traffic.clock.stopped():
             async with self._one_at_a_time:
@@ -98,6 +101,10 @@ class Consent:
         """The page gave the request up before it was approved. Its next try, with the same values, needs no card."""
         self._unspent.add(request)
         self._tell("That was approved, but the page had stopped waiting, so that request was not sent.")
+
+
+def _mark(requests: list[Outgoing]) -> int:
+    return hash(tuple(map(signature, requests)))
 
 
 def _name(intent: Intent) -> str:

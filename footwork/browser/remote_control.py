@@ -53,6 +53,10 @@ class RemoteControl:
         return picker if picker and picker.tab is self.session.current and picker.address == picker.tab.url else None
 
     def accept(self, message: given.PageInput | given.BrowserInput, sender: Sender) -> None:
+        if isinstance(message, given.Text | given.Pick | given.AnswerDialog | given.Travel) or (
+            isinstance(message, given.Press | given.Key) and message.down
+        ):
+            self.session.writes.note_persons_input()
         if isinstance(message, given.BrowserInput):
             self._run_errand(travel(self.session, message), sender.notify)
         elif len(self._waiting) >= _MOST_WAITING:

@@ -134,7 +134,7 @@ class Writes:
 
     async def _may_go(self, paused: Paused, deed: Deed) -> bool:
         request = paused.request
-        if self._oversight.person_has_control:
+        if self._is_persons_doing(request):
             if paused.is_top and paused.tab:
                 paused.tab.touches.next_is_opened = True
             return True
@@ -150,6 +150,19 @@ class Writes:
                 self.sharing.note_private(request.url)
             return paused.is_approved
         return not shares or await self.consent.approves_entry(request, deed)
+
+    def _is_persons_doing(self, request: Outgoing) -> bool:
+        """People take over to stop a bad write, so what the agent set going does not pass just because they have."""
+        oversight = self._oversight
+        if not oversight.person_has_control or not request.is_write:
+            return oversight.person_has_control
+        return oversight.person_has_acted and (request.is_document or not self.consent.was_declined(request))
+
+    def note_persons_input(self) -> None:
+        """What was declined earlier may now be what they want, so it gets a card again."""
+        self._oversight.person_has_acted = True
+        self.cards.action = lambda: "send what was declined before"
+        self.consent.begin(Intent("open"))
 
     def _judge(self, paused: Paused, deed: Deed) -> Verdict:
         request, touch = paused.request, self._touch(paused)

@@ -26,7 +26,9 @@ def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: boo
         settings = load_settings(Settings)
         start_logging(settings.home)
         load_team(team)
-        chats = Chats(settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes)
+        chats = Chats(
+            settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True
+        )
         ended = asyncio.run(_run(chats, task, team, files, show))
     except FootworkError as error:
         show(ended := RunEnded(run=new_id(), status="failed", answer=str(error)))
@@ -37,7 +39,16 @@ async def _run(chats: Chats, task: str, team: str, files: list[Path], show: Call
     chat = chats.get(new_id(), team)
     loop = asyncio.get_running_loop()
 
-    chat.log.subscribers += [show, Keyboard(chat, loop).hear] if chats.attended else [show]
+    listeners = [show, Keyboard(chat, loop).hear] if chats.attended else [show]
+
+    def hear(event: Event) -> None:
+        for listener in listeners:
+            listener(event)
+        if isinstance(event, RunEnded):
+            # The result is the last line, whatever a page still does while the browser closes.
+            listeners.clear()
+
+    chat.log.subscribers.append(hear)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
     warming = asyncio.create_task(chats.warm())

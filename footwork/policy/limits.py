@@ -23,6 +23,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.turns = 0
+        self.approvals = 0
         self._totals = Totals()
         self._working_since: datetime | None = None
         self._waits: set[str] = set()
@@ -34,6 +35,7 @@ class Tally:
     def add(self, event: Event) -> None:
         totals = self._totals
         totals.seconds = self._seconds(event.at)
+        self.approvals += isinstance(event, ApprovalAsked)
         match event:
             case QuestionAsked():
                 self._waits.add("question")

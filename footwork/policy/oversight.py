@@ -18,4 +18,5 @@ class Oversight:
     secrets: Secrets = field(default_factory=Secrets)
     keychain: Keychain = field(default_factory=Keychain)
     person_has_control: bool = False
-    """What happens in the browser meanwhile is the person's own doing."""
+    person_has_acted: bool = False
+    """Since taking over. From then on, what happens in the browser is their own doing."""

@@ -1,7 +1,8 @@
 """Putting approvals to the person, one at a time. They belong to the chat: a page may autosave after a run ends."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Decision, Journal
 from footwork.policy.trust import Trust
@@ -24,13 +25,14 @@ class Approvals:
         self._answer: asyncio.Future[Decision] | None = None
         self._one_at_a_time = asyncio.Lock()
         self._round = 0
+        self._refusers = 0
 
     async def approves(self, request: ApprovalAsked) -> bool:
         asked_in_round = self._round
         async with self._one_at_a_time:
             if self._trust.allows(request.kind, request.origin):
                 return True
-            if asked_in_round != self._round:
+            if asked_in_round != self._round or self._refusers:
                 return False
             self.pending, self._answer = request, asyncio.get_running_loop().create_future()
             answer = self._answer
@@ -58,3 +60,13 @@ class Approvals:
         self._round += 1
         if self.pending:
             self.answer(self.pending.id, "declined")
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Also whatever is asked meanwhile, with no card."""
+        self.decline_all()
+        self._refusers += 1
+        try:
+            yield
+        finally:
+            self._refusers -= 1

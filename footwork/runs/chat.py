@@ -131,8 +131,8 @@ class Chat:
 
     async def take_over(self) -> None:
         self.control.pause()
-        self.approvals.decline_all()
-        await self.control.take_over()
+        with self.approvals.refusing():
+            await self.control.take_over()
 
     def hand_back(self) -> None:
         """Also ends a pause."""

@@ -18,7 +18,9 @@ _MOST_IDLE_PAGES = 10
 
 
 class Chats:
-    def __init__(self, settings: Settings, *, attended: bool, approves_writes: bool = False) -> None:
+    def __init__(
+        self, settings: Settings, *, attended: bool, approves_writes: bool = False, runs_once: bool = False
+    ) -> None:
         self.settings = settings
         self.attended = attended
         self.store = Store(settings.home)
@@ -26,7 +28,14 @@ class Chats:
         self.saved_logins = SavedLogins(settings.home)
         self.saved_logins.keep_out_of_logs()
         self._services = Services(
-            settings, self.store, BrowserPool(settings), self.casting, attended, approves_writes, self.saved_logins
+            settings,
+            self.store,
+            BrowserPool(settings),
+            self.casting,
+            attended,
+            approves_writes,
+            runs_once,
+            self.saved_logins,
         )
         self._open: dict[str, Chat] = {}
         close_abandoned_runs(self.store)

@@ -46,4 +46,5 @@ class Control:
     def _change(self, holder: Holder) -> None:
         self.holder = holder
         self._oversight.person_has_control = holder == "person"
+        self._oversight.person_has_acted = False
         self._oversight.journal.emit(ControlChanged(holder=holder))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from footwork.actions.gate import Gate
 from footwork.actions.signing_in import page_need
+from footwork.browser.parting import let_page_save
 from footwork.browser.pool import BrowserPool
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError, ModelSetupError
@@ -39,6 +40,8 @@ class Services:
     attended: bool
     """Whether someone is there to answer questions."""
     approves_writes: bool
+    runs_once: bool
+    """The browser closes when the run ends."""
     logins: SavedLogins
 
 
@@ -127,7 +130,10 @@ class Run:
                 planning=self._planning,
                 save_memory=lambda: services.store.save_memory(self._log.chat_id, self._memory.model_dump_json()),
             )
-            return await play(folder, stage, model, selector_model)
+            ending = await play(folder, stage, model, selector_model)
+        if services.runs_once and ending.status == "done":
+            await let_page_save(self._browser)
+        return ending
 
     async def _see_through(self) -> RunEnded:
         """Apart from the work, so that a second Stop cannot cut the tidying up short."""

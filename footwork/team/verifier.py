@@ -17,6 +17,7 @@ from footwork.team.plan import ProposePlan, StartPlan
 
 _NOT_BLANK = r"\S"
 _MOST_TRIES = 3
+_MOST_LOOKS = 2
 _PLAN_FIRST = (
     "The person wants to see a plan before any work starts. Call `propose_plan` for their latest request, "
     "taking in any changes that they asked for, and name any step that buys, sends or deletes. "
@@ -91,11 +92,16 @@ class Verifier(StageAgent):
         )
 
     async def _consider(self, request: str) -> FromModel:
+        """A page that tries to save meanwhile is looked at again, since that may decide whether the work is done."""
         stage = self._stage
-        view = await stage.look()
         tools = [decision.spec(name) for name, decision in self._decisions().items()]
-        record = as_record(stage.memory, await stage.attached_images())
-        return await self._think([record, present_moment(stage.memory, view, request)], tools)
+        for _ in range(_MOST_LOOKS):
+            view, approvals = await stage.look(), stage.tally.approvals
+            record = as_record(stage.memory, await stage.attached_images())
+            reply = await self._think([record, present_moment(stage.memory, view, request)], tools)
+            if stage.tally.approvals == approvals or stage.human.has_spoken():
+                break
+        return reply
 
     def _decision(self, reply: FromModel) -> Decision:
         decisions = self._decisions()

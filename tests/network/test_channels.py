@@ -82,7 +82,7 @@ async def test_no_channel_reaches_a_host_until_it_is_opened(chat, site, opened):
             surfer.person.types(" ".join(map(str, targets.values())))
         await surfer.open(HELPERS)
         # So that only the filter stands in the way, and not the holding of writes.
-        surfer.session.oversight.person_has_control = True
+        surfer.session.oversight.person_has_control = surfer.session.oversight.person_has_acted = True
         page = surfer.session.tab.page
         for name, to in targets.items():
             via = site.add(f"/via/{to.port}", Reply(status=302, headers={"Location": f"http://{to}/"}))

@@ -52,8 +52,8 @@ async def start(model, tmp_path, monkeypatch, request):
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
 
-    def start_chat(attended=True, **settings):
-        opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended))
+    def start_chat(attended=True, runs_once=False, **settings):
+        opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once))
         driver = Driver(opened[-1])
         if "practice" in request.fixturenames:
             # As if the person had named it.

@@ -183,6 +183,7 @@ async def test_what_the_person_does_passes(surfer, site):
     await surfer.open(ORDER)
     await surfer.do("type", ref=surfer.ref("Your name"), text="Ada")
     surfer.session.oversight.person_has_control = True
+    surfer.session.writes.note_persons_input()
     await surfer.session.tab.page.click("button")
     await until(lambda: site.requests_to("/orders"))
     assert surfer.person.asked == []
