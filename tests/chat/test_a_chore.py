@@ -89,7 +89,7 @@ async def test_a_fault_is_one_sentence_and_continue_goes_on(chat, model):
 
 
 async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model, practice):
-    pages = [f"{practice.url}/shop?search={'x' * number}" for number in range(12)]
+    pages = [f"{practice.url}/articles?page={number}" for number in range(12)]
     model.answer_with(*(act(call("navigate", url=url)) for url in pages), *conclude("All seen."))
     chat = await visit(app, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
     await chat.send(f"Look at them all {practice.url}")
