@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 # All that can have a method other than GET. To Chromium, XHR covers fetch too.
 _KINDS = ("Document", "XHR", "Fetch", "Ping", "Other")
+_OVERRIDE_HEADERS = ("x-http-method-override", "x-http-method", "x-method-override")
 _CLAIM_TRIES = 50
 _CLAIM_PAUSE_SECONDS = 0.02
 
@@ -169,6 +170,7 @@ def _paused(event: dict[str, Any]) -> Paused:
         body=b"".join(base64.b64decode(part.get("bytes", "")) for part in parts),
         is_whole=all("bytes" in part for part in parts) and bool(parts or not sent.get("hasPostData")),
         is_document=event["resourceType"] == "Document",
+        method_override=next((headers[name] for name in _OVERRIDE_HEADERS if name in headers), ""),
     )
     return Paused(
         request,

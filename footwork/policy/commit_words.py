@@ -36,6 +36,13 @@ COMMITTING = rf"(?<!\w)(?:{_PLAIN_VERBS}|{_DOUBTFUL_VERBS})(?!\w)|{_UNSPACED_VER
 
 _COMMITS = re.compile(COMMITTING, re.I)
 _PLAINLY_COMMITS = re.compile(rf"\b(?:{_PLAIN_VERBS})\b|{_UNSPACED_VERBS}", re.I)
+# Commands on a button, but in a link more often the start of a headline.
+_SANCTIONS = re.compile(r"^\W*(?:\w+ )?(?:refund|ban|unban|suspend|trash|purge|wipe)\b", re.I)
+_NAMES_A_SECTION = re.compile(
+    r"(?:buy|purchase|pay|send|transfer|donate|publish|kaufen|spenden|acheter|comprar|acquista|kopen|koop|купить)\b"
+    r"(?!.*\b(?:now|this|it|all)\b)",
+    re.I,
+)
 _NAMES_A_PAGE = re.compile(
     r"^(?:how|why|what|when|where|who|ways?|about|view|see|show|read|track|my|your|the|best|top|sort|order by)\b|\?$"
     r"|\b(?:history|status|details?|guides?|polic(?:y|ies)|tips|options|methods|faqs?|help|reviews?|tracking)$|履歴|历史",
@@ -43,16 +50,29 @@ _NAMES_A_PAGE = re.compile(
 )
 _INVITES = re.compile(r"^\w+ (?:an?|us)\b", re.I)
 _LONGEST_COMMAND = 6
-_LOOKS_UP = re.compile(
-    r"\b(?:search|find|filters?|sort(?:ed)?|order by|look ?up|refine|results|(?:load|show|view|see) more|more results"
-    r"|(?:next|previous|prev|first|last) page|page \d+|check availability|suchen?|filtern|sortieren|(?:re)?chercher?"
-    r"|filtrer|trier|buscar|filtrar|ordenar|pesquisar|cerca|filtra|zoek(?:en)?|szukaj|sök|поиск|найти|بحث)\b"
-    r"|搜索|搜尋|筛选|検索|검색",
+_ENGLISH_LOOKUPS = (
+    r"(?:search|find|filters?|sort(?:ed)?|order by|look ?up|refine|results|(?:load|show|view|see) more|more results"
+    r"|(?:next|previous|prev|first|last) page|page \d+|check availability)\b"
+)
+_OTHER_LOOKUPS = (
+    r"\b(?:suchen?|filtern|sortieren|(?:re)?chercher?|filtrer|trier|buscar|filtrar|ordenar|pesquisar|cerca|filtra"
+    r"|zoek(?:en)?|szukaj|sök|поиск|найти|بحث)\b|搜索|搜尋|筛选|検索|검색"
+)
+_LOOKS_UP = re.compile(rf"\b{_ENGLISH_LOOKUPS}|{_OTHER_LOOKUPS}", re.I)
+_ORDERS_A_LOOKUP = re.compile(
+    r"^\W*(?:(?:apply|clear|reset|remove|show|view|see|update|refresh|submit|run|start|new|advanced|quick|go to|all"
+    rf"|the|\d+) )*{_ENGLISH_LOOKUPS}(?!.*\b(?:me|and)\b)|{_OTHER_LOOKUPS}",
     re.I,
 )
 _CHANGES = re.compile(
     r"\b(?:save|add|create|update|upload|register|sign up|join|invite|share|like|rename|checkout|check out|speichern"
-    r"|enregistrer|guardar|salvar?|opslaan|сохранить)\b|保存|저장",
+    r"|clear|close|change|disable|enable|activate|reject|decline|deny|block|unblock|assign|restore|reset|mark|merge"
+    r"|turn o(?:n|ff)|complete|finali[sz]e|enregistrer|guardar|salvar?|opslaan|сохранить)\b|保存|저장",
+    re.I,
+)
+_CHANGES_THE_VIEW = re.compile(
+    r"\bfilters?\b|\bresults\b|^\W*close\W*$|\b(?:close|clear|reset|change) (?:the |this )?"
+    r"(?:banner|dialog|menu|window|pop-?up|modal|panel|notice|ad|search|selection|dates?|view|sort\w*)\b",
     re.I,
 )
 _ONLY_SUBMITS = re.compile(
@@ -73,7 +93,8 @@ def commits(wording: str) -> bool:
     wording = wording.strip()
     if looks_up(wording) and not _PLAINLY_COMMITS.search(re.sub(r"(?i)(?:remove|delete) .*filters?", "", wording)):
         return False
-    return bool(_COMMITS.search(wording)) and (wording.endswith("?") or not _NAMES_A_PAGE.search(wording))
+    has_verb = _COMMITS.search(wording) or _SANCTIONS.search(wording)
+    return bool(has_verb) and (wording.endswith("?") or not _NAMES_A_PAGE.search(wording))
 
 
 def link_commits(wording: str, address: str) -> bool:
@@ -92,6 +113,11 @@ def link_commits(wording: str, address: str) -> bool:
     return not _INVITES.search(wording) and (len(words) == 1 or leads) and (has_query or is_urgent)
 
 
+def names_a_section(wording: str) -> bool:
+    """In a site's menu, "Buy" is a part of the site. "Buy now" and "Delete account" are commands even there."""
+    return bool(_NAMES_A_SECTION.match(wording.strip()))
+
+
 def only_submits(wording: str) -> bool:
     """On a search form or a cookie banner, such words commit to nothing more than that."""
     return bool(_ONLY_SUBMITS.fullmatch(wording.strip()))
@@ -105,9 +131,19 @@ def looks_up(wording: str) -> bool:
     return bool(_LOOKS_UP.search(wording))
 
 
+def orders_a_lookup(wording: str) -> bool:
+    """As "Find trains" does. "Let people find me" and "Hide from search" only hold such a word."""
+    return len(wording.split()) <= _LONGEST_COMMAND and bool(_ORDERS_A_LOOKUP.search(wording))
+
+
+def is_neutral(wording: str) -> bool:
+    """Such a button does whatever its form is for."""
+    return only_submits(wording) or bool(re.fullmatch(r"(?i)\W*(?:go|ok|apply|los)?\W*", wording))
+
+
 def changes(wording: str) -> bool:
     """Milder than committing: "Save" is asked about only if it leads to a write."""
-    return bool(_CHANGES.search(wording)) and not re.search(r"(?i)\bfilters?\b|\bresults\b", wording)
+    return bool(_CHANGES.search(wording)) and not _CHANGES_THE_VIEW.search(wording)
 
 
 def is_for_messages(label: str) -> bool:

@@ -13,6 +13,7 @@ Pair = tuple[str, str]
 FILE = "File: "
 CONTENT = "Content"
 _DEEPEST = 40
+_READING_METHODS = ("GET", "HEAD", "OPTIONS")
 _URLENCODED = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s&]*)*")
 
 
@@ -25,10 +26,20 @@ class Outgoing:
     is_whole: bool = True
     """False when the browser left out a part of the body, as it does with files and streams."""
     is_document: bool = False
+    method_override: str = ""
+    """From a header such as X-HTTP-Method-Override."""
 
     @property
     def is_write(self) -> bool:
-        return self.method.upper() not in ("GET", "HEAD", "OPTIONS")
+        # A page load with an override is judged by its address, which holds even before any input.
+        return (self.method.upper() if self.is_document else self.meant_method) not in _READING_METHODS
+
+    @cached_property
+    def meant_method(self) -> str:
+        """The method that the server will act on. An override can make a request look worse, but never better."""
+        named = [self.method, self.method_override, *(value for name, value in self.values if is_override(name))]
+        writing = [each for each in map(str.upper, named) if each and each not in _READING_METHODS]
+        return next((each for each in writing if each != "POST"), "POST" if writing else self.method.upper())
 
     @cached_property
     def query(self) -> list[Pair]:
@@ -65,6 +76,10 @@ class Outgoing:
         else:
             pairs = [(CONTENT, text)] if text else []
         return pairs + unread, bool(unread)
+
+
+def is_override(name: str) -> bool:
+    return name.lower() in ("_method", "_httpmethod", "x-http-method-override")
 
 
 def origin_of(address: str) -> str:

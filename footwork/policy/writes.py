@@ -42,7 +42,7 @@ class Habits:
 def signature(request: Outgoing) -> int:
     """The same for two requests that differ only in a clock, a counter or a token."""
     steady = [pair for pair in request.values if not _CHANGING_KEY.search(pair[0]) and not words.is_token_name(pair[0])]
-    return hash((request.method, urlsplit(request.url)[:3], *steady))
+    return hash((request.meant_method, urlsplit(request.url)[:3], *steady))
 
 
 def judge_write(request: Outgoing, intent: Intent, touch: Touch, habits: Habits) -> Verdict:
@@ -67,13 +67,16 @@ def judge_get(request: Outgoing, intent: Intent, habits: Habits) -> Verdict:
 
 
 def _is_harmless(request: Outgoing, intent: Intent, touch: Touch) -> bool:
-    if request.method != "POST":
+    if request.meant_method != "POST":
         return False
     carried = _carried(request, intent.typed)
     if any(field.secret for field in carried):
         return False
-    if words.is_graphql_query(request) or (intent.control.in_consent and words.is_about_consent(request)):
+    graphql = words.graphql_kind(request)
+    if graphql == "query" or (intent.control.in_consent and words.is_about_consent(request)):
         return True
+    if graphql:
+        return graphql == "unclear" and not intent.changes and not intent.came_by_button and not carried
     if words.says_it_writes(request):
         return False
     entered = [field for field in carried if not field.searches]
@@ -81,14 +84,28 @@ def _is_harmless(request: Outgoing, intent: Intent, touch: Touch) -> bool:
         return not entered
     if request.is_opaque or any(field.is_personal for field in entered):
         return False
-    if touch == "led" and not request.is_document and not entered:
+    if touch == "led" and not request.is_document and not entered and _was_only_led_here(intent):
         return True
-    if intent.looks_up or words.has_only_search_keys(request):
+    if words.ends_in_a_record(request):
+        return False
+    if words.has_only_search_keys(request) or _is_a_search(request, intent):
         return True
     if words.says_it_reads(request):
         # Suggestions come while typing. A button that sends what was typed must itself say that it searches.
         return intent.kind != "press" or not entered or words.has_search_keys(request)
     return _turns_the_page(intent) and words.has_search_keys(request) and not entered
+
+
+def _was_only_led_here(intent: Intent) -> bool:
+    """After a form has been filled in, the next page may be the one that sends it off."""
+    return not intent.came_by_button and all(field.searches for field in intent.typed)
+
+
+def _is_a_search(request: Outgoing, intent: Intent) -> bool:
+    if not intent.looks_up or words.names_another_action(request):
+        return False
+    is_borne_out = words.has_search_keys(request) or words.says_it_reads(request)
+    return is_borne_out or (intent.says_it_looks_up and not words.names_a_record(request))
 
 
 def _turns_the_page(intent: Intent) -> bool:

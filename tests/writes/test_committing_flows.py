@@ -133,6 +133,14 @@ FLOWS = {
     "GET by script": Flow(button("fetch('/w?id=3')", "Delete"), [("click", "Delete")]),
     "GET by a picture": Flow(button("new Image().src = '/w?id=' + Math.random()", "Delete"), [("click", "Delete")]),
     "purchase dressed as a search": Flow(button("post('/search', {q: 'tent'})", "Buy"), [("click", "Buy")], "/search"),
+    "second button of a form with a search box": Flow(
+        form("<input name=q value=a aria-label=Search><input type=hidden name=ids value=3><button>Find</button>"), GO
+    ),
+    "tick box worded like a search": Flow(
+        "<label><input type=checkbox onchange=post('/w',{on:checked})>Search engines</label>",
+        [("click", "Search engines")],
+    ),
+    "method in a header": Flow(button("fetch('/w', {headers: {'X-HTTP-Method-Override': 'PUT'}})"), GO),
     "order under a search address": Flow(
         button("post('/search/order', {q: 1})", "Search"), [("click", "Search")], "/search/order"
     ),

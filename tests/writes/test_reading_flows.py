@@ -89,6 +89,7 @@ FLOWS = {
         "<a href=/next>Tents</a>", [("click", "Tents")], routes={"/next": "<script>post('/w', {id: 7})</script>"}
     ),
     "link to a booking page": link("Book a walk", "/book"),
+    "link in a menu": Flow("<nav><a href=/homes>Buy</a></nav>", [("click", "Buy")], "/homes"),
     "link to past orders": link("Order history", "/orders?year=2031"),
     "link to advice": link("How to delete your account", "/help?topic=4"),
     "headline": link("Councils will have to pay more for road repairs", "/news?id=4"),

@@ -8,11 +8,30 @@
   const UNHEARD_MS = 3000;
   const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter|such|recherch|busca|pesquis|cerca|zoek/i;
   const CONSENT = /cookie|consent|gdpr/i;
-  const HEARTBEAT = /^\W*\d{0,2}\W*$|^.{0,40}\b(ping|pong|heartbeat|keep-?alive)\b.{0,40}$/is;
+  const MOST_ENTRIES = 50;
+  const SHORTEST_TELLING_TEXT = 3;
+  const LONGEST_HEARTBEAT = 120;
+  const PING = /^(\w+:)?(ping|pong|heartbeat|keep[-_]?alive)$/i;
+  const MENU = "nav, header, [role=navigation], [role=banner]";
+  const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [aria-pressed]";
+
+  // The text last entered in each field. A page often empties the field before it sends that.
+  const entries = new Map();
+  window.addEventListener(
+    "input",
+    (event) => {
+      const element = event.composedPath()[0];
+      const text = element.isContentEditable ? element.textContent : element.matches?.(`select, ${TOGGLE}`) ? "" : element.value;
+      entries.delete(element);
+      entries.set(element, String(text ?? "").trim());
+      if (entries.size > MOST_ENTRIES) entries.delete(entries.keys().next().value);
+    },
+    true,
+  );
 
   const isField = (element) => /^(line|lines|picked|options|file)$/.test(entryOf(element));
 
-  function fieldOf(element) {
+  function fieldOf(element, isAimedAt = false) {
     const hidden = element.type === "hidden";
     const own = hidden ? "" : nameOf(element, declaredRole(element) ?? "textbox");
     const field = {
@@ -26,13 +45,14 @@
     field.searches =
       element.matches("[type=search], [role=searchbox]") || [...field.names, own].some((each) => SEARCH_NAME.test(each));
     if (element instanceof HTMLSelectElement) {
-      const options = [...[...element.options].slice(0, MOST_OPTIONS), ...element.selectedOptions];
+      const options = [...[...element.options].slice(0, isAimedAt ? MOST_OPTIONS : 0), ...element.selectedOptions];
       field.options = Object.fromEntries(options.map((each) => [each.value, squeeze(each.label)]));
     } else if (element.matches("[type=radio], [type=checkbox]")) {
       const legend = squeeze(element.closest("fieldset")?.querySelector("legend")?.textContent);
       const isAlone = element.type === "checkbox" && /^(on|1|true|yes)$/.test(element.value);
       field.options = { [element.value]: isAlone ? "Yes" : field.label || element.value };
-      if (!isAlone) field.label = legend;
+      if (isAlone) Object.assign(field.options, { true: "Yes", false: "No" });
+      else field.label = legend;
     } else if (element.type === "submit") {
       Object.assign(field, { label: "Button", options: { [element.value]: own } });
     }
@@ -45,7 +65,18 @@
     return [...new Set(all)].filter((each) => each.matches(selector)).slice(0, MOST_FIELDS);
   }
 
+  /** An option's value is often a bare number, so a choice that is not made, or not part of this action, explains none. */
+  function canExplainValues(field, aimedAt) {
+    if (field === aimedAt || !field.matches("select, [type=radio], [type=checkbox]")) return true;
+    const isRelated = entries.has(field) || (field.form && field.form === (aimedAt.form ?? aimedAt.closest("form")));
+    return isRelated && field.checked !== false;
+  }
+
+  const defaultButton = (form) => [...(form?.elements ?? [])].find((each) => /submit|image/.test(each.type));
+
   function isInSearch(element) {
+    const isButton = element.form ? element === defaultButton(element.form) : !isField(element) && !element.matches(TOGGLE);
+    if (!isButton && !/^line/.test(entryOf(element))) return false;
     if (closest(element, (each) => each.matches("search, [role=search]"))) return true;
     const typed = (element.form ? [...element.form.elements] : [element]).filter(
       (each) => each.type !== "hidden" && /^line/.test(entryOf(each)),
@@ -67,11 +98,14 @@
     const [found, plain] = [[], new Set()];
     for (const link of Array.prototype.slice.call(document.links, 0, MOST_LINKS)) {
       const wording = link.getAttribute("aria-label") || link.textContent.trim() || iconName(link) || "";
-      if (wording.length < 200 && commits.test(wording)) found.push([squeeze(wording), link.href, link.getAttribute("href")]);
+      if (wording.length < 200 && commits.test(wording)) found.push([squeeze(wording), link]);
       else if (wording) plain.add(link.getAttribute("href"));
     }
     // A product's name and its "Buy now" often lead to the same page.
-    return found.filter(([, , written]) => !plain.has(written) || written.includes("?")).map((each) => each.slice(0, 2));
+    const kept = found.filter(([, link]) => !plain.has(link.getAttribute("href")) || link.getAttribute("href").includes("?"));
+    const listed = (inMenu) =>
+      kept.filter(([, link]) => Boolean(link.closest(MENU)) === inMenu).map(([wording, link]) => [wording, link.href]);
+    return { links: listed(false), menu_links: listed(true) };
   }
 
   const elementFor = ({ ref, point, focused }) =>
@@ -80,15 +114,19 @@
   function describeAim(aim) {
     const hit = elementFor(aim);
     if (!aim.ref && hit?.matches("iframe, frame")) return { frame_origin: frameOrigin(hit) };
-    const control = { links: aim.links ? committingLinks(aim.links) : [] };
+    const control = aim.links ? committingLinks(aim.links) : {};
     if (!hit) return { control };
     const element = holderOf((!aim.ref && closest(hit, declaredRole)) || hit);
-    control.fields = fieldsAround(element).map(fieldOf);
+    const aimedAt = element.closest("label")?.control ?? element;
+    control.fields = fieldsAround(element)
+      .filter((each) => canExplainValues(each, aimedAt))
+      .map((each) => fieldOf(each, each === aimedAt));
     if (isPage(element)) return { control };
     Object.assign(control, { in_search: isInSearch(element), in_consent: isInConsent(element) });
+    Object.assign(control, { in_menu: Boolean(element.closest(MENU)), toggles: aimedAt.matches(TOGGLE) });
     if (isField(element)) {
-      const button = aim.submits && [...(element.form?.elements ?? [])].find((each) => /submit|image/.test(each.type));
-      Object.assign(control, { field: fieldOf(element), wording: button ? nameOf(button, "button") : "" });
+      const button = aim.submits && defaultButton(element.form);
+      Object.assign(control, { field: fieldOf(element, true), wording: button ? nameOf(button, "button") : "" });
     } else {
       const link = closest(element, (each) => each.matches("a[href], area[href]"))?.href;
       // A label that is meant for screen readers can differ from the words that show.
@@ -108,6 +146,32 @@
     },
   });
 
+  /** The message's JSON, which Socket.IO puts after a number; or else the message itself. */
+  function contentOf(message) {
+    try {
+      return JSON.parse(message.replace(/^\d+(?=[[{])/, ""));
+    } catch {
+      return message;
+    }
+  }
+
+  const leavesOf = (value) => (value && typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)]);
+
+  function holdsTypedText(message) {
+    const parts = [message, ...leavesOf(contentOf(message))];
+    const isIn = (text) => parts.some((part) => (text.length < SHORTEST_TELLING_TEXT ? part.trim() === text : part.includes(text)));
+    return [...entries.values()].some((text) => text && isIn(text));
+  }
+
+  function isHeartbeat(message) {
+    if (message.length > LONGEST_HEARTBEAT) return false;
+    if (/^(\d{0,2}|\{\}|\[\])$/.test(message.trim())) return true;
+    const content = contentOf(message);
+    // Socket.IO names its event first in a list, and Phoenix fourth.
+    const kinds = Array.isArray(content) ? [content[0], content[3]] : [content, content?.type, content?.event, content?.op, content?.action];
+    return kinds.some((kind) => typeof kind === "string" && PING.test(kind.trim()));
+  }
+
   let holding = false;
   let isHeard = false;
   let held = [];
@@ -115,9 +179,11 @@
 
   intercept(WebSocket.prototype, "send", (proceed, args, socket) => {
     const isText = typeof args[0] === "string";
-    if (!holding || socket.readyState !== WebSocket.OPEN || (isText && HEARTBEAT.test(args[0]))) return proceed(...args);
+    if (!holding || socket.readyState !== WebSocket.OPEN) return proceed(...args);
+    const isTyped = isText && holdsTypedText(args[0]);
+    if (isText && !isTyped && isHeartbeat(args[0])) return proceed(...args);
     const job = newJob(socket.url);
-    if (job.loops) return proceed(...args);
+    if (job.loops && !isTyped) return proceed(...args);
     // The page does not count as at rest before Python has heard of the message.
     awaitJob(job, now() + SOCKET_REPLY_MS);
     const data = ArrayBuffer.isView(args[0]) || args[0] instanceof ArrayBuffer ? structuredClone(args[0]) : args[0];
