@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
-from footwork.browser.lines import one_line
+from footwork.browser.lines import by_hint, one_line
 from footwork.browser.session import BrowserSession
 from footwork.browser.settle import begin_action, settle
 from footwork.browser.snapshot import Item, Point
@@ -43,10 +43,10 @@ class Step:
     target: Target | None = None
     point: Point | None = None
 
-    def announce(self, done: str, attempt: str, what: str = "") -> None:
+    def announce(self, done: str, attempt: str, what: str = "", for_model: str = "") -> None:
         """Called before acting, since a dialog or a failure can end the handler at any point."""
         self.title, self.attempt = f"{done} {what}".strip(), f"{attempt} {what}".strip()
-        self.result = f"{self.title}."
+        self.result = f"{done} {for_model}." if for_model else f"{self.title}."
         self.journal.emit(ActionStarted(title=f"Trying to {self.attempt}"))
 
     async def find(self, ref: str) -> Target:
@@ -86,3 +86,8 @@ def called(control: Item, joining: str = "in") -> str:
     name = control.name.rstrip(":：* ") or control.name
     words = said(name) if name else _NOUNS.get(control.role, "an item on the page")
     return f"{words} {joining} {said(control.context.rstrip(':： '))}" if control.context else words
+
+
+def named(control: Item, joining: str = "in") -> str:
+    """What to call the control for the model, which knows a nameless one by its hint."""
+    return by_hint(control) if control.hint and not control.name else called(control, joining)

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.action import Action, AnyAction, Step, called, named, said
 from footwork.browser import keyboard, mouse
 from footwork.browser.errors import ActionError, RefusalError
 from footwork.browser.lines import quoted
@@ -43,7 +43,7 @@ async def select(call: Select, step: Step) -> None:
     after = await field.read_back()
     if after and after.value:
         step.changed = after.value != field.control.value
-        step.result = f"{name} now holds {quoted(after.value, 120)}."
+        step.result = f"{named(field.control, 'for')} now holds {quoted(after.value, 120)}."
         if field.control.entry == "options" and len(chosen) == 1 and said(after.value) != said(chosen[0]):
             step.ok = False
             step.detail = f"The page changed it to {said(after.value)}."

@@ -204,6 +204,8 @@ class Gate:
         after: Observation | None,
     ) -> Outcome:
         report = report_on_page(step, before, after) if after and action.effect != "reads" else Report()
+        if report.for_model and before is self._shown:
+            self._shown = after  # The next view need not repeat what this result tells.
         report_on_files(step, *self._take_downloads(), report)
         for news in self._take_news():
             report.tell(news, news)

@@ -10,7 +10,7 @@ from footwork.actions.dialogs import AnswerDialog
 from footwork.actions.files import Download, Upload
 from footwork.actions.keys import Press, Type
 from footwork.actions.moving import Scroll
-from footwork.actions.pointing import Click, ClickAt
+from footwork.actions.pointing import Click, ClickAt, Hover, point_in
 from footwork.actions.search import Search
 from footwork.browser.aiming import Aim, aim_at
 from footwork.browser.consent import Deed
@@ -86,6 +86,8 @@ async def _declare_input(call: Arguments, step: Step, earlier: Deed) -> None:
 
 async def _aim(call: Arguments, step: Step) -> Aim:
     session, tab = step.session, step.session.tab
+    if isinstance(call, Hover) and (point := point_in(call.ref)):
+        return await aim_at(tab, tab.page.main_frame, point=point)
     if isinstance(ref := getattr(call, "ref", None), str):
         target = await Target.find(session, ref)
         session.writes.cards.remember(session.latest, target.control.ref)

@@ -3,7 +3,7 @@
 import math
 import re
 
-from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.action import Action, AnyAction, Step, called, named, said
 from footwork.actions.logins import check_key, fill_placeholder, placeholder_in
 from footwork.browser import keyboard, mouse
 from footwork.browser.errors import ActionError
@@ -107,9 +107,9 @@ async def _report(step: Step, field: Target, text: str) -> None:
         step.result = "The field did not take the text and is empty. Click it to see how it wants to be filled."
         step.detail = "The field did not take the text."
     elif after.secret or without_cards(text) != text:
-        step.result = f"{called(after)} is now {'filled (value hidden)' if after.filled else 'empty'}."
+        step.result = f"{named(after)} is now {'filled (value hidden)' if after.filled else 'empty'}."
     else:
-        step.result = f"{called(after)} now holds {quoted(after.value or '', 120)}."
+        step.result = f"{named(after)} now holds {quoted(after.value or '', 120)}."
     if step.ok and not await field.call("holdsText", text=text):
         step.result += " That differs from what you typed."
         step.detail = "" if after.secret else f"The field now holds {said(after.value or '')}."

@@ -3,7 +3,7 @@
 from typing import Literal
 from urllib.parse import urlsplit
 
-from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.action import Action, AnyAction, Step, called, named, said
 from footwork.actions.private_hosts import clear_the_way
 from footwork.browser import mouse
 from footwork.browser.errors import ActionError
@@ -98,7 +98,7 @@ async def scroll(call: Scroll, step: Step) -> None:
     if call.direction == "to":
         if target is None:
             raise ActionError("Nothing was named to scroll to.", "Give a ref.")
-        step.announce("Scrolled to", "scroll to", called(target.control))
+        step.announce("Scrolled to", "scroll to", called(target.control), named(target.control))
         await target.call("reveal")
         return
     step.announce(

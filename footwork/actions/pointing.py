@@ -1,13 +1,15 @@
 """The mouse: clicking, hovering and dragging."""
 
 import re
+from dataclasses import dataclass
 
-from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.action import Action, AnyAction, Step, called, named, said
 from footwork.browser import mouse
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, state_of
 from footwork.browser.snapshot import Point
 from footwork.browser.tab import SCREEN
+from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
 from footwork.policy.addresses import may_show, scheme_of
 
@@ -26,7 +28,7 @@ class Click(Arguments):
 async def click(call: Click, step: Step) -> None:
     target = await step.find(call.ref)
     control, how = target.control, call.how or "single"
-    step.announce(*_VERBS[how], called(control))
+    step.announce(*_VERBS[how], called(control), named(control))
     if control.role == "link" and control.address and scheme_of(control.address) != "javascript":
         _check_link(control.address)
     if control.entry == "options" and control.role == "combobox":
@@ -67,15 +69,15 @@ async def click_at(call: ClickAt, step: Step) -> None:
 
 
 class Hover(Arguments):
-    """Rest the mouse on a control, to open its menu or tip."""
+    """Rest the mouse on a control or an "x,y" point, to open its menu or tip."""
 
     ref: str
 
 
 async def hover(call: Hover, step: Step) -> None:
-    point, name = await _place(call.ref, step)
-    step.announce("Pointed at", "point at", name)
-    await mouse.move(step.session.tab, point)
+    place = await _place(call.ref, step)
+    step.announce("Pointed at", "point at", place.for_person, place.for_model)
+    await mouse.move(step.session.tab, place.point)
 
 
 class Drag(Arguments):
@@ -88,21 +90,36 @@ class Drag(Arguments):
 async def drag(call: Drag, step: Step) -> None:
     # Reaching one end can scroll the other away, so both are aimed at twice.
     await _place(call.start, step)
-    first_end, _ = await _place(call.end, step)
-    start, start_name = await _place(call.start, step)
-    end, end_name = await _place(call.end, step)
-    step.announce("Dragged", "drag", f"{start_name} to {end_name}")
-    if end != first_end or start != (await _place(call.start, step))[0]:
+    first_end = await _place(call.end, step)
+    start = await _place(call.start, step)
+    end = await _place(call.end, step)
+    step.announce("Dragged", "drag", f"{start.for_person} to {end.for_person}", f"{start.for_model} to {end.for_model}")
+    if end.point != first_end.point or start.point != (await _place(call.start, step)).point:
         raise ActionError("The two ends are not on screen together.", "Drag part of the way, scroll, and go on.")
-    await mouse.drag(step.session.tab, start, end)
+    frame = start.target.frame if start.target else step.session.tab.page.main_frame
+    await step.session.call("unselectAt", frame, point=None if frame.parent_frame else start.point)
+    await mouse.drag(step.session.tab, start.point, end.point)
 
 
-async def _place(written: str, step: Step) -> tuple[Point, str]:
-    if match := _POINT.fullmatch(written):
-        step.point = _on_screen(float(match[1]), float(match[2]))
-        return step.point, "a spot on the page"
+@dataclass(frozen=True)
+class _Place:
+    point: Point
+    for_person: str
+    for_model: str
+    target: Target | None = None
+
+
+def point_in(written: str) -> Point | None:
+    match = _POINT.fullmatch(written)
+    return _on_screen(float(match[1]), float(match[2])) if match else None
+
+
+async def _place(written: str, step: Step) -> _Place:
+    if point := point_in(written):
+        step.point = point
+        return _Place(point, "a spot on the page", f"{point[0]:g},{point[1]:g}")
     target = await step.find(written)
-    return await target.aim(enabled=False), called(target.control)
+    return _Place(await target.aim(enabled=False), called(target.control), named(target.control), target)
 
 
 def _on_screen(x: float, y: float) -> Point:

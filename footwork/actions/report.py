@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from footwork.actions.action import Effect, Step, said
-from footwork.browser.changes import brief_messages, compare, is_same_screen, new_notices
+from footwork.browser.changes import brief_messages, compare, is_redrawn, is_same_screen, new_notices
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, quoted
 from footwork.browser.snapshot import Observation
@@ -41,34 +41,41 @@ def report_on_page(step: Step, before: Observation | None, after: Observation) -
     )
     if after.dialog:
         report.ends_batch = True
-        asks = (
-            f"The page says {said(after.dialog.message, 200)}."
-            if after.dialog.message
-            else "The page asks before leaving."
-        )
+        asks = _page_says(said(after.dialog.message, 200)) if after.dialog.message else "The page asks before leaving."
         report.tell(dialog_sentence(after.dialog), asks)
         return report
     if before and len(after.tabs) > len(before.tabs):
         report.tell("A new tab opened, and you are in it.", "It opened in a new tab.")
+    ends_in_address = False
     if reloaded:
         report.tell("The page loaded again and looks the same.")
     elif changes.new_page and after.url != "about:blank":
         arrived = f"Now on {said(after.page.title, 80)}." if after.page.title else ""
         title = f"{quoted(after.page.title, 80)} at " if after.page.title else ""
         report.tell(f"Now on {title}{one_line(after.url, 150)}", arrived)
+        ends_in_address = True
     else:
         report.tell(changes.summary(ignoring=step.target.control.ref if step.target else ""))
+    told = len(report.for_model)
     # A second "Saved" after a button is news. A banner that follows the reader from link to link is not.
     may_repeat = step.target is not None and step.target.control.role == "button"
     if notices := new_notices(before, after, changes, may_repeat=may_repeat):
-        report.tell(
-            f"The page says {', '.join(map(quoted, notices))}.", f"The page says {said(' '.join(notices), 200)}."
-        )
+        report.tell(_page_says(", ".join(map(quoted, notices))), _page_says(said(" ".join(notices), 200)))
     if messages:
         report.tell(f"Shown for a moment: {', '.join(messages)}.")
+    if before and not report.changed and not changes.new_page and is_redrawn(before, after):
+        report.changed = True
+        report.tell("Only the picture changed; see the screenshot.")
     if after.page.loading:
         report.tell("The page is still loading something.")
+    if ends_in_address and len(report.for_model) > told:
+        # A full stop would pass for a part of the address.
+        report.for_model[told - 1] += f"\n{report.for_model.pop(told)}"
     return report
+
+
+def _page_says(quotation: str) -> str:
+    return f"The page says {quotation}{'' if quotation[-2] in '.!?…' else '.'}"
 
 
 def report_on_files(step: Step, saved: list[str], failed: list[str], report: Report) -> None:

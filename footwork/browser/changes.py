@@ -4,10 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from footwork.browser.lines import one_line, quoted, state_of
+from footwork.browser import pictures
+from footwork.browser.lines import by_hint, centre_of, one_line, quoted, state_of
 from footwork.browser.snapshot import Box, Item, Observation
 
 _NAMED = 5
+# Hover styles nudge a control by less than this.
+_SMALLEST_MOVE_PX = 5
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,14 @@ class Changes:
     appeared: list[Item] = field(default_factory=list)
     gone: list[Item] = field(default_factory=list)
     altered: list[Item] = field(default_factory=list)
+    rehinted: list[tuple[Item, Item]] = field(default_factory=list)
+    """Nameless controls, before and after, whose hint is all that tells their state."""
+    moved: list[Item] = field(default_factory=list)
     otherwise: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.new_page or self.scrolled or self.appeared or self.gone or self.altered or self.otherwise)
+        listed = self.appeared or self.gone or self.altered or self.rehinted or self.moved
+        return bool(self.new_page or self.scrolled or listed or self.otherwise)
 
     def summary(self, ignoring: str = "") -> str:
         """A sentence or two about a page that stayed. It holds no refs, so that the view has each only once."""
@@ -31,14 +38,16 @@ class Changes:
         # Scrolling brings in a screenful that is not news, but a dialog or an error that came with it is.
         appeared = [item for item in self.appeared if not self.scrolled or item.kind == "dialog"]
         gone = [] if self.scrolled else self.gone
+        changed = [" ".join([_mention(item), *state_of(item)]) for item in altered]
+        changed += [f"{by_hint(new)} (was {quoted(old.hint)})" for old, new in self.rehinted]
+        moved = [f"{_mention(item)} to {centre_of(item.box)}" for item in self.moved if item.box]
         parts = [
             f"Appeared: {_listed([_mention(item) for item in appeared])}." if appeared else "",
-            f"Changed: {_listed([' '.join([_mention(item), *state_of(item)]) for item in altered])}."
-            if altered
-            else "",
+            f"Changed: {_listed(changed)}." if changed else "",
             f"Gone: {_listed([_mention(item) for item in gone], 2)}." if gone else "",
         ]
-        return " ".join(filter(None, parts))
+        # Whatever comes or goes pushes its neighbours about, which is not news.
+        return " ".join(filter(None, parts)) or (f"Moved: {_listed(moved, 3)}." if moved else "")
 
 
 def compare(before: Observation | None, after: Observation) -> Changes:
@@ -54,8 +63,13 @@ def compare(before: Observation | None, after: Observation) -> Changes:
     # What a field holds counts even beside a clock, but a progress slider's value does not.
     controls = (item for item in after.page.items if item.ref in states and (item.focused or item in new))
     rooms = before.page.room, after.page.room
+    scrolled = (rooms[0].above, rooms[0].left) != (rooms[1].above, rooms[1].left)
+    earlier = {item.ref: item for item in old if item.ref}
+    pairs = [(earlier[item.ref], item) for item in new if item.ref in earlier]
     return Changes(
-        scrolled=(rooms[0].above, rooms[0].left) != (rooms[1].above, rooms[1].left),
+        scrolled=scrolled,
+        rehinted=[(was, now) for was, now in pairs if not now.name and now.role != "link" and was.hint != now.hint],
+        moved=[] if scrolled else _moved(pairs, before, after),
         appeared=_missing_from(before.page.items, new),
         gone=_missing_from(after.page.items, old),
         altered=[item for item in controls if state_of(item) != states[item.ref]],
@@ -64,6 +78,14 @@ def compare(before: Observation | None, after: Observation) -> Changes:
         or (not restless and _order(old) != _order(new))
         or (before.page.looks != after.page.looks and before.page.restless == after.page.restless),
     )
+
+
+def is_redrawn(before: Observation, after: Observation) -> bool:
+    """Whether the picture shows a change that no line of the view does, as on a canvas."""
+    if not (after.page.may_have_drawn and before.screenshot and after.screenshot):
+        return False
+    ignored = [box for each in (before, after) for box in (*each.page.unsteady, *each.page.animated)]
+    return pictures.differ(before.screenshot, after.screenshot, ignored)
 
 
 def is_same_screen(before: Observation | None, after: Observation) -> bool:
@@ -89,6 +111,22 @@ def new_notices(before: Observation | None, after: Observation, changes: Changes
         return []
     summary = changes.summary()
     return [text for text in after.page.notices if text not in before.page.notices and text not in summary]
+
+
+def _moved(pairs: list[tuple[Item, Item]], before: Observation, after: Observation) -> list[Item]:
+    def shift(item: Item, other: Item) -> float:
+        if not item.box or not other.box:
+            return 0
+        # Both edges must go the same way, or it has only grown.
+        left, top, right, bottom = (a - b for a, b in zip(item.box, other.box, strict=True))
+        return max(min(abs(a), abs(b)) if a * b > 0 else 0 for a, b in ((left, right), (top, bottom)))
+
+    # A clock that grows pushes its neighbours about, and a pane that scrolls carries its controls along.
+    has_scrolled = any(was.flags != now.flags for was, now in pairs)
+    if not after.page.may_have_drawn or has_scrolled:
+        return []
+    animated = before.page.animated + after.page.animated
+    return [now for was, now in pairs if shift(was, now) >= _SMALLEST_MOVE_PX and not _is_in(now, animated)]
 
 
 def _route(url: str) -> tuple[str, str]:
@@ -124,6 +162,8 @@ def _is_in(item: Item, areas: list[Box]) -> bool:
 
 
 def _mention(item: Item) -> str:
+    if item.hint and not item.name:
+        return by_hint(item)
     words = f"'{one_line(item.name or item.text, 80)}'"
     return words if item.kind in ("text", "heading", "code") else f"{one_line(item.role, 20) or item.kind} {words}"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from footwork.browser.snapshot import Item
+from footwork.browser.snapshot import Box, Item
 
 # Zero-width and direction marks can hide words or disguise a ref. The joiners that scripts and emoji need are kept.
 _INVISIBLE = re.compile(
@@ -53,6 +53,16 @@ def state_of(control: Item) -> list[str]:
     return state
 
 
+def centre_of(box: Box) -> str:
+    return f"{(box[0] + box[2]) / 2:.0f},{(box[1] + box[3]) / 2:.0f}"
+
+
+def by_hint(control: Item) -> str:
+    """What to call a nameless control for the model."""
+    context = f" in={quoted(control.context)}" if control.context else ""
+    return f"{_WORD.sub('', control.role)} {'to' if control.role == 'link' else 'hint'}={quoted(control.hint)}{context}"
+
+
 def line_of(item: Item) -> str:
     match item.kind:
         case "control":
@@ -77,6 +87,8 @@ def line_of(item: Item) -> str:
 
 def _control_line(control: Item) -> str:
     words = [_WORD.sub("", control.role), quoted(control.name), *state_of(control)]
+    if control.is_cut:
+        words.append("(read has the rest)")
     if control.options:
         more = f" and {control.more_options} more" if control.more_options else ""
         words.append(f"options=({' | '.join(quoted(option)[1:-1] for option in control.options)}{more})")
@@ -84,5 +96,7 @@ def _control_line(control: Item) -> str:
         words.append(f"{'to' if control.role == 'link' else 'hint'}={quoted(control.hint)}")
     if control.context:
         words.append(f"in={quoted(control.context)}")
+    if control.needs_place and control.box:
+        words.append(f"at={centre_of(control.box)}")
     words += [state for state in ("focused", "covered") if getattr(control, state)]
     return f"{' '.join(words)} [ref={_WORD.sub('', control.ref)}]"

@@ -87,6 +87,9 @@ async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Sna
                 each.box = _carried_out(each.box, item)
             items += [item, *(each for each in inner.items if each.box), Item(kind="frame_end", box=item.box)]
             page.restless += filter(None, (_carried_out(box, item) for box in inner.restless))
+            page.unsteady += filter(None, (_carried_out(box, item) for box in inner.unsteady))
+            page.animated += filter(None, (_carried_out(box, item) for box in inner.animated))
+            page.may_have_drawn |= inner.may_have_drawn
             page.messages += inner.messages
             page.looks += inner.looks + inner.room.above
     page.items = items

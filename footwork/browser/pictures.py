@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _COLOURS = ("#d7191c", "#1a56db", "#047857", "#9333ea", "#b45309", "#0e7490", "#be185d")
 _TARGET_COLOUR = "#f97316"
 _LABEL_HEIGHT = 13
+_JPEG_NOISE = 32
+# Focus rings and shadows lie outside a control's box.
+_HALO = 8
 
 
 def for_model(screenshot: bytes, items: list[Item]) -> bytes:
@@ -47,6 +50,21 @@ def for_person(screenshot: bytes, items: list[Item], target: Box | None) -> byte
         left, top, right, bottom = target
         pen.rounded_rectangle((left - 5, top - 5, right + 5, bottom + 5), radius=7, outline=_TARGET_COLOUR, width=3)
     return _jpeg(image)
+
+
+def differ(first: bytes, second: bytes, ignoring: list[Box]) -> bool:
+    """Whether two screenshots differ to the eye, outside the given areas."""
+    if first == second:
+        return False
+    from PIL import Image, ImageChops, ImageDraw
+
+    difference = ImageChops.difference(*(Image.open(BytesIO(each)).convert("RGB") for each in (first, second)))
+    pen = ImageDraw.Draw(difference)
+    for left, top, right, bottom in ignoring:
+        if left <= right and top <= bottom:
+            pen.rectangle((left - _HALO, top - _HALO, right + _HALO, bottom + _HALO), fill="black")
+    changed = difference.getbbox()
+    return bool(changed and difference.crop(changed).point(lambda level: level > _JPEG_NOISE).getbbox())
 
 
 def _shows_secret(item: Item) -> bool:

@@ -15,7 +15,9 @@ from footwork.browser.tab import Tab
 from footwork.policy.secrets import Secrets
 
 # The files share one scope, and their constants are set in this order.
-_FILES = "hooks jobs dom rest controls state refs scroll walk aim view fields find read secrets intent api"
+_FILES = (
+    "hooks jobs dom rest controls twins state refs scroll walk aim drawing view fields find read secrets intent api"
+)
 _API = 'window[Symbol.for("footwork")]'
 _CALL = f"(args) => {_API}?.document === document ? {_API}.call(...args) : null"
 _MOVED = re.compile(r"context was destroyed|navigat|detached|Cannot find context|has been closed|crashed")

@@ -26,6 +26,8 @@ class Item(BaseModel):
     name: str = ""
     value: str | None = None
     """None for a secret, and for a control that holds no value."""
+    is_cut: bool = False
+    """The value is longer than this."""
     secret: bool = False
     filled: bool = False
     flags: list[str] = []
@@ -34,6 +36,8 @@ class Item(BaseModel):
     more_options: int = 0
     hint: str = ""
     context: str = ""
+    needs_place: bool = False
+    """Only its position tells it from others."""
     focused: bool = False
     covered: bool = False
     is_region: bool = False
@@ -68,6 +72,7 @@ class Snapshot(BaseModel):
     content_type: str = "text/html"
     items: list[Item] = []
     room: Room = Room()
+    is_room_in_pane: bool = False
     restless: list[Box] = []
     """Areas that change by themselves."""
     messages: list[str] = []
@@ -77,6 +82,12 @@ class Snapshot(BaseModel):
     loading: bool = False
     looks: int = 0
     """A hash of the controls' classes, styles and scroll positions."""
+    may_have_drawn: bool = False
+    """The action touched the document, or there is a canvas or a selection, so the picture is worth comparing."""
+    unsteady: list[Box] = []
+    """Controls that show a caret, or a style for hover or focus."""
+    animated: list[Box] = []
+    """Areas whose picture changes by itself."""
 
 
 @dataclass(frozen=True)

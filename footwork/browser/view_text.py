@@ -1,7 +1,7 @@
 """The text of a view."""
 
 from footwork.browser.lines import line_of, one_line, quoted
-from footwork.browser.snapshot import Observation, OpenDialog, Room
+from footwork.browser.snapshot import Observation, OpenDialog, Snapshot
 from footwork.browser.tab import SCREEN
 
 _LONGEST_BODY = 14_000
@@ -21,7 +21,7 @@ def view_text(seen: Observation, remarks: list[str]) -> str:
         head.append("The page is still loading something; wait if what you need is missing.")
     if "html" not in seen.page.content_type:
         head.append(f"This is a file of type {one_line(seen.page.content_type, 60)}.")
-    return "\n".join([*head, f"On screen ({_position(seen.page.room)}):", _body(seen)])
+    return "\n".join([*head, f"On screen ({_position(seen.page)}):", _body(seen)])
 
 
 def dialog_sentence(dialog: OpenDialog) -> str:
@@ -30,7 +30,11 @@ def dialog_sentence(dialog: OpenDialog) -> str:
     return f"A dialog ({dialog.kind}) is open: {quoted(dialog.message, 500)}. Answer it with the dialog tool."
 
 
-def _position(room: Room) -> str:
+def _position(page: Snapshot) -> str:
+    room = page.room
+    if page.is_room_in_pane:
+        # How much more is on the pane's own line, in its own heights.
+        return f"a pane has more {' and '.join(side for side, pixels in room if pixels)}"
     width, height = SCREEN
     screens = {
         "above": room.above / height,

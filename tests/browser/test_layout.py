@@ -84,14 +84,15 @@ async def test_twins_say_where_they_are_to_the_model_and_the_person(surfer: Surf
 
 async def test_areas_and_panes_show_where_they_begin_and_end(surfer: Surfer) -> None:
     await surfer.open("""<nav aria-label=Site><nav><a href=/>Home</a></nav></nav><nav></nav>
-        <main><div title=Log style="height:30px;overflow:auto">First<p style="margin-top:99px">Last</div>Story</main>
+        <main><div title=Log style="line-height:18px;
+        height:30px;overflow:auto">First<p style="margin:99px 0 0">Last</div>Story</main>
         <aside>Offers</aside>""")
     assert lines(surfer) == [
         '(navigation "Site")',
         'link "Home"',
         "(end of navigation)",
         "(main content)",
-        'scrollable "Log" (more below)',
+        'scrollable "Log" (3.5 panes below)',
         "First",
         "(end of pane)",
         "Story",
@@ -113,7 +114,7 @@ async def test_a_wrapper_that_only_delegates_has_no_line_but_a_board_has(surfer:
 async def test_a_message_on_arrival_is_in_the_result(surfer: Surfer, mark: str) -> None:
     surfer.site.page("/done", f"<p {mark}>Loan <a href=/7>7</a> was added.</p><p class=message>Hi</p><input title=Q>")
     await surfer.open("<a href=/done>Save</a>")
-    assert (await surfer.click("Save")).result.endswith('The page says "Loan 7 was added.".')
+    assert (await surfer.click("Save")).result.endswith('/done\nThe page says "Loan 7 was added."')
     assert "Loan 7 was added." in surfer.step.detail
     assert "Loan 7" not in (await surfer.do("type", ref=surfer.ref("Q"), text="x")).result
 
@@ -127,8 +128,9 @@ async def test_a_standing_banner_is_not_told_at_every_link(surfer: Surfer) -> No
 
 async def test_the_view_does_not_repeat_a_value_that_a_result_told(surfer: Surfer) -> None:
     await surfer.open("<input title=Count oninput='total.value = value * 2'><input title=Total id=total>")
-    await surfer.do("type", ref=surfer.ref("Count"), text="4")
-    assert """Since the last view: Changed: textbox 'Total' value="8".\n""" in surfer.view
+    typed = await surfer.do("type", ref=surfer.ref("Count"), text="4")
+    assert typed.result == """'Count' now holds "4". Changed: textbox 'Total' value="8"."""
+    assert "Since the last view" not in surfer.view
 
 
 async def test_the_browsers_own_complaint_waits_for_an_edit_or_a_report(surfer: Surfer) -> None:
@@ -141,3 +143,14 @@ async def test_the_browsers_own_complaint_waits_for_an_edit_or_a_report(surfer: 
     assert ["error=" in surfer.line(name) for name in ("Mail", "Name")] == [True, False]
     await surfer.click("Check")
     assert "error=" in surfer.line("Name")
+
+
+async def test_a_pane_measures_its_room_in_its_own_heights(surfer: Surfer) -> None:
+    await surfer.open("<div title=Flights style='height:100px;overflow:auto'><div style='height:300px'>One</div></div>")
+    assert 'On screen (a pane has more below):\nscrollable "Flights" (2.0 panes below)' in surfer.view
+
+
+async def test_a_cut_value_says_where_the_rest_is(surfer: Surfer) -> None:
+    await surfer.open(f"<textarea title=Story>{'word ' * 99}end</textarea>")
+    assert '…" (read has the rest)' in surfer.line("Story")
+    assert "word end" in (await surfer.do("read")).result

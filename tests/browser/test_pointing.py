@@ -122,7 +122,7 @@ async def test_dragging_natively_and_by_mouse_events(surfer: Surfer) -> None:
 async def test_scrolling_inside_an_element(surfer: Surfer) -> None:
     rows = "".join(f"<p>Clause {number}</p>" for number in range(50))
     await surfer.open(f"<div aria-label=Terms style='height:200px;overflow:auto'>{rows}</div><p style='height:2000px'>")
-    assert "more below" in surfer.line("Terms")
+    assert "panes below" in surfer.line("Terms")
     await surfer.do("scroll", direction="bottom", ref=surfer.ref("Terms"))
     assert "Clause 49" in surfer.screen
     assert "Clause 1\n" not in surfer.screen

@@ -184,9 +184,9 @@ async def test_everything_with_a_mouse_listener_has_a_ref(surfer: Surfer) -> Non
         assert f"Page: {shape}\n" in surfer.view
 
 
-async def test_a_listening_cell_around_one_link_takes_its_name(surfer: Surfer) -> None:
+async def test_a_listening_cell_around_one_link_adds_no_line(surfer: Surfer) -> None:
     await surfer.open("<table><tr><td onclick=0><a href=#>1</a><td onclick=0><a href=#>2</a></table>")
-    assert re.findall(r'(?m)^\w+ ".*"', surfer.screen) == ['clickable "1"', 'link "1"', 'clickable "2"', 'link "2"']
+    assert re.findall(r'(?m)^\w+ ".*"', surfer.screen) == ['link "1"', 'link "2"']
 
 
 async def test_a_label_stands_for_its_hidden_input(surfer: Surfer) -> None:
@@ -222,7 +222,9 @@ async def test_the_view_says_what_changed(surfer: Surfer) -> None:
     await surfer.open("<p id=a>Basket is empty</p><button onclick=\"a.innerText = 'One item'\">Add</button>")
     outcome = await surfer.click("Add")
     assert "Appeared: 'One item'" in outcome.result
-    assert "Since the last view: Appeared: 'One item'. Gone: 'Basket is empty'." in surfer.view
+    assert "Since the last view" not in surfer.view
+    await surfer.session.tab.page.evaluate("a.innerText = 'Sold out'")
+    assert "Since the last view: Appeared: 'Sold out'. Gone: 'One item'." in await surfer.look()
     assert "Since the last view" not in await surfer.look()
 
 

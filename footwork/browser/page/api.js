@@ -11,6 +11,7 @@ const COMMANDS = {
   guardPress,
   pressMissed,
   nameAt,
+  unselectAt,
   focus,
   selectContent,
   focusedField,

@@ -141,11 +141,19 @@ function repeatsAnother(element, role, owner) {
   if (element.localName === "label") return !element.control && Boolean(fieldOf(element));
   if (element.role === "row") return role === "hoverable";
   if (CELL_ROLES.has(owner?.role)) return element.textContent.trim() === owner.element.textContent.trim();
+  if (element.localName === "td" && /^(clickable|hoverable)$/.test(role) && holdsOnlyALink(element)) return true;
   if (owner?.role === "combobox" && hiddenInputOf(owner.element)) return true;
   if (role !== "draggable" && element.querySelector("[role=row] :is([role=gridcell], [role=columnheader])[tabindex]"))
     return true;
   const drawn = shadowOf(element) ? elementsIn(shadowOf(element)).filter((each) => !UNDRAWN.has(each.localName)) : [];
   return drawn.length === 1 && drawn[0].matches("a[href], button");
+}
+
+/** A click on the link reaches the cell too. */
+function holdsOnlyALink(cell) {
+  const link = cell.childElementCount === 1 && cell.firstElementChild;
+  const words = cell.textContent.trim();
+  return link && link.matches("a[href], button") && words && link.textContent.trim() === words && isShown(link);
 }
 
 function guessedRole(element, style, inherited) {
@@ -270,77 +278,6 @@ function nameOf(element, role) {
     name = textOf(element, LONGEST_NAME) || iconName(element) || shorten(squeeze(element.innerText), 40);
   }
   return shorten(squeeze(name), LONGEST_NAME);
-}
-
-/** The first words of the row or card that a control is in. They tell one "Delete" from the next. */
-function contextOf(element) {
-  if (element.ownerSVGElement) return "";
-  const isOther = (each) => each === element || each.matches("button, [role=button]") || isListBeside(each, element);
-  const row = closest(parentOf(element), (each) => each.matches(ROW) || each.role === "columnheader");
-  if (row) return firstWords(row, isOther);
-  let level = 0;
-  for (const ancestor of lineage(parentOf(element))) {
-    if (isPage(ancestor) || ++level > 3) break;
-    const isAlike = (other) => other?.localName === ancestor.localName && other.className === ancestor.className;
-    const words =
-      [ancestor.previousElementSibling, ancestor.nextElementSibling].some(isAlike) && firstWords(ancestor, isOther);
-    if (words) return words;
-  }
-  return "";
-}
-
-const isListBeside = (each, element) => each.matches("li > :is(ul, ol)") && !isWithin(element, each);
-
-/** The entry of an outline that the control is listed under, or else the heading or caption before it. */
-function sectionOf(element) {
-  const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading], caption, legend, summary, dt";
-  for (const ancestor of lineage(element)) {
-    if (isPage(ancestor)) break;
-    const entry = ancestor.matches("li > :is(ul, ol)") && firstWords(ancestor.parentNode, (each) => each === ancestor);
-    if (entry) return entry;
-    let before = ancestor.previousElementSibling;
-    for (let steps = 0; before && steps < 30; steps++, before = before.previousElementSibling) {
-      const words = before.matches(HEADING) && textOf(before, 40);
-      if (words) return words;
-    }
-    const name = areaRoleOf(ancestor) && givenName(ancestor);
-    if (name) return shorten(name, 40);
-  }
-  return "";
-}
-
-/** The nearest words that tell twins apart: their rows', else their columns', else their sections'. */
-function contextsOf(twins) {
-  const variety = (contexts) => new Set(contexts).size;
-  // The first words of a paragraph say nothing about a link in the middle of it.
-  const isInProse = (each) => !each.closest(ROW) && each.closest("p")?.textContent.length > 80;
-  const near = twins.map(
-    (each) => (!isInProse(each) && contextOf(each)) || (each.ownerSVGElement ? "" : sectionOf(each)),
-  );
-  if (variety(near) === twins.length) return near;
-  const joined = (wider) => twins.map((each, at) => [...new Set([near[at], wider(each)])].filter(Boolean).join(", "));
-  const best = [joined(columnOf), joined(sectionOf)].reduce((a, b) => (variety(b) > variety(a) ? b : a), near);
-  return variety(best) > 1 ? best : twins.map(() => "");
-}
-
-function columnOf(element) {
-  const cell = closest(element, (each) => each.matches("td, [role=cell], [role=gridcell], [role=columnheader]"));
-  const headers = cell?.closest(TABLE)?.querySelectorAll("thead th, tr:first-child > th, [role=columnheader]") ?? [];
-  const across = cell && centreOf(boxOf(cell))[0];
-  const header = [...headers].findLast((each) => boxOf(each).left <= across && across <= boxOf(each).right);
-  return header ? textOf(header, 30) : "";
-}
-
-function firstWords(root, skip) {
-  for (const child of childrenOf(root)) {
-    const text = child instanceof Text ? squeeze(child.data) : "";
-    if (text && isLegible(root, styleOf(root))) return shorten(text, 40);
-    if (!(child instanceof Element) || skip(child) || isNativeField(child) || child.isContentEditable) continue;
-    const style = styleOf(child);
-    const words = !isUndrawn(child, style) && !isVeiled(child, style) && firstWords(child, skip);
-    if (words) return words;
-  }
-  return "";
 }
 
 function dialogName(dialog) {

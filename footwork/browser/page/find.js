@@ -48,7 +48,9 @@ function wordsOfControl({ element, role }) {
 
 function foundControl({ element, role }) {
   const address =
-    role === "link" ? { hint: shorten(element.getAttribute("href") ?? "", 80) } : { context: contextOf(element) };
+    role === "link"
+      ? { hint: shorten(element.getAttribute("href") ?? "", 80) }
+      : { context: contextAmongRows(element) };
   return { ...controlFor(element, role), ...address };
 }
 

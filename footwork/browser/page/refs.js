@@ -8,17 +8,23 @@ let nextRefNumber = 1;
 function meaningOf(element, role, name = nameOf(element, role)) {
   const isField = FIELD_ROLES.has(role) || role === "scrollable" || role === "text";
   const inRow = closest(element, (each) => each.matches("tr, [role=row]"));
+  const { words, isRepeated } = isField && !inRow ? { words: "" } : rowOf(element);
   return {
     address: element.getAttribute("href"),
-    words: stringify([isField ? element.getAttribute("name") : name, isField && !inRow ? "" : contextOf(element)]),
+    name: (isField ? element.getAttribute("name") : name) ?? "",
+    rowWords: words,
+    isRepeated,
   };
 }
 
-function meansTheSame(element, before, after) {
+function meansTheSame(element, { meaning: before, hasTwins }, after) {
   if (before.address !== after.address) return false;
-  if (before.words === after.words) return true;
+  // A control that is the only one of its kind stays itself, whatever is written near it.
+  const goesByRow = hasTwins || before.isRepeated || after.isRepeated;
+  const wordsOf = ({ name, rowWords }) => stringify([name, goesByRow ? rowWords : ""]);
+  if (wordsOf(before) === wordsOf(after)) return true;
   // A countdown on a button, or beside it, does not make it another button.
-  const withoutNumbers = ({ words }) => words.replace(/\d+/g, "");
+  const withoutNumbers = (meaning) => wordsOf(meaning).replace(/\d+/g, "");
   const row = closest(element, (each) => each.matches(ROW)) ?? element;
   return withoutNumbers(before) === withoutNumbers(after) && restlessElements().some((each) => isWithin(each, row));
 }
@@ -26,7 +32,7 @@ function meansTheSame(element, before, after) {
 function refFor(element, role, name) {
   const meaning = meaningOf(element, role, name);
   const known = targetsByRef.get(refsByElement.get(element));
-  if (known?.role === role && meansTheSame(element, known.meaning, meaning)) return refsByElement.get(element);
+  if (known?.role === role && meansTheSame(element, known, meaning)) return refsByElement.get(element);
   const ref = `e${nextRefNumber++}`;
   if (role !== "text" || !known) refsByElement.set(element, ref);
   targetsByRef.set(ref, {
@@ -43,7 +49,7 @@ function refFor(element, role, name) {
 function resolve(ref) {
   const target = targetsByRef.get(ref);
   const element = target?.element.deref();
-  if (!element?.isConnected || !meansTheSame(element, target.meaning, meaningOf(element, target.role)))
+  if (!element?.isConnected || !meansTheSame(element, target, meaningOf(element, target.role)))
     throw new Refusal("stale");
   return element;
 }
@@ -88,29 +94,4 @@ function readBack({ ref }) {
   const control = describe(element, target.role);
   target.reportedState = stateOf(control);
   return { kind: "control", ...control, ref, context: target.context ?? "", box: box && boxList(box) };
-}
-
-/** Says where each control is that shares its role and name with another, unless they are links to one place. */
-function markTwins(controls) {
-  const families = new Map();
-  for (const control of controls) {
-    const label = `${control.role} ${control.name}`;
-    if (!control.is_region && control.role !== "text") families.set(label, [...(families.get(label) ?? []), control]);
-  }
-  for (const twins of families.values()) {
-    if (twins.length < 2) continue;
-    const targets = twins.map(({ ref }) => targetsByRef.get(ref));
-    const addresses = targets.map(({ meaning }) =>
-      /^(#?$|javascript:)/.test(meaning.address ?? "") ? "" : meaning.address,
-    );
-    if (addresses[0] && new Set(addresses).size === 1) continue;
-    const contexts = contextsOf(targets.map(({ element }) => element.deref()));
-    twins.forEach((twin, index) => {
-      twin.context = targets[index].context = contexts[index] === twin.name ? "" : contexts[index];
-      const isStillAlike = contexts.some(
-        (each, other) => each === contexts[index] && addresses[other] !== addresses[index],
-      );
-      if (isStillAlike && addresses[index]) twin.hint = shorten(addresses[index], 60);
-    });
-  }
 }

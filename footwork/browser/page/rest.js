@@ -14,7 +14,7 @@ const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast
 
 // A sandboxed document runs no timers or listeners, not even these.
 const scriptsAreOff = () => matchMedia("(scripting: none)").matches;
-const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity };
+const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity, mutatedIn: null };
 const selfChanges = new Map();
 const changedMessages = new Set();
 const seenMessages = new Set();
@@ -50,6 +50,7 @@ function onMutations(records) {
     } else if (isEffect || !isRestless(target)) {
       if (isEffect && (runningJob || !(selfChanges.get(target)?.count > 3))) selfChanges.delete(target);
       noteStir();
+      stir.mutatedIn = action.number;
       const message = target.closest(MESSAGE);
       if (message) changedMessages.add(message);
     }

@@ -87,7 +87,12 @@ function flagsOf(element, role) {
   if (role === "scrollable" || role === "listbox" || GUESSED_ROLES.has(role)) {
     const room = scrollRoom(element, styleOf(element)) ?? {};
     const sides = Object.keys(room).filter((side) => room[side] > 1);
-    if (sides.length) flags.push(`(more ${sides.join(", ")})`);
+    const inPanes = (side) => {
+      const isAcross = side === "left" || side === "right";
+      const count = room[side] / ((isAcross ? element.clientWidth : element.clientHeight) || 1);
+      return `${Math.max(count, 0.1).toFixed(1)} panes ${isAcross ? "to the " : ""}${side}`;
+    };
+    if (sides.length) flags.push(`(${sides.map(inPanes).join(", ")})`);
   }
   return flags.filter(Boolean);
 }
@@ -133,7 +138,8 @@ function hintOf(element, role) {
   const file = picture?.src.startsWith("http") && picture.src.split("?")[0].split("/").pop();
   const classes = element.getAttribute("class") || element.firstElementChild?.getAttribute("class");
   const shape = element instanceof SVGElement && `${element.localName} ${element.getAttribute("fill") ?? ""}`;
-  return shorten(squeeze(file || element.getAttribute("id") || shape || classes), 30);
+  const lasting = classes?.replace(/\S*(focus|hover)\S*/gi, "");
+  return shorten(squeeze(file || element.getAttribute("id") || shape || lasting), 30);
 }
 
 function describe(element, role) {
@@ -144,6 +150,8 @@ function describe(element, role) {
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
   if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
+  if (control.value && value.length > LONGEST_VALUE) control.is_cut = isNativeField(holder) || isEditingHost(holder);
+  if (!name && element.ownerSVGElement) control.needs_place = true;
   // The browser's own messages quote the value.
   control.error =
     errorOf(holder) && (secret && !holder.hasAttribute("aria-invalid") ? "invalid" : shorten(errorOf(holder), 150));

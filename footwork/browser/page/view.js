@@ -255,11 +255,15 @@ function snapshot() {
     content_type: document.contentType,
     items: itemsOf(entries),
     room: (scroller && scrollRoom(scroller, styleOf(scroller))) ?? {},
+    is_room_in_pane: Boolean(scroller) && !isPage(scroller),
     restless: restless.filter((box) => box && areaOf(box) < innerWidth * innerHeight * 0.6).map(boxList),
     messages: [...seenMessages].filter(Boolean).slice(-3),
     notices: noticesOf(entries),
     loading: isStillLoading(),
     looks: looksOf(entries),
+    may_have_drawn: mayHaveDrawn(entries),
+    unsteady: unsteadyBoxes(entries),
+    animated: animatedBoxes(entries),
   };
   action.underWay = false;
   seenMessages.clear();
