@@ -1,21 +1,36 @@
 // Keeps the newest step in view until the person scrolls up. Chainlit loses track whenever a picture changes size.
 
+const GESTURE_MILLISECONDS = 500;
+
 let scroller = null;
 let following = true;
-let last = { top: 0, room: 0 };
+let lastTop = 0;
+let gestureAt = -Infinity;
+let pressing = false;
 
-const roomOf = (element) => element.scrollHeight - element.clientHeight;
 const resizes = new ResizeObserver(() => {
   if (following) scroller.scrollTop = scroller.scrollHeight;
 });
 
-function scrolled() {
-  const now = { top: scroller.scrollTop, room: roomOf(scroller) };
-  if (now.room - now.top < 12) following = true;
-  // A page that shrinks scrolls up too, but not by the person's wish.
-  else if (last.top - now.top > Math.max(0, last.room - now.room)) following = false;
-  last = now;
+// A page that shrinks scrolls up too, so only a move that comes with a gesture is the person's.
+for (const type of ["wheel", "touchmove", "keydown"]) {
+  const note = ({ target, key }) => {
+    if (target.id !== "chat-input" || key === "Tab" || !key) gestureAt = performance.now();
+  };
+  document.addEventListener(type, note, { capture: true, passive: true });
 }
+document.addEventListener("pointerdown", ({ target }) => (pressing = target === scroller), true);
+document.addEventListener("pointerup", () => (pressing = false), true);
+
+function scrolled() {
+  const top = scroller.scrollTop;
+  if (scroller.scrollHeight - scroller.clientHeight - top < 12) following = true;
+  else if (top < lastTop && (pressing || performance.now() - gestureAt < GESTURE_MILLISECONDS)) following = false;
+  lastTop = top;
+}
+
+// Whoever opens or folds a turn wants to look at it.
+document.addEventListener("click", ({ target }) => target.closest?.(".step h3") && (following = false), true);
 
 export function followNewest() {
   const found = document.querySelector(".step")?.closest(".overflow-y-auto");

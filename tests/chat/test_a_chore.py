@@ -3,8 +3,9 @@ import re
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
-from tests.support.model_server import HttpError, Paused
+from tests.support.model_server import Hang, HttpError, Paused
 from tests.support.moves import click, conclude, finish, go
+from tests.support.site import Reply
 
 
 async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, practice):
@@ -102,3 +103,43 @@ async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model,
     assert await chat.page.evaluate("document.documentElement.scrollWidth") <= 360
     await chat.reload()
     await chat.sees("All seen.")
+
+
+async def test_a_download_is_offered_back_and_never_shown_in_place(chat, model, site):
+    page = "<script>document.title = 'ran'</script>"
+    site.add(
+        "/file",
+        Reply(page, headers={"Content-Disposition": "attachment; filename*=UTF-8''r%C3%A9sum%C3%A9%20%231.html"}),
+    )
+
+    def script(shown):
+        shown = yield go(site.page("/", "<a href=/file>Get it</a>"))
+        yield click(shown, "link", "Get it")
+        yield from conclude("Here it is.")
+
+    model.play(script)
+    await chat.send(f"Fetch the file at {site.url}")
+    await chat.sees("Here it is.")
+    async with chat.page.expect_download() as started:
+        await chat.page.get_by_role("link", name="résumé #1.html").click()
+    download = await started.value
+    assert (download.suggested_filename, (await download.path()).read_text()) == ("résumé #1.html", page)
+
+
+async def test_the_newest_step_stays_in_view_until_the_person_scrolls_up(app, visit, model, practice):
+    pages = [go(f"{practice.url}/articles?page={number}") for number in range(10)]
+    later = Paused(pages[-1])
+    model.answer_with(*pages[:-1], later, Hang())
+    chat = await visit(app, viewport={"width": 1000, "height": 700})
+    await chat.send(f"Look at them all at {practice.url}")
+    await expect(chat.actions).to_have_count(9)
+    await expect(chat.actions.last.locator("img")).to_be_in_viewport(ratio=0.9)
+
+    await chat.page.mouse.move(600, 200)
+    await chat.page.mouse.wheel(0, -5000)
+    await expect(chat.own_messages).to_be_in_viewport()
+    later.until.set()
+    await expect(chat.actions.locator("img")).to_have_count(10)
+    await expect(chat.own_messages).to_be_in_viewport()
+    await chat.stop.click()
+    await chat.sees("Stopped.")
