@@ -16,6 +16,7 @@ import typer
 from benchmarks.installing import RESULTS
 from benchmarks.speed.arena import Arena
 from benchmarks.speed.contenders import CONTENDERS, python_for
+from benchmarks.speed.dialects import BrowserUseDialect
 from benchmarks.speed.report import print_report
 from benchmarks.speed.schedule import TASKS, measure
 from benchmarks.speed.site import INDEX_PAGE, PYTHON_DOCS
@@ -31,6 +32,9 @@ def main(
     rounds: Annotated[int, typer.Option(min=1, help="How often each timed task is run.")] = 3,
     contenders: Annotated[str, typer.Option(help="Whom to measure, with commas between.")] = ",".join(CONTENDERS),
     tasks: Annotated[str, typer.Option(help="What to measure, with commas between.")] = ",".join(TASKS),
+    wait: Annotated[
+        int, typer.Option(min=1, help="The seconds that browser-use is asked to wait for late content.")
+    ] = 1,
     install: Annotated[bool, typer.Option("--install", help="Only install the rivals afresh.")] = False,
 ) -> None:
     """Measure Footwork and its rivals on loopback, with a scripted model. Exits with 1 if a target is missed."""
@@ -43,6 +47,7 @@ def main(
         return
     if "scroll" in chosen and not (PYTHON_DOCS / INDEX_PAGE).exists():
         sys.exit(f"The scroll task needs {PYTHON_DOCS / INDEX_PAGE}; install python3-doc, or leave the task out.")
+    BrowserUseDialect.wait_seconds = wait
     browser, load = _browser(), os.getloadavg()[0]
     folder = RESULTS / f"speed-{datetime.now():%Y%m%d-%H%M%S}"
     folder.mkdir(parents=True, exist_ok=True)

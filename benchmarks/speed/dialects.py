@@ -97,6 +97,8 @@ class StockDialect:
 class BrowserUseDialect:
     # Its default for max_actions_per_step.
     moves_per_reply = 5
+    # It sleeps one second less than it is asked to, so this is its quickest wait: none.
+    wait_seconds = 1
 
     def aside(self, prompt: Prompt, *, is_done: bool) -> Reply | None:
         is_judge = '"verdict"' in prompt.schemas
@@ -119,7 +121,7 @@ class BrowserUseDialect:
             case "scroll":
                 return {"scroll": {"down": True, "pages": 1}}
             case "wait":
-                return {"wait": {"seconds": 1}}
+                return {"wait": {"seconds": self.wait_seconds}}
             case "click":
                 return {"click": {"index": int(_find(r"\[(\d+)\]<(?:a|button)\b[^>]*>\s*NAME\b", page, move))}}
         return {"input": {"index": int(_find(r"\[(\d+)\]<input\b[^>]*name=NAME\b", page, move)), "text": move.text}}
