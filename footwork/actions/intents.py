@@ -134,7 +134,8 @@ async def _declare_answer(call: AnswerDialog, step: Step, earlier_action: str) -
     if dialog is None:
         return
     if call.accept and call.text and dialog.type == "prompt":
-        await writes.sharing.before_giving(tab.dialog_address or tab.url, dialog.message or "Text", call.text)
+        for address in await tab.dialog_addresses():
+            await writes.sharing.before_giving(address, dialog.message or "Text", call.text)
         tab.touches.typed = [*tab.touches.typed, FormField(label=dialog.message, value=call.text)]
     if dialog.type == "beforeunload":
         return
@@ -147,6 +148,7 @@ async def _declare_answer(call: AnswerDialog, step: Step, earlier_action: str) -
         intent = Intent(
             "press", Control(wording=dialog.message.rstrip(". ?") + "?", fields=intent.control.fields), intent.typed
         )
+    intent.is_confirmed = call.accept and dialog.type == "confirm"
     writes.consent.begin(intent)
     if dialog.type == "alert":
         # It may only be the page's word on how the press before it went.

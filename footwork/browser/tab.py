@@ -27,8 +27,8 @@ class Tab:
         self.chooser: FileChooser | None = None
         self.is_gone = False
         self.is_dragging = False
-        self.dialog_address = ""
-        """Of the frame that raised the dialog."""
+        self._dialog_address = ""
+        self._dialog_is_placed = asyncio.Event()
         self.target_id = self.context_id = ""
         self.frame_ids: set[str] = set()
         """With the two above, what DevTools knows this tab by."""
@@ -91,9 +91,21 @@ class Tab:
         self.dialog = dialog
         self._interrupted.set()
 
+    async def dialog_addresses(self) -> list[str]:
+        """The frame that raised the dialog. Word of that comes later than the dialog; without it, it may be any."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._dialog_is_placed.wait(), _PROBE_SECONDS)
+            return [self._dialog_address]
+        return [frame.url for frame in self.page.frames if frame.url.startswith("http")]
+
+    def _on_dialog_opening(self, event: dict[str, Any]) -> None:
+        self._dialog_address = event["url"]
+        self._dialog_is_placed.set()
+
     async def answer_dialog(self, accept: bool, text: str | None = None) -> None:
         dialog, self.dialog = self.dialog, None
         self._interrupted.clear()
+        self._dialog_is_placed.clear()
         if dialog:
             await self.guard(
                 dialog.accept(dialog.default_value if text is None else text) if accept else dialog.dismiss()
@@ -144,7 +156,7 @@ class Tab:
             devtools.on("Page.windowOpen", lambda _: self._traffic.expect("tab"))
             devtools.on("Page.frameAttached", lambda event: self.frame_ids.add(event["frameId"]))
             devtools.on("Page.frameNavigated", self._on_document)
-            devtools.on("Page.javascriptDialogOpening", lambda event: setattr(self, "dialog_address", event["url"]))
+            devtools.on("Page.javascriptDialogOpening", self._on_dialog_opening)
             target = (await devtools.send("Target.getTargetInfo"))["targetInfo"]
             self.target_id, self.context_id = target["targetId"], target["browserContextId"]
             await devtools.send("Page.enable")

@@ -171,7 +171,7 @@ class Writes:
             return verdict
         if request.is_write:
             is_spent = touch == "led" and deed.loads != self._traffic.loads
-            intent = Intent(typed=deed.intent.typed) if is_spent else deed.intent
+            intent = deed.intent.on_next_page() if is_spent else deed.intent
             verdict = judge_write(request, intent, touch, self._habits)
         elif request.is_document and not deed.approved and self._is_led_to_commit(paused, deed):
             verdict = "ask"

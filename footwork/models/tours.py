@@ -68,7 +68,7 @@ def _book(site: str, shown: Shown) -> Moves:
     )
     shown = yield act(
         call("click", ref=shown.ref("button", "Book this walk")),
-        saying="It all looks right. Sending a form always needs your approval.",
+        saying="It all looks right. Before it is sent, it needs your approval.",
     )
     if "declined" in shown.results:
         yield say("The booking was declined, so I have left the form as it is.")
