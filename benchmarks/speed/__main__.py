@@ -28,7 +28,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 @app.command()
 def main(
-    rounds: Annotated[int, typer.Option(min=1, help="How often each timed task is run.")] = 3,
+    rounds: Annotated[int, typer.Option(min=1, help="How often each timed task is run.")] = 2,
     contenders: Annotated[str, typer.Option(help="Whom to measure, with commas between.")] = ",".join(CONTENDERS),
     tasks: Annotated[str, typer.Option(help="What to measure, with commas between.")] = ",".join(TASKS),
     install: Annotated[bool, typer.Option("--install", help="Only install the rivals afresh.")] = False,
