@@ -33,6 +33,8 @@ _UNUSED_FEATURES = (
     *("msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
     # Each window would start a process to draw its address bar's suggestions, even with no window to see.
     *("WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+    # A process kept ready for the next site costs more memory than the moment it saves is worth.
+    "SpareRendererForSitePerProcess",
 )
 _NO_WAY_ROUND_THE_FILTER = (
     "--disable-quic",
@@ -84,9 +86,11 @@ async def launch(playwright: Playwright, settings: Settings) -> Browser:
 
 
 async def _start(playwright: Playwright, program: Path, *, sandbox: bool, headed: bool) -> Browser:
+    # With no window, drawing in software takes less memory. WebGL still works.
+    drawing = [] if headed else ["--disable-gpu"]
     return await playwright.chromium.launch(
         executable_path=program,
-        args=(*_FLAGS, f"--disable-features={','.join(_UNUSED_FEATURES)}", *_NO_WAY_ROUND_THE_FILTER),
+        args=(*_FLAGS, f"--disable-features={','.join(_UNUSED_FEATURES)}", *_NO_WAY_ROUND_THE_FILTER, *drawing),
         headless=not headed,
         chromium_sandbox=sandbox,
         env={name: value for name, value in os.environ.items() if _NEEDED_VARIABLES.fullmatch(name)},

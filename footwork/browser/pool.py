@@ -1,6 +1,7 @@
 """One browser for the whole process, with a context of its own for each chat."""
 
 import asyncio
+import os
 from contextlib import suppress
 from functools import partial
 
@@ -94,6 +95,8 @@ class BrowserPool:
 
     async def _restart(self) -> Browser:
         await self._shut_down()
+        # Playwright's driver runs on Node, whose default room for short-lived objects takes tens of megabytes.
+        os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=1")
         self._playwright = await async_playwright().start()
         self._browser = await launch(self._playwright, self._settings)
         return self._browser

@@ -4,8 +4,11 @@ import os
 import shutil
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
+from types import SimpleNamespace
+from typing import Any
 
 import uvicorn
 
@@ -29,10 +32,9 @@ def launch(settings: Settings, port: int, *, open_browser: bool) -> None:
     os.environ["CHAINLIT_APP_ROOT"] = str(root)
     # A stray .env in the current folder must not be able to point a key at another server.
     os.environ["CHAINLIT_ENV_FILE"] = str(root / ".env")
-    _leave_out_tracing()
-
-    from chainlit.config import config
-    from chainlit.server import app
+    with _without_unused_imports():
+        from chainlit.config import config
+        from chainlit.server import app
 
     from footwork.chat.wiring import wire
 
@@ -43,10 +45,22 @@ def launch(settings: Settings, port: int, *, open_browser: bool) -> None:
     uvicorn.Server(server).run(sockets=[listener])
 
 
-def _leave_out_tracing() -> None:
-    """Chainlit imports a tracing service's whole SDK, and never calls it here. That costs time and memory."""
-    sys.modules["traceloop.sdk"] = stand_in = ModuleType("traceloop.sdk")
-    vars(stand_in)["Traceloop"] = None
+@contextmanager
+def _without_unused_imports() -> Iterator[None]:
+    """Chainlit imports a tracing service's SDK and several clients that never run here. They cost time and memory."""
+    stand_ins: dict[str, Any] = {
+        "traceloop.sdk": SimpleNamespace(Traceloop=None),
+        "mcp": SimpleNamespace(ClientSession=object),
+        # These two are optional to their importers, and None makes them seem absent.
+        "aiohttp": None,
+        "httpx._main": None,
+    }
+    sys.modules.update(stand_ins)
+    try:
+        yield
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
 
 
 def _lay_out_root(home: Path) -> Path:

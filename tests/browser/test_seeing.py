@@ -254,3 +254,8 @@ async def test_a_page_that_breaks_the_script_can_still_be_pictured(surfer: Surfe
     await surfer.open("<p>Words</p><script>Element.prototype.getBoundingClientRect = null</script>")
     assert "use the screenshot" in surfer.view
     assert surfer.picture
+
+
+async def test_a_page_can_draw_with_webgl(surfer: Surfer) -> None:
+    test = "document.createElement('canvas').getContext('webgl') ? 'It draws' : 'It cannot draw'"
+    assert "It draws" in await surfer.open(f"<script>document.write({test})</script>")
