@@ -16,8 +16,9 @@ from footwork.policy.search_blocks import REST_SECONDS
 _SERVICE_SECONDS = 15
 _QUESTION = (
     "I could not search for {query}, because the search engines are turning automated browsers away, and I do not "
-    "try to get past their checks. Is there a site that I should try directly? You can also ask me again in "
-    "{minutes} minutes, or set up a search service with BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL."
+    "try to get past their checks. Is there a site that I should try directly? You can also press Watch, take "
+    "over and search yourself, ask me again in {minutes} minutes, "
+    "or set up a search service with BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL."
 )
 
 

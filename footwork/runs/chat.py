@@ -179,7 +179,7 @@ class Chat:
     @property
     def has_page(self) -> bool:
         """Also one that would be opened again."""
-        return self.browser.url is not None
+        return bool(self.browser.current or self.browser.url)
 
     async def release_page(self) -> None:
         browser, self._browser = self._browser, None
