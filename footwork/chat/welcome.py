@@ -3,7 +3,7 @@
 import chainlit as cl
 
 from footwork.models.tours import TOURS
-from footwork.team.spec import TeamFolder
+from footwork.team.folder import TeamFolder
 
 _TOUR_HINT = "New here? Try a tour below. It needs no key and costs nothing."
 

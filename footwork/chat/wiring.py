@@ -28,7 +28,7 @@ from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
-from footwork.team.spec import DEFAULT_TEAM, load_team
+from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 
 def wire() -> None:
@@ -37,7 +37,7 @@ def wire() -> None:
             raise FootworkError(f"Footwork listens only on this machine, not on {config.run.host}; leave out --host.")
         settings = load_settings(Settings)
         start_logging(settings.home)
-        team = load_team(DEFAULT_TEAM)
+        team = Catalog(settings.home).load(DEFAULT_TEAM)
         chats = Chats(settings, attended=True)
     except FootworkError as error:
         sys.exit(str(error))

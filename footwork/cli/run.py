@@ -15,7 +15,7 @@ from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
-from footwork.team.spec import load_team
+from footwork.team.catalog import Catalog
 
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
@@ -25,7 +25,7 @@ def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: boo
     try:
         settings = load_settings(Settings)
         start_logging(settings.home)
-        load_team(team)
+        Catalog(settings.home).load(team)
         chats = Chats(
             settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True
         )

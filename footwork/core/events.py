@@ -10,8 +10,9 @@ from uuid import uuid4
 from pydantic import BaseModel, Field, TypeAdapter, field_validator
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
-ApprovalKind = Literal["write", "address", "share"]
-"""To change something on a site; to reach a private host; or to give a site that was not named what may be private."""
+ApprovalKind = Literal["write", "address", "share", "tool", "network", "host_code", "remember"]
+"""To change something on a site; to reach a private host; to give a site that was not named what may be private;
+to use a tool that is not read-only; to let code reach a host; to run code outside a sandbox; or to keep a memory."""
 Decision = Literal["approved", "site", "declined"]
 Holder = Literal["team", "person", "nobody"]
 MOST_PLAN_STEPS = 20
@@ -64,6 +65,8 @@ class TurnStarted(BaseEvent):
     type: Literal["turn_started"] = "turn_started"
     agent: str
     title: str
+    inside: str | None = None
+    """The id of the turn that this one is part of, when the agent belongs to a nested team."""
 
 
 class TextStreamed(BaseEvent):
@@ -86,7 +89,7 @@ class ActionStarted(BaseEvent):
 
 
 class ActionDone(BaseEvent):
-    """One browser action. The title and the detail are plain text for the person, with no refs."""
+    """One browser action or tool call. The title and the detail are plain text for the person, with no refs."""
 
     type: Literal["action_done"] = "action_done"
     tool: str
@@ -100,11 +103,31 @@ class ActionDone(BaseEvent):
     screenshot: str | None = None
 
 
+class CodeRan(BaseEvent):
+    type: Literal["code_ran"] = "code_ran"
+    language: Literal["python", "sh"]
+    code: str
+    output: str
+    ok: bool
+
+
+class TableHead(BaseModel):
+    """The start of a table, as plain text."""
+
+    header: list[str]
+    rows: list[list[str]]
+    total_rows: int
+    total_columns: int
+
+
 class FileSaved(BaseEvent):
-    """A new file in the chat's workspace, to be offered to the person."""
+    """A new or changed file in the chat's workspace, to be offered to the person."""
 
     type: Literal["file_saved"] = "file_saved"
     name: str
+    picture: str | None = None
+    """A copy among the screenshots, which stays as it is when the file is written again."""
+    table: TableHead | None = None
 
 
 class PageNeed(BaseModel):
@@ -120,6 +143,8 @@ class QuestionAsked(BaseEvent):
     need: PageNeed | None = None
     plan: list[str] = []
     """The steps, when the question is whether to go ahead with them."""
+    go_on: str = ""
+    """The label of a button for having nothing to add, when the question allows that."""
 
 
 class PlanUpdated(BaseEvent):
@@ -140,7 +165,7 @@ class ApprovalAsked(BaseEvent):
     type: Literal["approval_asked"] = "approval_asked"
     kind: ApprovalKind
     origin: str
-    """Where it would go, such as https://shop.example"""
+    """Where it would go, such as https://shop.example, or the name of the tool."""
     action: str
     """What led to it, such as: Click 'Buy'"""
     values: list[SentValue] = []
@@ -227,6 +252,7 @@ Event = Annotated[
     | AgentSaid
     | ActionStarted
     | ActionDone
+    | CodeRan
     | FileSaved
     | QuestionAsked
     | PlanUpdated

@@ -44,6 +44,10 @@ def approval_question(request: ApprovalAsked) -> str:
         "write": f"Send this to {site}?",
         "address": f"Open {site}? It is on your own computer or private network, and you did not name it.",
         "share": f"Give this to {site}? This chat has seen something private, and you did not name that site.",
+        "tool": f"Use the tool {request.origin}? It may change something.",
+        "network": f"Let the code connect to {site}? It could send that site the files of this chat.",
+        "host_code": "Run this code on your computer? It is not in a sandbox, and can do all that you can.",
+        "remember": "Remember this for later chats?",
     }[request.kind]
 
 

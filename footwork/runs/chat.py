@@ -29,7 +29,7 @@ from footwork.runs.control import Control
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
 from footwork.runs.run import Run, Services
-from footwork.team.spec import DEFAULT_TEAM
+from footwork.team.catalog import DEFAULT_TEAM
 
 LONGEST_MESSAGE = 100_000
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -47,7 +47,6 @@ class Chat:
         self.log = ChatLog(services.store, chat_id)
         self.run: Run | None = None
         self._services = services
-        self._team = team
         self.plan_first = services.settings.plan_first
         self._browser: BrowserSession | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
@@ -56,6 +55,8 @@ class Chat:
         self._trust = Trust()
         self.log.subscribers.append(self._trust.hear)
         history = self.history()
+        self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
+        """May be changed until the first run."""
         for event in history:
             self._trust.hear(event)
         close_loose_ends(self.log, history)
@@ -202,7 +203,7 @@ class Chat:
             self.log,
             self.browser,
             self.control,
-            self._team,
+            self.team,
             tour,
             self._finish,
             plan_first=self.plan_first,

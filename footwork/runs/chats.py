@@ -12,7 +12,7 @@ from footwork.runs.recovery import close_abandoned_runs
 from footwork.runs.run import Services
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
-from footwork.team.spec import DEFAULT_TEAM
+from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 _MOST_IDLE_PAGES = 10
 
@@ -24,6 +24,7 @@ class Chats:
         self.settings = settings
         self.attended = attended
         self.store = Store(settings.home)
+        self.teams = Catalog(settings.home)
         self.casting = Casting(settings)
         self.saved_logins = SavedLogins(settings.home)
         self.saved_logins.keep_out_of_logs()

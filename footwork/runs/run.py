@@ -22,10 +22,10 @@ from footwork.runs.journal import ChatLog, RunJournal
 from footwork.runs.recovery import INTERRUPTED
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
+from footwork.team.catalog import Catalog
 from footwork.team.memory import FOOTWORK, Memory, Said
 from footwork.team.messages import Ending
 from footwork.team.play import play
-from footwork.team.spec import load_team
 from footwork.team.stage import Stage
 
 _log = logging.getLogger(__name__)
@@ -115,7 +115,7 @@ class Run:
 
     async def _play(self) -> Ending:
         services, workspace = self._services, self._log.files.workspace
-        folder = load_team(self._team)
+        folder = Catalog(services.settings.home).load(self._team)
         if self.tour:
             self._browser.network.open_practice_site(services.casting.practice.start())
         async with services.casting.models(self.tour) as (model, selector_model):

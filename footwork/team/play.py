@@ -13,10 +13,11 @@ from autogen_core import CancellationToken
 from footwork.models.protocol import Model
 from footwork.team.agent import StageAgent
 from footwork.team.client import ModelClient
+from footwork.team.folder import TeamFolder
 from footwork.team.memory import PERSON
 from footwork.team.messages import Ending, KeepGoing, Question
 from footwork.team.speakers import SpeakerPicker
-from footwork.team.spec import AgentSpec, TeamFolder
+from footwork.team.spec import AgentSpec
 from footwork.team.stage import Stage
 from footwork.team.surfer import Surfer
 from footwork.team.verifier import Verifier
@@ -57,7 +58,7 @@ def _build(
         if spec.kind == "user_proxy":
             return UserProxyAgent(spec.name, description=spec.description, input_func=hear_answer)
         client = ModelClient(model, stage.journal, stage.memory.originals.setdefault(spec.name, {}))
-        return _AGENTS[spec.kind](spec, folder.instructions(spec), client, stage)
+        return _AGENTS[spec.kind](spec, folder.instructions(spec.prompt), client, stage)
 
     return SelectorGroupChat(
         [agent(spec) for spec in folder.spec.agents],

@@ -1,0 +1,72 @@
+"""What people declare in YAML files, and how their mistakes are put to them."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from footwork.core.errors import FootworkError
+
+
+class Declared(BaseModel):
+    # YAML reads `title: 2024` as a number.
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_fields(cls, data: object) -> object:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data if isinstance(data, dict) else ():
+            if key not in known:
+                raise ValueError(f"there is no field {key!r}; the fields are {', '.join(known)}")
+        return data
+
+
+D = TypeVar("D", bound=Declared)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise FootworkError(f"{path} cannot be read: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise FootworkError(f"{path} is not saved as UTF-8; save it again with that encoding.") from error
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        """PyYAML would keep the last of two equal keys, and so lose the first without a word."""
+        keys = [key.value for key, _ in node.value]
+        for number, (key, _) in enumerate(node.value):
+            if key.value in keys[:number]:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def load_yaml(kind: type[D], path: Path) -> D:
+    try:
+        data = yaml.load(read_text(path), _Loader)
+    except yaml.YAMLError as error:
+        raise FootworkError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        raise FootworkError(f"{path} has {describe_mistake(error, data)}") from error
+
+
+def describe_mistake(error: ValidationError, data: Any) -> str:
+    """Such as: a mistake in agents.coder.kind: … An entry of a list goes by its name, or else by its number from 1."""
+    problem = error.errors()[0]
+    place: list[str] = []
+    for part in problem["loc"]:
+        try:
+            data = data[part]
+        except (LookupError, TypeError):
+            data = None
+        name = data.get("name") if isinstance(data, dict) else None
+        place.append(str(name or part + 1) if isinstance(part, int) else part)
+    said = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    said = {"missing": "it is missing", "model_type": "it should be a set of fields"}.get(problem["type"], said)
+    return f"a mistake{' in ' + '.'.join(place) if place else ''}: {said}."

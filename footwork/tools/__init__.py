@@ -1,0 +1,1 @@
+"""What agents can call besides the browser: Python functions, MCP servers and the lasting memory."""
