@@ -13,7 +13,7 @@ class KeepGoing(BaseTextChatMessage):
 
 class Question(BaseTextChatMessage):
     type: Literal["Question"] = "Question"
-    plan: list[str] = []  # noqa: RUF012
+    plan: list[str] = []
 
 
 class Ending(BaseTextChatMessage):
