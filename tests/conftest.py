@@ -1,13 +1,22 @@
 import os
+from functools import partial
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from playwright.async_api import async_playwright
 
+from footwork.browser.locate import find_browser
 from footwork.browser.pool import BrowserPool
+from footwork.core.events import PersonSaid
 from footwork.core.settings import Settings
 from footwork.models.providers import BY_PREFIX
 from footwork.practice.server import PracticeSite
+from footwork.runs.chats import Chats
 from footwork.store.workspace import Workspace
+from footwork.team.catalog import DEFAULT_TEAM
+from tests.support.app import App
+from tests.support.chat_page import ChatPage
+from tests.support.driving import Driver, GuestPool
 from tests.support.model_server import ModelServer
 from tests.support.overseeing import Overseer
 from tests.support.site import serve
@@ -32,9 +41,18 @@ def pytest_configure():
 
 
 @pytest.fixture
-def model():
-    with ModelServer() as server:
-        yield server
+def model(request):
+    """The one that `app` talks to, in a test that uses that."""
+    if "shared_app" not in request.fixturenames:
+        with ModelServer() as server:
+            yield server
+        return
+    server = request.getfixturevalue("shared_model")
+    server.requests.clear()
+    server.hung_up.clear()
+    yield server
+    errors, server.errors = server.errors, []
+    assert not errors
 
 
 @pytest.fixture
@@ -64,3 +82,76 @@ async def surfer(pool, site, tmp_path, monkeypatch):
     session = pool.session(workspace, Overseer(site.url).oversight)
     yield Surfer(session, workspace, Settings(), site)
     await session.close()
+
+
+@pytest.fixture
+async def start(model, pool, tmp_path, monkeypatch, request):
+    """Makes a Driver. Its home is tmp_path / "home", and other keywords are settings."""
+    opened = []
+    for name, value in model.env.items():
+        monkeypatch.setenv(name, value)
+
+    def start_chat(team=DEFAULT_TEAM, attended=True, runs_once=False, **settings):
+        with monkeypatch.context() as patch:
+            if "browser" not in settings:
+                patch.setattr("footwork.runs.chats.BrowserPool", partial(GuestPool, pool))
+            opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once))
+        driver = Driver(opened[-1], team)
+        if "practice" in request.fixturenames:
+            # As if the person had named it.
+            driver.chat.oversight.trust.hear(PersonSaid(text=request.getfixturevalue("practice").url))
+        return driver
+
+    yield start_chat
+    for chats in opened:
+        await chats.close()
+
+
+@pytest.fixture(scope="session")
+async def own_browser():
+    """The person's browser, not the surfer's."""
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=find_browser(Settings()))
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def visit(own_browser):
+    contexts = []
+
+    async def open_chat(app, **options):
+        contexts.append(await own_browser.new_context(**options))
+        contexts[-1].set_default_timeout(45_000)
+        return await ChatPage(await contexts[-1].new_page()).open(app.link)
+
+    yield open_chat
+    for context in contexts:
+        await context.close()
+
+
+@pytest.fixture(scope="session")
+def shared_model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shared_app(shared_model, tmp_path_factory):
+    """Starting takes seconds, so tests that need no settings of their own share one."""
+    with App(tmp_path_factory.mktemp("home"), shared_model.env) as app:
+        yield app
+
+
+@pytest.fixture
+def app(shared_app):
+    before = len(shared_app.log)
+    yield shared_app
+    assert "Traceback" not in shared_app.log[before:]
+
+
+@pytest.fixture
+async def chat(app, visit):
+    chat = await visit(app)
+    yield chat
+    assert not chat.errors

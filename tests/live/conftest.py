@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from footwork.browser.navigation import go_to
@@ -5,11 +7,8 @@ from footwork.chat.live_room import Room
 from footwork.core.events import PersonSaid, new_id
 from footwork.core.settings import Settings
 from footwork.runs.chats import Chats
-from tests.chat.conftest import app, model, own_browser, shared_app, shared_model, visit
 from tests.live.seat import Seat
-from tests.support.site import serve
-
-__all__ = ["app", "model", "own_browser", "shared_app", "shared_model", "visit"]
+from tests.support.driving import GuestPool
 
 
 class Scene:
@@ -44,15 +43,11 @@ class Scene:
         await self.page.wait_for_function(expression)
 
 
-@pytest.fixture
-def site():
-    with serve() as site:
-        yield site
-
-
 @pytest.fixture(scope="session")
-async def chats(tmp_path_factory):
-    chats = Chats(Settings(home=tmp_path_factory.mktemp("home")), attended=True)
+async def chats(pool, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("footwork.runs.chats.BrowserPool", partial(GuestPool, pool))
+        chats = Chats(Settings(home=tmp_path_factory.mktemp("home")), attended=True)
     yield chats
     await chats.close()
 

@@ -5,7 +5,6 @@ from footwork.core.events import new_id
 from footwork.core.settings import Settings
 from footwork.store.logins import SavedLogins
 from footwork.store.workspace import Workspace
-from tests.chat.conftest import own_browser, visit  # noqa: F401
 from tests.support.overseeing import Overseer
 from tests.support.site import serve
 from tests.support.surfing import Surfer

@@ -1,12 +1,8 @@
+"""Footwork's page, in the person's own browser."""
+
 import re
 
-import pytest
-from playwright.async_api import async_playwright, expect
-
-from footwork.browser.locate import find_browser
-from footwork.core.settings import Settings
-from tests.support.app import App
-from tests.support.model_server import ModelServer
+from playwright.async_api import expect
 
 expect.set_options(timeout=45_000)
 
@@ -56,62 +52,3 @@ class ChatPage:
             await picture.scroll_into_view_if_needed()
             await expect(picture).to_be_visible()
             await expect(picture).not_to_have_js_property("naturalWidth", 0)
-
-
-@pytest.fixture(scope="session")
-async def own_browser():
-    """The person's browser, not the surfer's."""
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_browser(Settings()))
-        yield browser
-        await browser.close()
-
-
-@pytest.fixture
-async def visit(own_browser):
-    contexts = []
-
-    async def open_chat(app, **options):
-        contexts.append(await own_browser.new_context(**options))
-        contexts[-1].set_default_timeout(45_000)
-        return await ChatPage(await contexts[-1].new_page()).open(app.link)
-
-    yield open_chat
-    for context in contexts:
-        await context.close()
-
-
-@pytest.fixture(scope="session")
-def shared_model():
-    with ModelServer() as server:
-        yield server
-
-
-@pytest.fixture(scope="session")
-def shared_app(shared_model, tmp_path_factory):
-    """Starting takes seconds, so tests that need no settings of their own share one."""
-    with App(tmp_path_factory.mktemp("home"), shared_model.env) as app:
-        yield app
-
-
-@pytest.fixture
-def app(shared_app):
-    before = len(shared_app.log)
-    yield shared_app
-    assert "Traceback" not in shared_app.log[before:]
-
-
-@pytest.fixture
-def model(shared_model):
-    shared_model.requests.clear()
-    shared_model.hung_up.clear()
-    yield shared_model
-    errors, shared_model.errors = shared_model.errors, []
-    assert not errors
-
-
-@pytest.fixture
-async def chat(app, visit):
-    chat = await visit(app)
-    yield chat
-    assert not chat.errors

@@ -1,19 +1,21 @@
+"""Runs in the test's own process."""
+
 import asyncio
+from contextlib import suppress
 
-import pytest
+from playwright.async_api import Error
 
-from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, QuestionAsked, RunEnded, new_id
-from footwork.core.settings import Settings
-from footwork.runs.chats import Chats
+from footwork.browser.pool import BrowserPool
+from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, new_id
 from tests.support.moves import until
 
 
 class Driver:
     """One chat with no page in front of it."""
 
-    def __init__(self, chats):
+    def __init__(self, chats, team):
         self.chats = chats
-        self.chat = chats.get(new_id())
+        self.chat = chats.get(new_id(), team)
         self.events = []
         self.chat.log.subscribers.append(self.events.append)
 
@@ -46,20 +48,23 @@ class Driver:
         return await self.ended()
 
 
-@pytest.fixture
-async def start(model, tmp_path, monkeypatch, request):
-    opened = []
-    for name, value in model.env.items():
-        monkeypatch.setenv(name, value)
+class GuestPool(BrowserPool):
+    """Has its own settings, filter and contexts, in another pool's Chromium, which saves launching one."""
 
-    def start_chat(attended=True, runs_once=False, **settings):
-        opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once))
-        driver = Driver(opened[-1])
-        if "practice" in request.fixturenames:
-            # As if the person had named it.
-            driver.chat.oversight.trust.hear(PersonSaid(text=request.getfixturevalue("practice").url))
-        return driver
+    def __init__(self, host, *arguments):
+        super().__init__(*arguments)
+        self._host = host
+        self._contexts = []
 
-    yield start_chat
-    for chats in opened:
-        await chats.close()
+    async def _restart(self):
+        return await self._host._running_browser()
+
+    async def _context_in(self, browser, network):
+        self._contexts.append(context := await super()._context_in(browser, network))
+        return context
+
+    async def close(self):
+        await super().close()
+        for context in self._contexts:
+            with suppress(Error):
+                await context.close()
