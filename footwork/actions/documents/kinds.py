@@ -1,6 +1,8 @@
 """Choosing a converter by what a file holds, since its name is often wrong."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -13,15 +15,33 @@ _SAVE_AGAIN = "which cannot be read; a copy saved as PDF, .docx or .xlsx can."
 
 
 def to_markdown(content: bytes, suffix: str) -> str:
-    try:
+    with faults_as_damage():
         text = _convert(content, suffix.lower())
+    if not text.strip():
+        raise UnreadableError("The file is empty: it holds no text.")
+    return text
+
+
+@contextmanager
+def faults_as_damage() -> Iterator[None]:
+    try:
+        yield
     except (UnreadableError, MemoryError, ImportError):
         raise
     except Exception as error:  # A parser meets damage with errors of every type.
         raise UnreadableError(DAMAGED) from error
-    if not text.strip():
-        raise UnreadableError("The file is empty: it holds no text.")
-    return text
+
+
+def is_picture(content: bytes) -> bool:
+    return bool(_PICTURE_START.match(content))
+
+
+def refuse_old_office(content: bytes) -> None:
+    if content.startswith(_OLD_OFFICE_START):
+        # A new Office file with a password is wrapped in the old container.
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise UnreadableError(LOCKED)
+        raise UnreadableError(f"The file is in an old Office format, such as .doc or .xls, {_SAVE_AGAIN}")
 
 
 def is_pdf(content: bytes) -> bool:
@@ -36,14 +56,10 @@ def _convert(content: bytes, suffix: str) -> str:
         from footwork.actions.documents.pdf import pdf_to_markdown
 
         return pdf_to_markdown(content)
-    if content.startswith(_OLD_OFFICE_START):
-        # A new Office file with a password is wrapped in the old container.
-        if "EncryptedPackage".encode("utf-16-le") in content:
-            raise UnreadableError(LOCKED)
-        raise UnreadableError(f"The file is in an old Office format, such as .doc or .xls, {_SAVE_AGAIN}")
+    refuse_old_office(content)
     if content.startswith(b"{\\rtf"):
         raise UnreadableError(f"The file is in Rich Text Format, {_SAVE_AGAIN}")
-    if _PICTURE_START.match(content):
+    if is_picture(content):
         raise UnreadableError("The file is a picture, and holds no text that can be read.")
     from footwork.actions.documents.text import text_to_markdown
 

@@ -4,7 +4,7 @@ import re
 
 import chardet
 
-from footwork.actions.documents.limits import LARGEST_FILE, UnreadableError
+from footwork.actions.documents.limits import UnreadableError
 
 _HTML_START = re.compile(
     r"\s*(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html|head|body|table)\b", re.I | re.S
@@ -12,12 +12,20 @@ _HTML_START = re.compile(
 _UNSUPPORTED = "This kind of file cannot be read; PDF, Word (.docx), Excel (.xlsx) and text files can."
 
 
+def encoding_of(content: bytes) -> str | None:
+    return chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+
+
+def is_html(text: str) -> bool:
+    return bool(_HTML_START.match(text))
+
+
 def text_to_markdown(content: bytes, suffix: str) -> str:
-    encoding = chardet.detect(content, max_bytes=LARGEST_FILE, prefer_superset=True)["encoding"]
+    encoding = encoding_of(content)
     if encoding is None:
         raise UnreadableError(_UNSUPPORTED)
     text = re.sub(r"\r\n?", "\n", content.decode(encoding, errors="replace"))
-    if suffix in (".html", ".htm") or (suffix != ".md" and _HTML_START.match(text)):
+    if suffix in (".html", ".htm") or (suffix != ".md" and is_html(text)):
         from footwork.actions.documents.markup import html_to_markdown
 
         text = html_to_markdown(text)

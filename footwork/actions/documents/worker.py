@@ -1,6 +1,7 @@
 """The converting process: a file's bytes in, its suffix as the argument, and Markdown or the refusal out."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 from footwork.actions.documents.kinds import to_markdown
@@ -9,10 +10,10 @@ from footwork.actions.documents.limits import LONGEST_SECONDS, MOST_MEMORY, Unre
 REFUSED = 3
 
 
-def main() -> int:
+def serve(work: Callable[[], str]) -> int:
     _limit_resources()
     try:
-        text, status = to_markdown(sys.stdin.buffer.read(), sys.argv[1]), 0
+        text, status = work(), 0
     except UnreadableError as error:
         text, status = str(error), REFUSED
     except MemoryError:
@@ -33,4 +34,4 @@ def _limit_resources() -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(serve(lambda: to_markdown(sys.stdin.buffer.read(), sys.argv[1])))

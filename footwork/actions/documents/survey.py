@@ -1,0 +1,29 @@
+"""What was found in a file, and how its words are quoted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Survey:
+    text: str
+    """For a model."""
+    table: dict[str, Any] | None = None
+    """The fields of a TableHead."""
+    picture: str | None = None
+    """A JPEG, in base 64."""
+
+
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def literal(text: str, longest: int = 60) -> str:
+    """As Python writes it, so that nothing in a file can start a line of its own."""
+    return repr(cut(str(text), longest))
+
+
+def listed(things: Sequence[object], most: int) -> str:
+    more = f" and {len(things) - most} more" if len(things) > most else ""
+    return ", ".join(map(str, things[:most])) + more

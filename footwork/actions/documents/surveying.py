@@ -1,0 +1,125 @@
+"""The process that looks into a file: its bytes in, and what it holds out, as JSON."""
+
+import base64
+import json
+import sqlite3
+import sys
+from contextlib import closing
+from io import BytesIO
+from pathlib import PurePath
+from zipfile import ZipFile
+
+from footwork.actions.documents.identifying import Kind, kind_of
+from footwork.actions.documents.kinds import faults_as_damage
+from footwork.actions.documents.limits import DAMAGED, LARGEST_ATTACHMENT, LOCKED, MOST_PIXELS, UnreadableError
+from footwork.actions.documents.survey import Survey, listed, literal
+from footwork.actions.documents.text import encoding_of
+from footwork.actions.documents.worker import serve
+
+_LONGEST_SIDE = 2000
+_FIRST_LINES = 5
+
+
+def survey(content: bytes, name: str) -> Survey:
+    with faults_as_damage():
+        return _survey(kind_of(content, PurePath(name).suffix.lower()), content, name)
+
+
+def check(content: bytes, name: str) -> None:
+    """Quicker than a survey, since no table is read through."""
+    with faults_as_damage():
+        kind = kind_of(content, PurePath(name).suffix.lower())
+        if kind != "text":
+            _survey(kind, content, name)
+
+
+def _survey(kind: Kind, content: bytes, name: str) -> Survey:
+    match kind:
+        case "workbook":
+            return Survey("An Excel workbook.")
+        case "text":
+            return _text(content)
+        case "picture":
+            return _picture(content)
+        case "pdf":
+            return _pdf(content)
+        case "sqlite":
+            return _database(content)
+        case "zip":
+            with ZipFile(BytesIO(content)) as archive:
+                return Survey(f"A zip archive of {listed([literal(each) for each in archive.namelist()], 15)}.")
+        case "word":
+            return Survey("A Word document.")
+        case "packed":
+            return Survey("A compressed file or a tar archive.")
+
+
+def _text(content: bytes) -> Survey:
+    encoding = encoding_of(content) or "utf-8"
+    text = content.decode(encoding, errors="replace")
+    lines = [literal(line, 200) for line in text[:20_000].splitlines()[:_FIRST_LINES]]
+    return Survey("\n".join([f"Text in {encoding}, which begins:", *lines]))
+
+
+def _picture(content: bytes) -> Survey:
+    from PIL import Image, ImageOps
+
+    # The limit is checked here, before anything is unpacked.
+    Image.MAX_IMAGE_PIXELS = None
+    if content[4:12] == b"ftypheic":
+        raise UnreadableError("The picture is in HEIC format, which cannot be read; a copy saved as JPEG can.")
+    with Image.open(BytesIO(content), formats=["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"]) as opened:
+        text = f"A {opened.format} picture of {opened.width} x {opened.height} pixels."
+        if opened.width * opened.height > MOST_PIXELS:
+            raise UnreadableError(f"The picture has more than the {MOST_PIXELS // 10**6} megapixels that can be read.")
+        image = ImageOps.exif_transpose(opened)
+    if image.mode.startswith("I;16"):
+        # Converting would clip all but the darkest shades to white.
+        image = image.convert("I").point(lambda shade: shade / 256)
+    image = image.convert("RGBA")
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
+    on_white = Image.new("RGB", image.size, "white")
+    on_white.paste(image, mask=image)
+    encoded = BytesIO()
+    # Colour is kept for every pixel, or a chart's thin lines would smear.
+    on_white.save(encoded, "JPEG", quality=95, subsampling=0)
+    return Survey(text, picture=base64.b64encode(encoded.getvalue()).decode())
+
+
+def _pdf(content: bytes) -> Survey:
+    from pdfminer.pdfdocument import PDFEncryptionError
+    from pdfminer.pdfpage import PDFPage
+
+    try:
+        pages = sum(1 for _ in PDFPage.get_pages(BytesIO(content)))
+    except PDFEncryptionError:
+        raise UnreadableError(LOCKED) from None
+    if not pages:
+        raise UnreadableError(DAMAGED)
+    return Survey(f"A PDF of {pages} page{'s' * (pages != 1)}.")
+
+
+def _database(content: bytes) -> Survey:
+    with closing(sqlite3.connect(":memory:")) as database:
+        # These two bytes ask for a write-ahead log, which a copy in memory cannot have.
+        database.deserialize(content[:18] + b"\1\1" + content[20:])
+        found = database.execute("SELECT name, rootpage FROM sqlite_master WHERE type IN ('table', 'view')").fetchall()
+        tables = []
+        for name, is_stored in found:
+            # Views and virtual tables may need extensions that are not here.
+            columns = database.execute("SELECT name FROM pragma_table_info(?)", [name]) if is_stored else []
+            named = listed([literal(column) for (column,) in columns], 20)
+            tables.append(f"{literal(name)} ({named or 'a view or virtual table'})")
+    return Survey(f"A SQLite database. Tables: {listed(tables, 20) or 'none'}.")
+
+
+def _answer(task: str, name: str) -> str:
+    content = sys.stdin.buffer.read(LARGEST_ATTACHMENT)
+    if task == "check":
+        check(content, name)
+        return ""
+    return json.dumps(vars(survey(content, name)))
+
+
+if __name__ == "__main__":
+    sys.exit(serve(lambda: _answer(*sys.argv[1:])))
