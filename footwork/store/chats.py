@@ -10,6 +10,7 @@ from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnd
 from footwork.core.wording import shorten
 from footwork.store.database import open_database
 from footwork.store.files import ChatFiles
+from footwork.store.memories import Memories
 from footwork.store.presence import Presence
 from footwork.store.tables import chats, events, runs
 
@@ -35,6 +36,10 @@ class Store:
 
     def files(self, chat_id: str) -> ChatFiles:
         return ChatFiles(self._home, chat_id)
+
+    def memories(self, owner: str = "") -> Memories:
+        """The default owner is the person who started Footwork."""
+        return Memories(self._engine, owner)
 
     def ensure_chat(self, chat_id: str, title: str) -> None:
         if self.chat(chat_id) is None:

@@ -33,3 +33,14 @@ events = Table(
     # What a search looks through, in folded case because SQL folds only ASCII.
     Column("words", Text),
 )
+
+memories = Table(
+    "memories",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("text", Text, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    # People delete by number, so a number must never pass to another memory.
+    sqlite_autoincrement=True,
+)

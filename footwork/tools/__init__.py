@@ -1,1 +1,8 @@
-"""What agents can call besides the browser: Python functions, MCP servers and the lasting memory."""
+"""What agents can call besides the browser: Python functions, MCP servers and the lasting memory.
+
+A team's tools.py imports what it needs from here.
+"""
+
+from footwork.tools.kit import read_only, workspace
+
+__all__ = ["read_only", "workspace"]

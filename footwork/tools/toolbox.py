@@ -1,0 +1,149 @@
+"""The tools of one run, and each agent's share of them."""
+
+import asyncio
+import importlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from footwork.actions.outcome import Outcome
+from footwork.core.arguments import MalformedCallError
+from footwork.core.errors import FootworkError
+from footwork.core.settings import load_settings
+from footwork.core.tools import ToolCall, ToolSpec
+from footwork.policy.oversight import Oversight
+from footwork.policy.remembering import MEMORY_TOOLS
+from footwork.store.chats import Store
+from footwork.store.workspace import Workspace
+from footwork.tools.declared import ToolSource
+from footwork.tools.functions import function_tool
+from footwork.tools.listing import Listed, list_tools
+from footwork.tools.own_code import describe_failure
+from footwork.tools.remembering import OutsideCode, Remembering
+from footwork.tools.threads import RaisedError, in_thread
+from footwork.tools.tool import Tool, ToolSettings, tool_name
+from footwork.tools.using import Bench, not_understood
+
+if TYPE_CHECKING:
+    from footwork.tools.servers import Server
+
+__all__ = ["ToolSource", "Toolbox", "Toolshed"]
+
+
+class Toolbox:
+    """One agent's tools."""
+
+    def __init__(self, tools: dict[str, Tool], bench: Bench, memory: Remembering | None) -> None:
+        self._tools = tools
+        self._bench = bench
+        self._memory = memory
+
+    @property
+    def specs(self) -> list[ToolSpec]:
+        return [*(tool.spec for tool in self._tools.values()), *(self._memory.specs() if self._memory else ())]
+
+    def has(self, name: str) -> bool:
+        return name in self._tools or (self._memory is not None and name in MEMORY_TOOLS)
+
+    async def perform(self, call: ToolCall) -> Outcome:
+        """A tool's failure is an outcome too."""
+        try:
+            if tool := self._tools.get(call.name):
+                return await self._bench.use(tool, tool.parse(call.arguments))
+            if self._memory and call.name in MEMORY_TOOLS:
+                return await self._memory.perform(call)
+            choices = ", ".join(spec.name for spec in self.specs)
+            raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Use one of: {choices}.")
+        except MalformedCallError as error:
+            return not_understood(error)
+
+    def briefing(self) -> str:
+        """The remembered facts, for the model's last message."""
+        return self._memory.briefing() if self._memory else ""
+
+
+class Toolshed:
+    """One for each run. Leaving it ends its MCP servers."""
+
+    def __init__(
+        self,
+        own: ToolSource,
+        other: Callable[[str], ToolSource],
+        workspace: Workspace,
+        oversight: Oversight,
+        store: Store,
+        chat_id: str,
+    ) -> None:
+        self._own = own
+        self._other = other
+        self._workspace = workspace
+        self._oversight = oversight
+        self._store = store
+        self._chat_id = chat_id
+        self._servers: dict[tuple[Path, str], Server] = {}
+        self._outside = OutsideCode(servers=bool(own.servers), agents=any(own.folder.glob("*.py")))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.gather(*(server.close() for server in self._servers.values()))
+
+    async def toolbox(self, agent: str, names: Sequence[str], *, memory: bool, taken: Collection[str]) -> Toolbox:
+        """`names` are functions or servers, another team's as TEAM/NAME. `taken` are the agent's built-in tools."""
+        reserved = {*taken, *(MEMORY_TOOLS if memory else ())}
+        tools: dict[str, Tool] = {}
+        # Functions come first, because only a server's tools can give way by taking another name.
+        wanted = sorted((self._find(agent, name) for name in dict.fromkeys(names)), key=lambda each: each[1].is_server)
+        for source, listed in wanted:
+            for tool in await (self._served if listed.is_server else self._loaded)(source, listed):
+                name = tool.spec.name
+                if listed.is_server and (name in reserved or name in tools):
+                    name = tool_name(f"{listed.name}_{name}")
+                if name in reserved or name in tools:
+                    raise FootworkError(
+                        f"{agent} would have two tools named {name}; rename {listed.name} in {source.folder}, "
+                        "or take it off the agent's tools."
+                    )
+                tools[name] = replace(tool, spec=replace(tool.spec, name=name))
+        remembering = Remembering(agent, self._store, self._chat_id, self._oversight, self._outside)
+        return Toolbox(tools, Bench(self._workspace, self._oversight, self._seconds), remembering if memory else None)
+
+    @cached_property
+    def _seconds(self) -> float:
+        return load_settings(ToolSettings).tool_timeout
+
+    def _find(self, agent: str, reference: str) -> tuple[ToolSource, Listed]:
+        team, _, name = reference.rpartition("/")
+        source = self._other(team) if team else self._own
+        listed = {each.name: each for each in list_tools(source)}
+        if name not in listed:
+            valid = f"the choices are {', '.join(listed)}" if listed else "that team has no tools.py or mcp_servers"
+            raise FootworkError(f"The tools of {agent} cannot name {reference!r}; {valid}.")
+        return source, listed[name]
+
+    async def _loaded(self, source: ToolSource, listed: Listed) -> list[Tool]:
+        try:
+            async with asyncio.timeout(self._seconds):
+                return [await in_thread(lambda: function_tool(source, listed))]
+        except TimeoutError:
+            cause = f"it took over {self._seconds:g} seconds; move slow work into its functions"
+        except RaisedError as error:
+            if isinstance(error.raised, FootworkError):
+                raise error.raised from None
+            cause = describe_failure(error.raised, source.folder)
+        raise FootworkError(f"{source.file} could not be loaded: {cause}.")
+
+    async def _served(self, source: ToolSource, listed: Listed) -> list[Tool]:
+        key = (source.folder, listed.name)
+        self._outside.servers = True
+        if key not in self._servers:
+            # The library takes long to import, and most teams never need it.
+            await asyncio.to_thread(importlib.import_module, "footwork.tools.servers")
+            from footwork.tools.servers import Server
+
+            spec, journal = source.servers[listed.name], self._oversight.journal
+            self._servers[key] = Server(listed.name, spec, source.folder, journal, self._seconds)
+        return await self._servers[key].tools()
