@@ -66,6 +66,12 @@ class Filter:
         if endpoint := endpoint_of(address):
             self._reach.practice.add(endpoint)
 
+    def refuses_unseen(self, endpoint: Endpoint) -> Refusal | None:
+        """What no approval could lift, as far as that is known without looking the name up."""
+        literal = as_ip(endpoint.host)
+        refusal = self._refuses(endpoint, literal, None) if literal else self._reach.refuses_name(endpoint)
+        return None if refusal == "private" else refusal
+
     async def obstacle(self, address: str) -> Refusal | Fault | None:
         """What stands in the way of a web address. It looks the name up, and sends the host nothing."""
         try:

@@ -8,12 +8,13 @@ import asyncio
 import hmac
 import re
 from contextlib import suppress
+from typing import Protocol
 
 import h11
 
 from footwork.network.company import status_of
 from footwork.network.failures import Fault, NoConnectionError
-from footwork.network.filter import Filter, Line
+from footwork.network.filter import Line
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.reach import Refusal
 
@@ -28,9 +29,17 @@ _HANGING_UP = b"Content-Length: 0\r\nConnection: close\r\n\r\n"
 _WHO_IS_THERE = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
 
 
+class Opener(Protocol):
+    """A filter, or something that stands before one."""
+
+    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> Line: ...
+
+    def note_failure(self, endpoint: Endpoint, reason: Refusal | Fault) -> None: ...
+
+
 class Relay:
     def __init__(
-        self, network_filter: Filter, authorization: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+        self, network_filter: Opener, authorization: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         self._filter = network_filter
         self._authorization = authorization

@@ -1,1 +1,1 @@
-"""Running code that a model wrote, confined to one chat's files."""
+"""Running code that a model wrote, where it can do no harm."""

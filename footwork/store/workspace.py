@@ -1,6 +1,9 @@
 """A chat's own folder. Attachments and downloads land here, and uploads come only from here."""
 
 import itertools
+import os
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -11,6 +14,7 @@ from footwork.core.private_files import make_private_folder
 
 _LONGEST_STEM_BYTES = 120
 _LONGEST_SUFFIX = 12
+_MOST_NAMED = 50
 
 
 def safe_name(wanted: str) -> str:
@@ -41,11 +45,27 @@ class Workspace:
         return path
 
     def names(self) -> list[str]:
-        return sorted(path.name for path in self.folder.glob("*") if path.is_file() and not path.is_symlink())
+        """The plain files, such as `orders.csv` and `charts/north.png`. Nothing hidden, and nothing behind a link."""
+        return sorted(name for name, entry in self._entries() if entry.is_file(follow_symlinks=False))
+
+    def folders(self) -> list[str]:
+        return sorted(name for name, entry in self._entries() if entry.is_dir(follow_symlinks=False))
 
     def path(self, name: str) -> Path:
         names = self.names()
         if name not in names:
-            held = f"it has {', '.join(map(repr, names))}" if names else "nothing has been attached or downloaded"
+            some = ", ".join(map(repr, names[:_MOST_NAMED])) + (" and more" if names[_MOST_NAMED:] else "")
+            held = f"it has {some}" if names else "nothing has been attached or downloaded"
             raise FootworkError(f"This chat has no file named {name!r}; {held}.")
         return self.folder / name
+
+    def _entries(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        waiting = [""]
+        while waiting:
+            prefix = waiting.pop()
+            with suppress(OSError), os.scandir(self.folder / prefix) as entries:
+                for entry in entries:
+                    if entry.name.isprintable() and not entry.name.startswith(".") and entry.name != "__pycache__":
+                        yield prefix + entry.name, entry
+                        if entry.is_dir(follow_symlinks=False):
+                            waiting.append(f"{prefix}{entry.name}/")

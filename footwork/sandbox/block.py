@@ -1,0 +1,190 @@
+"""One block's stay in the sandbox: its files go in, it runs against the clock, and what it changed comes out."""
+
+import asyncio
+import io
+import json
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from footwork.sandbox.code import Code, NoSandboxError
+from footwork.sandbox.guest.wire import Kind, Wire
+from footwork.sandbox.keeping import Changes
+from footwork.sandbox.output import Output
+from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
+from footwork.sandbox.switchboard import Switchboard
+from footwork.sandbox.walls import GUEST, Walls, guest_source, spare_user, started
+from footwork.sandbox.way_out import WayOut
+
+_SECONDS_TO_MOVE_FILES = 180
+_SECONDS_TO_STOP = 5
+
+
+@dataclass
+class Luggage:
+    files: dict[str, Path] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
+    packages: Path | None = None
+    fonts: Path | None = None
+    certificates: bytes = b""
+
+
+class _Ended(BaseModel):
+    status: int | None
+    limit: Literal["memory", "processes", "disk", "files"] | None
+
+
+class Block:
+    def __init__(self, code: Code, walls: Walls, caps: SandboxSettings, home: Path) -> None:
+        self.output = Output(caps.sandbox_output_characters)
+        self.changes = Changes()
+        self.status: int | None = None
+        self.limit: str | None = None
+        self._code = code
+        self._walls = walls
+        self._caps = caps
+        self._home = home
+        self._cards = 0
+        self._seconds_left = caps.sandbox_seconds
+
+    async def run(self, luggage: Luggage, arrivals: Path | None = None, way_out: WayOut | None = None) -> None:
+        """Changed files are put in `arrivals`."""
+        user = spare_user()
+        async with started(self._walls, self._caps, self._home, user) as process:
+            await self._begin(process, luggage, user)
+            try:
+                await self._attend(way_out)
+                async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
+                    if arrivals:
+                        await self._collect(arrivals)
+            except (EOFError, ValueError, ConnectionError, TimeoutError):
+                self.status, self.changes = None, Changes()
+
+    async def _begin(self, process: asyncio.subprocess.Process, luggage: Luggage, user: int) -> None:
+        assert process.stdin
+        assert process.stdout
+        assert process.stderr
+        self._wire = Wire(process.stdout, process.stdin)
+        try:
+            async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
+                process.stdin.write(guest_source())
+                await process.stdout.readuntil(b"!")
+                await self._send(luggage, user)
+                await self._wire.receive()
+        except (EOFError, ValueError, ConnectionError, TimeoutError):
+            said = b""
+            with suppress(TimeoutError):
+                said = await asyncio.wait_for(process.stderr.read(), _SECONDS_TO_STOP)
+            reason = said.decode(errors="replace").strip().rpartition("\n")[2][:300].rstrip(".") or "it gave no reason"
+            raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
+
+    async def _send(self, luggage: Luggage, user: int) -> None:
+        wire, caps = self._wire, self._caps
+        order = {
+            "language": self._code.language,
+            "source": self._code.source,
+            "user": user,
+            "memory": caps.sandbox_memory_mb * MEGABYTE,
+            "processes": caps.sandbox_processes,
+            "disk": caps.sandbox_disk_mb * MEGABYTE,
+            "files": MOST_FILES,
+            "libraries": self._walls.libraries,
+            "charts": await asyncio.to_thread((GUEST / "charts.py").read_text, "utf-8"),
+        }
+        for kind, content in (Kind.ORDER, json.dumps(order).encode()), (Kind.CERTIFICATES, luggage.certificates):
+            await wire.send(kind)
+            await wire.send_from_memory(io.BytesIO(content))
+        for name in luggage.folders:
+            await wire.send(Kind.FOLDER, name.encode())
+        for name, path in luggage.files.items():
+            await self._send_file(Kind.FILE, name, path)
+        for kind, extra in (Kind.PACKAGES, luggage.packages), (Kind.FONTS, luggage.fonts):
+            if extra:
+                await self._send_file(kind, extra.name, extra)
+        await wire.send(Kind.START)
+
+    async def _send_file(self, kind: Kind, name: str, path: Path) -> None:
+        # A download that fails takes its file away again.
+        with suppress(FileNotFoundError), await asyncio.to_thread(path.open, "rb") as file:
+            modified = (await asyncio.to_thread(path.stat)).st_mtime
+            await self._wire.send(kind, name.encode(), int(modified) % 2**32)
+            await self._wire.send_content(lambda size: asyncio.to_thread(file.read, size))
+
+    async def _attend(self, way_out: WayOut | None) -> None:
+        async with asyncio.timeout(None) as self._deadline, Switchboard(self._wire, way_out, self._paused) as board:
+            self._start_clock()
+            try:
+                while (frame := await self._wire.receive())[0] is not Kind.ENDED:
+                    if frame[0] is not Kind.OUTPUT:
+                        await board.hear(*frame)
+                    elif self.output.is_flood:
+                        self._stop("output")
+                    else:
+                        self.output.add(frame[1])
+            finally:
+                self._clock.cancel()
+                # A card that is withdrawn now must not start the clock again.
+                self._cards += 1
+        ended = _Ended.model_validate_json(frame[1])
+        self.status, self.limit = ended.status, ended.limit or self.limit
+
+    def _start_clock(self) -> None:
+        self._clock = asyncio.get_running_loop().call_later(self._seconds_left, self._stop, "time")
+
+    def _stop(self, limit: str) -> None:
+        if not self.limit:
+            self.limit = limit
+            self._wire.post(Kind.STOP)
+            self._deadline.reschedule(asyncio.get_running_loop().time() + _SECONDS_TO_STOP)
+
+    @asynccontextmanager
+    async def _paused(self) -> AsyncIterator[None]:
+        """While the person decides, neither the clock nor the code runs."""
+        if not self._cards:
+            self._seconds_left = self._clock.when() - asyncio.get_running_loop().time()
+            self._clock.cancel()
+            self._wire.post(Kind.FREEZE)
+        self._cards += 1
+        try:
+            yield
+        finally:
+            self._cards -= 1
+            if not self._cards:
+                self._wire.post(Kind.THAW)
+                self._start_clock()
+
+    async def _collect(self, arrivals: Path) -> None:
+        changes, disk = self.changes, self._caps.sandbox_disk_mb * MEGABYTE
+        lists = {Kind.FOLDER: changes.folders, Kind.GONE: changes.gone, Kind.LEFT_OUT: changes.left_out}
+        # An archive has a header for each file.
+        room = {Kind.FILE: disk, Kind.PACKAGES: disk * 2}
+        for _ in range(4 * MOST_FILES):
+            kind, data, _ = await self._wire.receive()
+            name = data.decode(errors="replace")
+            if kind is Kind.DONE:
+                return
+            if kind in lists:
+                lists[kind].append(name)
+            elif kind in room:
+                with tempfile.NamedTemporaryFile(dir=arrivals, delete=False) as file:
+                    room[kind] = await self._fill(file.write, room[kind])
+                if kind is Kind.PACKAGES:
+                    changes.packages = Path(file.name)
+                    continue
+                # Names that are not UTF-8 can come out alike.
+                while name in changes.written:
+                    name = "{}{}_{}".format(*name.rpartition("/"))
+                changes.written[name] = Path(file.name)
+        raise ValueError("too many changes")
+
+    async def _fill(self, write: Callable[[bytes], int], room: int) -> int:
+        while part := await self._wire.receive_part():
+            if len(part) > room:
+                raise ValueError("more than the sandbox could hold")
+            room -= await asyncio.to_thread(write, part)
+        return room

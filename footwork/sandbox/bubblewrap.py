@@ -1,0 +1,72 @@
+"""The sandbox on Linux: the system's programs and Footwork's own Python, read-only, and nothing else."""
+
+import asyncio
+import os
+import signal
+import site
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import footwork
+from footwork.sandbox.settings import SandboxSettings
+from footwork.sandbox.walls import BOOT, folder_sizes
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+_ALSO_NEEDED = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/localtime", "/var/cache/fontconfig")
+
+
+class Bubblewrap:
+    name = "bubblewrap"
+
+    def __init__(self, program: str) -> None:
+        self._program = program
+        self._installed = [Path(each).resolve() for each in site.getsitepackages() if Path(each).is_dir()]
+        self.libraries: Sequence[str] = [f"/opt/libraries/{number}" for number in range(len(self._installed))]
+        self.environment: dict[str, str] | None = {"PATH": "/usr/local/bin:/usr/bin:/bin"}
+
+    def command(self, caps: SandboxSettings, home: Path, user: int, label: str) -> list[str]:
+        python = Path(sys.executable if sys.prefix == sys.base_prefix else vars(sys)["_base_executable"]).resolve()
+        options = ["--die-with-parent", "--as-pid-1", "--hostname", "sandbox", "--cap-drop", "ALL"]
+        options += [f"--unshare-{each}" for each in ("pid", "net", "ipc", "uts", "cgroup-try")]
+        # Root in a user namespace is still root to the limit on processes, so there the guest becomes a real user.
+        as_root = ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+        options += as_root if os.getuid() == 0 else ["--unshare-user", "--uid", str(user), "--gid", str(user)]
+        options += ["--proc", "/proc", "--dev", "/dev"]
+        for folder, size in folder_sizes(caps).items():
+            options += ["--perms", "1777", "--size", str(size), "--tmpfs", folder]
+        options += self._view(python, home)
+        options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]
+        return [self._program, *options, str(python), "-I", "-S", "-X", "utf8", "-c", BOOT]
+
+    async def tear_down(self, process: asyncio.subprocess.Process, label: str) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    def _view(self, python: Path, home: Path) -> list[str]:
+        links = [Path(each) for each in _SYSTEM if Path(each).is_symlink()]
+        system = [Path(each) for each in (*_SYSTEM, *_ALSO_NEEDED) if Path(each) not in links]
+        # Not the whole prefix, which may be the home folder or ~/.local.
+        own = [python, *(prefix / name for prefix in {python.parents[1]} for name in ("lib", "lib64"))]
+        own = [path for path in own if not any(path.is_relative_to(each) for each in system)]
+        shown = {path: path.resolve() for path in system + own if path.exists()}
+        shown |= dict(zip(map(Path, self.libraries), self._installed, strict=True))
+        private = {each.resolve() for each in (home, Path.home(), Path(footwork.__file__).parents[1])}
+        options = [part for link in links for part in ("--symlink", str(link.readlink()), str(link))]
+        for inside, outside in shown.items():
+            options += ["--dir", str(inside.parent), "--ro-bind", str(outside), str(inside)]
+            within = [each for each in private if outside in each.parents and each.is_dir()]
+            for folder in within:
+                if not any(other in folder.parents for other in within):
+                    options += _covered(inside / folder.relative_to(outside), python)
+        return options
+
+
+def _covered(folder: Path, python: Path) -> list[str]:
+    """An empty folder in its place, but for Python if that lives there."""
+    options = ["--tmpfs", str(folder)]
+    if folder in python.parents:
+        for path in (python, python.parents[1] / "lib"):
+            options += ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
+    return [*options, "--remount-ro", str(folder)]

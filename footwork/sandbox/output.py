@@ -1,0 +1,64 @@
+"""What code prints, kept within bounds, and the sentence that says how it ended."""
+
+import codecs
+import re
+import signal
+
+from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
+
+_FLOOD = 32 * MEGABYTE
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
+_OUT_OF_MEMORY = re.compile(r"MemoryError\b.*\s*$")
+
+
+class Output:
+    """Keeps the start and the end, since an error comes last."""
+
+    def __init__(self, most: int) -> None:
+        self._half = most // 2
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._start = self._end = ""
+        self._length = 0
+
+    @property
+    def is_flood(self) -> bool:
+        return self._length > _FLOOD
+
+    def add(self, data: bytes) -> None:
+        text = self._decoder.decode(data, final=not data)
+        self._length += len(text)
+        room = self._half - len(self._start)
+        self._start += text[:room]
+        self._end = (self._end + text[room:])[-self._half :]
+
+    def text(self) -> str:
+        self.add(b"")
+        left_out = self._length - len(self._start) - len(self._end)
+        gap = f"\n[{left_out:,} characters are left out here.]\n" if left_out else ""
+        return _UNPRINTABLE.sub("", re.sub(r"\r\n?", "\n", self._start + gap + self._end))
+
+    def closed_with(self, sentences: list[str]) -> str:
+        return "\n".join(filter(None, [self.text().rstrip("\n"), *sentences])) if sentences else self.text()
+
+
+def ending(status: int | None, limit: str | None, printed: str, caps: SandboxSettings) -> list[str]:
+    """Nothing when all went well."""
+    if not limit and status and _OUT_OF_MEMORY.search(printed[-1000:]):
+        limit = "memory"
+    if limit:
+        unkept = ", and none of its changes to files were kept"
+        reached = {
+            "time": f"{caps.sandbox_seconds:g} seconds",
+            "memory": f"{caps.sandbox_memory_mb:,} MB of memory",
+            "processes": f"{caps.sandbox_processes} processes and threads",
+            "disk": f"{caps.sandbox_disk_mb:,} MB of files{unkept}",
+            "files": f"{MOST_FILES:,} files and folders{unkept}",
+            "output": "printed output; write long results to a file",
+        }[limit]
+        return [f"The code was stopped at the limit of {reached}."]
+    if status is None:
+        return ["The sandbox ended before the code did, perhaps for lack of memory, and no files were changed."]
+    if status < 0:
+        name = next((each.name for each in signal.Signals if each == -status), -status)
+        return [f"The code was ended by signal {name}."]
+    return [f"The code ended with exit status {status}."] if status else []
