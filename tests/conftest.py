@@ -1,11 +1,10 @@
+import gc
 import os
 from functools import partial
 
 import pytest
 from hypothesis import settings as hypothesis_settings
-from playwright.async_api import async_playwright
 
-from footwork.browser.locate import find_browser
 from footwork.browser.pool import BrowserPool
 from footwork.core.events import PersonSaid
 from footwork.core.settings import Settings
@@ -38,6 +37,11 @@ def pytest_configure():
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     # With no bytecode cache, each start of Footwork would take three times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """What is imported by now stays, so the collector need not walk through it again and again."""
+    gc.freeze()
 
 
 @pytest.fixture
@@ -107,13 +111,10 @@ async def start(model, pool, tmp_path, monkeypatch, request):
         await chats.close()
 
 
-@pytest.fixture(scope="session")
-async def own_browser():
-    """The person's browser, not the surfer's."""
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=find_browser(Settings()))
-        yield browser
-        await browser.close()
+@pytest.fixture
+async def own_browser(pool):
+    """The person's browser. It is not the one that an app's surfer drives, which the app starts for itself."""
+    return await pool._running_browser()
 
 
 @pytest.fixture
@@ -121,7 +122,7 @@ async def visit(own_browser):
     contexts = []
 
     async def open_chat(app, **options):
-        contexts.append(await own_browser.new_context(**options))
+        contexts.append(await own_browser.new_context(**{"reduced_motion": "reduce"} | options))
         contexts[-1].set_default_timeout(45_000)
         return await ChatPage(await contexts[-1].new_page()).open(app.link)
 

@@ -84,8 +84,11 @@ class Door:
 
         answer = self._answer_at_door(request, host)
         if answer is None:
+            headers = MutableHeaders(scope=scope)
             # Chainlit's own sign-in would pass through its login page, and lose the address of the chat.
-            MutableHeaders(scope=scope)["cookie"] = self._chainlit_cookie()
+            headers["cookie"] = self._chainlit_cookie()
+            # On loopback, compressing the page's script only takes time, during which every chat stands still.
+            del headers["accept-encoding"]
             await self._app(scope, receive, send_protected)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)

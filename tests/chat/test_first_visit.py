@@ -7,14 +7,14 @@ import pytest
 from playwright.async_api import expect
 
 from footwork.models.scripted import say
-from tests.support.app import App
+from tests.support.app import FOOTWORK, App
 from tests.support.model_server import HttpError, ModelServer
 from tests.support.moves import conclude
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with App(tmp_path_factory.mktemp("home")) as app:
+    with App(tmp_path_factory.mktemp("home"), command=[*FOOTWORK, "--no-open", "--port", "0"]) as app:
         yield app
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from footwork.models.scripted import say
-from tests.support.app import FOOTWORK
+from tests.support.forking import start_footwork
 from tests.support.model_server import Hang
 from tests.support.moves import ask, click, conclude, go
 from tests.support.site import serve
@@ -19,8 +19,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a 
 def launch(model, tmp_path):
     def start(*arguments, stdin=subprocess.DEVNULL, **env):
         env = {**os.environ, **model.env, "FOOTWORK_HOME": str(tmp_path / "home"), **env}
-        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen([*FOOTWORK, "run", *arguments], env=env, cwd=tmp_path, encoding="utf-8", **pipes)
+        return start_footwork(["run", *arguments], env=env, cwd=tmp_path, stdin=stdin)
 
     return start
 

@@ -4,7 +4,6 @@ import asyncio
 import html
 import json
 import re
-import subprocess
 from urllib.parse import parse_qs, quote
 
 from playwright.async_api import expect
@@ -12,7 +11,8 @@ from playwright.async_api import expect
 from footwork.models.scripted import act, call, say
 from footwork.policy.secrets import HIDDEN
 from tests.live.panel import Panel
-from tests.support.app import FOOTWORK, App
+from tests.support.app import App
+from tests.support.forking import start_footwork
 from tests.support.moves import ask, click, conclude, go
 from tests.support.passwords import ECHO_STYLE, PASSWORD, SIGN_IN, leaks, shows_echo
 from tests.support.site import Reply
@@ -110,14 +110,12 @@ async def test_a_password_from_the_prompt_is_used_and_never_shown(tmp_path, mode
         await expect(chat.own_messages.last).to_contain_text(f"It is {HIDDEN}")
 
         model.play(has_the_login)
-        command = [*FOOTWORK, "run", f"Open my account at {site.url}", "--yes", "--json"]
-        run = await asyncio.to_thread(
-            subprocess.run, command, env=app.env, stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
-        assert json.loads(run.stdout.splitlines()[-1])["answer"] == f"Welcome, {HIDDEN}"
+        run = start_footwork(["run", f"Open my account at {site.url}", "--yes", "--json"], env=app.env)
+        printed, complaints = await asyncio.to_thread(run.communicate)
+        assert json.loads(printed.splitlines()[-1])["answer"] == f"Welcome, {HIDDEN}"
         assert len(site.requests_to("/session")) == 2
         steps = await page.locator("[data-step-type]").all_inner_texts()
-        assert_nothing_got_out(tmp_path, model, "\n".join([run.stdout, run.stderr, *steps]))
+        assert_nothing_got_out(tmp_path, model, "\n".join([printed, complaints, *steps]))
 
         await page.get_by_role("button", name="Logins").click()
         dialog = page.get_by_role("dialog", name="Logins")

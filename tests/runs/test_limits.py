@@ -110,7 +110,8 @@ async def test_a_request_does_not_grow_with_the_run(start, model, practice):
     def script(shown):
         yield act(call("note", text="The code word is heron."))
         for number in range(98):
-            yield go(f"{practice.url}/shop?search={number}")
+            # Each is a new address with a whole view, but only every tenth has to be loaded.
+            yield go(f"{practice.url}/shop?search={number // 10}#{number}")
         yield act(call("scroll", direction="down"))
         yield from conclude("Done.")
 

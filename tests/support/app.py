@@ -3,10 +3,11 @@
 import os
 import re
 import subprocess
-import sys
 from urllib.parse import urlsplit
 
-FOOTWORK = [sys.executable, "-m", "footwork"]
+from tests.support.forking import FOOTWORK, start_footwork
+
+__all__ = ["FOOTWORK", "App"]
 
 
 class App:
@@ -20,10 +21,11 @@ class App:
 
     def start(self):
         """A restart keeps the port."""
-        command = self._command or [*FOOTWORK, "--no-open", "--port", str(self.port)]
-        self.process = subprocess.Popen(
-            command, env=self.env, cwd=self._cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
+        place = {"env": self.env, "cwd": self._cwd, "stderr": subprocess.STDOUT}
+        if self._command:
+            self.process = subprocess.Popen(self._command, stdout=subprocess.PIPE, text=True, **place)
+        else:
+            self.process = start_footwork(["--no-open", "--port", str(self.port)], **place)
         for line in self.process.stdout:
             self.printed += line
             if found := re.search(r"http://\S+token=\S+", line):
@@ -41,6 +43,8 @@ class App:
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
+        if self.process.stderr:
+            self.process.stderr.close()
 
     @property
     def log(self):
