@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from footwork.actions.documents.limits import LARGEST_ATTACHMENT, MEGABYTE, UnreadableError
-from footwork.actions.documents.survey import cut, listed, literal
+from footwork.actions.documents.survey import TABLE_SUFFIXES, cut, listed, literal
 from footwork.actions.documents.surveys import check_content, survey_of
 from footwork.core.errors import FootworkError
 from footwork.store.workspace import Workspace
@@ -32,7 +32,7 @@ async def describe_files(workspace: Workspace) -> str:
         return f"{literal(name, 255)} ({_size(files[name].st_size)}): {survey.text}"
 
     # The charts and scripts that code writes must not push out the data that it works on.
-    names = sorted(files, key=lambda name: not name.lower().endswith((".csv", ".tsv", ".xlsx", ".xlsm", ".xls")))
+    names = sorted(files, key=lambda name: not name.lower().endswith(TABLE_SUFFIXES))
     previews = await asyncio.gather(*map(preview, names[:_MOST_PREVIEWS]))
     shown, room = {}, LONGEST_DESCRIPTION - _ROOM_FOR_NAMES - len(_HEADING)
     for name, text in zip(names, previews, strict=False):

@@ -1,7 +1,9 @@
 """The process that looks into a file: its bytes in, and what it holds out, as JSON."""
 
 import base64
+import gc
 import json
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -12,12 +14,19 @@ from zipfile import ZipFile
 from footwork.actions.documents.identifying import Kind, kind_of
 from footwork.actions.documents.kinds import faults_as_damage
 from footwork.actions.documents.limits import DAMAGED, LARGEST_ATTACHMENT, LOCKED, MOST_PIXELS, UnreadableError
-from footwork.actions.documents.survey import Survey, listed, literal
-from footwork.actions.documents.text import encoding_of
+from footwork.actions.documents.survey import TABLE_SUFFIXES, Survey, listed, literal
+from footwork.actions.documents.text import encoding_of, is_html
 from footwork.actions.documents.worker import serve
+from footwork.actions.tables.describing import survey_tables
+from footwork.actions.tables.reading import Table, text_tables, workbook_tables
 
 _LONGEST_SIDE = 2000
 _FIRST_LINES = 5
+_SAMPLE = 100_000
+# A few seconds of reading.
+_MOST_CELLS = 300_000
+_OPEN_SUFFIXES = ("", ".txt", ".dat")
+_JSON_START = re.compile(r'\s*(\[\s*)*\{\s*"')
 
 
 def survey(content: bytes, name: str) -> Survey:
@@ -29,16 +38,21 @@ def check(content: bytes, name: str) -> None:
     """Quicker than a survey, since no table is read through."""
     with faults_as_damage():
         kind = kind_of(content, PurePath(name).suffix.lower())
-        if kind != "text":
+        if kind == "workbook":
+            from footwork.actions.tables.workbooks import check_workbook
+
+            check_workbook(content)
+        elif kind != "text":
             _survey(kind, content, name)
 
 
 def _survey(kind: Kind, content: bytes, name: str) -> Survey:
     match kind:
         case "workbook":
-            return Survey("An Excel workbook.")
+            tables = workbook_tables(content, _MOST_CELLS)
+            return survey_tables(tables, name) if tables else Survey("The workbook is empty.")
         case "text":
-            return _text(content)
+            return _text(content, name)
         case "picture":
             return _picture(content)
         case "pdf":
@@ -54,11 +68,28 @@ def _survey(kind: Kind, content: bytes, name: str) -> Survey:
             return Survey("A compressed file or a tar archive.")
 
 
-def _text(content: bytes) -> Survey:
+def _text(content: bytes, name: str) -> Survey:
     encoding = encoding_of(content) or "utf-8"
-    text = content.decode(encoding, errors="replace")
-    lines = [literal(line, 200) for line in text[:20_000].splitlines()[:_FIRST_LINES]]
-    return Survey("\n".join([f"Text in {encoding}, which begins:", *lines]))
+    start, suffix = content[:_SAMPLE].decode(encoding, errors="replace"), PurePath(name).suffix.lower()
+    is_markup = is_html(start) or start.startswith("<?xml") or bool(_JSON_START.match(start))
+    if not is_markup and suffix in (*TABLE_SUFFIXES, *_OPEN_SUFFIXES):
+        # Prose has commas too, so a file that is not named as a table must be as even as one.
+        if suffix in TABLE_SUFFIXES or _is_even(text_tables(content[:_SAMPLE], encoding)):
+            if tables := text_tables(content, encoding):
+                return survey_tables(tables, name)
+    what = "HTML, whose tables pd.read_html reads," if is_html(start) else "Text"
+    lines = [literal(line, 200) for line in start.splitlines()[:_FIRST_LINES]]
+    return Survey("\n".join([f"{what} in {encoding}, which begins:", *lines]))
+
+
+def _is_even(tables: list[Table]) -> bool:
+    return any(
+        len(table.columns) > 1
+        and table.row_count > len(table.body.left_out)
+        and not table.body.uneven
+        and sum(column.tally.filled for column in table.columns) > 0.75 * table.row_count * len(table.columns)
+        for table in tables
+    )
 
 
 def _picture(content: bytes) -> Survey:
@@ -114,6 +145,8 @@ def _database(content: bytes) -> Survey:
 
 
 def _answer(task: str, name: str) -> str:
+    # Rows hold no cycles, and looking for some would double the time.
+    gc.disable()
     content = sys.stdin.buffer.read(LARGEST_ATTACHMENT)
     if task == "check":
         check(content, name)

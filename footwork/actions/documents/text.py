@@ -13,7 +13,9 @@ _UNSUPPORTED = "This kind of file cannot be read; PDF, Word (.docx), Excel (.xls
 
 
 def encoding_of(content: bytes) -> str | None:
-    return chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    # Plain letters fit any encoding, and UTF-8 is the one in which more can be added.
+    return "utf-8" if encoding == "Windows-1252" and content.isascii() else encoding
 
 
 def is_html(text: str) -> bool:

@@ -1,0 +1,138 @@
+"""One walk through the rows under a header, which tells data from totals, notes and repeated headers."""
+
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Literal
+
+from footwork.actions.tables.headers import Start
+from footwork.actions.tables.sheets import Sheet
+from footwork.actions.tables.tallies import Tally
+from footwork.actions.tables.totals import is_labelled_total, may_hold_totals, rows_that_add_up
+from footwork.actions.tables.values import sort_of
+
+Reason = Literal["title", "totals", "note", "repeated header"]
+Record = tuple[int, list[str]]
+
+_CELLS_AT_ONCE = 100_000
+_MOST_NOTES = 10
+_SAMPLE_ROWS = 50
+
+
+def filled_records(sheet: Sheet, after: int = 0) -> Iterator[Record]:
+    return (each for each in islice(enumerate(sheet.records(), 1), after, None) if "".join(each[1]).strip())
+
+
+class Body:
+    def __init__(self, sheet: Sheet, start: Start) -> None:
+        top = dict(islice(filled_records(sheet), start.row))
+        self.header = top[start.row] if start.is_header else []
+        self.left_out: dict[int, tuple[Reason, list[str]]] = {
+            number: ("title", cells) for number, cells in top.items() if number < start.row
+        }
+        self.doubtful: list[int] = []
+        """Rows that are labelled as totals, but look like data and do not add up."""
+        self.uneven: list[int] = []
+        """Rows of a text file that have more cells than the first."""
+        self.tallies: list[Tally] = []
+        self.count = self.last = self.empty_rows = 0
+        self.narrowest = self._width = len(top[start.row])
+        self._sheet, self._after = sheet, start.row - (not start.is_header)
+        self._suspects: dict[int, list[str]] = {}
+        sample = [cells for _, cells in islice(self._records(), _SAMPLE_ROWS)]
+        self._sample = [list(map(sort_of, column)) for column in zip_longest(*sample, fillvalue="")]
+        self._walk()
+
+    def _records(self) -> Iterator[Record]:
+        return filled_records(self._sheet, self._after)
+
+    def _walk(self) -> None:
+        records = islice(enumerate(self._sheet.records(), 1), self._after, None)
+        size = max(_CELLS_AT_ONCE // self._width, 2 * _MOST_NOTES)
+        # The last rows are held back, since only the end shows whether they are notes.
+        held: list[Record] = []
+        while more := list(islice(records, size)):
+            filled = [each for each in more if "".join(each[1]).strip()]
+            self.empty_rows += len(more) - len(filled)
+            held += filled
+            self._take(held[: -2 * _MOST_NOTES])
+            held = held[-2 * _MOST_NOTES :]
+        held = self._without_notes(held)
+        if (
+            len(held) > 2
+            and {sort_of(cell) for cell in held[-1][1]} <= {"", "number"}
+            and self._lacks_words(held[-1][1])
+        ):
+            self._suspects.update([held.pop()])
+        self._take(held)
+        self._settle_totals()
+
+    def _take(self, records: list[Record]) -> None:
+        rows = [cells for _, cells in records]
+        if self.header in rows:
+            self.left_out.update(
+                {number: ("repeated header", cells) for number, cells in records if cells == self.header}
+            )
+        if may_hold_totals("".join(map("".join, rows))):
+            self._suspects.update(
+                each for each in records if may_hold_totals("".join(each[1])) and is_labelled_total(each[1])
+            )
+        self._count([each for each in records if each[0] not in self.left_out and each[0] not in self._suspects])
+
+    def _count(self, records: list[Record]) -> None:
+        if not records:
+            return
+        rows = [cells for _, cells in records]
+        self.count += len(rows)
+        self.last = max(self.last, records[-1][0])
+        self.narrowest = min(self.narrowest, *map(len, rows))
+        if max(map(len, rows)) > self._width:
+            self.uneven += [number for number, cells in records if "".join(cells[self._width :]).strip()]
+        for place, cells in enumerate(zip_longest(*rows, fillvalue="")):
+            if place == len(self.tallies):
+                self.tallies.append(Tally())
+            self.tallies[place].add(cells)
+
+    def _without_notes(self, records: list[Record]) -> list[Record]:
+        """Notes are lone texts at the very end, set apart from a table whose rows are fuller."""
+        lone = [
+            len(filled := [cell for cell in cells if cell.strip()]) == 1 and sort_of(filled[0]) == "text"
+            for _, cells in records
+        ]
+        end = len(records)
+        while end and lone[end - 1]:
+            end -= 1
+        if end in (0, len(records)) or any(lone[:end]):
+            return records
+        for index in range(end, len(records)):
+            (above, cells_above), (number, cells) = records[index - 1 : index + 1]
+            is_misplaced = bool(cells[0].strip()) and {"number", "date"} >= set(self._sample[0][:index]) - {""} > set()
+            if number > above + 1 or is_labelled_total(cells_above) or is_misplaced:
+                self.left_out.update({number: ("note", cells) for number, cells in records[index:]})
+                return records[:index]
+        return records
+
+    def _lacks_words(self, cells: list[str]) -> bool:
+        """Whether it is empty where nearly every row has a text or a date."""
+        for sorts, cell in zip_longest(self._sample, cells[: len(self._sample)], fillvalue=""):
+            worded = sorts.count("text") + sorts.count("date")
+            if not str(cell).strip() and worded >= max(
+                0.9 * (len(sorts) - 1 - len(self.left_out) - len(self._suspects)), 1
+            ):
+                return True
+        return False
+
+    def _settle_totals(self) -> None:
+        if not self._suspects:
+            return
+        sums = rows_that_add_up((each for each in self._records() if each[0] not in self.left_out), self._suspects)
+        kept = []
+        for number, cells in sorted(self._suspects.items()):
+            is_labelled = is_labelled_total(cells)
+            # Total is also a company, so the word alone is not enough.
+            is_formula = any(getattr(cell, "value", "") is None for cell in cells) and number > self.last
+            if number in sums or (is_labelled and (is_formula or (number > self.last and self._lacks_words(cells)))):
+                self.left_out[number] = ("totals", cells)
+            else:
+                kept.append((number, cells))
+                self.doubtful += [number] * is_labelled
+        self._count(kept)

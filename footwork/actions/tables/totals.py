@@ -1,0 +1,67 @@
+"""Rows that add up other rows, and would be counted twice."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+from footwork.actions.tables.values import number_in, sort_of
+
+_WORDS = (
+    r"(?:grand |sub-? ?|sous-)?tota(?:l|ls|le|al|ux)|sum|summe|gesamt(?:summe|betrag|ergebnis)?|zwischensumme|"
+    r"insgesamt|somme|suma|summa|soma|razem|celkem|toplam|yhteensä|i alt|итого|всего|разом|σύνολο|"
+    r"合計|合计|總計|总计|総計|小計|小计|합계|المجموع"
+)
+# As in "Total", "Total 2024:" and "North total".
+_LABEL = re.compile(rf"(?:{_WORDS})(?!\w).{{0,30}}|.{{1,30}} (?:{_WORDS}):?")
+_HINT = re.compile(r"tota|sum|som|gesamt|razem|celkem|toplam|yhteensä|i alt|итого|всего|разом|σύνολο|計|计|계|المجموع")
+_MOST_COLUMNS = 4
+
+
+def may_hold_totals(text: str) -> bool:
+    """Quick enough for many rows at once."""
+    return bool(_HINT.search(text.lower()))
+
+
+def is_labelled_total(cells: Sequence[str]) -> bool:
+    words = [cell.strip().lower() for cell in cells if sort_of(cell) in ("text", "date") and not lacks_value(cell)]
+    return 0 < len(words) < sum(bool(cell.strip()) for cell in cells) and all(map(_LABEL.fullmatch, words))
+
+
+def lacks_value(cell: str) -> bool:
+    return getattr(cell, "value", "") is None
+
+
+def rows_that_add_up(rows: Iterable[tuple[int, list[str]]], suspects: dict[int, list[str]]) -> set[int]:
+    """Those with a figure that is the sum of all the rows above, or of those since the last such row."""
+    places = sorted({place for row in suspects.values() for place, cell in enumerate(row) if sort_of(cell) == "number"})
+    # The decimal mark is not known yet, so there is a sum for each.
+    ways = [(place, mark) for place in places[-_MOST_COLUMNS:] for mark in ".,"]
+    overall, recent = dict.fromkeys(ways, 0.0), dict.fromkeys(ways, 0.0)
+    found, seen = set(), 0
+    for number, cells in rows:
+        values = {(place, mark): _value(cells[place], mark) for place, mark in ways if place < len(cells)}
+        if number in suspects and seen:
+            matches = {
+                way[0]
+                for way, value in values.items()
+                if value and any(math.isclose(value, sums[way], abs_tol=0.011) for sums in (overall, recent))
+            }
+            # With no label, one figure that fits may be chance.
+            figures = {place for (place, _), value in values.items() if value}
+            if matches and (is_labelled_total(cells) or (seen > 1 and matches == figures)):
+                found.add(number)
+                recent = dict.fromkeys(ways, 0.0)
+                continue
+        seen += 1
+        for way, value in values.items():
+            overall[way] += value
+            recent[way] += value
+    return found
+
+
+def _value(cell: str, mark: str) -> float:
+    stored = getattr(cell, "value", None)
+    if isinstance(stored, int | float):
+        return stored
+    number = number_in(cell.strip(), mark)
+    return number.value if number else 0

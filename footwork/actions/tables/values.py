@@ -1,0 +1,101 @@
+"""What a cell's text can stand for. A text and its shape, in which every digit but 0 is 9, give the same answers."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+TO_SHAPE = str.maketrans("12345678", "99999999")
+NO_VALUE = frozenset(
+    {"-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "null", "none", "\\n", "0000-00-00"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
+)
+
+_UNIT = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿%円元]|EUR|USD|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr\.?|zł|Kč|руб\.?"
+_DRESSED = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+−]?)(?:(?P<before>{_UNIT})\s?(?P<inner>[-−]?))?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \xa0\u202f]*[0-9])?)(?P<power>[eE][-+]?[0-9]{1,3})?"
+    rf"(?P<late>-?)(?:\s?(?P<after>{_UNIT}))?(?(open)\))"
+)
+# Indian figures have groups of two before the last three.
+_DIGITS = {
+    mark: re.compile(
+        rf"(?P<whole>[0-9]*|[1-9][0-9]{{0,2}}(?P<group>[{other}'’ \xa0\u202f])"
+        rf"(?:(?:[0-9]{{3}}(?P=group))*|(?:[0-9]{{2}},)*)[0-9]{{3}})(?:[{mark}](?P<fraction>[0-9]+))?"
+    )
+    for mark, other in (".,", ",.")
+}
+_DATE = re.compile(
+    r"(?:(?P<year_first>[0-9]{4})(?P<a>[-/.])[0-9]{1,2}(?P=a)[0-9]{1,2}"
+    r"|[0-9]{1,2}(?P<b>[-/.])[0-9]{1,2}(?P=b)(?P<year>[0-9]{4}|[0-9]{2}))"
+    r"(?:(?P<gap>T|,? )[0-9]{1,2}:[0-9]{2}(?P<seconds>:[0-9]{2}(?P<part>\.[0-9]+)?)?"
+    r"(?P<noon> ?[AaPp][Mm])?(?P<zone>Z|[-+][0-9]{2}:?[0-9]{2})?)?"
+)
+_LONGEST_VALUE = 40
+# A float keeps no more, so a longer number is an identifier.
+_MOST_DIGITS = 15
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    group: str
+    has_fraction: bool
+    unit: str
+    is_code: bool
+    """Its leading zero or plus, or its last digits, would be lost."""
+    is_dressed: bool
+    """It has more than digits, marks and a plain sign."""
+
+
+@lru_cache(maxsize=4096)
+def number_in(text: str, decimal: str) -> Number | None:
+    found = _DRESSED.fullmatch(text) if len(text) <= _LONGEST_VALUE else None
+    digits = found and _DIGITS[decimal].fullmatch(found["digits"])
+    if not found or not digits:
+        return None
+    group, fraction = digits["group"] or "", digits["fraction"] or ""
+    whole = digits["whole"].replace(group, "")
+    signs = "".join(filter(None, found.group("open", "sign", "inner", "late")))
+    unit = (found["before"] or "") + (found["after"] or "")
+    is_dressed = bool(unit or found["late"] or signs not in ("", "-", "+") or group not in ("", ",", "."))
+    # Article numbers such as 12E3 only look like powers of ten.
+    if len(signs) > 1 or (found["power"] and (is_dressed or not (fraction or found["power"][1] in "-+"))):
+        return None
+    size = float(f"{whole or 0}.{fraction or 0}{found['power'] or ''}")
+    is_long = len(whole) > (8 if signs == "+" else _MOST_DIGITS)
+    is_code = (len(whole) > 1 and whole[0] == "0") or (is_long and not fraction and not unit)
+    return Number(size if signs in ("", "+") else -size, group, bool(fraction), unit, is_code, is_dressed)
+
+
+def date_formats(text: str) -> tuple[str, ...]:
+    """One for a date that begins with its year; otherwise with the day first, and with the month first."""
+    found = _DATE.fullmatch(text)
+    if not found:
+        return ()
+    clock = ""
+    if found["gap"]:
+        clock = f"{found['gap']}{'%I' if found['noon'] else '%H'}:%M{':%S' * bool(found['seconds'])}"
+        clock += ".%f" * bool(found["part"]) + re.sub(r"\w+", "%p", found["noon"] or "") + "%z" * bool(found["zone"])
+    if found["year_first"]:
+        return (found["a"].join(["%Y", "%m", "%d"]) + clock,)
+    year = "%Y" if len(found["year"]) == 4 else "%y"
+    return tuple(found["b"].join(order) + clock for order in (["%d", "%m", year], ["%m", "%d", year]))
+
+
+def is_date(text: str) -> bool:
+    for each in date_formats(text.strip()):
+        with suppress(ValueError):
+            # Python reads no more than millionths of a second.
+            return bool(datetime.strptime(re.sub(r"(\.[0-9]{6})[0-9]+", r"\1", text.strip()), each))
+    return False
+
+
+def sort_of(cell: str) -> str:
+    text = cell.strip()
+    if not text or text.lower() in NO_VALUE:
+        return ""
+    if isinstance(getattr(cell, "value", None), int | float) or number_in(text, ".") or number_in(text, ","):
+        return "number"
+    return "date" if date_formats(text) else "text"

@@ -1,0 +1,42 @@
+"""However a table was saved, the code that the coder is given loads the same values."""
+
+from contextlib import chdir
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+
+from footwork.actions.documents.surveying import survey
+from footwork.actions.tables.reading import read_tables
+from tests.tables.guises import guises
+
+
+def check(folder, name, content, numbers, guise):
+    (folder / name).write_bytes(content)
+    preview = survey(content, name).text
+    assert "loaded as text" not in preview
+    assert "CAUTION" not in preview
+    assert f"{len(guise.orders)} rows of data, {len(guise.columns)} columns" in preview
+    names = {"pd": pd}
+    with chdir(folder):
+        exec(preview.partition("Load it with exactly this:\n")[2], names)
+    assert list(names["df"].columns) == guise.header
+    assert names["df"].astype(object).to_numpy().tolist() == guise.expected
+    if 4 in guise.columns:
+        assert names["df"][guise.header[-1]].sum() == pytest.approx(sum(order[4] for order in guise.orders))
+    (table,) = read_tables(folder / name)
+    assert [row.number for row in table.rows()] == numbers
+    return table
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(guises())
+def test_a_text_table_loads_the_same_in_every_guise(tmp_path_factory, guise):
+    table = check(tmp_path_factory.getbasetemp(), "Jo's 注文.csv", *guise.as_text(), guise)
+    assert [row.cells for row in table.rows()] == [list(map(guise.written, order)) for order in guise.expected]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(guises())
+def test_a_workbook_loads_the_same_in_every_guise(tmp_path_factory, guise):
+    check(tmp_path_factory.getbasetemp(), "Jo's 注文.xlsx", *guise.as_workbook(), guise)
