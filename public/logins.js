@@ -15,7 +15,7 @@ const news = element("p", { role: "status", className: "hint" });
 const close = button("Close", () => dialog.close());
 const dialog = element(
   "dialog",
-  { id: "footwork-logins" },
+  { id: "footwork-logins", className: "footwork-list" },
   element("h2", { id: "footwork-logins-title" }, "Logins"),
   lists,
   problem,

@@ -18,6 +18,7 @@ from footwork.chat.door import LOOPBACK_NAMES, Door, launch_token
 from footwork.chat.history import OWNER, History
 from footwork.chat.live import live_routes
 from footwork.chat.logins import login_routes
+from footwork.chat.memories import memory_routes
 from footwork.chat.model_form import model_routes
 from footwork.chat.routes import file_routes, without_outside_links
 from footwork.chat.viewer import Viewer
@@ -65,6 +66,7 @@ def _guard_server(chats: Chats, token: str) -> None:
         *live_routes(chats),
         *model_routes(chats.settings),
         *login_routes(chats),
+        *memory_routes(chats.store),
     ]
     server.get_html_template = without_outside_links(server.get_html_template)
 

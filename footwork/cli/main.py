@@ -8,10 +8,12 @@ from typing import Annotated
 
 import typer
 
+from footwork.cli import memory
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(memory.app, name="memory")
 Headed = Annotated[bool, typer.Option("--headed", help="Show the surfer's browser in a real window.")]
 
 

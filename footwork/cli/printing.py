@@ -1,7 +1,10 @@
 """Events as lines in a terminal."""
 
 import json
+import os
 import sys
+from functools import cache
+from typing import TextIO
 
 from footwork.core.events import (
     ActionDone,
@@ -18,10 +21,19 @@ from footwork.core.events import (
 from footwork.core.wording import describe_approval, describe_totals, with_steps
 
 
+@cache
+def claim_output() -> TextIO:
+    """Standard output, for results alone. What a team's own code and its programs print goes to standard error."""
+    results = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding, errors="backslashreplace")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return results
+
+
 def print_json(event: Event) -> None:
     if event.stored:
         # ASCII, so that it is the same bytes whatever the terminal's encoding.
-        print(json.dumps(event.model_dump(mode="json")), flush=True)
+        print(json.dumps(event.model_dump(mode="json")), file=claim_output(), flush=True)
 
 
 def print_plain(event: Event) -> None:
@@ -43,7 +55,7 @@ def print_plain(event: Event) -> None:
             _progress("Not approved." if decision == "declined" else "Approved.")
         case RunEnded():
             _progress("")
-            print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else sys.stdout, flush=True)
+            print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
             for line in (*event.files, describe_totals(event.totals) if event.totals.model_calls else ""):
                 _progress(line)
 

@@ -1,14 +1,13 @@
 """`footwork run`: one chore, with no chat."""
 
 import asyncio
-import io
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from footwork.cli.keyboard import Keyboard
-from footwork.cli.printing import print_json, print_plain
+from footwork.cli.printing import claim_output, print_json, print_plain
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
@@ -20,8 +19,7 @@ from footwork.team.catalog import Catalog
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
     show = print_json if as_json else print_plain
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    claim_output()
     try:
         settings = load_settings(Settings)
         start_logging(settings.home)

@@ -47,7 +47,7 @@ def approval_question(request: ApprovalAsked) -> str:
         "tool": f"Use the tool {request.origin}? It may change something.",
         "network": f"Let the code connect to {site}? It could send that site the files of this chat.",
         "host_code": "Run this code on your computer? It is not in a sandbox, and can do all that you can.",
-        "remember": "Remember this for later chats?",
+        "remember": "Forget this?" if request.action == "Forget" else "Remember this for later chats?",
     }[request.kind]
 
 

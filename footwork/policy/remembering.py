@@ -12,7 +12,8 @@ MEMORY_TOOLS = ("remember", "forget")
 LONGEST_FACT = 300
 
 _SECRET_WORD = re.compile(
-    r"pass ?(?:w(?:or)?d|wort|code|phrase)|kennwort|wachtwoord|mot de passe|contraseña|hasło|парол|密码|密碼|パスワード|비밀번호"
+    r"pass ?(?:w(?:or)?d|wort|code|phrase)|kennwort|wachtwoord|mot de passe|contraseña|hasło"
+    r"|парол|密码|密碼|パスワード|비밀번호"
     r"|\b(?:pwd?|otp|cvv|cvc|senha|secret|token|credentials?|(?-i:PIN))\b|\b(?:pass|pin|key|log-?in)(?: is\b| ?[:=])"
     r"|\b(?:api|access|private|ssh|licen[cs]e)[ _-]?key|\b(?:pin|security|recovery|backup|door|alarm) (?:code|number)"
     r"|://[^\s/]+:[^\s/]+@",
@@ -92,4 +93,5 @@ def _typed(history: Sequence[Event]) -> Iterator[tuple[str, str]]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    """A memory is one line, with nothing in it that a terminal would obey."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())

@@ -71,6 +71,11 @@ def typed_hosts(text: str) -> set[tuple[str, int]]:
     return found
 
 
+def _scope(kind: ApprovalKind, origin: str) -> str:
+    """What one "Allow for this task" covers. Each memory, and each block of code on the host, is asked about."""
+    return {"tool": origin, "remember": "", "host_code": ""}.get(kind, site_of(origin))
+
+
 class Trust:
     def __init__(self) -> None:
         self.seen_private = False
@@ -97,8 +102,8 @@ class Trust:
                 asked = self._asked.pop(event.approval)
                 if asked.kind == "address":
                     self._approved_hosts |= typed_hosts(asked.origin)
-                elif event.decision == "site":
-                    self._allowed_sites.add((asked.kind, site_of(asked.origin)))
+                elif event.decision == "site" and (scope := _scope(asked.kind, asked.origin)):
+                    self._allowed_sites.add((asked.kind, scope))
 
     def typed(self, host: str, port: int) -> bool:
         return (normal_host(host), port) in self._typed
@@ -111,4 +116,4 @@ class Trust:
 
     def allows(self, kind: ApprovalKind, address: str) -> bool:
         """Whether the person chose "Allow on this site for this task"."""
-        return (kind, site_of(address)) in self._allowed_sites
+        return (kind, _scope(kind, address)) in self._allowed_sites

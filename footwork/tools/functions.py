@@ -12,10 +12,11 @@ from pydantic_core import to_jsonable_python
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
 from footwork.tools.declared import ToolSource
+from footwork.tools.kit import ToolError
 from footwork.tools.listing import Listed
 from footwork.tools.own_code import describe_failure, load_object
 from footwork.tools.threads import RaisedError, in_thread, on_side_loop
-from footwork.tools.tool import Tool, ToolError
+from footwork.tools.tool import Tool
 
 
 class _Exact(Arguments):
@@ -45,7 +46,7 @@ def function_tool(source: ToolSource, listed: Listed) -> Tool:
         try:
             return await _call(lambda: function(*bound.args, **bound.kwargs))
         except RaisedError as error:
-            is_worded = isinstance(error.raised, FootworkError)
+            is_worded = isinstance(error.raised, ToolError | FootworkError)
             raise ToolError(error.raised if is_worded else describe_failure(error.raised, source.folder)) from None
 
     return Tool(spec, listed.read_only, parse, run)

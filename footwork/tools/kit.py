@@ -12,6 +12,10 @@ Function = TypeVar("Function", bound=Callable[..., object])
 WORKSPACE: ContextVar[Workspace] = ContextVar("workspace")
 
 
+class ToolError(Exception):
+    """The call failed, and the text tells the model and the person how."""
+
+
 def read_only(function: Function) -> Function:
     """Declares that a tool changes nothing, so that it runs without approval. It is read from the file's text."""
     return function

@@ -20,7 +20,8 @@ from footwork.core.wording import shorten
 from footwork.policy.keys import HIDDEN
 from footwork.tools.connection import Connection, LostError
 from footwork.tools.declared import VARIABLE, ServerSpec
-from footwork.tools.tool import Tool, ToolError, tool_name
+from footwork.tools.kit import ToolError
+from footwork.tools.tool import Tool, tool_name
 
 _HEARTBEAT_SECONDS = 1
 _LONGEST_DESCRIPTION = 2000

@@ -15,10 +15,6 @@ class ToolSettings(FromEnvironment):
     tool_timeout: PositiveFloat = 60
 
 
-class ToolError(Exception):
-    """The call failed, and the text says how."""
-
-
 @dataclass(frozen=True)
 class Tool:
     spec: ToolSpec

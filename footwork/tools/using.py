@@ -3,16 +3,17 @@
 import asyncio
 from typing import Any
 
+from footwork.actions.offering import offer_file
 from footwork.actions.outcome import Outcome
 from footwork.browser.lines import defused
 from footwork.core.arguments import MalformedCallError
-from footwork.core.events import ActionDone, ActionStarted, ApprovalAsked, FileSaved, PrivateSeen, SentValue
+from footwork.core.events import ActionDone, ActionStarted, ApprovalAsked, PrivateSeen, SentValue
 from footwork.core.wording import shorten
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 from footwork.tools.functions import as_text
-from footwork.tools.kit import WORKSPACE
-from footwork.tools.tool import Tool, ToolError
+from footwork.tools.kit import WORKSPACE, ToolError
+from footwork.tools.tool import Tool
 
 LONGEST_RESULT = 20_000
 _LONGEST_DETAIL = 600
@@ -54,7 +55,7 @@ class Bench:
         journal.emit(ActionDone(tool=name, title=title, detail=shorten(text, _LONGEST_DETAIL), ok=ok))
         saved = [file for file, stamp in self._files().items() if before.get(file) != stamp]
         for file in saved:
-            journal.emit(FileSaved(name=file))
+            await offer_file(journal, self._workspace, file)
             text += f"\nSaved {file!r}."
         return Outcome(title, text, ok, changed=bool(saved) or (ok and not tool.read_only), ends_batch=not ok)
 

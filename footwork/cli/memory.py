@@ -1,0 +1,52 @@
+"""`footwork memory`: what is remembered for later chats."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from footwork.store.memories import Memories
+
+app = typer.Typer(help="List or delete what is remembered for later chats.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_memories() -> None:
+    """Print each memory with its number."""
+    with _opened() as memories:
+        kept = memories.all()
+    for each in kept:
+        typer.echo(f"{each.id}  {each.created_at.astimezone():%Y-%m-%d}  {each.text}")
+    if not kept:
+        typer.echo("Nothing is remembered.", err=True)
+
+
+@app.command()
+def delete(
+    numbers: Annotated[list[int] | None, typer.Argument(help="As `footwork memory list` shows them.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Delete every memory.")] = False,
+) -> None:
+    """Delete memories by their numbers."""
+    if bool(numbers) == everything:
+        raise FootworkError("Give either the numbers that `footwork memory list` shows, or --all.")
+    with _opened() as memories:
+        kept = {each.id: each.text for each in memories.all()}
+        chosen = dict.fromkeys(numbers or kept)
+        if unknown := [number for number in chosen if number not in kept]:
+            raise FootworkError(f"There is no memory {unknown[0]}, so none was deleted; see `footwork memory list`.")
+        memories.delete(*chosen)
+    for number in chosen:
+        typer.echo(f"Deleted: {kept[number]}")
+
+
+@contextmanager
+def _opened() -> Iterator["Memories"]:
+    from footwork.store.chats import Store
+
+    with closing(Store(load_settings(Settings).home)) as store:
+        yield store.memories()
