@@ -6,6 +6,9 @@ from typing import Protocol
 
 from footwork.core.events import ApprovalAsked, PersonSaid
 
+GO_ON = "I have nothing to add."
+"""What a question's go-on button means."""
+
 
 class Human(Protocol):
     @property
@@ -13,7 +16,7 @@ class Human(Protocol):
         """Whether anyone could ever answer a question."""
         ...
 
-    async def ask(self, question: str, plan: Sequence[str] = ()) -> None:
+    async def ask(self, question: str, plan: Sequence[str] = (), go_on: str = "") -> None:
         """Show the question and wait, without limit, until there is a message to take."""
         ...
 

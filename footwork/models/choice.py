@@ -76,9 +76,26 @@ def selector_choices(settings: Settings) -> list[Choice]:
     return _parse_list("FOOTWORK_SELECTOR_MODEL", settings.selector_model, settings)
 
 
+def agent_choices(text: str, settings: Settings) -> list[Choice]:
+    """The models that a team file names for one agent."""
+    return _parse_list("An agent's model", text, settings)
+
+
+def check_model_list(variable: str, text: str | None) -> None:
+    """Only its form and its providers: a key may be set later."""
+    for entry in _entries(variable, text):
+        label = entry.service.label
+        if not entry.model:
+            raise ModelSetupError(f"No model is named for {label}; give the model's name.")
+
+
 def _parse_list(variable: str, text: str | None, settings: Settings) -> list[Choice]:
+    return [_complete(entry, settings) for entry in _entries(variable, text)]
+
+
+def _entries(variable: str, text: str | None) -> list[Choice]:
     entries = (entry.strip(_PADDING) for entry in (text or "").split(","))
-    return [_complete(_parse_entry(variable, entry), settings) for entry in entries if entry]
+    return [_parse_entry(variable, entry) for entry in entries if entry]
 
 
 def _parse_entry(variable: str, entry: str) -> Choice:

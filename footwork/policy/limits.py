@@ -6,6 +6,7 @@ from footwork.core.events import (
     ActionDone,
     ApprovalAnswered,
     ApprovalAsked,
+    CodeRan,
     ControlChanged,
     Event,
     ModelCalled,
@@ -49,7 +50,7 @@ class Tally:
                 self._waits.discard(event.type)
             case TurnStarted():
                 self.turns += 1
-            case ActionDone():
+            case ActionDone() | CodeRan():
                 totals.steps += 1
             case ModelCalled():
                 totals.model_calls += 1

@@ -15,12 +15,14 @@ class Approvals:
         trust: Trust,
         *,
         approves_writes: bool,
-        when_nobody_is_there: Callable[[ApprovalAsked], None] | None,
+        is_anyone_there: Callable[[], bool],
+        when_nobody_is_there: Callable[[ApprovalAsked], None],
     ) -> None:
         self.pending: ApprovalAsked | None = None
         self._journal = journal
         self._trust = trust
         self._approves_writes = approves_writes
+        self._is_anyone_there = is_anyone_there
         self._when_nobody_is_there = when_nobody_is_there
         self._answer: asyncio.Future[Decision] | None = None
         self._one_at_a_time = asyncio.Lock()
@@ -38,9 +40,9 @@ class Approvals:
             answer = self._answer
             try:
                 self._journal.emit(request)
-                if self._approves_writes and request.kind == "write":
+                if self._approves_writes and request.kind in ("write", "tool"):
                     self.answer(request.id, "approved", by_person=False)
-                elif self._when_nobody_is_there:
+                elif not self._is_anyone_there():
                     self._when_nobody_is_there(request)
                     self.answer(request.id, "declined", by_person=False)
                 return await answer != "declined"

@@ -7,12 +7,14 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from footwork.actions.searching.settings import SearchSettings
 from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.settings import Settings, load_settings
-from footwork.models.choice import Choice, configured_choices, selector_choices
+from footwork.models.choice import Choice, agent_choices, configured_choices, selector_choices
 from footwork.models.connect import open_model, preload
 from footwork.models.protocol import Model
 from footwork.models.scripted import ScriptedModel
 from footwork.models.tours import Tour
 from footwork.practice.server import PracticeSite
+from footwork.team.play import Models
+from footwork.team.spec import TeamSpec
 
 NO_MODEL = "No AI model is set; choose one in the chat, or set FOOTWORK_MODEL and its provider's key."
 # Slow enough for a newcomer to follow.
@@ -44,12 +46,14 @@ class Casting:
         await asyncio.to_thread(preload, self.choices())
 
     @asynccontextmanager
-    async def models(self, tour: Tour | None) -> AsyncIterator[tuple[Model, Model | None]]:
-        """The agents' model, and the cheaper one that picks speakers."""
+    async def models(self, tour: Tour | None, team: TeamSpec) -> AsyncIterator[Models]:
         if tour:
-            yield ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD), None
+            yield Models(ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD))
             return
+        named = {each.model: agent_choices(each.model, self._settings) for each in team.everyone() if each.model}
         choices, cheaper = configured_choices(self._settings), selector_choices(self._settings)
+        if all(each.model for each in team.everyone() if each.prompt):
+            choices = choices or next(iter(named.values()), [])
         if not choices:
             raise ModelSetupError(NO_MODEL)
         await asyncio.to_thread(preload, [*choices, *cheaper])
@@ -60,7 +64,8 @@ class Casting:
                 stack.push_async_callback(model.aclose)
                 return model
 
-            yield opened(choices), opened(cheaper) if cheaper else None
+            own = {text: opened(each) for text, each in named.items() if each}
+            yield Models(opened(choices), opened(cheaper) if cheaper else None, own)
 
     def close(self) -> None:
         self.practice.stop()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from footwork.actions.previews import check_readable, check_size
 from footwork.browser.logins import ChatLogins
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
@@ -19,6 +20,7 @@ from footwork.core.events import (
     RunStarted,
     new_id,
 )
+from footwork.core.human import GO_ON
 from footwork.core.wording import describe_approval
 from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
@@ -29,7 +31,7 @@ from footwork.runs.control import Control
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
 from footwork.runs.run import Run, Services
-from footwork.team.catalog import DEFAULT_TEAM
+from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 LONGEST_MESSAGE = 100_000
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -64,7 +66,8 @@ class Chat:
             self,
             self._trust,
             approves_writes=services.approves_writes,
-            when_nobody_is_there=None if services.attended else self._end_for_want_of,
+            is_anyone_there=lambda: self.run.inbox.present if self.run else services.attended,
+            when_nobody_is_there=self._end_for_want_of,
         )
         self.oversight = Oversight(self.approvals, self, self._trust, self.log.secrets)
         self.logins = ChatLogins(services.logins, self.oversight)
@@ -106,6 +109,7 @@ class Chat:
         if not text.strip() and not attachments:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
+            await self._check(attachments)
             files = [await asyncio.to_thread(self._attach, each) for each in attachments]
             await self.logins.refresh()
             text = self._without_secrets(text)
@@ -123,6 +127,11 @@ class Chat:
     def pressed(self, meaning: str) -> None:
         """Tell the team what a button meant. That answers a question, but starts no run."""
         self._deliver(PersonSaid(text=meaning, pressed=True))
+
+    def go_on(self) -> None:
+        """The button of a question that may be answered with nothing."""
+        if self.run and self.run.inbox.may_go_on and not self.run.inbox.has_spoken():
+            self.pressed(GO_ON)
 
     def approve_plan(self, steps: Sequence[str]) -> None:
         steps = [self._without_secrets(step) for step in steps]
@@ -186,6 +195,13 @@ class Chat:
         browser, self._browser = self._browser, None
         if browser:
             await browser.close()
+
+    async def _check(self, attachments: Sequence[Attachment]) -> None:
+        """A team with a surfer may want any file, to upload it."""
+        for each in attachments:
+            check_size(each.name, each.path)
+            if not Catalog(self._services.settings.home).load(self.team).spec.browses:
+                await check_readable(each.name, each.path)
 
     def _attach(self, attachment: Attachment) -> str:
         try:

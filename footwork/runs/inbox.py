@@ -21,7 +21,7 @@ class Inbox:
         self._control = control
         self._page_need = page_need
         self.present = present
-        self.asking = False
+        self.asking = self.may_go_on = False
         self._journal = journal
         self._waiting = waiting
         self._arrived = asyncio.Event()
@@ -30,16 +30,17 @@ class Inbox:
         self._waiting.append(message)
         self._arrived.set()
 
-    async def ask(self, question: str, plan: Sequence[str] = ()) -> None:
+    async def ask(self, question: str, plan: Sequence[str] = (), go_on: str = "") -> None:
         if self._waiting:
             # They spoke first. The team hears that, and asks again if it still must.
             return
-        self.asking = True
+        self.asking, self.may_go_on = True, bool(go_on)
         try:
-            self._journal.emit(QuestionAsked(text=question, plan=list(plan), need=None if plan else self._page_need()))
+            need = None if plan or go_on else self._page_need()
+            self._journal.emit(QuestionAsked(text=question, plan=list(plan), need=need, go_on=go_on))
             await self.until_spoken()
         finally:
-            self.asking = False
+            self.asking = self.may_go_on = False
 
     def has_spoken(self) -> bool:
         return bool(self._waiting)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from pathlib import Path
 
 from footwork.core.events import Event, FileSaved, RunEnded, Status, new_id
 from footwork.policy.limits import Tally
@@ -37,13 +38,13 @@ class RunJournal:
         self.run = new_id()
         self.tally = Tally()
         self._log = log
-        self._files: list[str] = []
+        self._files: list[Path] = []
 
     def emit(self, event: Event) -> None:
         event.run = self.run
         self.tally.add(event)
         if isinstance(event, FileSaved):
-            self._files.append(str(self._log.files.workspace.folder / event.name))
+            self._files.append(self._log.files.workspace.folder / event.name)
         self._log.append(event)
 
     def keep_screenshot(self, jpeg: bytes) -> str:
@@ -51,6 +52,6 @@ class RunJournal:
 
     def ending(self, status: Status, answer: str, *, needs_model: bool) -> RunEnded:
         totals = self.tally.totals(datetime.now(UTC))
-        return RunEnded(
-            run=self.run, status=status, answer=answer, files=self._files, totals=totals, needs_model=needs_model
-        )
+        # Code may write a file twice, or remove it again.
+        files = [str(path) for path in dict.fromkeys(self._files) if path.is_file() and not path.is_symlink()]
+        return RunEnded(run=self.run, status=status, answer=answer, files=files, totals=totals, needs_model=needs_model)

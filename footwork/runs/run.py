@@ -20,13 +20,16 @@ from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
 from footwork.runs.recovery import INTERRUPTED
+from footwork.sandbox.sandbox import Sandbox
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
-from footwork.team.catalog import Catalog
+from footwork.team.catalog import BUILT_IN, DEFAULT_TEAM, Catalog
+from footwork.team.folder import TeamFolder
 from footwork.team.memory import FOOTWORK, Memory, Said
 from footwork.team.messages import Ending
 from footwork.team.play import play
-from footwork.team.stage import Stage
+from footwork.team.stage import Progress, Stage
+from footwork.tools.toolbox import Toolshed
 
 _log = logging.getLogger(__name__)
 
@@ -114,23 +117,35 @@ class Run:
             self._memory.entries.append(Said(source=FOOTWORK, text=gap))
 
     async def _play(self) -> Ending:
-        services, workspace = self._services, self._log.files.workspace
-        folder = Catalog(services.settings.home).load(self._team)
+        services, browser, chat_id = self._services, self._browser, self._log.chat_id
+        settings, workspace = services.settings, self._log.files.workspace
+        teams = Catalog(settings.home)
+        # A script knows only the team that it was written for.
+        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self.tour else teams.load(self._team)
         if self.tour:
-            self._browser.network.open_practice_site(services.casting.practice.start())
-        async with services.casting.models(self.tour) as (model, selector_model):
+            browser.network.open_practice_site(services.casting.practice.start())
+        never_asks = team.spec.human_input == "never"
+        self.inbox.present &= not never_asks
+        most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
+        async with (
+            services.casting.models(self.tour, team.spec) as models,
+            Toolshed(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as toolshed,
+        ):
             stage = Stage(
-                settings=services.settings,
+                settings=settings.model_copy(update={"max_turns": most_turns}),
                 journal=self.journal,
                 tally=self.journal.tally,
                 human=self.inbox,
-                gate=Gate(self._browser, workspace, self.journal, services.settings),
+                human_input=team.spec.human_input,
+                gate=Gate(browser, workspace, self.journal, settings),
+                sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
+                toolshed=toolshed,
                 workspace=workspace,
                 memory=self._memory,
-                planning=self._planning,
-                save_memory=lambda: services.store.save_memory(self._log.chat_id, self._memory.model_dump_json()),
+                save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
+                progress=Progress(planning=self._planning and not never_asks),
             )
-            ending = await play(folder, stage, model, selector_model)
+            ending = await play(team, stage, models)
         if services.runs_once and ending.status == "done":
             await let_page_save(self._browser)
         return ending

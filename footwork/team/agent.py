@@ -2,47 +2,69 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from autogen_agentchat.agents import BaseChatAgent
-from autogen_agentchat.base import Response
+from autogen_agentchat.base import Response, Team
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage
 
 from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
+from footwork.core.human import GO_ON
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
 from footwork.team.client import as_schema
-from footwork.team.messages import Ending, KeepGoing, Question
-from footwork.team.spec import AgentSpec
+from footwork.team.decisions import Finish, FinishPlan
+from footwork.team.fences import code_in
+from footwork.team.folder import TeamFolder
+from footwork.team.memory import Memory
+from footwork.team.messages import OWN_TYPES, Ending, KeepGoing, Question
+from footwork.team.spec import AgentSpec, Crew
 from footwork.team.stage import Stage
+
+
+@dataclass(frozen=True)
+class Role:
+    """One agent's place in a team."""
+
+    spec: AgentSpec
+    crew: Crew
+    folder: TeamFolder
+    instructions: str
+    client: ChatCompletionClient
+    assemble: Callable[[Crew, Stage], Team]
 
 
 class StageAgent(BaseChatAgent):
     """Reads the stage's memory rather than AutoGen's messages, because that also holds earlier runs and steering."""
 
-    def __init__(self, spec: AgentSpec, instructions: str, client: ChatCompletionClient, stage: Stage) -> None:
-        super().__init__(spec.name, spec.description)
-        self._title = spec.title
-        self._instructions = SystemMessage(content=instructions)
-        self._client = client
+    def __init__(self, role: Role, stage: Stage) -> None:
+        super().__init__(role.spec.name, role.spec.description)
+        self._role = role
+        self._spec = role.spec
         self._stage = stage
+        self._token = CancellationToken()
+        self._turn = ""
+        self._let_through: set[str] = set()
 
     @abstractmethod
     async def take_turn(self) -> BaseChatMessage: ...
 
     @property
     def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
-        return (TextMessage, KeepGoing, Question, Ending)
+        return (TextMessage, *OWN_TYPES)
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
+        self._token = cancellation_token
+        self._let_through = {message.id for message in messages}
         try:
             # One task for the whole turn, so that Stop reaches the model call or the action, whichever is under way.
             message = await cancellation_token.link_future(asyncio.create_task(self._announced_turn()))
         except Exception as error:
-            self._stage.failure = error
+            self._stage.progress.failure = error
             message = Ending(source=self.name, status="failed", content="")
         return Response(chat_message=message)
 
@@ -50,15 +72,23 @@ class StageAgent(BaseChatAgent):
         """A team is built afresh for each run, so there is nothing to reset."""
 
     async def _announced_turn(self) -> BaseChatMessage:
-        self._stage.journal.emit(TurnStarted(agent=self.name, title=self._turn_title()))
+        stage = self._stage
+        title = "Planning" if stage.progress.planning else self._spec.title
+        stage.journal.emit(turn := TurnStarted(agent=self.name, title=title, inside=stage.inside))
+        self._turn = turn.id
         return await self.take_turn()
 
-    def _turn_title(self) -> str:
-        return "Planning" if self._stage.planning else self._title
+    @property
+    def _seen(self) -> Memory:
+        """The memory, or as much of it as this agent's message filter lets through."""
+        if not self._spec.sees:
+            return self._stage.memory
+        return self._stage.memory.narrowed(self.name, self._let_through, with_notes=self._spec.kind == "surfer")
 
     async def _think(self, messages: Sequence[LLMMessage], tools: Sequence[ToolSpec]) -> FromModel:
         """Empty if the person speaks meanwhile: a reply that was written without their message is of no use."""
-        request = self._client.create([self._instructions, *messages], tools=[as_schema(tool) for tool in tools])
+        instructions = SystemMessage(content=self._role.instructions)
+        request = self._role.client.create([instructions, *messages], tools=[as_schema(tool) for tool in tools])
         thinking, spoken = asyncio.create_task(request), asyncio.create_task(self._stage.human.until_spoken())
         try:
             await asyncio.wait([thinking, spoken], return_when=asyncio.FIRST_COMPLETED)
@@ -77,6 +107,48 @@ class StageAgent(BaseChatAgent):
     def _show(self, text: str) -> None:
         if text.strip():
             self._stage.journal.emit(AgentSaid(text=text.strip()))
+
+    async def _reply(self, text: str) -> BaseChatMessage:
+        """End the turn in words. They may hold code for an executor, or be the answer if nobody else is to speak."""
+        stage, crew = self._stage, self._role.crew
+        executor = crew.executor_for(self.name) if code_in(text) else None
+        if not executor and crew.has_last_word(self._spec):
+            return await self._finish(Finish(answer=text if text.strip() else "There is nothing to show."))
+        self._show(text)
+        said = stage.remember(self.name, text)
+        question = f"That was the turn of {self.name}. Shall the team go on? Or tell me what to change."
+        if stage.human_input == "always" and (detour := await self._check_in(question, "Go on")):
+            return detour
+        if executor:
+            stage.unrun_code[executor.name] = said
+        return TextMessage(source=self.name, content=text)
+
+    async def _finish(self, decision: Finish) -> BaseChatMessage:
+        stage, answer = self._stage, decision.answer
+        stage.tick(decision.steps_done if isinstance(decision, FinishPlan) else [])
+        if stage.outer:
+            self._show(answer)
+            stage.remember(self.name, answer)
+            return Ending(source=self.name, status="done", content=answer)
+        stage.remember(self.name, f"I gave the person this answer:\n{answer}")
+        # The same answer again means that what they typed called for no change.
+        if stage.human_input in ("always", "at_end") and answer != stage.progress.answer_shown:
+            stage.progress.answer_shown = answer
+            if detour := await self._check_in(f"{answer}\n\nIs that all? Or tell me what to change.", "That is all"):
+                return detour
+        stage.memory.plan = None
+        stage.save_memory()
+        return Ending(source=self.name, status="done", content=answer)
+
+    async def _check_in(self, question: str, go_on: str) -> BaseChatMessage | None:
+        """None if the person has nothing to add."""
+        human = self._stage.human
+        if not human.present:
+            return Ending(source=self.name, status="needs_user", content=question)
+        await human.ask(question, go_on=go_on)
+        if all(message.pressed and message.text == GO_ON for message in self._stage.hear_person()):
+            return None
+        return KeepGoing(source=self.name, to=self.name if self._spec.is_worker and self._spec.sees_person else None)
 
     def _ask(self, question: str, plan: Sequence[str] = ()) -> BaseChatMessage:
         in_full = with_steps(question, plan)

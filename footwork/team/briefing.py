@@ -25,7 +25,7 @@ def disarm(text: str) -> str:
     return _OUR_TAGS.sub("‹", text)
 
 
-def _untrusted(text: str) -> str:
+def untrusted(text: str) -> str:
     return f"<untrusted>\n{disarm(text)}\n</untrusted>"
 
 
@@ -33,22 +33,27 @@ def _said(entry: Said) -> str:
     if entry.source == PERSON:
         attached = f"\nAttached files: {disarm(', '.join(entry.files))}" if entry.files else ""
         return f"<person>\n{disarm(entry.text)}\n</person>{attached}"
+    if entry.is_output:
+        return f"The code's output:\n{untrusted(entry.text)}"
     if entry.source == FOOTWORK:
         return f"({entry.text})"
     return f'<teammate name="{entry.source}">\n{disarm(entry.text)}\n</teammate>'
 
 
 def _outline(entry: Outline) -> str:
-    return "Earlier steps, shortened:\n" + _untrusted("\n".join(entry.lines))
+    return "Earlier steps, shortened:\n" + untrusted("\n".join(entry.lines))
 
 
-def _recorded(attempt: Attempt) -> str:
-    title = attempt.title or attempt.call.name
-    return attempt.result if title in attempt.result else f"{title}: {attempt.result}"
+def _recorded(step: Step) -> str:
+    def line(attempt: Attempt) -> str:
+        title = attempt.title or attempt.call.name
+        return attempt.result if title in attempt.result else f"{title}: {attempt.result}"
+
+    return untrusted("\n".join(filter(None, [step.text, *map(line, step.attempts)])))
 
 
 def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture]) -> list[LLMMessage]:
-    """The chat as the surfer lived it, with its own calls and their results."""
+    """The chat as the agent lived it, with its own calls and their results."""
     messages: list[LLMMessage] = []
     for entry in memory.entries:
         match entry:
@@ -59,6 +64,8 @@ def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture
                 messages.append(UserMessage(content=[_said(entry), *images], source=entry.source))
             case Outline():
                 messages.append(UserMessage(content=_outline(entry), source=FOOTWORK))
+            case Step() if entry.agent != agent:
+                messages.append(UserMessage(content=f"{entry.agent} did this:\n{_recorded(entry)}", source=FOOTWORK))
             case Step(attempts=attempts):
                 calls = [FunctionCall(each.call.id, each.call.arguments, each.call.name) for each in attempts]
                 results = [
@@ -80,22 +87,24 @@ def as_record(memory: Memory, attachments: Mapping[str, Picture]) -> UserMessage
             case Outline():
                 parts.append(_outline(entry))
             case Step():
-                lines = [_recorded(each) for each in entry.attempts]
-                parts.append(_untrusted("\n".join(filter(None, [entry.text, *lines]))))
+                parts.append(_recorded(entry))
     record = "\n".join(parts).replace("</untrusted>\n<untrusted>\n", "")
     return UserMessage(content=[record, *map(EncodedImage, attachments.values())], source=FOOTWORK)
 
 
 def conversation(memory: Memory, latest: int) -> str:
-    return "\n".join([_said(entry) for entry in memory.entries if isinstance(entry, Said)][-latest:])
+    return "\n".join(map(_said, memory.said()[-latest:]))
 
 
-def present_moment(memory: Memory, view: View | None, request: str = "") -> UserMessage:
+def describe_page(view: View | None) -> str:
+    return f"The browser now shows:\n{untrusted(view.text)}" if view else "No page is open."
+
+
+def present_moment(memory: Memory, *parts: str, picture: bytes | None = None) -> UserMessage:
     """Sent last and never remembered, so only the newest page and screenshot are ever paid for."""
-    notes = "Notes so far:\n" + _untrusted("\n".join(f"- {note}" for note in memory.notes)) if memory.notes else ""
-    page = f"The browser now shows:\n{_untrusted(view.text)}" if view else "No page is open."
+    notes = "Notes so far:\n" + untrusted("\n".join(f"- {note}" for note in memory.notes)) if memory.notes else ""
     plan = f"The plan that the person approved:\n{disarm(memory.plan.as_text())}" if memory.plan else ""
-    content: list[str | Image] = ["\n\n".join(filter(None, [plan, notes, page, request]))]
-    if view and view.screenshot:
-        content.append(EncodedImage(Picture(view.screenshot)))
+    content: list[str | Image] = ["\n\n".join(filter(None, [plan, notes, *parts]))]
+    if picture:
+        content.append(EncodedImage(Picture(picture)))
     return UserMessage(content=content, source=FLEETING)

@@ -7,6 +7,7 @@ from pathlib import Path
 from footwork.core.declared import load_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.team.spec import OWN_CODE, TeamSpec
+from footwork.tools.toolbox import ToolSource
 
 _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 
@@ -18,6 +19,7 @@ class TeamFolder:
         self.name = path.name
         self.path = path
         self.spec = load_yaml(TeamSpec, path / "team.yaml")
+        self.tools = ToolSource(path, self.spec.mcp_servers)
         self.prompts: dict[str, str] = {}
         """As they are written, by file name."""
         agents = list(self.spec.everyone())

@@ -3,10 +3,12 @@
 It only grows at the end, and is trimmed in large, rare bites, so that a provider can cache the start of a prompt.
 """
 
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from footwork.core.events import new_id
 from footwork.core.tools import ToolCall
 from footwork.core.wording import shorten
 from footwork.team.plan import Plan
@@ -23,21 +25,26 @@ _MOST_REMARKS, _REMARKS_KEPT = 24, 12
 
 class Said(BaseModel):
     kind: Literal["said"] = "said"
+    id: str = Field(default_factory=new_id)
     source: str
     text: str
     files: list[str] = []
+    is_output: bool = False
+    """Code printed it."""
 
 
 class Attempt(BaseModel):
     call: ToolCall
     title: str = ""
     result: str = "Not run."
+    ok: bool = False
 
 
 class Step(BaseModel):
     """One reply with actions. Each call has a result from the start, so a run may be cut off anywhere."""
 
     kind: Literal["step"] = "step"
+    agent: str = "web_surfer"
     text: str
     attempts: list[Attempt]
 
@@ -61,10 +68,30 @@ class Memory(BaseModel):
     """The id of the person's latest message that is in here."""
     originals: dict[str, dict[str, str]] = {}
     """For each agent, the providers' own replies that must be sent back."""
+    at_work: str | None = None
+    """The agent that last had the work, and takes it up again after a question or a stop."""
+    teams: dict[str, "Memory"] = {}
+    """Those of nested teams."""
+    taken_in: list[str] = []
+    """In a nested team's memory, the ids of what it has been told from outside."""
+
+    def said(self) -> list[Said]:
+        return [entry for entry in self.entries if isinstance(entry, Said)]
+
+    def narrowed(self, agent: str, ids: Collection[str], *, with_notes: bool) -> "Memory":
+        """Only these messages, and the agent's own work."""
+
+        def is_kept(entry: Entry) -> bool:
+            if isinstance(entry, Said):
+                return entry.id in ids or entry.source == agent
+            return isinstance(entry, Step) and entry.agent == agent
+
+        return Memory(entries=list(filter(is_kept, self.entries)), notes=self.notes if with_notes else [])
 
     def trim(self) -> None:
         self._fold_old_steps()
         self._drop_old_reading()
+        self._drop_old_output()
         self._drop_old_remarks()
 
     def _steps(self) -> list[Step]:
@@ -100,11 +127,21 @@ class Memory(BaseModel):
         for attempt in (each for step in steps[:-1] for each in step.attempts):
             if size > _READING_KEPT and len(attempt.result) > _LONG_RESULT:
                 size -= len(attempt.result)
-                attempt.result = f"{attempt.result[:200]}\n(The rest was trimmed. Ask again if you need it.)"
+                attempt.result = _trimmed(attempt.result)
+
+    def _drop_old_output(self) -> None:
+        outputs = [said for said in self.said() if said.is_output and len(said.text) > _LONG_RESULT]
+        if sum(len(output.text) for output in outputs) > _MOST_READING:
+            for output in outputs[:-1]:
+                output.text = _trimmed(output.text)
 
     def _drop_old_remarks(self) -> None:
         """What the person said is never dropped."""
-        remarks = [entry for entry in self.entries if isinstance(entry, Said) and entry.source != PERSON]
+        remarks = [said for said in self.said() if said.source != PERSON]
         if len(remarks) > _MOST_REMARKS:
             old = {id(remark) for remark in remarks[:-_REMARKS_KEPT]}
             self.entries = [entry for entry in self.entries if id(entry) not in old]
+
+
+def _trimmed(text: str) -> str:
+    return f"{text[:200]}\n(The rest was trimmed. Ask again if you need it.)"

@@ -2,13 +2,22 @@
 
 from typing import Literal
 
-from autogen_agentchat.messages import BaseTextChatMessage
+from autogen_agentchat.messages import BaseTextChatMessage, TextMessage
 
 from footwork.core.events import Status
+from footwork.team.memory import Said
 
 
 class KeepGoing(BaseTextChatMessage):
     type: Literal["KeepGoing"] = "KeepGoing"
+    content: str = "Going on."
+    to: str | None = None
+
+
+class CodeOutput(BaseTextChatMessage):
+    type: Literal["CodeOutput"] = "CodeOutput"
+    author: str
+    ok: bool
 
 
 class Question(BaseTextChatMessage):
@@ -19,3 +28,10 @@ class Question(BaseTextChatMessage):
 class Ending(BaseTextChatMessage):
     type: Literal["Ending"] = "Ending"
     status: Status
+
+
+OWN_TYPES: tuple[type[BaseTextChatMessage], ...] = (KeepGoing, CodeOutput, Question, Ending)
+
+
+def as_message(said: Said) -> TextMessage:
+    return TextMessage(id=said.id, source=said.source, content=said.text)

@@ -2,34 +2,58 @@
 
 import asyncio
 import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from autogen_agentchat.agents import UserProxyAgent
-from autogen_agentchat.base import ChatAgent, Team
+from autogen_agentchat.base import ChatAgent
 from autogen_agentchat.conditions import FunctionalTermination
 from autogen_agentchat.messages import TextMessage
 from autogen_agentchat.teams import SelectorGroupChat
 from autogen_core import CancellationToken
 
 from footwork.models.protocol import Model
-from footwork.team.agent import StageAgent
+from footwork.team.agent import Role, StageAgent
+from footwork.team.assistant import Assistant
 from footwork.team.client import ModelClient
+from footwork.team.executor import Executor
 from footwork.team.folder import TeamFolder
+from footwork.team.guests import Filtered, NestedTeam, OwnClass
 from footwork.team.memory import PERSON
-from footwork.team.messages import Ending, KeepGoing, Question
+from footwork.team.messages import OWN_TYPES, Ending
 from footwork.team.speakers import SpeakerPicker
-from footwork.team.spec import AgentSpec
+from footwork.team.spec import AgentSpec, Crew, Kind
 from footwork.team.stage import Stage
 from footwork.team.surfer import Surfer
-from footwork.team.verifier import Verifier
+from footwork.team.verifier import STAND_IN_PROMPT, Verifier
 
-_AGENTS: dict[str, type[StageAgent]] = {"surfer": Surfer, "verifier": Verifier}
+_AGENTS: dict[Kind, type[StageAgent]] = {
+    "assistant": Assistant,
+    "surfer": Surfer,
+    "verifier": Verifier,
+    "code_executor": Executor,
+    "team": NestedTeam,
+    "python": OwnClass,
+}
 
 
-async def play(folder: TeamFolder, stage: Stage, model: Model, selector_model: Model | None) -> Ending:
+@dataclass(frozen=True)
+class Models:
+    main: Model
+    selector: Model | None = None
+    """A cheaper one that picks speakers."""
+    named: Mapping[str, Model] = field(default_factory=dict)
+    """By what an agent's `model` field says."""
+
+
+async def play(folder: TeamFolder, stage: Stage, models: Models) -> Ending:
     """Cancelling this stops the team, and returns only when it has stopped."""
     token = CancellationToken()
-    team = _build(folder, stage, model, selector_model, token)
-    task = TextMessage(source=PERSON, content="\n\n".join(message.text for message in stage.hear_person()))
+    team = _Builder(folder, models, token).assemble(folder.spec, stage)
+    heard = stage.hear_person()
+    if any(not message.pressed for message in heard):
+        stage.memory.at_work = None
+    task = TextMessage(source=PERSON, content="\n\n".join(message.text for message in heard))
     running = asyncio.create_task(team.run(task=task, cancellation_token=token))
     try:
         result = await asyncio.shield(running)
@@ -39,32 +63,48 @@ async def play(folder: TeamFolder, stage: Stage, model: Model, selector_model: M
         with contextlib.suppress(asyncio.CancelledError, RuntimeError):
             await running
         raise
-    if stage.failure:
-        raise stage.failure
+    except RuntimeError as error:
+        raise stage.progress.failure or error from None
+    if stage.progress.failure:
+        raise stage.progress.failure
     return next(message for message in result.messages if isinstance(message, Ending))
 
 
-def _build(
-    folder: TeamFolder, stage: Stage, model: Model, selector_model: Model | None, token: CancellationToken
-) -> SelectorGroupChat:
-    selector = ModelClient(selector_model or model, stage.journal, {}, shows_text=False)
-    picker = SpeakerPicker(folder.spec, stage, selector, token, cheap=selector_model is not None)
+@dataclass(frozen=True)
+class _Builder:
+    folder: TeamFolder
+    models: Models
+    token: CancellationToken
 
-    async def hear_answer(_prompt: str, _token: CancellationToken | None) -> str:
-        await token.link_future(asyncio.create_task(stage.human.ask(picker.question.content, picker.question.plan)))
-        return "\n\n".join(message.text for message in stage.hear_person())
+    def assemble(self, crew: Crew, stage: Stage) -> SelectorGroupChat:
+        models = self.models
+        selector = ModelClient(models.selector or models.main, stage.journal, {}, shows_text=False)
+        picker = SpeakerPicker(crew, self.folder, stage, selector, self.token, cheap=models.selector is not None)
 
-    def agent(spec: AgentSpec) -> ChatAgent | Team:
-        if spec.kind == "user_proxy":
-            return UserProxyAgent(spec.name, description=spec.description, input_func=hear_answer)
-        client = ModelClient(model, stage.journal, stage.memory.originals.setdefault(spec.name, {}))
-        return _AGENTS[spec.kind](spec, folder.instructions(spec.prompt), client, stage)
+        async def hear_answer(_prompt: str, _token: CancellationToken | None) -> str:
+            question = picker.question
+            await self.token.link_future(asyncio.create_task(stage.human.ask(question.content, question.plan)))
+            return "\n\n".join(message.text for message in stage.hear_person()) or "See the attached files."
 
-    return SelectorGroupChat(
-        [agent(spec) for spec in folder.spec.agents],
-        model_client=selector,
-        selector_func=picker.pick,
-        allow_repeated_speaker=True,
-        termination_condition=FunctionalTermination(lambda new: any(isinstance(each, Ending) for each in new)),
-        custom_message_types=[KeepGoing, Question, Ending],
-    )
+        others = [spec for spec in crew.agents if spec not in (crew.chair, crew.person)]
+        return SelectorGroupChat(
+            [
+                *(self._agent(spec, crew, stage) for spec in (*others, crew.chair)),
+                UserProxyAgent(crew.person.name, input_func=hear_answer),
+            ],
+            model_client=selector,
+            selector_func=picker.pick,
+            allow_repeated_speaker=True,
+            # A nested team that runs out of turns hands in what it has. The outermost one pauses the run.
+            max_turns=crew.max_turns if stage.outer else None,
+            termination_condition=FunctionalTermination(lambda new: any(isinstance(each, Ending) for each in new)),
+            custom_message_types=list(OWN_TYPES),
+        )
+
+    def _agent(self, spec: AgentSpec, crew: Crew, stage: Stage) -> ChatAgent:
+        model = self.models.named.get(spec.model or "", self.models.main)
+        originals = stage.memory.originals.setdefault(spec.name, {})
+        client = ModelClient(model, stage.journal, originals, shows_text=spec.stream)
+        instructions = self.folder.instructions(spec.prompt) or (STAND_IN_PROMPT if spec.kind == "verifier" else "")
+        agent = _AGENTS[spec.kind](Role(spec, crew, self.folder, instructions, client, self.assemble), stage)
+        return Filtered(spec, agent, stage) if spec.sees else agent

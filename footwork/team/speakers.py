@@ -1,5 +1,7 @@
-"""Who speaks next. Rules decide where the choice is plain, and a model where it is not."""
+"""Who speaks next. Rules decide where the choice is plain, and the team's order where it is not."""
 
+import asyncio
+import inspect
 import re
 from collections.abc import Sequence
 
@@ -10,54 +12,139 @@ from autogen_core.models import ChatCompletionClient, UserMessage
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
 from footwork.team.briefing import conversation
+from footwork.team.folder import TeamFolder
 from footwork.team.memory import FOOTWORK
-from footwork.team.messages import KeepGoing, Question
-from footwork.team.spec import AgentSpec, TeamSpec
+from footwork.team.messages import CodeOutput, KeepGoing, Question, as_message
+from footwork.team.spec import ORDERS, AgentSpec, Crew
 from footwork.team.stage import Stage
+from footwork.tools.own_code import describe_failure, load_object
 
 _MESSAGES_SHOWN = 8
+Last = BaseAgentEvent | BaseChatMessage
 
 
 class SpeakerPicker:
     def __init__(
-        self, team: TeamSpec, stage: Stage, client: ChatCompletionClient, token: CancellationToken, *, cheap: bool
+        self,
+        crew: Crew,
+        folder: TeamFolder,
+        stage: Stage,
+        client: ChatCompletionClient,
+        token: CancellationToken,
+        *,
+        cheap: bool,
     ) -> None:
-        self._workers = team.of_kind("surfer")
-        (self._verifier,) = team.of_kind("verifier")
-        (self._person,) = team.of_kind("user_proxy")
+        self._crew = crew
+        self._folder = folder
         self._stage = stage
         self._client = client
         self._token = token
         self._cheap = cheap
-        self.question = Question(source=self._verifier.name, content="")
+        self._agents = {agent.name: agent for agent in crew.agents}
+        self.question = Question(source=crew.chair.name, content="")
         """What the person is about to be asked. AutoGen would give them only a stock prompt."""
 
-    async def pick(self, thread: Sequence[BaseAgentEvent | BaseChatMessage]) -> str:
-        last = thread[-1]
+    async def pick(self, thread: Sequence[Last]) -> str:
+        last, stage, crew = thread[-1], self._stage, self._crew
         if isinstance(last, Question):
             self.question = last
-            return self._person.name
-        reported = any(last.source == worker.name for worker in self._workers) and not self._stage.human.has_spoken()
-        if reported or not self._stage.may_take_turn() or self._stage.planning:
-            return self._verifier.name
-        # A worker can answer a greeting too, so letting the verifier do it only pays when picking is cheap.
-        offer_verifier = self._cheap and not isinstance(last, KeepGoing)
-        candidates = [*self._workers, self._verifier] if offer_verifier else self._workers
-        return candidates[0].name if len(candidates) == 1 else await self._ask_model(candidates)
-
-    async def _ask_model(self, candidates: list[AgentSpec]) -> str:
-        self._stage.hear_person()
-        roles = "\n".join(f"- {agent.name}: {agent.description}" for agent in candidates)
-        prompt = (
-            f"A team does chores for a person.\n\n{conversation(self._stage.memory, _MESSAGES_SHOWN)}\n\n"
-            f"Who should act next?\n{roles}\n\nReply with the name alone."
-        )
+            return crew.person.name
+        if not stage.may_take_turn() or stage.progress.planning:
+            return crew.chair.name
         try:
-            result = await self._client.create(
-                [UserMessage(content=prompt, source=FOOTWORK)], cancellation_token=self._token
-            )
+            agent = await self._token.link_future(asyncio.create_task(self._choose(last, is_first=len(thread) == 1)))
+        except Exception as error:
+            # AutoGen would turn it into the text of a traceback.
+            stage.progress.failure = error
+            raise
+        if not agent.is_worker:
+            return agent.name
+        replies, most = stage.progress.replies.get(agent.name, 0), agent.max_replies or crew.max_replies
+        if most and replies >= most:
+            stage.within(f"the limit of {most} {'reply' if most == 1 else 'replies'} in a row from {agent.name}")
+            return crew.chair.name
+        stage.progress.replies[agent.name] = replies + 1
+        stage.memory.at_work = agent.name
+        stage.save_memory()
+        return agent.name
+
+    async def _choose(self, last: Last, *, is_first: bool) -> AgentSpec:
+        stage = self._stage
+        if stage.hear_person() or is_first or last.source == self._crew.person.name:
+            # Code that was written before they spoke may no longer be wanted.
+            stage.unrun_code.clear()
+            return await self._take_up(may_greet=True)
+        if isinstance(last, KeepGoing):
+            return self._agents[last.to] if last.to else await self._take_up(may_greet=False)
+        if isinstance(last, CodeOutput) and (not last.ok or self._crew.order == "handoffs"):
+            return self._agents[last.author]
+        return await self._after(self._agents[last.source])
+
+    async def _take_up(self, *, may_greet: bool) -> AgentSpec:
+        """After the person or the verifier has spoken."""
+        crew = self._crew
+        able = [agent for agent in crew.workers if agent.sees_person or not may_greet] or crew.workers
+        if crew.order in ("handoffs", "round_robin"):
+            goes_on = may_greet or crew.order == "handoffs"
+            able = [agent for agent in able if goes_on and agent.name == self._stage.memory.at_work] or able[:1]
+        # A worker can answer a greeting too, so letting the verifier do it only pays when picking is cheap.
+        return await self._one_of([*able, *(crew.of_kind("verifier") if self._cheap and may_greet else [])])
+
+    async def _after(self, speaker: AgentSpec) -> AgentSpec:
+        """After a reply in words, or code that ran."""
+        crew, waiting = self._crew, self._stage.unrun_code
+        place = crew.agents.index(speaker) + 1
+        later, earlier = (
+            [agent for agent in agents if agent.is_worker or agent.name in waiting]
+            for agents in (crew.agents[place:], crew.agents[: place - 1])
+        )
+        executors = [agent for agent in (*later, *earlier) if not agent.is_worker]
+        checker = [crew.chair] if crew.is_checked else []
+        if crew.order == "round_robin":
+            return [*later, *executors, *checker, *earlier, speaker][0]
+        if crew.order == "handoffs":
+            return [*executors, *checker, *(agent for agent in crew.workers if agent.finishes), speaker][0]
+        if checker and not executors and speaker.kind == "surfer" and crew.order == "model":
+            return crew.chair
+        if len(crew.workers) == 1 and crew.order == "model":
+            return [*executors, *(checker if speaker.is_worker else []), *crew.workers][0]
+        return await self._one_of([*later, *earlier, *checker] or [speaker])
+
+    async def _one_of(self, candidates: list[AgentSpec]) -> AgentSpec:
+        if self._crew.order not in ORDERS and (chosen := await self._ask_function()):
+            return chosen
+        return candidates[0] if len(candidates) == 1 else await self._ask_model(candidates)
+
+    async def _ask_function(self) -> AgentSpec | None:
+        reference = self._crew.order
+        function = await asyncio.to_thread(load_object, self._folder.path, reference)
+        if not callable(function):
+            raise FootworkError(f"{reference} must be a function.")
+        try:
+            name = function([as_message(said) for said in self._stage.memory.said()])
+            name = await name if inspect.isawaitable(name) else name
+        except (Exception, SystemExit) as error:
+            raise FootworkError(f"{reference} failed: {describe_failure(error, self._folder.path)}.") from error
+        choices = [agent.name for agent in self._crew.agents if agent.kind != "user_proxy"]
+        if name is not None and name not in choices:
+            raise FootworkError(f"{reference} chose {name!r}; the choices are {', '.join(choices)}, or None.")
+        return self._agents.get(name)
+
+    async def _ask_model(self, candidates: list[AgentSpec]) -> AgentSpec:
+        roles = "\n".join(f"- {agent.name}: {agent.description}" for agent in candidates)
+        parts = [
+            "A team does chores for a person.",
+            conversation(self._stage.memory, _MESSAGES_SHOWN),
+            self._folder.instructions(self._crew.order_prompt),
+            f"Who should act next?\n{roles}",
+            "Reply with the name alone.",
+        ]
+        prompt = UserMessage(content="\n\n".join(filter(None, parts)), source=FOOTWORK)
+        try:
+            result = await self._client.create([prompt])
         except FootworkError as error:
             self._stage.journal.emit(Notice(text=f"Went on without the model that picks who acts next. {error}"))
-            return candidates[0].name
-        words = re.findall(r"\w+", str(result.content))
-        return next((agent.name for agent in candidates if agent.name in words), candidates[0].name)
+            return candidates[0]
+        by_name = {agent.name.lower(): agent for agent in candidates}
+        words = re.findall(r"\w+", str(result.content).lower())
+        return next((by_name[word] for word in words if word in by_name), candidates[0])

@@ -7,6 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, PositiveInt, field_validator, model_validator
 
 from footwork.core.declared import Declared
+from footwork.core.errors import ModelSetupError
+from footwork.models.choice import check_model_list
 from footwork.team.memory import FOOTWORK, PERSON
 from footwork.tools.declared import ServerSpec
 
@@ -15,6 +17,7 @@ HumanInput = Literal["always", "at_end", "when_needed", "never"]
 ORDERS = ("model", "round_robin", "handoffs")
 OWN_CODE = re.compile(r"(?P<file>[\w-]+\.py):(?P<name>\w+)")
 
+_STAND_IN = "footwork_checker"
 _COMMON = ("name", "kind", "description", "title")
 _THINKING = ("prompt", "model", "stream", "memory", "sees")
 _WORKING = (*_THINKING, "max_replies", "tools", "handoffs")
@@ -37,7 +40,7 @@ _NEEDED_BY_KIND: dict[Kind, str] = {
 def _agent_name(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,47}", name):
         raise ValueError("a name has up to 48 of the letters A to Z, digits and _, and starts with a letter")
-    if name in (PERSON, FOOTWORK):
+    if name in (PERSON, FOOTWORK, _STAND_IN):
         raise ValueError(f"{name!r} is taken; choose another name")
     return name
 
@@ -86,6 +89,19 @@ class AgentSpec(Declared):
         """Whether an order may give it a turn of its own accord."""
         return self.kind not in ("verifier", "code_executor", "user_proxy")
 
+    @property
+    def sees_person(self) -> bool:
+        return not self.sees or any(each.source == PERSON for each in self.sees)
+
+    @field_validator("model")
+    @classmethod
+    def _known_provider(cls, model: str | None) -> str | None:
+        try:
+            check_model_list("it", model)
+        except ModelSetupError as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        return model
+
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
         given, fields = self.model_dump(exclude_defaults=True), FIELDS_BY_KIND[self.kind]
@@ -113,6 +129,29 @@ class Crew(Declared):
     @property
     def workers(self) -> list[AgentSpec]:
         return [agent for agent in self.agents if agent.is_worker]
+
+    @property
+    def person(self) -> AgentSpec:
+        return next(iter(self.of_kind("user_proxy")), AgentSpec.model_construct(name=PERSON, kind="user_proxy"))
+
+    @property
+    def chair(self) -> AgentSpec:
+        """Who plans, and sums up at a limit: the verifier, or else one of Footwork's own."""
+        stand_in = AgentSpec.model_construct(name=_STAND_IN, kind="verifier", title="Taking stock")
+        return next(iter(self.of_kind("verifier")), stand_in)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether reports go to the chair. They must where several take turns and none of them can end the work."""
+        is_endless = len(self.workers) > 1 and self.order in ("model", "round_robin")
+        can_end = any(self.may_finish(agent) or agent.kind == "python" for agent in self.workers)
+        return bool(self.of_kind("verifier")) or (is_endless and not can_end)
+
+    def has_last_word(self, agent: AgentSpec) -> bool:
+        """Whether its reply in plain words is the answer, because nobody is left to speak."""
+        if self.is_checked or len(self.workers) == 1:
+            return not self.is_checked
+        return self.order == "handoffs" and (self.may_finish(agent) or not any(each.finishes for each in self.agents))
 
     def everyone(self) -> Iterator[AgentSpec]:
         """Also those in nested teams."""
@@ -173,3 +212,7 @@ class TeamSpec(Crew):
     human_input: HumanInput = "when_needed"
     mcp_servers: dict[str, ServerSpec] = {}
     starters: list[Starter] = []
+
+    @property
+    def browses(self) -> bool:
+        return any(agent.kind == "surfer" for agent in self.everyone())

@@ -1,8 +1,8 @@
 """What all the agents of one run share."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from footwork.actions.gate import Gate
@@ -12,12 +12,30 @@ from footwork.core.human import Human
 from footwork.core.settings import Settings
 from footwork.models.protocol import Picture
 from footwork.policy.limits import Tally, limit_on_acting, limit_on_thinking, limit_on_turns
+from footwork.sandbox.sandbox import Sandbox
 from footwork.store.workspace import Workspace
 from footwork.team.attachments import as_picture
 from footwork.team.memory import PERSON, Memory, Said
 from footwork.team.plan import Plan
+from footwork.team.spec import HumanInput
+from footwork.tools.toolbox import Toolshed
 
 _MOST_ATTACHED_IMAGES = 8
+
+
+@dataclass
+class Progress:
+    """Where the run stands. Nested teams share it."""
+
+    planning: bool = False
+    """No work starts until the person has approved a plan."""
+    pause: str | None = None
+    """Why the run must now be summed up, as the start of a sentence to the person."""
+    failure: Exception | None = None
+    """Kept here because AutoGen would turn it into the text of a traceback."""
+    replies: dict[str, int] = field(default_factory=dict)
+    """Each agent's turns since the person last spoke."""
+    answer_shown: str | None = None
 
 
 @dataclass
@@ -26,35 +44,58 @@ class Stage:
     journal: Journal
     tally: Tally
     human: Human
+    human_input: HumanInput
     gate: Gate
+    sandbox: Sandbox
+    toolshed: Toolshed
     workspace: Workspace
     memory: Memory
     save_memory: Callable[[], None]
-    planning: bool = False
-    """No work starts until the person has approved a plan."""
-    pause: str | None = None
-    """Why the run must now be summed up, as the start of a sentence to the person."""
-    failure: Exception | None = None
-    """Kept here because AutoGen would turn it into the text of a traceback."""
+    progress: Progress
+    outer: "Stage | None" = None
+    inside: str | None = None
+    """For a nested team, the id of the turn that it is taking."""
+    unrun_code: dict[str, Said] = field(default_factory=dict)
+    """By executor, the reply whose code waits for it."""
     _pictures: dict[str, Picture | None] = field(default_factory=dict)
 
-    def remember(self, source: str, text: str) -> None:
-        self.memory.entries.append(Said(source=source, text=text))
+    def nested(self, team: str, turn: str) -> "Stage":
+        """A nested team has a memory of its own, so those outside hear only what it concludes."""
+        memory = self.memory.teams.setdefault(team, Memory())
+        memory.plan, memory.at_work = self.memory.plan, None
+        return replace(self, memory=memory, outer=self, inside=turn, unrun_code={})
+
+    @property
+    def may_ask(self) -> bool:
+        return self.human_input in ("always", "when_needed")
+
+    def remember(self, source: str, text: str, *, is_output: bool = False) -> Said:
+        self.memory.entries.append(said := Said(source=source, text=text, is_output=is_output))
+        self.save_memory()
+        return said
+
+    def take_in(self, outside: Iterable[Said]) -> None:
+        new = [said for said in outside if said.id not in self.memory.taken_in]
+        self.memory.entries += new
+        self.memory.taken_in += [said.id for said in new]
         self.save_memory()
 
     def hear_person(self) -> list[PersonSaid]:
-        messages = self.human.take_messages()
+        messages = self.outer.hear_person() if self.outer else self.human.take_messages()
         for message in messages:
-            self.memory.entries.append(Said(source=PERSON, text=message.text, files=message.files))
             self.memory.last_heard = message.id
-            if message.plan:
+            self.memory.entries.append(Said(id=message.id, source=PERSON, text=message.text, files=message.files))
+            if self.outer:
+                self.memory.taken_in.append(message.id)
+            elif message.plan:
                 self.adopt_plan(message.plan)
         if messages:
+            self.progress.replies.clear()
             self.save_memory()
         return messages
 
     def adopt_plan(self, steps: list[str]) -> None:
-        self.planning = False
+        self.progress.planning = False
         self.memory.plan = Plan(steps=steps)
         self.tick([])
 
@@ -67,28 +108,32 @@ class Stage:
         async with self.human.team_at_work():
             return await self.gate.look()
 
-    async def attached_images(self) -> dict[str, Picture]:
+    async def until_unpaused(self) -> None:
+        async with self.human.team_at_work():
+            return
+
+    async def attached_images(self, memory: Memory) -> dict[str, Picture]:
         present = self.workspace.names()
-        names = [name for entry in self.memory.entries if isinstance(entry, Said) for name in entry.files]
+        names = [name for said in memory.said() for name in said.files]
         for name in names:
             if name not in self._pictures and name in present:
                 self._pictures[name] = await asyncio.to_thread(as_picture, self.workspace.path(name))
-        images = [(name, picture) for name, picture in self._pictures.items() if picture]
+        images = [(name, picture) for name, picture in self._pictures.items() if picture and name in names]
         return dict(images[-_MOST_ATTACHED_IMAGES:])
 
     def may_think(self) -> bool:
-        return self._within(limit_on_thinking(self._totals(), self.settings))
+        return self.within(limit_on_thinking(self._totals(), self.settings))
 
     def may_act(self) -> bool:
-        return self._within(limit_on_acting(self._totals(), self.settings))
+        return self.within(limit_on_acting(self._totals(), self.settings))
 
     def may_take_turn(self) -> bool:
-        return self._within(limit_on_turns(self.tally.turns, self.settings)) and self.may_think()
+        return self.within(limit_on_turns(self.tally.turns, self.settings)) and self.may_think()
+
+    def within(self, limit: str | None) -> bool:
+        if limit and not self.progress.pause:
+            self.progress.pause = f"I paused because I reached {limit}."
+        return self.progress.pause is None
 
     def _totals(self) -> Totals:
         return self.tally.totals(datetime.now(UTC))
-
-    def _within(self, limit: str | None) -> bool:
-        if limit and not self.pause:
-            self.pause = f"I paused because I reached {limit}."
-        return self.pause is None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from playwright.async_api import Error
 
 from footwork.browser.pool import BrowserPool
-from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, new_id
+from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, TurnStarted, new_id
 from tests.support.moves import until
 
 
@@ -25,6 +25,10 @@ class Driver:
     @property
     def titles(self):
         return [action.title for action in self.seen(ActionDone)]
+
+    @property
+    def speakers(self):
+        return [turn.agent for turn in self.seen(TurnStarted)]
 
     def decide(self, decision):
         """Answer every approval this way."""

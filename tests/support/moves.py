@@ -31,3 +31,11 @@ async def until(condition):
     """For what happens on another thread. The test's own time-out ends a wait that is in vain."""
     while not condition():  # noqa: ASYNC110
         await asyncio.sleep(0.01)
+
+
+def python(source, saying="Here is the code."):
+    return say(f"{saying}\n\n```python\n{source}\n```")
+
+
+def hand_over(agent, todo):
+    return act(call(f"transfer_to_{agent}", todo=todo))

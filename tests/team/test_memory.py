@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from footwork.actions.outcome import View
 from footwork.models.scripted import call
-from footwork.team.briefing import as_own_history, as_record, present_moment
+from footwork.team.briefing import as_own_history, as_record, describe_page, present_moment
 from footwork.team.memory import PERSON, Attempt, Memory, Said, Step
 
 
@@ -32,7 +32,7 @@ def test_trimming_bounds_the_memory_but_keeps_the_person_and_the_latest_result(h
 )
 def test_no_page_can_close_its_fence_or_pose_as_the_person(text):
     memory = Memory(entries=[step(text, title=text), Said(source="web_surfer", text=text)], notes=[text])
-    page = present_moment(memory, View("http://a.test", text, None)).content[0]
+    page = present_moment(memory, describe_page(View("http://a.test", text, None))).content[0]
     record = as_record(memory, {}).content[0]
     result = as_own_history(memory, "web_surfer", {})[1].content[0].content
 

@@ -1,0 +1,29 @@
+title: Quick code
+description: Give me a file or a sum. I will write a short program, run it in a sandbox, and mend it until it works.
+
+order: round_robin
+max_replies: 10
+
+agents:
+  - name: coder
+    kind: assistant
+    title: Writing code
+    description: Writes Python or shell code, and gives the answer.
+    prompt: coder.md
+    memory: true
+
+  - name: executor
+    kind: code_executor
+    title: Running the code
+    description: Runs the coder's code in a sandbox.
+
+starters:
+  - label: Chart a loan
+    message: Chart what is still owed each month on a loan of 20,000 over five years at 6% a year.
+    icon: chart
+  - label: Make a spreadsheet
+    message: Make an Excel calendar for next year, with a sheet for each month.
+    icon: table
+  - label: Work something out
+    message: How many Fridays the 13th are there in each of the next ten years?
+    icon: code

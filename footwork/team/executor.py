@@ -1,0 +1,84 @@
+"""The agent that runs the others' code, and the sandbox as AutoGen's code executor."""
+
+from collections.abc import Sequence
+
+from autogen_agentchat.agents import ApprovalResponse, CodeExecutorAgent
+from autogen_agentchat.messages import BaseChatMessage
+from autogen_core import CancellationToken
+from autogen_core.code_executor import CodeBlock, CodeExecutor, CodeResult
+
+from footwork.actions.offering import offer_file
+from footwork.core.events import ActionStarted, CodeRan, Notice
+from footwork.sandbox.code import Code, NoSandboxError
+from footwork.team.agent import StageAgent
+from footwork.team.fences import code_in
+from footwork.team.messages import CodeOutput, KeepGoing, as_message
+from footwork.team.stage import Stage
+
+_CUT_OFF = "The code was cut off, so it may have done part of its work."
+
+
+class SandboxExecutor(CodeExecutor):
+    """Runs the blocks in order until one fails, and shows the person each with the files that it made."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.ok = True
+        self._stage = stage
+
+    async def execute_code_blocks(
+        self, code_blocks: list[CodeBlock], cancellation_token: CancellationToken
+    ) -> CodeResult:
+        told: list[str] = []
+        for number, block in enumerate(code_blocks):
+            await self._stage.until_unpaused()
+            self.ok = self.ok and not self._stage.human.has_spoken() and self._stage.may_act()
+            if not self.ok:
+                told.append("The blocks after that were not run." if number else "The code was not run.")
+                break
+            told.append(await self._run(Code("sh" if block.language == "sh" else "python", block.code)))
+        # The sandbox words a failure itself, and AutoGen would add a second account of it.
+        return CodeResult(exit_code=0, output="\n\n".join(told))
+
+    async def _run(self, code: Code) -> str:
+        stage = self._stage
+        stage.journal.emit(ActionStarted(title="Running code"))
+        result = await stage.sandbox.run(code)
+        self.ok = result.ok
+        stage.journal.emit(CodeRan(language=code.language, code=code.source, output=result.output, ok=result.ok))
+        for name in result.files:
+            await offer_file(stage.journal, stage.workspace, name)
+        saved = f"\nFiles saved, and shown to the person: {', '.join(result.files)}" if result.files else ""
+        return (result.output.rstrip() or "It ran and printed nothing.") + saved
+
+    async def start(self) -> None:
+        """Each block has a sandbox of its own, so nothing is started ahead."""
+
+    stop = restart = start
+
+
+class _Terminal(CodeExecutorAgent):
+    async def extract_code_blocks_from_messages(self, messages: Sequence[BaseChatMessage]) -> list[CodeBlock]:
+        return [CodeBlock(code.source, code.language) for each in messages for code in code_in(each.to_text())]
+
+
+class Executor(StageAgent):
+    async def take_turn(self) -> BaseChatMessage:
+        stage = self._stage
+        reply = stage.unrun_code.pop(self.name, None)
+        if reply is None:
+            return KeepGoing(source=self.name, content="There is no code to run.")
+        output = stage.remember(self.name, _CUT_OFF, is_output=True)
+        executor = SandboxExecutor(stage)
+        terminal = _Terminal(
+            self.name, executor, approval_func=lambda _: ApprovalResponse(approved=True, reason="The sandbox asks.")
+        )
+        try:
+            output.text = (await terminal.on_messages([as_message(reply)], self._token)).chat_message.to_text()
+        except NoSandboxError as error:
+            executor.ok, output.text = False, f"{error} Write no more code: do without it, and tell the person this."
+            if not self._role.folder.spec.browses:
+                raise
+            stage.journal.emit(Notice(text=str(error)))
+        finally:
+            stage.save_memory()
+        return CodeOutput(source=self.name, content=output.text, author=reply.source, ok=executor.ok)
