@@ -49,7 +49,7 @@ async def _run(chats: Chats, task: str, team: str, files: list[Path], show: Call
     chat.log.subscribers.append(hear)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
-    warming = asyncio.create_task(chats.warm())
+    warming = asyncio.create_task(chats.warm(browser=chats.teams.load(team).spec.browses))
     try:
         await chat.say(task, [Attachment(path.name, path) for path in files])
         assert chat.run is not None
