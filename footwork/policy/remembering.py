@@ -10,6 +10,8 @@ from footwork.policy.secrets import Secrets
 
 MEMORY_TOOLS = ("remember", "forget")
 LONGEST_FACT = 300
+# A longer message is likely to hold an email or a page that someone else wrote.
+_LONGEST_UNPASTED = 400
 
 _SECRET_WORD = re.compile(
     r"pass ?(?:w(?:or)?d|wort|code|phrase)|kennwort|wachtwoord|mot de passe|contraseña|hasło"
@@ -70,7 +72,7 @@ def has_seen_outside(history: Sequence[Event], agent: str, *, trusts_teammates: 
     def is_from_inside(event: Event) -> bool:
         match event:
             case PersonSaid():
-                return not event.files
+                return not event.files and len(event.text) <= _LONGEST_UNPASTED
             case ActionDone():
                 return event.tool in MEMORY_TOOLS
             case TurnStarted():

@@ -76,11 +76,15 @@ class Server:
             async with asyncio.timeout(self._seconds):
                 offered = await self._connection.ask(_greet)
         except (LostError, TimeoutError, *_BAD_REPLY) as error:
+            self._connection.end()
             cause = shorten(self._discreet(error), 400) or f"it did not answer in {self._seconds:g} seconds"
             raise FootworkError(
                 f"The MCP server {self._name} could not be started: {cause.rstrip('.')}; "
                 f"check its entry in {self._folder / 'team.yaml'}."
             ) from None
+        except asyncio.CancelledError:
+            self._connection.end()
+            raise
         names = [each.name for each in offered]
         for name in self._spec.read_only if isinstance(self._spec.read_only, list) else ():
             if name not in names:
