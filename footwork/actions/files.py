@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from footwork.actions.action import Action, AnyAction, Step, called, said
 from footwork.browser import mouse
+from footwork.browser.downloads import TOO_LARGE
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.fetching import fetch
+from footwork.browser.fetching import TooLargeError, fetch
 from footwork.browser.lines import quoted
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
@@ -73,8 +74,11 @@ async def download(call: Download, step: Step) -> None:
     if not address.startswith("http"):
         raise ActionError("It does not point to a file on the web.", "Click it instead.")
     step.announce("Saved", "save", f"a file from {site_name(address)}")
-    fetched = await fetch(step.session, web_address(address))
-    await step.session.downloads.keep(fetched.name, fetched.content)
+    downloads = step.session.downloads
+    try:
+        await downloads.keep(lambda file: fetch(step.session, web_address(address), file, downloads.largest))
+    except TooLargeError:
+        raise ActionError(f"The file is {TOO_LARGE}, so none of it was kept.", "Look for a smaller one.") from None
 
 
 ACTIONS: list[AnyAction] = [

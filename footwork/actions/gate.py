@@ -10,6 +10,7 @@ from footwork.actions import choosing, dialogs, files, keys, looking, moving, po
 from footwork.actions.action import AnyAction, Step
 from footwork.actions.intents import declare
 from footwork.actions.logins import discreet_outcome, discreet_view, login_remarks
+from footwork.actions.offering import offer_files
 from footwork.actions.outcome import Outcome, View
 from footwork.actions.report import Report, report_on_files, report_on_page, title_of
 from footwork.browser import pictures
@@ -24,7 +25,7 @@ from footwork.browser.snapshot import Box, Observation
 from footwork.browser.view_text import view_text
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, FileSaved, Journal, Notice
+from footwork.core.events import ActionDone, Journal, Notice
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.policy.addresses import RefusedAddressError
@@ -109,7 +110,7 @@ class Gate:
     async def _look(self) -> View | None:
         seen, problem = await self._observe(may_reuse=True)
         self._fresh_until = 0
-        saved, _ = self._take_downloads()
+        saved, _ = await self._take_downloads()
         news = self._take_news()
         for text in [*([problem.problem] if problem else []), *news]:
             self._journal.emit(Notice(text=text))
@@ -206,7 +207,7 @@ class Gate:
         report = report_on_page(step, before, after) if after and action.effect != "reads" else Report()
         if report.for_model and before is self._shown:
             self._shown = after  # The next view need not repeat what this result tells.
-        report_on_files(step, *self._take_downloads(), report)
+        report_on_files(step, *await self._take_downloads(), report)
         for news in self._take_news():
             report.tell(news, news)
         ok = step.ok and not problem
@@ -241,10 +242,9 @@ class Gate:
             box = next((item.box for item in seen.page.items if item.ref == step.target.control.ref), None)
         return await asyncio.to_thread(pictures.for_person, seen.screenshot, seen.page.items, box)
 
-    def _take_downloads(self) -> tuple[list[str], list[str]]:
+    async def _take_downloads(self) -> tuple[list[str], list[str]]:
         saved, failed = self._session.downloads.take()
-        for name in saved:
-            self._journal.emit(FileSaved(name=name))
+        await offer_files(self._journal, self._workspace, saved)
         return saved, failed
 
     def _take_news(self) -> list[str]:

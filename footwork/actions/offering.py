@@ -1,11 +1,22 @@
 """Offering a file of the workspace to the person: a picture as a picture, and a table as a table."""
 
 import base64
+from collections.abc import Iterable
 from contextlib import suppress
 
 from footwork.actions.documents.surveys import survey_of
 from footwork.core.events import FileSaved, Journal, TableHead
 from footwork.store.workspace import Workspace
+
+
+async def offer_files(journal: Journal, workspace: Workspace, names: Iterable[str]) -> None:
+    waiting = iter(names)
+    try:
+        for name in waiting:
+            await offer_file(journal, workspace, name)
+    finally:
+        for name in waiting:
+            journal.emit(FileSaved(name=name))
 
 
 async def offer_file(journal: Journal, workspace: Workspace, name: str) -> None:

@@ -1,45 +1,119 @@
-"""Fetch a file with the chat's cookies, for files that the browser would show and not save."""
+"""Fetch a file with the chat's cookies, for files that the browser would show and not save.
 
+Playwright's own requests hold the whole reply in memory and cannot be stopped at a size, so these are streamed.
+"""
+
+import asyncio
 import mimetypes
-from dataclasses import dataclass
+from contextlib import suppress
 from email.message import EmailMessage
 from pathlib import PurePosixPath
-from urllib.parse import unquote, urlsplit
+from typing import IO, Any
 
-from footwork.browser.errors import DriverError, connection_error, http_error, network_error
+import httpx2
+
+from footwork.browser.errors import ActionError, DriverError, connection_error, http_error, network_error
 from footwork.browser.session import BrowserSession
+from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of
 
-
-@dataclass(frozen=True)
-class Fetched:
-    name: str
-    """As the site gave it, so not yet safe."""
-    content_type: str
-    content: bytes
+_LONGEST_SECONDS = 300
+_MOST_REDIRECTS = 20
+_PIECE = 256 * 1024
 
 
-async def fetch(session: BrowserSession, address: str) -> Fetched:
-    tab = session.tab
+class TooLargeError(Exception):
+    """Part of the file may have been written."""
+
+
+async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest: int) -> str:
+    """Returns the file's name as the site gave it, so not yet safe."""
+    agent = (await session.tab.send("Browser.getVersion"))["userAgent"]
+    certificates = await asyncio.to_thread(httpx2.create_ssl_context)
+    proxy = Proxy(session.network)
     try:
-        response = await tab.page.request.get(address, timeout=session.timeout * 1000)
-    except DriverError as error:
-        raise network_error("net::ERR_TIMED_OUT" if "Timeout" in error.message else error.message) from None
-    try:
-        # The filter's "no" arrives as a reply from the last address that a redirect led to.
-        endpoint = endpoint_of(response.url)
-        if response.status == 502 and endpoint and (reason := session.network.failure_at(endpoint)):
-            raise connection_error(reason, endpoint)
-        if not response.ok:
-            raise http_error(response.status)
-        content = await tab.guard(response.body())
+        await proxy.start()
+        way_out = httpx2.Proxy(proxy.url, auth=(proxy.username, proxy.password))
+        async with (
+            asyncio.timeout(_LONGEST_SECONDS),
+            httpx2.AsyncClient(
+                proxy=way_out,
+                verify=certificates,
+                trust_env=False,
+                timeout=session.timeout,
+                headers={"User-Agent": agent},
+            ) as client,
+        ):
+            for _ in range(_MOST_REDIRECTS):
+                async with client.stream("GET", address, headers=await _cookies(session, address)) as response:
+                    await _keep_cookies(session, response)
+                    client.cookies.clear()
+                    if response.next_request is None:
+                        await _receive(response, file, largest)
+                        return _name(response)
+                    address = str(response.next_request.url)
+            raise network_error("net::ERR_TOO_MANY_REDIRECTS")
+    except (TimeoutError, httpx2.TimeoutException):
+        raise network_error("net::ERR_TIMED_OUT") from None
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise _explained(session, address, error) from None
     finally:
-        await response.dispose()
+        proxy.close()
+
+
+async def _cookies(session: BrowserSession, address: str) -> dict[bytes, bytes]:
+    cookies = await session.tab.page.context.cookies(address)
+    line = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in cookies)
+    return {b"Cookie": line.encode()} if line else {}
+
+
+async def _keep_cookies(session: BrowserSession, response: httpx2.Response) -> None:
+    """A site may renew the sign-in with any reply, or set a cookie that its redirect needs."""
+    for cookie in response.cookies.jar:
+        kept: Any = {
+            "name": cookie.name,
+            "value": cookie.value or "",
+            "domain": cookie.domain if cookie.domain_specified else response.request.url.raw_host.decode(),
+            "path": cookie.path,
+            "expires": cookie.expires or -1,
+            "secure": cookie.secure,
+            "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly"))),
+        }
+        same_site = cookie.get_nonstandard_attr("SameSite") or cookie.get_nonstandard_attr("samesite") or ""
+        if same_site.title() in ("Strict", "Lax", "None"):
+            kept["sameSite"] = same_site.title()
+        with suppress(DriverError):
+            await session.tab.page.context.add_cookies([kept])
+
+
+async def _receive(response: httpx2.Response, file: IO[bytes], largest: int) -> None:
+    if not response.is_success:
+        raise http_error(response.status_code)
+    if int(response.headers.get("content-length", 0)) > largest:
+        raise TooLargeError
+    size = 0
+    try:
+        async for piece in response.aiter_bytes(_PIECE):
+            if (size := size + len(piece)) > largest:
+                raise TooLargeError
+            await asyncio.to_thread(file.write, piece)
+    except (httpx2.RemoteProtocolError, httpx2.ReadError, httpx2.DecodingError):
+        raise ActionError("The site broke off before the file was whole.", "Try once more.") from None
+
+
+def _name(response: httpx2.Response) -> str:
     headers = EmailMessage()
     for header in ("content-disposition", "content-type"):
         if header in response.headers:
             headers[header] = response.headers[header]
-    name = headers.get_filename() or unquote(PurePosixPath(urlsplit(response.url).path).name) or "download"
-    if "." not in name:
-        name += mimetypes.guess_extension(headers.get_content_type()) or ""
-    return Fetched(name, headers.get_content_type(), content)
+    name = headers.get_filename() or PurePosixPath(response.url.path).name or "download"
+    return name if "." in name else name + (mimetypes.guess_extension(headers.get_content_type()) or "")
+
+
+def _explained(session: BrowserSession, address: str, error: Exception) -> ActionError:
+    endpoint = endpoint_of(address)
+    if endpoint and (reason := session.network.failure_at(endpoint)):
+        return connection_error(reason, endpoint)
+    if isinstance(error, httpx2.UnsupportedProtocol):
+        return network_error("net::ERR_UNSAFE_REDIRECT")
+    return network_error("net::ERR_CERT_INVALID" if "certificate" in str(error).lower() else "")

@@ -40,7 +40,7 @@ class BrowserSession:
         self.current: Tab | None = None
         self.documents = Documents(oversight.secrets)
         self.traffic = Traffic(network)
-        self.downloads = Downloads(workspace, oversight.secrets.hide)
+        self.downloads = Downloads(workspace, oversight.secrets.hide, lambda news: self.news.append(news))
         self.latest: Observation | None = None
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
@@ -135,6 +135,7 @@ class BrowserSession:
         try:
             for hook in (self.writes.watch, *self.context_hooks):
                 await hook(context)
+            await self.downloads.watch(context, lambda: max((tab.context_id for tab in self.tabs), default=""))
         except BaseException:
             # No page may open in a context that is only partly guarded.
             self._context = None

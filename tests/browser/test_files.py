@@ -1,5 +1,6 @@
 """Uploads and downloads."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -98,3 +99,38 @@ async def test_uploads_come_only_from_the_workspace(surfer: Surfer, tmp_path: Pa
         assert "'cv.txt'" in outcome.result
     assert "use upload" in (await surfer.click("CV")).result
     assert "Got" not in surfer.screen
+
+
+def endless() -> Iterator[bytes]:
+    while True:
+        yield b"x" * 65536
+
+
+@pytest.mark.parametrize("way", ["click", "download"])
+async def test_a_download_past_the_limit_is_stopped_and_leaves_nothing(surfer: Surfer, site: Site, way: str) -> None:
+    attached = {"Content-Disposition": "attachment; filename=big.bin"}
+    site.add("/endless", Reply(endless(), headers=attached))
+    # It says how long it is and then stalls, so only that can get it refused.
+    stalling = (b"" if piece and site.closing.wait() else b"x" * 4096 for piece in range(2))
+    site.add("/declared", Reply(stalling, headers=attached | {"Content-Length": str(2 * 10**9)}))
+    await surfer.open("<a href=/declared target=_blank>Declared</a> <a href=/endless>Endless</a>")
+    for link in ("Declared", "Endless"):
+        outcome = await surfer.attempt(way, ref=surfer.ref(link))
+        assert not outcome.ok
+        assert "larger than the 1 GB" in outcome.result
+        surfer.session.downloads.largest = 10**6
+    assert surfer.workspace.names() == saved(surfer) == []
+    assert not list(surfer.workspace.folder.parent.glob("tmp*"))
+
+
+async def test_a_saved_table_is_fetched_with_the_cookies_and_offered_as_a_table(surfer: Surfer, site: Site) -> None:
+    site.add("/start", Reply(status=302, headers={"Location": "/orders.csv", "Set-Cookie": "ticket=7; HttpOnly"}))
+    site.add("/orders.csv", Reply("Region;Sum\nNorth;1,5\n", headers={"Content-Type": "text/plain"}))
+    site.add("/short", Reply("half", headers={"Content-Length": "99999"}))
+    await surfer.open("<a href=/start>Get</a> <a href=/short>Short</a> <script>document.cookie = 'who=jo'</script>")
+    await surfer.do("download", ref=surfer.ref("Get"))
+    assert site.requests_to("/orders.csv")[0].cookies == "who=jo; ticket=7"
+    assert "broke off" in (await surfer.attempt("download", ref=surfer.ref("Short"))).result
+    (event,) = (event for event in surfer.journal.events if isinstance(event, FileSaved))
+    assert (event.table.header, event.table.rows) == (["Region", "Sum"], [["North", "1,5"]])
+    assert surfer.workspace.names() == ["orders.csv"]

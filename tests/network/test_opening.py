@@ -125,7 +125,7 @@ async def test_browsing_behind_a_companys_proxy(chat, inside, world, monkeypatch
         assert "Through the proxy" in surfer.screen
         await surfer.do("download", ref=surfer.ref("File"))
     assert surfer.workspace.path("file.txt").read_text() == "Saved words"
-    assert {"GET http://shop.example.com/", "CONNECT shop.example.com:80"} <= set(lines)
+    assert {"GET http://shop.example.com/", "GET http://shop.example.com/file.txt"} <= set(lines)
     assert not world.dialled
 
 

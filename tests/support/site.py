@@ -18,6 +18,7 @@ class Received:
     path: str
     """With its query."""
     body: bytes
+    cookies: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class _Handler(SimpleHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        received = Received(self.command, self.path, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        received = Received(self.command, self.path, sent, self.headers.get("Cookie", ""))
         self._site.received.append(received)
         route = self._site.routes.get(urlsplit(self.path).path)
         if route is None and self._folder:

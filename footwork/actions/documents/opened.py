@@ -1,12 +1,12 @@
 """The bytes of the PDF that the browser's viewer is showing."""
 
 import base64
-from contextlib import suppress
+from io import BytesIO
 
 from footwork.actions.documents.kinds import is_pdf
 from footwork.actions.documents.limits import LARGEST_FILE, TOO_LARGE, UnreadableError
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.fetching import fetch
+from footwork.browser.fetching import TooLargeError, fetch
 from footwork.browser.session import BrowserSession
 
 # Asked from the tab itself, this has its sign-in, reaches its cache and its blobs, and can stop at the limit.
@@ -32,11 +32,21 @@ async def opened_pdf(session: BrowserSession) -> bytes:
         content = base64.b64decode(encoded)
     except DriverError:
         # The site's content security policy can forbid the tab to fetch anything.
-        with suppress(ActionError):
-            content = (await fetch(session, tab.url)).content if tab.url.startswith("http") else b""
+        content = await _fetched(session, tab.url) if tab.url.startswith("http") else b""
     if not is_pdf(content):
         raise ActionError(
             "The site did not hand over the PDF a second time, so its text could not be read.",
             "Use the screenshot, or look for a download link.",
         )
     return content
+
+
+async def _fetched(session: BrowserSession, address: str) -> bytes:
+    file = BytesIO()
+    try:
+        await fetch(session, address, file, LARGEST_FILE)
+    except TooLargeError:
+        raise UnreadableError(TOO_LARGE) from None
+    except ActionError:
+        return b""
+    return file.getvalue()

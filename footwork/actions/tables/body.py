@@ -7,7 +7,13 @@ from typing import Literal
 from footwork.actions.tables.headers import Start
 from footwork.actions.tables.sheets import Sheet
 from footwork.actions.tables.tallies import Tally
-from footwork.actions.tables.totals import is_labelled_total, may_hold_totals, rows_that_add_up
+from footwork.actions.tables.totals import (
+    is_labelled_total,
+    is_plain_total,
+    lacks_value,
+    may_hold_totals,
+    rows_that_add_up,
+)
 from footwork.actions.tables.values import sort_of
 
 Reason = Literal["title", "totals", "note", "repeated header"]
@@ -129,10 +135,10 @@ class Body:
         for number, cells in sorted(self._suspects.items()):
             is_labelled = is_labelled_total(cells)
             # Total is also a company, so the word alone is not enough.
-            is_formula = any(getattr(cell, "value", "") is None for cell in cells) and number > self.last
+            is_formula = any(map(lacks_value, cells)) and number > self.last
             if number in sums or (is_labelled and (is_formula or (number > self.last and self._lacks_words(cells)))):
                 self.left_out[number] = ("totals", cells)
             else:
                 kept.append((number, cells))
-                self.doubtful += [number] * is_labelled
+                self.doubtful += [number] * (is_plain_total(cells) or (is_labelled and number > self.last))
         self._count(kept)

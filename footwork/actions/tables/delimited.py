@@ -82,6 +82,9 @@ def _fit(sample: str, separator: str) -> float:
     is_prose = all(row[1:] and f"{row[0]}{separator} " in sample for row in parted)
     if len(rows[0]) == 1 and (is_prose or whole_below >= len(parted) or len(parted) == 1):
         return 0
+    # A heading with a comma, over rows that have none.
+    if len(parted) == 1 and whole_below > 1:
+        return 0
     width = Counter(map(len, reversed(parted))).most_common(1)[0][0]
     others = re.escape("".join(SEPARATORS).replace(separator, ""))
     stray = re.compile(rf'[{others}](?! )|^[^"]*"$')

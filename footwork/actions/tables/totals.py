@@ -13,6 +13,7 @@ _WORDS = (
 )
 # As in "Total", "Total 2024:" and "North total".
 _LABEL = re.compile(rf"(?:{_WORDS})(?!\w).{{0,30}}|.{{1,30}} (?:{_WORDS}):?")
+_PLAIN_LABEL = re.compile(rf"(?:.{{1,30}} )?(?:{_WORDS})[\W\d]*")
 _HINT = re.compile(r"tota|sum|som|gesamt|razem|celkem|toplam|yhteensä|i alt|итого|всего|разом|σύνολο|計|计|계|المجموع")
 _MOST_COLUMNS = 4
 
@@ -27,6 +28,11 @@ def is_labelled_total(cells: Sequence[str]) -> bool:
     return 0 < len(words) < sum(bool(cell.strip()) for cell in cells) and all(map(_LABEL.fullmatch, words))
 
 
+def is_plain_total(cells: Sequence[str]) -> bool:
+    """Its label cannot be a name, as Total Oil can."""
+    return any(_PLAIN_LABEL.fullmatch(cell.strip().lower()) for cell in cells)
+
+
 def lacks_value(cell: str) -> bool:
     return getattr(cell, "value", "") is None
 
@@ -37,22 +43,22 @@ def rows_that_add_up(rows: Iterable[tuple[int, list[str]]], suspects: dict[int, 
     # The decimal mark is not known yet, so there is a sum for each.
     ways = [(place, mark) for place in places[-_MOST_COLUMNS:] for mark in ".,"]
     overall, recent = dict.fromkeys(ways, 0.0), dict.fromkeys(ways, 0.0)
-    found, seen = set(), 0
+    found, run = set(), 0
     for number, cells in rows:
         values = {(place, mark): _value(cells[place], mark) for place, mark in ways if place < len(cells)}
-        if number in suspects and seen:
+        if number in suspects:
             matches = {
                 way[0]
                 for way, value in values.items()
                 if value and any(math.isclose(value, sums[way], abs_tol=0.011) for sums in (overall, recent))
             }
-            # With no label, one figure that fits may be chance.
+            # Without a plain label, a figure that repeats the row above, or one of several that fits, may be chance.
             figures = {place for (place, _), value in values.items() if value}
-            if matches and (is_labelled_total(cells) or (seen > 1 and matches == figures)):
+            if matches and (is_plain_total(cells) or (run != 1 and (is_labelled_total(cells) or matches == figures))):
                 found.add(number)
-                recent = dict.fromkeys(ways, 0.0)
+                recent, run = dict.fromkeys(ways, 0.0), 0
                 continue
-        seen += 1
+        run += 1
         for way, value in values.items():
             overall[way] += value
             recent[way] += value
