@@ -11,11 +11,15 @@ from contextlib import contextmanager
 from footwork.browser.locate import find_browser
 from footwork.browser.pool import BrowserPool
 from footwork.core.errors import FootworkError
+from footwork.core.events import Event, Notice
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
 from footwork.models.catalog import try_model
 from footwork.models.choice import Choice, configured_choices, selector_choices
 from footwork.policy.keys import hide_keys
+from footwork.sandbox.choosing import find_walls
+from footwork.sandbox.code import NoSandboxError
+from footwork.sandbox.settings import SandboxSettings
 
 
 class _Report:
@@ -27,6 +31,10 @@ class _Report:
 
     def line(self, verdict: str, text: str) -> None:
         print(hide_keys(f"{verdict:<8} {text}", self.keys), flush=True)
+
+    def emit(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            self.line("note", event.text)
 
     @contextmanager
     def checking(self, subject: str) -> Iterator[None]:
@@ -65,6 +73,8 @@ async def _check_all(report: _Report) -> None:
             _check_data_folder(report, settings)
         with report.checking("Browser"):
             await _check_browser(report, settings)
+        with report.checking("Sandbox"):
+            await _check_sandbox(report, settings)
         with report.checking("Model"):
             await _check_models(report, settings)
 
@@ -95,6 +105,22 @@ async def _check_browser(report: _Report, settings: Settings) -> None:
     finally:
         await pool.close()
     report.line("ok", f"Browser: {find_browser(settings)} starts.")
+
+
+async def _check_sandbox(report: _Report, settings: Settings) -> None:
+    caps = load_settings(SandboxSettings)
+    if caps.sandbox == "host":
+        report.line("note", "Sandbox: none. Code runs on this computer, and you are asked before each block.")
+        return
+    try:
+        walls = await find_walls(caps, settings.home, report.emit)
+    except NoSandboxError as error:
+        # All else works without one, so it is a problem only for someone who chose one.
+        if caps.sandbox not in ("auto", "off"):
+            raise
+        report.line("note", f"Sandbox: {error}")
+    else:
+        report.line("ok", f"Sandbox: code runs in {walls.name}.")
 
 
 async def _check_models(report: _Report, settings: Settings) -> None:

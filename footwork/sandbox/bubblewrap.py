@@ -20,7 +20,9 @@ _ALSO_NEEDED = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/loc
 class Bubblewrap:
     name = "bubblewrap"
 
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, *, sizes_folders: bool) -> None:
+        """Before version 0.7 it cannot size a folder, and the guest's watch alone keeps the limit."""
+        self._sizes_folders = sizes_folders
         self._program = program
         self._installed = [Path(each).resolve() for each in site.getsitepackages() if Path(each).is_dir()]
         self.libraries: Sequence[str] = [f"/opt/libraries/{number}" for number in range(len(self._installed))]
@@ -35,7 +37,7 @@ class Bubblewrap:
         options += as_root if os.getuid() == 0 else ["--unshare-user", "--uid", str(user), "--gid", str(user)]
         options += ["--proc", "/proc", "--dev", "/dev"]
         for folder, size in folder_sizes(caps).items():
-            options += ["--perms", "1777", "--size", str(size), "--tmpfs", folder]
+            options += ["--perms", "1777", *["--size", str(size)] * self._sizes_folders, "--tmpfs", folder]
         options += self._view(python, home)
         options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]
         return [self._program, *options, str(python), "-I", "-S", "-X", "utf8", "-c", BOOT]
@@ -48,7 +50,7 @@ class Bubblewrap:
         links = [Path(each) for each in _SYSTEM if Path(each).is_symlink()]
         system = [Path(each) for each in (*_SYSTEM, *_ALSO_NEEDED) if Path(each) not in links]
         # Not the whole prefix, which may be the home folder or ~/.local.
-        own = [python, *(prefix / name for prefix in {python.parents[1]} for name in ("lib", "lib64"))]
+        own = [python, python.parents[1] / "lib", python.parents[1] / "lib64"]
         own = [path for path in own if not any(path.is_relative_to(each) for each in system)]
         shown = {path: path.resolve() for path in system + own if path.exists()}
         shown |= dict(zip(map(Path, self.libraries), self._installed, strict=True))

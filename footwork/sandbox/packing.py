@@ -1,22 +1,17 @@
 """What goes into the sandbox with a block."""
 
-import os
-import re
 import shutil
-import ssl
 from contextlib import suppress
 from pathlib import Path
 
-import certifi
-
 from footwork.core.private_files import make_private_folder
 from footwork.sandbox.block import Luggage
+from footwork.sandbox.certificates import trusted_certificates
 from footwork.sandbox.keeping import private_folder
 from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
 from footwork.sandbox.walls import Walls
 from footwork.store.workspace import Workspace
 
-_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
 # The largest page that a file in memory is rounded up to.
 _PAGE = 16 * 1024
 
@@ -36,9 +31,8 @@ def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Lug
         if (size := found[name].st_size + _PAGE) < room and len(luggage.files) + len(luggage.folders) < MOST_FILES:
             luggage.files[name] = workspace.folder / name
             room -= size
-    if (packages := packages_file(workspace, walls)).exists() and packages.stat().st_size < (
-        caps.sandbox_disk_mb * MEGABYTE
-    ):
+    packages = packages_file(workspace, walls)
+    if packages.exists() and packages.stat().st_size < caps.sandbox_disk_mb * MEGABYTE:
         luggage.packages = packages
     unseen = [repr(name) for name in found if name not in luggage.files]
     limit = f"{caps.sandbox_disk_mb:,} MB and {MOST_FILES:,} files"
@@ -49,13 +43,3 @@ def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Lug
 def packages_file(workspace: Workspace, walls: Walls) -> Path:
     """An archive that only the sandbox ever opens."""
     return private_folder(workspace) / f"packages-{walls.name.lower()}.tar"
-
-
-def trusted_certificates() -> bytes:
-    """Those that this machine trusts. Only certificates are copied, since such a file can also hold a key."""
-    named = (os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"))
-    found = []
-    for file in {ssl.get_default_verify_paths().cafile or certifi.where(), *filter(None, named)}:
-        with suppress(OSError):
-            found += _CERTIFICATE.findall(Path(file).read_bytes())
-    return b"\n".join(dict.fromkeys(found)) + b"\n"

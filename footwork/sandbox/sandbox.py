@@ -10,13 +10,15 @@ from footwork.core.settings import Settings, load_settings
 from footwork.network.filter import Filter
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.block import Block
-from footwork.sandbox.choosing import find_walls
-from footwork.sandbox.code import Code, Result
+from footwork.sandbox.choosing import find_walls, forget
+from footwork.sandbox.code import Code, NoSandboxError, Result
+from footwork.sandbox.host import run_on_host
 from footwork.sandbox.keeping import keep, private_folder
 from footwork.sandbox.output import ending
 from footwork.sandbox.packing import pack, packages_file
 from footwork.sandbox.settings import SandboxSettings
 from footwork.sandbox.walls import Walls, to_the_end
+from footwork.sandbox.warming import font_list
 from footwork.sandbox.way_out import WayOut
 from footwork.store.workspace import Workspace
 
@@ -57,8 +59,14 @@ class Sandbox:
     async def run(self, code: Code) -> Result:
         """Raises NoSandboxError. Cancelling ends all that the code started, and leaves the files as they were."""
         async with self._one_at_a_time:
+            if self._caps.sandbox == "host":
+                return await run_on_host(code, self._workspace, self._oversight.approver, self._caps)
+            walls = await find_walls(self._caps, self._home, self._oversight.journal.emit)
             try:
-                return await self._run_within(await find_walls(self._caps, self._home, self._oversight.journal), code)
+                return await self._run_within(walls, code)
+            except NoSandboxError:
+                forget(walls)
+                raise
             except OSError as error:
                 raise FootworkError(
                     f"The code's files could not be moved ({error.strerror}); check that the disk has room."
@@ -67,6 +75,8 @@ class Sandbox:
     async def _run_within(self, walls: Walls, code: Code) -> Result:
         workspace, block = self._workspace, Block(code, walls, self._caps, self._home)
         luggage, remarks = await asyncio.to_thread(pack, workspace, walls, self._caps)
+        if walls.libraries:
+            luggage.fonts = await font_list(self._home, code.source)
         self._way_out.begin(code.source)
         arrivals = tempfile.TemporaryDirectory(prefix="arriving-", dir=make_private_folder(private_folder(workspace)))
         files: list[str] = []

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Coroutine
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from footwork.network.dialing import Streams
 from footwork.network.filter import Line
@@ -11,6 +11,9 @@ from footwork.network.relay import Relay
 from footwork.policy.hosts import Endpoint
 from footwork.sandbox.guest.wire import PACKAGE_HOST, Connections, Kind, Wire
 from footwork.sandbox.way_out import Pause, WayOut
+
+if TYPE_CHECKING:
+    from footwork.sandbox.package_index import PackageIndex
 
 _MOST_TASKS = 1024
 
@@ -22,6 +25,7 @@ class Switchboard:
         self._pause = pause
         self._connections = Connections(wire)
         self._tasks: set[asyncio.Task[None]] = set()
+        self._packages: PackageIndex | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -31,6 +35,8 @@ class Switchboard:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        if self._packages:
+            await self._packages.close()
 
     async def hear(self, kind: Kind, data: bytes, number: int) -> None:
         if kind is not Kind.CONNECT:
@@ -47,8 +53,11 @@ class Switchboard:
         assert self._way_out
         if endpoint.host != PACKAGE_HOST:
             return await self._way_out.open(endpoint, self._pause, tunnel=tunnel)
+        from footwork.sandbox.package_index import PackageIndex
+
+        self._packages = self._packages or PackageIndex(self._way_out, self._pause)
         near, far = await _joined_streams()
-        self._start(self._way_out.serve_packages(*far, self._pause), far)
+        self._start(self._packages.serve(*far), far)
         return Line(endpoint, *near, None)
 
     def note_failure(self, endpoint: Endpoint, reason: object) -> None:

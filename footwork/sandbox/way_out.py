@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from typing import NoReturn
 
 from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen, SentValue
 from footwork.network.failures import NoConnectionError
 from footwork.network.filter import Filter, Line
-from footwork.policy.hosts import Endpoint
+from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.oversight import Oversight
+from footwork.sandbox.code import as_shown
 
 Pause = Callable[[], AbstractAsyncContextManager[None]]
 
@@ -25,11 +27,12 @@ _REASONS = {
     "offline": "this computer is offline",
     "timed_out": "it did not answer in time",
     "unreachable": "it could not be reached",
+    "certificate": "this computer does not trust its certificate",
 }
 
 
 class WayOut:
-    """One for each run. A yes holds for the run, and a no for the block."""
+    """One for each run. A yes holds for the run, and a no for the block. A refusal raises NoConnectionError."""
 
     def __init__(self, oversight: Oversight, network: Filter) -> None:
         self.network = network
@@ -45,59 +48,71 @@ class WayOut:
         self._cards = 0
 
     async def open(self, endpoint: Endpoint, pause: Pause, *, tunnel: bool) -> Line:
-        await self.clear(endpoint, pause, f"Connect to {endpoint}", secure=tunnel)
+        address, action = f"{'https' if tunnel else 'http'}://{endpoint}", f"Connect to {endpoint}"
+        # A site's two usual ports are one question.
+        subject = endpoint.host if endpoint.port in (80, 443) else str(endpoint)
+        await self._ask("network", subject, address, action, pause)
+        await self.clear_address(address, action, pause)
         try:
             line = await self.network.open(endpoint, tunnel=tunnel)
         except NoConnectionError as error:
             self.note(endpoint, error.reason)
             raise
         self.remarks.pop(str(endpoint), None)
-        if self.network.is_private(origin := _origin(endpoint, secure=tunnel)) and not self._seen_private:
-            self._oversight.journal.emit(PrivateSeen(origin=origin))
+        if self.network.is_private(address) and not self._oversight.trust.seen_private:
+            self._oversight.journal.emit(PrivateSeen(origin=_origin(address)))
         return line
 
-    async def serve_packages(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, pause: Pause) -> None:
-        writer.close()
+    async def ask_for_packages(self, index: str, first: str, pause: Pause) -> None:
+        """A yes opens no connection of the code's own to that host."""
+        action = f"Install {first}, and any other Python packages that this task needs"
+        await self._ask("network", f"packages from {_origin(index)}", index, action, pause)
 
-    async def clear(self, endpoint: Endpoint, pause: Pause, action: str, *, secure: bool, purpose: str = "") -> None:
-        """Raises NoConnectionError. Nothing is looked up before the person agrees, since a name can carry data."""
-        origin = _origin(endpoint, secure=secure)
-        if refusal := self.network.refuses_unseen(endpoint):
-            self.note(endpoint, refusal)
-            raise NoConnectionError(refusal)
-        # A site's two usual ports are one question.
-        subject = purpose or (endpoint.host if endpoint.port in (80, 443) else str(endpoint))
-        await self._ask("network", subject, endpoint, origin, action, pause)
-        if await self.network.obstacle(origin) == "private":
-            await self._ask("address", str(endpoint), endpoint, origin, action, pause)
+    async def clear_address(self, address: str, action: str, pause: Pause) -> None:
+        """As for the browser, a private host that the person did not name is a question of its own."""
+        obstacle = await self.network.obstacle(address)
+        if obstacle == "private":
+            await self._ask("address", _origin(address), address, action, pause)
+        elif obstacle:
+            self._refuse(_endpoint(address), obstacle)
 
     def note(self, endpoint: Endpoint, reason: str) -> None:
-        if len(self.remarks) < _MOST_CARDS_FOR_A_BLOCK:
-            why = _REASONS.get(reason, "the company's proxy did not let it through")
-            self.remarks[str(endpoint)] = f"The code was not connected to {endpoint}: {why}."
+        why = _REASONS.get(reason, "the company's proxy did not let it through")
+        self.remark(str(endpoint), f"The code was not connected to {endpoint}: {why}.")
 
-    @property
-    def _seen_private(self) -> bool:
-        return self._oversight.trust.seen_private
+    def remark(self, subject: str, sentence: str) -> None:
+        if len(self.remarks) <= _MOST_CARDS_FOR_A_BLOCK:
+            self.remarks[subject] = sentence
 
-    async def _ask(
-        self, kind: ApprovalKind, subject: str, endpoint: Endpoint, origin: str, action: str, pause: Pause
-    ) -> None:
-        question = kind, subject
+    async def _ask(self, kind: ApprovalKind, subject: str, address: str, action: str, pause: Pause) -> None:
+        """It looks nothing up, since a name can itself carry data."""
+        question, endpoint = (kind, subject), _endpoint(address)
+        if refusal := self.network.refuses_unseen(endpoint):
+            self._refuse(endpoint, refusal)
         if question in self._approved:
             return
         async with self._one_at_a_time:
             if question not in self._approved | self._declined and self._cards < _MOST_CARDS_FOR_A_BLOCK:
                 self._cards += 1
-                code = SentValue(label="Code", value=self._source)
-                request = ApprovalAsked(kind=kind, origin=origin, action=action, values=[code])
+                code = SentValue(label="Code", value=as_shown(self._source))
+                request = ApprovalAsked(kind=kind, origin=_origin(address), action=action, values=[code])
                 async with pause():
                     agreed = await self._oversight.approver.approves(request)
                 (self._approved if agreed else self._declined).add(question)
         if question not in self._approved:
-            self.note(endpoint, "declined" if question in self._declined else "too_many")
-            raise NoConnectionError("not_allowed")
+            self._refuse(endpoint, "declined" if question in self._declined else "too_many")
+
+    def _refuse(self, endpoint: Endpoint, reason: str) -> NoReturn:
+        self.note(endpoint, reason)
+        raise NoConnectionError("not_allowed")
 
 
-def _origin(endpoint: Endpoint, *, secure: bool) -> str:
-    return f"https://{endpoint}".removesuffix(":443") if secure else f"http://{endpoint}".removesuffix(":80")
+def _endpoint(address: str) -> Endpoint:
+    if endpoint := endpoint_of(address):
+        return endpoint
+    raise NoConnectionError("unknown_host")
+
+
+def _origin(address: str) -> str:
+    scheme = address.partition(":")[0]
+    return f"{scheme}://{_endpoint(address)}".removesuffix(":443" if scheme == "https" else ":80")

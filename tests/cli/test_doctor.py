@@ -1,3 +1,4 @@
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,9 @@ def examine(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.Capt
     """Runs the doctor with these variables, and returns its exit code and all that it printed."""
 
     def run(**variables: str) -> tuple[int, str]:
-        for name, value in {"FOOTWORK_HOME": str(tmp_path / "home"), **variables}.items():
+        # Where there is Docker, looking for a sandbox would build its image.
+        sandbox = "bubblewrap" if shutil.which("bwrap") else "off"
+        for name, value in {"FOOTWORK_HOME": str(tmp_path / "home"), "FOOTWORK_SANDBOX": sandbox, **variables}.items():
             monkeypatch.setenv(name, value)
         code = doctor()
         return code, "".join(capsys.readouterr())
@@ -28,6 +31,7 @@ def test_having_no_model_is_said_and_is_not_a_failure(examine: Examine) -> None:
     code, output = examine()
     assert code == 0
     assert "ok       Browser: " in output
+    assert ("ok       Sandbox: code runs in bubblewrap." in output) is bool(shutil.which("bwrap"))
     assert "note     Model: none is set." in output
     assert output.endswith("Footwork is ready.\n")
 
@@ -74,3 +78,11 @@ def test_a_program_that_does_not_start_as_a_browser_is_a_problem(examine: Examin
     assert code == 1
     assert "PROBLEM  Browser: " in output
     assert "unexpectedly" not in output
+
+
+@pytest.mark.parametrize(("choice", "verdict"), [("auto", "note    "), ("podman", "PROBLEM ")])
+def test_having_no_sandbox_is_a_problem_only_if_one_was_chosen(
+    examine: Examine, tmp_path: Path, choice: str, verdict: str
+) -> None:
+    _, output = examine(FOOTWORK_SANDBOX=choice, PATH=str(tmp_path), FOOTWORK_BROWSER=str(tmp_path / "missing"))
+    assert f"{verdict} Sandbox: Code cannot run, because no sandbox works here. Install " in output

@@ -29,7 +29,8 @@ STAND_INS = {
     "id": 'echo "${USER_ID:-1000}"',
     "sudo": '[ -z "$NEEDS_PASSWORD" ] && shift && { [ "$1" = true ] || "$@"; }',
     "chromium": "",
-    **dict.fromkeys(("apt-get", "dnf", "zypper", "pacman"), 'cp "$SPARE/chromium" "$PATH"'),
+    "bwrap": "",
+    **dict.fromkeys(("apt-get", "dnf", "zypper", "pacman"), '[ -z "$NO_PACKAGES" ] && cp "$SPARE/chromium" "$PATH"'),
 }
 
 
@@ -111,7 +112,7 @@ def test_having_no_way_to_uv_is_explained(machine: Machine) -> None:
 
 
 def test_the_download_is_preferred_to_a_system_package(machine: Machine) -> None:
-    machine.install("uv", "apt-get")
+    machine.install("uv", "apt-get", "bwrap")
     assert machine.run("setup", CAN_DOWNLOAD="1", USER_ID="0").returncode == 0
     assert "apt-get" not in machine.calls
 
@@ -146,3 +147,25 @@ def test_the_library_that_playwright_needs_is_installed_or_named(machine: Machin
     machine.install("uv", "chromium", "apt-get")
     assert "install the package libatomic1" in machine.run("setup", BARE="1").stderr
     assert machine.run("setup", BARE="1", USER_ID="0").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("variables", "tries", "advises"),
+    [
+        ({}, True, False),
+        ({"NO_PACKAGES": "1"}, True, True),
+        ({"NEEDS_PASSWORD": "1"}, False, True),
+        ({"OSTYPE": "darwin24"}, False, False),
+        ({"FOOTWORK_SANDBOX": "docker"}, False, False),
+    ],
+)
+def test_bubblewrap_is_tried_once_and_set_up_succeeds_without_it(
+    machine: Machine, variables: dict[str, str], tries: bool, advises: bool
+) -> None:
+    machine.install("uv", "chromium", "sudo", "apt-get")
+    result = machine.run("setup", **variables)
+    assert result.returncode == 0
+    assert ("bubblewrap" in machine.calls) is tries
+    assert ("install the package bubblewrap" in result.stderr) is advises
+    assert machine.run("setup", **variables).returncode == 0
+    assert "bubblewrap" not in machine.calls

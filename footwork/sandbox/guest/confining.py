@@ -12,14 +12,25 @@ from contextlib import suppress
 from pathlib import Path
 
 _SET_DUMPABLE, _SET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 4, 22, 38
-_LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
+_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_HAS, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+_CALL, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
 _ALLOW, _REFUSE = 0x7FFF0000, 0x50000 | errno.ENOSYS
-_OTHER_ABI = 0x40000000
-# These hold memory that no process is charged for, or reach the person's kernel keys. In order: memfd_create,
-# shmget, semget, msgget, mount, add_key, request_key, keyctl; then io_uring_setup, fsopen, memfd_secret.
+_OTHER_ABI, _NEW_USER_NAMESPACE = 0x40000000, 0x10000000
+_MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
+_CLONE = (56, 220)
+# These hold memory that no process is charged for, reach the person's kernel keys, or give privileges back.
 _REFUSED_CALLS = {
-    "x86_64": (0xC000003E, (319, 29, 64, 68, 165, 248, 249, 250, 425, 430, 447)),
-    "aarch64": (0xC00000B7, (279, 194, 190, 186, 40, 217, 218, 219, 425, 430, 447)),
+    "memfd_create": (319, 279),
+    "memfd_secret": (447, 447),
+    "shmget": (29, 194),
+    "semget": (64, 190),
+    "msgget": (68, 186),
+    "io_uring_setup": (425, 425),
+    "add_key": (248, 217),
+    "request_key": (249, 218),
+    "keyctl": (250, 219),
+    "unshare": (272, 97),
+    "clone3": (435, 435),
 }
 
 
@@ -63,15 +74,20 @@ def signal_all_others(number: int) -> None:
 
 
 def _refuse_calls() -> None:
-    if os.uname().machine not in _REFUSED_CALLS or struct.calcsize("P") != 8:
+    if os.uname().machine not in _MACHINES or struct.calcsize("P") != 8:
         return
-    architecture, calls = _REFUSED_CALLS[os.uname().machine]
+    column, architecture = _MACHINES[os.uname().machine]
+    calls = [numbers[column] for numbers in _REFUSED_CALLS.values()]
+    # The two middle numbers say how many steps to skip, if so and if not.
     steps = [
-        (_LOAD, 0, 0, 4),
-        (_IF_EQUAL, 0, len(calls) + 3, architecture),
-        (_LOAD, 0, 0, 0),
-        (_IF_AT_LEAST, len(calls) + 1, 0, _OTHER_ABI),
-        *((_IF_EQUAL, len(calls) - position, 0, call) for position, call in enumerate(calls)),
+        (_LOAD, 0, 0, _ARCHITECTURE),
+        (_IF_EQUAL, 0, len(calls) + 6, architecture),
+        (_LOAD, 0, 0, _CALL),
+        (_IF_AT_LEAST, len(calls) + 4, 0, _OTHER_ABI),
+        *((_IF_EQUAL, len(calls) - position + 3, 0, call) for position, call in enumerate(calls)),
+        (_IF_EQUAL, 0, 2, _CLONE[column]),
+        (_LOAD, 0, 0, _FIRST_ARGUMENT),
+        (_IF_HAS, 1, 0, _NEW_USER_NAMESPACE),
         (_RETURN, 0, 0, _ALLOW),
         (_RETURN, 0, 0, _REFUSE),
     ]

@@ -71,7 +71,8 @@ def environment(proxy_port: int) -> dict[str, str]:
         "PIP_TRUSTED_HOST": PACKAGE_HOST,
         "PIP_PROGRESS_BAR": "off",
         "PIP_RETRIES": "0",
-        "PIP_TIMEOUT": "90",
+        # It must outlast the person's deciding. The block's own clock still runs.
+        "PIP_TIMEOUT": "604800",
         "PATH": f"{_PYTHON.parent}:{os.environ.get('PATH', os.defpath)}",
         "HOME": str(HOME),
         "USER": "sandbox",

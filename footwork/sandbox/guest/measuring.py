@@ -14,22 +14,26 @@ _SCRATCH = ("/tmp", "/dev/shm")
 _MOST_ENTRIES = 50_000
 
 
-def limit_reached(memory: int, processes: int) -> str | None:
+def limit_reached(memory: int, processes: int, disk: int) -> str | None:
     statuses = _statuses()
     if sum(_total(status, "Threads") for status in statuses.values()) >= processes:
         return "processes"
     disks = [os.statvfs(folder) for folder in (WORKSPACE, PACKAGES)]
     scratch = [os.statvfs(folder) for folder in _SCRATCH]
-    if any(disk.f_bavail == 0 for disk in disks):
+    if max(map(_used, disks)) >= disk:
         return "disk"
     if any(each.f_files - each.f_ffree > _MOST_ENTRIES for each in disks + scratch):
         return "files"
-    room = memory - sum((each.f_blocks - each.f_bfree) * each.f_frsize for each in scratch)
+    room = memory - sum(map(_used, scratch))
     held = {folder: _total(status, "RssAnon|RssShmem|VmSwap|VmPTE") * 1024 for folder, status in statuses.items()}
     # Forked processes share most of their pages. Counting each once is slow, so it is done only when it matters.
     if sum(held.values()) >= room and sum(_fair_share(*each) for each in held.items()) >= room:
         return "memory"
     return None
+
+
+def _used(folder: os.statvfs_result) -> int:
+    return (folder.f_blocks - folder.f_bfree) * folder.f_frsize
 
 
 def _statuses() -> dict[Path, str]:

@@ -75,7 +75,7 @@ class Supervisor:
             await asyncio.sleep(_LOOK_EVERY_SECONDS)
             self._hold_or_release()
             status = _reap(code.pid)
-            limit = limit_reached(order["memory"], order["processes"])
+            limit = limit_reached(order["memory"], order["processes"], order["disk"])
         signal_all_others(signal.SIGKILL)
         with suppress(ChildProcessError):
             while True:
