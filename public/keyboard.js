@@ -7,6 +7,7 @@ const NAMES = {
   "#new-chat-button": "New chat",
   "#search-chats-button": "Search past chats",
   "#sidebar-trigger-button": "Show or hide past chats",
+  "#chat-profiles": "Team",
   "#theme-toggle": "Theme",
 };
 

@@ -4,7 +4,9 @@ from functools import partial
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from playwright.async_api import async_playwright
 
+from footwork.browser.launch import launch as launch_browser
 from footwork.browser.pool import BrowserPool
 from footwork.core.events import PersonSaid
 from footwork.core.settings import Settings
@@ -111,20 +113,25 @@ async def start(model, pool, tmp_path, monkeypatch, request):
         await chats.close()
 
 
-@pytest.fixture
-async def own_browser(pool):
-    """The person's browser. It is not the one that an app's surfer drives, which the app starts for itself."""
-    return await pool._running_browser()
+@pytest.fixture(scope="session")
+async def own_browser():
+    """The person's browser. It cannot be the pool's, which refuses the writes of every page that no chat owns."""
+    async with async_playwright() as playwright:
+        browser = await launch_browser(playwright, Settings())
+        yield browser
+        await browser.close()
 
 
 @pytest.fixture
 async def visit(own_browser):
     contexts = []
 
-    async def open_chat(app, **options):
+    async def open_chat(app, path=None, **options):
         contexts.append(await own_browser.new_context(**{"reduced_motion": "reduce"} | options))
         contexts[-1].set_default_timeout(45_000)
-        return await ChatPage(await contexts[-1].new_page()).open(app.link)
+        if path:
+            await contexts[-1].request.get(app.link)
+        return await ChatPage(await contexts[-1].new_page()).open(app.url + path if path else app.link)
 
     yield open_chat
     for context in contexts:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 OWNER = "owner"
 
 
-def as_thread(chat: ChatSummary, sheet: Sheet | None = None) -> ThreadDict:
+def as_thread(chat: ChatSummary, sheet: Sheet | None = None, team: str | None = None) -> ThreadDict:
     return ThreadDict(
         id=chat.id,
         createdAt=chat.updated_at.isoformat(),
@@ -25,7 +25,7 @@ def as_thread(chat: ChatSummary, sheet: Sheet | None = None) -> ThreadDict:
         userId=OWNER,
         userIdentifier=OWNER,
         tags=[],
-        metadata={},
+        metadata={"chat_profile": team} if team else {},
         steps=list(sheet.steps.values()) if sheet else [],
         elements=list(sheet.elements.values()) if sheet else [],
     )

@@ -33,5 +33,22 @@ def as_message(text: str) -> str:
     return "\n".join(line if number in in_code else _HAZARD.sub(_defuse, line) for number, line in lines)
 
 
+def as_block(text: str, language: str) -> str:
+    """Its fence is longer than any that the text holds."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def without_block(text: str, code: str, instead: str) -> str | None:
+    """None if the text has no fenced block with this code."""
+    for token in _PARSER.parse(text):
+        if token.type == "fence" and token.map and token.content.strip() == code.strip():
+            lines, (first, after) = re.split(r"\r\n?|\n", text), token.map
+            # What stands before the fence keeps the words inside their list or quotation.
+            margin = lines[first].partition(token.markup)[0]
+            return "\n".join([*lines[:first], "", margin + instead, "", *lines[after:]])
+    return None
+
+
 def _defuse(match: re.Match[str]) -> str:
     return match["kept"] or ("\\:" if match["colon"] else "")

@@ -1,7 +1,7 @@
 """Footwork's own addresses: the page, screenshots and files."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
@@ -25,12 +25,11 @@ def file_routes(store: Store) -> list[Route]:
 
     def download(chat: str, name: str) -> Response:
         # Never shown in place: a downloaded page would run as if it were Footwork's own.
-        return FileResponse(
-            store.files(chat).workspace.path(name), media_type="application/octet-stream", filename=name
-        )
+        path = store.files(chat).workspace.path(name)
+        return FileResponse(path, media_type="application/octet-stream", filename=path.name)
 
-    def found(serve: Callable[[str, str], Response]) -> Callable[[Request], Awaitable[Response]]:
-        async def endpoint(request: Request) -> Response:
+    def found(serve: Callable[[str, str], Response]) -> Callable[[Request], Response]:
+        def endpoint(request: Request) -> Response:
             try:
                 return serve(str(request.path_params["chat"]), request.path_params["name"])
             except FootworkError:
@@ -40,5 +39,5 @@ def file_routes(store: Store) -> list[Route]:
 
     return [
         Route("/footwork/chats/{chat:uuid}/screenshots/{name}", found(screenshot)),
-        Route("/footwork/chats/{chat:uuid}/files/{name}", found(download)),
+        Route("/footwork/chats/{chat:uuid}/files/{name:path}", found(download)),
     ]

@@ -9,6 +9,9 @@ from chainlit.step import StepDict
 
 from footwork.core.events import Event
 
+AUTHOR = "Footwork"
+_SCRIPTED = "*Scripted tour: no AI model wrote this.*"
+
 
 @dataclass
 class Changes:
@@ -23,7 +26,11 @@ class Sheet:
         self.chat_id = chat_id
         self.steps: dict[str, StepDict] = {}
         self.elements: dict[str, ElementDict] = {}
+        self.scripted = False
         self._changes = Changes()
+
+    def marked(self, message: str) -> str:
+        return f"{_SCRIPTED}\n\n{message}" if self.scripted else message
 
     def take_changes(self) -> Changes:
         changes, self._changes = self._changes, Changes()
@@ -48,15 +55,17 @@ class Sheet:
 
     def screenshot(self, step_id: str, name: str | None, caption: str) -> None:
         if name:
-            url = f"/footwork/chats/{self.chat_id}/screenshots/{name}"
-            self._element(step_id, "image", f"Screenshot: {caption}", url=url, size="medium")
+            self.picture(step_id, name, f"Screenshot: {caption}", size="medium")
+
+    def picture(self, step_id: str, name: str, caption: str, size: str) -> None:
+        self._element(step_id, "image", caption, url=f"/footwork/chats/{self.chat_id}/screenshots/{name}", size=size)
 
     def file(self, step_id: str, name: str) -> None:
         self._element(step_id, "file", name, url=f"/footwork/chats/{self.chat_id}/files/{quote(name, safe='')}")
 
-    def card(self, step_id: str, component: str, **props: object) -> ElementDict:
-        """One of the components in public/elements."""
-        return self._element(step_id, "custom", component, props=props)
+    def card(self, step_id: str, component: str, /, key: str = "", **props: object) -> ElementDict:
+        """One of the components in public/elements. The key tells apart several under one step."""
+        return self._element(step_id, "custom", component, id=f"{step_id}-{component}{key}", props=props)
 
     def remove_card(self, card: ElementDict | None) -> None:
         if card and card["id"] in self.elements:

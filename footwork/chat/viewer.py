@@ -12,9 +12,10 @@ from chainlit.session import WebsocketSession
 from chainlit.step import StepDict
 
 from footwork.chat.history import as_thread
-from footwork.chat.sheet import Changes
+from footwork.chat.picking import team_of
+from footwork.chat.sheet import AUTHOR, Changes
 from footwork.chat.status import Status
-from footwork.chat.transcript import AUTHOR, Transcript
+from footwork.chat.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import Decision, Event, TextStreamed
 from footwork.runs.chat import Attachment
@@ -55,6 +56,8 @@ class Viewer:
 
     async def say(self, message_id: str, text: str, attachments: list[Attachment]) -> None:
         self._own_messages.add(message_id)
+        if self._session.chat_profile and not self._settled_team():
+            self.chat.team = self._session.chat_profile
         async with self._telling_errors():
             await self.chat.say(text, attachments, message_id)
         await self._chats.release_idle_pages()
@@ -79,6 +82,8 @@ class Viewer:
                 if asked == question["id"] and chat.run and not chat.run.inbox.has_spoken():
                     async with self._telling_errors():
                         chat.approve_plan([str(step) for step in steps])
+            case {"footwork": "go-on", "question": asked} if question and asked == question["id"]:
+                chat.go_on()
             case {"footwork": "plan-first", "on": bool(on)}:
                 chat.plan_first = on
                 await self._send_status()
@@ -92,6 +97,9 @@ class Viewer:
             case {"footwork": "attaching"}:
                 # Chainlit drops the files of a reply to its question prompt, but not those of a message.
                 await self._stop_asking()
+
+    def _settled_team(self) -> str | None:
+        return team_of(self._chats.store, self._session.thread_id)
 
     @contextlib.asynccontextmanager
     async def _telling_errors(self) -> AsyncIterator[None]:
@@ -116,7 +124,7 @@ class Viewer:
         if summary := self._chats.store.chat(self._session.thread_id):
             self._session.has_first_interaction = True
             await self._emitter.emit("first_interaction", {"interaction": "resume", "thread_id": summary.id})
-            await self._emitter.resume_thread(as_thread(summary, self.transcript.sheet))
+            await self._emitter.resume_thread(as_thread(summary, self.transcript.sheet, await self._team_to_show()))
         elif self._session.thread_id_to_resume:
             await self._emitter.send_resume_thread_error("it was deleted.")
         while True:
@@ -129,6 +137,14 @@ class Viewer:
                 await self._send(self._apply(event))
                 if isinstance(event, TextStreamed) and not self._pending:
                     await asyncio.sleep(_SECONDS_BETWEEN_DRAFTS)
+
+    async def _team_to_show(self) -> str | None:
+        team = self._settled_team()
+        if team is None or team in self._chats.teams.folders():
+            return team
+        # Told to show a profile that it does not have, the page would pick another and connect again, without end.
+        await self._emitter.send_toast(f"This chat's team, {team}, is no longer there; start a new chat.", "warning")
+        return None
 
     async def _send(self, changes: Changes) -> None:
         for step in changes.gone_steps:

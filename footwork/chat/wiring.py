@@ -14,22 +14,23 @@ from chainlit.config import config
 from chainlit.emitter import ChainlitEmitter
 from chainlit.session import WebsocketSession
 
+from footwork.chat.avatars import AVATARS
 from footwork.chat.door import LOOPBACK_NAMES, Door, launch_token
 from footwork.chat.history import OWNER, History
 from footwork.chat.live import live_routes
 from footwork.chat.logins import login_routes
 from footwork.chat.memories import memory_routes
 from footwork.chat.model_form import model_routes
+from footwork.chat.picking import NotePage, wanted_team
 from footwork.chat.routes import file_routes, without_outside_links
 from footwork.chat.viewer import Viewer
-from footwork.chat.welcome import profile
+from footwork.chat.welcome import profiles
 from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
-from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 
 def wire() -> None:
@@ -38,7 +39,6 @@ def wire() -> None:
             raise FootworkError(f"Footwork listens only on this machine, not on {config.run.host}; leave out --host.")
         settings = load_settings(Settings)
         start_logging(settings.home)
-        team = Catalog(settings.home).load(DEFAULT_TEAM)
         chats = Chats(settings, attended=True)
     except FootworkError as error:
         sys.exit(str(error))
@@ -49,8 +49,9 @@ def wire() -> None:
     cl.data_layer(lambda: History(chats))
 
     @cl.set_chat_profiles
-    async def profiles(_user: cl.User | None) -> list[cl.ChatProfile]:
-        return [profile(team, has_model=bool(chats.casting.choices()))]
+    async def teams(_user: cl.User | None) -> list[cl.ChatProfile]:
+        wanted, has_model = wanted_team(chats.store), bool(chats.casting.choices())
+        return await asyncio.to_thread(profiles, chats.teams, wanted, has_model=has_model)
 
 
 def _guard_server(chats: Chats, token: str) -> None:
@@ -59,9 +60,11 @@ def _guard_server(chats: Chats, token: str) -> None:
     os.environ["CHAINLIT_CUSTOM_AUTH"] = "true"
     os.environ["CHAINLIT_AUTH_SECRET"] = secrets.token_urlsafe(48)
     cookie = os.environ.get("CHAINLIT_AUTH_COOKIE_NAME", "access_token")
+    server.app.add_middleware(NotePage)
     server.app.add_middleware(Door, token, lambda: f"{cookie}={create_jwt(cl.User(identifier=OWNER))}")
     # Ahead of Chainlit's catch-all.
     server.app.router.routes[:0] = [
+        AVATARS,
         *file_routes(chats.store),
         *live_routes(chats),
         *model_routes(chats.settings),

@@ -6,10 +6,15 @@ import threading
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, Decision, Event, QuestionAsked
+from footwork.core.wording import allowance
 from footwork.runs.chat import Chat
 
 _DECISIONS: dict[str, Decision] = {"y": "approved", "yes": "approved", "n": "declined", "no": "declined", "a": "site"}
-_HOW_TO_DECIDE = "y approves, n declines, a allows this site for this task; anything else declines and steers.\n"
+
+
+def _how_to_decide(request: ApprovalAsked) -> str:
+    for_the_task = f", a allows this {what} for this task" if (what := allowance(request)) else ""
+    return f"y approves, n declines{for_the_task}; anything else declines and steers.\n"
 
 
 class Keyboard:
@@ -17,8 +22,11 @@ class Keyboard:
         self._chat = chat
         self._loop = loop
         self._reading = False
+        self._how_to_answer = ""
 
     def hear(self, event: Event) -> None:
+        if isinstance(event, QuestionAsked):
+            self._how_to_answer = f"Press Enter for “{event.go_on}”.\n" if event.go_on else ""
         if isinstance(event, QuestionAsked | ApprovalAsked):
             # Later, because --yes answers at once.
             self._loop.call_soon(self._prompt)
@@ -27,7 +35,9 @@ class Keyboard:
         pending, run = self._chat.approvals.pending, self._chat.run
         if (pending or (run and run.inbox.asking and not run.inbox.has_spoken())) and not self._reading:
             self._reading = True
-            print(f"{_HOW_TO_DECIDE if pending else ''}> ", end="", file=sys.stderr, flush=True)
+            print(
+                f"{_how_to_decide(pending) if pending else self._how_to_answer}> ", end="", file=sys.stderr, flush=True
+            )
             # A daemon thread, because a read from the terminal cannot be cancelled.
             threading.Thread(target=self._read, args=(pending,), daemon=True).start()
 
@@ -35,15 +45,18 @@ class Keyboard:
         asyncio.run_coroutine_threadsafe(self._take(sys.stdin.readline(), about), self._loop)
 
     async def _take(self, line: str, about: ApprovalAsked | None) -> None:
-        """An empty line is no answer; the end of input stops the run."""
+        """An empty line goes on where the question allows that; the end of input stops the run."""
         self._reading = False
         if not line:
             await self._chat.stop()
         elif about and (decision := _DECISIONS.get(line.strip().lower())):
-            self._chat.approvals.answer(about.id, decision)
+            if decision != "site" or allowance(about):
+                self._chat.approvals.answer(about.id, decision)
         elif line.strip():
             try:
                 await self._chat.say(line.strip())
             except FootworkError as error:
                 print(error, file=sys.stderr)
+        elif not about:
+            self._chat.go_on()
         self._prompt()

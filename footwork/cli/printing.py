@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from functools import cache
+from textwrap import indent
 from typing import TextIO
 
 from footwork.core.events import (
@@ -11,14 +12,25 @@ from footwork.core.events import (
     AgentSaid,
     ApprovalAnswered,
     ApprovalAsked,
+    CodeRan,
     Event,
     FileSaved,
     Notice,
     QuestionAsked,
     RunEnded,
     RunStarted,
+    TurnStarted,
 )
-from footwork.core.wording import describe_approval, describe_totals, with_steps
+from footwork.core.wording import (
+    count,
+    describe_approval,
+    describe_code,
+    describe_totals,
+    readable_code,
+    with_margin,
+    with_steps,
+)
+from footwork.team.fences import code_in
 
 
 @cache
@@ -36,28 +48,60 @@ def print_json(event: Event) -> None:
         print(json.dumps(event.model_dump(mode="json")), file=claim_output(), flush=True)
 
 
-def print_plain(event: Event) -> None:
+class PlainPrinter:
     """Only the answer goes to standard output, so that it can be piped."""
-    match event:
-        case RunStarted(tour=str()):
-            _progress("This is a scripted tour: no AI model is involved.")
-        case AgentSaid(text=text) | Notice(text=text):
-            _progress(text)
-        case ActionDone():
-            _progress(f"{'-' if event.ok else '!'} {event.title}" + (f": {event.detail}" if event.detail else ""))
-        case FileSaved(name=name):
-            _progress(f"Saved {name}")
-        case QuestionAsked():
-            _progress(f"\n{with_steps(event.text, event.plan)}")
-        case ApprovalAsked():
-            _progress(f"\n{describe_approval(event)}")
-        case ApprovalAnswered(decision=decision):
-            _progress("Not approved." if decision == "declined" else "Approved.")
-        case RunEnded():
-            _progress("")
-            print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
-            for line in (*event.files, describe_totals(event.totals) if event.totals.model_calls else ""):
-                _progress(line)
+
+    def __init__(self) -> None:
+        self._depths: dict[str, int] = {}
+        self._depth = 0
+        self._code_shown: set[str] = set()
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case RunStarted(tour=str()):
+                _progress("This is a scripted tour: no AI model is involved.")
+            case TurnStarted():
+                self._depth = self._depths[event.id] = self._depths.get(event.inside or "", -1) + 1
+                self._in_turn(f"[{event.agent}] {event.title}")
+            case AgentSaid(text=text):
+                self._code_shown |= {code.source.strip() for code in code_in(text)}
+                self._in_turn(text)
+            case Notice(text=text):
+                self._in_turn(text)
+            case ActionDone():
+                self._step(event.title + (f": {event.detail}" if event.detail else ""), ok=event.ok)
+            case CodeRan():
+                self._code_ran(event)
+            case FileSaved(name=name, table=table):
+                self._in_turn(f"Saved {name}" + (f" ({count(table.total_rows, 'row')})" if table else ""))
+            case QuestionAsked():
+                _progress(f"\n{with_steps(event.text, event.plan)}")
+            case ApprovalAsked():
+                _progress(f"\n{describe_approval(event)}")
+            case ApprovalAnswered(decision=decision):
+                _progress("Not approved." if decision == "declined" else "Approved.")
+            case RunEnded():
+                _ended(event)
+
+    def _code_ran(self, event: CodeRan) -> None:
+        if event.code.strip() not in self._code_shown:
+            self._in_turn(with_margin(readable_code(event.code)))
+        self._step(describe_code(event), ok=event.ok)
+        if event.output.strip():
+            self._in_turn(with_margin(event.output.rstrip()))
+
+    def _step(self, text: str, *, ok: bool) -> None:
+        self._in_turn(f"{'-' if ok else '!'} {text}")
+
+    def _in_turn(self, text: str) -> None:
+        _progress(indent(text, "    " * self._depth))
+
+
+def _ended(event: RunEnded) -> None:
+    _progress("")
+    print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
+    for line in (*event.files, describe_totals(event.totals) if event.totals.model_calls else ""):
+        _progress(line)
 
 
 def _progress(text: str) -> None:

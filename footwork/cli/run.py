@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from footwork.cli.keyboard import Keyboard
-from footwork.cli.printing import claim_output, print_json, print_plain
+from footwork.cli.printing import PlainPrinter, claim_output, print_json
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
@@ -18,7 +18,7 @@ from footwork.team.catalog import Catalog
 
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
-    show = print_json if as_json else print_plain
+    show: Callable[[Event], None] = print_json if as_json else PlainPrinter()
     claim_output()
     try:
         settings = load_settings(Settings)

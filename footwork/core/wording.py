@@ -1,12 +1,13 @@
 """Counts, times and money as people write them."""
 
+import re
 from collections.abc import Sequence
 
-from footwork.core.events import ApprovalAsked, Totals
+from footwork.core.events import ApprovalAsked, CodeRan, SentValue, Totals
 
 
 def count(number: float, noun: str) -> str:
-    return f"{number:,g} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:
@@ -51,6 +52,38 @@ def approval_question(request: ApprovalAsked) -> str:
     }[request.kind]
 
 
+def allowance(request: ApprovalAsked) -> str | None:
+    """What may be allowed for the whole task, if anything."""
+    return {"write": "site", "share": "site", "network": "site", "tool": "tool"}.get(request.kind)
+
+
+def is_code(request: ApprovalAsked, value: SentValue) -> bool:
+    return request.kind in ("host_code", "network", "address") and value.label == "Code"
+
+
+def readable_code(code: str) -> str:
+    """With every line break as one, and with nothing unseen that could make it read as other code."""
+    lines = re.sub(r"\r\n?", "\n", code).rstrip("\n")
+    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in lines)
+
+
+def with_margin(text: str) -> str:
+    """So that none of its lines can pass for one of Footwork's own."""
+    return "\n".join(f"  | {line}" for line in text.splitlines())
+
+
+def describe_code(ran: CodeRan) -> str:
+    what = "Python code" if ran.language == "python" else "shell commands"
+    if not ran.ok:
+        return f"The {what} failed"
+    return f"Ran {what}" + ("" if ran.output.strip() else ", which printed nothing")
+
+
 def describe_approval(request: ApprovalAsked) -> str:
-    values = [" ".join(f"- {each.label}: {each.value}".split()) for each in request.values]
+    values = [
+        f"- {each.label}:\n{with_margin(readable_code(each.value))}"
+        if is_code(request, each)
+        else " ".join(f"- {each.label}: {each.value}".split())
+        for each in request.values
+    ]
     return "\n".join([f"This needs your approval: {approval_question(request)}", f"Step: {request.action}", *values])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 
+from footwork.models.data_tour import chart_orders
 from footwork.models.scripted import Moves, Script, Shown, act, call, say
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight"]
@@ -114,4 +115,11 @@ TOURS = (
         _book,
     ),
     Tour("read", "look something up", "Tour: how long does the practice site say to boil water?", "article", _read),
+    Tour(
+        "data",
+        "chart some data",
+        "Tour: download last month's orders from the practice site, total them by region and chart it.",
+        "chart",
+        chart_orders,
+    ),
 )

@@ -6,7 +6,7 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from footwork.practice import articles, shop, walks
+from footwork.practice import articles, sales, shop, walks
 from footwork.practice.pages import render
 from footwork.practice.records import Records
 
@@ -14,7 +14,7 @@ from footwork.practice.records import Records
 def build_app(records: Records) -> Starlette:
     static = Mount("/static", StaticFiles(packages=[("footwork.practice", "static")]))
     app = Starlette(
-        routes=[Route("/", _home), *shop.ROUTES, *walks.ROUTES, *articles.ROUTES, static],
+        routes=[Route("/", _home), *shop.ROUTES, *walks.ROUTES, *articles.ROUTES, *sales.ROUTES, static],
         exception_handlers={404: _not_found},
     )
     app.state.records = records

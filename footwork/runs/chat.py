@@ -122,7 +122,8 @@ class Chat:
             self.hand_back()
             self._deliver(message)
             if not self.run:
-                self._start(next((tour for tour in TOURS if tour.request == text.strip()), None))
+                tours = TOURS if self.team == DEFAULT_TEAM else ()
+                self._start(next((tour for tour in tours if tour.request == text.strip()), None))
 
     def pressed(self, meaning: str) -> None:
         """Tell the team what a button meant. That answers a question, but starts no run."""

@@ -1,5 +1,8 @@
 import { Button } from "@/components/ui/button";
 
+const SUBJECTS = { write: "Site", address: "Site", share: "Site", network: "Site", tool: "Tool" };
+const ALLOWANCES = { site: "Allow on this site for this task", tool: "Allow this tool for this task" };
+
 // Any of the values may come from a page, so they are only ever drawn as text.
 export default function Approval() {
   const decide = (decision) => () =>
@@ -7,14 +10,16 @@ export default function Approval() {
 
   return (
     <div className="footwork-card" role="group" aria-label="Approval" data-waiting={!props.outcome}>
-      <dl>
-        <dt>Site</dt>
-        <dd>{props.origin}</dd>
-        <dt>Step</dt>
-        <dd>{props.action}</dd>
-      </dl>
+      {SUBJECTS[props.kind] && (
+        <dl>
+          <dt>{SUBJECTS[props.kind]}</dt>
+          <dd>{props.origin}</dd>
+          <dt>{props.kind === "tool" ? "What it does" : "Step"}</dt>
+          <dd>{props.action}</dd>
+        </dl>
+      )}
       {props.values.length > 0 && (
-        <dl aria-label="What would be sent" tabIndex={0}>
+        <dl aria-label={props.kind === "remember" ? "The memory" : "What would be sent"} tabIndex={0}>
           {props.values.map(({ label, value }, index) => (
             <div key={index}>
               <dt>{label}</dt>
@@ -23,6 +28,12 @@ export default function Approval() {
           ))}
         </dl>
       )}
+      {props.code.map((code, index) => (
+        <details key={index} open={props.kind === "host_code" && !props.outcome}>
+          <summary>The code</summary>
+          <pre>{code}</pre>
+        </details>
+      ))}
       {props.outcome ? (
         <p className="hint">{props.outcome}</p>
       ) : (
@@ -32,9 +43,9 @@ export default function Approval() {
             <Button variant="outline" onClick={decide("declined")}>
               Decline
             </Button>
-            {props.kind !== "address" && (
+            {props.allowance && (
               <Button variant="outline" onClick={decide("site")}>
-                Allow on this site for this task
+                {ALLOWANCES[props.allowance]}
               </Button>
             )}
           </div>

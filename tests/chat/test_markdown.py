@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from footwork.chat.markdown import as_message, as_plain_text
+from footwork.chat.markdown import as_block, as_message, as_plain_text, without_block
 
 PARSER = MarkdownIt().enable("table")
 PIECES = ["!", "![a]", "(http://a.test/x)", "[a]: http://a.test/y", "[", "]", "\\", "\n", "\n\n", "```", "> ", " ", "|"]
@@ -27,3 +27,11 @@ def test_plain_text_shows_as_it_is(text):
     tokens = [child for token in PARSER.parse(as_plain_text(text)) for child in token.children or []]
     assert {token.type for token in tokens} <= {"text"}
     assert "".join(token.content for token in tokens) == " ".join(text.split())
+
+
+@given(st.lists(st.sampled_from([*PIECES, "````", "~~~", "<b>", "    "]), max_size=12).map("".join))
+def test_a_block_holds_any_text_and_can_be_taken_out_again(text):
+    block = as_block(text, "output")
+    assert [(token.type, token.content) for token in PARSER.parse(block)] == [("fence", text.rstrip() + "\n")]
+    assert without_block(f"Before\n{block}\nAfter", text, "Gone").split() == ["Before", "Gone", "After"]
+    assert without_block(block, text + "other", "Gone") is None

@@ -9,7 +9,7 @@ import pytest
 from footwork.models.scripted import say
 from tests.support.forking import start_footwork
 from tests.support.model_server import Hang
-from tests.support.moves import ask, click, conclude, go
+from tests.support.moves import ask, click, conclude, finish, go
 from tests.support.site import serve
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
@@ -83,7 +83,7 @@ def test_ctrl_c_stops_the_run(launch, model):
         (["Go"], {"FOOTWORK_MODEL": "", "OPENAI_API_KEY": ""}, "No AI model is set"),
         (["Go"], {"FOOTWORK_MAX_STEPS": "many"}, "FOOTWORK_MAX_STEPS cannot be 'many'"),
         (["Go", "--team", "chess"], {}, "no team named 'chess'"),
-        (["Go", "--file", "gone.txt"], {}, "gone.txt could not be attached"),
+        (["Go", "--file", "gone.txt"], {}, "'gone.txt' could not be opened"),
         ([" "], {}, "empty"),
     ],
 )
@@ -138,3 +138,21 @@ def test_in_a_terminal_a_write_is_approved_there(launch, model, practice):
     os.close(keyboard)
     os.close(terminal)
     assert last["answer"] == "Basket (1)"
+
+
+@posix_only
+def test_in_a_terminal_host_code_is_approved_block_by_block_and_an_empty_line_goes_on(launch, model, tmp_path):
+    (team := tmp_path / "home" / "agents" / "mine").mkdir(parents=True)
+    (team / "p.md").write_text("Code.")
+    agents = "[{name: coder, kind: assistant, prompt: p.md}, {name: executor, kind: code_executor}]"
+    (team / "team.yaml").write_text(f"title: Mine\nhuman_input: at_end\nagents: {agents}")
+    model.answer_with(say("```python\nprint(6 * 7)\n```"), finish("It is done."))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"a\ny\n\n")
+    printed, progress = launch("Multiply", "--team", "mine", stdin=terminal, FOOTWORK_SANDBOX="host").communicate()
+    os.close(keyboard)
+    os.close(terminal)
+    assert printed == "It is done.\n"
+    assert progress.count("y approves, n declines; anything else") == 2
+    assert "  | 42\n" in progress
+    assert "Press Enter for “That is all”." in progress
