@@ -25,6 +25,7 @@ from footwork.core.events import (
     RunEnded,
     RunStarted,
     TextStreamed,
+    TurnResumed,
     TurnStarted,
 )
 from footwork.core.wording import approval_question, describe_totals
@@ -61,6 +62,8 @@ class Transcript:
                     self.sheet.step(event, event.id, "user_message", "You", output="Continue")
             case TurnStarted():
                 self._turns.start(event)
+            case TurnResumed():
+                self._turns.resume(event)
             case TextStreamed(text=""):
                 self._turns.discard_draft()
             case TextStreamed() | AgentSaid():

@@ -6,7 +6,7 @@ from chainlit.step import StepDict
 
 from footwork.chat.markdown import as_block, as_message, as_plain_text, without_block
 from footwork.chat.sheet import AUTHOR, Sheet
-from footwork.core.events import ActionDone, AgentSaid, CodeRan, Event, TextStreamed, TurnStarted
+from footwork.core.events import ActionDone, AgentSaid, CodeRan, Event, TextStreamed, TurnResumed, TurnStarted
 from footwork.core.wording import count, describe_code, readable_code
 
 _LONGEST_OPEN_REPORT = 300
@@ -36,6 +36,10 @@ class Turns:
         self._turn = self._turns[turn.id] = turn
         self._is_unseen = True
         self._report, self._last_words = self._last_words, None
+
+    def resume(self, event: TurnResumed) -> None:
+        self.show(event)
+        self._turn, self._last_words = self._turns.get(event.turn), None
 
     def break_at(self, message_id: str) -> None:
         """Turns start anew after each message, so that the chat reads in the order things happened."""

@@ -19,6 +19,7 @@ from footwork.core.events import (
     QuestionAsked,
     RunEnded,
     RunStarted,
+    TurnResumed,
     TurnStarted,
 )
 from footwork.core.wording import (
@@ -63,6 +64,8 @@ class PlainPrinter:
             case TurnStarted():
                 self._depth = self._depths[event.id] = self._depths.get(event.inside or "", -1) + 1
                 self._in_turn(f"[{event.agent}] {event.title}")
+            case TurnResumed():
+                self._depth = self._depths[event.turn]
             case AgentSaid(text=text):
                 self._code_shown |= {code.source.strip() for code in code_in(text)}
                 self._in_turn(text)

@@ -69,6 +69,13 @@ class TurnStarted(BaseEvent):
     """The id of the turn that this one is part of, when the agent belongs to a nested team."""
 
 
+class TurnResumed(BaseEvent):
+    """The turns inside this one are over, and what follows is its own work again."""
+
+    type: Literal["turn_resumed"] = "turn_resumed"
+    turn: str
+
+
 class TextStreamed(BaseEvent):
     """All that the agent has written so far in its current reply. Empty when it starts over."""
 
@@ -248,6 +255,7 @@ Event = Annotated[
     PersonSaid
     | RunStarted
     | TurnStarted
+    | TurnResumed
     | TextStreamed
     | AgentSaid
     | ActionStarted

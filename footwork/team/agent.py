@@ -9,14 +9,14 @@ from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import Response, Team
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
-from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage
+from autogen_core.models import LLMMessage, SystemMessage
 
 from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
 from footwork.core.human import GO_ON
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
-from footwork.team.client import as_schema
+from footwork.team.client import ModelClient, as_schema
 from footwork.team.decisions import Finish, FinishPlan
 from footwork.team.fences import code_in
 from footwork.team.folder import TeamFolder
@@ -34,7 +34,7 @@ class Role:
     crew: Crew
     folder: TeamFolder
     instructions: str
-    client: ChatCompletionClient
+    client: ModelClient
     assemble: Callable[[Crew, Stage], Team]
 
 

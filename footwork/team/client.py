@@ -71,6 +71,7 @@ class ModelClient(ChatCompletionClient):
         self._originals = originals
         self._shows_text = shows_text
         self._last = self._total = RequestUsage(0, 0)
+        self.before_request: Callable[[], None] = lambda: None
 
     async def create(
         self,
@@ -133,6 +134,7 @@ class ModelClient(ChatCompletionClient):
             if self._shows_text:
                 self._journal.emit(TextStreamed(text=text))
 
+        self.before_request()
         history = self._with_originals([_message(message) for message in messages])
         listener = Listener(hear_text, lambda text: self._journal.emit(Notice(text=text)), self._count)
         reply = await self._model.reply(history, tools, listener)

@@ -11,6 +11,7 @@ from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, HandoffM
 from autogen_core import CancellationToken
 
 from footwork.core.errors import FootworkError
+from footwork.core.events import TurnResumed
 from footwork.team.agent import StageAgent
 from footwork.team.decisions import Finish
 from footwork.team.messages import Ending, KeepGoing, as_message
@@ -45,6 +46,8 @@ class NestedTeam(StageAgent):
         stage.hear_person()
         inner = stage.nested(self.name, self._turn)
         inner.take_in(said for said in self._seen.said() if said.source != self.name)
+        # Its own model is asked only for the conclusion, once the others have had their turns.
+        role.client.before_request = lambda: stage.journal.emit(TurnResumed(turn=self._turn))
         # A fresh team for each turn: its memory is the stage's.
         society = SocietyOfMindAgent(
             self.name,
