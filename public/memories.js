@@ -48,8 +48,9 @@ async function ask(path, done = "") {
 function row({ id, text, at }) {
   const day = new Date(at).toLocaleDateString(undefined, { dateStyle: "long" });
   const words = element("div", {}, element("p", { className: "site", dir: "auto" }, text), hint(day));
-  const remove = button("Delete", () => ask(`/${id}/delete`, "Deleted."), { ariaLabel: `Delete: ${text}` });
-  return element("li", {}, words, remove);
+  // The second half of a double click would land on the next row's button.
+  const remove = ({ detail }) => detail < 2 && ask(`/${id}/delete`, "Deleted.");
+  return element("li", {}, words, button("Delete", remove, { ariaLabel: `Delete: ${text}` }));
 }
 
 window.addEventListener("message", ({ source, data }) => {

@@ -85,7 +85,7 @@ class Connection:
 
     async def _hold(self) -> str:
         reason = "it closed the connection"
-        with tempfile.TemporaryFile("w+", encoding="utf-8") as printed:
+        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as printed:
             try:
                 with self._scope:
                     async with AsyncExitStack() as stack:
@@ -94,8 +94,8 @@ class Connection:
                         await self._closing.wait()
             except Exception as error:
                 reason = _explain(error) or reason
-            printed.buffer.seek(max(0, printed.buffer.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
-            lines = printed.buffer.read().decode(errors="replace").strip().splitlines()
+            printed.seek(max(0, printed.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
+            lines = printed.read().strip().splitlines()
         return f"it ended, and last printed: {' '.join(lines[-3:])}" if lines else reason
 
     async def _over_http(self, stack: AsyncExitStack) -> tuple[Any, ...]:
@@ -112,11 +112,11 @@ class Connection:
         if not found:
             raise LostError(f"the program {program!r} was not found")
         kept = [] if sys.platform == "win32" else [sys.executable, "-I", "-S", keeper.__file__]
-        command, *arguments = [*kept, str(found), *arguments]
+        line = [*kept, str(found), *arguments]
         server = StdioServerParameters(
-            command=command, args=arguments, env=env, cwd=self._folder, encoding_error_handler="replace"
+            command=line[0], args=line[1:], env=env, cwd=self._folder, encoding_error_handler="replace"
         )
-        return await stack.enter_async_context(stdio_client(server, printed))
+        return tuple(await stack.enter_async_context(stdio_client(server, printed)))
 
 
 def _explain(error: BaseException) -> str:
