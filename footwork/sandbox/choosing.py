@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,7 +71,9 @@ async def _working(kind: str, program: str, caps: SandboxSettings, home: Path, e
     try:
         return await _tried(container, caps, home)
     except NoSandboxError:
-        return await _tried(replace(container, uses_cgroups=False), caps, home)
+        with suppress(NoSandboxError):
+            return await _tried(replace(container, uses_cgroups=False), caps, home)
+        raise
 
 
 async def _working_bubblewrap(program: str, caps: SandboxSettings, home: Path) -> Walls:

@@ -36,6 +36,8 @@ class Container:
         options = ["--rm", "--interactive", f"--name={label}", "--pull=never", "--log-driver=none", "--init=false"]
         options += ["--network=none", "--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges"]
         options += [f"--user={user}:{user}", "--hostname=sandbox", "--workdir=/", "--no-healthcheck"]
+        # An engine's own defaults can be higher than the machine lets it set.
+        options += ["--ulimit=nofile=1024", f"--ulimit=nproc={caps.sandbox_processes + 16}"]
         sizes = folder_sizes(caps)
         options.append(f"--shm-size={sizes.pop('/dev/shm')}")
         options += [f"--tmpfs={folder}:rw,exec,nosuid,nodev,mode=1777,size={size}" for folder, size in sizes.items()]

@@ -1,0 +1,64 @@
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from footwork.sandbox.code import NoSandboxError
+from tests.sandbox import checks
+from tests.sandbox.bench import Bench
+from tests.sandbox.image import publish, python_layer
+from tests.support.site import Reply, serve
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("podman"), reason="It needs podman.")
+
+
+@pytest.fixture
+def image(tmp_path, monkeypatch):
+    """Not pulled yet, by a podman with a store of its own."""
+    with serve() as registry:
+        for variable, text in {
+            "STORAGE": f'[storage]\ndriver = "overlay"\ngraphroot = "{tmp_path}/store"\nrunroot = "{tmp_path}/run"\n'
+            f'rootless_storage_path = "{tmp_path}/store"',
+            "REGISTRIES": f'[[registry]]\nlocation = "{registry.url.removeprefix("http://")}"\ninsecure = true',
+        }.items():
+            (tmp_path / variable).write_text(text)
+            monkeypatch.setenv(f"CONTAINERS_{variable}_CONF", str(tmp_path / variable))
+        # Debian's crun does not run where both versions of cgroups are mounted.
+        if shutil.which("runc"):
+            (tmp_path / "engine").write_text('[engine]\nruntime = "runc"')
+            monkeypatch.setenv("CONTAINERS_CONF", str(tmp_path / "engine"))
+        monkeypatch.setenv("FOOTWORK_SANDBOX", "podman")
+        yield publish(registry, python_layer())
+    subprocess.run(["podman", "rmi", "--all", "--force"], capture_output=True)
+
+
+async def test_podman_pulls_or_builds_an_image_and_keeps_every_limit(image, site, tmp_path, monkeypatch):
+    bench = Bench(tmp_path / "home", monkeypatch)
+    bench.person.oversight.journal = SimpleNamespace(emit=(shown := []).append)
+    bench.new_run(image=f"{image}-missing")
+    with pytest.raises(NoSandboxError, match="Pulling the image with Podman failed"):
+        await bench.python("")
+
+    shown.clear()
+    bench.new_run(image=image)
+    assert (await bench.python("open('made.txt', 'w').write('5')")).files == ["made.txt"]
+    assert shown[0].text.startswith("Pulling the sandbox's image with Podman.")
+    assert image in shown[1].title
+    for check in checks.ALL:
+        with monkeypatch.context() as caps:
+            await check(Bench(tmp_path / check.__name__, caps))
+
+    shown.clear()
+    (tmp_path / "own").mkdir()
+    (dockerfile := tmp_path / "own" / "Dockerfile").write_text(f"FROM {image}\nENV TEAM=ours\n")
+    bench.new_run(dockerfile=dockerfile)
+    bench.person.types(site.add("/", Reply("titles")))
+    result = await bench.python(f"""
+        import os, urllib.request
+        print(os.environ["TEAM"], open("made.txt").read(), urllib.request.urlopen({site.url!r}).read())
+    """)
+    assert result.output == "ours 5 b'titles'\n"
+    assert shown[1].title.startswith("Building the sandbox's image: STEP 1/2")
+    assert subprocess.check_output(["podman", "ps", "--all", "--quiet"]) == b""  # noqa: ASYNC221

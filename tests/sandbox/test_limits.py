@@ -1,0 +1,114 @@
+import asyncio
+import os
+import shutil
+import sys
+import textwrap
+from uuid import uuid4
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from footwork.sandbox.output import Output
+from tests.sandbox import checks
+from tests.sandbox.bench import running, stubborn, until
+
+FOOTWORK = """
+import asyncio, pathlib, sys
+from tests.sandbox.bench import Bench
+asyncio.run(Bench(pathlib.Path(sys.argv[1]), None).python(sys.stdin.read()))
+"""
+
+
+@pytest.mark.parametrize("check", checks.ALL)
+async def test_bubblewrap(anyones_bench, check):
+    await check(anyones_bench)
+
+
+@pytest.mark.parametrize("kind", ["bubblewrap", "host"])
+async def test_nothing_outlives_a_killed_footwork(bench, kind):
+    mark = uuid4().hex
+    # On the host, a daemon is out of reach.
+    source = textwrap.dedent(stubborn(mark)).replace("os.setsid()", "pass" if kind == "host" else "os.setsid()")
+    footwork = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", FOOTWORK, bench.home, stdin=-1, env=os.environ | {"FOOTWORK_SANDBOX": kind}
+    )
+    footwork.stdin.write(source.encode())
+    footwork.stdin.close()
+    await until(lambda: running(mark) == 2)
+    footwork.kill()
+    await footwork.wait()
+    await until(lambda: not running(mark))
+
+
+async def test_a_daemon_ends_with_its_block(bench):
+    mark = uuid4().hex
+    result = await bench.sh(f"setsid python -c 'import time; time.sleep(60)' {mark} & sleep 0.1; echo done")
+    assert (result.ok, result.output, running(mark)) == (True, "done\n", 0)
+
+
+async def test_one_large_request_for_memory_fails_at_its_line(bench):
+    bench.new_run(memory_mb=100)
+    result = await bench.python("rows = bytearray(300_000_000)")
+    assert "rows = bytearray" in result.output
+    assert result.output.endswith("MemoryError\nThe code was stopped at the limit of 100 MB of memory.")
+
+
+async def test_workers_that_share_memory_are_charged_for_it_once(bench):
+    bench.new_run(memory_mb=100)
+    result = await bench.python("""
+        import multiprocessing, time
+        table = b"x" * 40_000_000
+        with multiprocessing.get_context("fork").Pool(4) as pool:
+            print(len(pool.map(time.sleep, [0.1] * 4)))
+    """)
+    assert (result.ok, result.output) == (True, "4\n")
+
+
+async def test_memory_that_could_not_be_counted_is_refused(anyones_bench):
+    result = await anyones_bench.sh("""python -c 'import os; os.memfd_create("a")'; unshare --user true""")
+    assert result.output.count("Function not implemented") == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "limit"),
+    [
+        ("for number in range(2500): open(str(number), 'w').close()", "2,000 files and folders"),
+        ("for name in 'abc': open(name, 'w').truncate(4_000_000)", "5 MB of files"),
+    ],
+)
+async def test_many_files_and_hollow_ones_count_too(bench, source, limit):
+    bench.new_run(disk_mb=5)
+    assert f"limit of {limit}" in (await bench.python(source)).output
+    assert bench.workspace.names() == []
+
+
+async def test_an_old_bubblewrap_that_cannot_size_folders_is_still_capped(bench, tmp_path, monkeypatch):
+    old = tmp_path / "bwrap"
+    old.write_text(f'#!/bin/sh\ncase "$*" in --help | *--size*) exit 1 ;; esac\nexec {shutil.which("bwrap")} "$@"\n')
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    bench.new_run(disk_mb=5)
+    result = await bench.sh("head -c 8000000 /dev/zero > .big; sleep 20")
+    assert "limit of 5 MB of files" in result.output
+
+
+async def test_a_flood_of_output_is_cut_and_stopped(bench):
+    result = await bench.python(r"""
+        import sys
+        sys.stdout.buffer.write(b"caf\xe9 \x00\x1b[31mred\n")
+        for _ in range(100): print("x" * 1_000_000)
+    """)
+    assert result.output.startswith("caf� red\nxxx")
+    assert "characters are left out here" in result.output
+    assert result.output.endswith("write long results to a file.")
+    assert len(result.output) < 20_200
+
+
+@given(st.text(st.characters(categories=["L", "N"]), max_size=60), st.integers(1, 9))
+def test_output_keeps_its_start_and_end_however_it_arrives(text, size):
+    output, data = Output(20), text.encode()
+    for start in range(0, len(data), size):
+        output.add(data[start : start + size])
+    gap = f"\n[{len(text) - 20} characters are left out here.]\n"
+    assert output.text() == (text if len(text) <= 20 else text[:10] + gap + text[-10:])
