@@ -1,5 +1,6 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
 import { keepDraft } from "./draft.js";
+import { keepTeamsEntry } from "./editor/entry.js";
 import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import "./live/panel.js";
@@ -9,6 +10,7 @@ import { keepStatusBar } from "./status-bar.js";
 new MutationObserver(() => {
   keepDraft();
   keepStatusBar();
+  keepTeamsEntry();
   nameControls();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });
