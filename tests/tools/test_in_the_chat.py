@@ -1,0 +1,22 @@
+from playwright.async_api import expect
+
+from footwork.models.scripted import act, call
+from tests.support.moves import conclude
+
+
+async def test_the_person_sees_and_deletes_what_is_remembered(chat, model):
+    page, fact = chat.page, "I fly from <b>Leeds</b>"
+    opener = page.get_by_role("button", name="Memory", exact=True)
+    await expect(opener).to_be_hidden()
+    model.answer_with(act(call("remember", fact=fact)), *conclude("I will keep that in mind."))
+    await chat.send(f"Remember that {fact}")
+    await opener.click()
+    dialog = page.get_by_role("dialog", name="Memory")
+    try:
+        await dialog.get_by_text(fact).wait_for()
+    finally:
+        # The app is shared with other tests.
+        await dialog.get_by_role("button", name="Delete").click()
+    await dialog.get_by_text("Nothing is remembered.").wait_for()
+    await dialog.get_by_role("button", name="Close").click()
+    await expect(opener).to_be_hidden()
