@@ -34,7 +34,8 @@ function head(x, y, degrees) {
 function arrow({ sort, both }, from, to) {
   const down = to > from ? 1 : -1;
   const middle = (at) => at * BOX.pitch + BOX.height / 2;
-  const line = (d, ...heads) => shape("g", { class: `arrow ${sort}` }, shape("path", { d }), ...heads.slice(0, 1 + both));
+  const line = (d, ...heads) =>
+    shape("g", { class: `arrow ${sort}` }, shape("path", { d }), ...heads.slice(0, 1 + both));
   if (Math.abs(to - from) === 1) {
     const x = WIDTH / 2 + { turn: down > 0 ? 0 : -20, handoff: 34 + down * 8, code: -40 }[sort];
     const [y1, y2] = [middle(from) + (down * BOX.height) / 2, middle(to) - (down * BOX.height) / 2];

@@ -102,7 +102,7 @@ function listed(team) {
     edit(`A copy of ${team.title}`, { ...offer, version: null }, draft);
   };
   const remove = async () => {
-    if (!confirm(`Delete the team “${team.title}”?`)) return;
+    if (!confirm(`Delete the team “${team.title}”? Its past chats stay, but cannot go on.`)) return;
     await ask("delete", { name });
     frame.teamsChanged = true;
     await showTeams();
@@ -128,7 +128,7 @@ async function showTeams() {
   show(
     "Teams",
     [
-      ...section("Yours", teams.filter((team) => team.own), "None yet. The easy way is to copy one below and change it."),
+      ...section("Yours", teams.filter((team) => team.own), "None yet. Copy one below, and change it."),
       ...section("Built in", teams.filter((team) => !team.own), "Yours have taken the place of them all."),
     ],
     [

@@ -44,6 +44,7 @@ export class Editing {
 
   #run(action) {
     return this.frame.attempt(async () => {
+      this.form.unmark();
       let mistakes = [...slipsIn(this.team, this.offer)];
       try {
         if (!mistakes.length) return await action();

@@ -6,7 +6,7 @@ const entry = button("Teams", async () => (await import("./dialog.js")).openEdit
   title: "Make, change or import a team",
   ariaHasPopup: "dialog",
   className:
-    "h-9 px-3 rounded-md text-sm font-medium text-muted-foreground hover:bg-accent " +
+    "h-9 px-2 rounded-md text-sm font-medium text-muted-foreground hover:bg-accent " +
     "focus-visible:outline-none focus-visible:ring-2 focus-visible:ring-ring",
 });
 

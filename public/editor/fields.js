@@ -52,12 +52,13 @@ export function tick(label, checked, set, about) {
   return element("label", { className: "tick" }, box, element("span", {}, label, about && element("small", {}, about)));
 }
 
-export const flag = (holder, field, label) => tick(label, holder[field], (on) => (holder[field] = on));
+export const flag = (holder, field, label, about) => tick(label, holder[field], (on) => (holder[field] = on), about);
 
 /** Each option is [value, label, about]. */
 export function ticks(holder, field, legend, about, options) {
   const id = idOf(holder, field);
-  const set = (value) => (on) => (holder[field] = [...holder[field].filter((v) => v !== value), ...(on ? [value] : [])]);
+  const set = (value) => (on) =>
+    (holder[field] = [...holder[field].filter((v) => v !== value), ...(on ? [value] : [])]);
   const boxes = options.map(([value, label, more]) => tick(label, holder[field].includes(value), set(value), more));
   const title = element("legend", {}, legend);
   return element("fieldset", { id, tabIndex: -1, className: "field" }, title, hint(about), ...boxes, mistakeAt(id));

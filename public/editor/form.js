@@ -23,9 +23,7 @@ export class TeamForm {
   constructor(team, offer, changed) {
     Object.assign(this, { team, offer, changed });
     this.node.addEventListener("input", ({ target }) => {
-      const field = target.closest(".field");
-      field?.querySelector(".mistake").replaceChildren();
-      field?.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+      if (target.closest(".field")) this.unmark(target.closest(".field"));
       for (const name of this.node.querySelectorAll(".name")) name.textContent = nameOf(name.agent);
       changed();
     });
@@ -45,9 +43,13 @@ export class TeamForm {
     );
   }
 
+  unmark(part = this.node) {
+    for (const words of part.querySelectorAll(".mistake")) words.replaceChildren();
+    for (const control of [part, ...part.querySelectorAll("[aria-invalid]")]) control.ariaInvalid = null;
+  }
+
   /** Returns the mistakes that have no field. */
   mark(mistakes) {
-    this.draw();
     const shown = ([holder, field]) => document.getElementById(`${idOf(holder, field)}-mistake`);
     for (const mistake of mistakes.filter(shown)) {
       const [holder, field, words] = mistake;
@@ -160,7 +162,7 @@ export class TeamForm {
       has("tools") && this.#tools(agent),
       links("handoffs", "May hand the work over to"),
       links("runs_code_from", "Runs code from", "With none ticked, from every assistant."),
-      has("finishes") && flag(agent, "finishes", "Gives the final answer"),
+      has("finishes") && flag(agent, "finishes", "Gives the final answer", "If nobody else does, any assistant may."),
       ...(has("team") ? this.#crew(agent.team) : []),
       agent.kind !== "user_proxy" && this.#fold(agent, "more", "More settings", ...more),
       this.#arranging(agent, crew),

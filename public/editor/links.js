@@ -7,7 +7,7 @@ const list = (agents, type = "conjunction") => new Intl.ListFormat("en", { type 
 export function linksOf(crew, nested) {
   const ofKind = (kind) => crew.agents.filter((agent) => agent.kind === kind);
   const workers = crew.agents.filter(isWorker);
-  const named = crew.agents.filter((agent) => (agent.kind === "assistant" && agent.finishes) || agent.kind === "verifier");
+  const named = crew.agents.filter((agent) => agent.finishes || agent.kind === "verifier");
   const mayFinish = named.length ? named : [...ofKind("assistant"), ...ofKind("python")];
   const endless = workers.length > 1 && ["model", "round_robin"].includes(crew.order) && !mayFinish.length;
   const checker = ofKind("verifier")[0] ?? (endless && { name: "Footwork", kind: "verifier" });

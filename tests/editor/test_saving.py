@@ -173,6 +173,7 @@ def test_only_own_teams_change_or_go_and_a_deleted_one_is_put_aside(own, catalog
     own.delete("shop")
     assert not {"mine", "shop"} & catalog.folders().keys()
     assert (catalog.own / ".deleted/shop/team.yaml").read_text() == WITH_CODE
+    assert own.create(simple()).name == "mine-2"
 
 
 def test_an_export_holds_no_secret_and_an_import_brings_no_code(own, shop):

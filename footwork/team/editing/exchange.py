@@ -71,7 +71,7 @@ def _studio(data: Any) -> list[Carried]:
 
 def _own(data: Fields) -> Carried:
     if data[_MARK] != 1:
-        raise FootworkError("That team comes from a newer Footwork; update this one.")
+        raise FootworkError("That file is damaged or from a newer Footwork; update this one, or export it again.")
     spec = TeamSpec.model_validate(data.get("team"))
     notes = [f"The tool server {name} was left out, as a file may not start programs." for name in spec.mcp_servers]
     return Carried(fields_of(spec), notes)
@@ -100,7 +100,7 @@ def _fitted(found: Carried, tools: Collection[str], models: Collection[str]) -> 
                 replaced.setdefault(name or "a model with its own key or address", []).append(agent["name"])
     for name, users in replaced.items():
         notes.append(
-            f"Your usual model takes the place of {name} for {', '.join(users)}: your provider does not list it."
+            f"Your usual model takes the place of {name} for {', '.join(users)}: it was not found at your provider."
         )
     return Carried(well_formed(team), list(dict.fromkeys(notes)))
 

@@ -48,8 +48,8 @@ class OwnTeams:
         with self._writing() as root:
             source = self._find(copy_of)
             draft = self._checked(draft, source, replaces=None)
-            # A new team must not take the place of a built-in one.
-            taken = {name.lower() for name in self._catalog.folders()}
+            # A new team must not take the place of a built-in one, or inherit a deleted one's chats.
+            taken = {path.name.lower() for path in (*self._catalog.folders().values(), *root.glob(".deleted/*"))}
             name = _free(_folder_name(draft["title"]), lambda each: each in taken or (root / each).exists())
             with tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
                 folder = Path(scratch, name)

@@ -48,6 +48,8 @@ class StudioTeam:
         crew: Fields = {"order": _ORDERS.get(team.kind, "model"), "agents": agents}
         if config.selector_prompt.strip():
             crew["order_prompt"] = _order_prompt(config.selector_prompt)
+        if config.allow_repeated_speaker:
+            self.notes.append("The model does not choose one agent twice in a row here.")
         if config.model_client:
             self.notes.append("The team's own model for choosing who speaks was left out; yours is used.")
         conditions = list(self._conditions(config.termination_condition))

@@ -42,6 +42,7 @@ class Config(_Part):
     termination_condition: "Component | None" = None
     max_turns: int = 0
     selector_prompt: str = ""
+    allow_repeated_speaker: bool = False
     # Agents
     system_message: str = ""
     model_client: "Component | None" = None
