@@ -1,11 +1,33 @@
 """What every kind of sandbox must do. Each piece of code is bounded, so a limit that failed would do no harm."""
 
 import asyncio
+import sys
 from uuid import uuid4
 
 import pytest
 
 from tests.sandbox.bench import running, stubborn, until
+
+_FOOTWORK = """
+import asyncio, pathlib, sys
+from tests.sandbox.bench import Bench
+asyncio.run(Bench(pathlib.Path(sys.argv[1]), None).python(sys.stdin.read()))
+"""
+
+
+async def nothing_outlives_a_killed_footwork(bench, code=stubborn):
+    mark = uuid4().hex
+    footwork = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", _FOOTWORK, bench.home, stdin=asyncio.subprocess.PIPE
+    )
+    footwork.stdin.write(code(mark).encode())
+    footwork.stdin.close()
+    try:
+        await until(lambda: running(mark) == 2)
+    finally:
+        footwork.kill()
+    await footwork.wait()
+    await until(lambda: not running(mark))
 
 
 async def time_is_capped(bench):

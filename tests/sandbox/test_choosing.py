@@ -5,7 +5,8 @@ from uuid import uuid4
 import pytest
 
 from footwork.sandbox.code import NoSandboxError
-from tests.sandbox.bench import Bench, running, until
+from tests.sandbox import checks
+from tests.sandbox.bench import Bench, running, stubborn, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and the stand-ins are for Linux.")
 
@@ -68,3 +69,7 @@ async def test_on_the_host_stop_and_the_time_limit_end_the_children_too(host):
     host.new_run(seconds=0.3)
     assert (await host.sh(source)).output == "The code was stopped at the limit of 0.3 seconds."
     assert not running(mark)
+
+
+async def test_on_the_host_code_ends_with_footwork_unless_it_left_its_group(host):
+    await checks.nothing_outlives_a_killed_footwork(host, lambda mark: stubborn(mark).replace("os.setsid()", "pass"))

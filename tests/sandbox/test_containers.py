@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
@@ -17,9 +18,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("pod
 @pytest.fixture
 def image(tmp_path, monkeypatch):
     """Not pulled yet, by a podman with a store of its own."""
-    with serve() as registry:
+    # Podman cannot clean up after a container if this folder's path is long.
+    with serve() as registry, TemporaryDirectory(ignore_cleanup_errors=True) as state:
         for variable, text in {
-            "STORAGE": f'[storage]\ndriver = "overlay"\ngraphroot = "{tmp_path}/store"\nrunroot = "{tmp_path}/run"\n'
+            "STORAGE": f'[storage]\ndriver = "overlay"\ngraphroot = "{tmp_path}/store"\nrunroot = "{state}"\n'
             f'rootless_storage_path = "{tmp_path}/store"',
             "REGISTRIES": f'[[registry]]\nlocation = "{registry.url.removeprefix("http://")}"\ninsecure = true',
         }.items():
@@ -31,7 +33,7 @@ def image(tmp_path, monkeypatch):
             monkeypatch.setenv("CONTAINERS_CONF", str(tmp_path / "engine"))
         monkeypatch.setenv("FOOTWORK_SANDBOX", "podman")
         yield publish(registry, python_layer())
-    subprocess.run(["podman", "rmi", "--all", "--force"], capture_output=True)
+        subprocess.run(["podman", "rmi", "--all", "--force"], capture_output=True)
 
 
 async def test_podman_pulls_or_builds_an_image_and_keeps_every_limit(image, site, tmp_path, monkeypatch):
@@ -46,7 +48,7 @@ async def test_podman_pulls_or_builds_an_image_and_keeps_every_limit(image, site
     assert (await bench.python("open('made.txt', 'w').write('5')")).files == ["made.txt"]
     assert shown[0].text.startswith("Pulling the sandbox's image with Podman.")
     assert image in shown[1].title
-    for check in checks.ALL:
+    for check in checks.nothing_outlives_a_killed_footwork, *checks.ALL:
         with monkeypatch.context() as caps:
             await check(Bench(tmp_path / check.__name__, caps))
 

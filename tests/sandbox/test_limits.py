@@ -1,8 +1,5 @@
-import asyncio
 import os
 import shutil
-import sys
-import textwrap
 from uuid import uuid4
 
 import pytest
@@ -11,13 +8,7 @@ from hypothesis import strategies as st
 
 from footwork.sandbox.output import Output
 from tests.sandbox import checks
-from tests.sandbox.bench import running, stubborn, until
-
-FOOTWORK = """
-import asyncio, pathlib, sys
-from tests.sandbox.bench import Bench
-asyncio.run(Bench(pathlib.Path(sys.argv[1]), None).python(sys.stdin.read()))
-"""
+from tests.sandbox.bench import running
 
 
 @pytest.mark.parametrize("check", checks.ALL)
@@ -25,20 +16,8 @@ async def test_bubblewrap(anyones_bench, check):
     await check(anyones_bench)
 
 
-@pytest.mark.parametrize("kind", ["bubblewrap", "host"])
-async def test_nothing_outlives_a_killed_footwork(bench, kind):
-    mark = uuid4().hex
-    # On the host, a daemon is out of reach.
-    source = textwrap.dedent(stubborn(mark)).replace("os.setsid()", "pass" if kind == "host" else "os.setsid()")
-    footwork = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", FOOTWORK, bench.home, stdin=-1, env=os.environ | {"FOOTWORK_SANDBOX": kind}
-    )
-    footwork.stdin.write(source.encode())
-    footwork.stdin.close()
-    await until(lambda: running(mark) == 2)
-    footwork.kill()
-    await footwork.wait()
-    await until(lambda: not running(mark))
+async def test_bubblewrap_ends_with_footwork(bench):
+    await checks.nothing_outlives_a_killed_footwork(bench)
 
 
 async def test_a_daemon_ends_with_its_block(bench):
