@@ -57,7 +57,7 @@ class Downloads:
         """`fill` writes the file, and returns the name that it should have."""
         with self._waiting_room() as folder:
             whole = Path(folder, "file")
-            with whole.open("wb") as file:
+            with await asyncio.to_thread(whole.open, "wb") as file:
                 name = await fill(file)
             self._move_in(whole, self._without_secrets(name))
 

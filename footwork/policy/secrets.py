@@ -11,6 +11,8 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
+from footwork.core.events import TableHead
+
 HIDDEN = "[password hidden]"
 _SHORTEST = 4
 _SHORTEST_INSIDE_A_WORD = 8
@@ -95,6 +97,8 @@ class Secrets:
                 setattr(event, name, self.hide_in_address(value))
             elif name in _WORDED and isinstance(value, str):
                 setattr(event, name, self.hide(value))
+            elif isinstance(value, TableHead):
+                value.header, *value.rows = ([self.hide(cell) for cell in row] for row in (value.header, *value.rows))
             elif isinstance(value, list):
                 for place, each in enumerate(value):
                     if isinstance(each, BaseModel):

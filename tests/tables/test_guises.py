@@ -1,14 +1,12 @@
 """However a table was saved, the code that the coder is given loads the same values."""
 
-from contextlib import chdir
-
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 
 from footwork.actions.documents.surveying import survey
 from footwork.actions.tables.reading import read_tables
 from tests.tables.guises import guises
+from tests.tables.loading import load
 
 
 def check(folder, name, content, numbers, guise):
@@ -17,13 +15,11 @@ def check(folder, name, content, numbers, guise):
     assert "loaded as text" not in preview
     assert "CAUTION" not in preview
     assert f"{len(guise.orders)} rows of data, {len(guise.columns)} columns" in preview
-    names = {"pd": pd}
-    with chdir(folder):
-        exec(preview.partition("Load it with exactly this:\n")[2], names)
-    assert list(names["df"].columns) == guise.header
-    assert names["df"].astype(object).to_numpy().tolist() == guise.expected
+    frame = load(folder, preview)
+    assert list(frame.columns) == guise.header
+    assert frame.astype(object).to_numpy().tolist() == guise.expected
     if 4 in guise.columns:
-        assert names["df"][guise.header[-1]].sum() == pytest.approx(sum(order[4] for order in guise.orders))
+        assert frame[guise.header[-1]].sum() == pytest.approx(sum(order[4] for order in guise.orders))
     (table,) = read_tables(folder / name)
     assert [row.number for row in table.rows()] == numbers
     return table

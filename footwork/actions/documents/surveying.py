@@ -72,11 +72,12 @@ def _text(content: bytes, name: str) -> Survey:
     encoding = encoding_of(content) or "utf-8"
     start, suffix = content[:_SAMPLE].decode(encoding, errors="replace"), PurePath(name).suffix.lower()
     is_markup = is_html(start) or start.startswith("<?xml") or bool(_JSON_START.match(start))
-    if not is_markup and suffix in (*TABLE_SUFFIXES, *_OPEN_SUFFIXES):
-        # Prose has commas too, so a file that is not named as a table must be as even as one.
-        if suffix in TABLE_SUFFIXES or _is_even(text_tables(content[:_SAMPLE], encoding)):
-            if tables := text_tables(content, encoding):
-                return survey_tables(tables, name)
+    # Prose has commas too, so a file that is not named as a table must be as even as one.
+    is_table = not is_markup and (
+        suffix in TABLE_SUFFIXES or (suffix in _OPEN_SUFFIXES and _is_even(text_tables(content[:_SAMPLE], encoding)))
+    )
+    if is_table and (tables := text_tables(content, encoding)):
+        return survey_tables(tables, name)
     what = "HTML, whose tables pd.read_html reads," if is_html(start) else "Text"
     lines = [literal(line, 200) for line in start.splitlines()[:_FIRST_LINES]]
     return Survey("\n".join([f"{what} in {encoding}, which begins:", *lines]))

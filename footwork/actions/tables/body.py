@@ -5,18 +5,19 @@ from itertools import islice, zip_longest
 from typing import Literal
 
 from footwork.actions.tables.headers import Start
-from footwork.actions.tables.sheets import Sheet
+from footwork.actions.tables.sheets import Sheet, WorkbookLayout
 from footwork.actions.tables.tallies import Tally
 from footwork.actions.tables.totals import (
+    has_only_labels,
     is_labelled_total,
     is_plain_total,
     lacks_value,
     may_hold_totals,
     rows_that_add_up,
 )
-from footwork.actions.tables.values import sort_of
+from footwork.actions.tables.values import is_units_row, sort_of
 
-Reason = Literal["title", "totals", "note", "repeated header"]
+Reason = Literal["title", "units", "totals", "note", "repeated header"]
 Record = tuple[int, list[str]]
 
 _CELLS_AT_ONCE = 100_000
@@ -44,12 +45,19 @@ class Body:
         self.narrowest = self._width = len(top[start.row])
         self._sheet, self._after = sheet, start.row - (not start.is_header)
         self._suspects: dict[int, list[str]] = {}
+        for number, cells in islice(self._records(), start.is_header):
+            if is_units_row(cells) and self._stands_over_figures(number, cells):
+                self.left_out[number] = ("units", cells)
         sample = [cells for _, cells in islice(self._records(), _SAMPLE_ROWS)]
         self._sample = [list(map(sort_of, column)) for column in zip_longest(*sample, fillvalue="")]
         self._walk()
 
     def _records(self) -> Iterator[Record]:
         return filled_records(self._sheet, self._after)
+
+    def _stands_over_figures(self, number: int, cells: list[str]) -> bool:
+        _, below = next(filled_records(self._sheet, number), (0, []))
+        return any(sort_of(above) and sort_of(cell) == "number" for above, cell in zip(cells, below, strict=False))
 
     def _walk(self) -> None:
         records = islice(enumerate(self._sheet.records(), 1), self._after, None)
@@ -111,7 +119,8 @@ class Body:
             return records
         for index in range(end, len(records)):
             (above, cells_above), (number, cells) = records[index - 1 : index + 1]
-            is_misplaced = bool(cells[0].strip()) and {"number", "date"} >= set(self._sample[0][:index]) - {""} > set()
+            sorts_above = set(self._sample[0][:index]) - {""}
+            is_misplaced = cells[0].strip() and sorts_above and "text" not in sorts_above
             if number > above + 1 or is_labelled_total(cells_above) or is_misplaced:
                 self.left_out.update({number: ("note", cells) for number, cells in records[index:]})
                 return records[:index]
@@ -119,24 +128,24 @@ class Body:
 
     def _lacks_words(self, cells: list[str]) -> bool:
         """Whether it is empty where nearly every row has a text or a date."""
-        for sorts, cell in zip_longest(self._sample, cells[: len(self._sample)], fillvalue=""):
-            worded = sorts.count("text") + sorts.count("date")
-            if not str(cell).strip() and worded >= max(
-                0.9 * (len(sorts) - 1 - len(self.left_out) - len(self._suspects)), 1
-            ):
-                return True
-        return False
+        others = len(self._sample[0]) - 1
+        return any(
+            not cell.strip() and sorts.count("text") + sorts.count("date") >= max(0.8 * others, 1)
+            for sorts, cell in zip(self._sample, [*cells, *[""] * len(self._sample)], strict=False)
+        )
 
     def _settle_totals(self) -> None:
         if not self._suspects:
             return
         sums = rows_that_add_up((each for each in self._records() if each[0] not in self.left_out), self._suspects)
+        is_cut = isinstance(self._sheet.layout, WorkbookLayout) and self._sheet.layout.unread_rows > 0
         kept = []
         for number, cells in sorted(self._suspects.items()):
             is_labelled = is_labelled_total(cells)
-            # Total is also a company, so the word alone is not enough.
-            is_formula = any(map(lacks_value, cells)) and number > self.last
-            if number in sums or (is_labelled and (is_formula or (number > self.last and self._lacks_words(cells)))):
+            # Total is also a company, so the word alone is enough only where there is no sum to check.
+            has_no_sum = any(map(lacks_value, cells)) or (is_cut and is_plain_total(cells))
+            is_closing = is_labelled and number > self.last and has_only_labels(cells)
+            if number in sums or (is_closing and (has_no_sum or self._lacks_words(cells))):
                 self.left_out[number] = ("totals", cells)
             else:
                 kept.append((number, cells))

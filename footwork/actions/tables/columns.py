@@ -8,6 +8,7 @@ from footwork.actions.tables.tallies import Tally
 from footwork.actions.tables.values import Number, date_formats, is_date, number_in
 
 Kind = Literal["empty", "text", "code", "whole number", "number", "date", "mixed", "ambiguous number", "ambiguous date"]
+NUMBERS = ("whole number", "number")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Column:
     groups: str = ""
     units: tuple[str, ...] = ()
     is_dressed: bool = False
+    has_odd_minus: bool = False
     date_formats: tuple[str, ...] = ()
     """Those in use. For an ambiguous date, the two that it could have."""
     example: str = ""
@@ -70,10 +72,9 @@ def _numbers(column: Column, readings: dict[str, list[Number]], mark: str, separ
         return replace(column, kind="code")
     if len(readings) == 1:
         mark = next(iter(readings))
-    elif marked and not mark:
-        # Where the decimal mark is a comma, programs part cells with something else.
-        if separator != "," or any("," in shape for shape in marked):
-            return replace(column, kind="ambiguous number", example=tally.examples[marked[0]])
+    # Where the decimal mark is a comma, programs do not part cells with one, so 1.234 is then not in doubt.
+    elif marked and not mark and (separator != "," or any("," in shape for shape in marked)):
+        return replace(column, kind="ambiguous number", example=tally.examples[marked[0]])
     mark = mark or "."
     numbers = readings[mark]
     units = tuple(sorted({number.unit for number in numbers} - {""}))
@@ -86,6 +87,7 @@ def _numbers(column: Column, readings: dict[str, list[Number]], mark: str, separ
         groups="".join(sorted({number.group for number in numbers})),
         units=units,
         is_dressed=any(number.is_dressed for number in numbers),
+        has_odd_minus=any("(" in shape or "−" in shape or "9-" in shape or "0-" in shape for shape in tally.shapes),
     )
 
 

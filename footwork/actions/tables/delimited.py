@@ -27,11 +27,11 @@ def read_delimited(content: bytes, encoding: str) -> Sheet:
     sample = text[:_SAMPLE_LETTERS]
     declared = _DECLARED.match(sample)
     separator = declared[1] if declared else _separator(sample)
-    line_end = re.search(r"\r\n?|\n", re.sub(r'"[^"]*"', "", sample))
+    unquoted = re.sub(r'"[^"]*(?:"|\Z)', "", sample)
     layout = TextLayout(
         encoding,
         separator,
-        line_end[0] if line_end else "\n",
+        next((end for end in ("\r\n", "\n", "\r") if end in unquoted), "\n"),
         declares_separator=bool(declared),
         has_padding=2 * sample.count(f"{separator} ") > sample.count(separator),
         has_bad_bytes="\ufffd" in text,
@@ -79,7 +79,9 @@ def _fit(sample: str, separator: str) -> float:
     ):
         return 0
     whole_below = sum(len(row) == 1 for row in rows[rows.index(parted[0]) :])
-    is_prose = all(row[1:] and f"{row[0]}{separator} " in sample for row in parted)
+    is_prose = all(
+        sort_of(row[0]) == sort_of(row[-1]) == "text" and f"{row[0]}{separator} " in sample for row in parted
+    )
     if len(rows[0]) == 1 and (is_prose or whole_below >= len(parted) or len(parted) == 1):
         return 0
     # A heading with a comma, over rows that have none.

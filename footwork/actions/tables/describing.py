@@ -1,11 +1,12 @@
 """A table in words, for a model that is about to write code for it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from footwork.actions.documents.survey import Survey, cut, listed, literal
-from footwork.actions.tables.columns import Column
+from footwork.actions.tables.columns import NUMBERS, Column
 from footwork.actions.tables.delimited import SEPARATORS
 from footwork.actions.tables.loading import LONGEST_CODE, loading_code, plain_loading_code
 from footwork.actions.tables.reading import Table
@@ -17,12 +18,15 @@ _ROWS_FOR_MODEL = 5
 _ROWS_FOR_PERSON = 10
 _COLUMNS_FOR_PERSON = 12
 _MARKS = {".": "point", ",": "comma", "'": "apostrophe", "’": "apostrophe"}
+_ASK = "ask the person, or say which you took"
+_DATE_NAME = re.compile(r"date|datum|fecha", re.IGNORECASE)
 _SURE = ("text", "code", "empty", "whole number", "number", "date")
 
 
 def survey_tables(tables: Sequence[Table], name: str) -> Survey:
     tables = sorted(tables, key=lambda table: isinstance(table.layout, WorkbookLayout) and table.layout.is_hidden)
-    parts, others = [], []
+    parts: list[str] = []
+    others: list[str] = []
     if isinstance(tables[0].layout, WorkbookLayout):
         parts.append(f"An Excel workbook. Sheets that hold anything: {len(tables)}.")
     for table in tables:
@@ -43,7 +47,7 @@ def _head(table: Table) -> dict[str, Any]:
     return {
         "header": shown(table.header),
         "rows": [shown(row.cells) for row in islice(table.rows(), _ROWS_FOR_PERSON)],
-        "total_rows": _declared_rows(table) or table.row_count,
+        "total_rows": table.row_count + _unread_rows(table),
         "total_columns": len(table.columns),
     }
 
@@ -65,7 +69,7 @@ def _lines(table: Table, name: str) -> Iterator[str]:
         yield cut(listed([literal(cell, 40) for cell in row.cells], _MOST_COLUMNS), 240)
     code = loading_code(table, name)
     if len(code) <= LONGEST_CODE:
-        yield f"Load it with exactly this:\n{code}"
+        yield f"Load it with exactly this:\n<load>\n{code}\n</load>"
     else:
         yield "This loads every cell as text. Then convert the columns you need, and drop the rows that are not data:"
         yield plain_loading_code(table, name)
@@ -80,25 +84,20 @@ def _what(table: Table) -> str:
     return f"A table as text in {layout.encoding}{guess}{parted}"
 
 
-def _declared_rows(table: Table) -> int | None:
-    layout = table.layout
-    if isinstance(layout, WorkbookLayout) and layout.is_cut and layout.last_row:
-        return table.row_count + max(layout.last_row - table.body.last, 0)
-    return None
+def _unread_rows(table: Table) -> int:
+    return table.layout.unread_rows if isinstance(table.layout, WorkbookLayout) else 0
 
 
 def _size(table: Table) -> str:
-    rows = f"{table.row_count}"
-    if isinstance(table.layout, WorkbookLayout) and table.layout.is_cut:
-        rows = f"about {declared}" if (declared := _declared_rows(table)) else f"more than {rows}"
-    return f"{rows} rows of data, {len(table.columns)} columns"
+    unread = _unread_rows(table)
+    return f"{'about ' * bool(unread)}{table.row_count + unread} rows of data, {len(table.columns)} columns"
 
 
 def _remarks(table: Table) -> Iterator[str]:
     layout, body = table.layout, table.body
     if isinstance(layout, WorkbookLayout):
-        if layout.is_cut:
-            yield f"CAUTION: only the first {table.row_count} rows were looked at. Check the end for totals and notes."
+        if layout.unread_rows:
+            yield f"CAUTION: {layout.unread_rows} rows in the middle were not looked at; check them for subtotals."
         if layout.hidden_rows:
             yield f"{layout.hidden_rows} rows are hidden or filtered out in Excel, and are loaded too."
     if isinstance(layout, TextLayout):
@@ -110,7 +109,7 @@ def _remarks(table: Table) -> Iterator[str]:
             yield "CAUTION: a quotation mark is out of place, so rows may have run together or a cell be cut short."
     if body.doubtful:
         yield f"AMBIGUOUS: rows {listed(body.doubtful, 5)} are labelled as totals but do not add up. They are loaded."
-    for reason in ("totals", "repeated header", "note", "title"):
+    for reason in ("totals", "repeated header", "units", "note", "title"):
         rows = [
             f"row {number} {literal(' | '.join(filter(str.strip, cells)), 80)}"
             for number, (why, cells) in sorted(body.left_out.items())
@@ -124,24 +123,23 @@ def _about(column: Column, rows: int) -> str:
     tally, example = column.tally, literal(column.example)
     match column.kind:
         case "ambiguous number":
-            facts = [
-                f"AMBIGUOUS, loaded as text: in {example} the mark may part decimals or thousands. Ask, or say which you took"
-            ]
+            facts = [f"AMBIGUOUS, loaded as text: in {example} the mark may part decimals or thousands", _ASK]
         case "ambiguous date":
             ways = " or ".join(map(repr, column.date_formats))
-            facts = [f"AMBIGUOUS, loaded as text: {example} may be {ways}. Ask, or say which you took"]
+            facts = [f"AMBIGUOUS, loaded as text: {example} may be {ways}", _ASK]
         case "mixed":
             odd = tally.first_texts or list(column.units) or list(tally.examples.values())
-            facts = [
-                f"MIXED, loaded as text: numbers or dates, but not all alike; it has {listed(list(map(literal, odd[:3])), 3)}"
-            ]
+            facts = ["MIXED, loaded as text: numbers or dates, but not all alike"]
+            facts += [f"it has {listed([literal(each) for each in odd[:3]], 3)}"] * bool(odd)
         case "code":
             facts = ["digits that must stay text, such as with leading zeros"]
         case "date":
             facts = [" ".join(["date", *map(repr, column.date_formats[:3])])]
         case kind:
             facts = [kind]
-    if column.kind in ("number", "whole number"):
+    if column.kind in NUMBERS:
+        if _DATE_NAME.search(column.name) and {len(each) for each in (*tally.shapes, *tally.stored_formats)} == {5}:
+            facts.append("perhaps a spreadsheet's dates, which count days from 1899-12-30")
         facts += [f"decimal {_MARKS[column.decimal]}"] if column.decimal and column.kind == "number" else []
         facts += [f"thousands {_MARKS.get(column.groups[0], 'space')}"] if column.groups else []
         if any(shape.endswith("%") for shape in tally.stored_formats):

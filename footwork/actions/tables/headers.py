@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from footwork.actions.documents.limits import UnreadableError
 from footwork.actions.tables.sheets import Sheet
 from footwork.actions.tables.values import sort_of
 
 _SAMPLE_ROWS = 100
+_MOST_COLUMNS = 20_000
 _MOST_TITLES = 40
 _ROWS_COMPARED = 10
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -35,9 +37,12 @@ class _Line:
 
 def find_start(sheet: Sheet) -> Start | None:
     filled = ((number, cells) for number, cells in enumerate(sheet.records(), 1) if "".join(cells).strip())
+    top = list(islice(filled, _SAMPLE_ROWS))
+    if any(len(cells) > _MOST_COLUMNS for _, cells in top):
+        raise UnreadableError(f"The table has more than the {_MOST_COLUMNS:,} columns that can be previewed.")
     lines = [
         _Line(number, cells, {place: sort_of(cell) for place, cell in enumerate(cells) if cell.strip()})
-        for number, cells in islice(filled, _SAMPLE_ROWS)
+        for number, cells in top
     ]
     if not lines:
         return None
@@ -49,7 +54,13 @@ def find_start(sheet: Sheet) -> Start | None:
     for index, line in enumerate(wide[1:_MOST_TITLES], 1):
         if _takes_over(line, wide[first:index], wide[index + 1 :], line.number - 1 not in numbers):
             first = index
-    return Start(wide[first].number, _is_header(wide[first], wide[first + 1 :]))
+    if _is_header(wide[first], wide[first + 1 :]):
+        return Start(wide[first].number, True)
+    # A header can leave most columns unnamed. A title does not stand over the last column.
+    for line in lines:
+        if line.number == wide[first].number - 1 and line.is_words and max(wide[first].sorts) in line.sorts:
+            return Start(line.number, True)
+    return Start(wide[first].number, False)
 
 
 def _takes_over(line: _Line, above: Sequence[_Line], below: Sequence[_Line], follows_gap: bool) -> bool:
@@ -60,8 +71,10 @@ def _takes_over(line: _Line, above: Sequence[_Line], below: Sequence[_Line], fol
     valued = [place for place in _columns_of_values(below) if line.sorts.get(place) == "text"]
     if not valued:
         return follows_gap and gain > 0 and len(above[0].sorts) <= min(2, len(line.sorts) - 2)
-    if gain > 0 or len(line.sorts) == 1:
-        return all(each.sorts.get(place, "text") == "text" for each in above for place in valued) or gain > 0
+    if gain > 0:
+        return True
+    if len(line.sorts) == 1:
+        return all(each.is_words for each in above)
     # A header with values under it is a table already.
     is_table = above[0].is_words and all(
         above[0].sorts.get(place) and each.sorts.get(place) == below[0].sorts.get(place)

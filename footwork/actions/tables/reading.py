@@ -1,9 +1,9 @@
 """The tables in a CSV or Excel file. Reading blocks, so it belongs in a thread or a process of its own."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from footwork.actions.documents.identifying import kind_of
@@ -80,14 +80,15 @@ def _table(sheet: Sheet) -> Table | None:
         return None
     body = Body(sheet, start)
     columns: dict[str, Column] = {}
+    repeats: Counter[str] = Counter()
     for position in range(max(len(body.header), len(body.tallies))):
         written = body.header[position].strip() if position < len(body.header) else ""
         tally = body.tallies[position] if position < len(body.tallies) else Tally()
         if written or tally.filled:
             name = wanted = str(written) or f"Column {position + 1}"
-            numbers = count(2)
             while name in columns:
-                name = f"{wanted} ({next(numbers)})"
+                repeats[wanted] += 1
+                name = f"{wanted} ({repeats[wanted] + 1})"
             columns[name] = Column(name, position, tally)
     separator = sheet.layout.separator if isinstance(sheet.layout, TextLayout) and len(columns) > 1 else ""
     return Table(sheet, start, judge(list(columns.values()), separator), body)

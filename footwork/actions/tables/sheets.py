@@ -37,10 +37,8 @@ class WorkbookLayout:
     sheet: str
     is_hidden: bool = False
     hidden_rows: int = 0
-    is_cut: bool = False
-    """Only the first rows were read."""
-    last_row: int | None = None
-    """As the workbook declares it, which can be too high."""
+    unread_rows: int = 0
+    """Rows in the middle of a long sheet that a preview skipped, and which stand in it as empty ones."""
 
 
 Layout = TextLayout | WorkbookLayout

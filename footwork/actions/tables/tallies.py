@@ -9,10 +9,12 @@ from footwork.actions.tables.sheets import Typed
 from footwork.actions.tables.values import NO_VALUE, TO_SHAPE, date_formats, sort_of
 
 _APART = "\x1f"
+_PADDED_EDGES = (f" {_APART}", f"{_APART} ", f"\xa0{_APART}", f"{_APART}\xa0")
+_WIDE_DIGIT = re.compile("[０-９．，－]")
 _MOST_EXAMPLES = 3
 # Past this many, and with more texts than values, a column is text whatever follows.
 _ENOUGH_TEXTS = 1000
-_FIRST_PARTS = re.compile(rf"(?:^|{_APART})\s*([0-9]{{1,2}})[-/.]([0-9]{{1,2}})[-/.]")
+_FIRST_PARTS = re.compile(rf"{_APART}\s*([0-9]{{1,2}})[-/.]([0-9]{{1,2}})[-/.]")
 
 
 class Tally:
@@ -29,18 +31,20 @@ class Tally:
         """The shapes in which stored numbers are shown."""
         self.highest_parts = (0, 0)
         """Of dates that begin with a day or a month."""
-        self.is_padded = False
+        self.is_padded = self.has_wide_digits = False
         self.filled = 0
 
     def add(self, cells: Sequence[str]) -> None:
         self.filled += len(cells) - cells.count("")
         if Typed in set(map(type, cells)):
             cells = [cell for cell in cells if not self._add_stored(cell)]
+        joined = _APART.join(["", *cells, ""])
+        self.is_padded |= any(edge in joined for edge in _PADDED_EDGES)
         if self.texts > max(_ENOUGH_TEXTS, self.filled / 100) and self.texts > self.shapes.total():
             self.texts += len(cells) - cells.count("")
             return
-        joined = _APART.join(cells)
-        shapes = joined.translate(TO_SHAPE).split(_APART)
+        shapes = joined.translate(TO_SHAPE).split(_APART)[1:-1]
+        self.has_wide_digits |= not joined.isascii() and bool(_WIDE_DIGIT.search(joined))
         if len(shapes) != len(cells):
             shapes = [cell.translate(TO_SHAPE) for cell in cells]
         examples = dict(zip(reversed(shapes), reversed(cells), strict=True))

@@ -24,8 +24,17 @@ def may_hold_totals(text: str) -> bool:
 
 
 def is_labelled_total(cells: Sequence[str]) -> bool:
-    words = [cell.strip().lower() for cell in cells if sort_of(cell) in ("text", "date") and not lacks_value(cell)]
-    return 0 < len(words) < sum(bool(cell.strip()) for cell in cells) and all(map(_LABEL.fullmatch, words))
+    words = _words(cells)
+    has_figures = 0 < len(words) < sum(bool(cell.strip()) for cell in cells)
+    return has_figures and (is_plain_total(words[:1]) or has_only_labels(cells))
+
+
+def has_only_labels(cells: Sequence[str]) -> bool:
+    return all(map(_LABEL.fullmatch, _words(cells)))
+
+
+def _words(cells: Sequence[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells if sort_of(cell) in ("text", "date") and not lacks_value(cell)]
 
 
 def is_plain_total(cells: Sequence[str]) -> bool:

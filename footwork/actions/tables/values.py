@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
-TO_SHAPE = str.maketrans("12345678", "99999999")
+TO_SHAPE = str.maketrans("12345678１２３４５６７８９０．，－", "9" * 17 + "0.,-")
 NO_VALUE = frozenset(
     {"-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "null", "none", "\\n", "0000-00-00"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
@@ -18,6 +18,7 @@ _DRESSED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \xa0\u202f]*[0-9])?)(?P<power>[eE][-+]?[0-9]{1,3})?"
     rf"(?P<late>-?)(?:\s?(?P<after>{_UNIT}))?(?(open)\))"
 )
+_UNIT_CELL = re.compile(rf"(?:in )?(?:{_UNIT}|[kcm]?[mgl][²³23]?|s|h|min|°[CF]|kWh?|pcs)|\[.{{1,15}}\]|\(.{{1,15}}\)")
 # Indian figures have groups of two before the last three.
 _DIGITS = {
     mark: re.compile(
@@ -32,6 +33,10 @@ _DATE = re.compile(
     r"(?:(?P<gap>T|,? )[0-9]{1,2}:[0-9]{2}(?P<seconds>:[0-9]{2}(?P<part>\.[0-9]+)?)?"
     r"(?P<noon> ?[AaPp][Mm])?(?P<zone>Z|[-+][0-9]{2}:?[0-9]{2})?)?"
 )
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_LONG_MONTH = "january|february|march|april|june|july|august|september|october|november|december"
+_NAMED = f"(?:{_LONG_MONTH}|{_MONTH})"
+_WORDED_DATE = re.compile(rf"(?:[0-9]{{1,2}}[- ]{_NAMED}[- ]|{_NAMED} [0-9]{{1,2}},? )(?:[0-9]{{2}}){{1,2}}", re.I)
 _LONGEST_VALUE = 40
 # A float keeps no more, so a longer number is an identifier.
 _MOST_DIGITS = 15
@@ -70,7 +75,11 @@ def number_in(text: str, decimal: str) -> Number | None:
 
 
 def date_formats(text: str) -> tuple[str, ...]:
-    """One for a date that begins with its year; otherwise with the day first, and with the month first."""
+    """Two, with the day first and with the month first, unless the date begins with its year or names its month."""
+    if _WORDED_DATE.fullmatch(text):
+        worded = re.sub(r"[A-Za-z]+", lambda month: "%b" if len(month[0]) == 3 else "%B", text)
+        worded = re.sub(r"[0-9]+$", lambda year: "%y" if len(year[0]) == 2 else "%Y", worded)
+        return (re.sub(r"[0-9]+", "%d", worded),)
     found = _DATE.fullmatch(text)
     if not found:
         return ()
@@ -90,6 +99,11 @@ def is_date(text: str) -> bool:
             # Python reads no more than millionths of a second.
             return bool(datetime.strptime(re.sub(r"(\.[0-9]{6})[0-9]+", r"\1", text.strip()), each))
     return False
+
+
+def is_units_row(cells: list[str]) -> bool:
+    filled = [cell.strip() for cell in cells if sort_of(cell)]
+    return bool(filled) and all(_UNIT_CELL.fullmatch(cell) and sort_of(cell) == "text" for cell in filled)
 
 
 def sort_of(cell: str) -> str:
