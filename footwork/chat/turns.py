@@ -14,6 +14,11 @@ _KNOWN_BY_TITLE = ("web_surfer", "verifier")
 _MOVED = "*The code is below, with its output.*"
 
 
+def _marked_id(event: ActionDone | CodeRan) -> str:
+    """Chainlit's own mark for an error is lost on a step that has ended, so the styles go by the id."""
+    return event.id if event.ok else f"{event.id}-failed"
+
+
 class Turns:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
@@ -33,8 +38,10 @@ class Turns:
 
     def start(self, turn: TurnStarted) -> None:
         self.discard_draft()
+        # A coder who comes back only to give the answer is not "Writing code".
+        is_back = any(earlier.agent == turn.agent for earlier in self._turns.values())
+        self._is_unseen = turn.agent in _KNOWN_BY_TITLE or not is_back
         self._turn = self._turns[turn.id] = turn
-        self._is_unseen = True
         self._report, self._last_words = self._last_words, None
 
     def resume(self, event: TurnResumed) -> None:
@@ -78,8 +85,8 @@ class Turns:
     def acted(self, event: ActionDone) -> None:
         # Chainlit shows a step's picture only when the step has some text.
         detail = as_plain_text(event.detail) or "\u00a0"
-        self._child(event, event.id, "tool", event.title, output=detail, isError=not event.ok)
-        self._sheet.screenshot(event.id, event.screenshot, event.title)
+        self._child(event, _marked_id(event), "tool", event.title, output=detail)
+        self._sheet.screenshot(_marked_id(event), event.screenshot, event.title)
         self._last_words = None
         group = self._group(event, self._turn)
         actions = self._actions[group["id"]] = self._actions.get(group["id"], 0) + 1
@@ -94,7 +101,7 @@ class Turns:
         blocks = [as_block(readable_code(event.code), "python" if event.language == "python" else "bash")]
         blocks += [as_block(event.output, "output")] if event.output.strip() else []
         # "embedding" is a kind of step that Footwork has no other use for, so the styles can tell it apart.
-        self._child(event, event.id, "embedding", describe_code(event), output="\n".join(blocks), isError=not event.ok)
+        self._child(event, _marked_id(event), "embedding", describe_code(event), output="\n".join(blocks))
         self._last_words = self._report = None
 
     def _title(self, turn: TurnStarted | None) -> str:

@@ -96,6 +96,9 @@ def _serve_viewers(chats: Chats) -> None:
 
     setattr(ChainlitEmitter, "task_start", stay_unlocked)  # noqa: B010
 
+    # No profile has settings of its own, and to find that out Chainlit would read every team for every socket.
+    setattr(WebsocketSession, "get_config", lambda _session: config)  # noqa: B010
+
     @cl.on_chat_resume
     async def resumable(_thread: object) -> None:
         """Having this hook makes the page reconnect to past chats, where it would otherwise only display them."""

@@ -14,7 +14,9 @@ for region, dollars in totals.items():
     print(f"{{region}}: ${{dollars:,}}")
 print(f"All {{len(orders)}} orders: ${{totals.sum():,}}")
 
-chart = totals.plot.bar(title="Last month's orders by region", ylabel="Dollars", rot=0, color="#12756f")
+chart = totals.plot.bar(rot=0, color="#12756f", figsize=(7, 4))
+chart.set(title="Last month's orders by region", ylabel="Dollars")
+chart.margins(y=0.1)
 chart.bar_label(chart.containers[0], fmt="${{:,.0f}}")
 plt.savefig("orders-by-region.png", dpi=150, bbox_inches="tight")
 """
