@@ -36,7 +36,7 @@ class Luggage:
 
 class _Ended(BaseModel):
     status: int | None
-    limit: Literal["memory", "processes", "disk", "files"] | None
+    limit: Literal["memory", "processes", "disk", "files", "entries"] | None
 
 
 class Block:

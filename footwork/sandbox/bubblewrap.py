@@ -15,6 +15,7 @@ from footwork.sandbox.walls import BOOT, folder_sizes
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _ALSO_NEEDED = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/localtime", "/var/cache/fontconfig")
+_NOT_SYSTEM = (Path("/usr/src"), Path("/usr/local/src"), Path("/usr/local/etc"))
 
 
 class Bubblewrap:
@@ -39,6 +40,8 @@ class Bubblewrap:
         for folder, size in folder_sizes(caps).items():
             options += ["--perms", "1777", *["--size", str(size)] * self._sizes_folders, "--tmpfs", folder]
         options += self._view(python, home)
+        # The guest writes these two.
+        options += [part for name in ("hosts", "passwd") for part in ("--symlink", f"/tmp/home/{name}", f"/etc/{name}")]
         options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]
         return [self._program, *options, str(python), "-I", "-S", "-X", "utf8", "-c", BOOT]
 
@@ -54,7 +57,7 @@ class Bubblewrap:
         own = [path for path in own if not any(path.is_relative_to(each) for each in system)]
         shown = {path: path.resolve() for path in system + own if path.exists()}
         shown |= dict(zip(map(Path, self.libraries), self._installed, strict=True))
-        private = {each.resolve() for each in (home, Path.home(), Path(footwork.__file__).parents[1])}
+        private = {each.resolve() for each in (home, Path.home(), Path(footwork.__file__).parents[1], *_NOT_SYSTEM)}
         options = [part for link in links for part in ("--symlink", str(link.readlink()), str(link))]
         for inside, outside in shown.items():
             options += ["--dir", str(inside.parent), "--ro-bind", str(outside), str(inside)]

@@ -11,6 +11,8 @@ from footwork.core.private_files import write_private
 from footwork.store.workspace import Workspace, safe_name
 
 _MOST_NAMED = 5
+# A much deeper tree could not be deleted with its chat.
+_DEEPEST = 30
 
 
 @dataclass
@@ -34,13 +36,14 @@ def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -
     record = private_folder(workspace) / "made.json"
     made: set[str] = set(json.loads(record.read_text("utf-8"))) if record.exists() else set()
     saved, spared, remarks = [], [], []
+    folders = set(workspace.folders())
     for name in sorted(changes.gone, reverse=True):
         if name in given and name in made and ok:
             (workspace.folder / name).unlink(missing_ok=True)
             made.remove(name)
         elif name in given:
             spared.append(name)
-        elif ok and name == _safe_path(name):
+        elif ok and name in folders:
             with suppress(OSError):
                 (workspace.folder / name).rmdir()
     for name in changes.folders:
@@ -79,6 +82,8 @@ def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -
 
 
 def _safe_path(name: str) -> str:
+    if name.count("/") >= _DEEPEST:
+        raise OSError("too deep")
     return "/".join(map(safe_name, name.split("/")))
 
 
@@ -91,7 +96,7 @@ def _folder(workspace: Workspace, name: str) -> Path:
     folder = workspace.folder
     for part in PurePosixPath(name).parts:
         folder /= part
-        # Code that once ran on the host may have left one.
+        # Code that once ran on the host may have left a link.
         if folder.is_symlink():
             raise NotADirectoryError(name)
         folder.mkdir(mode=0o700, exist_ok=True)

@@ -8,7 +8,8 @@ from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
 
 _FLOOD = 32 * MEGABYTE
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
-_OUT_OF_MEMORY = re.compile(r"MemoryError\b.*\s*$")
+# How Python ends when the kernel keeps a limit.
+_LAST_WORDS = {"memory": r"MemoryError\b.*\s*$", "processes": r"can't start new thread\s*$"}
 
 
 class Output:
@@ -43,8 +44,8 @@ class Output:
 
 def ending(status: int | None, limit: str | None, printed: str, caps: SandboxSettings) -> list[str]:
     """Nothing when all went well."""
-    if not limit and status and _OUT_OF_MEMORY.search(printed[-1000:]):
-        limit = "memory"
+    if status and not limit:
+        limit = next((each for each, words in _LAST_WORDS.items() if re.search(words, printed[-1000:])), None)
     if limit:
         unkept = ", and none of its changes to files were kept"
         reached = {
@@ -53,6 +54,7 @@ def ending(status: int | None, limit: str | None, printed: str, caps: SandboxSet
             "processes": f"{caps.sandbox_processes} processes and threads",
             "disk": f"{caps.sandbox_disk_mb:,} MB of files{unkept}",
             "files": f"{MOST_FILES:,} files and folders{unkept}",
+            "entries": f"temporary, hidden and installed files{unkept}",
             "output": "printed output; write long results to a file",
         }[limit]
         return [f"The code was stopped at the limit of {reached}."]

@@ -31,10 +31,12 @@ def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Lug
         if (size := found[name].st_size + _PAGE) < room and len(luggage.files) + len(luggage.folders) < MOST_FILES:
             luggage.files[name] = workspace.folder / name
             room -= size
-    packages = packages_file(workspace, walls)
-    if packages.exists() and packages.stat().st_size < caps.sandbox_disk_mb * MEGABYTE:
-        luggage.packages = packages
     unseen = [repr(name) for name in found if name not in luggage.files]
+    if (packages := packages_file(workspace, walls)).exists():
+        if packages.stat().st_size < caps.sandbox_disk_mb * MEGABYTE:
+            luggage.packages = packages
+        else:
+            unseen.insert(0, "the packages installed earlier")
     limit = f"{caps.sandbox_disk_mb:,} MB and {MOST_FILES:,} files"
     named = ", ".join(unseen[:5]) + (" and others" if unseen[5:] else "")
     return luggage, [f"The sandbox holds {limit}, so the code did not see {named}."] if unseen else []

@@ -105,6 +105,13 @@ async def test_awkward_names_are_saved_under_plain_ones(bench):
     assert {"12_30.txt", "caf�.txt", "売上.csv"} < set(result.files)
 
 
+async def test_a_block_cannot_spoil_the_chat_for_later_ones(bench):
+    await bench.sh("rm /packages/bin/python3; mkdir -p /packages/bin/python3 $(printf 'a/%.0s' $(seq 40))")
+    assert len(bench.workspace.folders()) == 30
+    result = await bench.sh("whoami; python3 -c 'import socket; print(socket.gethostbyname(\"localhost\"))'")
+    assert result.output == "sandbox\n127.0.0.1\n"
+
+
 async def test_a_file_too_large_for_the_sandbox_is_named_and_left_alone(bench):
     bench.attach("large.csv", "x" * 3_000_000)
     bench.attach("small.csv", "")

@@ -44,6 +44,15 @@ async def test_workers_that_share_memory_are_charged_for_it_once(bench):
     assert (result.ok, result.output) == (True, "4\n")
 
 
+async def test_threads_count_as_processes(bench):
+    bench.new_run(processes=8)
+    result = await bench.python("""
+        import threading, time
+        for _ in range(40): threading.Thread(target=time.sleep, args=[20], daemon=True).start()
+    """)
+    assert result.output.endswith("The code was stopped at the limit of 8 processes and threads.")
+
+
 async def test_memory_that_could_not_be_counted_is_refused(anyones_bench):
     result = await anyones_bench.sh("""python -c 'import os; os.memfd_create("a")'; unshare --user true""")
     assert result.output.count("Function not implemented") == 2
@@ -53,6 +62,7 @@ async def test_memory_that_could_not_be_counted_is_refused(anyones_bench):
     ("source", "limit"),
     [
         ("for number in range(2500): open(str(number), 'w').close()", "2,000 files and folders"),
+        ("for number in range(52000): open(f'/tmp/{number}', 'w').close()", "temporary, hidden and installed files"),
         ("for name in 'abc': open(name, 'w').truncate(4_000_000)", "5 MB of files"),
     ],
 )

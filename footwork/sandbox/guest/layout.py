@@ -20,6 +20,8 @@ _PYTHON = PACKAGES / "bin" / "python"
 
 def make_home() -> None:
     MATPLOTLIB.mkdir(parents=True)
+    (HOME / "hosts").write_text("127.0.0.1 localhost sandbox\n")
+    (HOME / "passwd").write_text(f"sandbox:x:{os.getuid()}:{os.getgid()}::{HOME}:/bin/sh\n")
     # An image can bring matplotlib's list of fonts, which is slow to make.
     if "MPLCONFIGDIR" in os.environ:
         for ready_made in Path(os.environ["MPLCONFIGDIR"]).glob("fontlist*.json"):

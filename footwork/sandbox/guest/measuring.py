@@ -23,7 +23,7 @@ def limit_reached(memory: int, processes: int, disk: int) -> str | None:
     if max(map(_used, disks)) >= disk:
         return "disk"
     if any(each.f_files - each.f_ffree > _MOST_ENTRIES for each in disks + scratch):
-        return "files"
+        return "entries"
     room = memory - sum(map(_used, scratch))
     held = {folder: _total(status, "RssAnon|RssShmem|VmSwap|VmPTE") * 1024 for folder, status in statuses.items()}
     # Forked processes share most of their pages. Counting each once is slow, so it is done only when it matters.

@@ -6,6 +6,7 @@ import asyncio
 import itertools
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -36,7 +37,12 @@ class Supervisor:
         wire, order = self._wire, self._order
         layout.make_home()
         await shipping.receive_files(wire)
-        layout.make_python(order["libraries"], order["charts"])
+        try:
+            layout.make_python(order["libraries"], order["charts"])
+        except OSError:
+            # An earlier block has spoilt the folder.
+            shutil.rmtree(layout.PACKAGES, ignore_errors=True)
+            layout.make_python(order["libraries"], order["charts"])
         files_before, packages_before = shipping.list_workspace(), shipping.list_packages()
         listening = asyncio.ensure_future(self._listen())
         # Footwork has hung up, or has died.
@@ -48,7 +54,7 @@ class Supervisor:
         elif max(shipping.size_of(files), shipping.size_of(packages)) > order["disk"]:
             limit = "disk"
         await wire.send(Kind.ENDED, json.dumps({"status": status, "limit": limit}).encode())
-        if limit not in ("disk", "files"):
+        if limit not in ("disk", "files", "entries"):
             await shipping.send_changes(wire, files_before, files)
         if not limit and not self._stopped:
             await shipping.send_packages(wire, packages_before, packages)
@@ -75,7 +81,8 @@ class Supervisor:
             await asyncio.sleep(_LOOK_EVERY_SECONDS)
             self._hold_or_release()
             status = _reap(code.pid)
-            limit = limit_reached(order["memory"], order["processes"], order["disk"])
+            # If it failed, it may be because it and those that it left were too many.
+            limit = limit_reached(order["memory"], order["processes"] - bool(status), order["disk"])
         signal_all_others(signal.SIGKILL)
         with suppress(ChildProcessError):
             while True:
