@@ -100,16 +100,17 @@ def test_a_workbook_is_told_as_it_is_seen(look, tmp_path):
     book.active["B2"].number_format = "0.0%"
     book.active.row_dimensions[3].hidden = True
     book.create_sheet("Nothing")
+    book.create_sheet("Cover", 0).append(["Exported by Shop 3"])
     hidden = book.create_sheet("Jo's rates", 0)
     hidden.append(["Rate"])
     hidden.append([1.5])
     hidden.sheet_state, book.active = "hidden", 1
     preview, columns = look(saved(book.save), "really a workbook.csv")
     assert columns == {"Code": ["00042", "12345"], "Share": [0.125, 0.5], "Double": [None, 7], "2026": [1, None]}
-    for fact in ("hold anything: 2", 'Hidden sheet "Jo\'s rates"', "1 rows are hidden", "no saved result"):
+    for fact in ("hold anything: 3", 'Hidden sheet "Jo\'s rates"', "1 rows are hidden", "no saved result"):
         assert fact in preview
-    assert load(tmp_path, preview, 1).to_dict("list") == {"Rate": [1.5]}
-    first_row = next(read_tables(tmp_path / "really a workbook.csv")[1].rows())
+    assert load(tmp_path, preview, 2).to_dict("list") == {"Rate": [1.5]}
+    first_row = next(read_tables(tmp_path / "really a workbook.csv")[2].rows())
     assert (first_row.number, first_row.cells) == (2, ["00042", "12.5%", "(not calculated)", "1"])
 
 

@@ -24,7 +24,7 @@ _SURE = ("text", "code", "empty", "whole number", "number", "date")
 
 
 def survey_tables(tables: Sequence[Table], name: str) -> Survey:
-    tables = sorted(tables, key=lambda table: isinstance(table.layout, WorkbookLayout) and table.layout.is_hidden)
+    tables = sorted(tables, key=_rank)
     parts: list[str] = []
     others: list[str] = []
     if isinstance(tables[0].layout, WorkbookLayout):
@@ -38,6 +38,12 @@ def survey_tables(tables: Sequence[Table], name: str) -> Survey:
     if others:
         parts.append(cut(f"With no room for a preview: {listed(others, 20)}.", 1500))
     return Survey("\n".join(parts), _head(tables[0]))
+
+
+def _rank(table: Table) -> tuple[bool, bool]:
+    """Hidden sheets come last, and a cover sheet after the data."""
+    is_hidden = isinstance(table.layout, WorkbookLayout) and table.layout.is_hidden
+    return is_hidden, len(table.columns) < 2 or not table.row_count
 
 
 def _head(table: Table) -> dict[str, Any]:
