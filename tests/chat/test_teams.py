@@ -40,6 +40,8 @@ for n in range(12):
 
 @pytest.fixture
 def write_team(app):
+    shutil.rmtree(app.home / "agents", ignore_errors=True)
+
     def write(name, **files):
         (folder := app.home / "agents" / name).mkdir(parents=True)
         for file, text in files.items():
