@@ -60,7 +60,6 @@ def limit_this_process(memory: int, processes: int, disk: int) -> None:
         # It fails only where the machine's own limit is lower still.
         with suppress(ValueError):
             resource.setrlimit(kind, (most, most))
-    os.nice(10)
     _control(_SET_DUMPABLE, 1)
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
