@@ -17,10 +17,11 @@ def test_every_link_stays_on_the_site_and_every_page_says_it_is_made_up(visitor:
         seen.add(path)
         assert re.match(r"/(?!/)", path)
         page = visitor.get(path).raise_for_status()
-        if not path.startswith("/static/"):
+        if not path.startswith("/static/") and path != "/sales/orders.csv":
             assert "This is Footwork’s practice site" in page.text
             waiting |= set(re.findall(r'(?:href|src)="([^"]*)"', page.text)) - seen
     assert seen >= {f"/shop/{slug}" for slug in PRODUCTS} | {f"/articles/{slug}" for slug in ARTICLES} | {"/book"}
+    assert "/sales/orders.csv" in seen
 
 
 @pytest.mark.parametrize("path", ["/nowhere", "/shop/kayak", "/articles/kayak", "/book/WALK-1", "/orders/ORDER-1"])
