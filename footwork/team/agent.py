@@ -81,9 +81,14 @@ class StageAgent(BaseChatAgent):
     @property
     def _seen(self) -> Memory:
         """The memory, or as much of it as this agent's message filter lets through."""
-        if not self._spec.sees:
-            return self._stage.memory
-        return self._stage.memory.narrowed(self.name, self._let_through, with_notes=self._spec.kind == "surfer")
+        memory, spec = self._stage.memory, self._spec
+        if not spec.sees or self._stage.progress.planning:
+            return memory
+        return Memory(
+            entries=memory.among(self._let_through, or_by=self.name),
+            notes=memory.notes if spec.kind == "surfer" else [],
+            plan=memory.plan if spec.sees_person else None,
+        )
 
     async def _think(self, messages: Sequence[LLMMessage], tools: Sequence[ToolSpec]) -> FromModel:
         """Empty if the person speaks meanwhile: a reply that was written without their message is of no use."""
@@ -120,7 +125,7 @@ class StageAgent(BaseChatAgent):
         if stage.human_input == "always" and (detour := await self._check_in(question, "Go on")):
             return detour
         if executor:
-            stage.unrun_code[executor.name] = said
+            stage.unrun_code[self.name] = said
         return TextMessage(source=self.name, content=text)
 
     async def _finish(self, decision: Finish) -> BaseChatMessage:
@@ -132,7 +137,7 @@ class StageAgent(BaseChatAgent):
             return Ending(source=self.name, status="done", content=answer)
         stage.remember(self.name, f"I gave the person this answer:\n{answer}")
         # The same answer again means that what they typed called for no change.
-        if stage.human_input in ("always", "at_end") and answer != stage.progress.answer_shown:
+        if stage.human.present and stage.human_input in ("always", "at_end") and answer != stage.progress.answer_shown:
             stage.progress.answer_shown = answer
             if detour := await self._check_in(f"{answer}\n\nIs that all? Or tell me what to change.", "That is all"):
                 return detour
@@ -148,7 +153,7 @@ class StageAgent(BaseChatAgent):
         await human.ask(question, go_on=go_on)
         if all(message.pressed and message.text == GO_ON for message in self._stage.hear_person()):
             return None
-        return KeepGoing(source=self.name, to=self.name if self._spec.is_worker and self._spec.sees_person else None)
+        return KeepGoing(source=self.name, after_person=True)
 
     def _ask(self, question: str, plan: Sequence[str] = ()) -> BaseChatMessage:
         in_full = with_steps(question, plan)

@@ -12,7 +12,7 @@ from footwork.policy.repetition import RepetitionWatch
 from footwork.team.briefing import as_own_history, disarm, present_moment, untrusted
 from footwork.team.decisions import AskUser, Finish, FinishPlan
 from footwork.team.fences import code_in
-from footwork.team.memory import Step
+from footwork.team.memory import FOOTWORK, Step
 from footwork.team.messages import KeepGoing
 from footwork.team.worker import Worker
 
@@ -33,6 +33,9 @@ class Assistant(Worker):
             reply = await self._next_reply(_NO_MORE_TOOLS if rounds >= spec.max_tool_rounds else request)
             if stage.human.has_spoken():
                 break
+            if reply.calls and self._writes_code and code_in(reply.text):
+                stage.remember(FOOTWORK, f"The next reply of {self.name} held code, so its tool calls were not made.")
+                return await self._reply(reply.text)
             if not reply.calls:
                 if request or not self._is_idle(reply.text):
                     return await self._reply(reply.text)
@@ -87,7 +90,7 @@ class Assistant(Worker):
     def _decisions(self) -> dict[str, type[Finish | AskUser]]:
         decisions: dict[str, type[Finish | AskUser]] = {}
         if self._role.crew.may_finish(self._spec):
-            decisions["finish"] = FinishPlan if self._stage.memory.plan else Finish
+            decisions["finish"] = FinishPlan if self._seen.plan else Finish
             if self._stage.may_ask and self._spec.sees_person:
                 decisions["ask_user"] = AskUser
         return decisions

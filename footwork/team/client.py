@@ -71,7 +71,8 @@ class ModelClient(ChatCompletionClient):
         self._originals = originals
         self._shows_text = shows_text
         self._last = self._total = RequestUsage(0, 0)
-        self.before_request: Callable[[], None] = lambda: None
+        self.rewrite: Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]] = list
+        """For an agent of AutoGen's, whose requests know nothing of Footwork's memory."""
 
     async def create(
         self,
@@ -134,8 +135,7 @@ class ModelClient(ChatCompletionClient):
             if self._shows_text:
                 self._journal.emit(TextStreamed(text=text))
 
-        self.before_request()
-        history = self._with_originals([_message(message) for message in messages])
+        history = self._with_originals([_message(message) for message in self.rewrite(messages)])
         listener = Listener(hear_text, lambda text: self._journal.emit(Notice(text=text)), self._count)
         reply = await self._model.reply(history, tools, listener)
         if reply.original:

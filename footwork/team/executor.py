@@ -12,9 +12,11 @@ from footwork.core.events import ActionStarted, CodeRan, Notice
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.team.agent import StageAgent
 from footwork.team.fences import code_in
-from footwork.team.messages import CodeOutput, KeepGoing, as_message
+from footwork.team.memory import Said
+from footwork.team.messages import CodeOutput, as_message
 from footwork.team.stage import Stage
 
+_MOST_FILES_LOOKED_AT = 20
 _CUT_OFF = "The code was cut off, so it may have done part of its work."
 
 
@@ -23,6 +25,7 @@ class SandboxExecutor(CodeExecutor):
 
     def __init__(self, stage: Stage) -> None:
         self.ok = True
+        self.files: list[str] = []
         self._stage = stage
 
     async def execute_code_blocks(
@@ -44,6 +47,7 @@ class SandboxExecutor(CodeExecutor):
         stage.journal.emit(ActionStarted(title="Running code"))
         result = await stage.sandbox.run(code)
         self.ok = result.ok
+        self.files += result.files
         stage.journal.emit(CodeRan(language=code.language, code=code.source, output=result.output, ok=result.ok))
         for name in result.files:
             await offer_file(stage.journal, stage.workspace, name)
@@ -63,17 +67,24 @@ class _Terminal(CodeExecutorAgent):
 
 class Executor(StageAgent):
     async def take_turn(self) -> BaseChatMessage:
+        waiting, crew = self._stage.unrun_code, self._role.crew
+        replies = [waiting.pop(author) for author in list(waiting) if crew.executor_for(author) == self._spec]
+        outputs = [await self._run(reply) for reply in replies]
+        return next((output for output in outputs if not output.ok), outputs[-1])
+
+    async def _run(self, reply: Said) -> CodeOutput:
         stage = self._stage
-        reply = stage.unrun_code.pop(self.name, None)
-        if reply is None:
-            return KeepGoing(source=self.name, content="There is no code to run.")
-        output = stage.remember(self.name, _CUT_OFF, is_output=True)
+        output = stage.remember(self.name, _CUT_OFF, output_for=reply.source)
         executor = SandboxExecutor(stage)
         terminal = _Terminal(
             self.name, executor, approval_func=lambda _: ApprovalResponse(approved=True, reason="The sandbox asks.")
         )
         try:
             output.text = (await terminal.on_messages([as_message(reply)], self._token)).chat_message.to_text()
+            # So that models see a chart, once, as it now is.
+            for earlier in stage.memory.said():
+                earlier.files = [name for name in earlier.files if not (earlier.output_for and name in executor.files)]
+            output.files = list(dict.fromkeys(executor.files))[:_MOST_FILES_LOOKED_AT]
         except NoSandboxError as error:
             executor.ok, output.text = False, f"{error} Write no more code: do without it, and tell the person this."
             if not self._role.folder.spec.browses:

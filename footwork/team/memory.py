@@ -29,8 +29,8 @@ class Said(BaseModel):
     source: str
     text: str
     files: list[str] = []
-    is_output: bool = False
-    """Code printed it."""
+    output_for: str | None = None
+    """The agent whose code printed it."""
 
 
 class Attempt(BaseModel):
@@ -78,15 +78,15 @@ class Memory(BaseModel):
     def said(self) -> list[Said]:
         return [entry for entry in self.entries if isinstance(entry, Said)]
 
-    def narrowed(self, agent: str, ids: Collection[str], *, with_notes: bool) -> "Memory":
-        """Only these messages, and the agent's own work."""
+    def among(self, ids: Collection[str], *, or_by: str) -> list[Entry]:
+        """These messages, and one agent's own work with the output of its code."""
 
         def is_kept(entry: Entry) -> bool:
             if isinstance(entry, Said):
-                return entry.id in ids or entry.source == agent
-            return isinstance(entry, Step) and entry.agent == agent
+                return entry.id in ids or or_by in (entry.source, entry.output_for)
+            return isinstance(entry, Step) and entry.agent == or_by
 
-        return Memory(entries=list(filter(is_kept, self.entries)), notes=self.notes if with_notes else [])
+        return list(filter(is_kept, self.entries))
 
     def trim(self) -> None:
         self._fold_old_steps()
@@ -130,7 +130,7 @@ class Memory(BaseModel):
                 attempt.result = _trimmed(attempt.result)
 
     def _drop_old_output(self) -> None:
-        outputs = [said for said in self.said() if said.is_output and len(said.text) > _LONG_RESULT]
+        outputs = [said for said in self.said() if said.output_for and len(said.text) > _LONG_RESULT]
         if sum(len(output.text) for output in outputs) > _MOST_READING:
             for output in outputs[:-1]:
                 output.text = _trimmed(output.text)

@@ -12,6 +12,8 @@ class KeepGoing(BaseTextChatMessage):
     type: Literal["KeepGoing"] = "KeepGoing"
     content: str = "Going on."
     to: str | None = None
+    after_person: bool = False
+    """The person has just spoken, so the work goes to someone who can hear them."""
 
 
 class CodeOutput(BaseTextChatMessage):

@@ -15,6 +15,7 @@ from autogen_core import CancellationToken
 from footwork.models.protocol import Model
 from footwork.team.agent import Role, StageAgent
 from footwork.team.assistant import Assistant
+from footwork.team.briefing import WHOM_TO_TRUST
 from footwork.team.client import ModelClient
 from footwork.team.executor import Executor
 from footwork.team.folder import TeamFolder
@@ -95,9 +96,7 @@ class _Builder:
             model_client=selector,
             selector_func=picker.pick,
             allow_repeated_speaker=True,
-            # A nested team that runs out of turns hands in what it has. The outermost one pauses the run.
-            max_turns=crew.max_turns if stage.outer else None,
-            termination_condition=FunctionalTermination(lambda new: any(isinstance(each, Ending) for each in new)),
+            termination_condition=FunctionalTermination(picker.is_over),
             custom_message_types=list(OWN_TYPES),
         )
 
@@ -106,5 +105,10 @@ class _Builder:
         originals = stage.memory.originals.setdefault(spec.name, {})
         client = ModelClient(model, stage.journal, originals, shows_text=spec.stream)
         instructions = self.folder.instructions(spec.prompt) or (STAND_IN_PROMPT if spec.kind == "verifier" else "")
+        if spec.kind == "assistant" and len(crew.workers) > 1:
+            others = ", ".join(each.name for each in crew.workers if each != spec)
+            instructions += f"\n\nYour name is {spec.name}. You work with {others}; a reply in words ends your turn."
+        if spec.kind in ("assistant", "surfer", "verifier") and "<untrusted>" not in instructions:
+            instructions += f"\n\n{WHOM_TO_TRUST}"
         agent = _AGENTS[spec.kind](Role(spec, crew, self.folder, instructions, client, self.assemble), stage)
         return Filtered(spec, agent, stage) if spec.sees else agent

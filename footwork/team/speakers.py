@@ -14,7 +14,7 @@ from footwork.core.events import Notice
 from footwork.team.briefing import conversation
 from footwork.team.folder import TeamFolder
 from footwork.team.memory import FOOTWORK
-from footwork.team.messages import CodeOutput, KeepGoing, Question, as_message
+from footwork.team.messages import CodeOutput, Ending, KeepGoing, Question, as_message
 from footwork.team.spec import ORDERS, AgentSpec, Crew
 from footwork.team.stage import Stage
 from footwork.tools.own_code import describe_failure, load_object
@@ -40,9 +40,17 @@ class SpeakerPicker:
         self._client = client
         self._token = token
         self._cheap = cheap
+        self._turns = 0
         self._agents = {agent.name: agent for agent in crew.agents}
         self.question = Question(source=crew.chair.name, content="")
         """What the person is about to be asked. AutoGen would give them only a stock prompt."""
+
+    def is_over(self, new: Sequence[Last]) -> bool:
+        """A nested team that runs out of turns hands in what it has. The outermost one pauses the run instead."""
+        stage, most = self._stage, self._crew.max_turns
+        has_loose_end = stage.unrun_code or isinstance(new[-1], Question) or new[-1].source == self._crew.person.name
+        is_spent = stage.outer and most and self._turns >= most and not has_loose_end
+        return bool(is_spent) or any(isinstance(message, Ending) for message in new)
 
     async def pick(self, thread: Sequence[Last]) -> str:
         last, stage, crew = thread[-1], self._stage, self._crew
@@ -57,6 +65,7 @@ class SpeakerPicker:
             # AutoGen would turn it into the text of a traceback.
             stage.progress.failure = error
             raise
+        self._turns += 1
         if not agent.is_worker:
             return agent.name
         replies, most = stage.progress.replies.get(agent.name, 0), agent.max_replies or crew.max_replies
@@ -70,7 +79,11 @@ class SpeakerPicker:
 
     async def _choose(self, last: Last, *, is_first: bool) -> AgentSpec:
         stage = self._stage
-        if stage.hear_person() or is_first or last.source == self._crew.person.name:
+        has_spoken = bool(stage.hear_person())
+        if is_first and not has_spoken and stage.memory.at_work in self._agents:
+            return self._agents[stage.memory.at_work]
+        is_answered = last.source == self._crew.person.name or (isinstance(last, KeepGoing) and last.after_person)
+        if has_spoken or is_first or is_answered:
             # Code that was written before they spoke may no longer be wanted.
             stage.unrun_code.clear()
             return await self._take_up(may_greet=True)
@@ -92,10 +105,10 @@ class SpeakerPicker:
 
     async def _after(self, speaker: AgentSpec) -> AgentSpec:
         """After a reply in words, or code that ran."""
-        crew, waiting = self._crew, self._stage.unrun_code
+        crew = self._crew
         place = crew.agents.index(speaker) + 1
         later, earlier = (
-            [agent for agent in agents if agent.is_worker or agent.name in waiting]
+            [agent for agent in agents if agent.is_worker or self._has_code_for(agent)]
             for agents in (crew.agents[place:], crew.agents[: place - 1])
         )
         executors = [agent for agent in (*later, *earlier) if not agent.is_worker]
@@ -109,6 +122,9 @@ class SpeakerPicker:
         if len(crew.workers) == 1 and crew.order == "model":
             return [*executors, *(checker if speaker.is_worker else []), *crew.workers][0]
         return await self._one_of([*later, *earlier, *checker] or [speaker])
+
+    def _has_code_for(self, agent: AgentSpec) -> bool:
+        return any(self._crew.executor_for(author) == agent for author in self._stage.unrun_code)
 
     async def _one_of(self, candidates: list[AgentSpec]) -> AgentSpec:
         if self._crew.order not in ORDERS and (chosen := await self._ask_function()):
@@ -128,7 +144,8 @@ class SpeakerPicker:
         choices = [agent.name for agent in self._crew.agents if agent.kind != "user_proxy"]
         if name is not None and name not in choices:
             raise FootworkError(f"{reference} chose {name!r}; the choices are {', '.join(choices)}, or None.")
-        return self._agents.get(name)
+        chosen = self._agents.get(name)
+        return None if chosen and chosen.kind == "code_executor" and not self._has_code_for(chosen) else chosen
 
     async def _ask_model(self, candidates: list[AgentSpec]) -> AgentSpec:
         roles = "\n".join(f"- {agent.name}: {agent.description}" for agent in candidates)

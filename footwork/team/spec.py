@@ -143,8 +143,8 @@ class Crew(Declared):
     @property
     def is_checked(self) -> bool:
         """Whether reports go to the chair. They must where several take turns and none of them can end the work."""
-        is_endless = len(self.workers) > 1 and self.order in ("model", "round_robin")
-        can_end = any(self.may_finish(agent) or agent.kind == "python" for agent in self.workers)
+        is_endless = len(self.workers) > 1 and self.order != "handoffs"
+        can_end = any(self.may_finish(agent) for agent in self.workers)
         return bool(self.of_kind("verifier")) or (is_endless and not can_end)
 
     def has_last_word(self, agent: AgentSpec) -> bool:

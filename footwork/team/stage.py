@@ -56,26 +56,28 @@ class Stage:
     inside: str | None = None
     """For a nested team, the id of the turn that it is taking."""
     unrun_code: dict[str, Said] = field(default_factory=dict)
-    """By executor, the reply whose code waits for it."""
-    _pictures: dict[str, Picture | None] = field(default_factory=dict)
+    """By author, the latest reply whose code waits for an executor."""
+    _pictures: dict[tuple[str, int], Picture | None] = field(default_factory=dict)
 
     def nested(self, team: str, turn: str) -> "Stage":
         """A nested team has a memory of its own, so those outside hear only what it concludes."""
         memory = self.memory.teams.setdefault(team, Memory())
-        memory.plan, memory.at_work = self.memory.plan, None
+        memory.plan = self.memory.plan
         return replace(self, memory=memory, outer=self, inside=turn, unrun_code={})
 
     @property
     def may_ask(self) -> bool:
         return self.human_input in ("always", "when_needed")
 
-    def remember(self, source: str, text: str, *, is_output: bool = False) -> Said:
-        self.memory.entries.append(said := Said(source=source, text=text, is_output=is_output))
+    def remember(self, source: str, text: str, *, output_for: str | None = None) -> Said:
+        self.memory.entries.append(said := Said(source=source, text=text, output_for=output_for))
         self.save_memory()
         return said
 
     def take_in(self, outside: Iterable[Said]) -> None:
         new = [said for said in outside if said.id not in self.memory.taken_in]
+        if new:
+            self.memory.at_work = None
         self.memory.entries += new
         self.memory.taken_in += [said.id for said in new]
         self.save_memory()
@@ -113,13 +115,19 @@ class Stage:
             return
 
     async def attached_images(self, memory: Memory) -> dict[str, Picture]:
-        present = self.workspace.names()
+        """The newest of those that the person attached or code drew."""
         names = [name for said in memory.said() for name in said.files]
-        for name in names:
-            if name not in self._pictures and name in present:
-                self._pictures[name] = await asyncio.to_thread(as_picture, self.workspace.path(name))
-        images = [(name, picture) for name, picture in self._pictures.items() if picture and name in names]
-        return dict(images[-_MOST_ATTACHED_IMAGES:])
+        present = self.workspace.names() if names else []
+        images: list[tuple[str, Picture]] = []
+        for name in dict.fromkeys(reversed(names)):
+            if name in present and len(images) < _MOST_ATTACHED_IMAGES:
+                path = self.workspace.folder / name
+                version = (name, path.stat().st_mtime_ns)
+                if version not in self._pictures:
+                    self._pictures[version] = await asyncio.to_thread(as_picture, path)
+                if picture := self._pictures[version]:
+                    images.append((name, picture))
+        return dict(reversed(images))
 
     def may_think(self) -> bool:
         return self.within(limit_on_thinking(self._totals(), self.settings))

@@ -37,7 +37,7 @@ class Worker(StageAgent):
             replace(Transfer.spec(_TRANSFER + name), description=f"Hand the work over. {others[name]}".strip())
             for name in self._spec.handoffs
         ]
-        return [*transfers, *([Tick.spec(_TICK)] if self._stage.memory.plan else [])]
+        return [*transfers, *([Tick.spec(_TICK)] if self._seen.plan else [])]
 
     async def _own_tools(self) -> Toolbox:
         if self._toolbox is None:
@@ -59,7 +59,7 @@ class Worker(StageAgent):
         try:
             if toolbox.has(call.name):
                 return await toolbox.perform(call)
-            if call.name == _TICK and self._stage.memory.plan:
+            if call.name == _TICK and self._seen.plan:
                 self._stage.tick([Tick.parse(call.arguments).step])
                 return Outcome("", "The plan is updated.", changed=False)
             if call.name in (_TRANSFER + name for name in self._spec.handoffs):

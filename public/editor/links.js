@@ -8,8 +8,8 @@ export function linksOf(crew, nested) {
   const ofKind = (kind) => crew.agents.filter((agent) => agent.kind === kind);
   const workers = crew.agents.filter(isWorker);
   const named = crew.agents.filter((agent) => agent.finishes || agent.kind === "verifier");
-  const mayFinish = named.length ? named : [...ofKind("assistant"), ...ofKind("python")];
-  const endless = workers.length > 1 && ["model", "round_robin"].includes(crew.order) && !mayFinish.length;
+  const mayFinish = named.length ? named : ofKind("assistant");
+  const endless = workers.length > 1 && crew.order !== "handoffs" && !mayFinish.length;
   const checker = ofKind("verifier")[0] ?? (endless && { name: "Footwork", kind: "verifier" });
   const start = { name: nested ? "The task" : "Your message" };
   const end = { name: nested ? "Its one reply" : "The answer" };

@@ -112,7 +112,7 @@ async def test_with_no_sandbox_code_does_not_run_and_the_rest_works(start, model
     alone, web = start("quick-code"), start()
     failed = await alone.do("Add")
     assert failed.status == "failed"
-    assert "Code cannot run" in failed.answer
+    assert "FOOTWORK_SANDBOX" in failed.answer
     assert (await web.do("Add")).status == "done"
     assert [notice.text for notice in web.seen(Notice)] == [failed.answer]
     assert not alone.seen(CodeRan) + web.seen(CodeRan)
