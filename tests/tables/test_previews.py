@@ -52,8 +52,11 @@ CASES = {
     "a late word": ("a,n\n" + "x,1\n" * 60_000 + "y,ask Jo", ["1"] * 60_000 + ["ask Jo"], "'ask Jo'"),
     "subtotals": ("a,n\nx,1\ny,2\nNorth total,3\nz,4\nSouth total,4\nGrand total,7", [1, 2, 4], "as totals: row 4"),
     "totals with a word": ("a,b,n\nx,EUR,1\ny,EUR,2\nTotal,EUR,3", [1, 2], "as totals"),
-    "totals with no label": ("a,n\nx,1.5\ny,2\n,3.5", [1.5, 2], "as totals"),
-    "a last row with no name": ("a,n\nx,1.5\ny,2\n,9", [1.5, 2, 9], "No rows are left out"),
+    "totals with no label": ("a,n\nx,1.5\ny,2\n,3.5", [1.5, 2, 3.5], "AMBIGUOUS: rows 4"),
+    "a long sum with no label": ("a,n\n" + "x,2\n" * 5 + ",10", [2] * 5, "as totals"),
+    "subtotals that a total bears out": ("a,n\nx,1\ny,2\nTotal North,3\nz,4\nTotal,7", [1, 2, 4], "as totals: row 4"),
+    "a note with separators": ("a,n\nx,1\ny,2\n,\nSource: the shop,", [1, 2], "as note"),
+    "a last row with no name": ("a,n\nx,1.5\ny,2\n,9", [1.5, 2, 9], "loads every row"),
     "a company named Total": ("a,n\nShell,1\nBP,2\nTotal,9", [1, 2, 9], "AMBIGUOUS: rows 4"),
     "a last row with only a name": ("a,n\nx,1\ny,2\nJo,", [1, 2, None], "1 empty"),
     "pages": ("a,n\nx,1\na,n\ny,2", [1, 2], "repeated header"),
@@ -73,6 +76,32 @@ def test_a_column_is_loaded_rightly_or_said_to_be_in_doubt(look, text, values, s
     preview, columns = look(text)
     assert columns["n"] == values
     assert said in preview
+
+
+@pytest.mark.parametrize(
+    ("last", "why"),
+    [
+        (",,30", "the sum of the rows above"),
+        ("Total Oil,,30", "the sum of the rows above"),
+        ("Total Oil,,7", "labelled as a total"),
+        ("Dim Sum,,7", "labelled as a total"),
+        ("\nCy,,", "may be a note"),
+        (",,\nCy,,", "may be a note"),
+    ],
+)
+def test_a_doubtful_row_is_kept_and_pointed_out(look, tmp_path, last, why):
+    preview, columns = look(f"name,town,n\nAnn,Rome,10\nBob,Oslo,20\n{last}\n")
+    (table,) = read_tables(tmp_path / "t.csv")
+    (row,) = table.doubtful_rows()
+    assert (len(columns["n"]), table.left_out(), list(table.rows())[2:]) == (3, {}, [row])
+    assert why in row.doubt
+    assert f"AMBIGUOUS: rows {row.number} are loaded, but may not be data: {row.doubt}" in preview
+
+
+def test_a_short_table_is_shown_whole_and_a_long_one_is_said_to_be_cut():
+    short, long = (survey(b"a,n\n" + b"x,1\n" * rows, "t.csv").text for rows in (10, 11))
+    assert ("All rows" in short, short.count("'x', '1'")) == (True, 10)
+    assert ("Only the first 5 rows" in long, long.count("'x', '1'")) == (True, 5)
 
 
 def test_a_header_is_told_from_a_first_row(look):

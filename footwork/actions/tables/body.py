@@ -1,7 +1,8 @@
 """One walk through the rows under a header, which tells data from totals, notes and repeated headers."""
 
+import re
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Literal
 
 from footwork.actions.tables.headers import Start
@@ -23,6 +24,8 @@ Record = tuple[int, list[str]]
 _CELLS_AT_ONCE = 100_000
 _MOST_NOTES = 10
 _SAMPLE_ROWS = 50
+_NOTE_OPENING = re.compile(r"[*†©] ?\w|(?:notes?|sources?|quelle|hinweis|fuente|nota) ?:|(?:exported|generated) ")
+_WORDS_OF_A_SENTENCE = 3
 
 
 def filled_records(sheet: Sheet, after: int = 0) -> Iterator[Record]:
@@ -36,8 +39,8 @@ class Body:
         self.left_out: dict[int, tuple[Reason, list[str]]] = {
             number: ("title", cells) for number, cells in top.items() if number < start.row
         }
-        self.doubtful: list[int] = []
-        """Rows that are labelled as totals, but look like data and do not add up."""
+        self.doubtful: dict[int, str] = {}
+        """Rows that are kept but may not be data, and why."""
         self.uneven: list[int] = []
         """Rows of a text file that have more cells than the first."""
         self.tallies: list[Tally] = []
@@ -117,14 +120,24 @@ class Body:
             end -= 1
         if end in (0, len(records)) or any(lone[:end]):
             return records
-        for index in range(end, len(records)):
-            (above, cells_above), (number, cells) = records[index - 1 : index + 1]
-            sorts_above = set(self._sample[0][:index]) - {""}
-            is_misplaced = cells[0].strip() and sorts_above and "text" not in sorts_above
-            if number > above + 1 or is_labelled_total(cells_above) or is_misplaced:
-                self.left_out.update({number: ("note", cells) for number, cells in records[index:]})
-                return records[:index]
-        return records
+        sorts_above = set(self._sample[0][:end]) - {""}
+        follows_total = is_labelled_total(records[end - 1][1]) and is_plain_total(records[end - 1][1])
+        is_apart = False
+        for (above, _), (number, cells) in pairwise(records[end - 1 :]):
+            is_misplaced = follows_total or bool(cells[0].strip() and sorts_above and "text" not in sorts_above)
+            is_apart = is_apart or is_misplaced or number > above + 1
+            if is_apart and self._is_plain_note(cells, is_misplaced=is_misplaced):
+                self.left_out[number] = ("note", cells)
+            elif is_apart:
+                self.doubtful[number] = "one text at the end, which may be a note or a row with empty cells"
+        return [each for each in records if each[0] not in self.left_out]
+
+    def _is_plain_note(self, cells: list[str], *, is_misplaced: bool) -> bool:
+        """Spreadsheets give a note as many cells as a row, so there only its words can tell."""
+        text = "".join(cells).strip().lower()
+        lacks_separators = len(cells) < self._width and not isinstance(self._sheet.layout, WorkbookLayout)
+        is_sentence = len(text.split()) >= _WORDS_OF_A_SENTENCE
+        return lacks_separators or bool(_NOTE_OPENING.match(text)) or (is_misplaced and is_sentence)
 
     def _lacks_words(self, cells: list[str]) -> bool:
         """Whether it is empty where nearly every row has a text or a date."""
@@ -144,10 +157,13 @@ class Body:
             is_labelled = is_labelled_total(cells)
             # Total is also a company, so the word alone is enough only where there is no sum to check.
             has_no_sum = any(map(lacks_value, cells)) or (is_cut and is_plain_total(cells))
-            is_closing = is_labelled and number > self.last and has_only_labels(cells)
-            if number in sums or (is_closing and (has_no_sum or self._lacks_words(cells))):
+            is_closing = is_labelled and is_plain_total(cells) and number > self.last and has_only_labels(cells)
+            if sums.get(number) or (is_closing and (has_no_sum or self._lacks_words(cells))):
                 self.left_out[number] = ("totals", cells)
             else:
                 kept.append((number, cells))
-                self.doubtful += [number] * (is_plain_total(cells) or (is_labelled and number > self.last))
+                if number in sums:
+                    self.doubtful[number] = "the sum of the rows above, but not plainly labelled as a total"
+                elif is_plain_total(cells) or (is_labelled and number > self.last):
+                    self.doubtful[number] = "labelled as a total, but not the sum of the rows above"
         self._count(kept)

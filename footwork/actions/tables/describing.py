@@ -15,6 +15,7 @@ from footwork.actions.tables.sheets import TextLayout, WorkbookLayout
 LONGEST_PREVIEW = 10_000
 _MOST_COLUMNS = 40
 _ROWS_FOR_MODEL = 5
+_ROWS_OF_A_SHORT_TABLE = 10
 _ROWS_FOR_PERSON = 10
 _COLUMNS_FOR_PERSON = 12
 _MARKS = {".": "point", ",": "comma", "'": "apostrophe", "’": "apostrophe"}
@@ -61,7 +62,7 @@ def _head(table: Table) -> dict[str, Any]:
 def _lines(table: Table, name: str) -> Iterator[str]:
     header = f"The header is row {table.start.row}." if table.start.is_header else "It seems to have no header."
     yield f"{_what(table)}: {_size(table)}. {header}"
-    yield cut("\n".join(_remarks(table)) or "No rows are left out.", 1500)
+    yield cut("\n".join(_remarks(table)) or "The code below loads every row.", 1500)
     # Where there are too many to list, those that need care come first.
     columns = sorted(table.columns, key=lambda column: len(table.columns) > _MOST_COLUMNS and column.kind in _SURE)
     lines = [f"- {literal(column.name)}: {_about(column, table.row_count)}" for column in columns[:_MOST_COLUMNS]]
@@ -70,8 +71,9 @@ def _lines(table: Table, name: str) -> Iterator[str]:
     yield from ["Columns:", *lines]
     if len(columns) > len(lines):
         yield f"- and {len(columns) - len(lines)} more"
-    yield "First rows, as the person sees them:"
-    for row in islice(table.rows(), _ROWS_FOR_MODEL):
+    is_short = table.row_count + _unread_rows(table) <= _ROWS_OF_A_SHORT_TABLE
+    yield f"{'All rows' if is_short else f'Only the first {_ROWS_FOR_MODEL} rows'} of data, as the person sees them:"
+    for row in islice(table.rows(), None if is_short else _ROWS_FOR_MODEL):
         yield cut(listed([literal(cell, 40) for cell in row.cells], _MOST_COLUMNS), 240)
     code = loading_code(table, name)
     if len(code) <= LONGEST_CODE:
@@ -113,12 +115,13 @@ def _remarks(table: Table) -> Iterator[str]:
             yield f"CAUTION: rows {listed(body.uneven, 5)} have more cells than the header, so values may have shifted."
         if layout.has_open_quote:
             yield "CAUTION: a quotation mark is out of place, so rows may have run together or a cell be cut short."
-    if body.doubtful:
-        yield f"AMBIGUOUS: rows {listed(body.doubtful, 5)} are labelled as totals but do not add up. They are loaded."
+    for doubt in sorted(set(body.doubtful.values())):
+        numbers = sorted(number for number, why in body.doubtful.items() if why == doubt)
+        yield f"AMBIGUOUS: rows {listed(numbers, 5)} are loaded, but may not be data: {doubt}; {_ASK}."
     for reason in ("totals", "repeated header", "units", "note", "title"):
         rows = [
             f"row {number} {literal(' | '.join(filter(str.strip, cells)), 80)}"
-            for number, (why, cells) in sorted(body.left_out.items())
+            for number, (why, cells) in table.left_out().items()
             if why == reason
         ]
         if rows:

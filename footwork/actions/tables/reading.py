@@ -10,7 +10,7 @@ from footwork.actions.documents.identifying import kind_of
 from footwork.actions.documents.kinds import faults_as_damage
 from footwork.actions.documents.limits import UnreadableError
 from footwork.actions.documents.text import encoding_of
-from footwork.actions.tables.body import Body, filled_records
+from footwork.actions.tables.body import Body, Reason, filled_records
 from footwork.actions.tables.columns import Column, judge
 from footwork.actions.tables.delimited import read_delimited
 from footwork.actions.tables.headers import Start, find_start
@@ -24,6 +24,8 @@ class Row:
     """From 1, as a spreadsheet numbers it. A cell with several lines does not add rows."""
     cells: list[str]
     """One for each column, as the person sees it."""
+    doubt: str = ""
+    """Why it may not be data, if so. Ask before acting on such a row."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,16 @@ class Table:
         """The data alone, a row at a time: no titles, empty rows, totals or notes."""
         for number, cells in filled_records(self.sheet, self.start.row - (not self.start.is_header)):
             if number not in self.body.left_out:
-                yield Row(number, [cells[each.position] if each.position < len(cells) else "" for each in self.columns])
+                shown = [cells[each.position] if each.position < len(cells) else "" for each in self.columns]
+                yield Row(number, shown, self.body.doubtful.get(number, ""))
+
+    def doubtful_rows(self) -> list[Row]:
+        """Those of `rows` that may be totals or notes."""
+        return [row for row in self.rows() if row.doubt] if self.body.doubtful else []
+
+    def left_out(self) -> dict[int, tuple[Reason, list[str]]]:
+        """By number, each filled row that is neither the header nor among `rows`: why, and its cells."""
+        return dict(sorted(self.body.left_out.items()))
 
 
 def read_tables(path: Path) -> list[Table]:
