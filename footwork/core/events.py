@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated, ClassVar, Literal, Protocol
 from uuid import uuid4
 
-from pydantic import BaseModel, Field, TypeAdapter, field_validator
+from pydantic import BaseModel, Field, JsonValue, TypeAdapter, field_validator
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
 ApprovalKind = Literal["write", "address", "share", "tool", "network", "host_code", "remember"]
@@ -50,6 +50,14 @@ class PersonSaid(BaseEvent):
     """The steps that they approved."""
 
 
+class Job(BaseModel):
+    """Work that needs no team, such as a routine. It holds all that Continue needs to take it up again."""
+
+    kind: str
+    title: str
+    given: dict[str, JsonValue] = {}
+
+
 class RunStarted(BaseEvent):
     type: Literal["run_started"] = "run_started"
     team: str
@@ -57,6 +65,7 @@ class RunStarted(BaseEvent):
     """The name of the tour, when a script stands in for the model."""
     continued: bool = False
     """It was started by the Continue button, with no new message."""
+    job: Job | None = None
 
 
 class TurnStarted(BaseEvent):
@@ -176,6 +185,8 @@ class ApprovalAsked(BaseEvent):
     action: str
     """What led to it, such as: Click 'Buy'"""
     values: list[SentValue] = []
+    only_packages: bool = False
+    """Footwork fetches packages from there, and the code gets no connection of its own."""
     screenshot: str | None = None
 
 

@@ -41,6 +41,8 @@ def describe_totals(totals: Totals) -> str:
 
 def approval_question(request: ApprovalAsked) -> str:
     site = request.origin.partition("://")[2]
+    if request.only_packages:
+        return f"Let the code install Python packages from {site}? That site is sent only the names that it asks for."
     return {
         "write": f"Send this to {site}?",
         "address": f"Open {site}? It is on your own computer or private network, and you did not name it.",
@@ -54,6 +56,9 @@ def approval_question(request: ApprovalAsked) -> str:
 
 def allowance(request: ApprovalAsked) -> str | None:
     """What may be allowed for the whole task, if anything."""
+    if request.only_packages:
+        # A yes holds for the task already, and allowing the site would let the code itself connect there.
+        return None
     return {"write": "site", "share": "site", "network": "site", "tool": "tool"}.get(request.kind)
 
 

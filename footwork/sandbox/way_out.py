@@ -66,7 +66,7 @@ class WayOut:
     async def ask_for_packages(self, index: str, first: str, pause: Pause) -> None:
         """A yes opens no connection of the code's own to that host."""
         action = f"Install {first}, and any other Python packages that this task needs"
-        await self._ask("network", f"packages from {_origin(index)}", index, action, pause)
+        await self._ask("network", f"packages from {_origin(index)}", index, action, pause, only_packages=True)
 
     async def clear_address(self, address: str, action: str, pause: Pause) -> None:
         """As for the browser, a private host that the person did not name is a question of its own."""
@@ -84,7 +84,9 @@ class WayOut:
         if len(self.remarks) <= _MOST_CARDS_FOR_A_BLOCK:
             self.remarks[subject] = sentence
 
-    async def _ask(self, kind: ApprovalKind, subject: str, address: str, action: str, pause: Pause) -> None:
+    async def _ask(
+        self, kind: ApprovalKind, subject: str, address: str, action: str, pause: Pause, *, only_packages: bool = False
+    ) -> None:
         """It looks nothing up, since a name can itself carry data."""
         question, endpoint = (kind, subject), _endpoint(address)
         if refusal := self.network.refuses_unseen(endpoint):
@@ -95,7 +97,9 @@ class WayOut:
             if question not in self._approved | self._declined and self._cards < _MOST_CARDS_FOR_A_BLOCK:
                 self._cards += 1
                 code = SentValue(label="Code", value=as_shown(self._source))
-                request = ApprovalAsked(kind=kind, origin=_origin(address), action=action, values=[code])
+                request = ApprovalAsked(
+                    kind=kind, origin=_origin(address), action=action, values=[code], only_packages=only_packages
+                )
                 async with pause():
                     agreed = await self._oversight.approver.approves(request)
                 (self._approved if agreed else self._declined).add(question)

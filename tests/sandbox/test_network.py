@@ -11,6 +11,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from footwork.core.events import ApprovalAsked
+from footwork.core.wording import allowance, approval_question
 from footwork.network.company import basic
 from tests.network.world import PUBLIC, listening, port_of
 from tests.support.site import Reply, serve
@@ -158,6 +160,9 @@ async def test_pip_installs_for_the_chat_with_one_card_and_never_sees_the_passwo
     assert "Successfully installed greeting-1" in result.output
     assert "ada:" not in result.output + repr(bench.person.events)
     assert (cards(bench), result.files) == ([("network", f"http://nas.example:{port}")], [])
+    (card,) = (event for event in bench.person.events if isinstance(event, ApprovalAsked))
+    assert "only the names" in approval_question(card)
+    assert allowance(card) is None
     bench.new_run()
     assert (await bench.sh("greet")).output == "hello\n"
     assert bench.workspace.names() == []
