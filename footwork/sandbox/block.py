@@ -29,6 +29,7 @@ _SECONDS_TO_STOP = 5
 class Luggage:
     files: dict[str, Path] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)
+    executables: set[str] = field(default_factory=set)
     packages: Path | None = None
     fonts: Path | None = None
     certificates: bytes = b""
@@ -103,6 +104,8 @@ class Block:
             await wire.send(Kind.FOLDER, name.encode())
         for name, path in luggage.files.items():
             await self._send_file(Kind.FILE, name, path)
+            if name in luggage.executables:
+                await wire.send(Kind.EXECUTABLE, name.encode())
         for kind, extra in (Kind.PACKAGES, luggage.packages), (Kind.FONTS, luggage.fonts):
             if extra:
                 await self._send_file(kind, extra.name, extra)
@@ -160,7 +163,12 @@ class Block:
 
     async def _collect(self, arrivals: Path) -> None:
         changes, disk = self.changes, self._caps.sandbox_disk_mb * MEGABYTE
-        lists = {Kind.FOLDER: changes.folders, Kind.GONE: changes.gone, Kind.LEFT_OUT: changes.left_out}
+        lists = {
+            Kind.FOLDER: changes.folders,
+            Kind.GONE: changes.gone,
+            Kind.LEFT_OUT: changes.left_out,
+            Kind.EXECUTABLE: changes.executables,
+        }
         # An archive has a header for each file.
         room = {Kind.FILE: disk, Kind.PACKAGES: disk * 2}
         for _ in range(4 * MOST_FILES):

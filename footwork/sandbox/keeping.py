@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from footwork.core.private_files import write_private
 from footwork.store.workspace import Workspace, safe_name
 
+_EXECUTABLES = "executables.json"
 _MOST_NAMED = 5
 # A much deeper tree could not be deleted with its chat.
 _DEEPEST = 30
@@ -23,6 +24,8 @@ class Changes:
     folders: list[str] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    executables: list[str] = field(default_factory=list)
+    """All of them, changed or not."""
     packages: Path | None = None
 
 
@@ -31,10 +34,20 @@ def private_folder(workspace: Workspace) -> Path:
     return workspace.folder.with_name(f"{workspace.folder.name}-sandbox")
 
 
+def executables(workspace: Workspace) -> set[str]:
+    """Kept as a list, so that nothing which code wrote becomes a program on the host."""
+    return _recorded(private_folder(workspace) / _EXECUTABLES)
+
+
+def _recorded(record: Path) -> set[str]:
+    return set(json.loads(record.read_text("utf-8"))) if record.exists() else set()
+
+
 def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -> tuple[list[str], list[str]]:
     """Returns the names that are new or changed, and sentences on whatever was not kept as the code left it."""
     record = private_folder(workspace) / "made.json"
-    made: set[str] = set(json.loads(record.read_text("utf-8"))) if record.exists() else set()
+    made = _recorded(record)
+    saved_as = {name: name for name in given}
     saved, spared, remarks = [], [], []
     folders = set(workspace.folders())
     for name in sorted(changes.gone, reverse=True):
@@ -68,10 +81,15 @@ def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -
             changes.left_out.append(name)
             continue
         saved.append(_name_of(path, workspace))
+        saved_as[name] = saved[-1]
         if saved[-1] != name:
             remarks.append(f"{name!r} was saved as {saved[-1]!r}.")
     if saved or changes.gone:
         write_private(record, json.dumps(sorted(made.union(saved))))
+    earlier = executables(workspace)
+    marked = {saved_as[name] for name in changes.executables if name in saved_as}
+    if (now := marked | (earlier - given if ok else earlier)) != earlier:
+        write_private(private_folder(workspace) / _EXECUTABLES, json.dumps(sorted(now)))
     remarks = remarks[:_MOST_NAMED]
     if spared:
         reason = "Code cannot delete what was attached or downloaded" if ok else "The code failed"

@@ -7,7 +7,7 @@ from pathlib import Path
 from footwork.core.private_files import make_private_folder
 from footwork.sandbox.block import Luggage
 from footwork.sandbox.certificates import trusted_certificates
-from footwork.sandbox.keeping import private_folder
+from footwork.sandbox.keeping import executables, private_folder
 from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
 from footwork.sandbox.walls import Walls
 from footwork.store.workspace import Workspace
@@ -22,6 +22,7 @@ def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Lug
     for left_by_a_crash in private_folder(workspace).glob("arriving-*"):
         shutil.rmtree(left_by_a_crash, ignore_errors=True)
     luggage = Luggage(folders=workspace.folders()[: MOST_FILES // 2], certificates=trusted_certificates())
+    luggage.executables = executables(workspace)
     found = {}
     for name in workspace.names():
         with suppress(FileNotFoundError):

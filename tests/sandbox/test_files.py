@@ -72,6 +72,15 @@ async def test_the_persons_own_files_are_never_lost(bench):
     }
 
 
+async def test_a_file_stays_executable_in_the_sandbox_and_never_is_on_the_host(bench):
+    bench.attach("theirs.sh", "echo theirs")
+    await bench.sh("echo echo mine > r.sh; cp r.sh 'x?y.sh'; cp r.sh plain.sh; chmod +x r.sh x*.sh theirs.sh")
+    result = await bench.sh("./r.sh; ./x*.sh; ./theirs.sh; chmod -x r.sh")
+    assert (result.output, result.files) == ("mine\nmine\ntheirs\n", [])
+    assert (await bench.sh("test ! -x r.sh && test ! -x plain.sh && test -x theirs.sh")).ok
+    assert not any(path.stat().st_mode & 0o111 for path in bench.workspace.folder.iterdir())
+
+
 async def test_links_and_pipes_never_reach_the_host(bench, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("secret")
     bench.attach("orders.csv", "theirs")

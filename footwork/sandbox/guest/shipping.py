@@ -31,6 +31,9 @@ async def receive_files(wire: Wire) -> None:
         kind, name, modified = frame[0], frame[1].decode(), frame[2]
         if kind is Kind.FOLDER:
             (WORKSPACE / name).mkdir(parents=True, exist_ok=True)
+        elif kind is Kind.EXECUTABLE:
+            with suppress(FileNotFoundError):
+                (WORKSPACE / name).chmod(0o755)
         elif kind is Kind.PACKAGES:
             await _receive_packages(wire)
         else:
@@ -59,6 +62,8 @@ async def send_changes(wire: Wire, before: Listing, after: Listing) -> None:
     for name in before.keys() - after.keys():
         await wire.send(Kind.GONE, os.fsencode(name))
     for name, entry in after.items():
+        if stat.S_ISREG(entry.st_mode) and entry.st_mode & stat.S_IXUSR:
+            await wire.send(Kind.EXECUTABLE, os.fsencode(name))
         if not _differs(before.get(name), entry):
             continue
         if stat.S_ISDIR(entry.st_mode):

@@ -37,6 +37,7 @@ class Kind(IntEnum):
     DATA = 18
     TAKEN = 19
     HANG_UP = 20
+    EXECUTABLE = 21
 
 
 class Wire:
