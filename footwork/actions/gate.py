@@ -12,7 +12,7 @@ from footwork.actions.intents import declare
 from footwork.actions.logins import discreet_outcome, discreet_view, login_remarks
 from footwork.actions.offering import offer_files
 from footwork.actions.outcome import Outcome, View
-from footwork.actions.report import Report, report_on_files, report_on_page, title_of
+from footwork.actions.report import Report, downloaded, report_on_files, report_on_page, title_of
 from footwork.browser import pictures
 from footwork.browser.cards import DeclinedError
 from footwork.browser.changes import compare
@@ -25,7 +25,7 @@ from footwork.browser.snapshot import Box, Observation
 from footwork.browser.view_text import view_text
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, Journal, Notice
+from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.policy.addresses import RefusedAddressError
@@ -120,7 +120,7 @@ class Gate:
             *news,
             *login_remarks(self._session),
             *([str(problem)] if problem else []),
-            *(f"Downloaded {name!r}." for name in saved),
+            *(f"{downloaded(file, self._workspace)}." for file in saved),
         ]
         if summary := compare(self._shown, seen).summary():
             remarks.append(f"Since the last view: {summary}")
@@ -242,10 +242,9 @@ class Gate:
             box = next((item.box for item in seen.page.items if item.ref == step.target.control.ref), None)
         return await asyncio.to_thread(pictures.for_person, seen.screenshot, seen.page.items, box)
 
-    async def _take_downloads(self) -> tuple[list[str], list[str]]:
+    async def _take_downloads(self) -> tuple[list[FileSaved], list[str]]:
         saved, failed = self._session.downloads.take()
-        await offer_files(self._journal, self._workspace, saved)
-        return saved, failed
+        return await offer_files(self._journal, self._workspace, saved), failed
 
     def _take_news(self) -> list[str]:
         news, self._session.news = self._session.news, []

@@ -9,17 +9,16 @@ from footwork.core.events import FileSaved, Journal, TableHead
 from footwork.store.workspace import Workspace
 
 
-async def offer_files(journal: Journal, workspace: Workspace, names: Iterable[str]) -> None:
+async def offer_files(journal: Journal, workspace: Workspace, names: Iterable[str]) -> list[FileSaved]:
     waiting = iter(names)
     try:
-        for name in waiting:
-            await offer_file(journal, workspace, name)
+        return [await offer_file(journal, workspace, name) for name in waiting]
     finally:
         for name in waiting:
             journal.emit(FileSaved(name=name))
 
 
-async def offer_file(journal: Journal, workspace: Workspace, name: str) -> None:
+async def offer_file(journal: Journal, workspace: Workspace, name: str) -> FileSaved:
     event = FileSaved(name=name)
     try:
         survey = await survey_of(workspace.folder / name, with_picture=True)
@@ -30,3 +29,4 @@ async def offer_file(journal: Journal, workspace: Workspace, name: str) -> None:
     finally:
         # After Stop the file is still there, and still the person's.
         journal.emit(event)
+    return event

@@ -1,5 +1,6 @@
 """Say what came of an action, from what the browser showed before and after it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from footwork.actions.action import Effect, Step, said
@@ -8,6 +9,9 @@ from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, quoted
 from footwork.browser.snapshot import Observation
 from footwork.browser.view_text import dialog_sentence
+from footwork.core.events import FileSaved
+from footwork.core.wording import count
+from footwork.store.workspace import Workspace
 
 
 @dataclass
@@ -78,11 +82,21 @@ def _page_says(quotation: str) -> str:
     return f"The page says {quotation}{'' if quotation[-2] in '.!?…' else '.'}"
 
 
-def report_on_files(step: Step, saved: list[str], failed: list[str], report: Report) -> None:
-    for name in saved:
+def downloaded(file: FileSaved, workspace: Workspace) -> str:
+    """With its size and rows, by which an export that was cut off can be told."""
+    facts = []
+    with suppress(OSError):
+        facts.append(count((workspace.folder / file.name).stat().st_size, "byte"))
+    if file.table:
+        facts.append(f"a table with {count(file.table.total_rows, 'row')} of data")
+    return f"Downloaded {quoted(file.name)}" + (f" ({', '.join(facts)})" if facts else "")
+
+
+def report_on_files(step: Step, saved: list[FileSaved], failed: list[str], report: Report) -> None:
+    for file in saved:
         report.tell(
-            f"Downloaded {quoted(name)}; the person has it, and read can open it by name.",
-            f"Downloaded {said(name, 150)}.",
+            f"{downloaded(file, step.workspace)}; the person has it, and read can open it by name.",
+            f"Downloaded {said(file.name, 150)}.",
         )
     for name in failed:
         report.tell(f"The download of {quoted(name)} failed.", f"The download of {said(name, 150)} failed.")

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from footwork.actions.offering import offer_files
 from footwork.browser.live_state import Surroundings
 from footwork.browser.remote_control import RemoteControl
 from footwork.browser.remote_input import BrowserInput, LetGo, Message, PageInput
 from footwork.browser.screencast import Screencast
 from footwork.chat.live_watcher import Watcher
-from footwork.core.events import ControlChanged, Event, FileSaved
+from footwork.core.events import ControlChanged, Event
 from footwork.runs.chat import Chat
 
 # Tabs come, go and crash in many ways. Comparing a few fields this often catches them all.
@@ -138,11 +139,16 @@ class Room:
         session = self._chat.browser
         saved, failed = session.downloads.take()
         for name in saved:
-            self._chat.emit(FileSaved(name=name))
             session.news.append(f"The person downloaded {name!r}.")
-            self._notify_all(f"Saved {name} in the chat.")
+        if saved:
+            self._spawn(self._offer(saved))
         for name in failed:
             self._notify_all(f"{name} could not be downloaded.")
+
+    async def _offer(self, names: list[str]) -> None:
+        await offer_files(self._chat, self._chat.log.files.workspace, names)
+        for name in names:
+            self._notify_all(f"Saved {name} in the chat.")
 
     def _stop_filming(self) -> None:
         if self._screencast:

@@ -192,12 +192,22 @@ async def test_addresses_history_and_tabs(scene):
 
 
 async def test_a_download_is_offered_in_the_chat(scene):
-    scene.site.add("/bill", Reply(b"12.50", headers={"Content-Disposition": "attachment; filename=bill.txt"}))
+    bill = b"item,price\ntea,12.50\n"
+    scene.site.add("/bill", Reply(bill, headers={"Content-Disposition": "attachment; filename=bill.csv"}))
     seat = await scene.take_over(f"{ROWS}<a href=/bill>Bill</a>")
     seat.click(10, 10)
     await until(lambda: seat.notices)
-    assert [event.name for event in scene.chat.history() if isinstance(event, FileSaved)] == ["bill.txt"]
-    assert scene.chat.log.files.workspace.path("bill.txt").read_bytes() == b"12.50"
+    (saved,) = (event for event in scene.chat.history() if isinstance(event, FileSaved))
+    assert (saved.name, saved.table.rows) == ("bill.csv", [["tea", "12.50"]])
+    assert scene.chat.log.files.workspace.path("bill.csv").read_bytes() == bill
+
+
+async def test_the_team_is_told_a_downloads_size_and_rows(scene, chats):
+    chat = scene.chat
+    gate = Gate(chat.browser, chat.log.files.workspace, chat, chats.settings)
+    scene.site.add("/all", Reply(b"a,n\nx,1\ny,2\n", headers={"Content-Disposition": "attachment; filename=all.csv"}))
+    outcome = await gate.perform(ToolCall("call", "navigate", json.dumps({"url": f"{scene.site.url}/all"})))
+    assert "(12 bytes, a table with 2 rows of data)" in repr(outcome)
 
 
 async def test_the_team_gets_the_page_back_with_nothing_held_and_looks_afresh(scene, chats, monkeypatch):
