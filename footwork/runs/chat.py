@@ -15,6 +15,7 @@ from footwork.core.events import (
     ActionDone,
     ApprovalAsked,
     Event,
+    Job,
     PersonSaid,
     RunEnded,
     RunStarted,
@@ -28,9 +29,12 @@ from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
 from footwork.runs.approvals import Approvals
 from footwork.runs.control import Control
+from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
-from footwork.runs.run import Run, Services
+from footwork.runs.run import Run
+from footwork.runs.services import Services
+from footwork.runs.teamwork import Teamwork
 from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 LONGEST_MESSAGE = 100_000
@@ -114,8 +118,7 @@ class Chat:
             await self.logins.refresh()
             text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
-            if self.run and (self.run.stopping or (self.run.tour and not self.run.inbox.asking)):
-                # A script cannot be steered, and must never seem to take on another task.
+            if self.run and (self.run.stopping or not (self.run.work.can_be_steered or self.run.inbox.asking)):
                 await self.stop()
             self.name_after(text)
             self.approvals.decline_all()
@@ -124,6 +127,13 @@ class Chat:
             if not self.run:
                 tours = TOURS if self.team == DEFAULT_TEAM else ()
                 self._start(next((tour for tour in tours if tour.request == text.strip()), None))
+
+    def begin(self, job: Job) -> None:
+        if self.run:
+            raise FootworkError("This chat is busy; wait until it has finished, or press Stop.")
+        self.name_after(job.title)
+        self.hand_back()
+        self._start(job=job)
 
     def pressed(self, meaning: str) -> None:
         """Tell the team what a button meant. That answers a question, but starts no run."""
@@ -170,7 +180,7 @@ class Chat:
         if not self.run and last and last.status != "done":
             started = next(event for event in history if isinstance(event, RunStarted) and event.run == last.run)
             self.hand_back()
-            self._start(next((tour for tour in TOURS if tour.name == started.tour), None))
+            self._start(next((tour for tour in TOURS if tour.name == started.tour), None), started.job, continued=True)
 
     async def stop(self, *, closing: bool = False) -> None:
         run = self.run
@@ -214,21 +224,14 @@ class Chat:
             raise FootworkError(f"{attachment.name} could not be attached: {error.strerror}.") from error
         return kept.name
 
-    def _start(self, tour: Tour | None) -> None:
-        self.run = Run(
-            self._services,
-            self.log,
-            self.browser,
-            self.control,
-            self.team,
-            tour,
-            self._finish,
-            plan_first=self.plan_first,
-        )
+    def _start(self, tour: Tour | None = None, job: Job | None = None, *, continued: bool = False) -> None:
+        work = WORK_BY_KIND[job.kind](job) if job else Teamwork(self.team, tour, plan_first=self.plan_first)
+        started = RunStarted(team=self.team, tour=tour.name if tour else None, job=job, continued=continued)
+        self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish)
 
     def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None
         self.log.append(ended)
         if run and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.
-            self._start(None)
+            self._start()

@@ -9,7 +9,7 @@ from footwork.core.settings import Settings
 from footwork.runs.casting import Casting
 from footwork.runs.chat import Chat
 from footwork.runs.recovery import close_abandoned_runs
-from footwork.runs.run import Services
+from footwork.runs.services import Services
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
 from footwork.team.catalog import DEFAULT_TEAM, Catalog

@@ -12,7 +12,6 @@ class Inbox:
     def __init__(
         self,
         journal: Journal,
-        waiting: list[PersonSaid],
         control: Control,
         page_need: Callable[[], PageNeed | None],
         *,
@@ -23,7 +22,7 @@ class Inbox:
         self.present = present
         self.asking = self.may_go_on = False
         self._journal = journal
-        self._waiting = waiting
+        self._waiting: list[PersonSaid] = []
         self._arrived = asyncio.Event()
 
     def put(self, message: PersonSaid) -> None:

@@ -1,0 +1,23 @@
+"""What all the chats of one process share."""
+
+from dataclasses import dataclass
+
+from footwork.browser.pool import BrowserPool
+from footwork.core.settings import Settings
+from footwork.runs.casting import Casting
+from footwork.store.chats import Store
+from footwork.store.logins import SavedLogins
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    browsers: BrowserPool
+    casting: Casting
+    attended: bool
+    """Whether someone is there to answer questions."""
+    approves_writes: bool
+    runs_once: bool
+    """The browser closes when the run ends."""
+    logins: SavedLogins

@@ -1,0 +1,92 @@
+"""A run in which a team of agents does what the person asked."""
+
+from footwork.actions.gate import Gate
+from footwork.core.events import Event, PersonSaid, RunEnded, RunStarted
+from footwork.models.tours import Tour
+from footwork.runs.run import Result, Run
+from footwork.sandbox.sandbox import Sandbox
+from footwork.store.chats import Store
+from footwork.team.catalog import BUILT_IN, DEFAULT_TEAM, Catalog
+from footwork.team.folder import TeamFolder
+from footwork.team.memory import FOOTWORK, Memory, Said
+from footwork.team.play import play
+from footwork.team.stage import Progress, Stage
+from footwork.tools.toolbox import Toolshed
+
+
+def recall(store: Store, chat_id: str) -> Memory:
+    saved = store.memory(chat_id)
+    return Memory.model_validate_json(saved) if saved else Memory()
+
+
+def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
+    """Taken from the log, so that no stop, crash or missing model can lose a message."""
+    messages = [event for event in history if isinstance(event, PersonSaid)]
+    heard = next((number for number, each in enumerate(messages, 1) if each.id == memory.last_heard), 0)
+    return messages[heard:]
+
+
+class Teamwork:
+    def __init__(self, team: str, tour: Tour | None, *, plan_first: bool) -> None:
+        # A script cannot be steered, must never seem to take on another task, and has no plan to show.
+        self.can_be_steered = tour is None
+        self._planning = plan_first and tour is None
+        self._team = team
+        self._tour = tour
+        self._memory = Memory()
+
+    def prepare(self, run: Run) -> None:
+        history = run.services.store.events(run.log.chat_id)
+        self._memory = recall(run.services.store, run.log.chat_id)
+        waiting = unheard(history, self._memory)
+        for message in waiting:
+            run.inbox.put(message)
+        # Continue goes on with the plan that there is.
+        self._planning &= not self._memory.plan or any(not message.pressed for message in waiting)
+        if self._planning:
+            self._memory.plan = None
+        self._explain_gap(history, has_spoken=bool(waiting))
+
+    def _explain_gap(self, history: list[Event], *, has_spoken: bool) -> None:
+        entries = self._memory.entries
+        started = next((event for event in reversed(history) if isinstance(event, RunStarted)), None)
+        last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
+        if started and started.job and last:
+            entries.append(Said(source="routine", text=f"{started.job.title}. It ended with this:\n{last.answer}"))
+        elif last and entries and not has_spoken:
+            entries.append(Said(source=FOOTWORK, text="The person pressed Continue: carry on."))
+        elif last and entries and last.status in ("stopped", "interrupted"):
+            gap = "The work was stopped here. Take it up again only if the person's next message calls for that."
+            entries.append(Said(source=FOOTWORK, text=gap))
+
+    async def do(self, run: Run) -> Result:
+        services, browser, chat_id = run.services, run.browser, run.log.chat_id
+        settings, workspace = services.settings, run.log.files.workspace
+        teams = Catalog(settings.home)
+        # A script knows only the team that it was written for.
+        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
+        if self._tour:
+            browser.network.open_practice_site(services.casting.practice.start())
+        never_asks = team.spec.human_input == "never"
+        run.inbox.present &= not never_asks
+        most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
+        async with (
+            services.casting.models(self._tour, team.spec) as models,
+            Toolshed(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as toolshed,
+        ):
+            stage = Stage(
+                settings=settings.model_copy(update={"max_turns": most_turns}),
+                journal=run.journal,
+                tally=run.journal.tally,
+                human=run.inbox,
+                human_input=team.spec.human_input,
+                gate=Gate(browser, workspace, run.journal, settings),
+                sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
+                toolshed=toolshed,
+                workspace=workspace,
+                memory=self._memory,
+                save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
+                progress=Progress(planning=self._planning and not never_asks),
+            )
+            ending = await play(team, stage, models)
+        return Result(ending.status, ending.content)
