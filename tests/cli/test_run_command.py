@@ -13,6 +13,8 @@ from tests.support.moves import ask, click, conclude, finish, go
 from tests.support.site import serve
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
+# The browser is started ahead of need, which only slows a test that opens no page.
+NO_BROWSER = {"FOOTWORK_BROWSER": "no-such-browser"}
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def test_plain_output_is_the_answer_alone_with_no_terminal_commands(launch, mode
 
 def test_with_no_terminal_a_question_ends_the_run(launch, model):
     model.answer_with(say("Where?"), ask("Where to?"))
-    last, _ = outcome(launch("Book a flight", "--json"))
+    last, _ = outcome(launch("Book a flight", "--json", **NO_BROWSER))
     assert (last["status"], last["answer"]) == ("needs_user", "Where to?")
 
 
@@ -59,7 +61,7 @@ def test_in_a_terminal_a_question_is_answered_there(launch, model):
     model.answer_with(say("Where?"), ask("Where to?"), *conclude("Booked."))
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"\nLisbon\n")
-    last, _ = outcome(launch("Book a flight", "--json", stdin=terminal))
+    last, _ = outcome(launch("Book a flight", "--json", stdin=terminal, **NO_BROWSER))
     os.close(keyboard)
     os.close(terminal)
     assert last["status"] == "done"
@@ -88,7 +90,7 @@ def test_ctrl_c_stops_the_run(launch, model):
     ],
 )
 def test_bad_input_names_its_cause(launch, model, arguments, env, cause):
-    last, _ = outcome(launch(*arguments, "--json", **env))
+    last, _ = outcome(launch(*arguments, "--json", **env, **NO_BROWSER))
     assert last["status"] == "failed"
     assert cause in last["answer"]
     assert model.requests == []

@@ -3,6 +3,7 @@
 It has its own environment, streams, signals and exit code. Where the start itself is under test, use FOOTWORK.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -80,6 +81,7 @@ def _read_to_end(stream):
 
 
 def _become_footwork(arguments, env, cwd, streams):
+    gc.freeze()
     for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
     for descriptor in {*streams} - {0, 1, 2}:
