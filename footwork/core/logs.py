@@ -30,7 +30,7 @@ def start_logging(home: Path) -> None:
     logging.getLogger("autogen_core").addFilter(_is_not_a_stop)
     # Chainlit warns on every visit, about its own ways of finding the welcome text and the chat profiles.
     logging.getLogger("chainlit").setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", "coroutine .*profiles' was never awaited")
+    warnings.filterwarnings("ignore", "coroutine .*(profiles|teams)' was never awaited")
 
 
 def _is_not_a_stop(record: logging.LogRecord) -> bool:
