@@ -102,7 +102,9 @@ class Trust:
                 asked = self._asked.pop(event.approval)
                 if asked.kind == "address":
                     self._approved_hosts |= typed_hosts(asked.origin)
-                elif event.decision == "site" and (scope := _scope(asked.kind, asked.origin)) and not asked.only_packages:
+                elif (
+                    event.decision == "site" and (scope := _scope(asked.kind, asked.origin)) and not asked.only_packages
+                ):
                     self._allowed_sites.add((asked.kind, scope))
 
     def typed(self, host: str, port: int) -> bool:
