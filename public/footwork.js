@@ -5,12 +5,14 @@ import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import "./live/panel.js";
 import "./logins.js";
+import { keepRoutinesEntry } from "./routines/entry.js";
 import { keepStatusBar } from "./status-bar.js";
 
 new MutationObserver(() => {
   keepDraft();
   keepStatusBar();
   keepTeamsEntry();
+  keepRoutinesEntry();
   nameControls();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });

@@ -7,6 +7,7 @@ from chainlit.step import StepDict
 
 from footwork.chat.markdown import as_message, as_plain_text
 from footwork.chat.requests import Requests
+from footwork.chat.run_actions import RunActions
 from footwork.chat.saved_files import SavedFiles
 from footwork.chat.sheet import AUTHOR, Changes, Sheet
 from footwork.chat.turns import Turns
@@ -40,6 +41,7 @@ class Transcript:
         self.needs_model = False
         self._turns = Turns(self.sheet)
         self._requests = Requests(self.sheet)
+        self._run_actions = RunActions(self.sheet)
         self._offers_form = offers_form
         self._form: ElementDict | None = None
         self._offer: StepDict | None = None
@@ -51,6 +53,7 @@ class Transcript:
         return self._requests.question
 
     def apply(self, event: Event) -> Changes:
+        self._run_actions.hear(event)
         match event:
             case PersonSaid():
                 self._person_said(event)
@@ -142,6 +145,7 @@ class Transcript:
         )
         if self.needs_model:
             self._form = self.sheet.card(event.id, "ModelForm")
+        self._run_actions.offer(event)
         if event.totals.model_calls or event.totals.steps:
             totals = describe_totals(event.totals) + (" · scripted" if self.sheet.scripted else "")
             self.sheet.step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})

@@ -1,0 +1,25 @@
+"""The row of buttons under a run's answer."""
+
+from footwork.chat.sheet import Sheet
+from footwork.core.events import ActionDone, Event, RunEnded, RunStarted
+
+
+class RunActions:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._is_job = self._used_browser = False
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case RunStarted():
+                self._is_job = event.job is not None
+                self._used_browser &= event.continued
+            case ActionDone(ok=True) if event.url:
+                self._used_browser = True
+
+    def offer(self, ended: RunEnded) -> None:
+        can_be_routine = ended.status == "done" and self._used_browser and not self._is_job
+        if can_be_routine:
+            self._sheet.card(
+                ended.id, "RunActions", chat=self._sheet.chat_id, run=ended.run, canBeRoutine=can_be_routine
+            )
