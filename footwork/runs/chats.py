@@ -8,6 +8,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.runs.casting import Casting
 from footwork.runs.chat import Chat
+from footwork.runs.engine import Engine
 from footwork.runs.recovery import close_abandoned_runs
 from footwork.runs.services import Services
 from footwork.store.chats import Store
@@ -28,6 +29,7 @@ class Chats:
         self.casting = Casting(settings)
         self.saved_logins = SavedLogins(settings.home)
         self.saved_logins.keep_out_of_logs()
+        self.engine = Engine(settings.home, self.store, stays_up=not runs_once)
         self._services = Services(
             settings,
             self.store,
@@ -37,6 +39,7 @@ class Chats:
             approves_writes,
             runs_once,
             self.saved_logins,
+            self.engine,
         )
         self._open: dict[str, Chat] = {}
         close_abandoned_runs(self.store)
@@ -68,6 +71,7 @@ class Chats:
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self._open.values()))
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self._open.values()))
+        await self.engine.close()
         await self._services.browsers.close()
         self.casting.close()
         self.store.close()

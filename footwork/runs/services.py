@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.runs.casting import Casting
+from footwork.runs.engine import Engine
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
 
@@ -21,3 +22,4 @@ class Services:
     runs_once: bool
     """The browser closes when the run ends."""
     logins: SavedLogins
+    engine: Engine

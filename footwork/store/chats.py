@@ -29,6 +29,8 @@ class Store:
         self._home = home
         self._engine = open_database(home)
         self._presence = Presence(home)
+        self.process = self._presence.id
+        self.is_alive = self._presence.is_alive
 
     def close(self) -> None:
         self._presence.close()

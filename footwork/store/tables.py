@@ -44,3 +44,27 @@ memories = Table(
     # People delete by number, so a number must never pass to another memory.
     sqlite_autoincrement=True,
 )
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("fingerprint", String(64), nullable=False, index=True),
+    Column("plan", Text, nullable=False),
+    # The one that is working on it, if any.
+    Column("process", String(36)),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+)
+
+batch_rows = Table(
+    "batch_rows",
+    metadata,
+    Column("batch_id", ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("fingerprint", String(64), nullable=False, index=True),
+    Column("status", String(20), nullable=False),
+    Column("inputs", Text, nullable=False),
+    Column("outputs", Text, nullable=False),
+    Column("problem", Text, nullable=False),
+)
