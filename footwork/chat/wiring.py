@@ -23,6 +23,7 @@ from footwork.chat.memories import memory_routes
 from footwork.chat.model_form import model_routes
 from footwork.chat.picking import NotePage, wanted_team
 from footwork.chat.routes import file_routes, without_outside_links
+from footwork.chat.sharing import sharing_routes
 from footwork.chat.team_editor import editor_routes
 from footwork.chat.viewer import Viewer
 from footwork.chat.welcome import profiles
@@ -72,6 +73,7 @@ def _guard_server(chats: Chats, token: str) -> None:
         *login_routes(chats),
         *editor_routes(chats.teams, chats.settings),
         *memory_routes(chats.store),
+        *sharing_routes(chats),
     ]
     server.get_html_template = without_outside_links(server.get_html_template)
 

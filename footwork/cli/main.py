@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from footwork.cli import memory
+from footwork.cli.share import share
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
@@ -56,6 +57,9 @@ def run(
 
     _show_window(headed)
     raise typer.Exit(run_once(task, team, file or [], as_json=as_json, yes=yes))
+
+
+app.command()(share)
 
 
 @app.command()

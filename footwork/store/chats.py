@@ -95,6 +95,11 @@ class Store:
         with self._engine.connect() as connection:
             return [EVENT.validate_json(data) for data in connection.scalars(query)]
 
+    def chat_of(self, run: str) -> str | None:
+        with self._engine.connect() as connection:
+            chat_id: str | None = connection.scalar(select(runs.c.chat_id).where(runs.c.id == run))
+        return chat_id
+
     def memory(self, chat_id: str) -> str | None:
         with self._engine.connect() as connection:
             memory: str | None = connection.scalar(select(chats.c.memory).where(chats.c.id == chat_id))

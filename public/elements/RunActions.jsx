@@ -17,6 +17,9 @@ export default function RunActions() {
           Save as routine
         </Button>
       )}
+      <Button variant="outline" size="sm" title="Save this run as one file to pass on" onClick={() => tell("share")}>
+        Share
+      </Button>
     </div>
   );
 }

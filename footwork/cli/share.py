@@ -1,0 +1,35 @@
+"""`footwork share`: a run as one file."""
+
+import asyncio
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
+
+
+def share(
+    run: Annotated[str, typer.Argument(help="The run's id, as `footwork run --json` prints it.")],
+    markdown: Annotated[bool, typer.Option("--markdown", help="Write Markdown, with no pictures.")] = False,
+    output: Annotated[Path | None, typer.Option(help="The file to write, or a folder to put it in.")] = None,
+) -> None:
+    """Save a run as one HTML file to pass on, and print its path."""
+    from footwork.runs.sharing import export
+    from footwork.store.chats import Store
+    from footwork.store.logins import SavedLogins
+    from footwork.store.workspace import Workspace
+
+    home, path = load_settings(Settings).home, (output or Path()).expanduser()
+    markdown |= path.suffix.lower() == ".md"
+    with closing(Store(home)) as store:
+        shared = asyncio.run(export.share(store, SavedLogins(home), home, run.strip(), markdown=markdown))
+    try:
+        if path.is_dir():
+            path = Workspace(path).reserve(shared.name)
+        path.write_text(shared.text, encoding="utf-8")
+    except OSError as error:
+        raise FootworkError(f"{path} could not be written ({error.strerror}); choose another with --output.") from error
+    typer.echo(path.resolve())

@@ -1,0 +1,180 @@
+"""From a chat's log to the story of one run."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from footwork.core import events as e
+from footwork.core.errors import FootworkError
+from footwork.core.wording import approval_question, count, describe_code, describe_totals, readable_code, with_steps
+from footwork.policy.card_values import MASK, is_secret_name
+from footwork.runs.sharing.story import Entry, Story
+
+_OUTCOMES: dict[e.Status, str] = {
+    "done": "Done",
+    "needs_user": "Needs the person",
+    "stopped": "Stopped",
+    "limit": "Reached a limit",
+    "failed": "Failed",
+    "interrupted": "Interrupted",
+}
+_DECISIONS = {"approved": "Approved", "site": "Allowed for the task", "declined": "Declined"}
+_MOST_EARLIER = 5
+_LONGEST_DETAIL = 600
+_LONGEST_TEXT = 4_000
+
+
+@dataclass
+class _Chapter:
+    """A run, with the message that started it and what a page still did after it."""
+
+    events: list[e.Event] = field(default_factory=list)
+    started: e.RunStarted | None = None
+    ended: e.RunEnded | None = None
+
+    @property
+    def request(self) -> str:
+        if self.started and self.started.job:
+            return self.started.job.title
+        said = next((each for each in self.events if isinstance(each, e.PersonSaid | e.RunStarted)), None)
+        return _said(said) if isinstance(said, e.PersonSaid) else ""
+
+    def takes_up(self, before: "_Chapter") -> bool:
+        assert self.started and before.started and before.ended
+        by_team = not (self.started.job or before.started.job)
+        return self.started.continued or (by_team and (before.ended.status != "done" or not self.request))
+
+
+def tell(history: list[e.Event], run: str, holds_secret: Callable[[str], bool]) -> Story:
+    """A run that was stopped and taken up again is told from its first beginning."""
+    chores: list[list[_Chapter]] = []
+    for chapter in _chapters(history):
+        if chores and chapter.takes_up(chores[-1][-1]):
+            chores[-1].append(chapter)
+        else:
+            chores.append([chapter])
+        if chapter.ended and chapter.ended.run == run:
+            break
+    else:
+        raise FootworkError("That run has not ended yet; share it when it has.")
+    *before, chore = chores
+    events = [event for chapter in chore for event in chapter.events]
+    endings = [chapter.ended for chapter in chore if chapter.ended]
+    first, last = chore[0].started, endings[-1]
+    assert first
+    opening = events[0] if isinstance(events[0], e.PersonSaid) and not first.job else None
+    entries = list(_entries([each for each in events if each not in (opening, last)], holds_secret))
+    for number, entry in enumerate((each for each in entries if each.kind in ("step", "code")), 1):
+        entry.number = number
+    return Story(
+        task=chore[0].request or "A run",
+        at=first.at,
+        outcome=_OUTCOMES[last.status],
+        answer=last.answer,
+        is_markdown=last.status != "failed",
+        totals=describe_totals(_added([each.totals for each in endings])) + (" · scripted" if first.tour else ""),
+        earlier=[]
+        if first.job
+        else [(each[0].request, each[-1].ended.answer) for each in before[-_MOST_EARLIER:] if each[-1].ended],
+        entries=[each for each in entries if each.kind != "file"],
+        sources=[Entry("note", text=each.text, url=each.url, ok=each.found) for each in last.sources],
+        files=list({each.title: each for each in entries if each.kind == "file"}.values()),
+        replies=[],
+    )
+
+
+def shorten_long_texts(story: Story) -> None:
+    """Only once secrets are hidden: a cut one would no longer be recognised."""
+    for entry in story.entries:
+        longest = _LONGEST_DETAIL if entry.kind == "step" else _LONGEST_TEXT
+        entry.text, entry.code = _cut(entry.text, longest), _cut(entry.code, 3 * _LONGEST_TEXT)
+        entry.rows = [[_cut(cell, _LONGEST_TEXT) for cell in row] for row in entry.rows]
+
+
+def _cut(text: str, longest: int) -> str:
+    over = len(text) - longest
+    return f"{text[:longest]}… ({count(over, 'more character')})" if over > 0 else text
+
+
+def _chapters(history: list[e.Event]) -> list[_Chapter]:
+    chapters = [_Chapter()]
+    for event in history:
+        if chapters[-1].ended and isinstance(event, e.PersonSaid | e.RunStarted):
+            chapters.append(_Chapter())
+        chapters[-1].events.append(event)
+        if isinstance(event, e.RunStarted):
+            chapters[-1].started = event
+        elif isinstance(event, e.RunEnded):
+            chapters[-1].ended = event
+    return [each for each in chapters if each.started and each.ended]
+
+
+def _said(message: e.PersonSaid) -> str:
+    attached = f"\nAttached: {', '.join(message.files)}" if message.files else ""
+    return (with_steps(message.text, message.plan) + attached).strip()
+
+
+def _entries(events: list[e.Event], holds_secret: Callable[[str], bool]) -> Iterator[Entry]:
+    answers = {each.approval: each for each in events if isinstance(each, e.ApprovalAnswered)}
+    turn: Entry | None = None
+    for event in events:
+        if isinstance(event, e.TurnStarted):
+            turn = Entry("turn", event.title)
+        elif entry := _entry(event, answers):
+            if turn and entry.kind in ("said", "step", "code"):
+                yield turn
+                turn = None
+            if entry.picture and holds_secret(event.model_dump_json()):
+                entry.picture = None
+            yield entry
+
+
+def _entry(event: e.Event, answers: dict[str, e.ApprovalAnswered]) -> Entry | None:
+    entry = None
+    match event:
+        case e.PersonSaid():
+            entry = Entry("person", "The person", _said(event))
+        case e.RunStarted(continued=True):
+            entry = Entry("note", text="The person pressed Continue.")
+        case e.RunEnded():
+            entry = Entry("note", text=f"{_OUTCOMES[event.status]} here.")
+            if event.status != "stopped":
+                entry.text += f" {event.answer}"
+        case e.AgentSaid():
+            entry = Entry("said", text=event.text)
+        case e.ActionDone():
+            entry = Entry("step", event.title, event.detail, event.url, picture=event.screenshot, ok=event.ok)
+        case e.CodeRan():
+            entry = Entry("code", describe_code(event), event.output, code=readable_code(event.code), ok=event.ok)
+        case e.FileSaved(table=table):
+            rows, size = ([table.header, *table.rows], count(table.total_rows, "row")) if table else ([], "")
+            entry = Entry("file", event.name, size, rows=rows, picture=event.picture)
+        case e.QuestionAsked():
+            entry = Entry("question", "Footwork asked", with_steps(event.text, event.plan))
+        case e.ApprovalAsked():
+            entry = _approval(event, answers.get(event.id))
+        case e.ControlChanged(holder="person"):
+            entry = Entry("note", text="The person took over the browser.")
+        case e.Notice():
+            entry = Entry("note", text=event.text)
+    return entry
+
+
+def _approval(request: e.ApprovalAsked, answer: e.ApprovalAnswered | None) -> Entry:
+    decision = "Not answered"
+    if answer:
+        decision = _DECISIONS[answer.decision] + (" by the person" if answer.by_person else " automatically")
+    values = [[each.label, MASK if is_secret_name(each.label) else each.value] for each in request.values]
+    return Entry(
+        "approval",
+        approval_question(request),
+        decision,
+        rows=[["Step", request.action], *values],
+        picture=request.screenshot,
+        ok=answer is not None and answer.decision != "declined",
+    )
+
+
+def _added(totals: list[e.Totals]) -> e.Totals:
+    sums = {name: [getattr(each, name) for each in totals] for name in e.Totals.model_fields}
+    known = {name: [each for each in values if each is not None] for name, values in sums.items()}
+    return e.Totals.model_validate({name: sum(values) for name, values in known.items() if values})
