@@ -29,6 +29,8 @@ class BaseEvent(BaseModel):
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
     run: str | None = None
     """Filled in by the run's journal."""
+    lane: str | None = None
+    """For one of several surfers side by side, the id of its turn."""
 
     @field_validator("*")
     @classmethod
@@ -234,9 +236,27 @@ class ModelCalled(BaseEvent):
 
 
 class Source(BaseModel):
+    """A quote in an answer, as plain text. Sources are numbered by their order, from 1."""
+
     url: str
+    """The address of the page, or the name of the file, that it is said to be from."""
     text: str
     found: bool
+    """Whether that page showed these words. It does not say that they are true."""
+    title: str = ""
+    read_at: datetime | None = None
+    picture: str | None = None
+    """Among the screenshots, with the quote highlighted."""
+    caption: str = ""
+    """What the picture is."""
+
+
+class SiteReply(BaseModel):
+    """What a page showed after a write, as plain text that code took from it."""
+
+    url: str
+    action: str
+    text: str
 
 
 class Totals(BaseModel):
@@ -257,6 +277,9 @@ class RunEnded(BaseEvent):
     """The answer, the open question, or what went wrong."""
     files: list[str] = []
     sources: list[Source] = []
+    unseen_links: list[str] = []
+    """The addresses in the answer that no page, file or message had shown."""
+    replies: list[SiteReply] = []
     totals: Totals = Totals()
     needs_model: bool = False
     """Choosing a model or a key is the way on."""
