@@ -1,0 +1,1 @@
+"""Chores that were taught once, and are repeated with no model."""
