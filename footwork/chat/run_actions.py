@@ -1,23 +1,28 @@
 """The row of buttons under a run's answer."""
 
 from footwork.chat.sheet import Sheet
-from footwork.core.events import ActionDone, Event, RunEnded, RunStarted
+from footwork.core.events import ActionDone, Event, RepairOffered, RunEnded, RunStarted
 
 
 class RunActions:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         self._is_job = self._used_browser = False
+        self._repair: RepairOffered | None = None
 
     def hear(self, event: Event) -> None:
         match event:
             case RunStarted():
                 self._is_job = event.job is not None
                 self._used_browser &= event.continued
+            case RepairOffered():
+                self._repair = event
             case ActionDone(ok=True) if event.url:
                 self._used_browser = True
 
     def offer(self, ended: RunEnded) -> None:
+        if self._repair and self._repair.run == ended.run:
+            self._sheet.card(ended.id, "Repair", **self._repair.model_dump(include={"run", "routine", "changes"}))
         can_be_routine = ended.status == "done" and self._used_browser and not self._is_job
         if can_be_routine:
             self._sheet.card(

@@ -1,6 +1,5 @@
 """The `footwork` command. Each command imports what it needs, so that none pays for another's slow imports."""
 
-import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -8,20 +7,15 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import memory
+from footwork.cli import memory, routine
+from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(memory.app, name="memory")
-Headed = Annotated[bool, typer.Option("--headed", help="Show the surfer's browser in a real window.")]
-
-
-def _show_window(headed: bool) -> None:
-    if headed:
-        # The chat reads its own settings, as it must under `chainlit run`.
-        os.environ["FOOTWORK_HEADED"] = "true"
+app.add_typer(routine.app, name="routine")
 
 
 @app.callback(invoke_without_command=True)
@@ -36,7 +30,7 @@ def chat(
     if show_version:
         typer.echo(version("footwork"))
         raise typer.Exit
-    _show_window(headed)
+    show_window(headed)
     if context.invoked_subcommand is None:
         from footwork.chat.launcher import launch
 
@@ -48,14 +42,14 @@ def run(
     task: Annotated[str, typer.Argument(help="The chore, in plain words.")],
     team: Annotated[str, typer.Option(help="The team that does it.")] = "web",
     file: Annotated[list[Path] | None, typer.Option(help="A file to attach; may be given again.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve what it sends to sites, and nothing else.")] = False,
+    yes: Yes = False,
     headed: Headed = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one event a line, as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Do one chore with no chat. Exits 0 only when it is done."""
     from footwork.cli.run import run_once
 
-    _show_window(headed)
+    show_window(headed)
     raise typer.Exit(run_once(task, team, file or [], as_json=as_json, yes=yes))
 
 

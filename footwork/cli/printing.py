@@ -17,6 +17,7 @@ from footwork.core.events import (
     FileSaved,
     Notice,
     QuestionAsked,
+    RepairOffered,
     RunEnded,
     RunStarted,
     TurnResumed,
@@ -83,6 +84,8 @@ class PlainPrinter:
                 _progress(f"\n{describe_approval(event)}")
             case ApprovalAnswered(decision=decision):
                 _progress("Not approved." if decision == "declined" else "Approved.")
+            case RepairOffered(changes=changes):
+                _progress("\n".join(["", *changes, f"To keep this repair: footwork routine update {event.run}"]))
             case RunEnded():
                 _ended(event)
 
@@ -102,15 +105,15 @@ class PlainPrinter:
 
 def _ended(event: RunEnded) -> None:
     _progress("")
-    print(_harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
+    print(harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
     for line in (*event.files, describe_totals(event.totals) if event.totals.model_calls else ""):
         _progress(line)
 
 
 def _progress(text: str) -> None:
-    print(_harmless(text), file=sys.stderr, flush=True)
+    print(harmless(text), file=sys.stderr, flush=True)
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     """Pages and models must not be able to send the terminal commands."""
     return "".join(each for each in text if each in "\n\t" or not (each < " " or "\x7f" <= each <= "\x9f"))

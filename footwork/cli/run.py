@@ -3,7 +3,8 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from footwork.cli.keyboard import Keyboard
@@ -12,29 +13,47 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
-from footwork.runs.chat import Attachment
+from footwork.runs.chat import Attachment, Chat
 from footwork.runs.chats import Chats
-from footwork.team.catalog import Catalog
+from footwork.team.catalog import DEFAULT_TEAM, Catalog
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a command wants done."""
+
+    start: Callable[[Chat], Awaitable[None]]
+    team: str = DEFAULT_TEAM
+    browses: bool = True
+    thinks: bool = True
 
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
+    def order(settings: Settings) -> Order:
+        attachments = [Attachment(path.name, path) for path in files]
+        return Order(lambda chat: chat.say(task, attachments), team, Catalog(settings.home).load(team).spec.browses)
+
+    return carry_out(order, as_json=as_json, yes=yes)
+
+
+def carry_out(make: Callable[[Settings], Order], *, as_json: bool, yes: bool) -> int:
     show: Callable[[Event], None] = print_json if as_json else PlainPrinter()
     claim_output()
     try:
         settings = load_settings(Settings)
         start_logging(settings.home)
-        Catalog(settings.home).load(team)
+        order = make(settings)
         chats = Chats(
             settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True
         )
-        ended = asyncio.run(_run(chats, task, team, files, show))
+        ended = asyncio.run(_run(chats, order, show))
     except FootworkError as error:
         show(ended := RunEnded(run=new_id(), status="failed", answer=str(error)))
     return 0 if ended.status == "done" else 1
 
 
-async def _run(chats: Chats, task: str, team: str, files: list[Path], show: Callable[[Event], None]) -> RunEnded:
-    chat = chats.get(new_id(), team)
+async def _run(chats: Chats, order: Order, show: Callable[[Event], None]) -> RunEnded:
+    chat = chats.get(new_id(), order.team)
     loop = asyncio.get_running_loop()
 
     listeners = [show, Keyboard(chat, loop).hear] if chats.attended else [show]
@@ -49,9 +68,9 @@ async def _run(chats: Chats, task: str, team: str, files: list[Path], show: Call
     chat.log.subscribers.append(hear)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
-    warming = asyncio.create_task(chats.warm(browser=chats.teams.load(team).spec.browses))
+    warming = asyncio.create_task(chats.warm(browser=order.browses, models=order.thinks))
     try:
-        await chat.say(task, [Attachment(path.name, path) for path in files])
+        await order.start(chat)
         assert chat.run is not None
         return await chat.run.ended
     finally:

@@ -225,6 +225,22 @@ class Notice(BaseEvent):
     text: str
 
 
+class SendBegun(BaseEvent):
+    """A routine is about to do a step that may commit something."""
+
+    type: Literal["send_begun"] = "send_begun"
+
+
+class RepairOffered(BaseEvent):
+    """A model mended a routine's steps for this run. `before` and `after` are the routine, as JSON."""
+
+    type: Literal["repair_offered"] = "repair_offered"
+    routine: str
+    changes: list[str]
+    before: str
+    after: str
+
+
 class ModelCalled(BaseEvent):
     type: Literal["model_called"] = "model_called"
     model: str
@@ -304,6 +320,8 @@ Event = Annotated[
     | SiteOpenedByPerson
     | PrivateSeen
     | Notice
+    | SendBegun
+    | RepairOffered
     | ModelCalled
     | RunEnded,
     Field(discriminator="type"),

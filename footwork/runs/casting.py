@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from footwork.actions.searching.settings import SearchSettings
 from footwork.core.errors import FootworkError, ModelSetupError
@@ -66,6 +66,16 @@ class Casting:
 
             own = {text: opened(each) for text, each in named.items() if each}
             yield Models(opened(choices), opened(cheaper) if cheaper else None, own)
+
+    @asynccontextmanager
+    async def main_model(self) -> AsyncIterator[Model]:
+        """For one call outside a team."""
+        choices = configured_choices(self._settings)
+        if not choices:
+            raise ModelSetupError(NO_MODEL)
+        await asyncio.to_thread(preload, choices)
+        async with aclosing(open_model(choices, self._settings)) as model:
+            yield model
 
     def close(self) -> None:
         self.practice.stop()

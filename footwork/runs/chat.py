@@ -94,7 +94,9 @@ class Chat:
         if self._browser is None:
             self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
             self._browser.context_hooks.append(self.logins.prepare)
-            visited = [event.url for event in self.history() if isinstance(event, ActionDone) and event.url]
+            self._browser.hooks_beside.append(self.logins.prepare_beside)
+            own = (event for event in self.history() if isinstance(event, ActionDone) and not event.lane)
+            visited = [event.url for event in own if event.url]
             if visited:
                 self._browser.reopen_at(visited[-1])
         return self._browser
@@ -114,7 +116,7 @@ class Chat:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
             await self._check(attachments)
-            files = [await asyncio.to_thread(self._attach, each) for each in attachments]
+            files = [await asyncio.to_thread(self.attach, each) for each in attachments]
             await self.logins.refresh()
             text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
@@ -214,7 +216,8 @@ class Chat:
             if not Catalog(self._services.settings.home).load(self.team).spec.browses:
                 await check_readable(each.name, each.path)
 
-    def _attach(self, attachment: Attachment) -> str:
+    def attach(self, attachment: Attachment) -> str:
+        """Copies it into the workspace, and returns its name there."""
         try:
             with attachment.path.open("rb") as source:
                 kept = self.log.files.workspace.reserve(attachment.name)

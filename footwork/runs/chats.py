@@ -51,11 +51,12 @@ class Chats:
         self._open[chat_id] = chat
         return chat
 
-    async def warm(self, *, browser: bool = True) -> None:
+    async def warm(self, *, browser: bool = True, models: bool = True) -> None:
         """Do the slow starts now. If one fails, the run that needs it will say why."""
         with contextlib.suppress(FootworkError):
             browsers = [self._services.browsers.warm()] if browser else []
-            await asyncio.gather(*browsers, self.casting.warm(), self.saved_logins.refresh())
+            sdks = [self.casting.warm()] if models else []
+            await asyncio.gather(*browsers, *sdks, self.saved_logins.refresh())
 
     async def release_idle_pages(self) -> None:
         for chat in [chat for chat in self._open.values() if chat.holds_idle_page][:-_MOST_IDLE_PAGES]:

@@ -100,6 +100,18 @@ class Store:
             chat_id: str | None = connection.scalar(select(runs.c.chat_id).where(runs.c.id == run))
         return chat_id
 
+    def chat_of(self, run_id: str) -> str | None:
+        with self._engine.connect() as connection:
+            chat_id: str | None = connection.scalar(select(runs.c.chat_id).where(runs.c.id == run_id))
+        return chat_id
+
+    def finished_runs(self, limit: int) -> list[tuple[str, str]]:
+        """The id of each run that is done, and the title of its chat, from the newest chats."""
+        query = select(runs.c.id, chats.c.title).join(chats, chats.c.id == runs.c.chat_id)
+        query = query.where(runs.c.status == "done").order_by(chats.c.updated_at.desc()).limit(limit)
+        with self._engine.connect() as connection:
+            return [(row.id, row.title) for row in connection.execute(query)]
+
     def memory(self, chat_id: str) -> str | None:
         with self._engine.connect() as connection:
             memory: str | None = connection.scalar(select(chats.c.memory).where(chats.c.id == chat_id))

@@ -1,0 +1,134 @@
+"""`footwork routine`: chores that were taught once."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footwork.cli.options import AsJson, Headed, Yes, show_window
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from footwork.cli.run import Order
+    from footwork.core.events import Event
+    from footwork.routines.library import Library
+
+app = typer.Typer(help="Save a finished chore, and do it again with no AI model.", no_args_is_help=True)
+Name = Annotated[str, typer.Argument(help="The routine's name.")]
+RunId = Annotated[str, typer.Argument(help="The run's id, from its last line.")]
+
+
+@app.command()
+def save(run: RunId, name: Name, as_json: AsJson = False) -> None:
+    """Keep the working steps of a finished run."""
+    from footwork.cli.printing import harmless
+    from footwork.core.events import RunEnded
+    from footwork.runs.routine_keeping import routine_from
+    from footwork.runs.routine_words import summarize
+
+    try:
+        library = _library()
+        library.path(name)
+        routine = routine_from(_history(run), run.strip(), name.strip())
+        path = library.save(routine)
+    except FootworkError as error:
+        if not as_json:
+            raise
+        typer.echo(json.dumps(RunEnded(run=run, status="failed", answer=str(error)).model_dump(mode="json")))
+        raise typer.Exit(1) from error
+    ended = RunEnded(run=run, status="done", answer=f"Saved {routine.name}: {summarize(routine)}", files=[str(path)])
+    about = {"inputs": list(routine.examples), "outputs": [each.name for each in routine.outputs]}
+    typer.echo(json.dumps(ended.model_dump(mode="json") | about) if as_json else harmless(f"{ended.answer}\n{path}"))
+
+
+@app.command()
+def run(
+    name: Name,
+    pairs: Annotated[
+        list[str] | None, typer.Option("--set", metavar="INPUT=VALUE", help="A value; give one for each input.")
+    ] = None,
+    yes: Yes = False,
+    headed: Headed = False,
+    as_json: AsJson = False,
+) -> None:
+    """Do it again. Exits 0 only when it is done."""
+    from footwork.cli.run import carry_out
+
+    show_window(headed)
+    raise typer.Exit(carry_out(lambda _: _once(name, pairs or []), as_json=as_json, yes=yes))
+
+
+def _once(name: str, pairs: list[str]) -> "Order":
+    from footwork.cli.run import Order
+    from footwork.runs.routine_starting import begin_routine, given_values
+
+    routine = _library().load(name)
+    values = routine.complete(given_values(routine, pairs))
+    files = {each.name: Path(values[each.name]) for each in routine.inputs if each.kind == "file" and values[each.name]}
+    return Order(lambda chat: begin_routine(chat, routine, values, files), thinks=False)
+
+
+@app.command("list")
+def list_routines() -> None:
+    """Print each routine's name, with what it asks for and gives."""
+    from footwork.cli.printing import harmless
+    from footwork.runs.routine_words import summarize
+
+    library = _library()
+    for name in library.names():
+        try:
+            about = summarize(library.load(name))
+        except FootworkError as error:
+            about = str(error)
+        typer.echo(harmless(f"{name}: {about}"))
+    if not library.names():
+        typer.echo("There are no routines yet.", err=True)
+
+
+@app.command()
+def show(name: Name) -> None:
+    """Print its steps, its inputs and where its file is."""
+    from footwork.cli.printing import harmless
+    from footwork.core.wording import with_steps
+    from footwork.runs.routine_words import describe_step, summarize
+
+    library = _library()
+    routine = library.load(name)
+    steps = with_steps(f"{routine.name}: {summarize(routine)}", [describe_step(step) for step in routine.steps])
+    inputs = [f"Input {each.name} ({each.kind}), such as: {each.example}" for each in routine.inputs]
+    typer.echo(harmless("\n".join([steps, *inputs, str(library.path(name))])))
+
+
+@app.command()
+def update(run: RunId) -> None:
+    """Accept the repair that a run offered."""
+    from footwork.cli.printing import harmless
+    from footwork.runs.routine_keeping import accept_repair, offer_in
+
+    offer = offer_in(_history(run), run.strip())
+    accept_repair(_library(), offer)
+    typer.echo(harmless("\n".join([f"Updated {offer.routine}.", *offer.changes])))
+
+
+@app.command()
+def delete(name: Name) -> None:
+    """Delete its file. Its past chats stay."""
+    _library().delete(name)
+    typer.echo(f"Deleted {name}.")
+
+
+def _library() -> "Library":
+    from footwork.runs.routine_keeping import library_of
+
+    return library_of(load_settings(Settings))
+
+
+def _history(run: str) -> list["Event"]:
+    from footwork.runs.routine_keeping import history_around
+    from footwork.store.chats import Store
+
+    with closing(Store(load_settings(Settings).home)) as store:
+        return history_around(store, run)

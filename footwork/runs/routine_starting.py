@@ -1,0 +1,38 @@
+"""Starting a routine in a chat, with the person's values."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from footwork.actions.previews import check_size
+from footwork.core.errors import FootworkError
+from footwork.core.events import Job
+from footwork.routines.routine import Routine, is_ticked
+from footwork.runs.chat import Attachment, Chat
+
+
+def given_values(routine: Routine, pairs: Sequence[str]) -> dict[str, str]:
+    """From texts such as Name=Ada."""
+    given: dict[str, str] = {}
+    for pair in pairs:
+        name, has_sign, value = pair.partition("=")
+        if not has_sign:
+            inputs = ", ".join(routine.examples) or "none"
+            raise FootworkError(f"{pair!r} has no value; write INPUT=VALUE. The inputs are: {inputs}.")
+        if name in given:
+            raise FootworkError(f"{name!r} is given twice; give each input once.")
+        given[name] = value
+    return given
+
+
+async def begin_routine(chat: Chat, routine: Routine, given: Mapping[str, str], files: Mapping[str, Path]) -> None:
+    """`files` has what to upload, by the names of the inputs."""
+    values = routine.complete(given)
+    for each in routine.inputs:
+        if each.kind == "tick":
+            is_ticked(values[each.name])
+    for name, path in files.items():
+        check_size(path.name, path)
+        values[name] = await asyncio.to_thread(chat.attach, Attachment(path.name, path))
+    await chat.logins.refresh()
+    chat.begin(Job(kind="routine", title=f"Run {routine.name}", given={"routine": routine.name, "inputs": {**values}}))

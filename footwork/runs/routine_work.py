@@ -1,0 +1,73 @@
+"""A run that replays a routine once."""
+
+from footwork.core.events import Event, Job, RunStarted, SendBegun, TurnStarted
+from footwork.routines.replay import Replayed, Replayer
+from footwork.routines.routine import Routine
+from footwork.runs.routine_keeping import library_of
+from footwork.runs.routine_repair import offer_repair, repairer
+from footwork.runs.routine_sites import make_ready
+from footwork.runs.run import Result, Run
+
+__all__ = ["RoutineWork", "make_ready", "offer_repair", "repairer"]
+
+_AGAIN = (
+    "The last try may already have sent this to the site, and going on does the whole routine again. "
+    "Look at the site first. Should I do it again? Answer yes or no."
+)
+
+
+def may_have_sent(history: list[Event]) -> bool:
+    """Whether the last run, or one that it continued, came as far as sending."""
+    for event in reversed(history):
+        if isinstance(event, SendBegun):
+            return True
+        if isinstance(event, RunStarted) and not event.continued:
+            break
+    return False
+
+
+class RoutineWork:
+    can_be_steered = False
+
+    def __init__(self, job: Job) -> None:
+        inputs = job.given["inputs"]
+        assert isinstance(inputs, dict)
+        self._name = str(job.given["routine"])
+        self._inputs = {name: str(value) for name, value in inputs.items()}
+
+    def prepare(self, run: Run) -> None:
+        pass
+
+    async def do(self, run: Run) -> Result:
+        settings = run.services.settings
+        kept = library_of(settings).load(self._name)
+        values = kept.complete(self._inputs)
+        if may_have_sent(run.services.store.events(run.log.chat_id)) and (refusal := await _ask_to_repeat(run)):
+            return refusal
+
+        async def before_write() -> None:
+            run.journal.emit(SendBegun())
+
+        run.journal.emit(TurnStarted(agent="routine", title=kept.name))
+        replayer = Replayer(run.browser, run.log.files.workspace, run.journal, settings, repair=repairer(run))
+        replayed = await replayer.replay(make_ready(run, kept), values, before_write=before_write)
+        if replayed.mended and replayed.status == "done":
+            offer_repair(run, kept, replayed.mended)
+        return _result(kept, replayed)
+
+
+async def _ask_to_repeat(run: Run) -> Result | None:
+    """None if the person said yes."""
+    if not run.inbox.present:
+        return Result("needs_user", _AGAIN)
+    await run.inbox.ask(_AGAIN)
+    if run.inbox.take_messages()[-1].text.strip(" .!\n").casefold() in ("yes", "y"):
+        return None
+    return Result("stopped", "I did not do it again, because the answer was not yes.")
+
+
+def _result(routine: Routine, replayed: Replayed) -> Result:
+    if replayed.status != "done":
+        return Result("stopped" if replayed.status == "declined" else "failed", replayed.problem)
+    outputs = "".join(f"\n- {name}: {value}" for name, value in replayed.outputs.items())
+    return Result("done", f"{routine.name} is done." + (f"\n{outputs}" if outputs else ""))

@@ -1,0 +1,36 @@
+import { Button } from "@/components/ui/button";
+import { useState } from "react";
+
+// The changes hold words from a page, so they are only ever drawn as text.
+export default function Repair() {
+  const [outcome, setOutcome] = useState("");
+
+  async function update() {
+    const body = JSON.stringify({ run: props.run });
+    const response = await fetch("/footwork/routines/update", { method: "POST", body }).catch(() => null);
+    const answer = await response?.json().catch(() => null);
+    setOutcome(answer ? (answer.error ?? "updated") : "Footwork did not answer; check that it is running.");
+  }
+
+  return (
+    <div className="footwork-card">
+      <p>
+        The page has changed, and the AI model found the way. Update <bdi>{props.routine}</bdi>, so that it needs no
+        help next time?
+      </p>
+      <ul>
+        {props.changes.map((change) => (
+          <li key={change}>{change}</li>
+        ))}
+      </ul>
+      {outcome !== "updated" && (
+        <div className="buttons">
+          <Button onClick={update}>Update the routine</Button>
+        </div>
+      )}
+      <p role="status" className="hint">
+        {outcome === "updated" ? "The routine is updated." : outcome || "Until you do, it stays as it is."}
+      </p>
+    </div>
+  );
+}
