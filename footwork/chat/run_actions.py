@@ -24,7 +24,7 @@ class RunActions:
         if self._repair and self._repair.run == ended.run:
             self._sheet.card(ended.id, "Repair", **self._repair.model_dump(include={"run", "routine", "changes"}))
         can_be_routine = ended.status == "done" and self._used_browser and not self._is_job
-        if can_be_routine:
+        if ended.status == "done" or ended.totals.steps:
             self._sheet.card(
                 ended.id, "RunActions", chat=self._sheet.chat_id, run=ended.run, canBeRoutine=can_be_routine
             )

@@ -1,4 +1,15 @@
 import { Button } from "@/components/ui/button";
+import { toast } from "sonner";
+
+async function share(run, format) {
+  const response = await fetch(`/footwork/runs/${run}/share${format}`).catch(() => null);
+  if (!response?.ok) return toast.error((await response?.text()) ?? "Footwork did not answer; check that it is running.");
+  const download = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  toast.success(`Saved ${download}. Look through it before you pass it on.`);
+}
 
 // The row of buttons under an answer. Each asks a script of the page to do the work.
 export default function RunActions() {
@@ -17,8 +28,11 @@ export default function RunActions() {
           Save as routine
         </Button>
       )}
-      <Button variant="outline" size="sm" title="Save this run as one file to pass on" onClick={() => tell("share")}>
+      <Button variant="outline" size="sm" title="Save this run as one web page to pass on" onClick={() => share(run, "")}>
         Share
+      </Button>
+      <Button variant="ghost" size="sm" title="Save this run as Markdown text" onClick={() => share(run, "?markdown")}>
+        Markdown
       </Button>
     </div>
   );

@@ -113,10 +113,17 @@ def _said(message: e.PersonSaid) -> str:
     return (with_steps(message.text, message.plan) + attached).strip()
 
 
+def _lane_by_lane(events: list[e.Event]) -> list[e.Event]:
+    """The steps of surfers side by side are mingled in the log."""
+    starts = {event.lane: place for place, event in reversed(list(enumerate(events))) if event.lane}
+    placed = sorted(enumerate(events), key=lambda each: starts.get(each[1].lane or "", each[0]))
+    return [event for _, event in placed]
+
+
 def _entries(events: list[e.Event], holds_secret: Callable[[str], bool]) -> Iterator[Entry]:
     answers = {each.approval: each for each in events if isinstance(each, e.ApprovalAnswered)}
     turn: Entry | None = None
-    for event in events:
+    for event in _lane_by_lane(events):
         if isinstance(event, e.TurnStarted):
             turn = Entry("turn", event.title)
         elif entry := _entry(event, answers):
