@@ -28,10 +28,21 @@ class KeptCookies:
 
     async def give_to(self, context: BrowserContext) -> None:
         self._context, self._followed = None, {}
+        self._followed = await self._add_kept(context)
+        self._context = context
+
+    async def lend_to(self, context: BrowserContext) -> None:
+        """A copy of all that the chat has now. What becomes of the copy is not kept."""
+        try:
+            await _add(context, await self._all())
+        except (DriverError, TimeoutError):
+            self._followed |= await self._add_kept(context)
+
+    async def _add_kept(self, context: BrowserContext) -> dict[str, KeptSite]:
         followed = {site: kept.model_copy() for site, kept in self._saved.sites.items()}
         if cookies := [cookie for kept in followed.values() for cookie in kept.cookies]:
             await _add(context, cookies)
-        self._context, self._followed = context, followed
+        return followed
 
     def signs_in_at(self, address: str) -> bool:
         kept = self._followed.get(site_of(address)) if self._followed else None

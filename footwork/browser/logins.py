@@ -36,6 +36,11 @@ class ChatLogins:
         await self.cookies.give_to(context)
         context.on("request", self._on_request)
 
+    async def prepare_beside(self, context: BrowserContext) -> None:
+        await self.refresh()
+        await self.cookies.lend_to(context)
+        context.on("request", self._on_request)
+
     def hear(self, event: Event) -> None:
         if isinstance(event, ActionDone | ControlChanged | RunEnded):
             self.cookies.renew_soon()

@@ -35,7 +35,10 @@ class BrowserSession:
         self.oversight = oversight
         self.context_hooks: list[Callable[[BrowserContext], Awaitable[None]]] = []
         """Run on each new context, before its first page."""
+        self.hooks_beside: list[Callable[[BrowserContext], Awaitable[None]]] = []
+        """The same, for a session that is opened beside this one."""
         self.timeout = timeout
+        self._workspace = workspace
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
         self.documents = Documents(oversight.secrets)
@@ -63,6 +66,12 @@ class BrowserSession:
         if self.current is None:
             raise PageMovedError
         return self.current
+
+    def beside(self) -> "BrowserSession":
+        """Another page under the same guards, which its caller must close."""
+        other = BrowserSession(self._new_context, self._workspace, self.oversight, self.timeout, self.network)
+        other.context_hooks = self.hooks_beside
+        return other
 
     def reopen_at(self, url: str) -> None:
         if self.current is None and scheme_of(url) in ("http", "https"):

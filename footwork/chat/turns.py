@@ -37,6 +37,11 @@ class Turns:
         """How the turn before this one ended, if in words."""
 
     def start(self, turn: TurnStarted) -> None:
+        if turn.lane:
+            # Its step is made at once, so that the surfers stand in the order in which they were sent.
+            self._turns[turn.id] = turn
+            self._group(turn, turn)
+            return
         self.discard_draft()
         # A coder who comes back only to give the answer is not "Writing code".
         is_back = any(earlier.agent == turn.agent for earlier in self._turns.values())
@@ -68,6 +73,9 @@ class Turns:
         self._turns, self._replies = {}, {}
 
     def wrote(self, event: TextStreamed | AgentSaid) -> None:
+        if event.lane:
+            self._child(event, event.id, "llm", "Said", output=as_message(event.text))
+            return
         step_id = self._draft["id"] if self._draft else event.id
         self._draft = self._child(event, step_id, "llm", "Said", output=as_message(event.text))
         if isinstance(event, AgentSaid):
@@ -88,9 +96,10 @@ class Turns:
         self._child(event, _marked_id(event), "tool", event.title, output=detail)
         self._sheet.screenshot(_marked_id(event), event.screenshot, event.title)
         self._last_words = None
-        group = self._group(event, self._turn)
+        turn = self._turn_of(event)
+        group = self._group(event, turn)
         actions = self._actions[group["id"]] = self._actions.get(group["id"], 0) + 1
-        self._sheet.put(group, name=f"{self._title(self._turn)} · {count(actions, 'step')}")
+        self._sheet.put(group, name=f"{self._title(turn)} · {count(actions, 'step')}")
 
     def ran(self, event: CodeRan) -> None:
         for step_id, reply in reversed(self._replies.items()):
@@ -103,6 +112,9 @@ class Turns:
         # "embedding" is a kind of step that Footwork has no other use for, so the styles can tell it apart.
         self._child(event, _marked_id(event), "embedding", describe_code(event), output="\n".join(blocks))
         self._last_words = self._report = None
+
+    def _turn_of(self, event: Event) -> TurnStarted | None:
+        return self._turns.get(event.lane or "", self._turn)
 
     def _title(self, turn: TurnStarted | None) -> str:
         title = turn.title if turn else AUTHOR
@@ -123,4 +135,6 @@ class Turns:
         return self._groups[key]
 
     def _child(self, event: Event, step_id: str, kind: str, name: str, **fields: Any) -> StepDict:
-        return self._sheet.step(event, step_id, kind, name, parentId=self._group(event, self._turn)["id"], **fields)
+        return self._sheet.step(
+            event, step_id, kind, name, parentId=self._group(event, self._turn_of(event))["id"], **fields
+        )

@@ -50,6 +50,7 @@ class ConnectedModel:
         """The one that last worked comes first."""
         self._silence_seconds = silence_seconds
         self._endpoints: dict[Choice, Endpoint] = {}
+        self._opening = asyncio.Lock()
 
     @property
     def name(self) -> str:
@@ -60,9 +61,10 @@ class ConnectedModel:
             await self._endpoints.popitem()[1].aclose()
 
     async def endpoint(self, choice: Choice) -> "Endpoint":
-        if choice not in self._endpoints:
-            # In a thread, because importing an SDK would freeze every chat for seconds.
-            self._endpoints[choice] = await asyncio.to_thread(_open_endpoint, choice, self._silence_seconds)
+        async with self._opening:
+            if choice not in self._endpoints:
+                # In a thread, because importing an SDK would freeze every chat for seconds.
+                self._endpoints[choice] = await asyncio.to_thread(_open_endpoint, choice, self._silence_seconds)
         return self._endpoints[choice]
 
     async def reply(self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener) -> FromModel:

@@ -1,7 +1,8 @@
-"""One model at one address with one key: makes one streamed request at a time, and learns what it cannot take."""
+"""One model at one address with one key: makes streamed requests, and learns what it cannot take."""
 
 import asyncio
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 
 import httpx2
@@ -21,6 +22,9 @@ from footwork.models.scripted import Shown
 from footwork.models.sdks import build_model
 from footwork.models.transport import open_client
 
+_responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
+"""Those of the request that this task is making. Surfers side by side make theirs at once."""
+
 
 class Endpoint:
     def __init__(self, choice: Choice, silence_seconds: float) -> None:
@@ -28,7 +32,6 @@ class Endpoint:
         self._silence_seconds = silence_seconds
         self._client = open_client(choice)
         self._client.event_hooks["response"].append(self._note_http_response)
-        self._http_response: httpx2.Response | None = None
         self._model = build_model(choice, self._client)
         self._reader = translation.Reader(
             author=f"{choice.provider}:{choice.model}",
@@ -43,7 +46,11 @@ class Endpoint:
         await self._client.aclose()
 
     async def _note_http_response(self, response: httpx2.Response) -> None:
-        self._http_response = response
+        _responses.get([]).append(response)
+
+    @property
+    def _http_response(self) -> httpx2.Response | None:
+        return next(reversed(_responses.get([])), None)
 
     async def attempt(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, *, last_chance: bool
@@ -97,7 +104,7 @@ class Endpoint:
         listener: Listener,
         reader: translation.Reader | None,
     ) -> FromModel:
-        self._http_response = None
+        _responses.set([])
         await self._inspect()
         if self.ollama:
             check_request(self.ollama, self._choice, messages, tools)

@@ -48,7 +48,7 @@ class Tally:
                 self._waits.discard("approval_asked")
             case ControlChanged():
                 self._waits.discard(event.type)
-            case TurnStarted():
+            case TurnStarted(lane=None):
                 self.turns += 1
             case ActionDone() | CodeRan():
                 totals.steps += 1

@@ -14,17 +14,23 @@ class Control:
         self._oversight = oversight
         self._teams_turn = asyncio.Event()
         self._teams_turn.set()
-        self._in_use = asyncio.Lock()
+        self._users = 0
+        self._unused = asyncio.Event()
+        self._unused.set()
 
     @asynccontextmanager
     async def team_at_work(self) -> AsyncIterator[None]:
-        """Around each look and each action."""
-        while True:
+        """Around each look and each action. Surfers side by side may be in here together."""
+        while not self._teams_turn.is_set():
             await self._teams_turn.wait()
-            async with self._in_use:
-                if self._teams_turn.is_set():
-                    yield
-                    return
+        self._users += 1
+        self._unused.clear()
+        try:
+            yield
+        finally:
+            self._users -= 1
+            if not self._users:
+                self._unused.set()
 
     def pause(self) -> None:
         if self.holder == "team":
@@ -34,9 +40,10 @@ class Control:
     async def take_over(self) -> None:
         """Returns once the team has let go, so that it never sees a key that the person presses."""
         self.pause()
-        async with self._in_use:
-            if self.holder == "nobody":
-                self._change("person")
+        while self._users and self.holder == "nobody":
+            await self._unused.wait()
+        if self.holder == "nobody":
+            self._change("person")
 
     def release(self) -> None:
         if self.holder != "team":

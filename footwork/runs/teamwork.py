@@ -80,6 +80,7 @@ class Teamwork:
                 tally=run.journal.tally,
                 human=run.inbox,
                 human_input=team.spec.human_input,
+                browser=browser,
                 gate=Gate(browser, workspace, run.journal, settings),
                 sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
                 toolshed=toolshed,

@@ -74,6 +74,10 @@ class ModelClient(ChatCompletionClient):
         self.rewrite: Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]] = list
         """For an agent of AutoGen's, whose requests know nothing of Footwork's memory."""
 
+    def beside(self, journal: Journal) -> "ModelClient":
+        """The same model, for one of several that write at once, whose drafts would be mingled."""
+        return ModelClient(self._model, journal, {}, shows_text=False)
+
     async def create(
         self,
         messages: Sequence[LLMMessage],

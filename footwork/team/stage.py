@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from footwork.actions.gate import Gate
 from footwork.actions.outcome import View
+from footwork.browser.session import BrowserSession
 from footwork.core.events import Journal, PersonSaid, Totals
 from footwork.core.human import Human
 from footwork.core.settings import Settings
@@ -45,6 +46,7 @@ class Stage:
     tally: Tally
     human: Human
     human_input: HumanInput
+    browser: BrowserSession
     gate: Gate
     sandbox: Sandbox
     toolshed: Toolshed

@@ -1,5 +1,6 @@
 """What the surfer and the assistant share: carrying out a reply's calls, with the team's own tools and handoffs."""
 
+from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
@@ -50,6 +51,9 @@ class Worker(StageAgent):
     async def _tools(self) -> list[ToolSpec]:
         return [*self._built_in_tools(), *(await self._own_tools()).specs]
 
+    def _at_work(self, call: ToolCall) -> AbstractAsyncContextManager[None]:
+        return self._stage.human.team_at_work()
+
     async def _perform_built_in(self, call: ToolCall) -> Outcome:
         names = ", ".join(tool.name for tool in await self._tools()) or "none"
         raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Your tools are: {names}.")
@@ -99,7 +103,7 @@ class Worker(StageAgent):
         outcome: Outcome | None = None
         verdict: Verdict = "fine"
         for attempt in step.attempts:
-            async with stage.human.team_at_work():
+            async with self._at_work(attempt.call):
                 if stage.human.has_spoken() or not stage.may_act():
                     break
                 attempt.result = _CUT_OFF
