@@ -11,6 +11,7 @@ from footwork.browser.snapshot import Item, Point
 from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
 from footwork.core.events import ActionStarted, Journal
+from footwork.core.traces import Trace
 from footwork.store.workspace import Workspace
 
 A = TypeVar("A", bound=Arguments)
@@ -42,6 +43,9 @@ class Step:
     question: str | None = None
     target: Target | None = None
     point: Point | None = None
+    trace: Trace | None = None
+    document: tuple[str, str, str] | None = None
+    """The address or name, the title and the text of a document that was read."""
 
     def announce(self, done: str, attempt: str, what: str = "", for_model: str = "") -> None:
         """Called before acting, since a dialog or a failure can end the handler at any point."""

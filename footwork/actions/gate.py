@@ -13,6 +13,8 @@ from footwork.actions.logins import discreet_outcome, discreet_view, login_remar
 from footwork.actions.offering import offer_files
 from footwork.actions.outcome import Outcome, View
 from footwork.actions.report import Report, downloaded, report_on_files, report_on_page, title_of
+from footwork.actions.witness import Witness
+from footwork.actions.tracing import Tracer
 from footwork.browser import pictures
 from footwork.browser.cards import DeclinedError
 from footwork.browser.changes import compare
@@ -28,6 +30,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall, ToolSpec
+from footwork.evidence.record import Evidence
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace
 
@@ -39,7 +42,14 @@ _AFTER_DECLINING = "The person decided so. Do not try it again, or another way, 
 
 
 class Gate:
-    def __init__(self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings) -> None:
+    def __init__(
+        self,
+        session: BrowserSession,
+        workspace: Workspace,
+        journal: Journal,
+        settings: Settings,
+        evidence: Evidence | None = None,
+    ) -> None:
         self.tools: list[ToolSpec] = [action.arguments.spec(name) for name, action in _ACTIONS.items()]
         self._session = session
         self._workspace = workspace
@@ -47,6 +57,8 @@ class Gate:
         self._shown: Observation | None = None
         self._fresh_until = 0.0
         self._stops_seen = 0
+        self._tracer: Tracer | None = Tracer(session)
+        self._witness = Witness(session, evidence) if evidence else None
         session.timeout = settings.page_timeout
 
     async def perform(self, call: ToolCall) -> Outcome:
@@ -56,6 +68,12 @@ class Gate:
     async def look(self) -> View | None:
         async with self._after_any_card():
             return await self._look()
+
+    async def see_the_rest(self) -> None:
+        """Keep as evidence all of an open page that was too long to keep during a step."""
+        if self._witness:
+            async with self._after_any_card():
+                await self._witness.see_the_rest()
 
     @asynccontextmanager
     async def _after_any_card(self) -> AsyncIterator[None]:
@@ -87,7 +105,9 @@ class Gate:
             was_held_back = deed.asked.is_set() and not deed.approved
             if action.effect == "input" and step.title and not was_held_back:
                 title = f"Stopped while trying to {step.attempt}"
-                self._journal.emit(ActionDone(tool=action.name, title=title, detail="It may have happened.", ok=False))
+                stopped = ActionDone(tool=action.name, title=title, detail="It may have happened.", ok=False)
+                stopped.trace = self._tracer.cut_short(step.trace) if self._tracer else None
+                self._journal.emit(stopped)
             raise
 
     async def _carry_out(self, action: AnyAction, arguments: Arguments, step: Step) -> Outcome:
@@ -99,6 +119,8 @@ class Gate:
             after, later_problem = await self._observe(may_reuse=action.effect == "reads" and not problem)
             arrived = self._session.current and (self._session.traffic.loads != loads or _is_new_tab(before, after))
             problem = problem or later_problem or (self._session.tab.error if arrived else None)
+        if self._witness:
+            await self._witness.after(action, step, after)
         deed = self._session.writes.consent.deed
         if deed is not earlier and deed.declined and not deed.is_inherited:
             told = " ".join(self._take_news())
@@ -110,6 +132,8 @@ class Gate:
     async def _look(self) -> View | None:
         seen, problem = await self._observe(may_reuse=True)
         self._fresh_until = 0
+        if self._witness:
+            await self._witness.see(seen)
         saved, _ = await self._take_downloads()
         news = self._take_news()
         for text in [*([problem.problem] if problem else []), *news]:
@@ -132,6 +156,8 @@ class Gate:
         try:
             await self._prepare(action)
             await declare(action, arguments, step)
+            if self._tracer:
+                step.trace = await self._tracer.begin(action.name, arguments)
             await action.handler(arguments, step)
         except DeclinedError as error:
             self._session.writes.consent.decline(self._session.writes.consent.deed, str(error))
@@ -144,6 +170,9 @@ class Gate:
             raise
         except Exception as error:
             return await explain(self._session, error)
+        finally:
+            if self._witness:
+                self._witness.acted(action, arguments, step)
         return None
 
     async def _prepare(self, action: AnyAction) -> None:
@@ -216,6 +245,8 @@ class Gate:
         title = title_of(step, action.effect, problem, after)
         detail = " ".join(filter(None, [problem.problem if problem else step.detail, *report.for_person]))
         result = " ".join(filter(None, [defused(str(problem)) if problem else step.result, *report.for_model]))
+        if self._tracer and step.trace:
+            await self._tracer.end(step.trace, looks=action.effect != "none")
         picture = await self._picture(step, after, before)
         self._journal.emit(
             ActionDone(
@@ -226,11 +257,11 @@ class Gate:
                 url=after.url if after else "",
                 page_title=after.page.title if after else "",
                 screenshot=self._journal.keep_screenshot(picture) if picture else None,
+                trace=step.trace,
             )
         )
-        return Outcome(
-            without_cards(title), result, ok, report.changed, report.ends_batch or not ok, step.note, step.question
-        )
+        ends_batch, why = report.ends_batch or not ok, "" if ok else without_cards(detail)
+        return Outcome(without_cards(title), result, ok, report.changed, ends_batch, step.note, step.question, why)
 
     async def _picture(self, step: Step, after: Observation | None, before: Observation | None) -> bytes | None:
         # Nothing can be pictured behind a dialog, so the page is shown as it was just before.

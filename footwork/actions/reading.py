@@ -19,6 +19,7 @@ from footwork.browser.snapshot import Snapshot
 from footwork.browser.whole_page import visible_html
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
+from footwork.evidence.record import LONGEST_TEXT
 
 _PART_LENGTH = 12_000
 _DOCUMENTS_KEPT = 3
@@ -55,6 +56,7 @@ async def _read_what_is_open(step: Step, part: int) -> None:
         parts = await _parts(session, (tab.url, page.document_id), ".pdf", lambda: opened_pdf(session))
         _check_part(part, len(parts))
         _show(step, tab.url, part, len(parts), parts[part - 1])
+        step.document = (tab.url, tab.title, _worth_keeping(parts, part))
     elif tab.url == "about:blank" and not page.items and (names := step.workspace.names()):
         # An address that turns out to be a download leaves a new tab blank.
         await _read_file(step, max(names, key=lambda name: step.workspace.path(name).stat().st_mtime_ns), part)
@@ -87,6 +89,12 @@ async def _read_file(step: Step, name: str, part: int) -> None:
         raise ActionError("The computer did not let the file be opened.") from None
     _check_part(part, len(parts))
     _show(step, quoted(name), part, len(parts), parts[part - 1])
+    step.document = (name, "", _worth_keeping(parts, part))
+
+
+def _worth_keeping(parts: list[str], part: int) -> str:
+    """All of it, unless that is too much to keep."""
+    return "\n".join(parts) if sum(map(len, parts)) + len(parts) < LONGEST_TEXT else parts[part - 1]
 
 
 async def _parts(

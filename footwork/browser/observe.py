@@ -84,11 +84,11 @@ async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Sna
         elif depth < _DEEPEST_FRAME and (inner := await _inside(session, frame, item, depth)):
             item.flags = [side for side, pixels in inner.room if pixels]
             for each in inner.items:
-                each.box = _carried_out(each.box, item)
+                each.box = carried_out(each.box, item)
             items += [item, *(each for each in inner.items if each.box), Item(kind="frame_end", box=item.box)]
-            page.restless += filter(None, (_carried_out(box, item) for box in inner.restless))
-            page.unsteady += filter(None, (_carried_out(box, item) for box in inner.unsteady))
-            page.animated += filter(None, (_carried_out(box, item) for box in inner.animated))
+            page.restless += filter(None, (carried_out(box, item) for box in inner.restless))
+            page.unsteady += filter(None, (carried_out(box, item) for box in inner.unsteady))
+            page.animated += filter(None, (carried_out(box, item) for box in inner.animated))
             page.may_have_drawn |= inner.may_have_drawn
             page.messages += inner.messages
             page.looks += inner.looks + inner.room.above
@@ -104,7 +104,7 @@ async def _inside(session: BrowserSession, parent: Frame, item: Item, depth: int
     return None
 
 
-def _carried_out(box: Box | None, frame: Item) -> Box | None:
+def carried_out(box: Box | None, frame: Item) -> Box | None:
     """A box inside a frame, in the parent's coordinates and cut to the part of the frame that shows."""
     if not box or not frame.box:
         return None

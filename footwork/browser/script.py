@@ -16,7 +16,8 @@ from footwork.policy.secrets import Secrets
 
 # The files share one scope, and their constants are set in this order.
 _FILES = (
-    "hooks jobs dom rest controls twins state refs scroll walk aim drawing view fields find read secrets intent api"
+    "hooks jobs dom rest controls twins state refs scroll walk aim drawing view fields find read "
+    "shown places secrets intent api"
 )
 _API = 'window[Symbol.for("footwork")]'
 _CALL = f"(args) => {_API}?.document === document ? {_API}.call(...args) : null"

@@ -10,10 +10,12 @@ from footwork.chat.requests import Requests
 from footwork.chat.run_actions import RunActions
 from footwork.chat.saved_files import SavedFiles
 from footwork.chat.sheet import AUTHOR, Changes, Sheet
+from footwork.chat.sources import show_sources
 from footwork.chat.turns import Turns
 from footwork.core.events import (
     ActionDone,
     AgentSaid,
+    Announced,
     ApprovalAnswered,
     ApprovalAsked,
     CodeRan,
@@ -30,6 +32,7 @@ from footwork.core.events import (
     TurnStarted,
 )
 from footwork.core.wording import approval_question, describe_totals
+from footwork.evidence.links import mark_unseen
 from footwork.runs.casting import NO_MODEL
 
 _CHOOSE_A_MODEL = "To do that I need an AI model. Choose one below, and I will start on your request."
@@ -77,6 +80,8 @@ class Transcript:
                 self._turns.ran(event)
             case Notice():
                 self._turns.remark(event, event.text)
+            case Announced():
+                self._message(event, as_plain_text(event.text))
             case FileSaved():
                 self._file_saved(event)
             case QuestionAsked():
@@ -140,11 +145,13 @@ class Transcript:
         frame = self.sheet.step(event, f"{event.id}-frame", "run", "on_message")
         self.needs_model = event.needs_model and self._offers_form
         text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
+        text = mark_unseen(text, event.unseen_links)
         self._message(
             event, as_plain_text(text) if event.status == "failed" else as_message(text), parentId=frame["id"]
         )
         if self.needs_model:
             self._form = self.sheet.card(event.id, "ModelForm")
+        show_sources(self.sheet, event)
         self._run_actions.offer(event)
         if event.totals.model_calls or event.totals.steps:
             totals = describe_totals(event.totals) + (" · scripted" if self.sheet.scripted else "")

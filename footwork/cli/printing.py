@@ -32,6 +32,7 @@ from footwork.core.wording import (
     with_margin,
     with_steps,
 )
+from footwork.evidence.wording import describe_checks
 from footwork.team.fences import code_in
 
 
@@ -106,7 +107,11 @@ class PlainPrinter:
 def _ended(event: RunEnded) -> None:
     _progress("")
     print(harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
-    for line in (*event.files, describe_totals(event.totals) if event.totals.model_calls else ""):
+    for line in (
+        *describe_checks(event),
+        *event.files,
+        describe_totals(event.totals) if event.totals.model_calls else "",
+    ):
         _progress(line)
 
 

@@ -43,10 +43,11 @@ def _shop(site: str, shown: Shown) -> Moves:
     brightness, battery = shown.search(r"\d+ lumens")[0], shown.search(r"\d+ hours")[0]
     yield say(f"The cheapest lantern in stock is the {name}, at {price}.")
     answer = (
-        f"The cheapest lantern in stock is the **[{name}]({link})**, at **{price}**.\n\n"
-        f"It gives {brightness}, runs for {battery}, and {left} are left."
+        f"The cheapest lantern in stock is the **[{name}]({link})**, at **{price}**. [1]\n\n"
+        f"It gives {brightness}, runs for {battery}, and {left} are left. [2]"
     )
-    yield act(call("finish", answer=answer))
+    quotes = [{"url": link, "text": text} for text in (f"{price} In stock {left} left", f"Brightness {brightness}")]
+    yield act(call("finish", answer=answer, quotes=quotes))
 
 
 def _book(site: str, shown: Shown) -> Moves:
@@ -100,7 +101,8 @@ def _read(site: str, shown: Shown) -> Moves:
     link = shown.search(_ADDRESS)[1]
     advice = next(line for line in shown.results.splitlines() if "rolling boil" in line).replace("**", "").strip()
     yield say("The article answers this in its part about boiling.")
-    yield act(call("finish", answer=f"[The article on safe water]({link}) says:\n\n> {advice}"))
+    answer = f"[The article on safe water]({link}) says [1]:\n\n> {advice}"
+    yield act(call("finish", answer=answer, quotes=[{"url": link, "text": advice}]))
 
 
 TOURS = (

@@ -10,7 +10,7 @@ from footwork.actions.signing_in import page_need
 from footwork.browser.parting import let_page_save
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.core.events import RunEnded, RunStarted, Source, Status
+from footwork.core.events import RunEnded, RunStarted, SiteReply, Source, Status
 from footwork.core.logs import log_path
 from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
@@ -26,6 +26,8 @@ class Result:
     status: Status
     answer: str
     sources: list[Source] = field(default_factory=list)
+    unseen_links: list[str] = field(default_factory=list)
+    replies: list[SiteReply] = field(default_factory=list)
 
 
 class Work(Protocol):
@@ -103,6 +105,6 @@ class Run:
                 f"report it with the file {log_path(self.services.settings.home)}.",
             )
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
-        ended.sources = result.sources
+        ended.sources, ended.unseen_links, ended.replies = result.sources, result.unseen_links, result.replies
         self._on_end(ended)
         return ended

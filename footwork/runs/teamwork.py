@@ -2,8 +2,10 @@
 
 from footwork.actions.gate import Gate
 from footwork.core.events import Event, PersonSaid, RunEnded, RunStarted
+from footwork.evidence.record import Evidence
 from footwork.models.tours import Tour
 from footwork.runs.run import Result, Run
+from footwork.runs.schedules.from_chat import Scheduling
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.chats import Store
 from footwork.team.catalog import BUILT_IN, DEFAULT_TEAM, Catalog
@@ -27,10 +29,11 @@ def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
 
 
 class Teamwork:
-    def __init__(self, team: str, tour: Tour | None, *, plan_first: bool) -> None:
+    def __init__(self, team: str, tour: Tour | None, *, plan_first: bool, may_schedule: bool = True) -> None:
         # A script cannot be steered, must never seem to take on another task, and has no plan to show.
         self.can_be_steered = tour is None
         self._planning = plan_first and tour is None
+        self._may_schedule = may_schedule and tour is None
         self._team = team
         self._tour = tour
         self._memory = Memory()
@@ -62,6 +65,7 @@ class Teamwork:
     async def do(self, run: Run) -> Result:
         services, browser, chat_id = run.services, run.browser, run.log.chat_id
         settings, workspace = services.settings, run.log.files.workspace
+        evidence = Evidence(run.log.files.evidence)
         teams = Catalog(settings.home)
         # A script knows only the team that it was written for.
         team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
@@ -81,13 +85,17 @@ class Teamwork:
                 human=run.inbox,
                 human_input=team.spec.human_input,
                 browser=browser,
-                gate=Gate(browser, workspace, run.journal, settings),
+                gate=Gate(browser, workspace, run.journal, settings, evidence),
+                evidence=evidence,
                 sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
                 toolshed=toolshed,
                 workspace=workspace,
                 memory=self._memory,
                 save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
                 progress=Progress(planning=self._planning and not never_asks),
+                scheduling=Scheduling(run, self._team) if self._may_schedule else None,
             )
             ending = await play(team, stage, models)
-        return Result(ending.status, ending.content)
+        return Result(
+            ending.status, ending.content, stage.progress.sources, stage.progress.unseen_links, evidence.replies
+        )

@@ -1,4 +1,4 @@
-"""A chat's files on disk: its screenshots and its workspace."""
+"""A chat's files on disk: its screenshots, its workspace and what it has read."""
 
 import hashlib
 import shutil
@@ -15,6 +15,7 @@ class ChatFiles:
         self._folder = home / "chats" / str(UUID(chat_id))
         self.workspace = Workspace(self._folder / "workspace")
         self.screenshots = Workspace(self._folder / "screenshots")
+        self.evidence = self._folder / "evidence"
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         """Named by content, so a page that did not change takes no more room."""

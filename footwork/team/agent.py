@@ -17,11 +17,12 @@ from footwork.core.tools import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
 from footwork.team.client import ModelClient, as_schema
-from footwork.team.decisions import Finish, FinishPlan
+from footwork.team.decisions import Finish, FinishPlan, Quote
 from footwork.team.fences import code_in
 from footwork.team.folder import TeamFolder
 from footwork.team.memory import Memory
 from footwork.team.messages import OWN_TYPES, Ending, KeepGoing, Question
+from footwork.team.quoting import sources_for, unseen_links, with_quotes
 from footwork.team.spec import AgentSpec, Crew
 from footwork.team.stage import Stage
 
@@ -132,8 +133,9 @@ class StageAgent(BaseChatAgent):
         stage, answer = self._stage, decision.answer
         stage.tick(decision.steps_done if isinstance(decision, FinishPlan) else [])
         if stage.outer:
+            stage.progress.quotes = decision.quotes or []
             self._show(answer)
-            stage.remember(self.name, answer)
+            stage.remember(self.name, with_quotes(answer, stage.progress.quotes))
             return Ending(source=self.name, status="done", content=answer)
         stage.remember(self.name, f"I gave the person this answer:\n{answer}")
         # The same answer again means that what they typed called for no change.
@@ -141,9 +143,15 @@ class StageAgent(BaseChatAgent):
             stage.progress.answer_shown = answer
             if detour := await self._check_in(f"{answer}\n\nIs that all? Or tell me what to change.", "That is all"):
                 return detour
+        await self._check(answer, decision.quotes or stage.progress.quotes)
         stage.memory.plan = None
         stage.save_memory()
         return Ending(source=self.name, status="done", content=answer)
+
+    async def _check(self, answer: str, quotes: Sequence[Quote]) -> None:
+        progress = self._stage.progress
+        progress.sources = await sources_for(self._stage, quotes)
+        progress.unseen_links = await unseen_links(self._stage, answer)
 
     async def _check_in(self, question: str, go_on: str) -> BaseChatMessage | None:
         """None if the person has nothing to add."""

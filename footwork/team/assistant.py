@@ -14,6 +14,7 @@ from footwork.team.decisions import AskUser, Finish, FinishPlan
 from footwork.team.fences import code_in
 from footwork.team.memory import FOOTWORK, Step
 from footwork.team.messages import KeepGoing
+from footwork.team.quoting import objection
 from footwork.team.worker import Worker
 
 _NO_MORE_TOOLS = "You have used all your rounds of tool calls for this turn. Reply now with what you have."
@@ -104,5 +105,7 @@ class Assistant(Worker):
         decision = self._decisions()[call.name].parse(call.arguments)
         if isinstance(decision, AskUser):
             return Outcome("", "Asked.", question=decision.question)
+        if problem := await objection(self._stage, decision.quotes):
+            return Outcome("", problem, ok=False, changed=False)
         self._finished = decision
         return Outcome("", "Done.", ends_batch=True)

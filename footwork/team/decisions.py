@@ -5,12 +5,23 @@ from pydantic import Field
 from footwork.core.arguments import Arguments
 
 _NOT_BLANK = r"\S"
+_MOST_QUOTES = 30
+
+
+class Quote(Arguments):
+    url: str = Field(description="Or a file's name.")
+    text: str
 
 
 class Finish(Arguments):
     """End the work and give the person the answer."""
 
     answer: str = Field(pattern=_NOT_BLANK, description="Markdown.")
+    quotes: list[Quote] | None = Field(
+        default=None,
+        max_length=_MOST_QUOTES,
+        description="A page's exact words for each key fact, which are checked. Cite them in order as [1], [2].",
+    )
 
 
 class FinishPlan(Finish):

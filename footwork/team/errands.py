@@ -81,7 +81,7 @@ class Sender:
         asked = [said for said in self.seen.said() if said.source == PERSON]
         memory = Memory(entries=[*asked, Said(source=f"{self.name}_lead", text=_YOUR_PART + errand.task)])
         browser = stage.browser.beside()
-        gate = Gate(browser, stage.workspace, lane, stage.settings)
+        gate = Gate(browser, stage.workspace, lane, stage.settings, stage.evidence)
         own = replace(stage, browser=browser, gate=gate, journal=lane, memory=memory, save_memory=lambda: None)
         report, fault = "I was cut off. Anything that I was sending may or may not have gone through.", None
         try:

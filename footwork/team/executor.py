@@ -9,6 +9,7 @@ from autogen_core.code_executor import CodeBlock, CodeExecutor, CodeResult
 
 from footwork.actions.offering import offer_file
 from footwork.core.events import ActionStarted, CodeRan, Notice
+from footwork.evidence.record import OwnFiles
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.team.agent import StageAgent
 from footwork.team.fences import code_in
@@ -91,5 +92,7 @@ class Executor(StageAgent):
                 raise
             stage.journal.emit(Notice(text=str(error)))
         finally:
+            if executor.files:
+                stage.evidence.add(OwnFiles(names=executor.files))
             stage.save_memory()
         return CodeOutput(source=self.name, content=output.text, author=reply.source, ok=executor.ok)

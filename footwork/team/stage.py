@@ -4,24 +4,36 @@ import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import Protocol
 
 from footwork.actions.gate import Gate
-from footwork.actions.outcome import View
+from footwork.actions.outcome import Outcome, View
 from footwork.browser.session import BrowserSession
-from footwork.core.events import Journal, PersonSaid, Totals
+from footwork.core.events import Journal, PersonSaid, Source, Totals
 from footwork.core.human import Human
 from footwork.core.settings import Settings
+from footwork.core.tools import ToolCall, ToolSpec
+from footwork.evidence.record import Evidence
 from footwork.models.protocol import Picture
 from footwork.policy.limits import Tally, limit_on_acting, limit_on_thinking, limit_on_turns
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.workspace import Workspace
 from footwork.team.attachments import as_picture
+from footwork.team.decisions import Quote
 from footwork.team.memory import PERSON, Memory, Said
 from footwork.team.plan import Plan
 from footwork.team.spec import HumanInput
 from footwork.tools.toolbox import Toolshed
 
 _MOST_ATTACHED_IMAGES = 8
+
+
+class Scheduling(Protocol):
+    def specs(self, messages: Iterable[str]) -> list[ToolSpec]:
+        """None unless one of the person's messages speaks of repeating, so that other requests stay small."""
+        ...
+
+    async def perform(self, call: ToolCall) -> Outcome: ...
 
 
 @dataclass
@@ -37,6 +49,11 @@ class Progress:
     replies: dict[str, int] = field(default_factory=dict)
     """Each agent's turns since the person last spoke."""
     answer_shown: str | None = None
+    quotes: list[Quote] = field(default_factory=list)
+    """A nested team's, which stand if the answer comes with none of its own."""
+    quotes_sent_back: bool = False
+    sources: list[Source] = field(default_factory=list)
+    unseen_links: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -48,12 +65,14 @@ class Stage:
     human_input: HumanInput
     browser: BrowserSession
     gate: Gate
+    evidence: Evidence
     sandbox: Sandbox
     toolshed: Toolshed
     workspace: Workspace
     memory: Memory
     save_memory: Callable[[], None]
     progress: Progress
+    scheduling: Scheduling | None = None
     outer: "Stage | None" = None
     inside: str | None = None
     """For a nested team, the id of the turn that it is taking."""
@@ -133,6 +152,10 @@ class Stage:
 
     def may_think(self) -> bool:
         return self.within(limit_on_thinking(self._totals(), self.settings))
+
+    def has_room_to_think(self) -> bool:
+        """For a call that can be done without, so a limit is no cause to pause."""
+        return not self.progress.pause and not limit_on_thinking(self._totals(), self.settings)
 
     def may_act(self) -> bool:
         return self.within(limit_on_acting(self._totals(), self.settings))

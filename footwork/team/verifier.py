@@ -15,6 +15,7 @@ from footwork.team.decisions import AskUser, Finish, FinishPlan, SendBack, SendB
 from footwork.team.memory import Memory, Step
 from footwork.team.messages import Ending, KeepGoing
 from footwork.team.plan import ProposePlan, StartPlan
+from footwork.team.quoting import objection
 
 STAND_IN_PROMPT = (
     "You speak for a team of agents that does chores for a person. You are shown the conversation and what was done. "
@@ -60,7 +61,8 @@ class Verifier(StageAgent):
         if self._stage.progress.planning:
             self._stage.hear_person()
         request = correction = _PLAN_FIRST if self._stage.progress.planning else ""
-        for _ in range(_MOST_TRIES):
+        tries = 0
+        while tries < _MOST_TRIES:
             reply = await self._consider(correction)
             if self._stage.human.has_spoken():
                 self._show("Taking in your new message.")
@@ -70,7 +72,12 @@ class Verifier(StageAgent):
             except MalformedCallError as error:
                 self._stage.journal.emit(TextStreamed(text=""))
                 correction = f"{request} Your last reply could not be used. {error}".strip()
+                tries += 1
             else:
+                if isinstance(decision, Finish) and (request := await objection(self._stage, decision.quotes)):
+                    self._stage.journal.emit(TextStreamed(text=""))
+                    correction = request
+                    continue
                 self._show(reply.text)
                 return await self._carry_out(decision)
         raise FootworkError(
@@ -132,6 +139,7 @@ class Verifier(StageAgent):
         except (FootworkError, MalformedCallError, ValidationError):
             decision = None
         summary = decision.answer if isinstance(decision, Finish) else _bare_summary(self._stage.memory)
+        await self._check(summary, (decision.quotes or []) if isinstance(decision, Finish) else [])
         self._stage.remember(self.name, f"The work was paused, and I told the person:\n{summary}")
         return Ending(source=self.name, status="limit", content=f"{self._stage.progress.pause}\n\n{summary}")
 

@@ -26,6 +26,11 @@ const COMMANDS = {
   reveal,
   find,
   read,
+  placeOf,
+  locate,
+  contentsOf,
+  standing,
+  shown: shownText,
 };
 const ELEMENT_COMMANDS = { frameElement, holderElement };
 

@@ -1,0 +1,1 @@
+"""What pages and documents showed, and checking an answer against it."""
