@@ -33,12 +33,14 @@ async def select(call: Select, step: Step) -> None:
     step.announce("Chose", "choose", f"{', '.join(map(said, wanted))} in {name}")
     if field.control.entry == "options":
         await field.aim()
-        chosen = await field.call("chooseOptions", wanted=wanted)
+        chosen = await field.call("chooseOptions", wanted=wanted, exactly=step.session.chooses_exactly)
     elif field.control.role in ("combobox", "listbox", "textbox", "searchbox") or _opens_a_list(field):
         chosen = [await _pick(step, field, each) for each in wanted]
     else:
         raise ActionError("It is not a list to choose from.", "Click it, then click the option.")
     step.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {name}")
+    if step.trace:
+        step.trace.took = "; ".join(chosen)
     await step.settle()
     after = await field.read_back()
     if after and after.value:
@@ -81,7 +83,7 @@ async def _pick(step: Step, field: Target, wanted: str) -> str:
 
 
 async def _offer(field: Target, wanted: str) -> _Offer:
-    return _Offer.model_validate(await field.call("findOption", wanted=wanted))
+    return _Offer.model_validate(await field.call("findOption", wanted=wanted, exactly=field.session.chooses_exactly))
 
 
 async def _search_box(field: Target) -> Target | None:

@@ -84,7 +84,8 @@ def login_remarks(session: BrowserSession) -> list[str]:
 
 
 def discreet_outcome(session: BrowserSession, outcome: Outcome) -> Outcome:
-    return replace(outcome, title=_hidden(session, outcome.title), result=_hidden(session, outcome.result))
+    title, result, problem = (_hidden(session, each) for each in (outcome.title, outcome.result, outcome.problem))
+    return replace(outcome, title=title, result=result, problem=problem)
 
 
 def discreet_view(session: BrowserSession, view: View) -> View:

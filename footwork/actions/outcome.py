@@ -18,6 +18,8 @@ class Outcome:
     """Something to remember after old steps are trimmed."""
     question: str | None = None
     """Only the person can say how to go on."""
+    problem: str = ""
+    """Why it is not ok, as the person reads it."""
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,8 @@ def report_on_files(step: Step, saved: list[FileSaved], failed: list[str], repor
     for name in step.session.downloads.unfinished:
         report.tell(f"{quoted(name)} is still downloading.", f"{said(name, 150)} is still downloading.")
     report.changed |= bool(saved)
+    if step.trace:
+        step.trace.saved_file = bool(saved)
     step.ok &= bool(saved) or not failed
     tab = step.session.current
     if tab and tab.chooser:

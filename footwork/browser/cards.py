@@ -31,6 +31,9 @@ class Cards:
         if seen and seen.screenshot:
             self._seen, self._ref = seen, ref
 
+    def forget(self) -> None:
+        self._seen = None
+
     async def ask(self, kind: ApprovalKind, address: str, values: list[SentValue], *, pictured: bool = True) -> bool:
         origin = origin_of(address).replace("ws", "http", 1) if address.startswith("ws") else origin_of(address)
         if self._oversight.trust.allows(kind, origin):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from footwork.browser.cards import Cards
 from footwork.browser.sharing import Sharing
@@ -31,9 +32,20 @@ class Deed:
     """How many documents had arrived before it. What is fetched after one more is the next page's business."""
 
 
+class Escort(Protocol):
+    """Goes along with a routine's replay."""
+
+    def covers(self, requests: list[Outgoing], intent: Intent) -> bool:
+        """Whether the person has approved these beforehand."""
+        ...
+
+    async def before_sending(self, requests: list[Outgoing], intent: Intent) -> None: ...
+
+
 class Consent:
     def __init__(self, cards: Cards, sharing: Sharing, traffic: Traffic, tell: Callable[[str], None]) -> None:
         self.deed = Deed()
+        self.escort: Escort | None = None
         self._cards = cards
         self._sharing = sharing
         self._traffic = traffic
@@ -68,16 +80,23 @@ class Consent:
                 if self._unspent.issuperset(requests) or (doubt and deed.approved):
                     self._unspent.difference_update(requests)
                     return True
+                if self.escort and not shares and not deed.declined and self.escort.covers(requests, intent):
+                    return await self._let_go(requests, deed)
                 is_tried_anew = intent.kind == "open" or intent.commits or self._declined.get(mark) == _name(intent)
                 if deed.declined or (mark in self._declined and not is_tried_anew):
                     return False
                 values = [value for request in requests for value in card_values(request, intent.known_fields)]
                 if await self._cards.ask("share" if shares else "write", requests[0].url, values):
-                    deed.approved = True
-                    return True
+                    return await self._let_go(requests, deed)
                 self._declined[mark] = _name(intent)
                 self.decline(deed, requests[0].url)
                 return False
+
+    async def _let_go(self, requests: list[Outgoing], deed: Deed) -> bool:
+        if self.escort:
+            await self.escort.before_sending(requests, deed.intent)
+        deed.approved = True
+        return True
 
     def was_declined(self, request: Outgoing) -> bool:
         return _mark([request]) in self._declined

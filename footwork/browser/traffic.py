@@ -1,6 +1,7 @@
 """The loads that a page's own script cannot follow: documents, scripts, styles, and new tabs."""
 
 import asyncio
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -16,6 +17,7 @@ Expected = Literal["request", "tab", "download"]
 _PATIENCE_SECONDS: dict[Expected, float] = {"request": 1, "tab": 5, "download": 3}
 _PART_SECONDS = 3
 _REPLY_SECONDS = 8
+_POSTS_KEPT = 50
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Traffic:
         self._arrivals: WeakKeyDictionary[Page, Arrival] = WeakKeyDictionary()
         self._stirred = asyncio.Event()
         self._downloading = False
+        self.posts: deque[Request] = deque(maxlen=_POSTS_KEPT)
+        """The latest requests that are not a GET."""
         self.loads = 0
         """How many documents have arrived in any tab."""
 
@@ -85,6 +89,14 @@ class Traffic:
     def arrival(self, page: Page) -> Arrival:
         return self._arrivals.get(page, Arrival())
 
+    def status_of(self, method: str, url: str) -> int | None:
+        """Of one of the `posts`. None while it has no answer, and 0 when none will come."""
+        for request in reversed(self.posts):
+            if (request.method, request.url) == (method, url):
+                response = request.existing_response
+                return response.status if response else 0 if request.failure else None
+        return None
+
     def is_navigating(self, page: Page) -> bool:
         return any(its in (page, None) for its in self._navigations.values())
 
@@ -100,6 +112,8 @@ class Traffic:
 
     def _on_request(self, request: Request) -> None:
         frame = _frame_of(request)
+        if request.method != "GET":
+            self.posts.append(request)
         if request.is_navigation_request():
             self.fulfil("request")
             if frame is None or frame.parent_frame is None:

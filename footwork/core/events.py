@@ -9,10 +9,13 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter, field_validator
 
+from footwork.core.traces import Trace
+
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
-ApprovalKind = Literal["write", "address", "share", "tool", "network", "host_code", "remember"]
+ApprovalKind = Literal["write", "address", "share", "tool", "network", "host_code", "remember", "schedule", "standing"]
 """To change something on a site; to reach a private host; to give a site that was not named what may be private;
-to use a tool that is not read-only; to let code reach a host; to run code outside a sandbox; or to keep a memory."""
+to use a tool that is not read-only; to let code reach a host; to run code outside a sandbox; to keep a memory;
+to add a schedule; or to let a schedule send the same form in every run."""
 Decision = Literal["approved", "site", "declined"]
 Holder = Literal["team", "person", "nobody"]
 MOST_PLAN_STEPS = 20
@@ -119,6 +122,7 @@ class ActionDone(BaseEvent):
     url: str = ""
     page_title: str = ""
     screenshot: str | None = None
+    trace: Trace | None = None
 
 
 class CodeRan(BaseEvent):
@@ -241,6 +245,13 @@ class RepairOffered(BaseEvent):
     after: str
 
 
+class Announced(BaseEvent):
+    """Plain words from Footwork itself that belong to no run, such as that a scheduled one was missed."""
+
+    type: Literal["announced"] = "announced"
+    text: str
+
+
 class ModelCalled(BaseEvent):
     type: Literal["model_called"] = "model_called"
     model: str
@@ -322,6 +333,7 @@ Event = Annotated[
     | Notice
     | SendBegun
     | RepairOffered
+    | Announced
     | ModelCalled
     | RunEnded,
     Field(discriminator="type"),

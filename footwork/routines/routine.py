@@ -86,6 +86,11 @@ class Step(Declared):
     def inputs(self) -> list[str]:
         return names_in(" ".join([self.label, self.near, self.frame, self.value, self.leads_to, self.says]))
 
+    @property
+    def naming_inputs(self) -> list[str]:
+        """Those that say which record the step is about."""
+        return names_in(f"{self.label} {self.near} {self.value if self.do == 'open' else ''}")
+
     def describe(self, values: Mapping[str, str] | None = None) -> str:
         """Such as: click 'Save'. With no values, each input goes by its name."""
         words = self.label or self.role or self.value

@@ -79,7 +79,7 @@ function setPicked({ ref, text }) {
 const sliderValue = ({ ref }) => Number(targetsByRef.get(ref).element.deref()?.getAttribute("aria-valuenow"));
 
 /** The options that fit best: by exact words, then by value, then in any case, then by a part of the words. */
-function bestMatches(options, wanted, labelOf) {
+function bestMatches(options, wanted, labelOf, exactly) {
   const [exact, lower] = [squeeze(wanted), squeeze(wanted).toLowerCase()];
   const tests = [
     (each) => labelOf(each) === exact,
@@ -92,19 +92,20 @@ function bestMatches(options, wanted, labelOf) {
         .replace(/[^\p{L}\p{N}]+/gu, " ")} `.includes(` ${lower} `),
     (each) => lower.endsWith("…") && labelOf(each).toLowerCase().startsWith(lower.slice(0, -1)),
   ];
-  const matches = tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
+  const tried = exactly ? tests.slice(0, 2) : tests;
+  const matches = tried.map((test) => options.filter(test)).find((found) => found.length) ?? [];
   if (new Set(matches.map(labelOf)).size > 1) throw new Refusal("many_options", listOptions(matches, labelOf));
   return matches;
 }
 
 const listOptions = (options, labelOf) => shorten(options.map((each) => `'${labelOf(each)}'`).join(", "), 600);
 
-function chooseOptions({ ref, wanted }) {
+function chooseOptions({ ref, wanted, exactly }) {
   const select = resolve(ref);
   if (wanted.length > 1 && !select.multiple) throw new Refusal("one_option");
   const labelOf = (option) => squeeze(option.label);
   const options = [...select.options].filter((each) => !each.hidden);
-  const chosen = wanted.map((each) => bestMatches(options, each, labelOf)[0]);
+  const chosen = wanted.map((each) => bestMatches(options, each, labelOf, exactly)[0]);
   if (chosen.includes(undefined)) throw new Refusal("no_option", listOptions(options, labelOf));
   if (chosen.some((option) => option.matches(":disabled"))) throw new Refusal("disabled_option");
   select.focus({ preventScroll: true });
@@ -122,7 +123,7 @@ function noteControls() {
 }
 
 /** Looks for an option of a scripted list among what belongs to the list or appeared when it was opened. */
-function findOption({ ref, wanted }) {
+function findOption({ ref, wanted, exactly }) {
   const list = targetsByRef.get(ref)?.element.deref();
   const holder = list && holderOf(list);
   const ids = `${holder?.getAttribute("aria-controls")} ${holder?.getAttribute("aria-owns")}`.split(" ");
@@ -136,7 +137,7 @@ function findOption({ ref, wanted }) {
   );
   const labelOf = ({ element, role }) => nameOf(element, role);
   // A wrapper can have the same words as the option in it, and comes first.
-  const match = bestMatches(options, wanted, labelOf).at(-1);
+  const match = bestMatches(options, wanted, labelOf, exactly).at(-1);
   const scroller = options.length ? scrollerAround(options.at(-1).element, "below") : null;
   return {
     ref: match && refFor(match.element, match.role),

@@ -1,0 +1,73 @@
+"""Leave a description of each action in its event, from which a routine can be made."""
+
+from contextlib import suppress
+
+from footwork.actions.logins import placeholder_in
+from footwork.actions.pointing import ClickAt
+from footwork.browser.errors import ActionError
+from footwork.browser.lines import without_cards
+from footwork.browser.places import place_of, standing
+from footwork.browser.session import BrowserSession
+from footwork.browser.target import Target
+from footwork.core.arguments import Arguments
+from footwork.core.traces import Line, Trace
+
+_MOST_LINES = 200
+_PRESSES = ("click", "click_at", "press")
+
+
+class Tracer:
+    def __init__(self, session: BrowserSession) -> None:
+        self._session = session
+        self._lines: list[Line] | None = None
+        self._loads = 0
+        self._was_approved = False
+
+    async def begin(self, tool: str, call: Arguments) -> Trace:
+        """Once the action has been declared, and before it is done."""
+        session, secrets = self._session, self._session.oversight.secrets
+        deed, tab = session.writes.consent.deed, session.current
+        # Reading begins no deed of its own, and answering an alert carries on the one before.
+        self._loads, self._was_approved = session.traffic.loads, deed.approved and tool not in _PRESSES
+        trace = Trace(page=secrets.hide_in_address(session.url or ""))
+        trace.dialog = without_cards(secrets.hide(tab.dialog.message)) if tab and tab.dialog else ""
+        trace.in_consent, trace.changes = deed.intent.control.in_consent, deed.intent.changes
+        if isinstance(call, ClickAt):
+            trace.place = await place_of(session, (call.x, call.y))
+        elif tool != "scroll" and (ref := getattr(call, "ref", None)):
+            with suppress(ActionError):
+                trace.place = await place_of(session, await Target.find(session, ref))
+        for name, value in call.model_dump(exclude={"ref"}, exclude_none=True).items():
+            trace.given[name] = value if isinstance(value, bool | list) else str(value)
+        if self._is_secret(tool, trace):
+            trace.given = {"secret": True}
+        return trace
+
+    def _is_secret(self, tool: str, trace: Trace) -> bool:
+        session = self._session
+        text = " ".join(map(str, trace.given.values()))
+        if tool == "type" and placeholder_in(text):
+            return False
+        if tool == "press" and len(text.removeprefix("Shift+")) == 1 and session.latest:
+            return any(item.focused and item.secret for item in session.latest.page.items)
+        is_hidden = tool == "type" and (trace.place is None or trace.place.secret)
+        return is_hidden or without_cards(session.oversight.secrets.hide(text)) != text
+
+    def cut_short(self, trace: Trace | None) -> Trace | None:
+        if trace:
+            trace.wrote = self._session.writes.consent.deed.approved and not self._was_approved
+            trace.loaded = self._session.traffic.loads != self._loads
+        return trace
+
+    async def end(self, trace: Trace, *, looks: bool) -> None:
+        self.cut_short(trace)
+        if not looks:
+            return
+        trace.after = after = await standing(self._session, _MOST_LINES)
+        after.errors, after.notices = (list(map(without_cards, each)) for each in (after.errors, after.notices))
+        for line in after.lines or ():
+            line.text, line.label, line.row = map(without_cards, (line.text, line.label, line.row))
+        if after.lines == self._lines:
+            after.lines = None
+        else:
+            self._lines = after.lines

@@ -1,0 +1,66 @@
+"""What a browser action did, in words that outlast the page's refs. Routines are made from these."""
+
+from pydantic import BaseModel
+
+
+class Place(BaseModel):
+    """A control, as it was just before the action."""
+
+    role: str
+    label: str = ""
+    around: list[str] = []
+    """Words of its row, column and section, the nearest first."""
+    twins: list[list[str]] = []
+    """The same for each other control of this role and label."""
+    in_row: bool = False
+    group: str = ""
+    """The question that a radio button answers."""
+    type: str = ""
+    """Of an input element, such as date or password."""
+    takes_text: bool = False
+    secret: bool = False
+    checked: bool | None = None
+    frame: str = ""
+    """The address of its frame, unless that is the page itself."""
+
+
+class Line(BaseModel):
+    """A block of a page's visible text, a table's cell, or a field that only shows a value."""
+
+    text: str
+    label: str = ""
+    """Its column's heading, or else the block before it."""
+    is_labelled: bool = False
+    """The page marks that as its label."""
+    row: str = ""
+    """The first cell of its row."""
+
+
+class Standing(BaseModel):
+    """What a page says of how things stand."""
+
+    errors: list[str] = []
+    notices: list[str] = []
+    asks_password: bool = False
+    lines: list[Line] | None = None
+    """None when they were not asked for, or are the same as after the action before."""
+
+
+class Trace(BaseModel):
+    page: str = ""
+    """The address before the action."""
+    place: Place | None = None
+    given: dict[str, str | bool | list[str]] = {}
+    """The action's arguments, without a ref or a secret."""
+    dialog: str = ""
+    """The words of the dialog that it answered."""
+    in_consent: bool = False
+    changes: bool = False
+    """Its control's wording says that it changes something."""
+    wrote: bool = False
+    saved_file: bool = False
+    took: str = ""
+    """The option that was chosen, in the page's own words."""
+    loaded: bool = False
+    """It led to a new document."""
+    after: Standing = Standing()

@@ -1,0 +1,171 @@
+"""Turning moves into steps, and what they entered into inputs."""
+
+import re
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from footwork.routines.moves import Move, cannot
+from footwork.routines.naming import address_with_inputs, aimed_at, fixed, loosely, with_inputs
+from footwork.routines.pages import general_page, page_of
+from footwork.routines.readings import Reading
+from footwork.routines.routine import Input, Kind, Output, Step
+from footwork.routines.templates import ANYTHING, GAP, gap, key_of, names_in, plain
+
+_CLICKS = {"double": "double_click", "right": "right_click"}
+_KINDS: dict[str, Kind] = {"number": "number", "range": "number", "date": "date"}
+_SEARCH_KEYS = ("q", "s", "query", "term", "k", "keywords")
+_SUCCESS = re.compile(
+    r"\b(thank|saved|added|success|confirm|received|created|sent|updated|placed|booked|deleted|removed|changed|done)",
+    re.IGNORECASE,
+)
+_LONGEST_REPLY = 120
+
+
+class Draft:
+    def __init__(self, moves: list[Move], dropped: list[Move], asked: str) -> None:
+        self.inputs: list[Input] = []
+        self.outputs: list[Output] = []
+        self._moves = moves
+        self._input_of: dict[Move, str] = {}
+        for move in moves:
+            if move.enters:
+                self._add_entered(move)
+        # What was typed, and then put into an address, is an input although the typing was needless.
+        addresses = [move.given("url") for move in moves if move.tool == "navigate"]
+        for move in dropped:
+            text = move.given("text") if move.tool == "type" else ""
+            if text not in ("", *self.examples.values()) and any(
+                "{{" in address_with_inputs(each, {"typed": text}) for each in addresses
+            ):
+                self._add(move.label, text, "text")
+        for name, value in (pair for each in addresses for pair in parse_qsl(urlsplit(each).query)):
+            words = re.sub(r"https?://\S+", "", asked)
+            if value not in self.examples.values() and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", words, re.I):
+                self._add("Search" if name in _SEARCH_KEYS else name, value, "text")
+
+    @property
+    def examples(self) -> dict[str, str]:
+        return {each.name: each.example for each in self.inputs if each.kind != "tick"}
+
+    @property
+    def _typed(self) -> dict[str, str]:
+        """A choice such as "Team" is too likely to be a menu's word as well."""
+        return {each.name: each.example for each in self.inputs if each.kind in ("text", "number", "date")}
+
+    def _add(self, label: str, example: str, kind: Kind) -> str:
+        self.inputs.append(Input(name=_free_name(label, self.inputs), example=example, kind=kind))
+        return self.inputs[-1].name
+
+    def _add_entered(self, move: Move) -> None:
+        place = move.trace.place
+        if place is None or move.trace.in_consent:
+            return
+        also = move.trace.given.get("also")
+        value = "; ".join([move.given("option") or move.given("file"), *(also if isinstance(also, list) else [])])
+        label = f"{place.around[0]} {place.label}" if place.twins and place.around else place.label
+        kind: Kind = "choice" if move.tool == "select" else "file"
+        if move.tool == "type":
+            value, kind = move.given("text"), _KINDS.get(place.type, "text")
+            same = (each for each in self.inputs if value and each.example == value)
+            # "Confirm email" takes what "Email" took.
+            if again := next((each for each in same if key_of(each.name) in key_of(label) != key_of(each.name)), None):
+                self._input_of[move] = again.name
+                return
+        elif place.role == "radio" and move.tool == "click":
+            label, value, kind = place.group, place.label, "choice"
+        elif move.tool == "click":
+            if "{{" in with_inputs(place.label, self._typed) or (place.in_row and (place.twins or not place.label)):
+                # It picks a record, and is no setting.
+                return
+            value, kind = "no" if place.checked else "yes", "tick"
+        self._input_of[move] = self._add(label, move.trace.took or value, kind)
+
+    def step_for(self, move: Move) -> Step:
+        fields = self._doing(move)
+        if move.trace.place and move.tool not in ("navigate", "search"):
+            known = self._known_before(move)
+            if (aim := aimed_at(move.trace.place, known)) is None:
+                raise cannot(f"nothing on the page tells '{move.label or move.role}' from others like it")
+            fields = aim | fields
+        elif move.tool in ("click", "click_at", "hover", "type", "select", "upload", "drag"):
+            raise cannot("it dragged something, or used a spot on the page that has no name")
+        if move.tool != "sign_in":
+            fields |= self._outcome(move, picks_record=bool(names_in(fields.get("label", "") + fields.get("near", ""))))
+        return Step(**fields)
+
+    def _known_before(self, move: Move) -> dict[str, str]:
+        """A value names a control only once it has been entered."""
+        later = {self._input_of.get(each) for each in self._moves[self._moves.index(move) :]}
+        later -= {self._input_of.get(each) for each in self._moves[: self._moves.index(move)]}
+        return {name: value for name, value in self._typed.items() if name not in later}
+
+    def _doing(self, move: Move) -> dict[str, Any]:
+        given, value = move.given, gap(self._input_of[move]) if move in self._input_of else ""
+        if move.trace.given.get("secret"):
+            raise cannot("it entered a card number or another secret, which a routine never keeps")
+        match move.tool:
+            case "navigate" | "search":
+                address = given("url") if "://" in given("url") else move.url
+                return {"do": "open", "value": address_with_inputs(address, self._typed)}
+            case "sign_in":
+                return {"do": "sign_in", "value": general_page(move.last_page, []), "via": fixed(move.via)}
+            case "type":
+                return {"do": "type", "value": value or fixed(given("text"))}
+            case "select" | "upload":
+                return {"do": "choose" if move.tool == "select" else "upload", "value": value or given("option")}
+            case "click" if move.role == "radio" and value:
+                return {"do": "click", "label": value}
+            case "click" if move.enters and move.role != "radio" and move.trace.place:
+                return {"do": "tick", "value": value or ("no" if move.trace.place.checked else "yes")}
+            case "click" | "click_at":
+                return {"do": _CLICKS.get(given("how"), "click")}
+            case "press":
+                return {"do": "press", "value": given("key")}
+            case "dialog":
+                typed = self._add(move.trace.dialog, given("text"), "text") if given("text") else ""
+                do = "accept" if move.trace.given.get("accept") else "dismiss"
+                return {"do": do, "label": loosely(move.trace.dialog, self._typed), "value": typed and gap(typed)}
+            case "tab":
+                return {"do": "close_tab" if move.trace.given.get("close") else "tab", "value": given("number")}
+            case "wait":
+                do = "wait_until_gone" if move.trace.given.get("gone") else "wait"
+                return {"do": do, "value": with_inputs(given("text"), self._typed)}
+        return {"do": move.tool}
+
+    def _outcome(self, move: Move, *, picks_record: bool) -> dict[str, Any]:
+        start = move.given("url") if move.tool == "navigate" else move.url if move.tool == "search" else move.page
+        leads_to = ""
+        if move.url.startswith("http") and "://" in start and page_of(move.url) != page_of(start):
+            leads_to = general_page(move.url, self.examples.values())
+            if (picks_record or move.enters) and ANYTHING not in leads_to and leads_to.count("/") > 3:
+                leads_to = f"{leads_to[:-1].rpartition('/')[0]}/{ANYTHING}/"
+        is_banner = move.trace.in_consent and not move.trace.changes
+        writes = move.trace.wrote and not is_banner
+        says = self._reply(move, has_moved=bool(leads_to)) if writes else ""
+        return {"leads_to": leads_to, "writes": writes, "says": says, "optional": move.trace.in_consent}
+
+    def _reply(self, move: Move, *, has_moved: bool) -> str:
+        earlier = {line.text for line in move.before.lines or ()}
+        new = [line.text for line in move.lines if line.text not in earlier and not line.row]
+        notices = [each for each in move.trace.after.notices if each not in move.before.notices]
+        replies = [*filter(_SUCCESS.search, notices), *notices, *filter(_SUCCESS.search, new)]
+        for reply in [*replies, *([] if has_moved else new)]:
+            sentence = re.split(r"(?<=[.!?])\s", loosely(reply, self.examples))[0].removesuffix("…")
+            if len(sentence) <= _LONGEST_REPLY and re.search(r"[^\W\d]{2}", GAP.sub("", sentence)):
+                return sentence
+        return ""
+
+    def step_to_read(self, reading: Reading) -> Step:
+        label, near = with_inputs(reading.label, self._typed), with_inputs(reading.near, self._typed)
+        words = re.sub(r"(?i)^(.*\b(your|the) )|( (is|was|are|were|of))+$", "", GAP.sub("", label).strip())
+        words = f"{near} {words}" if near and "{{" not in near else words
+        name = _free_name(words[:1].upper() + words[1:], [*self.inputs, *self.outputs])
+        self.outputs.append(Output(name=name, example=reading.value))
+        return Step(do="read", role=reading.role, label=label, near=near, value=name)
+
+
+def _free_name(label: str, taken: list[Input] | list[Input | Output]) -> str:
+    stem = plain(re.sub(r"[{}=“”]|\((required|optional)\)", " ", label, flags=re.IGNORECASE)).strip("*…. ")[:60].strip()
+    keys = {key_of(each.name) for each in taken}
+    names = (f"{stem or 'Value'} {number}".removesuffix(" 1") for number in range(1, len(keys) + 2))
+    return next(name for name in (stem or "Value", *names) if key_of(name) not in keys)

@@ -1,0 +1,53 @@
+"""Putting a value into a control, and seeing that it took."""
+
+import re
+
+from footwork.browser.places import contents_of
+from footwork.browser.target import Target
+from footwork.routines.checks import Entry, StepError
+from footwork.routines.hands import Hands
+from footwork.routines.routine import Step, is_ticked
+
+_LOGIN_PART = re.compile(r"\{\{\s*(username|user|email|password|code|otp)\s*\}\}", re.IGNORECASE)
+
+
+async def enter(hands: Hands, step: Step, field: Target, value: str, *, seen: bool) -> Entry | None:
+    control = field.control
+    ref = control.ref
+    if step.do == "tick":
+        value = "yes" if is_ticked(value) else "no"
+        if ("checked" in control.flags) != (value == "yes"):
+            await hands.perform("click", seen=seen, ref=ref)
+    elif step.do == "type":
+        if _LOGIN_PART.search(value):
+            raise StepError("The value would be taken for a part of a login.")
+        if value or control.filled:
+            await hands.perform("type", seen=seen, ref=ref, text=value)
+        value = value.strip().replace(" ", "T") if control.entry == "picked" else value
+    elif not value.strip():
+        # Nothing was chosen, so the page's own choice stands.
+        return None
+    elif step.do == "upload":
+        first, *others = _several(value)
+        await hands.perform("upload", seen=seen, ref=ref, file=first, also=others)
+        return None
+    else:
+        first, *others = _several(value) if "multiple" in control.flags else [value]
+        await _choose(hands, field, [first, *others], seen=seen)
+        if others or control.entry != "options":
+            return None
+    entry = Entry(field, value, control.name.rstrip(":：* "))
+    entry.check((await contents_of([field]))[0])
+    return entry
+
+
+def _several(value: str) -> list[str]:
+    return [each.strip() for each in value.split(";") if each.strip()] or [value]
+
+
+async def _choose(hands: Hands, field: Target, wanted: list[str], *, seen: bool) -> None:
+    hands.session.chooses_exactly = True
+    try:
+        await hands.perform("select", seen=seen, ref=field.control.ref, option=wanted[0], also=wanted[1:])
+    finally:
+        hands.session.chooses_exactly = False

@@ -1,0 +1,88 @@
+"""A replay's way to the gate, and to the controls that its steps name."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
+
+from footwork.actions.gate import Gate
+from footwork.actions.lean import LeanGate, QuietJournal
+from footwork.actions.outcome import View
+from footwork.browser.places import INLINE, locate
+from footwork.browser.session import BrowserSession
+from footwork.browser.target import Target
+from footwork.core.events import Journal
+from footwork.core.settings import Settings
+from footwork.core.tools import ToolCall
+from footwork.routines.checks import StepError
+from footwork.routines.pages import is_page
+from footwork.routines.routine import Step
+from footwork.routines.templates import pattern
+from footwork.store.workspace import Workspace
+
+Repair = Callable[[Step, str, View], Awaitable[str | None]]
+"""Given the step with its inputs filled in, what is wrong and the page, names the ref of the control to use."""
+
+NEAR_AND = " | "
+_POLL_SECONDS = 0.1
+
+
+class DeclinedStepError(StepError):
+    pass
+
+
+class Hands:
+    def __init__(
+        self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings, *, quiet: bool
+    ) -> None:
+        self.session = session
+        self.patience = min(settings.page_timeout, 10)
+        """How many seconds to wait for what comes late."""
+        self._full = Gate(session, workspace, QuietJournal(journal) if quiet else journal, settings)
+        self._lean = LeanGate(session, workspace, journal, settings) if quiet else self._full
+
+    async def look(self) -> View | None:
+        return await self._full.look()
+
+    async def perform(self, tool: str, /, *, seen: bool = False, **arguments: object) -> None:
+        """`seen` is for an action that may lead to a card, or whose guards go by the latest view."""
+        if seen and self.session.latest is None:
+            await self.look()
+        earlier = self.session.writes.consent.deed
+        outcome = await (self._full if seen else self._lean).perform(ToolCall("step", tool, json.dumps(arguments)))
+        deed = self.session.writes.consent.deed
+        if deed is not earlier and deed.declined and not deed.is_inherited:
+            raise DeclinedStepError("It was declined.")
+        if not outcome.ok:
+            raise (DeclinedStepError if outcome.problem.endswith("was declined.") else StepError)(outcome.problem)
+
+    async def patiently(self, seconds: float | None = None) -> AsyncIterator[None]:
+        clock = self.session.traffic.clock
+        give_up_at = clock.now() + (self.patience if seconds is None else seconds)
+        yield
+        while clock.now() < give_up_at:
+            await asyncio.sleep(_POLL_SECONDS)
+            await clock.running()
+            yield
+
+    async def find(
+        self, step: Step, values: Mapping[str, str], seconds: float | None = None
+    ) -> tuple[int, Target | None]:
+        """How many controls fit, and the control if there is just one. One that is disabled is waited for."""
+        label = pattern(step.label, values)
+        near = [pattern(each, values) for each in step.near.split(NEAR_AND) if each]
+        is_frame = partial(_is_frame, step.frame, values) if step.frame else None
+        count, target = 0, None
+        async for _ in self.patiently(seconds):
+            if self.session.current and self.session.tab.dialog:
+                raise StepError(
+                    f"The page asks: {self.session.oversight.secrets.hide(self.session.tab.dialog.message)}"
+                )
+            count, target = await locate(self.session, step.role, label, near, is_frame)
+            if target and "disabled" not in target.control.flags:
+                break
+        return count, target
+
+
+def _is_frame(expected: str, values: Mapping[str, str], address: str) -> bool:
+    return address == expected if INLINE in (expected, address) else is_page(expected, values, address)
