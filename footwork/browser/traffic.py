@@ -26,6 +26,8 @@ class Arrival:
 
     url: str = ""
     error: ActionError | None = None
+    status: int = 0
+    """0 when no answer came."""
 
 
 class Traffic:
@@ -129,7 +131,7 @@ class Traffic:
         is_redirect = 300 <= response.status < 400 and "location" in response.headers
         if request in self._navigations and not is_redirect:
             error = http_error(response.status) if response.status >= 400 else None
-            self._answers[self._navigations[request]] = Arrival(request.url, error)
+            self._answers[self._navigations[request]] = Arrival(request.url, error, response.status)
 
     def _on_finished(self, request: Request) -> None:
         self._parts.pop(request, None)
@@ -156,7 +158,7 @@ class Traffic:
                     self.expect("download")
             else:
                 error = (answer and answer.error) or load_error(self._network, request.url, request.failure or "")
-                self._answers[page] = Arrival(request.url, error)
+                self._answers[page] = Arrival(request.url, error, answer.status if answer else 0)
         self._stirred.set()
 
     def _on_navigated(self, frame: Frame) -> None:

@@ -28,6 +28,12 @@ class Requests:
         sheet, self.question = self._sheet, message
         if event.plan:
             self._card = sheet.card(event.id, "Plan", question=event.id, steps=event.plan)
+        elif event.choices:
+            self._card = sheet.card(event.id, "Choices", question=event.id, choices=event.choices)
+        elif matching := event.matching:
+            # As lists, because the page would sort columns whose names are numbers.
+            row = {"header": [*matching.first_row], "cells": [*matching.first_row.values()]}
+            self._card = sheet.card(event.id, "Matching", question=event.id, **row, **matching.model_dump())
         elif event.go_on:
             self._card = sheet.card(event.id, "GoOn", question=event.id, label=event.go_on)
         elif event.need:

@@ -13,6 +13,7 @@ from footwork.core.events import (
     Notice,
     PersonSaid,
     QuestionAsked,
+    RowsCounting,
     RunEnded,
     RunStarted,
     TurnStarted,
@@ -35,6 +36,8 @@ class Status:
                 self._state, self._activity = "working", "Starting"
             case TurnStarted(title=text) | ActionStarted(title=text) | ActionDone(title=text) | Notice(text=text):
                 self._activity = text if self._state == "working" else self._activity
+            case RowsCounting():
+                self._state, self._activity = "working", event.counts.describe()
             case QuestionAsked():
                 self._state, self._activity = "waiting", "Waiting for your answer"
             case PersonSaid() if self._state in ("working", "waiting"):

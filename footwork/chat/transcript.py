@@ -5,8 +5,9 @@ from typing import Any
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
-from footwork.chat.markdown import as_message, as_plain_text
+from footwork.chat.markdown import as_message, as_plain_lines, as_plain_text
 from footwork.chat.requests import Requests
+from footwork.chat.rows_card import RowsCard
 from footwork.chat.run_actions import RunActions
 from footwork.chat.saved_files import SavedFiles
 from footwork.chat.sheet import AUTHOR, Changes, Sheet
@@ -25,6 +26,8 @@ from footwork.core.events import (
     PersonSaid,
     PlanUpdated,
     QuestionAsked,
+    RowsCounted,
+    RowsCounting,
     RunEnded,
     RunStarted,
     TextStreamed,
@@ -45,6 +48,7 @@ class Transcript:
         self._turns = Turns(self.sheet)
         self._requests = Requests(self.sheet)
         self._run_actions = RunActions(self.sheet)
+        self._rows = RowsCard(self.sheet)
         self._offers_form = offers_form
         self._form: ElementDict | None = None
         self._offer: StepDict | None = None
@@ -94,6 +98,8 @@ class Transcript:
                 self._requests.ask_approval(event)
             case ApprovalAnswered():
                 self._requests.close_approval(event)
+            case RowsCounting() | RowsCounted():
+                self._rows.show(event)
             case RunEnded():
                 self._ended(event)
         return self.sheet.take_changes()
@@ -146,9 +152,9 @@ class Transcript:
         self.needs_model = event.needs_model and self._offers_form
         text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
         text = mark_unseen(text, event.unseen_links)
-        self._message(
-            event, as_plain_text(text) if event.status == "failed" else as_message(text), parentId=frame["id"]
-        )
+        # No model wrote a routine's answer, and its values are a page's own words.
+        shown = as_plain_lines if self._run_actions.job == "routine" else as_message
+        self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
         if self.needs_model:
             self._form = self.sheet.card(event.id, "ModelForm")
         show_sources(self.sheet, event)

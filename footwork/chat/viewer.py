@@ -84,6 +84,9 @@ class Viewer:
                         chat.approve_plan([str(step) for step in steps])
             case {"footwork": "go-on", "question": asked} if question and asked == question["id"]:
                 chat.go_on()
+            case {"footwork": "answer", "question": asked, "text": str(text)} if question and asked == question["id"]:
+                if chat.run and chat.run.inbox.asking and not chat.run.inbox.has_spoken():
+                    chat.pressed(text)
             case {"footwork": "plan-first", "on": bool(on)}:
                 chat.plan_first = on
                 await self._send_status()

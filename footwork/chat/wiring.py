@@ -23,6 +23,9 @@ from footwork.chat.memories import memory_routes
 from footwork.chat.model_form import model_routes
 from footwork.chat.picking import NotePage, wanted_team
 from footwork.chat.routes import file_routes, without_outside_links
+from footwork.chat.routines import routine_routes
+from footwork.chat.rows import rows_routes
+from footwork.chat.schedules import schedule_routes
 from footwork.chat.sharing import sharing_routes
 from footwork.chat.team_editor import editor_routes
 from footwork.chat.viewer import Viewer
@@ -33,6 +36,7 @@ from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
+from footwork.runs.schedules.keeper import Keeper
 
 
 def wire() -> None:
@@ -73,6 +77,9 @@ def _guard_server(chats: Chats, token: str) -> None:
         *login_routes(chats),
         *editor_routes(chats.teams, chats.settings),
         *memory_routes(chats.store),
+        *rows_routes(chats),
+        *routine_routes(chats),
+        *schedule_routes(chats),
         *sharing_routes(chats),
     ]
     server.get_html_template = without_outside_links(server.get_html_template)
@@ -131,6 +138,7 @@ def _start_and_stop(chats: Chats, token: str) -> None:
     # Chainlit would open its own link, which has no token.
     open_browser, config.run.headless = not config.run.headless, True
     background: list[asyncio.Task[None]] = []
+    keeper = Keeper(chats)
 
     async def announce() -> None:
         await _until_listening(config.run.host, config.run.port)
@@ -143,9 +151,11 @@ def _start_and_stop(chats: Chats, token: str) -> None:
     @cl.on_app_startup
     async def started() -> None:
         background.extend(map(asyncio.create_task, (announce(), chats.warm())))
+        keeper.start()
 
     @cl.on_app_shutdown
     async def stopping() -> None:
+        await keeper.close()
         await chats.close()
 
 

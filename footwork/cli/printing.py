@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from datetime import UTC, datetime
 from functools import cache
 from textwrap import indent
 from typing import TextIO
@@ -18,11 +19,13 @@ from footwork.core.events import (
     Notice,
     QuestionAsked,
     RepairOffered,
+    RowsCounting,
     RunEnded,
     RunStarted,
     TurnResumed,
     TurnStarted,
 )
+from footwork.core.row_cards import Matching
 from footwork.core.wording import (
     count,
     describe_approval,
@@ -34,6 +37,9 @@ from footwork.core.wording import (
 )
 from footwork.evidence.wording import describe_checks
 from footwork.team.fences import code_in
+
+_HOW_TO_MATCH = 'Type start, or change one with INPUT = COLUMN or INPUT = "a value for all rows".'
+_SECONDS_BETWEEN_COUNTS = 5
 
 
 @cache
@@ -57,6 +63,7 @@ class PlainPrinter:
     def __init__(self) -> None:
         self._depths: dict[str, int] = {}
         self._depth = 0
+        self._counted_at = datetime.min.replace(tzinfo=UTC)
         self._code_shown: set[str] = set()
 
     def __call__(self, event: Event) -> None:
@@ -79,8 +86,13 @@ class PlainPrinter:
                 self._code_ran(event)
             case FileSaved(name=name, table=table):
                 self._in_turn(f"Saved {name}" + (f" ({count(table.total_rows, 'row')})" if table else ""))
+            case QuestionAsked(matching=Matching() as matching):
+                _progress(f"\n{event.text}\n{matching.describe()}\n{_HOW_TO_MATCH}")
             case QuestionAsked():
-                _progress(f"\n{with_steps(event.text, event.plan)}")
+                _progress(f"\n{with_steps(event.text, event.plan or event.choices)}")
+            case RowsCounting() if (event.at - self._counted_at).total_seconds() >= _SECONDS_BETWEEN_COUNTS:
+                self._counted_at = event.at
+                self._in_turn(event.counts.describe())
             case ApprovalAsked():
                 _progress(f"\n{describe_approval(event)}")
             case ApprovalAnswered(decision=decision):

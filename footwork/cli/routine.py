@@ -50,6 +50,16 @@ def run(
     pairs: Annotated[
         list[str] | None, typer.Option("--set", metavar="INPUT=VALUE", help="A value; give one for each input.")
     ] = None,
+    rows: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Do it for every row of a CSV or Excel file.")
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="INPUT=COLUMN", help="With --rows: a column of another name."),
+    ] = None,
+    answers: Annotated[
+        list[str] | None, typer.Option("--choose", metavar="TOPIC=CHOICE", help="With --rows: answer a question ahead.")
+    ] = None,
     yes: Yes = False,
     headed: Headed = False,
     as_json: AsJson = False,
@@ -58,7 +68,21 @@ def run(
     from footwork.cli.run import carry_out
 
     show_window(headed)
-    raise typer.Exit(carry_out(lambda _: _once(name, pairs or []), as_json=as_json, yes=yes))
+    if rows is None and (columns or answers):
+        raise typer.BadParameter("--column and --choose go with --rows.")
+
+    def order(_: Settings) -> "Order":
+        return _every_row(name, rows, pairs or [], columns or [], answers or []) if rows else _once(name, pairs or [])
+
+    raise typer.Exit(carry_out(order, as_json=as_json, yes=yes))
+
+
+def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], answers: list[str]) -> "Order":
+    from footwork.cli.run import Order
+    from footwork.runs.rows.starting import begin_rows
+
+    routine = _library().load(name)
+    return Order(lambda chat: begin_rows(chat, routine, sheet, pairs, columns, answers), thinks=False)
 
 
 def _once(name: str, pairs: list[str]) -> "Order":

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter, field_validator
 
+from footwork.core.row_cards import Matching, RowCounts
 from footwork.core.traces import Trace
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
@@ -167,6 +168,9 @@ class QuestionAsked(BaseEvent):
     """The steps, when the question is whether to go ahead with them."""
     go_on: str = ""
     """The label of a button for having nothing to add, when the question allows that."""
+    choices: list[str] = []
+    """The labels of buttons, each of which answers with its words."""
+    matching: Matching | None = None
 
 
 class PlanUpdated(BaseEvent):
@@ -233,6 +237,8 @@ class SendBegun(BaseEvent):
     """A routine is about to do a step that may commit something."""
 
     type: Literal["send_begun"] = "send_begun"
+    called_off: bool = False
+    """It ended with nothing sent after all."""
 
 
 class RepairOffered(BaseEvent):
@@ -250,6 +256,19 @@ class Announced(BaseEvent):
 
     type: Literal["announced"] = "announced"
     text: str
+
+
+class RowsCounting(BaseEvent):
+    stored: ClassVar[bool] = False
+    type: Literal["rows_counting"] = "rows_counting"
+    counts: RowCounts
+
+
+class RowsCounted(BaseEvent):
+    """How far a batch had come when its run ended."""
+
+    type: Literal["rows_counted"] = "rows_counted"
+    counts: RowCounts
 
 
 class ModelCalled(BaseEvent):
@@ -307,6 +326,8 @@ class RunEnded(BaseEvent):
     unseen_links: list[str] = []
     """The addresses in the answer that no page, file or message had shown."""
     replies: list[SiteReply] = []
+    outputs: dict[str, str] = {}
+    """What a routine read, by name."""
     totals: Totals = Totals()
     needs_model: bool = False
     """Choosing a model or a key is the way on."""
@@ -334,6 +355,8 @@ Event = Annotated[
     | SendBegun
     | RepairOffered
     | Announced
+    | RowsCounting
+    | RowsCounted
     | ModelCalled
     | RunEnded,
     Field(discriminator="type"),

@@ -32,6 +32,8 @@ from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
+from footwork.runs.routine_keeping import library_of
+from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
 from footwork.runs.teamwork import Teamwork
@@ -126,9 +128,16 @@ class Chat:
             self.approvals.decline_all()
             self.hand_back()
             self._deliver(message)
-            if not self.run:
+            if not self.run and (job := self._job_meant_by(message)):
+                self._start(job=job)
+            elif not self.run:
                 tours = TOURS if self.team == DEFAULT_TEAM else ()
                 self._start(next((tour for tour in tours if tour.request == text.strip()), None))
+
+    def _job_meant_by(self, message: PersonSaid) -> Job | None:
+        if not message.files or self._services.casting.choices():
+            return None
+        return rows_job_for(message, self.history(), library_of(self._services.settings))
 
     def begin(self, job: Job) -> None:
         if self.run:
@@ -238,3 +247,5 @@ class Chat:
         if run and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.
             self._start()
+        elif run and run.then:
+            self._start(job=run.then)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 
 from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
+from footwork.core.row_cards import Matching
 from footwork.runs.control import Control
 
 
@@ -29,14 +30,26 @@ class Inbox:
         self._waiting.append(message)
         self._arrived.set()
 
-    async def ask(self, question: str, plan: Sequence[str] = (), go_on: str = "") -> None:
+    async def ask(
+        self,
+        question: str,
+        plan: Sequence[str] = (),
+        go_on: str = "",
+        *,
+        choices: Sequence[str] = (),
+        matching: Matching | None = None,
+    ) -> None:
         if self._waiting:
             # They spoke first. The team hears that, and asks again if it still must.
             return
         self.asking, self.may_go_on = True, bool(go_on)
         try:
-            need = None if plan or go_on else self._page_need()
-            self._journal.emit(QuestionAsked(text=question, plan=list(plan), need=need, go_on=go_on))
+            need = None if plan or go_on or choices or matching else self._page_need()
+            self._journal.emit(
+                QuestionAsked(
+                    text=question, plan=list(plan), need=need, go_on=go_on, choices=list(choices), matching=matching
+                )
+            )
             await self.until_spoken()
         finally:
             self.asking = self.may_go_on = False

@@ -10,7 +10,7 @@ from footwork.actions.signing_in import page_need
 from footwork.browser.parting import let_page_save
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.core.events import RunEnded, RunStarted, SiteReply, Source, Status
+from footwork.core.events import Job, RunEnded, RunStarted, SiteReply, Source, Status
 from footwork.core.logs import log_path
 from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
@@ -28,6 +28,9 @@ class Result:
     sources: list[Source] = field(default_factory=list)
     unseen_links: list[str] = field(default_factory=list)
     replies: list[SiteReply] = field(default_factory=list)
+    outputs: dict[str, str] = field(default_factory=dict)
+    then: Job | None = None
+    """What the chat is to do next."""
 
 
 class Work(Protocol):
@@ -63,6 +66,7 @@ class Run:
         self.work = work
         self.journal = RunJournal(log)
         self.inbox = Inbox(self.journal, control, lambda: page_need(browser), present=services.attended)
+        self.then: Job | None = None
         self._on_end = on_end
         self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
@@ -106,5 +110,7 @@ class Run:
             )
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
         ended.sources, ended.unseen_links, ended.replies = result.sources, result.unseen_links, result.replies
+        ended.outputs = result.outputs
+        self.then = result.then
         self._on_end(ended)
         return ended

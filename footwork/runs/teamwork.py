@@ -1,9 +1,12 @@
 """A run in which a team of agents does what the person asked."""
 
+from datetime import datetime
+
 from footwork.actions.gate import Gate
 from footwork.core.events import Event, PersonSaid, RunEnded, RunStarted
 from footwork.evidence.record import Evidence
 from footwork.models.tours import Tour
+from footwork.runs.rows.order import RowsOrder
 from footwork.runs.run import Result, Run
 from footwork.runs.schedules.from_chat import Scheduling
 from footwork.sandbox.sandbox import Sandbox
@@ -37,6 +40,7 @@ class Teamwork:
         self._team = team
         self._tour = tour
         self._memory = Memory()
+        self._read_since: datetime | None = None
 
     def prepare(self, run: Run) -> None:
         history = run.services.store.events(run.log.chat_id)
@@ -65,7 +69,7 @@ class Teamwork:
     async def do(self, run: Run) -> Result:
         services, browser, chat_id = run.services, run.browser, run.log.chat_id
         settings, workspace = services.settings, run.log.files.workspace
-        evidence = Evidence(run.log.files.evidence)
+        evidence = Evidence(run.log.files.evidence, since=self._read_since)
         teams = Catalog(settings.home)
         # A script knows only the team that it was written for.
         team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
@@ -93,9 +97,12 @@ class Teamwork:
                 memory=self._memory,
                 save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
                 progress=Progress(planning=self._planning and not never_asks),
+                may_start_rows=run.inbox.present and not services.runs_once,
                 scheduling=Scheduling(run, self._team) if self._may_schedule else None,
             )
             ending = await play(team, stage, models)
+        if rows := stage.progress.rows:
+            return Result("done", ending.content, then=RowsOrder(file=rows[0], routine=rows[1]).as_job())
         return Result(
             ending.status, ending.content, stage.progress.sources, stage.progress.unseen_links, evidence.replies
         )

@@ -8,10 +8,12 @@ from sqlalchemy import ColumnElement, delete, exists, insert, select, tuple_, up
 
 from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
 from footwork.core.wording import shorten
+from footwork.store.batches import Batches
 from footwork.store.database import open_database
 from footwork.store.files import ChatFiles
 from footwork.store.memories import Memories
 from footwork.store.presence import Presence
+from footwork.store.schedules import ScheduleRows
 from footwork.store.tables import chats, events, runs
 
 _LONGEST_TITLE = 100
@@ -31,6 +33,7 @@ class Store:
         self._presence = Presence(home)
         self.process = self._presence.id
         self.is_alive = self._presence.is_alive
+        self.batches = Batches(self._engine, self.process, self.is_alive)
 
     def close(self) -> None:
         self._presence.close()
@@ -42,6 +45,9 @@ class Store:
     def memories(self, owner: str = "") -> Memories:
         """The default owner is the person who started Footwork."""
         return Memories(self._engine, owner)
+
+    def schedules(self, owner: str = "") -> ScheduleRows:
+        return ScheduleRows(self._engine, owner)
 
     def ensure_chat(self, chat_id: str, title: str) -> None:
         if self.chat(chat_id) is None:
@@ -82,9 +88,9 @@ class Store:
             connection.execute(
                 insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=_words(event))
             )
+            if isinstance(event, PersonSaid | RunStarted):
+                connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
             match event:
-                case PersonSaid():
-                    connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
                 case RunStarted():
                     connection.execute(insert(runs).values(id=event.run, chat_id=chat_id, process=self._presence.id))
                 case RunEnded():
@@ -94,11 +100,6 @@ class Store:
         query = select(events.c.data).where(events.c.chat_id == chat_id).order_by(events.c.position)
         with self._engine.connect() as connection:
             return [EVENT.validate_json(data) for data in connection.scalars(query)]
-
-    def chat_of(self, run: str) -> str | None:
-        with self._engine.connect() as connection:
-            chat_id: str | None = connection.scalar(select(runs.c.chat_id).where(runs.c.id == run))
-        return chat_id
 
     def chat_of(self, run_id: str) -> str | None:
         with self._engine.connect() as connection:
@@ -120,6 +121,12 @@ class Store:
     def save_memory(self, chat_id: str, memory: str) -> None:
         with self._engine.begin() as connection:
             connection.execute(update(chats).where(chats.c.id == chat_id).values(memory=memory))
+
+    def is_busy(self, chat_id: str) -> bool:
+        """Whether any process has a run under way in it."""
+        query = select(runs.c.process).where(runs.c.chat_id == chat_id, runs.c.status.is_(None))
+        with self._engine.connect() as connection:
+            return any(map(self._presence.is_alive, connection.scalars(query).all()))
 
     def abandoned_runs(self) -> list[tuple[str, str]]:
         """The chat and id of each run whose process died before it ended."""

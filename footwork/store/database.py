@@ -1,6 +1,8 @@
 """Opening the database and bringing its schema up to date."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from alembic import command
@@ -35,6 +37,19 @@ def open_database(home: Path) -> Engine:
             f"Footwork cannot open {path} ({cause}); restore it from a backup, or set FOOTWORK_HOME to another folder."
         ) from error
     return engine
+
+
+@contextmanager
+def surviving_power_cuts(engine: Engine) -> Iterator[Connection]:
+    """A transaction that is on the disk when it ends. Others outlive only a crash of Footwork, which is quicker."""
+    with engine.connect() as connection:
+        driver = connection.connection.cursor()
+        driver.execute("PRAGMA synchronous=FULL")
+        try:
+            with connection.begin():
+                yield connection
+        finally:
+            driver.execute("PRAGMA synchronous=NORMAL")
 
 
 def _prepare(connection: sqlite3.Connection, _: object) -> None:

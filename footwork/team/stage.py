@@ -54,6 +54,8 @@ class Progress:
     quotes_sent_back: bool = False
     sources: list[Source] = field(default_factory=list)
     unseen_links: list[str] = field(default_factory=list)
+    rows: tuple[str, str] | None = None
+    """The table, and the routine if one is named, that the work is handed over to."""
 
 
 @dataclass
@@ -73,6 +75,7 @@ class Stage:
     save_memory: Callable[[], None]
     progress: Progress
     scheduling: Scheduling | None = None
+    may_start_rows: bool = False
     outer: "Stage | None" = None
     inside: str | None = None
     """For a nested team, the id of the turn that it is taking."""

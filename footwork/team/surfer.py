@@ -11,7 +11,9 @@ from footwork.core.tools import ToolCall, ToolSpec
 from footwork.policy.repetition import RepetitionWatch
 from footwork.team.briefing import as_own_history, describe_page, disarm, present_moment
 from footwork.team.errands import Sender, SideBySide
-from footwork.team.messages import KeepGoing, Question
+from footwork.team.every_row import EVERY_ROW, every_row_tools, hand_over_rows
+from footwork.team.memory import PERSON
+from footwork.team.messages import Ending, KeepGoing, Question
 from footwork.team.stage import Stage
 from footwork.team.worker import Worker
 
@@ -46,6 +48,8 @@ class Surfer(Worker):
             # Refs differ each time a page loads, so they would hide a circle.
             if message := await self._act(reply, watch, _REF.sub("", view.text) if view else ""):
                 return message
+            if stage.progress.rows:
+                return Ending(source=self.name, status="done", content="I will do that for every row.")
             if self._others_have_reported and not stage.human.has_spoken():
                 return TextMessage(source=self.name, content="The surfers that I sent have reported.")
         return KeepGoing(source=self.name)
@@ -55,13 +59,28 @@ class Surfer(Worker):
         return not self._spec.sees
 
     def _built_in_tools(self) -> list[ToolSpec]:
-        return [*self._stage.gate.tools, SideBySide.spec(_SIDE_BY_SIDE), *super()._built_in_tools()]
+        return [
+            *self._stage.gate.tools,
+            SideBySide.spec(_SIDE_BY_SIDE),
+            *self._scheduling(),
+            *every_row_tools(self._stage),
+            *super()._built_in_tools(),
+        ]
+
+    def _scheduling(self) -> list[ToolSpec]:
+        asked = (said.text for said in self._seen.said() if said.source == PERSON)
+        return self._stage.scheduling.specs(asked) if self._stage.scheduling else []
 
     def _at_work(self, call: ToolCall) -> AbstractAsyncContextManager[None]:
         # Those who are sent let go between their actions, so that the person can still take over.
         return nullcontext() if call.name == _SIDE_BY_SIDE else super()._at_work(call)
 
     async def _perform_built_in(self, call: ToolCall) -> Outcome:
+        if self._stage.scheduling and call.name in (tool.name for tool in self._scheduling()):
+            return await self._stage.scheduling.perform(call)
+        if call.name == EVERY_ROW and every_row_tools(self._stage):
+            hand_over_rows(self._stage, call.arguments)
+            return Outcome("", "Handed over.", ends_batch=True)
         if call.name != _SIDE_BY_SIDE:
             return await self._stage.gate.perform(call)
         sending = SideBySide.parse(call.arguments)

@@ -1,0 +1,40 @@
+"""Starting a batch from the Routines dialog."""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from footwork.chat.routines import free_chat
+from footwork.core.errors import FootworkError
+from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
+from footwork.runs.chats import Chats
+from footwork.runs.routine_keeping import library_of
+from footwork.runs.rows.starting import begin_rows
+from footwork.store.workspace import Workspace
+
+
+def rows_routes(chats: Chats) -> list[Route]:
+    async def start(request: Request) -> Response:
+        asked, content = request.query_params, bytearray()
+        async for piece in request.stream():
+            # Enough to tell that it is too large.
+            content += piece if len(content) <= LARGEST_SHEET else b""
+        try:
+            routine = await asyncio.to_thread(library_of(chats.settings).load, asked.get("routine", ""))
+            with TemporaryDirectory() as folder:
+                sheet = Workspace(Path(folder)).reserve(asked.get("name", ""))
+                await asyncio.to_thread(sheet.write_bytes, content)
+                # So that a file that cannot be used is refused where another can be chosen.
+                await asyncio.to_thread(open_tables, sheet)
+                chat = free_chat(chats, asked.get("chat"))
+                await begin_rows(chat, routine, sheet)
+        except FootworkError as error:
+            return JSONResponse({"error": str(error)}, 400)
+        await chats.release_idle_pages()
+        return JSONResponse({"chat": chat.log.chat_id})
+
+    return [Route("/footwork/rows/start", start, methods=["POST"])]

@@ -1,0 +1,1 @@
+"""Doing a routine for every row of a sheet."""

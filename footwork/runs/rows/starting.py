@@ -1,0 +1,42 @@
+"""Starting a batch in a chat."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from footwork.actions.previews import check_size
+from footwork.core.errors import FootworkError
+from footwork.routines.routine import Routine
+from footwork.routines.rows.matching import named
+from footwork.routines.rows.opening import check_sheet
+from footwork.runs.chat import Attachment, Chat
+from footwork.runs.routine_starting import given_values
+from footwork.runs.rows.order import RowsOrder
+
+
+async def begin_rows(
+    chat: Chat,
+    routine: Routine,
+    sheet: Path,
+    values: Sequence[str] = (),
+    columns: Sequence[str] = (),
+    answers: Sequence[str] = (),
+) -> None:
+    """The last three are as a command gives them, such as Plan=Team."""
+    check_sheet(sheet)
+    if odd := [each for each in answers if "=" not in each]:
+        raise FootworkError(f"{odd[0]!r} makes no choice; write TOPIC=CHOICE.")
+    fixed = {named(name, [*routine.examples], "input"): each for name, each in given_values(routine, values).items()}
+    for name in (each.name for each in routine.inputs if each.kind == "file" and fixed.get(each.name)):
+        path = Path(fixed[name])
+        check_size(path.name, path)
+        fixed[name] = await asyncio.to_thread(chat.attach, Attachment(path.name, path))
+    order = RowsOrder(
+        file=await asyncio.to_thread(chat.attach, Attachment(sheet.name, sheet)),
+        routine=routine.name,
+        fixed=fixed,
+        columns=given_values(routine, columns),
+        answers=dict(each.split("=", 1) for each in answers),
+    )
+    await chat.logins.refresh()
+    chat.begin(order.as_job())

@@ -1,0 +1,131 @@
+"""Batches and their rows. Each change of a row is one statement, so two processes cannot both win it."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Engine, exists, insert, select, update
+
+from footwork.core.errors import FootworkError
+from footwork.store.database import surviving_power_cuts
+from footwork.store.tables import batch_rows, batches
+
+RowStatus = Literal["waiting", "working", "sending", "done", "failed", "unknown", "skipped"]
+CUT_OFF = "It was cut off while being sent. Look on the site to see whether it arrived; it will not be sent again."
+_MAY_HAVE_ARRIVED = ("done", "unknown")
+_UNDER_WAY = ("working", "sending")
+_rows, _twins = batch_rows.c, batch_rows.alias("twins")
+
+
+@dataclass
+class BatchRow:
+    number: int
+    """As the spreadsheet numbers it."""
+    status: RowStatus = "waiting"
+    problem: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)
+    outputs: dict[str, str] = field(default_factory=dict)
+    fingerprint: str = ""
+    """The same for a row of another batch that would send the same. Empty once there is nothing to repeat."""
+
+
+class Batches:
+    def __init__(self, engine: Engine, process: str, is_alive: Callable[[str], bool]) -> None:
+        self._engine, self._process, self._is_alive = engine, process, is_alive
+
+    def create(self, batch: str, chat_id: str, fingerprint: str, plan: str, rows: Sequence[BatchRow]) -> None:
+        fields = {"chat_id": chat_id, "fingerprint": fingerprint, "plan": plan, "created_at": datetime.now(UTC)}
+        with self._engine.begin() as connection:
+            connection.execute(insert(batches).values(id=batch, **fields))
+            connection.execute(insert(batch_rows), [{"batch_id": batch, **_stored(row)} for row in rows])
+
+    def plan(self, batch: str) -> str | None:
+        return next((row.plan for row in self._read(select(batches.c.plan).where(batches.c.id == batch))), None)
+
+    def save_plan(self, batch: str, plan: str) -> None:
+        self._change(update(batches).where(batches.c.id == batch).values(plan=plan))
+
+    def unfinished(self, fingerprint: str) -> str | None:
+        has_work = exists().where(_rows.batch_id == batches.c.id, _rows.status.in_(("waiting", *_UNDER_WAY)))
+        query = select(batches.c.id).where(batches.c.fingerprint == fingerprint, has_work)
+        return next((row.id for row in self._read(query.order_by(batches.c.created_at.desc()))), None)
+
+    def rows(self, batch: str) -> list[BatchRow]:
+        return self._find(_rows.batch_id == batch)
+
+    def row(self, batch: str, number: int) -> BatchRow:
+        return self._find(_rows.batch_id == batch, _rows.number == number)[0]
+
+    def sent_before(self, fingerprints: Sequence[str]) -> dict[str, BatchRow]:
+        found = self._find(_rows.fingerprint.in_(fingerprints), _rows.status.in_(_MAY_HAVE_ARRIVED))
+        return {row.fingerprint: row for row in found}
+
+    def forget(self, fingerprints: Sequence[str]) -> None:
+        """So that the same rows can be sent again."""
+        sent = _rows.fingerprint.in_(fingerprints), _rows.status.in_(_MAY_HAVE_ARRIVED)
+        self._change(update(batch_rows).where(*sent).values(fingerprint=""))
+
+    @contextmanager
+    def holding(self, batch: str) -> Iterator[None]:
+        self.tidy_after_the_dead()
+        free = batches.c.id == batch, batches.c.process.is_(None)
+        if not self._change(update(batches).where(*free).values(process=self._process)):
+            raise FootworkError("Another chat or command is working on these rows; wait for it, or stop it first.")
+        try:
+            yield
+        finally:
+            self._release(batch, self._process)
+
+    def tidy_after_the_dead(self) -> None:
+        for batch in self._read(select(batches.c.id, batches.c.process).where(batches.c.process.is_not(None))):
+            if not self._is_alive(batch.process):
+                self._release(batch.id, batch.process)
+
+    def take(self, batch: str, number: int) -> bool:
+        """False if another batch has sent the same row, or is at work on it."""
+        same = _twins.c.fingerprint == _rows.fingerprint, _twins.c.status.in_((*_MAY_HAVE_ARRIVED, *_UNDER_WAY))
+        return self._change(_move(batch, number, "waiting", "working").where(~exists().where(*same)))
+
+    def mark_sending(self, batch: str, number: int) -> None:
+        with surviving_power_cuts(self._engine) as connection:
+            connection.execute(_move(batch, number, "working", "sending"))
+
+    def mark_unsent(self, batch: str, number: int) -> None:
+        self._change(_move(batch, number, "sending", "working"))
+
+    def settle(self, batch: str, row: BatchRow) -> None:
+        self._change(update(batch_rows).where(_rows.batch_id == batch, _rows.number == row.number).values(_stored(row)))
+
+    def _release(self, batch: str, process: str) -> None:
+        with self._engine.begin() as connection:
+            held = batches.c.id == batch, batches.c.process == process
+            if connection.execute(update(batches).where(*held).values(process=None)).rowcount:
+                own = update(batch_rows).where(_rows.batch_id == batch)
+                connection.execute(own.where(_rows.status == "working").values(status="waiting"))
+                connection.execute(own.where(_rows.status == "sending").values(status="unknown", problem=CUT_OFF))
+
+    def _find(self, *conditions: ColumnElement[bool]) -> list[BatchRow]:
+        return [
+            BatchRow(row.number, row.status, row.problem, *map(json.loads, (row.inputs, row.outputs)), row.fingerprint)
+            for row in self._read(select(batch_rows).where(*conditions).order_by(_rows.number))
+        ]
+
+    def _read(self, query: Any) -> Sequence[Any]:
+        with self._engine.connect() as connection:
+            return connection.execute(query).all()
+
+    def _change(self, statement: Any) -> bool:
+        with self._engine.begin() as connection:
+            return bool(connection.execute(statement).rowcount)
+
+
+def _move(batch: str, number: int, before: RowStatus, after: RowStatus) -> Any:
+    this = _rows.batch_id == batch, _rows.number == number, _rows.status == before
+    return update(batch_rows).where(*this).values(status=after)
+
+
+def _stored(row: BatchRow) -> dict[str, object]:
+    return vars(row) | {"inputs": json.dumps(row.inputs), "outputs": json.dumps(row.outputs)}
