@@ -23,6 +23,14 @@ def as_plain_text(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\1", " ".join(text.replace("\u200b", "").split()))
 
 
+def as_plain_lines(text: str) -> str:
+    """Its lines and its list keep their shape, and nothing else in it is Markdown."""
+    lines = (
+        f"- {as_plain_text(line[2:])}" if line.startswith("- ") else as_plain_text(line) for line in text.split("\n")
+    )
+    return "\n".join(lines)
+
+
 def as_message(text: str) -> str:
     """An image becomes a link, because merely fetching one can carry data away. The page's policy also forbids it."""
     # Chainlit draws a zero-width space as a blinking cursor.

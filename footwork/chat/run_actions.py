@@ -7,13 +7,15 @@ from footwork.core.events import ActionDone, Event, RepairOffered, RunEnded, Run
 class RunActions:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._is_job = self._used_browser = False
+        self.job = ""
+        """The kind of the latest run's job, if it had one."""
+        self._used_browser = False
         self._repair: RepairOffered | None = None
 
     def hear(self, event: Event) -> None:
         match event:
             case RunStarted():
-                self._is_job = event.job is not None
+                self.job = event.job.kind if event.job else ""
                 self._used_browser &= event.continued
             case RepairOffered():
                 self._repair = event
@@ -23,7 +25,7 @@ class RunActions:
     def offer(self, ended: RunEnded) -> None:
         if self._repair and self._repair.run == ended.run:
             self._sheet.card(ended.id, "Repair", **self._repair.model_dump(include={"run", "routine", "changes"}))
-        can_be_routine = ended.status == "done" and self._used_browser and not self._is_job
+        can_be_routine = ended.status == "done" and self._used_browser and not self.job
         if ended.status == "done" or ended.totals.steps:
             self._sheet.card(
                 ended.id, "RunActions", chat=self._sheet.chat_id, run=ended.run, canBeRoutine=can_be_routine

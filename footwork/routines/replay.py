@@ -1,6 +1,7 @@
 """Doing a routine again, with no model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -47,12 +48,14 @@ class Replayer:
         *,
         repair: Repair | None = None,
         quiet: bool = False,
+        turn: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
     ) -> None:
-        """When `quiet`, no step leaves an event or a picture."""
+        """When `quiet`, no step leaves an event or a picture. Each step is done inside a `turn` with the browser."""
         self.hands = Hands(session, workspace, journal, settings, quiet=quiet)
         self._session = session
         self._journal = journal
         self._repair = repair
+        self._turn = turn
 
     async def replay(
         self,
@@ -89,7 +92,8 @@ class Replayer:
         problem = ""
         for place, step in enumerate(routine.steps):
             try:
-                steps[place] = await stepper.do(step, routine.steps[place + 1 :])
+                async with self._turn():
+                    steps[place] = await stepper.do(step, routine.steps[place + 1 :])
             except (StepError, FootworkError) as error:
                 problem = f"Step {place + 1} ({step.describe(values)}) did not work. {error}"
                 status = "declined" if isinstance(error, DeclinedStepError) else "failed"

@@ -22,6 +22,7 @@ from footwork.store.chats import Store
 _RUNS_LISTED = 10
 _WORDS_IN_A_NAME = 6
 _LONGEST_SUGGESTION = 50
+_NO_LAST_WORDS = ("a", "an", "and", "at", "for", "from", "in", "is", "next", "of", "on", "that", "the", "to", "with")
 _LONGEST_FILE = 500_000
 
 
@@ -52,10 +53,10 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
     asked = [event.text for event in history[:start] if isinstance(event, PersonSaid) and not event.pressed]
     request = re.sub(r"^Tour:|\S*(://|@)\S*", " ", asked[-1] if asked else "").strip()
     words = re.findall(r"\w+(?:['’-]\w+)*", re.split(r"[,.:;!?]\s|\n", request)[0])[:_WORDS_IN_A_NAME]
-    # A name should not end in "for" or "at".
-    while len(words) > 1 and re.fullmatch("a|an|and|at|for|from|in|is|next|of|on|that|the|to|with", words[-1]):
+    while words and words[-1] in _NO_LAST_WORDS:
         words.pop()
-    wanted = " ".join(words)[:_LONGEST_SUGGESTION].strip() or "My routine"
+    # One word says little, and may be one that Windows forbids as a file's name.
+    wanted = " ".join(words)[:_LONGEST_SUGGESTION].strip() if len(words) > 1 else "My routine"
     wanted = wanted[0].upper() + wanted[1:]
     name, number = wanted, 1
     while library.path(name).exists():

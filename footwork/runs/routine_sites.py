@@ -1,9 +1,8 @@
-"""The sites of a routine: the person names them by running it, and the practice site moves from port to port."""
+"""Routines on the practice site, which moves from port to port."""
 
 import re
 from typing import TYPE_CHECKING
 
-from footwork.core.events import SiteOpenedByPerson
 from footwork.routines.routine import Routine
 
 if TYPE_CHECKING:
@@ -18,10 +17,7 @@ def moved(routine: Routine, site: str, to: str) -> Routine:
 
 
 def make_ready(run: "Run", routine: Routine) -> Routine:
-    """The routine to replay in this run. A site that an input or a page chooses still counts as not named."""
-    for site in routine.sites:
-        if site != PRACTICE_SITE:
-            run.journal.emit(SiteOpenedByPerson(origin=site))
+    """The routine to replay in this run."""
     if PRACTICE_SITE not in routine.sites:
         return routine
     practice = run.services.casting.practice.start()

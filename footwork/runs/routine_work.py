@@ -1,14 +1,13 @@
 """A run that replays a routine once."""
 
-from footwork.core.events import Event, Job, RunStarted, SendBegun, TurnStarted
+from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, TurnStarted
+from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
 from footwork.runs.routine_keeping import library_of
 from footwork.runs.routine_repair import offer_repair, repairer
 from footwork.runs.routine_sites import make_ready
 from footwork.runs.run import Result, Run
-
-__all__ = ["RoutineWork", "make_ready", "offer_repair", "repairer"]
 
 _AGAIN = (
     "The last try may already have sent this to the site, and going on does the whole routine again. "
@@ -18,8 +17,9 @@ _AGAIN = (
 
 def may_have_sent(history: list[Event]) -> bool:
     """Whether the last run, or one that it continued, came as far as sending."""
+    called_off = {event.run for event in history if isinstance(event, SendBegun) and event.called_off}
     for event in reversed(history):
-        if isinstance(event, SendBegun):
+        if isinstance(event, SendBegun) and event.run not in called_off:
             return True
         if isinstance(event, RunStarted) and not event.continued:
             break
@@ -29,7 +29,9 @@ def may_have_sent(history: list[Event]) -> bool:
 class RoutineWork:
     can_be_steered = False
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, permit: Permit | None = None) -> None:
+        self.permit = permit
+        """Afterwards, with whatever more this run was allowed to send."""
         inputs = job.given["inputs"]
         assert isinstance(inputs, dict)
         self._name = str(job.given["routine"])
@@ -49,11 +51,15 @@ class RoutineWork:
             run.journal.emit(SendBegun())
 
         run.journal.emit(TurnStarted(agent="routine", title=kept.name))
-        replayer = Replayer(run.browser, run.log.files.workspace, run.journal, settings, repair=repairer(run))
-        replayed = await replayer.replay(make_ready(run, kept), values, before_write=before_write)
-        if replayed.mended and replayed.status == "done":
+        parts = (run.browser, run.log.files.workspace, run.journal, settings)
+        replayer = Replayer(*parts, repair=repairer(run), turn=run.inbox.team_at_work)
+        replayed = await replayer.replay(make_ready(run, kept), values, before_write=before_write, permit=self.permit)
+        self.permit = replayed.permit
+        if not replayed.sent and replayed.status != "unknown":
+            run.journal.emit(SendBegun(called_off=True))
+        if replayed.mended:
             offer_repair(run, kept, replayed.mended)
-        return _result(kept, replayed)
+        return _result(kept, replayed, run.log.secrets.hide_in_address(run.browser.url or ""))
 
 
 async def _ask_to_repeat(run: Run) -> Result | None:
@@ -66,8 +72,11 @@ async def _ask_to_repeat(run: Run) -> Result | None:
     return Result("stopped", "I did not do it again, because the answer was not yes.")
 
 
-def _result(routine: Routine, replayed: Replayed) -> Result:
+def _result(routine: Routine, replayed: Replayed, page: str) -> Result:
     if replayed.status != "done":
         return Result("stopped" if replayed.status == "declined" else "failed", replayed.problem)
     outputs = "".join(f"\n- {name}: {value}" for name, value in replayed.outputs.items())
-    return Result("done", f"{routine.name} is done." + (f"\n{outputs}" if outputs else ""))
+    writes = [step.describe() for step in routine.steps if step.writes]
+    replies = [SiteReply(url=page, action=each[0].upper() + each[1:], text=replayed.reply) for each in writes[-1:]]
+    answer = f"{routine.name} is done." + (f"\n{outputs}" if outputs else "")
+    return Result("done", answer, replies=replies if replayed.reply else [], outputs=replayed.outputs)
