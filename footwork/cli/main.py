@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import memory, routine
+from footwork.cli import memory, routine, schedule
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
 from footwork.core.errors import FootworkError
@@ -16,6 +16,7 @@ from footwork.core.settings import Settings, load_settings
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(memory.app, name="memory")
 app.add_typer(routine.app, name="routine")
+app.add_typer(schedule.app, name="schedule")
 
 
 @app.callback(invoke_without_command=True)

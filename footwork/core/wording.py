@@ -51,6 +51,8 @@ def approval_question(request: ApprovalAsked) -> str:
         "network": f"Let the code connect to {site}? It could send that site the files of this chat.",
         "host_code": "Run this code on your computer? It is not in a sandbox, and can do all that you can.",
         "remember": "Forget this?" if request.action == "Forget" else "Remember this for later chats?",
+        "schedule": "Schedule this? It runs while Footwork is open, and reports in a chat of its own.",
+        "standing": "Send this form in every run of the schedule, without asking? Anything else is still asked about.",
     }[request.kind]
 
 

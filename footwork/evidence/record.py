@@ -67,7 +67,9 @@ _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="e
 class Evidence:
     """One for each run, shared by its surfers. Its methods block."""
 
-    def __init__(self, folder: Path, most_bytes: int = MOST_BYTES) -> None:
+    def __init__(self, folder: Path, most_bytes: int = MOST_BYTES, *, since: datetime | None = None) -> None:
+        """What was read before `since` is out of date, and backs no quote."""
+        self._since = since
         self.replies: list[SiteReply] = []
         """To this run's writes."""
         self._folder = folder
@@ -86,7 +88,7 @@ class Evidence:
             for line in (self._folder / _LOG).read_bytes().split(b"\n"):
                 with suppress(ValidationError):
                     entries.append(_ENTRY.validate_json(line))
-        return entries
+        return [each for each in entries if not (self._since and isinstance(each, Reading) and each.at < self._since)]
 
     def keep(self, content: bytes | str) -> str:
         content = content[:LONGEST_TEXT].encode(errors="replace") if isinstance(content, str) else content

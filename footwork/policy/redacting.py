@@ -11,7 +11,7 @@ from footwork.policy.secrets import Secrets
 
 # With no brackets, which would end a Markdown link.
 HIDDEN = "HIDDEN"
-_CREDENTIALS = re.compile(r"(?<=://)[^\s/?#]+@")
+_CREDENTIALS = re.compile(r"(?<=://)[^\s/?#]+@|(?<![\w.%+-])(?!mailto:)[\w.%+-]+:[^\s/?#@]+@(?=[\w.-]+(?::\d+)?/)")
 _PARAMETER = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,60})=([^\s&#;'\"<>)\]`]*[^\s&#;'\"<>)\]`.,])")
 _SEGMENT = re.compile(r"(?<=/)[\w~=-]{20,}", re.ASCII)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)

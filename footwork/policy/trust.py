@@ -28,6 +28,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SCHEME_START = re.compile(r"(?<=[^\x00-\x7f])(?=https?://)", re.IGNORECASE)
+_ASKED_EACH_TIME = ("remember", "host_code", "schedule", "standing")
 _USUAL_PORTS = {"http": (80, 443), "https": (443,), "": (80, 443)}
 
 
@@ -72,8 +73,8 @@ def typed_hosts(text: str) -> set[tuple[str, int]]:
 
 
 def _scope(kind: ApprovalKind, origin: str) -> str:
-    """What one "Allow for this task" covers. Each memory, and each block of code on the host, is asked about."""
-    return {"tool": origin, "remember": "", "host_code": ""}.get(kind, site_of(origin))
+    """What one "Allow for this task" covers."""
+    return "" if kind in _ASKED_EACH_TIME else origin if kind == "tool" else site_of(origin)
 
 
 class Trust:

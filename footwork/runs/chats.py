@@ -6,10 +6,12 @@ import contextlib
 from footwork.browser.pool import BrowserPool
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
+from footwork.policy.keys import hide_keys
 from footwork.runs.casting import Casting
 from footwork.runs.chat import Chat
 from footwork.runs.engine import Engine
 from footwork.runs.recovery import close_abandoned_runs
+from footwork.runs.schedules.book import ScheduleBook
 from footwork.runs.services import Services
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
@@ -30,6 +32,7 @@ class Chats:
         self.saved_logins = SavedLogins(settings.home)
         self.saved_logins.keep_out_of_logs()
         self.engine = Engine(settings.home, self.store, stays_up=not runs_once)
+        self.schedules = ScheduleBook(settings.home, self.store, self._without_secrets)
         self._services = Services(
             settings,
             self.store,
@@ -40,9 +43,13 @@ class Chats:
             runs_once,
             self.saved_logins,
             self.engine,
+            self.schedules,
         )
         self._open: dict[str, Chat] = {}
         close_abandoned_runs(self.store)
+
+    def _without_secrets(self, text: str) -> str:
+        return hide_keys(self.saved_logins.passwords.hide(text), self.casting.known_keys())
 
     def get(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
         """A chat is stored only once something is said in it."""

@@ -6,6 +6,7 @@ from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.runs.casting import Casting
 from footwork.runs.engine import Engine
+from footwork.runs.schedules.book import ScheduleBook
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
 
@@ -23,3 +24,4 @@ class Services:
     """The browser closes when the run ends."""
     logins: SavedLogins
     engine: Engine
+    schedules: ScheduleBook

@@ -1,6 +1,6 @@
 """Today's schema. Every change to it needs a migration."""
 
-from sqlalchemy import Column, DateTime, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import Boolean, Column, DateTime, ForeignKey, Integer, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -67,4 +67,28 @@ batch_rows = Table(
     Column("inputs", Text, nullable=False),
     Column("outputs", Text, nullable=False),
     Column("problem", Text, nullable=False),
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("chat_id", ForeignKey("chats.id", ondelete="SET NULL")),
+    Column("plan", Text, nullable=False),
+    Column("paused", Boolean, nullable=False),
+    Column("settled_at", DateTime(timezone=True), nullable=False),
+    Column("activity", String(20), nullable=False),
+    Column("news", Text, nullable=False),
+    Column("standing", Text),
+    sqlite_autoincrement=True,
+)
+
+schedule_results = Table(
+    "schedule_results",
+    metadata,
+    Column("schedule_id", ForeignKey("schedules.id", ondelete="CASCADE"), primary_key=True),
+    Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), nullable=False),
+    Column("answer", Text, nullable=False),
+    Column("at", DateTime(timezone=True), nullable=False),
 )

@@ -1,6 +1,7 @@
 import { Button } from "@/components/ui/button";
 
 const SUBJECTS = { write: "Site", address: "Site", share: "Site", network: "Site", tool: "Tool" };
+const LISTS = { remember: "The memory", schedule: "The schedule" };
 const ALLOWANCES = { site: "Allow on this site for this task", tool: "Allow this tool for this task" };
 
 // Any of the values may come from a page, so they are only ever drawn as text.
@@ -19,7 +20,7 @@ export default function Approval() {
         </dl>
       )}
       {props.values.length > 0 && (
-        <dl aria-label={props.kind === "remember" ? "The memory" : "What would be sent"} tabIndex={0}>
+        <dl aria-label={LISTS[props.kind] ?? "What would be sent"} tabIndex={0}>
           {props.values.map(({ label, value }, index) => (
             <div key={index}>
               <dt>{label}</dt>

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from footwork.core.errors import FootworkError
+from footwork.evidence.record import Evidence
 from footwork.policy.redacting import Redactor
 from footwork.policy.secrets import Secrets
 from footwork.runs.sharing import formats
-from footwork.runs.sharing.pictures import embed_pictures
+from footwork.runs.sharing.pictures import drop_revealing_pictures, embed_pictures
 from footwork.runs.sharing.story import Entry, Story
 from footwork.runs.sharing.telling import shorten_long_texts, tell
 from footwork.store.chats import Store
@@ -43,7 +44,8 @@ async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, mark
 
     def write() -> Shared:
         redact = _redactor(home, files.workspace.folder, cookies, logins.passwords)
-        story = tell(store.events(chat_id), run, redact.holds_secret)
+        story = tell(store.events(chat_id), run)
+        drop_revealing_pictures(story, Evidence(files.evidence), redact.holds_secret)
         _each_text(story, redact.learn)
         story = _each_text(story, redact)
         shorten_long_texts(story)

@@ -93,4 +93,6 @@ def _address(url: str) -> str:
 
 def _table(rows: list[list[str]]) -> str:
     lines = [" | ".join(map(_line, row)) for row in rows]
-    return "\n".join(f"| {line} |" for line in [lines[0], " | ".join("---" for _ in rows[0]), *lines[1:]]) if rows else ""
+    return (
+        "\n".join(f"| {line} |" for line in [lines[0], " | ".join("---" for _ in rows[0]), *lines[1:]]) if rows else ""
+    )

@@ -2,16 +2,30 @@
 
 import base64
 import io
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
+from footwork.evidence.record import Evidence, Reading
 from footwork.runs.sharing.story import Story
 
 _MOST_OF_A_KIND = 30
 _MOST_BYTES = 5_000_000
 _LARGEST = (1000, 2000)
+
+
+def drop_revealing_pictures(story: Story, evidence: Evidence, holds_secret: Callable[[str], bool]) -> None:
+    """Nothing can be hidden in a picture, so none is shown of a page whose text held a secret."""
+    read = {(each.url, each.text) for each in evidence.entries() if isinstance(each, Reading)}
+    revealing = {url for url, text in read if holds_secret(evidence.text(text))}
+    for entry in (*story.entries, *story.sources, *story.files):
+        texts = [entry.title, entry.text, entry.url, *(cell for row in entry.rows for cell in row)]
+        # An approval knows only its site.
+        is_there = any(url.startswith(entry.url) if entry.kind == "approval" else url == entry.url for url in revealing)
+        if entry.picture and (is_there or any(map(holds_secret, texts))):
+            entry.picture = None
 
 
 def embed_pictures(story: Story, folder: Path) -> int:
@@ -23,7 +37,7 @@ def embed_pictures(story: Story, folder: Path) -> int:
     approvals = [each for each in story.entries if each.kind == "approval"]
     steps = [each for each in story.entries if each.kind != "approval"]
     room, left_out = _MOST_BYTES, 0
-    for kind in (story.files, story.sources, story.replies, approvals, steps):
+    for kind in (story.files, story.sources, approvals, steps):
         pictured = [each for each in kind if each.picture]
         # Evenly spread, with the first and the last.
         chosen = {round(each * (len(pictured) - 1) / (_MOST_OF_A_KIND - 1)) for each in range(_MOST_OF_A_KIND)}

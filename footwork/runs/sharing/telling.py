@@ -1,11 +1,12 @@
 """From a chat's log to the story of one run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from footwork.core import events as e
 from footwork.core.errors import FootworkError
 from footwork.core.wording import approval_question, count, describe_code, describe_totals, readable_code, with_steps
+from footwork.evidence.links import mark_unseen
 from footwork.policy.card_values import MASK, is_secret_name
 from footwork.runs.sharing.story import Entry, Story
 
@@ -39,12 +40,13 @@ class _Chapter:
         return _said(said) if isinstance(said, e.PersonSaid) else ""
 
     def takes_up(self, before: "_Chapter") -> bool:
-        assert self.started and before.started and before.ended
+        if not (self.started and before.started and before.ended):
+            return False
         by_team = not (self.started.job or before.started.job)
         return self.started.continued or (by_team and (before.ended.status != "done" or not self.request))
 
 
-def tell(history: list[e.Event], run: str, holds_secret: Callable[[str], bool]) -> Story:
+def tell(history: list[e.Event], run: str) -> Story:
     """A run that was stopped and taken up again is told from its first beginning."""
     chores: list[list[_Chapter]] = []
     for chapter in _chapters(history):
@@ -62,23 +64,26 @@ def tell(history: list[e.Event], run: str, holds_secret: Callable[[str], bool]) 
     first, last = chore[0].started, endings[-1]
     assert first
     opening = events[0] if isinstance(events[0], e.PersonSaid) and not first.job else None
-    entries = list(_entries([each for each in events if each not in (opening, last)], holds_secret))
+    entries = list(_entries([each for each in events if each not in (opening, last)]))
     for number, entry in enumerate((each for each in entries if each.kind in ("step", "code")), 1):
         entry.number = number
     return Story(
         task=chore[0].request or "A run",
         at=first.at,
         outcome=_OUTCOMES[last.status],
-        answer=last.answer,
+        answer=mark_unseen(last.answer, last.unseen_links),
         is_markdown=last.status != "failed",
         totals=describe_totals(_added([each.totals for each in endings])) + (" · scripted" if first.tour else ""),
         earlier=[]
         if first.job
         else [(each[0].request, each[-1].ended.answer) for each in before[-_MOST_EARLIER:] if each[-1].ended],
         entries=[each for each in entries if each.kind != "file"],
-        sources=[Entry("note", text=each.text, url=each.url, ok=each.found) for each in last.sources],
+        sources=[
+            Entry("note", each.caption, each.text, each.url, picture=each.picture, ok=each.found)
+            for each in last.sources
+        ],
         files=list({each.title: each for each in entries if each.kind == "file"}.values()),
-        replies=[],
+        replies=[Entry("note", each.action, each.text, each.url) for ending in endings for each in ending.replies],
     )
 
 
@@ -98,6 +103,8 @@ def _cut(text: str, longest: int) -> str:
 def _chapters(history: list[e.Event]) -> list[_Chapter]:
     chapters = [_Chapter()]
     for event in history:
+        if isinstance(event, e.Announced | e.SiteOpenedByPerson | e.PrivateSeen):
+            continue
         if chapters[-1].ended and isinstance(event, e.PersonSaid | e.RunStarted):
             chapters.append(_Chapter())
         chapters[-1].events.append(event)
@@ -120,7 +127,7 @@ def _lane_by_lane(events: list[e.Event]) -> list[e.Event]:
     return [event for _, event in placed]
 
 
-def _entries(events: list[e.Event], holds_secret: Callable[[str], bool]) -> Iterator[Entry]:
+def _entries(events: list[e.Event]) -> Iterator[Entry]:
     answers = {each.approval: each for each in events if isinstance(each, e.ApprovalAnswered)}
     turn: Entry | None = None
     for event in _lane_by_lane(events):
@@ -130,8 +137,6 @@ def _entries(events: list[e.Event], holds_secret: Callable[[str], bool]) -> Iter
             if turn and entry.kind in ("said", "step", "code"):
                 yield turn
                 turn = None
-            if entry.picture and holds_secret(event.model_dump_json()):
-                entry.picture = None
             yield entry
 
 
@@ -175,6 +180,7 @@ def _approval(request: e.ApprovalAsked, answer: e.ApprovalAnswered | None) -> En
         "approval",
         approval_question(request),
         decision,
+        request.origin,
         rows=[["Step", request.action], *values],
         picture=request.screenshot,
         ok=answer is not None and answer.decision != "declined",

@@ -1,0 +1,110 @@
+"""The server's side of schedules in the Routines dialog, and of the banner with their news."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from footwork.core.errors import FootworkError
+from footwork.runs.chats import Chats
+from footwork.runs.schedules.schedule import Plan, Schedule
+from footwork.runs.schedules.when import known_zone
+from footwork.team.catalog import DEFAULT_TEAM
+
+
+class _Form(BaseModel):
+    zone: str = ""
+    id: int = 0
+    when: str = ""
+    routine: str = ""
+    inputs: dict[str, str] = {}
+    task: str = ""
+    team: str = DEFAULT_TEAM
+    approved: bool = False
+    chat: str | None = None
+    """The one that the person is looking at."""
+
+
+def _described(schedule: Schedule) -> dict[str, object]:
+    standing = schedule.standing
+    return {
+        "id": schedule.id,
+        "chat": schedule.chat_id,
+        "title": schedule.plan.title,
+        "inputs": schedule.plan.inputs,
+        "when": schedule.plan.when.describe(),
+        "state": schedule.describe_state(),
+        "paused": schedule.paused,
+        "writes": standing and {"what": standing.permit.describe(), "approved": bool(standing.approved)},
+    }
+
+
+def schedule_routes(chats: Chats) -> list[Route]:
+    book = chats.schedules
+
+    def plan_of(form: _Form) -> Plan:
+        book.zone = known_zone(form.zone) if form.zone else book.zone
+        if form.routine:
+            return book.plan_routine(form.when, form.routine, form.inputs)
+        return book.plan_task(form.when, form.task, form.team)
+
+    async def preview(form: _Form) -> object:
+        await chats.saved_logins.refresh()
+        return [each.model_dump() for each in (await asyncio.to_thread(plan_of, form)).to_confirm()]
+
+    async def add(form: _Form) -> object:
+        return _described(book.add(await asyncio.to_thread(plan_of, form)))
+
+    async def listing(_: _Form) -> object:
+        return await asyncio.to_thread(
+            lambda: {"schedules": list(map(_described, book.all())), "teams": list(chats.teams.folders())}
+        )
+
+    async def news(form: _Form) -> object:
+        if form.zone and form.zone != book.zone:
+            with suppress(FootworkError):
+                book.zone = await asyncio.to_thread(known_zone, form.zone)
+        told = []
+        for each in book.all():
+            if each.news and (each.id == form.id or (form.chat and each.chat_id == form.chat)):
+                book.rows.change(each.id, news="")
+            elif each.activity == "waiting" or each.news:
+                waiting = each.activity == "waiting"
+                words = f"“{each.plan.title}” {'is waiting for you' if waiting else each.news}."
+                told.append({"id": each.id, "chat": each.chat_id, "words": words, "waiting": waiting})
+        return told
+
+    def changing(change: Callable[[_Form], None]) -> Callable[[_Form], Awaitable[object]]:
+        async def handle(form: _Form) -> object:
+            change(form)
+            return {}
+
+        return handle
+
+    handlers: dict[str, Callable[[_Form], Awaitable[object]]] = {
+        "preview": preview,
+        "add": add,
+        "list": listing,
+        "news": news,
+        "pause": changing(lambda form: book.pause(form.id)),
+        "resume": changing(lambda form: book.resume(form.id)),
+        "delete": changing(lambda form: book.delete(form.id)),
+        "writes": changing(lambda form: book.decide_on_writes(form.id, approved=form.approved)),
+    }
+    return [_route(path, handle) for path, handle in handlers.items()]
+
+
+def _route(path: str, handle: Callable[[_Form], Awaitable[object]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            return JSONResponse(await handle(_Form.model_validate_json(await request.body())))
+        except ValidationError:
+            return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)
+        except FootworkError as error:
+            return JSONResponse({"error": str(error)}, 400)
+
+    return Route(f"/footwork/schedules/{path}", endpoint, methods=["POST"])

@@ -1,0 +1,104 @@
+"""`footwork schedule`: routines and tasks that run by the clock while the chat is up."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from footwork.runs.schedules.book import ScheduleBook
+
+app = typer.Typer(help="Have a routine or a task run at set times, while Footwork is open.", no_args_is_help=True)
+Number = Annotated[int, typer.Argument(help="As `footwork schedule list` shows it.")]
+
+
+@app.command()
+def add(
+    when: Annotated[str, typer.Argument(help='Such as "every weekday at 8".')],
+    task: Annotated[str, typer.Argument(help="The chore, in plain words, unless it is a routine.")] = "",
+    routine: Annotated[str, typer.Option(help="The routine to run.")] = "",
+    pairs: Annotated[
+        list[str] | None, typer.Option("--set", metavar="INPUT=VALUE", help="A value for the routine.")
+    ] = None,
+    team: Annotated[str, typer.Option(help="The team that does the task.")] = "web",
+) -> None:
+    """Say how it was understood, and add it once you confirm."""
+    from footwork.runs.routine_starting import given_values
+
+    if bool(task) == bool(routine) or (task and pairs):
+        raise FootworkError("Give either a task, or --routine NAME with --set for its inputs.")
+    with _opened() as book:
+        if routine:
+            plan = book.plan_routine(when, routine, given_values(book.library.load(routine), pairs or []))
+        else:
+            plan = book.plan_task(when, task, team)
+        _say("\n".join(f"{each.label}: {each.value}" for each in plan.to_confirm()))
+        try:
+            typer.confirm("Add this schedule?", abort=True)
+        except typer.Abort:
+            raise FootworkError("Nothing was scheduled; answer y to confirm.") from None
+        _say(f"Added schedule {book.add(plan).id}. It runs while `footwork` is open, and reports in the chat.")
+
+
+@app.command("list")
+def list_schedules() -> None:
+    """Print each schedule with its number and its next time."""
+    with _opened() as book:
+        kept = book.all()
+    for each in kept:
+        _say(f"{each.id}  {each.plan.title}: {each.plan.when.describe()}. {each.describe_state()}")
+    if not kept:
+        typer.echo("Nothing is scheduled.", err=True)
+
+
+@app.command()
+def pause(number: Number) -> None:
+    """Start no more runs until it is resumed."""
+    with _opened() as book:
+        book.pause(number)
+        _say(f"Paused {book.get(number).plan.title}.")
+
+
+@app.command()
+def resume(number: Number) -> None:
+    """Go on from its next time."""
+    with _opened() as book:
+        book.resume(number)
+        _say(f"Resumed {book.get(number).plan.title}. {book.get(number).describe_state()}")
+
+
+@app.command()
+def delete(number: Number) -> None:
+    """Delete it. Its chat stays."""
+    with _opened() as book:
+        title = book.get(number).plan.title
+        book.delete(number)
+    _say(f"Deleted {title}.")
+
+
+def _say(text: str) -> None:
+    from footwork.cli.printing import harmless
+
+    typer.echo(harmless(text))
+
+
+@contextmanager
+def _opened() -> Iterator["ScheduleBook"]:
+    from footwork.policy.keys import hide_keys
+    from footwork.runs.schedules.book import ScheduleBook
+    from footwork.store.chats import Store
+    from footwork.store.logins import SavedLogins
+
+    home = load_settings(Settings).home
+
+    def without_secrets(text: str) -> str:
+        asyncio.run((logins := SavedLogins(home)).refresh())
+        return hide_keys(logins.passwords.hide(text))
+
+    with closing(Store(home)) as store:
+        yield ScheduleBook(home, store, without_secrets)

@@ -1,0 +1,1 @@
+"""Routines and tasks that run by the clock."""

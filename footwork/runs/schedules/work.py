@@ -1,0 +1,123 @@
+"""One run of a schedule."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import Job, Notice, PersonSaid, RunStarted
+from footwork.runs.routine_work import RoutineWork
+from footwork.runs.run import Result, Run, Work
+from footwork.runs.schedules.book import digest
+from footwork.runs.schedules.changes import describe_changes
+from footwork.runs.schedules.schedule import Schedule, Standing
+from footwork.runs.teamwork import Teamwork
+from footwork.team.memory import FOOTWORK, PERSON, Memory, Said
+
+_LONGEST_REMINDER = 3_000
+_NOW = "This is a scheduled run, for {}. Do the task once, now; the repeating is taken care of."
+_LAST_TIME = (
+    "Above is last time's answer, which may be out of date. Find everything out afresh. Keep its wording and layout "
+    "wherever the facts are the same, and do not compare: Footwork does that."
+)
+
+
+def job_for(schedule: Schedule, due: datetime) -> Job:
+    title = f"{schedule.plan.title} (scheduled for {schedule.plan.when.tell(due)})"
+    return Job(kind="schedule", title=title, given={"schedule": schedule.id, "due": due.isoformat()})
+
+
+class _Afresh(Teamwork):
+    """The team remembers the task and the last answer and no more, so the hundredth run costs what the second did."""
+
+    def __init__(self, team: str, told: list[Said]) -> None:
+        super().__init__(team, None, plan_first=False, may_schedule=False)
+        self._told = told
+        self._read_since = datetime.now(UTC)
+
+    def prepare(self, run: Run) -> None:
+        store, chat_id = run.services.store, run.log.chat_id
+        heard = next((each.id for each in reversed(store.events(chat_id)) if isinstance(each, PersonSaid)), None)
+        self._memory = Memory(entries=self._told, last_heard=heard)
+        store.save_memory(chat_id, self._memory.model_dump_json())
+
+
+class ScheduledWork:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._number = int(str(job.given["schedule"]))
+        self._due = datetime.fromisoformat(str(job.given["due"]))
+        self._team: Work | None = None
+
+    @property
+    def can_be_steered(self) -> bool:
+        return self._team is not None
+
+    def prepare(self, run: Run) -> None:
+        book = run.services.schedules
+        if not (schedule := book.find(self._number)) or not (plan := schedule.plan).task:
+            return
+        history = run.services.store.events(run.log.chat_id)
+        if any(isinstance(each, RunStarted) and each.job == self._job for each in history):
+            self._team = Teamwork(plan.team, None, plan_first=False, may_schedule=False)
+        else:
+            told = [
+                Said(source=PERSON, text=plan.task),
+                Said(source=FOOTWORK, text=_NOW.format(plan.when.tell(self._due))),
+            ]
+            if last := book.rows.last_result(self._number):
+                told += [
+                    Said(source="last_run", text=last[0][:_LONGEST_REMINDER]),
+                    Said(source=FOOTWORK, text=_LAST_TIME),
+                ]
+            self._team = _Afresh(plan.team, told)
+        self._team.prepare(run)
+
+    async def do(self, run: Run) -> Result:
+        book = run.services.schedules
+        schedule = book.get(self._number)
+        try:
+            book.check(schedule.plan)
+        except FootworkError as error:
+            book.pause(schedule.id)
+            raise FootworkError(f"{error} This schedule is paused; resume or delete it under Routines.") from error
+        if self._team:
+            result, compares = await self._team.do(run), True
+        else:
+            result, compares = await _replay(run, schedule)
+        return self._with_changes(run, schedule, result) if compares and result.status == "done" else result
+
+    def _with_changes(self, run: Run, schedule: Schedule, result: Result) -> Result:
+        rows, answer = run.services.schedules.rows, run.log.secrets.hide(result.answer)
+        last = rows.last_result(schedule.id)
+        rows.keep_result(schedule.id, run.log.chat_id, answer, self._due)
+        changes = describe_changes(last[0], answer) if last else []
+        if last is None:
+            told = "This is the first result, so there is nothing to compare it with."
+            rows.change(schedule.id, news="has its first result")
+        elif changes:
+            told = "\n- ".join([f"**Changed since {schedule.plan.when.tell(last[1])}**", *changes])
+            rows.change(schedule.id, news="found a change")
+        else:
+            told = f"Nothing has changed since {schedule.plan.when.tell(last[1])}."
+        return replace(result, answer=f"{answer}\n\n{told}")
+
+
+async def _replay(run: Run, schedule: Schedule) -> tuple[Result, bool]:
+    """Also whether the routine reads anything that could be compared."""
+    book, plan, standing = run.services.schedules, schedule.plan, schedule.standing
+    routine = book.library.load(plan.routine)
+    if standing and standing.routine != digest(routine):
+        if standing.approved:
+            run.journal.emit(Notice(text="The routine has been changed, so I ask again before anything is sent."))
+        book.rows.change(schedule.id, standing=(standing := None))
+    job = Job(kind="routine", title=routine.name, given={"routine": routine.name, "inputs": dict(plan.inputs)})
+    work = RoutineWork(job, permit=standing.permit if standing and standing.approved else None)
+    result = await work.do(run)
+    if (
+        result.status == "done"
+        and work.permit
+        and work.permit.forms
+        and not (standing and standing.approved is not None)
+    ):
+        book.rows.change(schedule.id, standing=Standing(routine=digest(routine), permit=work.permit).model_dump_json())
+    return result, bool(routine.outputs)

@@ -1,0 +1,61 @@
+"""Schedules as they are stored. The queue's own are a copy of these."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Engine, delete, insert, select, update
+
+from footwork.store.tables import schedule_results as results
+from footwork.store.tables import schedules
+
+
+class ScheduleRows:
+    """One owner's."""
+
+    def __init__(self, engine: Engine, owner: str) -> None:
+        self._engine = engine
+        self._owner = owner
+        self._own = schedules.c.owner == owner
+
+    def all(self) -> list[Mapping[str, Any]]:
+        with self._engine.connect() as connection:
+            rows = connection.execute(select(schedules).where(self._own).order_by(schedules.c.id))
+            return [{**row._asdict(), "settled_at": _in_utc(row.settled_at)} for row in rows]
+
+    def add(self, plan: str) -> int:
+        first = {"paused": False, "settled_at": datetime.now(UTC), "activity": "", "news": ""}
+        with self._engine.begin() as connection:
+            added = insert(schedules).values(owner=self._owner, plan=plan, **first).returning(schedules.c.id)
+            return int(connection.execute(added).scalar_one())
+
+    def change(self, number: int, **columns: object) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(update(schedules).where(self._own, schedules.c.id == number).values(**columns))
+
+    def settle(self, number: int, since: datetime, until: datetime) -> bool:
+        """Claim the times in between. Of several processes that try, one succeeds."""
+        unclaimed = (self._own, schedules.c.id == number, schedules.c.settled_at == since)
+        with self._engine.begin() as connection:
+            return connection.execute(update(schedules).where(*unclaimed).values(settled_at=until)).rowcount == 1
+
+    def delete(self, number: int) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(delete(schedules).where(self._own, schedules.c.id == number))
+
+    def last_result(self, number: int) -> tuple[str, datetime] | None:
+        with self._engine.connect() as connection:
+            row = connection.execute(select(results).where(results.c.schedule_id == number)).first()
+        return (row.answer, _in_utc(row.at)) if row else None
+
+    def keep_result(self, number: int, chat_id: str, answer: str, at: datetime) -> None:
+        """It goes when its chat does."""
+        with self._engine.begin() as connection:
+            connection.execute(delete(results).where(results.c.schedule_id == number))
+            if connection.scalar(select(schedules.c.id).where(schedules.c.id == number)):
+                connection.execute(insert(results).values(schedule_id=number, chat_id=chat_id, answer=answer, at=at))
+
+
+def _in_utc(moment: datetime) -> datetime:
+    """SQLite keeps no zone."""
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

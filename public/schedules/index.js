@@ -1,0 +1,95 @@
+// Schedules in the Routines dialog: their list, the form for a new one, and its confirmation.
+import { choice, text } from "../editor/fields.js";
+import { button, element, hint, row } from "../editor/parts.js";
+import { frame, post } from "../routines/frame.js";
+import { form, inputFields } from "../routines/running.js";
+import { zone } from "./news.js";
+
+const WHILE_OPEN = "It runs only while Footwork is open and this computer is awake. Results arrive in a chat of its own.";
+const EXAMPLES = "Such as “every weekday at 8”, “Mondays at 5:30 pm”, “every 2 hours” or “the 1st of each month at 9”.";
+
+function ask(heading, wanted, fields) {
+  const when = text(wanted, "when", "When", { about: EXAMPLES });
+  const content = [hint(WHILE_OPEN), form(() => next(), when, ...fields)];
+  const show = () => {
+    frame.show(heading, content, [button("Next", next, { className: "primary" })]);
+    when.querySelector("input").focus();
+  };
+  const next = () => frame.attempt(async () => confirmPlan(wanted, await post("schedules/preview", wanted), show));
+  show();
+}
+
+function confirmPlan(wanted, lines, back) {
+  const add = () =>
+    frame.attempt(async () => {
+      const { title, state } = await post("schedules/add", wanted);
+      await frame.home();
+      frame.say(`Scheduled ${title}. ${state}`);
+    });
+  const pairs = lines.flatMap(({ label, value }) => [
+    element("dt", {}, label),
+    element("dd", { dir: "auto" }, value || element("i", {}, "empty")),
+  ]);
+  frame.show(
+    "Is this right?",
+    [element("dl", { className: "schedule" }, ...pairs), hint(`${WHILE_OPEN} You are asked before anything is sent.`)],
+    [button("Change it", back), button("Schedule it", add, { className: "primary" })],
+  );
+}
+
+export function newSchedule({ name, inputs }) {
+  const { fields, values } = inputFields(inputs);
+  ask(`Schedule ${name}`, { zone, when: "", routine: name, inputs: values }, fields);
+}
+
+function newTask(teams) {
+  const wanted = { zone, when: "", task: "", team: teams[0] };
+  ask("Schedule a task", wanted, [
+    text(wanted, "task", "What to do each time", { rows: 3, about: "As you would write it in the chat." }),
+    choice(wanted, "team", "Team", Object.fromEntries(teams.map((team) => [team, team]))),
+  ]);
+}
+
+function listed({ id, chat, title, inputs, when, state, paused, writes }) {
+  const action = (words, path, done, { question, values, ...more } = {}) => {
+    const act = async () => {
+      if (question && !confirm(question)) return;
+      await post(`schedules/${path}`, { id, ...values });
+      await frame.home();
+      frame.say(done);
+    };
+    return button(words, () => frame.attempt(act), { ariaLabel: `${words}: schedule for ${title}`, ...more });
+  };
+  const about = [
+    element("h4", { dir: "auto" }, title),
+    hint(Object.entries(inputs).map(([name, value]) => `${name}: ${value}`).join(" · ")),
+    hint(`Runs ${when}. ${state}`),
+    writes?.approved && hint(`Approved for every run: ${writes.what}`),
+  ];
+  const actions = row(
+    chat && button("Results", () => frame.goToChat(chat), { ariaLabel: `Results: schedule for ${title}` }),
+    paused ? action("Resume", "resume", `Resumed ${title}.`) : action("Pause", "pause", `Paused ${title}.`),
+    writes?.approved && action("Ask each time", "writes", "You will be asked.", { values: { approved: false } }),
+    writes?.approved === false &&
+      action("Approve for every run", "writes", "Approved.", {
+        question: `Do this in every run without asking?\n\n${writes.what}`,
+        values: { approved: true },
+      }),
+    action("Delete", "delete", "Deleted the schedule.", {
+      question: `Delete the schedule for “${title}”? Its chat stays.`,
+      className: "danger",
+    }),
+  );
+  return element("li", {}, element("div", {}, ...about), actions);
+}
+
+export async function schedulesSection() {
+  const { schedules, teams } = await post("schedules/list");
+  return [
+    element("h3", {}, "Schedules"),
+    schedules.length
+      ? element("ul", { className: "teams" }, ...schedules.map(listed))
+      : hint("None yet. Press Schedule on a routine, or write “do this every weekday at 8” after a chore in the chat."),
+    row(button("Schedule a task", () => newTask(teams))),
+  ];
+}

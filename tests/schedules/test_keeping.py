@@ -1,0 +1,239 @@
+import asyncio
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from typer.testing import CliRunner
+
+from footwork.cli.main import app as command
+from footwork.core.errors import FootworkError
+from footwork.core.events import Announced, ApprovalAsked, RunEnded, RunStarted
+from footwork.core.settings import Settings
+from footwork.models.scripted import act, call, say
+from footwork.runs.chats import Chats
+from footwork.runs.routine_keeping import write_text
+from footwork.runs.schedules.keeper import Keeper
+from footwork.runs.schedules.when import When
+from footwork.team.catalog import BUILT_IN
+from tests.support.moves import conclude, finish, go, until
+
+ROUTINE = """\
+name: Order
+inputs:
+- {name: Item}
+outputs:
+- {name: Total}
+steps:
+- {do: open, value: 'SITE/form'}
+- {do: type, role: textbox, label: Item, value: '{{Item}}'}
+- {do: click, role: button, label: Send, writes: true, leads_to: 'SITE/sent'}
+- {do: read, label: Total, value: Total}
+"""
+
+
+class Clock:
+    """Gives a schedule the ticks that DBOS would, with no waiting."""
+
+    def __init__(self, chats):
+        self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats)
+        self.book.zone = "Europe/Berlin"
+
+    @property
+    def schedule(self):
+        return self.book.all()[0]
+
+    @property
+    def chat(self):
+        return self.chats.get(self.schedule.chat_id)
+
+    def seen(self, kind):
+        return [event for event in self.chat.history() if isinstance(event, kind)]
+
+    async def tick(self, late=timedelta(seconds=1)):
+        due = next(self.schedule.plan.when.after(self.schedule.settled_at))
+        await self.keeper.settle(self.schedule.id, due + late)
+
+    async def result(self):
+        await until(lambda: not self.schedule.activity)
+        return self.seen(RunEnded)[-1]
+
+    async def run(self):
+        await self.tick()
+        return await self.result()
+
+    async def answer(self, kind, decision="approved"):
+        await until(lambda: self.chat.approvals.pending)
+        assert self.chat.approvals.pending.kind == kind
+        self.chat.approvals.answer(self.chat.approvals.pending.id, decision)
+
+
+@pytest.fixture
+async def clock(start):
+    clock = Clock((driver := start()).chats)
+    clock.driver = driver
+    yield clock
+    await clock.keeper.close()
+
+
+async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site, model):
+    clock.book.add(clock.book.plan_task("every weekday at 8", f"Check {site.url}/tent every day", "web"))
+
+    async def run(price, quoted):
+        url = site.page("/tent", f"<p>The tent now costs {price} with tax.")
+        ending = act(call("finish", answer=f"Tent: {price}", quotes=[{"url": url, "text": f"now costs {quoted} with"}]))
+        model.answer_with(go(url), say("Seen."), ending, ending)
+        model.requests.clear()
+        return await clock.run(), model.requests[0]
+
+    (first, _), (same, second), (changed, third) = (
+        await run("$10", "$10"),
+        await run("$10", "$10"),
+        await run("$12", "$10"),
+    )
+
+    assert first.answer.startswith("Tent: $10\n\nThis is the first result")
+    assert "Nothing has changed since" in same.answer
+    assert changed.answer.endswith("8:00 am**\n- Tent: $12 (was: $10)")
+    assert [each.sources[0].found for each in (same, changed)] == [True, False]
+    assert abs(len(third.text) - len(second.text)) < 5
+    assert "schedule" not in third.tool_names
+    assert not clock.seen(ApprovalAsked)
+    assert clock.schedule.news == "found a change"
+
+
+async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(clock, site):
+    site.page("/form", "<form method=post action=/sent><label>Item <input name=i></label><button>Send</button></form>")
+    site.page("/sent", "<dl><dt>Total<dd>$7</dl>")
+    path = clock.book.library.path("Order")
+    write_text(path, ROUTINE.replace("SITE", site.url))
+    clock.book.add(clock.book.plan_routine("hourly", "order", {"item": "Milk"}))
+
+    await clock.tick()
+    await until(lambda: clock.schedule.activity == "waiting")
+    await clock.tick()
+    await clock.tick()
+    assert len(clock.seen(RunStarted)) == sum("was skipped" in each.text for each in clock.seen(Announced)) == 1
+    await clock.answer("write")
+    assert "Total: $7" in (await clock.result()).answer
+    await clock.answer("standing")
+    await until(lambda: clock.schedule.standing.approved)
+
+    assert "Nothing has changed" in (await clock.run()).answer
+    assert [each.body for each in site.requests_to("/sent")] == [b"i=Milk"] * 2
+
+    write_text(path, path.read_text().replace("'{{Item}}'", "'{{Item}} x 100'"))
+    await clock.tick()
+    await clock.answer("write", "declined")
+    assert (await clock.result()).status == "stopped"
+    assert len(site.requests_to("/sent")) == 2
+
+    path.unlink()
+    assert "no routine named 'Order'" in (await clock.run()).answer
+    assert clock.schedule.paused
+    with pytest.raises(FootworkError, match="no routine named"):
+        clock.book.resume(clock.schedule.id)
+
+
+async def test_missed_times_are_told_once_and_what_was_deleted_is_explained(clock):
+    own = clock.chats.teams.own / "mine"
+    shutil.copytree(BUILT_IN / "web", own)
+    number = clock.book.add(clock.book.plan_task("daily at 8", "Say hello", "mine")).id
+
+    await clock.tick(late=timedelta(days=2, hours=3))
+    await clock.keeper.settle(number, clock.schedule.settled_at + timedelta(seconds=1))
+    assert [each.text[:12] for each in clock.seen(Announced)[1:]] == ["3 runs, from"]
+    assert not clock.seen(RunStarted)
+
+    clock.book.rows.change(number, settled_at=datetime.now(UTC) - timedelta(days=9))
+    clock.book.pause(number)
+    await clock.tick()
+    clock.book.resume(number)
+    await clock.keeper.settle(number, datetime.now(UTC))
+    assert (len(clock.seen(Announced)), clock.seen(RunStarted)) == (2, [])
+
+    await clock.chats.delete(clock.schedule.chat_id)
+    shutil.rmtree(own)
+    ended = await clock.run()
+    assert "earlier chat was deleted" in clock.seen(Announced)[0].text
+    assert "'mine'" in ended.answer
+    assert "is paused" in ended.answer
+
+
+async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
+    from dbos import DBOS
+
+    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 600)
+    model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
+    await clock.chats.engine.start()
+    plan = clock.book.plan_task("hourly", "Say hello", "web")
+    each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
+    number = clock.book.add(plan.model_copy(update={"when": each_second})).id
+    clock.keeper.start()
+
+    # Handing it over can start one run, and only a tick can start another.
+    await until(lambda: len(clock.seen(RunEnded)) > 1)
+    assert "Nothing has changed" in clock.seen(RunEnded)[1].answer
+
+    clock.book.delete(number)
+    while await asyncio.to_thread(DBOS.list_schedules):  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+
+
+async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):
+    driver = clock.driver
+    model.play(lambda _: conclude("Hello."))
+    await driver.do("Say hello to shop.example")
+    assert "schedule" not in model.requests[0].tool_names
+
+    def script(_):
+        shown = yield act(call("schedule", when="every day at 5", task="Greet"))
+        assert "5 am or 5 pm" in shown.results
+        yield act(call("schedule", when="every weekday at 8", task="Greet shop.example and 192.168.1.1"))
+        yield from conclude("Over.")
+
+    for decision, count in (("declined", 0), ("approved", 1)):
+        model.play(script)
+        await driver.chat.say("Do this every weekday at 8")
+        await until(lambda: driver.chat.approvals.pending)
+        card = driver.chat.approvals.pending
+        assert card.values[0].value == "every weekday at 8:00 am (Europe/Berlin time)"
+        assert not clock.book.all()
+        driver.chat.approvals.answer(card.id, decision)
+        await driver.ended()
+        assert len(clock.book.all()) == count
+    trust = clock.chat.oversight.trust
+    assert (trust.typed("shop.example", 443), trust.typed("192.168.1.1", 80)) == (True, False)
+
+
+async def test_yes_does_not_count(start, model, tmp_path):
+    chats = Chats(Settings(home=tmp_path), attended=False, approves_writes=True, runs_once=True)
+    chats.schedules.zone = "UTC"
+    model.answer_with(act(call("schedule", when="daily at 8", task="Greet")))
+    chat = chats.get("0" * 32)
+    await chat.say("Greet me daily at 8")
+    ended = await chat.run.ended
+    assert (ended.status, chats.schedules.all()) == ("needs_user", [])
+    await chats.close()
+
+
+def test_the_commands(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOOTWORK_HOME", str(tmp_path))
+    monkeypatch.setattr("tzlocal.get_localzone_name", lambda: "Asia/Tokyo")
+
+    def run(*arguments, typed=""):
+        return CliRunner().invoke(command, ["schedule", *arguments], typed, catch_exceptions=False).output
+
+    with pytest.raises(FootworkError, match="Nothing was scheduled"):
+        run("add", "weekdays at 8", "Check the news")
+    with pytest.raises(FootworkError, match="cannot hold a password or a key"):
+        run("add", "weekdays at 8", "Use sk-" + "a1" * 12, typed="y\n")
+    assert "Nothing is scheduled" in run("list")
+    assert run("add", "weekdays at 8", "Check the news", typed="y\n").count("8:00 am") == 4
+    with pytest.raises(FootworkError, match="scheduled already"):
+        run("add", "mon-fri 8am", "Check the news", typed="y\n")
+    run("pause", "1")
+    assert run("list") == "1  Check the news: every weekday at 8:00 am (Asia/Tokyo time). Paused.\n"
+    assert "Next:" in run("resume", "1")
+    run("delete", "1")
+    with pytest.raises(FootworkError, match="no schedule 1"):
+        run("pause", "1")
