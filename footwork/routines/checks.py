@@ -108,7 +108,7 @@ async def judge(
         return Verdict(StepError(f"The page does not say '{filled(step.says, values)}'.{told}"), may_change=True)
     if errors and step.writes and not confirmed:
         return Verdict(StepError(f"The page says: {' '.join(errors)}"))
-    return Verdict(reply=confirmed)
+    return Verdict(reply=confirmed or " ".join(each for each in now.notices if each not in before.notices))
 
 
 async def _remains(session: BrowserSession, step: Step, values: Mapping[str, str]) -> bool:

@@ -244,7 +244,7 @@ class Chat:
     def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None
         self.log.append(ended)
-        if run and run.inbox.has_spoken() and ended.status in ("done", "limit"):
+        if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.
             self._start()
         elif run and run.then:
