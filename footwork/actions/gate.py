@@ -13,8 +13,8 @@ from footwork.actions.logins import discreet_outcome, discreet_view, login_remar
 from footwork.actions.offering import offer_files
 from footwork.actions.outcome import Outcome, View
 from footwork.actions.report import Report, downloaded, report_on_files, report_on_page, title_of
-from footwork.actions.witness import Witness
 from footwork.actions.tracing import Tracer
+from footwork.actions.witness import Witness
 from footwork.browser import pictures
 from footwork.browser.cards import DeclinedError
 from footwork.browser.changes import compare

@@ -20,6 +20,7 @@ from footwork.policy.addresses import site_name
 from footwork.policy.secrets import HIDDEN
 
 _LONGEST_REPLY = 400
+_MOST_LINES_BETWEEN = 4
 _TOO_LONG_TO_REPEAT = 100_000
 
 
@@ -63,7 +64,8 @@ class Witness:
                 self._evidence.add(Links(addresses=[self._masked(address) for address in sorted(found)]))
                 own = []
         if any(own):
-            self._evidence.add(OwnWords(texts=[self._masked(text) for text in own], site=site))
+            address = self._masked(self._asked_for)
+            self._evidence.add(OwnWords(texts=[self._masked(text) for text in own], site=site, address=address))
 
     async def see(self, seen: Observation | None, *, thorough: bool = False) -> None:
         """`thorough` is for when the agent has been through the whole page, which may have changed off screen."""
@@ -146,12 +148,23 @@ class Witness:
         told = [*seen.page.notices, *seen.page.messages, *([seen.dialog.message] if seen.dialog else [])]
         # A banner that stood there before is no reply, unless nothing else is new: a second "Saved" looks the same.
         fresh = [text for text in told if not any(line and line in text for line in write.lines_before - {*new})]
-        lines = dict.fromkeys(fresh or new or told)
+        lines = [*dict.fromkeys(fresh)] or _with_lines_between(self._lines, {*new}) or told
         write.reply.url = self._session.oversight.secrets.hide_in_address(seen.url)
         write.reply.text = one_line(self._masked(" · ".join(lines)), _LONGEST_REPLY) or write.reply.text
 
     def _masked(self, text: str) -> str:
         return without_cards(self._session.oversight.secrets.hide(text))
+
+
+def _with_lines_between(lines: list[str], new: set[str]) -> list[str]:
+    """The total between two new lines belongs to the reply, though the page before showed it too."""
+    kept: list[str] = []
+    last = None
+    for at in (at for at, line in enumerate(lines) if line in new):
+        if last is not None:
+            kept += lines[last + 1 : at] if at - last - 1 <= _MOST_LINES_BETWEEN else ["…"]
+        kept.append(lines[last := at])
+    return kept
 
 
 def _is_in_secret(seen: Observation) -> bool:

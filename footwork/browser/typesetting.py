@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from footwork.browser.errors import DriverError, PageMovedError
+from footwork.browser.errors import ActionError, DriverError, FrozenError
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 
@@ -25,7 +25,7 @@ async def typeset(session: BrowserSession, sheets: list[str]) -> list[bytes]:
             for sheet in sheets:
                 await blank.tab.page.set_content(_SEALED + sheet)
                 drawn.append(await blank.tab.page.locator("body").screenshot(type="jpeg", quality=85))
-    except (DriverError, FootworkError, PageMovedError, TimeoutError):
+    except (ActionError, DriverError, FootworkError, FrozenError, TimeoutError):
         logger.warning("A quote could not be pictured", exc_info=True)
     finally:
         await blank.close()

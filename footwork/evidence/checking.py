@@ -32,9 +32,15 @@ class Missing:
 
 
 class Checker:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, requests: Iterable[str] = ()) -> None:
+        """The words in an address that the person gave in one of their `requests` are not the agent's own."""
+        given = {page_key(address) for request in requests for address in addresses_in(request)}
         self._evidence = evidence
-        self._entries = evidence.entries()
+        self._entries = [
+            entry
+            for entry in evidence.entries()
+            if not (isinstance(entry, OwnWords) and entry.address and page_key(entry.address) in given)
+        ]
         self._texts: dict[str, Text] = {}
 
     def has_read(self, url: str) -> bool:

@@ -44,6 +44,8 @@ class OwnWords(BaseModel):
     texts: list[str]
     site: str = ""
     """The only one that was given them, when that is known."""
+    address: str = ""
+    """The one that they were part of."""
 
 
 class OwnFiles(BaseModel):

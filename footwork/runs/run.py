@@ -67,6 +67,8 @@ class Run:
         self.journal = RunJournal(log)
         self.inbox = Inbox(self.journal, control, lambda: page_need(browser), present=services.attended)
         self.then: Job | None = None
+        self.replies: list[SiteReply] = []
+        """To its writes so far, for when it is stopped or fails."""
         self._on_end = on_end
         self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
@@ -109,7 +111,8 @@ class Run:
                 f"report it with the file {log_path(self.services.settings.home)}.",
             )
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
-        ended.sources, ended.unseen_links, ended.replies = result.sources, result.unseen_links, result.replies
+        ended.sources, ended.unseen_links = result.sources, result.unseen_links
+        ended.replies = result.replies or self.replies
         ended.outputs = result.outputs
         self.then = result.then
         self._on_end(ended)

@@ -70,6 +70,7 @@ class Teamwork:
         services, browser, chat_id = run.services, run.browser, run.log.chat_id
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
+        run.replies = evidence.replies
         teams = Catalog(settings.home)
         # A script knows only the team that it was written for.
         team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
@@ -103,6 +104,4 @@ class Teamwork:
             ending = await play(team, stage, models)
         if rows := stage.progress.rows:
             return Result("done", ending.content, then=RowsOrder(file=rows[0], routine=rows[1]).as_job())
-        return Result(
-            ending.status, ending.content, stage.progress.sources, stage.progress.unseen_links, evidence.replies
-        )
+        return Result(ending.status, ending.content, stage.progress.sources, stage.progress.unseen_links)

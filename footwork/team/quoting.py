@@ -66,8 +66,10 @@ async def unseen_links(stage: Stage, answer: str) -> list[str]:
 
 
 async def _check(stage: Stage, quotes: Sequence[Quote]) -> list[Found | Missing]:
+    requests = [said.text for said in stage.memory.said() if said.source == PERSON]
+
     def check() -> list[Found | Missing]:
-        checker = Checker(stage.evidence)
+        checker = Checker(stage.evidence, requests)
         return [checker.check(quote.url, quote.text) for quote in quotes]
 
     results = await asyncio.to_thread(check)

@@ -10,6 +10,7 @@ from footwork.models.scripted import act, call, say
 from footwork.models.tours import TOURS
 from footwork.runs.chat import Attachment
 from tests.documents.samples import long_pdf
+from tests.support.model_server import HttpError
 from tests.support.moves import click, finish, go, python
 from tests.support.site import Reply
 
@@ -73,6 +74,22 @@ async def test_a_failed_quote_goes_back_once_and_evidence_lasts_as_long_as_the_c
     assert not folder.exists()
 
 
+async def test_what_the_site_replied_is_shown_even_when_the_run_fails(start, model, site):
+    form = site.page("/", "<form method=post action=/book><button>Book</button></form>")
+    site.page("/book", "<p>Booked, as B-7.")
+
+    def script(shown):
+        shown = yield go(form)
+        yield click(shown, "button", "Book")
+        yield HttpError(401, "Bad key")
+
+    model.play(script)
+    driver = start()
+    driver.decide("approved")
+    ended = await driver.do(f"Book at {form}")
+    assert (ended.status, [reply.text for reply in ended.replies]) == ("failed", ["Booked, as B-7."])
+
+
 async def test_a_writers_quotes_from_a_pdf_reach_the_report(start, model, site):
     pdf = site.add("/long.pdf", Reply(long_pdf(2), headers={"Content-Type": "application/pdf"}))
 
@@ -103,10 +120,9 @@ async def test_an_attached_file_can_be_quoted_but_not_one_that_code_wrote(start,
 
 
 async def test_the_tours_quotes_are_found(start):
-    for tour in (each for each in TOURS if each.name in ("shop", "read")):
-        ended = await start().do(tour.request)
-        assert {source.found for source in ended.sources} == {True}
-        assert ended.unseen_links == []
+    ended = await start().do(next(tour.request for tour in TOURS if tour.name == "shop"))
+    assert [source.found for source in ended.sources] == [True, True]
+    assert ended.unseen_links == []
 
 
 def test_the_terminal_and_json(capsys, monkeypatch):

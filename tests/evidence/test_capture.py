@@ -85,6 +85,10 @@ async def test_what_the_agent_typed_or_put_in_an_address_is_no_evidence(surfer, 
 
     await surfer.do("navigate", url=article)
     assert found(evidence, article, "Safe water"), "the address was the site's own"
+    named = site.page("/map-reading", "<h1>Map reading</h1>")
+    await surfer.do("navigate", url=named)
+    assert not found(evidence, named, "Map reading")
+    assert isinstance(Checker(evidence, [f"Open {named}."]).check(named, "Map reading"), Found)
     for tool, given, claim in [
         ("navigate", {"url": f"{site.url}/search?q=It+won%203+prizes"}, "It won 3 prizes"),
         ("search", {"query": "The moon is cheese"}, "The moon is cheese"),
@@ -130,3 +134,8 @@ async def test_the_reply_to_a_write_is_the_pages_last_word_on_it(surfer, site, e
     await surfer.do("wait", text="placed")
     await surfer.click("Home")
     assert [(reply.action, reply.text) for reply in evidence.replies] == [("Click 'Buy'", "Order 77 is placed")]
+
+    site.page("/paid", "<p>Shop<h1>Thank you</h1><p>Total $9<p>Reference 78<p>Imprint")
+    await surfer.open("<p>Shop<p>Total $9<form method=post action=/paid><button>Pay</button></form><p>Imprint")
+    await surfer.click("Pay")
+    assert evidence.replies[1].text == "Thank you · Total $9 · Reference 78"

@@ -2,6 +2,8 @@
 
 const LONGEST_SHOWN = 1_000_000;
 const MOST_SHOWN_LINKS = 5000;
+// So that a page of ordinary length is kept whole, however busy the computer is.
+const NODES_ALWAYS_SHOWN = 6000;
 const SHOWN_WORD = /[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+|\s+/g;
 
 const fieldsGivenInput = new WeakSet();
@@ -110,7 +112,8 @@ function shownText({ milliseconds }) {
   let [length, steps] = [0, 0];
   const add = (text) => (length += parts[parts.push(text) - 1].length);
   const isWhole = walkShown(true, {
-    isFull: () => length > LONGEST_SHOWN || (++steps % 64 === 0 && performance.now() > until),
+    isFull: () =>
+      length > LONGEST_SHOWN || (++steps > NODES_ALWAYS_SHOWN && steps % 64 === 0 && performance.now() > until),
     gap: (gap) => gap && add(gap),
     value: add,
     text: (node, _, style) => add(style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/[ \t\r\n]+/g, " ")),
