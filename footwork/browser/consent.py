@@ -41,6 +41,9 @@ class Escort(Protocol):
 
     async def before_sending(self, requests: list[Outgoing], intent: Intent) -> None: ...
 
+    async def before_passing(self) -> None:
+        """Before a write that looks harmless goes out."""
+
 
 class Consent:
     def __init__(self, cards: Cards, sharing: Sharing, traffic: Traffic, tell: Callable[[str], None]) -> None:

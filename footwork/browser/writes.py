@@ -149,6 +149,8 @@ class Writes:
             if paused.is_approved and any(value and is_secret_name(name) for name, value in request.values):
                 self.sharing.note_private(request.url)
             return paused.is_approved
+        if request.is_write and self.consent.escort:
+            await self.consent.escort.before_passing()
         return not shares or await self.consent.approves_entry(request, deed)
 
     def _is_persons_doing(self, request: Outgoing) -> bool:

@@ -39,6 +39,12 @@ class Escort:
         return self.is_repaired or all(form.step != self._acting.describe() for form in self._forms)
 
     @property
+    def can_announce_late(self) -> bool:
+        """The step is known to send by requests that are held, so a crash before one is let go leaves no doubt."""
+        methods = {form.method for form in self._forms if form.step == self.step.describe()}
+        return not self.may_be_asked and not methods & {"GET", "SEND"}
+
+    @property
     def _acting(self) -> Step:
         return Step(do="sign_in") if self.is_signing_in else self.step
 
@@ -50,6 +56,10 @@ class Escort:
         if self._before_write:
             await self._before_write()
             self._before_write = None
+
+    async def before_passing(self) -> None:
+        if self.step.writes and self.can_announce_late:
+            await self.announce_write()
 
     def covers(self, requests: list[Outgoing], intent: Intent) -> bool:
         permit = None if self.is_repaired else self._permit

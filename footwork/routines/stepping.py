@@ -128,7 +128,8 @@ class Stepper:
         page, loads = session.url or "", session.traffic.loads
         if step.writes:
             await self._check_entries()
-            await escort.announce_write()
+            if not escort.can_announce_late:
+                await escort.announce_write()
         session.traffic.posts.clear()
         earlier = session.writes.consent.deed
         try:
@@ -163,7 +164,7 @@ class Stepper:
             if entry := await enter(hands, step, target, value, seen=seen):
                 self._entries[target.control.ref] = entry
         elif target and step.do in _CLICKS:
-            await hands.perform("click", seen=seen, ref=ref, how=_CLICKS[step.do])
+            await hands.use("click", target, seen=seen, how=_CLICKS[step.do])
             if step.role == "radio":
                 self._entries[target.control.ref] = entry = Entry(target, "yes", target.control.name)
                 entry.check((await contents_of([target]))[0])

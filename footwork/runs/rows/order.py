@@ -51,7 +51,10 @@ def rows_job_for(message: PersonSaid, history: Sequence[Event], library: Library
     """With no model to understand a message, a sheet and a word about its rows are taken to mean this."""
     sheets = [name for name in message.files if name.lower().endswith(TABLE_SUFFIXES)]
     meant = [name for name in library.names() if name.casefold() in message.text.casefold()]
-    if len(sheets) == 1 and (meant or _ABOUT_ROWS.search(message.text)):
-        if library.names() or finished_chore(history):
-            return RowsOrder(file=sheets[0], routine=max(meant, key=len, default="")).as_job()
+    if (
+        len(sheets) == 1
+        and (meant or _ABOUT_ROWS.search(message.text))
+        and (library.names() or finished_chore(history))
+    ):
+        return RowsOrder(file=sheets[0], routine=max(meant, key=len, default="")).as_job()
     return None

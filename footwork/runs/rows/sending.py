@@ -32,8 +32,11 @@ class Sending:
         try:
             return await asyncio.shield(replaying)
         except asyncio.CancelledError:
-            if self._is_marked and not self._is_held:
+            if self._is_on_its_way():
                 await asyncio.wait([replaying], timeout=_SECONDS_TO_FINISH)
+            if self._is_on_its_way():
+                # The page may still send it, when nobody is left to record that.
+                self._batches.mark_sending(*self._row)
             replaying.cancel()
             with suppress(asyncio.CancelledError):
                 await replaying
@@ -41,19 +44,25 @@ class Sending:
         finally:
             self._run.log.subscribers.remove(self._hear)
 
+    @property
+    def _escort(self) -> Escort | None:
+        escort = self._run.browser.writes.consent.escort
+        return escort if isinstance(escort, Escort) else None
+
+    def _is_on_its_way(self) -> bool:
+        return self._escort is not None and not self._is_held and (self._is_marked or self._escort.step.writes)
+
     async def _before_write(self) -> None:
         self._is_marked = True
         await asyncio.to_thread(self._batches.mark_sending, *self._row)
 
     def _hear(self, event: Event) -> None:
         """While its first write waits for the person, a row has sent nothing. An answer is heard before it acts."""
-        if isinstance(event, ApprovalAsked) and self._is_marked and not self._has_sent():
+        escort = self._escort
+        if isinstance(event, ApprovalAsked) and escort and not (escort.sent or escort.sent_earlier):
             self._is_held = True
             self._batches.mark_unsent(*self._row)
         elif isinstance(event, ApprovalAnswered) and self._is_held and event.decision != "declined":
-            self._batches.mark_sending(*self._row)
+            if self._is_marked:
+                self._batches.mark_sending(*self._row)
             self._is_held = False
-
-    def _has_sent(self) -> bool:
-        escort = self._run.browser.writes.consent.escort
-        return not isinstance(escort, Escort) or escort.sent or escort.sent_earlier
