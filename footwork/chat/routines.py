@@ -92,8 +92,9 @@ def routine_routes(chats: Chats) -> list[Route]:
 
     def write(form: _Form) -> object:
         routine, path = read_routine(form.text), library.path(form.name)
-        renamed = form.was is not None and routine.name not in form.was and library.path(routine.name) != path
-        if renamed and (path := library.path(routine.name)).exists():
+        # A file that was copied by hand may hold another name, which then was not meant as a new one.
+        is_renamed = form.was is not None and routine.name != _name_in(form.was, otherwise=routine.name)
+        if is_renamed and library.path(routine.name) != path and (path := library.path(routine.name)).exists():
             raise FootworkError(f"There is a routine named {path.stem!r} already; choose another name.")
         if path.exists() and form.was not in (None, read_text(path)):
             return {"clash": True}
@@ -120,6 +121,13 @@ def routine_routes(chats: Chats) -> list[Route]:
     plain = {"list": listing, "preview": preview, "save": save, "open": opened, "write": write}
     plain |= {"delete": delete, "update": update}
     return [_route("run", run), *(_route(path, _in_thread(handle)) for path, handle in plain.items())]
+
+
+def _name_in(text: str, otherwise: str) -> str:
+    try:
+        return read_routine(text).name
+    except FootworkError:
+        return otherwise
 
 
 def _unpack(files: dict[str, _File], folder: Path) -> dict[str, Path]:

@@ -70,6 +70,9 @@ class Transcript:
                 if event.continued:
                     self._turns.break_at(event.id)
                     self.sheet.step(event, event.id, "user_message", "You", output="Continue")
+                elif event.job and event.job.kind == "routine":
+                    self._turns.break_at(event.id)
+                    self.sheet.step(event, event.id, "user_message", "You", output=event.job.title)
             case TurnStarted():
                 self._turns.start(event)
             case TurnResumed():

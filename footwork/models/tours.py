@@ -80,9 +80,11 @@ def _book(site: str, shown: Shown) -> Moves:
     facts = {label: shown.search(rf"^[ |]*{label}[\s|:]+([^|\n]+)")[1].strip() for label in labels}
     yield say(f"The site confirms the booking, with reference {reference}.")
     lines = "".join(f"\n- {label}: {value}" for label, value in facts.items())
-    yield act(
-        call("finish", answer=f"Your pretend walk is booked. The reference is **[{reference}]({link})**.\n{lines}")
+    answer = (
+        f"Your pretend walk is booked. The reference is **[{reference}]({link})**.\n{lines}\n\n"
+        "To do this again with other values, press **Save as routine** below."
     )
+    yield act(call("finish", answer=answer))
 
 
 def _people(answer: str) -> int | None:

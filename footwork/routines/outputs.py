@@ -15,6 +15,9 @@ def values_read(moves: list[Move], told: str, known: Iterable[str], asked: str) 
     entered = [each.casefold() for each in known if each.strip()]
     found: dict[Move, list[Reading]] = {}
     taken: list[str] = []
+    # An answer repeats labels too, and the block before a label is not its name.
+    labels = {each.label for move in moves for each in readings(move.lines) if each.is_labelled}
+    labels |= {move.label for move in moves if move.enters}
     # The latest page that shows a value is the one that it was read from.
     for move in reversed(moves):
         shown = list(dict.fromkeys(readings(move.lines)))
@@ -24,6 +27,7 @@ def values_read(moves: list[Move], told: str, known: Iterable[str], asked: str) 
             for each in shown
             if _holds(told, each.value)
             and not _holds(asked, each.value)
+            and (each.is_labelled or each.value not in labels)
             and not any(_holds(each.value, value) or _holds(value, each.value) for value in entered)
             and _is_telling(each, told, f"{told} {asked}", notices)
             and sum((other.role, other.label, other.near) == (each.role, each.label, each.near) for other in shown) == 1

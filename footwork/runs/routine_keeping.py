@@ -51,7 +51,7 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
     """The first words of the request."""
     start = next(place for place, event in enumerate(history) if event.run == run)
     asked = [event.text for event in history[:start] if isinstance(event, PersonSaid) and not event.pressed]
-    request = re.sub(r"^Tour:|\S*(://|@)\S*", " ", asked[-1] if asked else "").strip()
+    request = re.sub(r"^Tour:|\S*(://|@)\S*[\w/]", " ", asked[-1] if asked else "").strip()
     words = re.findall(r"\w+(?:['’-]\w+)*", re.split(r"[,.:;!?]\s|\n", request)[0])[:_WORDS_IN_A_NAME]
     while words and words[-1] in _NO_LAST_WORDS:
         words.pop()

@@ -19,7 +19,7 @@ export async function edit({ name }) {
     frame.say(saved.name === name ? `Saved ${name}.` : `Saved as ${saved.name}. ${name} is as it was.`);
   };
   frame.show(
-    `Edit ${name}`,
+    `Edit “${name}”`,
     [text(draft, "text", "The routine's file", { rows: 16, about: ABOUT, className: "file", spellcheck: false })],
     [button("Save", () => frame.attempt(save), { className: "primary" })],
     () => draft.text !== was,

@@ -62,7 +62,7 @@ export function askInputs(routine) {
     writes ? "You are asked before anything is sent." : "",
   ];
   frame.show(
-    `Run ${name}`,
+    `Run “${name}”`,
     [
       hint(about.join(" ")),
       form(run, ...fields),
