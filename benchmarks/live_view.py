@@ -12,9 +12,9 @@ from playwright.async_api import Page, async_playwright
 
 from footwork.browser.locate import find_browser
 from footwork.core.settings import Settings
-from tests.chat.conftest import ChatPage
 from tests.live.panel import Panel
 from tests.support.app import App
+from tests.support.chat_page import ChatPage
 from tests.support.model_server import ModelServer
 from tests.support.moves import conclude, go
 from tests.support.site import serve

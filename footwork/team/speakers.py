@@ -59,8 +59,10 @@ class SpeakerPicker:
             return crew.person.name
         if not stage.may_take_turn() or stage.progress.planning:
             return crew.chair.name
+        choosing = asyncio.create_task(self._choose(last, is_first=len(thread) == 1))
+        self._token.link_future(choosing)
         try:
-            agent = await self._token.link_future(asyncio.create_task(self._choose(last, is_first=len(thread) == 1)))
+            agent = await choosing
         except Exception as error:
             # AutoGen would turn it into the text of a traceback.
             stage.progress.failure = error

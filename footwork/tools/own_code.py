@@ -3,10 +3,10 @@
 import hashlib
 import sys
 import traceback
-from importlib.machinery import ModuleSpec
+from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from footwork.core.declared import read_text
 from footwork.core.errors import FootworkError
@@ -55,12 +55,20 @@ def _load(path: Path) -> ModuleType:
     return module
 
 
+class _Uncached(SourceFileLoader):
+    """For the files that a team's files import in turn."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+
 def _package_for(folder: Path) -> str:
     """Named after the folder and its code, so that no two teams share a module and an edit gives a fresh one."""
     files = [(str(path), path.read_bytes()) for path in sorted(folder.glob("*.py")) if path.is_file()]
     name = f"footwork_team_{hashlib.sha256(repr(files).encode()).hexdigest()[:16]}"
     spec = ModuleSpec(name, None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
+    sys.path_importer_cache[str(folder)] = FileFinder(str(folder), (_Uncached, [".py"]))
     sys.modules.setdefault(name, module_from_spec(spec))
     return name
 
