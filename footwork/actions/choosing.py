@@ -41,6 +41,8 @@ async def select(call: Select, step: Step) -> None:
     step.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {name}")
     if step.trace:
         step.trace.took = "; ".join(chosen)
+    if step.session.is_hurried:
+        return
     await step.settle()
     after = await field.read_back()
     if after and after.value:

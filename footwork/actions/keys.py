@@ -50,6 +50,8 @@ async def type_text(call: Type, step: Step) -> None:
             await keyboard.replace_text(field, text)
         case _:
             raise ActionError("It asks for a file.", "Use upload.")
+    if step.session.is_hurried and field.control.ref == call.ref:
+        return
     await step.settle()
     await _report(step, field, text)
     if is_cell and step.ok:

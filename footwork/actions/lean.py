@@ -1,6 +1,7 @@
 """The gate for work that nobody watches step by step: every guard, but no view, picture or trace of each action."""
 
 from footwork.actions.gate import Gate
+from footwork.actions.outcome import Outcome
 from footwork.browser.errors import ActionError, DialogOpenedError
 from footwork.browser.recovery import explain
 from footwork.browser.session import BrowserSession
@@ -9,6 +10,7 @@ from footwork.browser.snapshot import Observation
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ActionStarted, Event, Journal
 from footwork.core.settings import Settings
+from footwork.core.tools import ToolCall
 from footwork.store.workspace import Workspace
 
 
@@ -30,6 +32,13 @@ class LeanGate(Gate):
     def __init__(self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings) -> None:
         super().__init__(session, workspace, QuietJournal(journal), settings)
         self._tracer = None
+
+    async def perform(self, call: ToolCall) -> Outcome:
+        self._session.is_hurried = True
+        try:
+            return await super().perform(call)
+        finally:
+            self._session.is_hurried = False
 
     async def _observe(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
         session, problem = self._session, None

@@ -38,6 +38,8 @@ async def click(call: Click, step: Step) -> None:
         step.result += " Choose from this list with select."
         return
     await mouse.click(target, how)
+    if step.session.is_hurried:
+        return
     await step.settle()
     after = await target.read_back()
     if after and state_of(after) != state_of(control):

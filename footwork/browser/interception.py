@@ -10,12 +10,13 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from playwright.async_api import Browser, CDPSession
 
 from footwork.browser.errors import DriverError
 from footwork.browser.tab import Tab
+from footwork.network.proxy import Proxy
 from footwork.policy.outgoing import Outgoing
 
 logger = logging.getLogger(__name__)
@@ -63,16 +64,20 @@ class Watcher(Protocol):
 class Interceptor:
     def __init__(self, devtools: CDPSession) -> None:
         self.watchers: WeakSet[Watcher] = WeakSet()
+        self.proxies: WeakValueDictionary[str, Proxy] = WeakValueDictionary()
+        """By their addresses. A context's first page is asked for the password, and the browser remembers it."""
         self._devtools = devtools
         self._kinds: tuple[str, ...] = ()
         devtools.on("Fetch.requestPaused", self._on_paused)
+        devtools.on("Fetch.authRequired", self._on_challenge)
 
     async def tune(self) -> None:
         """Pictures are many, so they are paused only while a committing press could be carried out by one."""
         kinds = (*_KINDS, "Image") if any(watcher.holds_gets for watcher in self.watchers) else _KINDS
         if kinds != self._kinds:
             self._kinds = kinds
-            await self._devtools.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in kinds]})
+            patterns = [{"resourceType": kind} for kind in kinds]
+            await self._devtools.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
 
     async def release(self, paused: Paused) -> bool:
         """Returns False when the page has given the request up meanwhile."""
@@ -86,6 +91,12 @@ class Interceptor:
             await self._send("Fetch.failRequest", requestId=paused.id, errorReason="Aborted")
         if paused.new_tab:
             await self._send("Target.closeTarget", targetId=paused.new_tab)
+
+    async def _on_challenge(self, event: dict[str, Any]) -> None:
+        challenge, answer = event["authChallenge"], {"response": "Default"}
+        if challenge.get("source") == "Proxy" and (proxy := self.proxies.get(challenge["origin"])):
+            answer = {"response": "ProvideCredentials", "username": proxy.username, "password": proxy.password}
+        await self._send("Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=answer)
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
         paused = _paused(event)

@@ -7,6 +7,7 @@ from functools import partial
 
 from playwright.async_api import Browser, BrowserContext, Playwright, ProxySettings, async_playwright
 
+from footwork.browser.interception import interceptor_of
 from footwork.browser.launch import launch, require_display
 from footwork.browser.script import page_script
 from footwork.browser.session import BrowserSession
@@ -66,13 +67,13 @@ class BrowserPool:
         self._proxies.add(proxy)
         try:
             await proxy.start()
+            # Given the proxy's password, Playwright would pause every request and turn the cache off.
+            (await interceptor_of(browser)).proxies[proxy.url] = proxy
             async with asyncio.timeout(max(self._settings.page_timeout, 30)):
                 context = await browser.new_context(
                     viewport={"width": SCREEN[0], "height": SCREEN[1]},
                     # Left to itself, Chromium goes straight to loopback and link-local addresses.
-                    proxy=ProxySettings(
-                        server=proxy.url, bypass="<-loopback>", username=proxy.username, password=proxy.password
-                    ),
+                    proxy=ProxySettings(server=proxy.url, bypass="<-loopback>"),
                 )
                 context.on("close", lambda _: self._close_proxy(proxy))
                 await context.add_init_script(page_script())

@@ -11,6 +11,7 @@ from playwright.async_api import ElementHandle, Frame
 
 from footwork.browser.errors import DriverError, PageMovedError, RefusalError
 from footwork.browser.hiding import without_secrets
+from footwork.browser.snapshot import Item
 from footwork.browser.tab import Tab
 from footwork.policy.secrets import Secrets
 
@@ -19,6 +20,7 @@ _FILES = (
     "hooks jobs dom rest controls twins state refs scroll walk aim drawing view fields find read "
     "shown places secrets intent api"
 )
+_REFS_KEPT = 10_000
 _API = 'window[Symbol.for("footwork")]'
 _CALL = f"(args) => {_API}?.document === document ? {_API}.call(...args) : null"
 _MOVED = re.compile(r"context was destroyed|navigat|detached|Cannot find context|has been closed|crashed")
@@ -37,6 +39,8 @@ class Documents:
         self._secrets = secrets
         self._next_ref = 1
         self._homes: dict[str, Frame] = {}
+        self.fresh: dict[str, Item] = {}
+        """Controls that were inspected a moment ago, for the one action that follows."""
         self._heard_up_to: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
 
     async def call(
@@ -60,6 +64,8 @@ class Documents:
         # The page can answer in the script's place, so the count is not taken on trust.
         next_ref = min(int(reply["next_ref"]), self._next_ref + 100_000)
         self._homes.update({f"e{number}": frame for number in range(self._next_ref, next_ref)})
+        if len(self._homes) > 2 * _REFS_KEPT:
+            self._homes = dict(list(self._homes.items())[-max(_REFS_KEPT, next_ref - self._next_ref) :])
         self._next_ref = max(self._next_ref, next_ref)
         self._heard_up_to[frame] = next_ref
         if "refusal" in reply:

@@ -52,6 +52,8 @@ class BrowserSession:
         self.writes = Writes(oversight, self.tabs, self.traffic, network, lambda news: self.news.append(news))
         self.chooses_exactly = False
         """An option is chosen by all of its words, and never by a part of them."""
+        self.is_hurried = False
+        """Nobody will look at the page after this action, and whoever asked for it checks what came of it."""
         self.was_halted = False
         """People often press Stop because the page is stuck, so the next look checks that before it waits."""
         self._new_context = new_context

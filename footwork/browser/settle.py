@@ -35,7 +35,7 @@ async def settle(session: BrowserSession) -> None:
             await session.close_tab(tab)
             continue
         try:
-            reports = await _in_every_frame(session, "rest")
+            reports = await _in_every_frame(session, "rest", hurried=session.is_hurried)
         except PageMovedError:
             await session.traffic.next_change()
             continue
@@ -67,16 +67,16 @@ async def _wait_for_document(session: BrowserSession) -> float:
     return session.traffic.clock.now() - began
 
 
-async def _in_every_frame(session: BrowserSession, command: str) -> list[dict[str, Any]]:
+async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -> list[dict[str, Any]]:
     async def in_main() -> Any:
         # A page that has broken the script cannot say that it is busy.
         with suppress(DriverError):
-            return await session.call(command)
+            return await session.call(command, **given)
 
     async def in_child(frame: Frame) -> Any:
         # A stuck advertisement must not hold up the page around it.
         with suppress(ActionError, DriverError, TimeoutError, FrozenError, DialogOpenedError):
-            return await asyncio.wait_for(session.call(command, frame), _FRAME_SECONDS)
+            return await asyncio.wait_for(session.call(command, frame, **given), _FRAME_SECONDS)
 
     # A frame with no address has not loaded, and a lazy one may never.
     children = [frame for frame in session.tab.page.frames if frame.parent_frame and frame.url][:_MOST_FRAMES]

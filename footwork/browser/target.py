@@ -33,7 +33,8 @@ class Target:
             raise RefusalError("stale")
         if frame.page is not session.tab.page:
             raise ActionError("That control is in another tab.", "Switch to that tab first.")
-        return cls(session, frame, Item.model_validate(await session.call("inspect", frame, ref=ref)))
+        control = session.documents.fresh.get(ref) or Item.model_validate(await session.call("inspect", frame, ref=ref))
+        return cls(session, frame, control)
 
     async def call(self, command: str, **given: Any) -> Any:
         return await self.session.call(command, self.frame, ref=self.control.ref, **given)

@@ -47,11 +47,8 @@ def is_same_value(wanted: str, held: str) -> bool:
     number = r"-?\d+(\.\d+)?"
     if re.fullmatch(number, wanted) and "." in held and re.fullmatch(number, bare := re.sub(r"[$€£, ]", "", held)):
         return float(wanted) == float(bare)
-    return (
-        bool(wanted)
-        and re.sub(r"[\s()/-]", "", wanted) == re.sub(r"[\s()/-]", "", held)
-        and (wanted.startswith("-") == held.startswith("-"))
-    )
+    is_dressed = re.fullmatch(r"[\s()/-]*".join(["", *map(re.escape, wanted.replace(" ", "")), ""]), held)
+    return bool(wanted and is_dressed) and wanted.startswith("-") == held.startswith("-")
 
 
 def statuses_of(session: BrowserSession, requests: list[Outgoing]) -> list[int | None]:

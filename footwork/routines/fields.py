@@ -13,23 +13,22 @@ _LOGIN_PART = re.compile(r"\{\{\s*(username|user|email|password|code|otp)\s*\}\}
 
 async def enter(hands: Hands, step: Step, field: Target, value: str, *, seen: bool) -> Entry | None:
     control = field.control
-    ref = control.ref
     if step.do == "tick":
         value = "yes" if is_ticked(value) else "no"
         if ("checked" in control.flags) != (value == "yes"):
-            await hands.perform("click", seen=seen, ref=ref)
+            await hands.use("click", field, seen=seen)
     elif step.do == "type":
         if _LOGIN_PART.search(value):
             raise StepError("The value would be taken for a part of a login.")
         if value or control.filled:
-            await hands.perform("type", seen=seen, ref=ref, text=value)
+            await hands.use("type", field, seen=seen, text=value)
         value = value.strip().replace(" ", "T") if control.entry == "picked" else value
     elif not value.strip():
         # Nothing was chosen, so the page's own choice stands.
         return None
     elif step.do == "upload":
         first, *others = _several(value)
-        await hands.perform("upload", seen=seen, ref=ref, file=first, also=others)
+        await hands.use("upload", field, seen=seen, file=first, also=others)
         return None
     else:
         first, *others = _several(value) if "multiple" in control.flags else [value]
@@ -48,6 +47,6 @@ def _several(value: str) -> list[str]:
 async def _choose(hands: Hands, field: Target, wanted: list[str], *, seen: bool) -> None:
     hands.session.chooses_exactly = True
     try:
-        await hands.perform("select", seen=seen, ref=field.control.ref, option=wanted[0], also=wanted[1:])
+        await hands.use("select", field, seen=seen, option=wanted[0], also=wanted[1:])
     finally:
         hands.session.chooses_exactly = False

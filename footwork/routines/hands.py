@@ -44,12 +44,20 @@ class Hands:
     async def look(self) -> View | None:
         return await self._full.look()
 
+    async def use(self, tool: str, target: Target, /, *, seen: bool, **arguments: object) -> None:
+        if not seen and self._lean is not self._full:
+            self.session.documents.fresh = {target.control.ref: target.control}
+        await self.perform(tool, seen=seen, ref=target.control.ref, **arguments)
+
     async def perform(self, tool: str, /, *, seen: bool = False, **arguments: object) -> None:
         """`seen` is for an action that may lead to a card, or whose guards go by the latest view."""
         if seen and self.session.latest is None:
             await self.look()
         earlier = self.session.writes.consent.deed
-        outcome = await (self._full if seen else self._lean).perform(ToolCall("step", tool, json.dumps(arguments)))
+        try:
+            outcome = await (self._full if seen else self._lean).perform(ToolCall("step", tool, json.dumps(arguments)))
+        finally:
+            self.session.documents.fresh = {}
         deed = self.session.writes.consent.deed
         if deed is not earlier and deed.declined and not deed.is_inherited:
             raise DeclinedStepError("It was declined.")

@@ -92,10 +92,10 @@ def without_refusals(moves: list[Move]) -> list[Move]:
     """A press that the site found fault with, or whose question was cancelled."""
     kept: list[Move] = []
     for place, move in enumerate(moves):
-        if move.tool == "dialog" and move.trace.given.get("accept") is False and not move.trace.wrote:
-            if kept and kept[-1].tool in ("click", "press") and not kept[-1].trace.wrote and not kept[-1].leaves:
-                kept.pop()
-                continue
+        is_cancelled = move.trace.given.get("accept") is False and not move.trace.wrote and not move.leaves
+        if is_cancelled and kept and kept[-1].tool in ("click", "press") and not kept[-1].trace.wrote:
+            kept.pop()
+            continue
         is_press = (move.tool == "click" and not move.enters and move.role != "link") or move.given("key") == "Enter"
         later = moves[place + 1 :]
         if is_press and move.trace.after.errors and _is_pressed_again(move, later):

@@ -7,6 +7,7 @@ const DOCUMENT_MS = 8000;
 const PICTURES_MS = 1000;
 const INPUT_ECHO_MS = 100;
 const RESTLESS_FOR_MS = 12000;
+const BRIEF_MS = 5;
 const REST_SLICE_MS = 250;
 const MOVING_PROPERTY =
   /^(opacity|visibility|transform|translate|scale|(max)?(width|height)|top|left|right|bottom|margin|clipPath|grid)/i;
@@ -14,7 +15,7 @@ const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast
 
 // A sandboxed document runs no timers or listeners, not even these.
 const scriptsAreOff = () => matchMedia("(scripting: none)").matches;
-const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity, mutatedIn: null };
+const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity, mutatedIn: null, pressedIn: null };
 const selfChanges = new Map();
 const changedMessages = new Set();
 const seenMessages = new Set();
@@ -77,6 +78,8 @@ for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "ch
   listen(window, type, (event) => {
     if (event.isTrusted) [runningJob, action.progressAt] = [null, now()];
     if (!runningJob) stir.inputAt = now();
+    const isPress = type === "click" ? !event.target.matches?.("[type=checkbox], [type=radio]") : event.key?.length > 1;
+    if (isPress) stir.pressedIn = action.number;
   });
 }
 
@@ -104,10 +107,17 @@ const isArriving = () =>
   (document.readyState === "loading" || (parsedAt === null && document.readyState !== "complete")) &&
   now() - scriptBegan < DOCUMENT_MS;
 
-function isBusy() {
+function isWorking() {
   if (isArriving()) return true;
   if (document.readyState === "interactive" && now() - (parsedAt ?? -Infinity) < PICTURES_MS) return true;
-  if ([...awaitedJobs].some((job) => now() < job.until)) return true;
+  return [...awaitedJobs].some((job) => now() < job.until);
+}
+
+/** A page that has only been loaded, or has taken a value without a stir, needs no frames drawn to be used. */
+const isUnmoved = () => action.number === 1 || ![stir.pressedIn, stir.mutatedIn].includes(action.number);
+
+function isBusy() {
+  if (isWorking()) return true;
   if (now() - action.progressAt > LONGEST_MOTION_MS) return false;
   return now() - stir.at < QUIET_MS || stir.frames < QUIET_FRAMES || isAnimating();
 }
@@ -122,16 +132,17 @@ function nextFrame() {
 }
 
 /** Waits a short while at most, so that Python can watch for navigation and deadlines between calls. */
-async function rest() {
+async function rest({ hurried }) {
   if (scriptsAreOff()) return { busy: isArriving() };
   const until = now() + REST_SLICE_MS;
-  let busy = !action.rested || isBusy();
+  const isBrief = () => hurried && isUnmoved();
+  let busy = isBrief() ? isWorking() : !action.rested || isBusy();
   while (busy && now() < until) {
-    await nextFrame();
+    await (isBrief() ? new Promise((resolve) => later(resolve, BRIEF_MS)) : nextFrame());
     stir.frames += 1;
     for (const message of changedMessages) seenMessages.add(textOf(message, 200));
     changedMessages.clear();
-    busy = isBusy();
+    busy = isBrief() ? isWorking() : isBusy();
   }
   action.rested = !busy;
   const report = { busy, download_asked: downloadAsked, refused_address: refusedAddress };

@@ -1,0 +1,107 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import ActionDone, CodeRan, ControlChanged
+from footwork.routines.recording import record
+from tests.support.site import Reply
+
+PRICES = {"Blue mug": "£4.50", "Blue mug lid": "£0.80", "Red & white jug": "£12.00", "Red & white jug lid": "£1.10"}
+
+
+def shop(site, *, redesigned=False):
+    def results(request):
+        wanted = dict(parse_qsl(urlsplit(request.path).query))["q"].lower()
+        names = sorted((each for each in PRICES if wanted in each.lower()), reverse=redesigned)
+        row = (
+            "<div class=card><a href='/item/{1}'>View</a><b>{0}</b></div>"
+            if redesigned
+            else "<li>{0} <a href='/item/{1}'>View</a>"
+        )
+        return page("".join(row.format(name, name.lower().replace(" ", "-")) for name in names))
+
+    def page(body):
+        return Reply(f"<!doctype html><meta charset=utf-8>{body}")
+
+    site.page("/", f"<form action=/find><label>Product <input name=q id=a{redesigned}></label><button>Search</button>")
+    site.add("/find", results)
+    for number, (name, price) in enumerate(PRICES.items(), 311):
+        facts = f"<dl><dt>Postage<dd>£2.95<dt>Price<dd>{price}</dl><p>We have {number} left in Leeds."
+        moved = f"<p>We have {number} left in Leeds.<p>Price: {price}<p>Was: £4.50"
+        site.add(f"/item/{name.lower().replace(' ', '-')}", page(f"<h1>{name}</h1>{moved if redesigned else facts}"))
+
+
+async def test_a_search_names_the_row_and_values_are_read_by_their_labels(teacher, site):
+    shop(site)
+    surfer = teacher.surfer
+    await surfer.do("navigate", url=site.page("/elsewhere", "Nothing here"))
+    await surfer.do("navigate", url=f"{site.url}/")
+    await teacher.type("Product", "Blue mug")
+    await surfer.do("press", key="Enter")
+    teacher.end("There are two.")
+    teacher.begin("What does the first cost?")
+    await teacher.click("View")
+    teacher.end("Stopped.", "stopped")
+    teacher.begin(continued=True)
+    await surfer.do("note", text="311 in stock")
+    routine = teacher.routine("A Blue mug costs **£4.50**.")
+
+    assert [step.do for step in routine.steps] == ["open", "type", "press", "click", "read", "read"]
+    assert routine.steps[3].near == "{{Product}}"
+    shop(site, redesigned=True)
+    replayer = teacher.replayer(quiet=True)
+    replayed = await replayer.replay(routine, {"product": "Red & white jug"})
+    assert (replayed.status, replayed.outputs) == ("done", {"Price": "£12.00", "We have": "313"}), replayed.problem
+    # Its only near match is another product.
+    assert "no such control" in (await replayer.replay(routine, {"product": "jug lid"})).problem
+    assert "No value was given for Product" in (await replayer.replay(routine, {})).problem
+    assert "Product is empty" in (await replayer.replay(routine, {"Product": " "})).problem
+
+
+async def test_choices_dialogs_and_a_declined_write(teacher, site):
+    site.add("/order", Reply("<h1>Thank you for order 1001</h1>"))
+    page = """
+        <div id=cookies>We use cookies <button onclick=parentNode.remove()>Accept all</button></div>
+        <form method=post action=/cancel><button>Cancel all orders</button></form>
+        <form method=post action=/order onsubmit="return confirm('Order for ' + who.value + '?')">
+        <label>Email <input name=who></label><label>Confirm email <input name=again></label>
+        <fieldset><legend>Size</legend><label><input type=radio name=size value=s>Small</label>
+        <label><input type=radio name=size value=l>Large</label></fieldset><button>Place order</button></form>"""
+    surfer = teacher.surfer
+    await surfer.open(page)
+    await teacher.click("Accept all")
+    surfer.person.decide = lambda _: "declined"
+    await teacher.click("Cancel all orders")
+    surfer.person.decide = lambda _: "approved"
+    await teacher.type("Email", "ada@example.org")
+    await teacher.type("Confirm email", "ada@example.org")
+    await teacher.click("Small")
+    await teacher.click("Large")
+    await teacher.click("Place order")
+    await surfer.do("dialog", accept=True)
+    routine = teacher.routine("It is order 1001.")
+
+    assert routine.examples == {"Email": "ada@example.org", "Size": "Large"}
+    site.page("/", page.partition("</div>")[2])
+    site.add("/order", Reply("<h1>Thank you for order 1002</h1>"))
+    replayed = await teacher.replayer(quiet=True).replay(routine, {"email": "bo@example.org", "size": "small"})
+    assert (replayed.status, list(replayed.outputs.values())) == ("done", ["1002"]), replayed.problem
+    assert site.requests_to("/order")[-1].body == b"who=bo%40example.org&again=bo%40example.org&size=s"
+    assert not site.requests_to("/cancel")
+
+    for event, reason in [
+        (CodeRan(language="sh", code="ls", output="", ok=True), "it ran code"),
+        (ControlChanged(holder="person"), "you used the browser yourself"),
+        (ActionDone(tool="query", title="Used query"), "it used the tool query"),
+    ]:
+        with pytest.raises(FootworkError, match=reason):
+            record([*teacher.events, event.model_copy(update={"run": teacher.run})], teacher.run, "Chore")
+
+
+async def test_a_secret_is_never_kept(teacher):
+    await teacher.surfer.open("<label>Card number <input></label>")
+    await teacher.type("Card number", "4111 1111 1111 1111")
+    with pytest.raises(FootworkError, match="card number"):
+        teacher.routine()
+    assert "4111" not in "".join(each.model_dump_json() for each in teacher.events if isinstance(each, ActionDone))
