@@ -71,6 +71,19 @@ class Process:
                 os.kill(pid, signal.SIGKILL)
         self._child.wait()
 
+    def kill(self) -> None:
+        """With no warning, as kill -9 does. What it started is left to end by itself."""
+        self._child.kill()
+        self._child.wait()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._child.poll() is not None
+
+    def own_megabytes(self) -> float:
+        """Resident, without the processes that it started."""
+        return sum(map(int, re.findall(r"^VmRSS:\s+(\d+)", _proc(self._child.pid, "status"), re.MULTILINE))) / 1024
+
     def _read(self) -> None:
         for line in self._child.stdout or ():
             self._lines.put(line)

@@ -33,10 +33,6 @@ class Tally:
     def steps(self) -> int:
         return self._totals.steps
 
-    @property
-    def model_calls(self) -> int:
-        return self._totals.model_calls
-
     def add(self, event: Event) -> None:
         totals = self._totals
         totals.seconds = self._seconds(event.at)

@@ -4,11 +4,12 @@ import time
 from dataclasses import replace
 from functools import partial
 
+from footwork.actions.outcome import View
 from footwork.actions.signing_in import page_need
 from footwork.core.wording import count
 from footwork.policy.logins import origin_of
 from footwork.routines.replay import Replayed, Replayer
-from footwork.routines.routine import Routine
+from footwork.routines.routine import Routine, Step
 from footwork.routines.rows.questions import Unsettled
 from footwork.runs.routine_repair import repairer
 from footwork.runs.routine_sites import make_ready
@@ -23,7 +24,7 @@ from footwork.store.batches import BatchRow
 
 _SAME_FAILURES = 5
 _UNKNOWN_IN_A_ROW = 2
-_MOST_FAILED_REPAIRS = 3
+_MOST_TRIES_TO_MEND = 10
 _NEEDS = {"sign_in": "a sign-in", "code": "a one-time code", "captcha": "proof of being human"}
 
 
@@ -34,10 +35,9 @@ class Batch:
         self._batches = run.services.store.batches
         self._routine = make_ready(run, routine)
         self._permit = plan.permit
+        self._mend, self._tries_to_mend = repairer(run), 0
         parts = run.browser, run.log.files.workspace, run.journal, run.services.settings
-        self._plain = Replayer(*parts, quiet=True)
-        self._replayer = Replayer(*parts, repair=repairer(run), quiet=True)
-        self._failed_repairs = 0
+        self._replayer = Replayer(*parts, repair=self._repair if self._mend else None, quiet=True)
         self._streak: list[BatchRow] = []
 
     async def work(self, numbers: list[int]) -> None:
@@ -74,18 +74,21 @@ class Batch:
             else:
                 self._batches.mark_unsent(self._id, row.number)
 
-        calls = self._run.journal.tally.model_calls
         replay = partial(self._replayer.replay, self._routine, row.inputs, permit=self._permit)
         async with self._run.inbox.team_at_work():
             sending = Sending(self._run, self._id, row.number)
             replayed = await sending.see_through(lambda before_write: replay(before_write=before_write), keep)
         if replayed.mended:
             self._routine = self.mended = replayed.mended
-        elif self._run.journal.tally.model_calls > calls:
-            # Or a step that no model can mend would be paid for on every row.
-            self._failed_repairs += 1
-            self._replayer = self._plain if self._failed_repairs >= _MOST_FAILED_REPAIRS else self._replayer
+            self._tries_to_mend = 0
         return replayed
+
+    async def _repair(self, step: Step, why: str, view: View) -> str | None:
+        """A sign-in page is no changed form, and a step that no model can mend must not be paid for on every row."""
+        if self._mend is None or page_need(self._run.browser) or self._tries_to_mend >= _MOST_TRIES_TO_MEND:
+            return None
+        self._tries_to_mend += 1
+        return await self._mend(step, why, view)
 
     def _settle(self, row: BatchRow, replayed: Replayed) -> None:
         row.status = "skipped" if replayed.status == "declined" else replayed.status
@@ -106,7 +109,7 @@ class Batch:
         else:
             if self._is_site_down():
                 raise PausedError(f"I paused at row {row.number}, because the site is not working. {replayed.problem}")
-            await self._plain.hands.look()
+            await self._replayer.hands.look()
             if need := page_need(run.browser):
                 why = f"I paused at row {row.number}, because {need.origin} asks for {_NEEDS[need.kind]}."
                 if not run.inbox.present:

@@ -71,7 +71,7 @@ async def _routine(run: Run, order: RowsOrder) -> Routine:
         except FootworkError:
             continue
     library.save(routine)
-    run.journal.emit(Notice(text=f"I saved the chore as the routine {routine.name}."))
+    run.journal.emit(Notice(text=f"I saved the chore as the routine “{routine.name}”."))
     return routine
 
 
@@ -93,7 +93,7 @@ async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) 
     if run.inbox.present and not (is_sure and run.services.approves_writes):
         hidden = getattr(table.layout, "hidden_rows", 0)
         rows = count(table.row_count, "row") + (f" ({hidden:,} hidden in the sheet)" if hidden else "")
-        await confirm(run, f"I will do {routine.name} for the {rows} of {order.file}. Is this right?", matching)
+        await confirm(run, f"I will do “{routine.name}” for the {rows} of {order.file}. Is this right?", matching)
     elif not is_clear:
         name = next(iter(matching.unmatched), inputs[0])
         raise PausedError(
@@ -108,7 +108,7 @@ async def _mind_what_was_sent(run: Run, routine: Routine, rows: list[BatchRow], 
     prints = [row.fingerprint for row in rows if row.fingerprint]
     sent = await asyncio.to_thread(batches.sent_before, prints)
     if sent and (run.inbox.present or answers.given):
-        question = f"{routine.name} has sent {len(sent):,} of these rows before. Should I send them again?"
+        question = f"“{routine.name}” has sent {len(sent):,} of these rows before. Should I send them again?"
         options = {"skip": "Leave those out", "again": "Send them again"}
         if not run.inbox.present:
             answers.given = {**answers.given, "sent rows": answers.given.get("sent rows", "skip")}

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
+from footwork.core.events import new_id
 from footwork.runs.engine import Engine
 
 
@@ -26,7 +27,8 @@ async def work_through(
     async def too_late(_number: str) -> None:
         """The batch has stopped, and the row still waits in the store."""
 
-    kind = f"rows of {batch}"
+    # A row that was queued before a Stop must not arrive among those of the next try.
+    kind = f"rows of {batch}, try {new_id()}"
     engine.handlers[kind] = arrive
     queueing = asyncio.create_task(engine.enqueue(kind, str(numbers[0])))
     try:

@@ -1,0 +1,145 @@
+"""A routine for every row, on Django's admin: is each record there once after a kill -9, and how fast is it? Linux."""
+
+import asyncio
+import json
+import os
+import random
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import typer
+from playwright.async_api import async_playwright
+
+from benchmarks.speed.processes import Process
+from footwork.browser.launch import launch
+from footwork.core.settings import Settings
+from footwork.policy.logins import Login
+from footwork.store.logins import SavedLogins
+from tests.support import clerking
+from tests.support.django_site import PASSWORD, USER, DjangoSite
+from tests.support.forking import FOOTWORK
+from tests.support.model_server import ModelServer
+
+_TARGET = 0.5
+_NO_KEYRING = {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+Record = dict[str, str]
+
+
+def _start(folder: Path, *arguments: str, **variables: str) -> Process:
+    browser = {
+        name: os.environ[name] for name in ("FOOTWORK_BROWSER", "PLAYWRIGHT_BROWSERS_PATH") if name in os.environ
+    }
+    nowhere = {"FOOTWORK_SEARCH_ENGINES": "http://127.0.0.1:9/?q={query}"}
+    variables |= {"FOOTWORK_HOME": str(folder / "home"), **browser, **nowhere, **_NO_KEYRING}
+    return Process([*FOOTWORK, *arguments, "--json"], variables, folder, folder / "errors.log")
+
+
+def _ending(process: Process) -> dict[str, str]:
+    ended: dict[str, str] = json.loads(process.expect(r'.*"run_ended".*', 600)[0])
+    process.stop()
+    return ended
+
+
+def _teach(folder: Path, site: DjangoSite, model: ModelServer) -> None:
+    asyncio.run(SavedLogins(folder / "home").save(Login(site.url, USER, PASSWORD)))
+    model.play(partial(clerking.add_customer, site))
+    run = _ending(_start(folder, "run", clerking.task(site), "--yes", **model.env))["run"]
+    print(_ending(_start(folder, "routine", "save", run, "Add"))["answer"])
+    site.clear()
+    model.requests.clear()
+
+
+def _reached(site: DjangoSite, process: Process, records: int) -> float:
+    """When the site first held that many."""
+    with closing(sqlite3.connect(site.database, timeout=30)) as database:
+        while database.execute("select count(*) from shop_customer").fetchone()[0] < records:
+            if process.has_ended:
+                sys.exit(f"Footwork ended before row {records}: {_ending(process)['answer']}")
+            time.sleep(0.02)
+    return time.monotonic()
+
+
+async def _plain_rate(site: DjangoSite, wanted: list[Record]) -> float:
+    """What a developer would write: it opens the form, fills it in, saves, and checks the site's message."""
+    async with async_playwright() as playwright:
+        page = await (await launch(playwright, Settings())).new_page()
+        await page.goto(site.add_url)
+        await page.fill("#id_username", USER)
+        await page.fill("#id_password", PASSWORD)
+        await page.click("[type=submit]")
+        began = time.monotonic()
+        for record in wanted:
+            await page.goto(site.add_url)
+            for name in ("name", "email", "postcode", "joined"):
+                await page.fill(f"#id_{name}", record[name])
+            await page.select_option("#id_plan", record["plan"])
+            await page.click("[name=_save]")
+            await page.wait_for_selector(".messagelist .success")
+        return 60 * len(wanted) / (time.monotonic() - began)
+
+
+def _with_kills(site: DjangoSite, start: Callable[[], Process], rows: int, kills: int) -> tuple[float, dict[str, str]]:
+    """The rate leaves out each start, with its first row and sign-in, as the plain script's does."""
+    timed, seconds = 0, 0.0
+    for part in range(1, kills + 2):
+        first, last, process = len(site.customers()) + 1, rows * part // (kills + 1), start()
+        began = _reached(site, process, first)
+        # A row that a kill has cut off may never arrive.
+        last -= kills * (part > kills)
+        seconds, timed = seconds + _reached(site, process, last) - began, timed + last - first
+        if part <= kills:
+            # At any moment of a row, and not always just after a record has arrived.
+            time.sleep(random.uniform(0, seconds / timed))
+            process.kill()
+    return 60 * timed / seconds, _ending(process)
+
+
+def _early_and_late(site: DjangoSite, process: Process, rows: int) -> None:
+    for first in (rows // 20, rows * 9 // 20, rows * 17 // 20):
+        last, began = first + rows // 10, _reached(site, process, first)
+        each = 1000 * (_reached(site, process, last) - began) / (last - first)
+        memory = f"Footwork {process.own_megabytes():.0f} MB, with its browser {process.megabytes():.0f} MB"
+        print(f"Rows {first}-{last}: {each:.0f} ms a row; {memory}", flush=True)
+
+
+def _is_right(site: DjangoSite, wanted: list[Record], ended: dict[str, str]) -> bool:
+    """Only a row that is flagged may be missing."""
+    stored, results = clerking.stored(site), clerking.results(ended["files"][0])
+    flagged = [each for each, row in zip(wanted, results, strict=True) if row["Footwork status"] == "Unknown"]
+    missing, right = [each for each in wanted if each not in stored], sum(each in stored for each in wanted)
+    print(f"{right} of {len(wanted)} right records, and {len(stored) - right} doubled or wrong.")
+    print(f"{len(flagged)} flagged as unknown, of which {sum(each in missing for each in flagged)} never arrived.")
+    return len(stored) == right and all(each in flagged for each in missing)
+
+
+def main(rows: int = 200, kills: int = 1, long: bool = False) -> None:
+    """With --long, 2,000 rows and no kill, for the time and memory that a row takes early and late."""
+    os.environ.update(_NO_KEYRING)
+    rows = 2000 if long and rows == 200 else rows
+    with tempfile.TemporaryDirectory() as name, DjangoSite(name) as site, ModelServer() as model:
+        folder, wanted = Path(name), clerking.customers(rows)
+        _teach(folder, site, model)
+        sheet = clerking.write_sheet(folder / "customers.csv", wanted)
+        start = partial(_start, folder, "routine", "run", "Add", "--rows", str(sheet), "--yes", **model.env)
+        if long:
+            _early_and_late(site, process := start(), rows)
+            sys.exit(not _is_right(site, wanted, _ending(process)))
+        rate, ended = _with_kills(site, start, rows, kills)
+        is_right = _is_right(site, wanted, ended)
+        site.clear()
+        plain = asyncio.run(_plain_rate(site, wanted))
+        print(f"{len(model.requests)} model calls.")
+        print(
+            f"Rows a minute: Footwork {rate:.0f}, plain Playwright {plain:.0f}: {rate / plain:.2f} (target {_TARGET})"
+        )
+        sys.exit(not is_right or bool(model.requests) or rate / plain < _TARGET)
+
+
+if __name__ == "__main__":
+    typer.run(main)
