@@ -12,10 +12,11 @@ from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
 from footwork.runs.chats import Chats
 from footwork.runs.routine_keeping import write_text
+from footwork.runs.routine_starting import begin_routine
 from footwork.runs.schedules.keeper import Keeper
 from footwork.runs.schedules.when import When
 from footwork.team.catalog import BUILT_IN
-from tests.support.moves import conclude, finish, go, until
+from tests.support.moves import ask, conclude, finish, go, until
 
 ROUTINE = """\
 name: Order
@@ -101,7 +102,7 @@ async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site
     assert clock.schedule.news == "found a change"
 
 
-async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(clock, site):
+async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(clock, site, model):
     site.page("/form", "<form method=post action=/sent><label>Item <input name=i></label><button>Send</button></form>")
     site.page("/sent", "<dl><dt>Total<dd>$7</dl>")
     path = clock.book.library.path("Order")
@@ -126,6 +127,13 @@ async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(cloc
     await clock.answer("write", "declined")
     assert (await clock.result()).status == "stopped"
     assert len(site.requests_to("/sent")) == 2
+
+    model.answer_with(act(call("schedule", when="Mondays at 9")), say("Done."), finish("Done."))
+    clock.driver.decide("approved")
+    await begin_routine(clock.driver.chat, clock.book.library.load("Order"), {"Item": "Tea"}, {})
+    await clock.driver.ended()
+    await clock.driver.do("Do that on Mondays at 9")
+    assert clock.book.all()[1].plan.inputs == {"Item": "Tea"}
 
     path.unlink()
     assert "no routine named 'Order'" in (await clock.run()).answer
@@ -157,6 +165,28 @@ async def test_missed_times_are_told_once_and_what_was_deleted_is_explained(cloc
     assert "earlier chat was deleted" in clock.seen(Announced)[0].text
     assert "'mine'" in ended.answer
     assert "is paused" in ended.answer
+
+
+async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(clock, model, monkeypatch):
+    monkeypatch.setattr("footwork.runs.schedules.keeper._MOST_RUNS_IN_A_CHAT", 2)
+    first = clock.book.add(clock.book.plan_task("daily at 8", "Say hello", "web"))
+    model.answer_with(report := say("To whom?"), ask("To whom?"))
+    await clock.tick()
+    await until(lambda: clock.schedule.activity == "waiting")
+    await clock.keeper.close()
+    await clock.chat.stop(closing=True)
+
+    clock.keeper = Keeper(clock.chats)
+    clock.keeper.start()
+    await clock.keeper.close()
+    assert (clock.schedule.activity, clock.schedule.news) == ("", "was interrupted")
+    model.answer_with(report, finish("Hello."), report, finish("Hello."))
+    clock.chat.resume()
+    assert "first result" in (await clock.chat.run.ended).answer
+    assert "Say hello" in model.requests[-1].text
+
+    assert "Nothing has changed" in (await clock.run()).answer
+    assert clock.schedule.chat_id != first.chat_id
 
 
 async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
@@ -205,7 +235,9 @@ async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):
     assert (trust.typed("shop.example", 443), trust.typed("192.168.1.1", 80)) == (True, False)
 
 
-async def test_yes_does_not_count(start, model, tmp_path):
+async def test_yes_does_not_count(model, tmp_path, monkeypatch):
+    for name, value in model.env.items():
+        monkeypatch.setenv(name, value)
     chats = Chats(Settings(home=tmp_path), attended=False, approves_writes=True, runs_once=True)
     chats.schedules.zone = "UTC"
     model.answer_with(act(call("schedule", when="daily at 8", task="Greet")))

@@ -80,6 +80,7 @@ async def test_a_follow_up_that_was_stopped_and_continued_is_told_whole(log, mar
         asked,
         e.ApprovalAnswered(approval=asked.id, decision="approved"),
         *(step(f"Shop {lane} page {page}", lane=lane) for page in (1, 2) for lane in "AB"),
+        e.AgentSaid(text="Here:\n```python\nprint(6 * 7)\n```"),
         e.CodeRan(language="python", code="print(6 * 7)", output="forty-two", ok=True),
         answer="Bought **Meadow** at https://shop.example/made-up",
         unseen_links=["https://shop.example/made-up"],
@@ -98,6 +99,7 @@ async def test_a_follow_up_that_was_stopped_and_continued_is_told_whole(log, mar
         *("List the tents", "There are three.", "Opened Meadow", "Stopped here", "pressed Continue", "Which size?"),
         *("The largest", "Approved by the person", "XL", "A page 1", "A page 2", "B page 1", "6 * 7", "forty-two"),
     )
+    assert text.count("6 * 7") == 1
     assert "Opened the tents" not in text
     assert "Something private" not in text
 

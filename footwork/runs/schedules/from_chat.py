@@ -8,7 +8,7 @@ from pydantic import Field
 from footwork.actions.outcome import Outcome
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, ApprovalAsked, RunStarted
+from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RunStarted
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.runs.run import Run
 from footwork.runs.schedules.phrases import speaks_of_repeating
@@ -57,6 +57,9 @@ class Scheduling:
             name, inputs = str(jobs[-1].given["routine"]), jobs[-1].given["inputs"]
             assert isinstance(inputs, dict)
             return services.schedules.plan_routine(wanted.when, name, {key: str(each) for key, each in inputs.items()})
+        attached = (name for each in history if isinstance(each, PersonSaid) for name in each.files)
+        if needed := next((name for name in attached if name in wanted.task), None):
+            raise FootworkError(f"A schedule cannot use an attached file such as {needed}. Can the task do without it?")
         plan = services.schedules.plan_task(wanted.when, wanted.task, self._team, trust.typed)
         return plan.model_copy(update={"private": trust.seen_private})
 

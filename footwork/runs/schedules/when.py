@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 from footwork.core.errors import FootworkError
 
 
+@lru_cache(maxsize=8)
 def known_zone(name: str) -> str:
     """As the zone database spells it."""
     if zone := next((each for each in available_timezones() if each.casefold() == name.casefold()), None):

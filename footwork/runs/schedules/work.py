@@ -22,21 +22,28 @@ _LAST_TIME = (
 
 
 def job_for(schedule: Schedule, due: datetime) -> Job:
-    title = f"{schedule.plan.title} (scheduled for {schedule.plan.when.tell(due)})"
+    title = f"{schedule.plan.task or schedule.plan.routine} (scheduled for {schedule.plan.when.tell(due)})"
     return Job(kind="schedule", title=title, given={"schedule": schedule.id, "due": due.isoformat()})
 
 
 class _Afresh(Teamwork):
     """The team remembers the task and the last answer and no more, so the hundredth run costs what the second did."""
 
-    def __init__(self, team: str, told: list[Said]) -> None:
+    def __init__(self, team: str, job: Job, told: list[Said]) -> None:
         super().__init__(team, None, plan_first=False, may_schedule=False)
+        self._job = job
         self._told = told
-        self._read_since = datetime.now(UTC)
 
     def prepare(self, run: Run) -> None:
         store, chat_id = run.services.store, run.log.chat_id
-        heard = next((each.id for each in reversed(store.events(chat_id)) if isinstance(each, PersonSaid)), None)
+        history = store.events(chat_id)
+        begun = next((each.at for each in history if isinstance(each, RunStarted) and each.job == self._job), None)
+        self._read_since = begun or datetime.now(UTC)
+        if begun:
+            # The person pressed Continue.
+            super().prepare(run)
+            return
+        heard = next((each.id for each in reversed(history) if isinstance(each, PersonSaid)), None)
         self._memory = Memory(entries=self._told, last_heard=heard)
         store.save_memory(chat_id, self._memory.model_dump_json())
 
@@ -56,20 +63,10 @@ class ScheduledWork:
         book = run.services.schedules
         if not (schedule := book.find(self._number)) or not (plan := schedule.plan).task:
             return
-        history = run.services.store.events(run.log.chat_id)
-        if any(isinstance(each, RunStarted) and each.job == self._job for each in history):
-            self._team = Teamwork(plan.team, None, plan_first=False, may_schedule=False)
-        else:
-            told = [
-                Said(source=PERSON, text=plan.task),
-                Said(source=FOOTWORK, text=_NOW.format(plan.when.tell(self._due))),
-            ]
-            if last := book.rows.last_result(self._number):
-                told += [
-                    Said(source="last_run", text=last[0][:_LONGEST_REMINDER]),
-                    Said(source=FOOTWORK, text=_LAST_TIME),
-                ]
-            self._team = _Afresh(plan.team, told)
+        told = [(PERSON, plan.task), (FOOTWORK, _NOW.format(plan.when.tell(self._due)))]
+        if last := book.rows.last_result(self._number):
+            told += [("last_run", last[0][:_LONGEST_REMINDER]), (FOOTWORK, _LAST_TIME)]
+        self._team = _Afresh(plan.team, self._job, [Said(source=source, text=text) for source, text in told])
         self._team.prepare(run)
 
     async def do(self, run: Run) -> Result:

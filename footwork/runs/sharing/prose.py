@@ -1,6 +1,7 @@
 """A model's Markdown, which may repeat a page, with no markup of its own, no image, and only http(s) links."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import quote
 
@@ -37,6 +38,14 @@ def as_html(markdown: str) -> str:
 
 def as_markdown(markdown: str) -> str:
     return _Writer(heading_style="atx", bullets="-").convert(as_html(markdown)).strip()
+
+
+def without_code(markdown: str, shown_elsewhere: Collection[str]) -> str:
+    blocks = [
+        each for each in _PARSER.parse(markdown) if each.type == "fence" and each.content.strip() in shown_elsewhere
+    ]
+    gone = {number for each in blocks if each.map for number in range(*each.map)}
+    return "\n".join(line for number, line in enumerate(re.split(r"\r\n?|\n", markdown)) if number not in gone)
 
 
 def escaped(text: str) -> str:

@@ -8,6 +8,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.wording import approval_question, count, describe_code, describe_totals, readable_code, with_steps
 from footwork.evidence.links import mark_unseen
 from footwork.policy.card_values import MASK, is_secret_name
+from footwork.runs.sharing.prose import without_code
 from footwork.runs.sharing.story import Entry, Story
 
 _OUTCOMES: dict[e.Status, str] = {
@@ -129,11 +130,14 @@ def _lane_by_lane(events: list[e.Event]) -> list[e.Event]:
 
 def _entries(events: list[e.Event]) -> Iterator[Entry]:
     answers = {each.approval: each for each in events if isinstance(each, e.ApprovalAnswered)}
+    ran = {each.code.strip() for each in events if isinstance(each, e.CodeRan)}
     turn: Entry | None = None
     for event in _lane_by_lane(events):
         if isinstance(event, e.TurnStarted):
             turn = Entry("turn", event.title)
         elif entry := _entry(event, answers):
+            if entry.kind == "said":
+                entry.text = without_code(entry.text, ran)
             if turn and entry.kind in ("said", "step", "code"):
                 yield turn
                 turn = None
