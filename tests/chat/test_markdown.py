@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from footwork.chat.markdown import as_block, as_message, as_plain_text, without_block
+from footwork.chat.markdown import as_block, as_message, as_plain_lines, as_plain_text, without_block
 
 PARSER = MarkdownIt().enable("table")
 PIECES = ["!", "![a]", "(http://a.test/x)", "[a]: http://a.test/y", "[", "]", "\\", "\n", "\n\n", "```", "> ", " ", "|"]
@@ -35,3 +35,8 @@ def test_a_block_holds_any_text_and_can_be_taken_out_again(text):
     assert [(token.type, token.content) for token in PARSER.parse(block)] == [("fence", text.rstrip() + "\n")]
     assert without_block(f"Before\n{block}\nAfter", text, "Gone").split() == ["Before", "Gone", "After"]
     assert without_block(block, text + "other", "Gone") is None
+
+
+def test_a_routines_outputs_stay_a_list_of_plain_text():
+    shown = MarkdownIt().render(as_plain_lines("Done.\n\n- Name: *Bo* [x](http://a.example)\n- # 2"))
+    assert shown == "<p>Done.</p>\n<ul>\n<li>Name: *Bo* [x](http://a.example)</li>\n<li># 2</li>\n</ul>\n"
