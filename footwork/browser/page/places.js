@@ -158,6 +158,8 @@ function labelled(line, before) {
   const cell = closest(line.element, (each) => each.matches("td, th, [role=cell], [role=gridcell]"));
   const heads = cell?.closest(TABLE)?.querySelector("thead th, tr:first-child > th + th, [role=columnheader]");
   const column = heads && !cell.closest("thead, tfoot") && heads.parentNode !== cell.parentNode;
+  // A label is no value of the block before it.
+  if (!line.label && !column && line.element.closest("dt, th, label")) return { text, label: "", is_labelled: false };
   if (line.label || !column) {
     const marksLabel = /[:：]\s*$/.test(before?.text) || before?.element.closest("dt, th, label, b, strong, [class*=label i]");
     const is_labelled = Boolean(line.label || marksLabel || (cell && before?.element.closest("tr") === cell.parentNode));
