@@ -70,6 +70,13 @@ async def contents_of(fields: list[Target]) -> list[str | None]:
     return [held.get(field.control.ref) for field in fields]
 
 
+async def holds_nothing(session: BrowserSession) -> bool:
+    """Whether a new tab would do as well as the current one."""
+    with suppress(*_UNANSWERED):
+        return await session.tab.guard(session.tab.page.evaluate("sessionStorage.length"), _FRAME_SECONDS) == 0
+    return False
+
+
 async def standing(session: BrowserSession, lines: int | None = None) -> Standing:
     """With up to that many lines of each frame's text, where 0 is all of them."""
     whole = Standing(lines=None if lines is None else [])

@@ -1,5 +1,6 @@
 """Once the team has seen something private, nothing goes to a site that the person did not name without their say."""
 
+from collections import deque
 from typing import get_args
 from urllib.parse import urldefrag
 
@@ -15,6 +16,8 @@ from footwork.policy.oversight import Oversight
 from footwork.policy.reach import Refusal, zone_at
 from footwork.policy.trust import site_of
 
+_VISITS_KEPT = 1000
+
 
 class Sharing:
     def __init__(self, oversight: Oversight, cards: Cards, network: Filter) -> None:
@@ -24,7 +27,7 @@ class Sharing:
         self._query: str | None = None
         self._cleared: set[str] = set()
         """The sites that the person has let this action reach."""
-        self._visited: set[str] = set()
+        self._visited: deque[str] = deque(maxlen=_VISITS_KEPT)
 
     def begin(self, query: str | None = None) -> None:
         self._query, self._cleared = query, set()
@@ -44,7 +47,8 @@ class Sharing:
 
     def note_visit(self, address: str) -> None:
         """Going back to it tells the site nothing new."""
-        self._visited.add(urldefrag(address).url)
+        if (page := urldefrag(address).url) not in self._visited:
+            self._visited.append(page)
 
     def clear(self, address: str) -> None:
         self._cleared.add(site_of(address))

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urldefrag
@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 _CLAIM_SECONDS = 2
 _REMEMBERED = 200
+_LINKS_KEPT = 50_000
 
 
 class Writes:
@@ -45,7 +46,7 @@ class Writes:
         self._traffic = traffic
         self._interceptor: Interceptor | None = None
         self._habits = Habits()
-        self._committing_links: set[str] = set()
+        self._committing_links: OrderedDict[str, None] = OrderedDict()
         self._released: deque[Paused] = deque(maxlen=_REMEMBERED)
         self._reported: deque[tuple[float, str, str]] = deque(maxlen=_REMEMBERED)
         self._work: set[asyncio.Task[None]] = set()
@@ -62,7 +63,11 @@ class Writes:
             await self._interceptor.tune()
 
     def note_links(self, control: Control) -> None:
-        self._committing_links |= {urldefrag(url).url for wording, url in control.links if link_commits(wording, url)}
+        for address in (urldefrag(url).url for wording, url in control.links if link_commits(wording, url)):
+            self._committing_links[address] = None
+            self._committing_links.move_to_end(address)
+        while len(self._committing_links) > _LINKS_KEPT:
+            self._committing_links.popitem(last=False)
 
     def is_committing_address(self, address: str) -> bool:
         return urldefrag(address).url in self._committing_links or address_commits(Outgoing("GET", address))

@@ -27,9 +27,12 @@ class Draft:
         self.outputs: list[Output] = []
         self._moves = moves
         self._input_of: dict[Move, str] = {}
-        for move in moves:
+        for place, move in enumerate(moves):
             if move.enters:
                 self._add_entered(move)
+            elif move.tool == "click" and move.role == "option" and "{{" not in with_inputs(move.label, self._typed):
+                # It goes by the list that was opened, or typed into, just before.
+                self._input_of[move] = self._add(moves[place - 1].label, move.label, "choice")
         # What was typed, and then put into an address, is an input although the typing was needless.
         addresses = [move.given("url") for move in moves if move.tool == "navigate"]
         for move in dropped:
@@ -49,11 +52,15 @@ class Draft:
 
     @property
     def _typed(self) -> dict[str, str]:
-        """A choice such as "Team" is too likely to be a menu's word as well."""
-        return {each.name: each.example for each in self.inputs if each.kind in ("text", "number", "date")}
+        """A choice such as "Yes" is too likely to be a button's word as well."""
+        return {name: value for name, value in self.examples.items() if value.casefold() not in ("yes", "no", "ok")}
+
+    @property
+    def _names(self) -> list[str]:
+        return [each.name for each in self.inputs] + [each.name for each in self.outputs]
 
     def _add(self, label: str, example: str, kind: Kind) -> str:
-        self.inputs.append(Input(name=_free_name(label, self.inputs), example=example, kind=kind))
+        self.inputs.append(Input(name=_free_name(label, self._names), example=example, kind=kind))
         return self.inputs[-1].name
 
     def _add_entered(self, move: Move) -> None:
@@ -106,14 +113,15 @@ class Draft:
         match move.tool:
             case "navigate" | "search":
                 address = given("url") if "://" in given("url") else move.url
-                return {"do": "open", "value": address_with_inputs(address, self._typed)}
+                do = "open_tab" if move.trace.given.get("new_tab") and move is not self._moves[0] else "open"
+                return {"do": do, "value": address_with_inputs(address, self._known_before(move))}
             case "sign_in":
                 return {"do": "sign_in", "value": general_page(move.last_page, []), "via": fixed(move.via)}
             case "type":
                 return {"do": "type", "value": value or fixed(given("text"))}
             case "select" | "upload":
                 return {"do": "choose" if move.tool == "select" else "upload", "value": value or given("option")}
-            case "click" if move.role == "radio" and value:
+            case "click" if move.role in ("radio", "option") and value:
                 return {"do": "click", "label": value}
             case "click" if move.enters and move.role != "radio" and move.trace.place:
                 return {"do": "tick", "value": value or ("no" if move.trace.place.checked else "yes")}
@@ -156,16 +164,16 @@ class Draft:
         return ""
 
     def step_to_read(self, reading: Reading) -> Step:
-        label, near = with_inputs(reading.label, self._typed), with_inputs(reading.near, self._typed)
+        label, near = with_inputs(reading.label, self._typed), with_inputs("".join(reading.row), self._typed)
         words = re.sub(r"(?i)^(.*\b(your|the) )|( (is|was|are|were|of))+$", "", GAP.sub("", label).strip())
         words = f"{near} {words}" if near and "{{" not in near else words
-        name = _free_name(words[:1].upper() + words[1:], [*self.inputs, *self.outputs])
+        name = _free_name(words[:1].upper() + words[1:], self._names)
         self.outputs.append(Output(name=name, example=reading.value))
         return Step(do="read", role=reading.role, label=label, near=near, value=name)
 
 
-def _free_name(label: str, taken: list[Input] | list[Input | Output]) -> str:
+def _free_name(label: str, taken: list[str]) -> str:
     stem = plain(re.sub(r"[{}=“”]|\((required|optional)\)", " ", label, flags=re.IGNORECASE)).strip("*…. ")[:60].strip()
-    keys = {key_of(each.name) for each in taken}
+    keys = {key_of(each) for each in taken}
     names = (f"{stem or 'Value'} {number}".removesuffix(" 1") for number in range(1, len(keys) + 2))
     return next(name for name in (stem or "Value", *names) if key_of(name) not in keys)

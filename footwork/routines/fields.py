@@ -34,6 +34,10 @@ async def enter(hands: Hands, step: Step, field: Target, value: str, *, seen: bo
         first, *others = _several(value) if "multiple" in control.flags else [value]
         await _choose(hands, field, [first, *others], seen=seen)
         if others or control.entry != "options":
+            # Such a list shows its choices among other words.
+            held = (await contents_of([field]))[0]
+            if held and (lost := [each for each in (first, *others) if each.strip().casefold() not in held.casefold()]):
+                raise StepError(f"The list did not keep '{lost[0]}'.")
             return None
     entry = Entry(field, value, control.name.rstrip(":：* "))
     entry.check((await contents_of([field]))[0])

@@ -8,7 +8,7 @@ from functools import partial
 from footwork.actions.gate import Gate
 from footwork.actions.lean import LeanGate, QuietJournal
 from footwork.actions.outcome import View
-from footwork.browser.places import INLINE, locate
+from footwork.browser.places import INLINE, holds_nothing, locate
 from footwork.browser.session import BrowserSession
 from footwork.browser.target import Target
 from footwork.core.events import Journal
@@ -25,6 +25,7 @@ Repair = Callable[[Step, str, View], Awaitable[str | None]]
 
 NEAR_AND = " | "
 _POLL_SECONDS = 0.1
+_REPLAYS_PER_TAB = 40
 
 
 class DeclinedStepError(StepError):
@@ -38,8 +39,23 @@ class Hands:
         self.session = session
         self.patience = min(settings.page_timeout, 10)
         """How many seconds to wait for what comes late."""
+        self._replays = 0
+        self._own_tabs: int | None = None
+        """How many there were before the first replay."""
         self._full = Gate(session, workspace, QuietJournal(journal) if quiet else journal, settings)
         self._lean = LeanGate(session, workspace, journal, settings) if quiet else self._full
+
+    async def tidy(self) -> None:
+        """Between replays. The browser keeps a record of each request for as long as its tab is open."""
+        session = self.session
+        if self._own_tabs is None:
+            self._own_tabs = max(len(session.tabs), 1)
+        for tab in session.tabs[self._own_tabs :]:
+            await session.close_tab(tab)
+        self._replays += 1
+        # A site may keep its sign-in in the tab's own storage.
+        if self._replays % _REPLAYS_PER_TAB == 0 and await holds_nothing(session):
+            await session.replace_tab()
 
     async def look(self) -> View | None:
         return await self._full.look()

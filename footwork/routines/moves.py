@@ -82,7 +82,8 @@ def opening(address: str, like: Move) -> Move:
 
 
 def all_moves(history: list[Event]) -> list[Move]:
-    moves, standing = [], Standing(lines=[])
+    moves: list[Move] = []
+    standing = Standing(lines=[])
     writes: set[str] = set()
     is_owed = False
     for event in history:

@@ -16,6 +16,11 @@ Examples = Mapping[str, str]
 
 _SHORTEST_INSIDE = 3
 _NUMBER = r"[\w#/-]*\d(?:[\w/:-]|[.,](?=\d))*"
+_COMMAND = re.compile(
+    r"(add|edit|change|delete|remove|open|view|show|select|choose|buy|book|pay|send|cancel|approve|reject|create"
+    r"|download|archive|search)\b.*",
+    re.IGNORECASE,
+)
 
 
 def fixed(text: str) -> str:
@@ -83,13 +88,6 @@ def _named(text: str, examples: Examples) -> str:
     return "".join(gap(piece) if place % 2 else piece for place, piece in enumerate(pieces))
 
 
-_COMMAND = re.compile(
-    r"(add|edit|change|delete|remove|open|view|show|select|choose|buy|book|pay|send|cancel|approve|reject|create"
-    r"|download|archive|search)\b.*",
-    re.IGNORECASE,
-)
-
-
 def _near(place: Place, examples: Examples, *, names_itself: bool) -> str | None:
     if not place.twins and not place.in_row:
         return ""
@@ -108,7 +106,7 @@ def _near(place: Place, examples: Examples, *, names_itself: bool) -> str | None
     words = [each for each in (*entered, *others) if NEAR_AND not in each]
     if not words:
         return None if place.twins else ""
-    choices = [(each,) for each in entered[:1] if each in words]
+    choices: list[tuple[str, ...]] = [(each,) for each in entered[:1] if each in words]
     choices += [(first, second) for first in entered[:1] for second in words if second != first]
     choices += [*combinations(words, 1), *combinations(words, 2)]
     chosen = next(filter(tells_apart, choices), None)

@@ -1,47 +1,62 @@
 """Which values a run read: those of its pages that it went on to tell the person."""
 
 import re
-from collections.abc import Iterable
+from dataclasses import replace
 
 from footwork.routines.moves import Move
 from footwork.routines.readings import Reading, readings
 
 _MOST = 12
-_COMMON = re.compile(r"[^\W\d]{1,3}|add|edit|change|save|home|view|none|name|done|added|saved", re.IGNORECASE)
+_SHORTEST_TELLING_NUMBER = 3
+_COMMANDS = ("add", "edit", "change", "save", "home", "view", "delete", "open", "name")
 
 
-def values_read(moves: list[Move], told: str, known: Iterable[str], asked: str) -> dict[Move, list[Reading]]:
-    """`known` is what was entered, and `asked` is the person's own words. Neither was learnt from a page."""
-    entered = [each.casefold() for each in known if each.strip()]
+def values_read(moves: list[Move], told: str, asked: str) -> dict[Move, list[Reading]]:
+    """What was entered, or stands in what the person `asked`, was not learnt from a page."""
+    given = ((move.given("text"), move.given("option"), move.trace.took) for move in moves if move.enters)
+    picked = (move.label for move in moves if move.role in ("option", "radio"))
+    entered = [value.strip().casefold() for values in (*given, picked) for value in values if value.strip()]
+    writes = any(move.trace.wrote for move in moves)
     found: dict[Move, list[Reading]] = {}
     taken: list[str] = []
-    # An answer repeats labels too, and the block before a label is not its name.
-    labels = {each.label for move in moves for each in readings(move.lines) if each.is_labelled}
-    labels |= {move.label for move in moves if move.enters}
     # The latest page that shows a value is the one that it was read from.
     for move in reversed(moves):
         shown = list(dict.fromkeys(readings(move.lines)))
-        notices = " ".join(move.trace.after.notices)
         fitting = [
             each
             for each in shown
             if _holds(told, each.value)
-            and not _holds(asked, each.value)
-            and (each.is_labelled or each.value not in labels)
-            and not any(_holds(each.value, value) or _holds(value, each.value) for value in entered)
-            and _is_telling(each, told, f"{told} {asked}", notices)
-            and sum((other.role, other.label, other.near) == (each.role, each.label, each.near) for other in shown) == 1
+            and not _is_known(each, entered, asked)
+            # "I added 1 customer" tells what was done, and not what a list's count is.
+            and not (writes and each.role == "count")
+            and _is_telling(each, told, asked, move.trace.after.notices)
         ]
-        # A value's own row is the one that the person named, and its own label is one that the answer uses.
-        fitting.sort(key=lambda each: (each.near.casefold() not in ("", *entered), not _shares_word(each.label, told)))
+        # A value's own row is the one that was searched for, and its own label is one that the answer uses.
+        fitting.sort(key=lambda each: (bool(each.row) and not _key(each, entered), not _shares_word(each.label, told)))
+        kept: dict[Reading, Reading] = {}
         for reading in fitting:
-            if len(taken) < _MOST and not any(
-                _holds(each, reading.value) or _holds(reading.value, each) for each in taken
-            ):
+            is_new = len(taken) < _MOST and not any(_overlap(each, reading.value) for each in taken)
+            if is_new and (pinned := _pinned(reading, shown, entered)):
                 taken.append(reading.value)
-                found.setdefault(move, []).append(reading)
-        found.get(move, []).sort(key=shown.index)
+                kept[reading] = pinned
+        if kept:
+            found[move] = [kept[each] for each in shown if each in kept]
     return found
+
+
+def _key(reading: Reading, entered: list[str]) -> str:
+    whole = (cell for cell in reading.row if cell.casefold() in entered)
+    return next(whole, "") or next((cell for cell in reading.row if any(_holds(cell, each) for each in entered)), "")
+
+
+def _pinned(reading: Reading, shown: list[Reading], entered: list[str]) -> Reading | None:
+    """With only the cell that tells its row, if it needs one. That is never the value itself."""
+    rivals = [each for each in shown if (each.role, each.label) == (reading.role, reading.label) and each != reading]
+    keys = [_key(reading, entered), *(reading.row if rivals else [])]
+    for key in keys:
+        if key not in ("", reading.value) and not any(key in each.row for each in rivals):
+            return replace(reading, row=(key,))
+    return None if rivals else replace(reading, row=())
 
 
 def _holds(text: str, value: str) -> bool:
@@ -49,26 +64,35 @@ def _holds(text: str, value: str) -> bool:
     return re.search(rf"(?<!\w)(?<!\d[.,:/-]){words}(?!\w|[.,:/-]\d)", text, re.IGNORECASE) is not None
 
 
+def _overlap(one: str, other: str) -> bool:
+    return _holds(one, other) or _holds(other, one)
+
+
+def _is_known(reading: Reading, entered: list[str], asked: str) -> bool:
+    if _holds(asked, reading.value) or any(_overlap(reading.value, each) for each in entered):
+        return True
+    # A site words a date in its own way.
+    numbers = {each.lstrip("0") for each in re.findall(r"\d+", reading.value)}
+    dates = (each for each in entered if re.fullmatch(r"\d+([-./])\d+\1\d+", each))
+    is_piece = reading.role in ("figure", "count") or len(numbers) > 1
+    return is_piece and any(numbers <= {part.lstrip("0") for part in re.split(r"\D", each)} for each in dates)
+
+
 def _shares_word(label: str, text: str) -> bool:
     return any(_holds(text, word) for word in re.findall(r"[^\W\d]{2,}", label) if word.lower() not in ("the", "of"))
 
 
-def _is_telling(reading: Reading, told: str, all_said: str, notices: str) -> bool:
+def _is_telling(reading: Reading, told: str, asked: str, notices: list[str]) -> bool:
     """A plain word, or a small number, is in an answer by chance unless its label is too."""
-    value = reading.value
-    if not re.search(r"\w", value):
+    value, label, all_said = reading.value, reading.label, f"{told}\n{asked}"
+    if reading.role == "count":
+        return _shares_word(f"{label} {label}s", all_said)
+    if reading.role == "text" and not reading.is_labelled and value in notices:
         return False
     if re.search(r"\d", value):
-        is_small = len(value) < 3
-        return (
-            not is_small
-            or (reading.role != "count" and _shares_word(reading.label, all_said))
-            or _holds(told, f"{value} {reading.label}")
-        )
-    is_label_said = _holds(all_said, reading.label) or (reading.is_labelled and value in told and " " in value)
-    return (
-        is_label_said
-        and value not in notices
-        and (reading.is_labelled or not _COMMON.fullmatch(value))
-        and (reading.is_labelled or " " in value)
-    )
+        return len(value) >= _SHORTEST_TELLING_NUMBER or _shares_word(label, all_said)
+    if not re.search(r"\w", value) or value.lower() in _COMMANDS:
+        return False
+    if reading.is_labelled:
+        return _holds(all_said, label) or (value in told and " " in value)
+    return _holds(all_said, label) and " " in value and len(label) > _SHORTEST_TELLING_NUMBER

@@ -126,9 +126,10 @@ def without_wrong_turns(moves: list[Move], read_after: Collection[Move]) -> list
         return lasts or move in read_after or (move.trace.changes and move.role != "link")
 
     kept: list[Move] = []
-    for move in moves:
+    for number, move in enumerate(moves):
         since = max((place + 1 for place, each in enumerate(kept) if counts(each)), default=0)
-        if move.tool in _OPENS:
+        returns = any(each.tool in ("back", "tab") and each.url == move.page for each in moves[number + 1 :])
+        if move.tool in _OPENS and not returns:
             # An address depends on nothing before it, but a banner's answer or a chosen currency may last.
             lasting = [at + 1 for at, each in enumerate(kept) if each.trace.in_consent or _is_setting(each)]
             del kept[max([since, *lasting]) :]

@@ -21,9 +21,8 @@ def record(history: list[Event], run: str, name: str) -> Routine:
     if not moves:
         raise cannot("it did nothing on a site")
     moves = pruning.without_refusals(pruning.with_sign_ins(moves))
-    entered = [move.given(each) for move in moves if move.enters for each in ("text", "option")]
     asked = _asked(history, runs)
-    read = values_read(moves, _told(events), entered, asked)
+    read = values_read(moves, _told(events), asked)
     kept = pruning.without_retyping(pruning.without_wrong_turns(moves, read))
 
     draft = Draft(kept, [move for move in moves if move not in kept], asked)

@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Literal
 
+from footwork.browser.errors import ActionError
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, SiteOpenedByPerson
@@ -71,6 +72,7 @@ class Replayer:
         except FootworkError as error:
             return Replayed("failed", problem=str(error), permit=permit or Permit())
         self._name_sites(routine)
+        await self.hands.tidy()
         consent = self._session.writes.consent
         consent.escort = escort = Escort(routine, values, permit, before_write)
         try:
@@ -94,11 +96,13 @@ class Replayer:
             try:
                 async with self._turn():
                     steps[place] = await stepper.do(step, routine.steps[place + 1 :])
-            except (StepError, FootworkError) as error:
-                problem = f"Step {place + 1} ({step.describe(values)}) did not work. {error}"
+            except (StepError, ActionError, FootworkError) as error:
+                why = error.problem if isinstance(error, ActionError) else error
+                problem = f"Step {place + 1} ({step.describe(values)}) did not work. {why}"
                 status = "declined" if isinstance(error, DeclinedStepError) else "failed"
                 if escort.sent_earlier:
-                    status, problem = "unknown", f"{problem} An earlier step had already sent something."
+                    answered = f", and the site said: {stepper.reply}" if stepper.reply else "."
+                    status, problem = "unknown", f"{problem} An earlier step had already sent something{answered}"
                 elif escort.sent and not (isinstance(error, StepError) and error.refused):
                     status, problem = "unknown", f"{problem} It was sent, so check on the site whether it took effect."
                 break

@@ -13,11 +13,12 @@ from footwork.routines.templates import GAP, filled, key_of, names_in
 VERSION = 1
 Kind = Literal["text", "number", "date", "choice", "tick", "file"]
 Verb = Literal[
-    "open", "sign_in", "click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload", "download",
-    "press", "accept", "dismiss", "back", "tab", "close_tab", "wait", "wait_until_gone", "read",
+    "open", "open_tab", "sign_in", "click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload",
+    "download", "press", "accept", "dismiss", "back", "tab", "close_tab", "wait", "wait_until_gone", "read",
 ]  # fmt: skip
 AIMED = ("click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload")
-_VALUED = ("open", "choose", "tick", "upload", "press", "tab", "close_tab", "wait", "wait_until_gone", "read")
+_OPENING = ("open", "open_tab")
+_VALUED = (*_OPENING, "choose", "tick", "upload", "press", "tab", "close_tab", "wait", "wait_until_gone", "read")
 _YES = ("yes", "y", "true", "1", "x", "on", "ticked", "checked", "✓", "✔")
 _NO = ("no", "n", "false", "0", "", "off", "unticked", "unchecked")
 
@@ -89,7 +90,7 @@ class Step(Declared):
     @property
     def naming_inputs(self) -> list[str]:
         """Those that say which record the step is about."""
-        return names_in(f"{self.label} {self.near} {self.value if self.do == 'open' else ''}")
+        return names_in(f"{self.label} {self.near} {self.value if self.do in _OPENING else ''}")
 
     def describe(self, values: Mapping[str, str] | None = None) -> str:
         """Such as: click 'Save'. With no values, each input goes by its name."""
@@ -117,9 +118,9 @@ class Routine(Declared):
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         inputs, outputs = [key_of(each.name) for each in self.inputs], [key_of(each.name) for each in self.outputs]
-        for keys, declared in ((inputs, self.inputs), (outputs, self.outputs)):
-            if twice := next((each for key, each in zip(keys, declared, strict=True) if keys.count(key) > 1), None):
-                raise ValueError(f"the name {twice.name!r} is given twice")
+        for keys in (inputs, outputs):
+            if twice := [key for key in keys if keys.count(key) > 1]:
+                raise ValueError(f"the name {twice[0]!r} is given twice")
         for number, step in enumerate(self.steps, 1):
             if unknown := [name for name in step.inputs if key_of(name) not in inputs]:
                 raise ValueError(f"step {number} uses {unknown[0]!r}, which is not among the inputs")
@@ -146,7 +147,7 @@ class Routine(Declared):
     @property
     def sites(self) -> list[str]:
         """Those that the file itself names. One that an input chooses is not among them."""
-        opened = (GAP.sub("\0", step.value) for step in self.steps if step.do == "open")
+        opened = (GAP.sub("\0", step.value) for step in self.steps if step.do in _OPENING)
         return list(dict.fromkeys(site for each in opened if (site := origin_of(each)) and "\0" not in site))
 
     def complete(self, given: Mapping[str, str]) -> dict[str, str]:

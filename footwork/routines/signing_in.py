@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from footwork.actions.signing_in import page_need
 from footwork.browser.places import standing
-from footwork.browser.snapshot import Item
 from footwork.routines.checks import StepError
 from footwork.routines.escort import Escort
 from footwork.routines.hands import Hands
@@ -52,7 +51,7 @@ async def _fill(hands: Hands) -> bool:
     if len(passwords) > 1 or any("new-password" in each.purpose for each in passwords):
         raise StepError("The page asks for a new password, which a routine never gives.")
     before = fields[: fields.index(passwords[0])] if passwords else fields
-    user: Item | None = next((each for each in before if "username" in each.purpose), next(reversed(before), None))
+    user = next((each for each in before if "username" in each.purpose), next(reversed(before), None))
     if user:
         await hands.perform("type", seen=True, ref=user.ref, text="{{username}}")
     if passwords:

@@ -15,7 +15,7 @@ from footwork.routines.hands import DeclinedStepError, Hands, Repair
 from footwork.routines.naming import aimed_at
 from footwork.routines.pages import is_page, page_of
 from footwork.routines.readings import readings
-from footwork.routines.routine import AIMED, Step
+from footwork.routines.routine import AIMED, Step, is_ticked
 from footwork.routines.signing_in import sign_in
 from footwork.routines.templates import filled, fits, key_of, names_in
 
@@ -38,7 +38,7 @@ class Stepper:
     async def do(self, step: Step, following: Sequence[Step]) -> Step:
         """Returns the step, or what a repair has made of it."""
         self._escort.begin(step)
-        if step.do == "open":
+        if step.do in ("open", "open_tab"):
             await self._open(step, following[0] if following else None)
         elif step.do == "sign_in":
             await self._sign_in(step)
@@ -61,7 +61,7 @@ class Stepper:
         if step.writes:
             await self._escort.announce_write()
         try:
-            await hands.perform("navigate", url=address)
+            await hands.perform("navigate", url=address, new_tab=step.do == "open_tab")
         except DeclinedStepError:
             raise
         except StepError:
@@ -126,8 +126,15 @@ class Stepper:
         is_checked = step.writes or step.do not in _ENTERING or bool(step.leads_to or step.says)
         before = await standing(session) if is_checked else Standing()
         page, loads = session.url or "", session.traffic.loads
-        if step.writes:
+        if step.writes or (step.do not in _ENTERING and step.role != "radio"):
             await self._check_entries()
+        if step.writes and target and step.do in _ENTERING and step.do != "upload":
+            # A field that saves itself has nothing to save when it holds the value already.
+            value = filled(step.value, self._values)
+            value = ("yes" if is_ticked(value) else "no") if step.do == "tick" else value
+            if (await contents_of([target]))[0] == value:
+                return
+        if step.writes:
             if not escort.can_announce_late:
                 await escort.announce_write()
         session.traffic.posts.clear()
@@ -151,8 +158,9 @@ class Stepper:
             escort.sent |= deed is not earlier and deed.approved and not earlier.approved
             if escort.failure:
                 raise escort.failure
-        if step.do not in _ENTERING:
-            self._entries = {} if step.writes or loads != session.traffic.loads else self._entries
+        if (step.do not in _ENTERING and step.role != "radio") or loads != session.traffic.loads:
+            # A press may rightly change a field, as choosing a suggestion does.
+            self._entries.clear()
         if is_checked or escort.sent:
             await self._check(step, before, page)
 
@@ -197,7 +205,7 @@ class Stepper:
             verdict = await judge(session, step, self._values, before, escort.requests, page)
             error = verdict.error
             is_asking = session.current is not None and session.tab.dialog is not None
-            if not error and step.writes and not escort.sent and step.do not in _ENTERING and not is_asking:
+            if not error and step.writes and not escort.sent and not is_asking:
                 error = StepError("The page sent nothing.")
             elif not verdict.may_change:
                 self.reply = verdict.reply if escort.sent else self.reply
@@ -213,7 +221,7 @@ class Stepper:
                 for each in readings((await standing(self._session, lines=0)).lines or [])
                 if each.role == (step.role or "text")
                 and fits(step.label, self._values, each.label)
-                and (not step.near or fits(step.near, self._values, each.near))
+                and (not step.near or any(fits(step.near, self._values, cell) for cell in each.row))
             }
             if len(found) == 1:
                 self.read[key_of(step.value)] = found.pop()

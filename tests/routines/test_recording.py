@@ -105,3 +105,33 @@ async def test_a_secret_is_never_kept(teacher):
     with pytest.raises(FootworkError, match="card number"):
         teacher.routine()
     assert "4111" not in "".join(each.model_dump_json() for each in teacher.events if isinstance(each, ActionDone))
+
+
+async def test_a_look_in_another_tab_a_scripted_list_and_a_form_that_asks_before_it_is_left(teacher, site):
+    page = """
+        <form method=post action=/save><label>Count <input name=count oninput="onbeforeunload = () => true"></label>
+        <input type=hidden name=city><div role=combobox aria-label=City aria-expanded=false tabindex=0
+          onclick="towns.hidden = false">Choose</div>
+        <ul role=listbox id=towns hidden onclick="parentNode.city.value = event.target.textContent; hidden = true">
+          <li role=option>Leeds</li><li role=option>York</li></ul>
+        <button onclick="onbeforeunload = null">Save</button></form>"""
+    table = "<table><tr><th>Number<th>City<tr><td>B-100<td>Hull<tr><td>{}<td>{}</table>"
+    site.add("/save", Reply(f"<p role=status>Saved</p>{table.format('B-204', 'Leeds')}"))
+    surfer = teacher.surfer
+    await surfer.do("navigate", url=site.page("/depot/1", page))
+    await teacher.type("Count", "1")
+    await surfer.do("navigate", url=site.page("/help", "Help"), new_tab=True)
+    await surfer.do("tab", number=1)
+    await teacher.click("City")
+    await teacher.click("Leeds")
+    await teacher.click("Save")
+    routine = teacher.routine("Booked 1 for Leeds as B-204.")
+
+    assert routine.examples == {"Count": "1", "City": "Leeds"}
+    assert routine.steps[0].value == f"{site.url}/depot/1"
+    site.add("/save", Reply(f"<p role=status>Saved</p>{table.format('B-205', 'York')}"))
+    replayer = teacher.replayer(quiet=True)
+    assert (await replayer.replay(routine, {"count": "3", "city": "Bath"})).status == "failed"
+    replayed = await replayer.replay(routine, {"count": "2", "city": "york"})
+    assert (replayed.status, replayed.outputs) == ("done", {"Number": "B-205"}), replayed.problem
+    assert site.requests_to("/save")[-1].body == b"count=2&city=York"
