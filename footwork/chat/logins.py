@@ -1,23 +1,18 @@
 """The server's side of the masked prompt and the list of logins. Plain HTTP calls keep passwords out of the chat."""
 
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
 from uuid import UUID
 
-from pydantic import BaseModel, Field, ValidationError
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from pydantic import BaseModel, Field
 from starlette.routing import Route
 
 from footwork.browser.logins import LONGEST_PASSWORD
+from footwork.chat.routes import form_route
 from footwork.core.errors import FootworkError
 from footwork.core.events import PageNeed, QuestionAsked
 from footwork.policy.logins import Login, origin_of
 from footwork.policy.trust import site_of
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
-
-Form = TypeVar("Form", bound=BaseModel)
 
 
 class _InChat(BaseModel):
@@ -80,10 +75,10 @@ def login_routes(chats: Chats) -> list[Route]:
         return await listing(form)
 
     return [
-        _route("/footwork/logins", _InChat, listing),
-        _route("/footwork/logins/answer", _Answer, answer),
-        _route("/footwork/logins/stay", _AboutSite, stay),
-        _route("/footwork/logins/forget", _Forget, forget),
+        form_route("/footwork/logins", _InChat, listing),
+        form_route("/footwork/logins/answer", _Answer, answer),
+        form_route("/footwork/logins/stay", _AboutSite, stay),
+        form_route("/footwork/logins/forget", _Forget, forget),
     ]
 
 
@@ -126,16 +121,3 @@ def _open_question(chat: Chat) -> QuestionAsked | None:
 
 def _open_origin(chat: Chat) -> str:
     return origin_of(chat.browser.url or "") if chat.browser.current else ""
-
-
-def _route(path: str, kind: type[Form], handle: Callable[[Form], Awaitable[object]]) -> Route:
-    async def endpoint(request: Request) -> Response:
-        try:
-            return JSONResponse(await handle(kind.model_validate_json(await request.body())))
-        except ValidationError:
-            # Its own message would quote the password.
-            return JSONResponse({"error": "The form could not be read; reload the page and try again."}, 400)
-        except FootworkError as error:
-            return JSONResponse({"error": str(error)}, 400)
-
-    return Route(path, endpoint, methods=["POST"])

@@ -1,15 +1,18 @@
 """Footwork's own addresses: the page, screenshots and files."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
+from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from footwork.core.errors import FootworkError
 from footwork.store.chats import Store
 
+Form = TypeVar("Form", bound=BaseModel)
 _OUTSIDE_TAG = re.compile(r'<(?:link|meta)\b[^>]*="https?://[^>]*>')
 
 
@@ -41,3 +44,16 @@ def file_routes(store: Store) -> list[Route]:
         Route("/footwork/chats/{chat:uuid}/screenshots/{name}", found(screenshot)),
         Route("/footwork/chats/{chat:uuid}/files/{name:path}", found(download)),
     ]
+
+
+def form_route(path: str, kind: type[Form], handle: Callable[[Form], Awaitable[object]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            return JSONResponse(await handle(kind.model_validate_json(await request.body())))
+        except ValidationError:
+            # Its own message would quote what was typed, which may be a password.
+            return JSONResponse({"error": "The form could not be read; reload the page and try again."}, 400)
+        except FootworkError as error:
+            return JSONResponse({"error": str(error)}, 400)
+
+    return Route(path, endpoint, methods=["POST"])

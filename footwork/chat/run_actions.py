@@ -1,21 +1,21 @@
 """The row of buttons under a run's answer."""
 
 from footwork.chat.sheet import Sheet
-from footwork.core.events import ActionDone, Event, RepairOffered, RunEnded, RunStarted
+from footwork.core.events import ActionDone, Event, Job, RepairOffered, RunEnded, RunStarted
 
 
 class RunActions:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self.job = ""
-        """The kind of the latest run's job, if it had one."""
+        self.job: Job | None = None
+        """The latest run's."""
         self._used_browser = False
         self._repair: RepairOffered | None = None
 
     def hear(self, event: Event) -> None:
         match event:
             case RunStarted():
-                self.job = event.job.kind if event.job else ""
+                self.job = event.job
                 self._used_browser &= event.continued
             case RepairOffered():
                 self._repair = event

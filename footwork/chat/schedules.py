@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from pydantic import BaseModel, ValidationError
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from pydantic import BaseModel
 from starlette.routing import Route
 
+from footwork.chat.routes import form_route
 from footwork.core.errors import FootworkError
 from footwork.runs.chats import Chats
 from footwork.runs.schedules.schedule import Plan, Schedule
@@ -95,16 +94,4 @@ def schedule_routes(chats: Chats) -> list[Route]:
         "delete": changing(lambda form: book.delete(form.id)),
         "writes": changing(lambda form: book.decide_on_writes(form.id, approved=form.approved)),
     }
-    return [_route(path, handle) for path, handle in handlers.items()]
-
-
-def _route(path: str, handle: Callable[[_Form], Awaitable[object]]) -> Route:
-    async def endpoint(request: Request) -> Response:
-        try:
-            return JSONResponse(await handle(_Form.model_validate_json(await request.body())))
-        except ValidationError:
-            return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)
-        except FootworkError as error:
-            return JSONResponse({"error": str(error)}, 400)
-
-    return Route(f"/footwork/schedules/{path}", endpoint, methods=["POST"])
+    return [form_route(f"/footwork/schedules/{path}", _Form, handle) for path, handle in handlers.items()]

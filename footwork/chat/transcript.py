@@ -70,7 +70,7 @@ class Transcript:
                 if event.continued:
                     self._turns.break_at(event.id)
                     self.sheet.step(event, event.id, "user_message", "You", output="Continue")
-                elif event.job and event.job.kind == "routine":
+                elif event.job and event.job.kind in ("routine", "schedule"):
                     self._turns.break_at(event.id)
                     self.sheet.step(event, event.id, "user_message", "You", output=event.job.title)
             case TurnStarted():
@@ -156,7 +156,7 @@ class Transcript:
         text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
         text = mark_unseen(text, event.unseen_links)
         # No model wrote a routine's answer, and its values are a page's own words.
-        shown = as_plain_lines if self._run_actions.job == "routine" else as_message
+        shown = as_plain_lines if (job := self._run_actions.job) and job.answers_in_plain_text else as_message
         self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
         if self.needs_model:
             self._form = self.sheet.card(event.id, "ModelForm")

@@ -63,6 +63,11 @@ class Job(BaseModel):
     title: str
     given: dict[str, JsonValue] = {}
 
+    @property
+    def answers_in_plain_text(self) -> bool:
+        """A routine's outputs are a page's own words, whether it is run by hand or by a schedule."""
+        return self.kind in ("routine", "schedule") and "routine" in self.given
+
 
 class RunStarted(BaseEvent):
     type: Literal["run_started"] = "run_started"

@@ -51,6 +51,7 @@ async def test_a_schedule_is_confirmed_reports_waits_and_its_run_is_shared(app, 
         await expect(page.locator("#footwork-news")).to_contain_text("is waiting for you")
         await page.locator("#footwork-news").get_by_role("link", name="Open").click()
         await chat.sees("was missed, because Footwork was closed")
+        await expect(chat.own_messages).to_contain_text("(scheduled for ")
         await chat.sees("Which tent?")
         await chat.send("Meadow")
         await chat.sees("This is the first result")

@@ -94,7 +94,7 @@ async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site
 
     assert first.answer.startswith("Tent: $10\n\nThis is the first result")
     assert "Nothing has changed since" in same.answer
-    assert changed.answer.endswith("8:00 am**\n- Tent: $12 (was: $10)")
+    assert changed.answer.endswith("8:00 am:\n- Tent: $12 (was: $10)")
     assert [each.sources[0].found for each in (same, changed)] == [True, False]
     assert abs(len(third.text) - len(second.text)) < 5
     assert "schedule" not in third.tool_names

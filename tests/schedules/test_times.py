@@ -120,3 +120,4 @@ def test_changes_ignore_layout_and_name_what_differs():
     before = "Prices [1]:\n\n- Tent: $10\n- Lamp: $5\n- Mat: $2"
     assert describe_changes(before, "**Prices** [2]:\n1. Tent:  $10\n2. Lamp: $5\n3. Mat: $2") == []
     assert describe_changes(before, "Prices:\n- Tent: $1.0\n- Lamp: $5") == ["Tent: $1.0 (was: $10)", "Gone: Mat: $2"]
+    assert describe_changes("- Mail: [1]", "- Mail: [2]", is_markdown=False) == ["Mail: [2] (was: [1])"]

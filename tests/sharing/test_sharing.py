@@ -31,11 +31,11 @@ class Log:
         self.store.ensure_chat(self.id, "A chat")
         self.files = self.store.files(self.id)
 
-    def run(self, task, *events, answer="Done.", status="done", **ending):
+    def run(self, task, *events, answer="Done.", status="done", job=None, **ending):
         run = e.new_id()
         if task:
             self.store.append(self.id, e.PersonSaid(text=task))
-        started = e.RunStarted(team="web", continued=not task)
+        started = e.RunStarted(team="web", continued=not (task or job), job=job)
         for event in (started, *events, e.RunEnded(status=status, answer=answer, **ending)):
             self.store.append(self.id, event.model_copy(update={"run": run}))
         return run
@@ -152,6 +152,13 @@ async def test_no_secret_or_path_is_in_it(log, markdown, monkeypatch):
 )
 def test_addresses_lose_their_secrets_and_nothing_else(address, shown):
     assert Redactor([], [], {"/": "~"})(address) == (shown or address)
+
+
+async def test_what_a_routine_read_is_not_taken_for_markdown(log):
+    job = e.Job(kind="schedule", title="Order", given={"routine": "Order"})
+    run = log.run(None, answer="- Note: [pay here](https://a.example)", job=job)
+    for page in (await log.shared(run), MarkdownIt().render(await log.shared(run, markdown=True))):
+        assert "[pay here](https://a.example)" in page
 
 
 _PIECES = ["<img src=x>", "<script>", "![a](http://a.example)", "!", "[a](javascript:b)", "<javascript:b>", "[a]: /b"]

@@ -78,9 +78,10 @@ class ScheduleBook:
         plan, chat_id = schedule.plan, new_id()
         events: list[Event] = [SiteOpenedByPerson(origin=site) for site in plan.named]
         events += [PrivateSeen(origin="schedule")] if plan.private else []
-        about = f"“{plan.task or plan.routine}” runs {plan.when.describe()} while Footwork is open, and reports here."
+        what = f"Its routine: {plan.routine}" if plan.routine else f"Its task: {plan.task}"
+        about = f"This schedule runs {plan.when.describe()} while Footwork is open, and reports here."
         self._store.ensure_chat(chat_id, f"Scheduled: {plan.title}")
-        for event in [*events, Announced(text=f"{about} {remark}")]:
+        for event in [*events, Announced(text=f"{about} {remark} {what}")]:
             self._store.append(chat_id, event)
         self.rows.change(schedule.id, chat_id=chat_id)
         return chat_id

@@ -9,8 +9,8 @@ _MOST_LINES = 12
 _LONGEST_LINE = 300
 
 
-def describe_changes(before: str, after: str) -> list[str]:
-    old, new = _statements(before), _statements(after)
+def describe_changes(before: str, after: str, *, is_markdown: bool = True) -> list[str]:
+    old, new = map(_statements if is_markdown else _lines, (before, after))
     lines: list[str] = []
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if kind == "replace" and b - a == d - c:
@@ -30,6 +30,10 @@ def _replaced(old: str, new: str) -> str:
 
 def _short(text: str) -> str:
     return shorten(text, _LONGEST_LINE)
+
+
+def _lines(answer: str) -> list[str]:
+    return [line.removeprefix("- ") for line in answer.splitlines() if line.strip()]
 
 
 def _statements(answer: str) -> list[str]:

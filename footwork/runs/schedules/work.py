@@ -23,7 +23,8 @@ _LAST_TIME = (
 
 def job_for(schedule: Schedule, due: datetime) -> Job:
     title = f"{schedule.plan.task or schedule.plan.routine} (scheduled for {schedule.plan.when.tell(due)})"
-    return Job(kind="schedule", title=title, given={"schedule": schedule.id, "due": due.isoformat()})
+    routine = {"routine": schedule.plan.routine} if schedule.plan.routine else {}
+    return Job(kind="schedule", title=title, given={"schedule": schedule.id, "due": due.isoformat(), **routine})
 
 
 class _Afresh(Teamwork):
@@ -87,12 +88,12 @@ class ScheduledWork:
         rows, answer = run.services.schedules.rows, run.log.secrets.hide(result.answer)
         last = rows.last_result(schedule.id)
         rows.keep_result(schedule.id, run.log.chat_id, answer, self._due)
-        changes = describe_changes(last[0], answer) if last else []
+        changes = describe_changes(last[0], answer, is_markdown=not schedule.plan.routine) if last else []
         if last is None:
             told = "This is the first result, so there is nothing to compare it with."
             rows.change(schedule.id, news="has its first result")
         elif changes:
-            told = "\n- ".join([f"**Changed since {schedule.plan.when.tell(last[1])}**", *changes])
+            told = "\n- ".join([f"Changed since {schedule.plan.when.tell(last[1])}:", *changes])
             rows.change(schedule.id, news="found a change")
         else:
             told = f"Nothing has changed since {schedule.plan.when.tell(last[1])}."

@@ -41,7 +41,7 @@ def _blocks(story: Story) -> Iterator[str]:
     if heading != story.task:
         yield _quoted(story.task)
     yield "## Answer"
-    yield as_markdown(story.answer) if story.is_markdown else _line(story.answer)
+    yield as_markdown(story.answer) if story.is_markdown else "  \n".join(map(_line, story.answer.splitlines()))
     for title, entries in (("What the site replied", story.replies), ("Sources", story.sources)):
         yield f"## {title}" if entries else ""
         for number, each in enumerate(entries, 1):

@@ -73,7 +73,7 @@ def tell(history: list[e.Event], run: str) -> Story:
         at=first.at,
         outcome=_OUTCOMES[last.status],
         answer=mark_unseen(last.answer, last.unseen_links),
-        is_markdown=last.status != "failed",
+        is_markdown=last.status != "failed" and not (first.job and first.job.answers_in_plain_text),
         totals=describe_totals(_added([each.totals for each in endings])) + (" · scripted" if first.tour else ""),
         earlier=[]
         if first.job
