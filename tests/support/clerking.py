@@ -2,6 +2,7 @@
 
 import csv
 from datetime import date, timedelta
+from pathlib import Path
 
 from footwork.models.scripted import act, call
 from tests.support.django_site import PLANS
@@ -70,5 +71,5 @@ def stored(site):
 
 def results(path):
     """Of a sheet from `write_sheet`."""
-    with open(path, encoding="utf-8-sig", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(list(file)[2:], delimiter=";"))

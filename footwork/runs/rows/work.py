@@ -73,10 +73,10 @@ class RowsWork:
         rows = await asyncio.to_thread(run.services.store.batches.rows, batch)
         progress = Progress(run.journal, title, rows)
         self._counts, self._sent_earlier = progress.counts, sum(row.problem == SENT_EARLIER for row in rows)
-        progress.keep()
         content = await asyncio.to_thread(with_results, path, table, rows, [each.name for each in routine.outputs])
         saved = run.log.files.workspace.reserve(f"{path.stem.removesuffix(' results')} results{path.suffix}")
         await asyncio.to_thread(saved.write_bytes, content)
+        progress.keep()
         run.journal.emit(FileSaved(name=saved.name))
 
     def _result(self, run: Run) -> Result:
