@@ -8,6 +8,8 @@ from footwork.policy.logins import origin_of
 from footwork.routines.templates import ANYTHING, fits
 
 _ID = re.compile(r"(?:[a-z]{1,5}[-_])?\d+(?:[-_].*|\.\w+)?|[a-z]{0,5}\d{3,}|(?=.*\d.*\d)[\w-]{8,}", re.IGNORECASE)
+# A random reference, such as WALK-QKDMCA, may happen to have few digits or none.
+_CODE = re.compile(r"[A-Z\d]+[-_][A-Z\d]{4,}|(?=.*\d)[A-Z\d]{5,}")
 _SHORTEST_INSIDE = 4
 
 
@@ -26,7 +28,7 @@ def general_page(address: str, values: Iterable[str]) -> str:
     def varies(part: str) -> bool:
         slug = _slug(part)
         holds_value = any(f"-{each}-" in f"-{slug}-" for each in slugs if len(each) >= _SHORTEST_INSIDE)
-        return bool(_ID.fullmatch(part)) or slug in slugs or holds_value
+        return bool(_ID.fullmatch(part) or _CODE.fullmatch(part)) or slug in slugs or holds_value
 
     parts = page_of(address).removeprefix(origin).split("/")
     return origin + "/".join(ANYTHING if varies(part) else part for part in parts)

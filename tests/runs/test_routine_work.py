@@ -8,6 +8,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RepairOffered, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call
+from footwork.routines.pages import general_page
 from footwork.runs.routine_keeping import accept_repair, library_of, read_routine, suggest_name, write_text
 from footwork.runs.routine_starting import begin_routine
 from tests.support.moves import until
@@ -147,3 +148,8 @@ def test_the_suggested_name_is_free_and_fit(asked, name, tmp_path):
     library = library_of(Settings(home=tmp_path))
     library.save(read_routine(FILE.replace("SITE", "http://a.example")))
     assert suggest_name([PersonSaid(text=asked), RunStarted(run="r", team="web")], "r", library) == name
+
+
+@pytest.mark.parametrize("reference", ["WALK-ER364M", "WALK-A7DMCA", "WALK-QKDMCA"])
+def test_no_reference_of_the_practice_site_is_expected_again(reference):
+    assert general_page(f"http://a.example/book/{reference}", []) == "http://a.example/book/{{*}}/"
