@@ -23,8 +23,3 @@ class Result:
 
 class NoSandboxError(FootworkError):
     """Code cannot run on this machine, and the text says what to install or set."""
-
-
-def as_shown(source: str) -> str:
-    """For a card. Characters that hide or reorder text are spelt out, so that what is read is what runs."""
-    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in source)

@@ -11,7 +11,8 @@ from pathlib import Path
 from footwork.core.events import ApprovalAsked, SentValue
 from footwork.core.human import Approver
 from footwork.core.private_files import make_private_folder
-from footwork.sandbox.code import Code, Result, as_shown
+from footwork.core.wording import readable_code
+from footwork.sandbox.code import Code, Result
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.output import Output, ending
 from footwork.sandbox.settings import SandboxSettings
@@ -31,7 +32,7 @@ async def run_on_host(code: Code, workspace: Workspace, approver: Approver, caps
         kind="host_code",
         origin="this computer",
         action="Run Python code" if code.language == "python" else "Run shell commands",
-        values=[SentValue(label="Code", value=as_shown(code.source))],
+        values=[SentValue(label="Code", value=readable_code(code.source))],
     )
     if not await approver.approves(request):
         return Result(False, "The person declined to run this code; do not try again unless they ask.", [])

@@ -6,11 +6,11 @@ from contextlib import AbstractAsyncContextManager
 from typing import NoReturn
 
 from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen, SentValue
+from footwork.core.wording import readable_code
 from footwork.network.failures import NoConnectionError
 from footwork.network.filter import Filter, Line
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.oversight import Oversight
-from footwork.sandbox.code import as_shown
 
 Pause = Callable[[], AbstractAsyncContextManager[None]]
 
@@ -96,7 +96,7 @@ class WayOut:
         async with self._one_at_a_time:
             if question not in self._approved | self._declined and self._cards < _MOST_CARDS_FOR_A_BLOCK:
                 self._cards += 1
-                code = SentValue(label="Code", value=as_shown(self._source))
+                code = SentValue(label="Code", value=readable_code(self._source))
                 request = ApprovalAsked(
                     kind=kind, origin=_origin(address), action=action, values=[code], only_packages=only_packages
                 )
