@@ -90,6 +90,20 @@ async def test_what_the_site_replied_is_shown_even_when_the_run_fails(start, mod
     assert (ended.status, [reply.text for reply in ended.replies]) == ("failed", ["Booked, as B-7."])
 
 
+async def test_pages_that_were_read_side_by_side_can_be_quoted(start, model, site):
+    north, south = site.page("/north", "<p>Tents cost $80."), site.page("/south", "<p>Tents cost $95.")
+    sending = act(call("side_by_side", errands=[{"url": url, "task": "Find the price"} for url in (north, south)]))
+
+    def respond(shown):
+        if "finish" in shown.tool_names:
+            return cite("North.", (north, "Tents cost $80"), (south, "Tents cost $95"), (south, "Tents cost $80"))
+        return sending if "side_by_side" in shown.tool_names else say("Seen.")
+
+    model.respond_with(respond)
+    ended = await start().do(f"Compare {north} and {south}")
+    assert [source.found for source in ended.sources] == [True, True, False]
+
+
 async def test_a_writers_quotes_from_a_pdf_reach_the_report(start, model, site):
     pdf = site.add("/long.pdf", Reply(long_pdf(2), headers={"Content-Type": "application/pdf"}))
 
