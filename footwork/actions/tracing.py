@@ -21,6 +21,7 @@ class Tracer:
         self._session = session
         self._lines: list[Line] | None = None
         self._loads = 0
+        self._posts: list[object] = []
         self._was_approved = False
 
     async def begin(self, tool: str, call: Arguments) -> Trace:
@@ -29,6 +30,7 @@ class Tracer:
         deed, tab = session.writes.consent.deed, session.current
         # Reading begins no deed of its own, and answering an alert carries on the one before.
         self._loads, self._was_approved = session.traffic.loads, deed.approved and tool not in _PRESSES
+        self._posts = list(session.traffic.posts)
         trace = Trace(page=secrets.hide_in_address(session.url or ""))
         trace.dialog = without_cards(secrets.hide(tab.dialog.message)) if tab and tab.dialog else ""
         trace.in_consent, trace.changes = deed.intent.control.in_consent, deed.intent.changes
@@ -61,6 +63,8 @@ class Tracer:
 
     async def end(self, trace: Trace, *, looks: bool) -> None:
         self.cut_short(trace)
+        replies = [each.existing_response for each in self._session.traffic.posts if each not in self._posts]
+        trace.was_refused = trace.wrote and bool(replies) and all(each and each.status >= 400 for each in replies)
         if not looks:
             return
         trace.after = after = await standing(self._session, _MOST_LINES)

@@ -42,6 +42,9 @@ class Escort(Protocol):
     async def before_sending(self, requests: list[Outgoing], intent: Intent) -> None: ...
 
     async def before_passing(self) -> None:
+        """Before a write that looks harmless, and needs no approval."""
+
+    async def before_passing(self) -> None:
         """Before a write that looks harmless goes out."""
 
 

@@ -58,6 +58,8 @@ class Trace(BaseModel):
     changes: bool = False
     """Its control's wording says that it changes something."""
     wrote: bool = False
+    was_refused: bool = False
+    """The site answered all that it sent with an error."""
     saved_file: bool = False
     took: str = ""
     """The option that was chosen, in the page's own words."""

@@ -1,5 +1,6 @@
 """Goes along with one replay, and knows what it has sent."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 
 from footwork.policy.intent import Intent
@@ -27,6 +28,7 @@ class Escort:
         self._routine = routine.name
         self._values = values
         self._permit = permit
+        self._announcing = asyncio.Lock()
         self._before_write = before_write
         self._forms = list(permit.forms) if permit and permit.routine == routine.name else []
 
@@ -53,9 +55,10 @@ class Escort:
         self.step, self.requests, self.sent, self.is_repaired = step, [], False, False
 
     async def announce_write(self) -> None:
-        if self._before_write:
-            await self._before_write()
-            self._before_write = None
+        async with self._announcing:
+            if self._before_write:
+                await self._before_write()
+                self._before_write = None
 
     async def before_passing(self) -> None:
         if self.step.writes and self.can_announce_late:
@@ -64,6 +67,11 @@ class Escort:
     def covers(self, requests: list[Outgoing], intent: Intent) -> bool:
         permit = None if self.is_repaired else self._permit
         return permit is not None and all(permit.covers(self._routine, self._acting, each, intent) for each in requests)
+
+    async def before_passing(self) -> None:
+        """With other values, the step's write may not be recognised as one."""
+        if self.step.writes and not self.is_signing_in:
+            await self.announce_write()
 
     async def before_sending(self, requests: list[Outgoing], intent: Intent) -> None:
         if not self.is_signing_in:

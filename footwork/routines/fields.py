@@ -44,6 +44,12 @@ async def enter(hands: Hands, step: Step, field: Target, value: str, *, seen: bo
     return entry
 
 
+async def holds(step: Step, field: Target, value: str) -> bool:
+    if step.do == "tick":
+        return ("checked" in field.control.flags) == is_ticked(value)
+    return step.do in ("type", "choose") and (await contents_of([field]))[0] == value
+
+
 def _several(value: str) -> list[str]:
     return [each.strip() for each in value.split(";") if each.strip()] or [value]
 

@@ -16,18 +16,24 @@ _OPENS = ("navigate", "search")
 def working(moves: list[Move]) -> list[Move]:
     """Without what failed, was declined, or only looked. Where the page changed all the same, it is opened."""
     kept: list[Move] = []
-    for move in moves:
-        was_cut_off = not move.ok and move.trace.wrote and move.trace.after.lines is None and not move.new_errors
+    for place, move in enumerate(moves):
+        later_writes = [each for each in moves[place + 1 :] if each.trace.wrote]
+        if move.trace.was_refused and not later_writes:
+            raise cannot("the site answered what was sent with an error")
+        # A write that went with no word back stands, unless it was then made again.
+        stands = move.trace.wrote and all(each.control != move.control for each in later_writes)
         is_idle = move.tool in LOOKS or (move.tool == "wait" and not move.given("text"))
-        if not (move.ok or was_cut_off):
+        if move.trace.was_refused or not (move.ok or stands):
             if move.tool == "dialog" and kept:
                 kept.pop()
             continue
         if not kept and move.tool not in _OPENS and move.page:
             kept.append(opening(move.page, move))
         elif kept and move.tool not in (*_OPENS, "back", "tab") and move.page:
-            previous = moves[moves.index(move) - 1]
-            if page_of(kept[-1].url) != page_of(move.page) and not (previous.ok and previous.run == move.run):
+            previous = moves[place - 1]
+            # A form that is refused may be shown again at another address.
+            follows_on = (previous.ok or previous.trace.was_refused) and previous.run == move.run
+            if page_of(kept[-1].url) != page_of(move.page) and not follows_on:
                 _follow(kept, move)
         if not is_idle:
             kept.append(move)
@@ -111,6 +117,8 @@ def without_refusals(moves: list[Move]) -> list[Move]:
 
 def _is_pressed_again(press: Move, later: list[Move]) -> bool:
     """With the form put right meanwhile, and some of its errors gone afterwards."""
+    if page_of(press.url) != page_of(press.page) and not press.trace.wrote:
+        return False
     for move in later:
         if move.tool == press.tool and move.control == press.control and not move.enters:
             return bool(press.new_errors) or not set(press.trace.after.errors) <= set(move.trace.after.errors)
@@ -129,6 +137,9 @@ def without_wrong_turns(moves: list[Move], read_after: Collection[Move]) -> list
     for number, move in enumerate(moves):
         since = max((place + 1 for place, each in enumerate(kept) if counts(each)), default=0)
         returns = any(each.tool in ("back", "tab") and each.url == move.page for each in moves[number + 1 :])
+        if move.tool == "back" and kept and kept[-1].url == move.url != move.page:
+            # What it backed out of has been left out already.
+            continue
         if move.tool in _OPENS and not returns:
             # An address depends on nothing before it, but a banner's answer or a chosen currency may last.
             lasting = [at + 1 for at, each in enumerate(kept) if each.trace.in_consent or _is_setting(each)]

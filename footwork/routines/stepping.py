@@ -10,12 +10,12 @@ from footwork.core.traces import Standing
 from footwork.policy.logins import origin_of
 from footwork.routines.checks import Entry, StepError, judge
 from footwork.routines.escort import Escort
-from footwork.routines.fields import enter
+from footwork.routines.fields import enter, holds
 from footwork.routines.hands import DeclinedStepError, Hands, Repair
 from footwork.routines.naming import aimed_at
 from footwork.routines.pages import is_page, page_of
 from footwork.routines.readings import readings
-from footwork.routines.routine import AIMED, Step, is_ticked
+from footwork.routines.routine import AIMED, Step
 from footwork.routines.signing_in import sign_in
 from footwork.routines.templates import filled, fits, key_of, names_in
 
@@ -128,15 +128,11 @@ class Stepper:
         page, loads = session.url or "", session.traffic.loads
         if step.writes or (step.do not in _ENTERING and step.role != "radio"):
             await self._check_entries()
-        if step.writes and target and step.do in _ENTERING and step.do != "upload":
-            # A field that saves itself has nothing to save when it holds the value already.
-            value = filled(step.value, self._values)
-            value = ("yes" if is_ticked(value) else "no") if step.do == "tick" else value
-            if (await contents_of([target]))[0] == value:
-                return
-        if step.writes:
-            if not escort.can_announce_late:
-                await escort.announce_write()
+        # A field that saves itself has nothing to save when it holds the value already.
+        if step.writes and target and await holds(step, target, filled(step.value, self._values)):
+            return
+        if step.writes and not escort.can_announce_late:
+            await escort.announce_write()
         session.traffic.posts.clear()
         earlier = session.writes.consent.deed
         try:

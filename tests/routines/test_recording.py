@@ -1,3 +1,5 @@
+import asyncio
+import threading
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -135,3 +137,43 @@ async def test_a_look_in_another_tab_a_scripted_list_and_a_form_that_asks_before
     replayed = await replayer.replay(routine, {"count": "2", "city": "york"})
     assert (replayed.status, replayed.outputs) == ("done", {"Number": "B-205"}), replayed.problem
     assert site.requests_to("/save")[-1].body == b"count=2&city=York"
+
+
+async def test_a_save_that_was_stopped_once_it_had_gone_is_kept(teacher, site):
+    arrived = threading.Event()
+
+    def save(_):
+        arrived.set()
+        return Reply("Late", delay=60)
+
+    site.add("/save", save)
+    await teacher.surfer.open("<form method=post action=/save><label>Name <input name=n></label><button>Save</button>")
+    await teacher.type("Name", "Ada")
+    saving = asyncio.create_task(teacher.click("Save"))
+    await asyncio.to_thread(arrived.wait, 30)
+    saving.cancel()
+    await asyncio.wait([saving])
+    await teacher.surfer.session.halt()
+    teacher.end("Stopped.", "stopped")
+    teacher.begin(continued=True)
+    await teacher.surfer.do("navigate", url=site.page("/people", "Ada"))
+    steps = [(step.do, step.writes) for step in teacher.routine().steps]
+    assert steps == [("open", False), ("type", False), ("click", True), ("open", False)]
+
+
+async def test_a_broken_link_and_a_form_that_is_refused_at_another_address(teacher, site):
+    fields = "<label>Name <input name=n value={}></label><label>Age <input name=age></label><button>Save</button>"
+    form = f"<a href=/gone>Help</a><form method=post action=/save>{fields}</form>"
+    site.add("/save", lambda sent: Reply("Thank you") if sent.body.endswith(b"36") else Reply(form.format("Ada"), 422))
+    await teacher.surfer.open(form.format("''"))
+    await teacher.click("Help")
+    await teacher.surfer.do("back")
+    await teacher.type("Name", "Ada")
+    await teacher.click("Save")
+    teacher.end()
+    with pytest.raises(FootworkError, match="with an error"):
+        record(teacher.events, teacher.run, "Chore")
+    teacher.events.pop()
+    await teacher.type("Age", "36")
+    await teacher.click("Save")
+    assert [step.label or step.do for step in teacher.routine().steps] == ["open", "Name", "Age", "Save"]

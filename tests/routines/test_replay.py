@@ -120,3 +120,16 @@ def _once_typed(emit, replayer):
         emit(event)
 
     return hear
+
+
+async def test_tabs_do_not_pile_up_and_are_renewed_unless_they_hold_something(teacher, site, monkeypatch):
+    monkeypatch.setattr("footwork.routines.hands._REPLAYS_PER_TAB", 2)
+    link = f"<label>Name <input></label><a target=_blank href={site.page('/terms', 'Terms')}>Terms</a>"
+    chore = routine(site, NAME, {"do": "click", "role": "link", "label": "Terms", "leads_to": f"{site.url}/terms"})
+    replayer, first_tabs = teacher.replayer(quiet=True, patience=10), []
+    for script in ("", "", "<script>sessionStorage.token = 1</script>", ""):
+        site.page("/", link + script)
+        assert (await replayer.replay(chore, {"name": "Ada"})).status == "done"
+        first, _opened = replayer.hands.session.tabs
+        first_tabs.append(first)
+    assert [first_tabs.index(each) for each in first_tabs] == [0, 1, 1, 1]
