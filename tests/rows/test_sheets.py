@@ -87,6 +87,7 @@ def test_a_sheet_gives_the_same_rows_however_it_is_saved_and_comes_back_as_it_wa
         ("number", "12,5", ["1,234", "2,500"], {"decimal mark in A": "comma"}, ["1,234", "2,500"]),
         ("number", "12", ["1,234", "2,500"], {"decimal mark in A": "point"}, ["1234", "2500"]),
         ("number", "12", ["007", "12345678901234567890"], {}, ["007", "12345678901234567890"]),
+        ("number", "12", ["１２", "1\xa0234"], {}, ["12", "1234"]),
         ("tick", "yes", ["TRUE", "perhaps"], {}, ["yes", None]),
     ],
 )
@@ -107,9 +108,11 @@ def test_no_row_is_left_out_silently(sheet):
     path = sheet("Item,Price\nTent,100\nTent,100\nItem,Price\nMap,5\nPot,7\nTotal,999\n")
     with pytest.raises(Unsettled, match="labelled as a total"):
         read(path, routine)
-    _, rows = read(path, routine, {"row 7": "skip"})
+    table, rows = read(path, routine, {"row 7": "skip"})
     assert [(row.number, row.status) for row in rows if row.problem] == [(4, "skipped"), (7, "skipped")]
     assert len({row.fingerprint for row in rows if row.status == "waiting"}) == 4
+    path.write_bytes(with_results(path, table, rows, []))
+    assert [row.status for row in read(path, routine)[1]] == [row.status for row in rows]
 
 
 def test_a_workbook_keeps_its_other_sheets_and_formats_and_gains_no_formula(tmp_path):

@@ -11,6 +11,7 @@ from footwork.core.wording import count, shorten
 from footwork.routines.routine import Routine
 from footwork.routines.rows.questions import Answers
 from footwork.routines.rows.values import converter
+from footwork.routines.rows.writing import NOTE
 from footwork.routines.templates import key_of
 from footwork.store.batches import BatchRow
 
@@ -21,6 +22,7 @@ _LEFT_OUT = {
     "note": "It is a note.",
     "repeated header": "It repeats the header.",
 }
+_BY_THE_PERSON = "You left it out."
 _MOST_DOUBTS_APART = 3
 
 
@@ -34,8 +36,11 @@ def prepare_rows(
     """`columns` names the column of some inputs, and `fixed` has the value of the others."""
     rows = list(table.rows())
     prepared = [BatchRow(row.number, inputs=dict(fixed)) for row in rows]
-    for row, why in _left_aside(table, rows, answers):
-        prepared[row].status, prepared[row].problem = "skipped", f"You left it out. It is {why}."
+    for row, ready in zip(rows, prepared, strict=True):
+        if note := _left_out_before(table, row):
+            ready.status, ready.problem = "skipped", note
+    for place, why in _left_aside(table, rows, answers):
+        prepared[place].status, prepared[place].problem = "skipped", f"{_BY_THE_PERSON} It is {why}."
     wanted = [(row, ready) for row, ready in zip(rows, prepared, strict=True) if ready.status == "waiting"]
     for each in (each for each in routine.inputs if each.name in columns):
         place = table.header.index(columns[each.name])
@@ -59,10 +64,17 @@ def prepare_rows(
     return sorted(prepared, key=lambda row: row.number)
 
 
+def _left_out_before(table: Table, row: Row) -> str:
+    """In a sheet that has come back, a total or a note has a status beside it, and so looks like any other row."""
+    note = row.cells[table.header.index(NOTE)] if NOTE in table.header else ""
+    return note if note.startswith((_BY_THE_PERSON, *_LEFT_OUT.values())) else ""
+
+
 def _left_aside(table: Table, rows: list[Row], answers: Answers) -> list[tuple[int, str]]:
     """The places of the rows that may not be data and that the person does not want, and why."""
     uneven = {*table.body.uneven} if hasattr(table.layout, "separator") else set()
     doubts = [(place, row.doubt or _UNEVEN) for place, row in enumerate(rows) if row.doubt or row.number in uneven]
+    doubts = [(place, why) for place, why in doubts if not _left_out_before(table, rows[place])]
     groups = [[each] for each in doubts] if len(doubts) <= _MOST_DOUBTS_APART else [doubts]
     aside = []
     for group in groups:

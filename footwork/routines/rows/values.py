@@ -1,6 +1,7 @@
 """A column's cells as the form wants them, which the value that the routine was taught with shows."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
@@ -21,7 +22,7 @@ _MARKS = {"point": ".", "comma": ","}
 
 
 def converter(wanted: Input, column: Column, cells: Sequence[str], answers: Answers) -> Convert:
-    texts = [cell.strip() for cell in cells if not isinstance(cell, Typed)]
+    texts = [_tidy(cell) for cell in cells if not isinstance(cell, Typed)]
     convert: Convert = as_meant
     if wanted.kind == "date" or (wanted.kind == "text" and is_date(wanted.example)):
         convert = _dates(wanted, column, texts, answers)
@@ -33,9 +34,14 @@ def converter(wanted: Input, column: Column, cells: Sequence[str], answers: Answ
     def checked(cell: str) -> str:
         if isinstance(cell, Typed) and cell.value is None:
             raise FootworkError(f"The cell shows {cell}; mend it in your spreadsheet program, and save the file.")
-        return convert(cell if isinstance(cell, Typed) else cell.strip()) if cell.strip() else ""
+        return convert(cell if isinstance(cell, Typed) else _tidy(cell)) if _tidy(cell) else ""
 
     return checked
+
+
+def _tidy(cell: str) -> str:
+    """Without what an export leaves behind, and nobody sees in the sheet."""
+    return cell.replace("\0", "").replace("\xa0", " ").strip()
 
 
 def _tick(cell: str) -> str:
@@ -104,7 +110,7 @@ def _dates(wanted: Input, column: Column, texts: Sequence[str], answers: Answers
 
 def _figures(text: str) -> dict[str, str]:
     """By decimal mark, with no grouping or unit."""
-    found = {}
+    found, text = {}, unicodedata.normalize("NFKC", text)
     for way, mark in _MARKS.items():
         if number := number_in(text, mark):
             digits = re.sub(rf"[^0-9{mark}]", "", re.sub(r"^[^0-9.,]*(?:kr\.|руб\.)?|[^0-9]+$", "", text))
