@@ -44,9 +44,6 @@ class Escort(Protocol):
     async def before_passing(self) -> None:
         """Before a write that looks harmless, and needs no approval."""
 
-    async def before_passing(self) -> None:
-        """Before a write that looks harmless goes out."""
-
 
 class Consent:
     def __init__(self, cards: Cards, sharing: Sharing, traffic: Traffic, tell: Callable[[str], None]) -> None:

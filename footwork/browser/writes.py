@@ -156,8 +156,6 @@ class Writes:
             return paused.is_approved
         if request.is_write and self.consent.escort:
             await self.consent.escort.before_passing()
-        if request.is_write and self.consent.escort:
-            await self.consent.escort.before_passing()
         return not shares or await self.consent.approves_entry(request, deed)
 
     def _is_persons_doing(self, request: Outgoing) -> bool:

@@ -60,10 +60,6 @@ class Escort:
                 await self._before_write()
                 self._before_write = None
 
-    async def before_passing(self) -> None:
-        if self.step.writes and self.can_announce_late:
-            await self.announce_write()
-
     def covers(self, requests: list[Outgoing], intent: Intent) -> bool:
         permit = None if self.is_repaired else self._permit
         return permit is not None and all(permit.covers(self._routine, self._acting, each, intent) for each in requests)
