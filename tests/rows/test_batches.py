@@ -111,3 +111,16 @@ def test_two_processes_never_have_the_same_row(tmp_path):
             one.batches.mark_sending("a", 2)
         assert other.batches.row("a", 2).status == "unknown"
         assert not other.batches.take("b", 2)
+
+
+async def test_rows_that_fail_alike_pause_the_batch_once(start, register, keep_routine, tmp_path):
+    keep_routine(tmp_path / "home")
+    routine = Library(tmp_path / "home" / "routines").load("Add a guest")
+    register.instead = 404, "This form has moved"
+    driver = start()
+    await begin_rows(driver.chat, routine, sheet_of(tmp_path, *"ABCDEF"))
+    await answer(driver, "Is this right?", "start")
+    paused = await driver.ended()
+    assert ("5 rows in a row failed alike" in paused.answer, statuses(paused)) == (True, ["Not started"] * 6)
+    driver.chat.resume()
+    assert statuses(await driver.ended()) == ["Failed"] * 6
