@@ -83,7 +83,9 @@ class Consent:
                 if self._unspent.issuperset(requests) or (doubt and deed.approved):
                     self._unspent.difference_update(requests)
                     return True
-                if self.escort and not shares and not deed.declined and self.escort.covers(requests, intent):
+                # A page's script may try again by itself, though the first try may have arrived.
+                needs_card = shares or any(self._traffic.has_broken(each.method, each.url) for each in requests)
+                if self.escort and not needs_card and not deed.declined and self.escort.covers(requests, intent):
                     return await self._let_go(requests, deed)
                 is_tried_anew = intent.kind == "open" or intent.commits or self._declined.get(mark) == _name(intent)
                 if deed.declined or (mark in self._declined and not is_tried_anew):

@@ -103,6 +103,10 @@ _FILTER_REFUSALS: dict[Refusal | Fault, tuple[str, str]] = {
         "The network's proxy wants a user name and password; set HTTP_PROXY and HTTPS_PROXY to http://name:password@host:port.",
         "Tell the person.",
     ),
+    "hung_up": (
+        "{} hung up without answering, and may have acted on what was sent.",
+        "Check on the site whether it took effect before sending it again.",
+    ),
     "company_kind": (
         "The network's proxy is not one that Footwork can use; set HTTP_PROXY and HTTPS_PROXY to http://host:port.",
         "Tell the person.",

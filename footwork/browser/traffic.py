@@ -99,6 +99,11 @@ class Traffic:
                 return response.status if response else 0 if request.failure else None
         return None
 
+    def has_broken(self, method: str, url: str) -> bool:
+        """Whether one of the `posts` lost its connection with no answer."""
+        same = (each for each in self.posts if (each.method, each.url) == (method, url) and not each.existing_response)
+        return any(each.failure and "ERR_ABORTED" not in each.failure for each in same)
+
     def is_navigating(self, page: Page) -> bool:
         return any(its in (page, None) for its in self._navigations.values())
 

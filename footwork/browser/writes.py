@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urldefrag
 
-from playwright.async_api import BrowserContext, Frame
+from playwright.async_api import BrowserContext, Frame, Request
 
 from footwork.browser.cards import Cards, DeclinedError
 from footwork.browser.consent import Consent, Deed
@@ -44,6 +44,7 @@ class Writes:
         self.consent = Consent(self.cards, self.sharing, traffic, tell)
         self._oversight = oversight
         self._traffic = traffic
+        self._unanswered = network.unanswered
         self._interceptor: Interceptor | None = None
         self._habits = Habits()
         self._committing_links: OrderedDict[str, None] = OrderedDict()
@@ -55,8 +56,14 @@ class Writes:
 
     async def watch(self, context: BrowserContext) -> None:
         context.on("request", lambda each: self._reported.append((time.monotonic(), each.method, each.url)))
+        context.on("response", lambda each: self._unanswered.settle(each.request.method, each.request.url))
+        context.on("requestfailed", self._on_failed)
         self._interceptor = await interceptor_of(context.browser)
         self._interceptor.watchers.add(self)
+
+    def _on_failed(self, request: Request) -> None:
+        if not request.existing_response:
+            self._unanswered.settle(request.method, request.url)
 
     async def tune(self) -> None:
         if self._interceptor:
@@ -129,13 +136,20 @@ class Writes:
             self._released.append(paused)
         if paused.is_top:
             self.sharing.note_visit(request.url)
+        # A routine's write may look harmless. The page that a write leads to may be fetched twice.
+        is_routines = request.is_write and self.consent.escort is not None
+        goes_once = is_routines or (paused.is_approved and (request.is_write or not paused.redirected_from))
+        if goes_once:
+            self._unanswered.add(request.method, request.url)
         if not paused.is_approved:
-            await interceptor.release(paused)
-            return
-        with self._traffic.clock.stopped():
-            self._traffic.await_reply(request.method, request.url)
-            if not await interceptor.release(paused):
-                self.consent.note_too_late(request)
+            has_gone = await interceptor.release(paused)
+        else:
+            with self._traffic.clock.stopped():
+                self._traffic.await_reply(request.method, request.url)
+                if not (has_gone := await interceptor.release(paused)):
+                    self.consent.note_too_late(request)
+        if goes_once and not has_gone:
+            self._unanswered.settle(request.method, request.url)
 
     async def _may_go(self, paused: Paused, deed: Deed) -> bool:
         request = paused.request

@@ -5,7 +5,14 @@ from typing import Literal
 from footwork.policy.reach import Refusal
 
 Fault = Literal[
-    "unknown_host", "unreachable", "offline", "timed_out", "company_refused", "company_sign_in", "company_kind"
+    "unknown_host",
+    "unreachable",
+    "offline",
+    "timed_out",
+    "company_refused",
+    "company_sign_in",
+    "company_kind",
+    "hung_up",
 ]
 
 

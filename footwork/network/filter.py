@@ -10,6 +10,7 @@ from footwork.network.company import CompanyProxies, CompanyProxy
 from footwork.network.dialing import Connector, connect_directly, dial
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.own_ports import is_protected, is_this_machine
+from footwork.network.resending import Unanswered
 from footwork.network.resolving import Resolver, SystemResolver
 from footwork.network.settings import load_host_lists
 from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
@@ -51,6 +52,7 @@ class Network:
 
 class Filter:
     def __init__(self, reach: Reach, resolve: Resolver, connect: Connector) -> None:
+        self.unanswered = Unanswered()
         self._reach = reach
         self._resolve = resolve
         self._connect = connect

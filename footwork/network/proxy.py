@@ -40,7 +40,8 @@ class Proxy:
         if self._server is None:
             writer.close()
             return
-        relay = asyncio.create_task(Relay(self._filter, basic(self.username, self.password), reader, writer).run())
+        authorization = basic(self.username, self.password)
+        relay = asyncio.create_task(Relay(self._filter, authorization, reader, writer, self._filter.unanswered).run())
         self._relays.add(relay)
         relay.add_done_callback(self._relays.discard)
         relay.add_done_callback(lambda _: writer.close())

@@ -2,6 +2,7 @@
 
 Requests are parsed, since each says where it goes. Replies are passed on byte for byte, and when the site hangs up so
 does the relay. The client therefore streams, keeps alive, retries and forgives old servers as it would with no proxy.
+Only a write must not be retried.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ import h11
 from footwork.network.company import status_of
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.filter import Line
+from footwork.network.resending import Tunnel, Unanswered
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.reach import Refusal
 
@@ -24,6 +26,7 @@ _LONGEST_HEAD = 3 * 1024 * 1024
 _AUTHORITY = rb"(?P<authority>[\w.:\[\]-]+)"
 _TUNNEL_TARGET = re.compile(_AUTHORITY + rb"(?<=\d)")
 _PLAIN_TARGET = re.compile(rb"http://" + _AUTHORITY + rb"(?P<path>/.*)?")
+_INTERIM = re.compile(rb"(?:HTTP/1\.[01] 10[023][^\r]*\r\n(?:[^\r]+\r\n)*\r\n)+")
 _NOT_PASSED_ON = (b"host", b"connection", b"keep-alive", b"upgrade", b"proxy-connection", b"proxy-authorization")
 _HANGING_UP = b"Content-Length: 0\r\nConnection: close\r\n\r\n"
 _WHO_IS_THERE = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
@@ -39,8 +42,16 @@ class Opener(Protocol):
 
 class Relay:
     def __init__(
-        self, network_filter: Opener, authorization: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+        self,
+        network_filter: Opener,
+        authorization: bytes,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        unanswered: Unanswered | None = None,
     ) -> None:
+        self._unanswered = unanswered or Unanswered()
+        self._tunnelled: Tunnel | None = None
+        self._may_carry_write = False
         self._filter = network_filter
         self._authorization = authorization
         self._reader = reader
@@ -56,6 +67,7 @@ class Relay:
                 while unread is not None:
                     unread = await self._serve_request(unread)
         finally:
+            self._note_end()
             self._drop_line()
 
     async def _serve_request(self, unread: bytes) -> bytes | None:
@@ -75,6 +87,13 @@ class Relay:
         if not target or not (endpoint := endpoint_of(f"http://{target['authority'].decode()}")):
             self._writer.write(b"HTTP/1.1 400 Bad Request\r\n" + _HANGING_UP)
             return None
+        if tunnel and not await self._unanswered.lets_through(endpoint):
+            self._fail(endpoint, "hung_up", tunnel=True)
+            return None
+        self._may_carry_write = not tunnel and self._unanswered.is_any_to(endpoint)
+        if self._may_carry_write and request.method != b"GET":
+            # The site may be closing an idle line just now, which would leave the write in doubt.
+            self._drop_line()
         try:
             line = await self._line_to(endpoint, tunnel=tunnel)
         except NoConnectionError as error:
@@ -97,7 +116,11 @@ class Relay:
 
     async def _tunnel(self, line: Line, data: bytes) -> None:
         self._writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        self._tunnelled = tunnel = Tunnel(line.endpoint)
         while data := data or await self._reader.read(_CHUNK):
+            if not await self._unanswered.lets_through(line.endpoint):
+                return
+            tunnel.note_sent(data)
             await self._send(line, data)
             data = b""
 
@@ -124,11 +147,23 @@ class Relay:
                 if self._awaits_reply and status_of(data) == 407:
                     # The client would take this for a question from Footwork's own proxy.
                     self._fail(line.endpoint, "company_sign_in" if line.company else "unreachable", tunnel=False)
+                    self._awaits_reply = False
                     break
-                self._awaits_reply = False
+                self._awaits_reply = self._awaits_reply and _INTERIM.fullmatch(data) is not None
+                if self._tunnelled:
+                    self._tunnelled.note_received(data)
                 self._writer.write(data)
                 await self._writer.drain()
+        if self._awaits_reply and self._may_carry_write:
+            self._fail(line.endpoint, "hung_up", tunnel=False)
+        if self._tunnelled:
+            self._tunnelled.site_acted_last = True
+        self._note_end()
         self._writer.close()
+
+    def _note_end(self) -> None:
+        if self._tunnelled:
+            self._unanswered.note_end(self._tunnelled)
 
     async def _next_event(self, client: h11.Connection) -> h11.Event:
         while not isinstance(event := client.next_event(), h11.Event):
