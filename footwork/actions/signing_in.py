@@ -5,6 +5,7 @@ import re
 from footwork.browser.session import BrowserSession
 from footwork.browser.snapshot import Item, Snapshot
 from footwork.core.events import PageNeed
+from footwork.policy.intent import Intent
 from footwork.policy.logins import origin_of
 
 
@@ -15,6 +16,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 _SIGN_IN = _any_of(
     r"\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|se connecter|iniciar sesi|accedi|inloggen|ログイン|登录"
 )
+_AND_MORE = _any_of(r"\b(and|und|et|y)\b|[&+]")
+_GOES_ON = _any_of(r"continue|next|submit|enter|go|ok|")
 _USER = _any_of(r"user|e-?mail|phone|mobile|account|login|\bid\b")
 _PASSWORD = _any_of(r"pass(word|phrase|code)")
 _CARD = _any_of(r"\b(cvv|cvc|csc)|card.?(num|no\b|pin|verif|secur|code)|\bcc-|expir")
@@ -50,6 +53,14 @@ def page_need(session: BrowserSession) -> PageNeed | None:
     if _shows_captcha(page) and (field is None or field.filled):
         return PageNeed(kind="captcha", origin=origin(None)) if origin(None) else None
     return PageNeed(kind="code" if code else "sign_in", origin=origin(field)) if field and origin(field) else None
+
+
+def only_signs_in(intent: Intent, page: Snapshot | None) -> bool:
+    """`page` is from before the press. "Sign in and pay" does more, as does a form that asks for a password twice."""
+    wording, secrets = intent.control.wording, sum(each.secret and not each.hidden for each in intent.control.fields)
+    if _SIGN_IN.search(wording):
+        return secrets <= 1 and not _AND_MORE.search(wording)
+    return secrets == 1 and page is not None and _announces_sign_in(page) and bool(_GOES_ON.fullmatch(wording))
 
 
 def _about(field: Item) -> str:

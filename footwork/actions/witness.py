@@ -5,12 +5,13 @@ import json
 from dataclasses import dataclass
 
 from footwork.actions.action import AnyAction, Step
+from footwork.actions.signing_in import only_signs_in
 from footwork.browser import pictures
 from footwork.browser.consent import Deed
 from footwork.browser.lines import one_line, without_cards
 from footwork.browser.session import BrowserSession
 from footwork.browser.shown import APART, Shown, shown_text
-from footwork.browser.snapshot import Observation
+from footwork.browser.snapshot import Observation, Snapshot
 from footwork.core.arguments import Arguments
 from footwork.core.events import SiteReply
 from footwork.evidence.links import addresses_in, page_key
@@ -36,6 +37,7 @@ class Witness:
         self._evidence = evidence
         self._document = self._long_document = ""
         self._screen: object = None
+        self._page: Snapshot | None = None
         self._is_whole = False
         self._lines: list[str] = []
         self._links: set[str] = set()
@@ -79,7 +81,7 @@ class Witness:
         if seen.page.document_id == self._document:
             # The address was refused, or was a download, so it is no other name for this page.
             self._asked_for = ""
-        self._document = seen.page.document_id
+        self._document, self._page = seen.page.document_id, seen.page
         shown = await shown_text(session, thorough=thorough) if (is_new or thorough) and not seen.dialog else None
         if shown and session.current and session.tab.url == seen.url:
             self._screen, self._is_whole = screen, shown.is_whole
@@ -131,6 +133,8 @@ class Witness:
         deed = writes.consent.deed
         if deed.approved and deed is not self._approved:
             self._approved = deed
+            if only_signs_in(deed.intent, self._page):
+                return
             action = self._masked(writes.cards.action())
             reply = SiteReply(
                 url=self._session.oversight.secrets.hide_in_address(self._session.url or ""),

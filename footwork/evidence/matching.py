@@ -14,9 +14,11 @@ _QUOTE_MARKS = "'\"‘’‚‛“”„‟«»‹›′″´「」『』"
 # Scripts that put no space between words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
+# Before one, "-" and ">" are signs.
+_FIGURE = r"[^\S\n]+[*_]*(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3})?[^\S\n]?[-−.]?\d"
 _TOKEN = re.compile(
     rf"""
-      (?P<mark> ^[ \t]*(?:(?:[-+>•]|\#+)[ \t]+)+       # a bullet, or the start of a heading or a quotation
+      (?P<mark> ^[ \t]*(?:(?:[-+>](?!{_FIGURE})|•|\#+)[ \t]+)+    # a bullet, or the start of a heading or a quotation
               | \]\((?:https?|mailto|tel):[^\s)]*\)    # the address in a Markdown link
               | \[ref=\w+\] | :?-{{3,}}:? | ~~
               | [*_`|¦\\\[\]{_UNSEEN}] )
