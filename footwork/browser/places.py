@@ -77,8 +77,11 @@ async def holds_nothing(session: BrowserSession) -> bool:
     return False
 
 
-async def standing(session: BrowserSession, lines: int | None = None) -> Standing:
-    """With up to that many lines of each frame's text, where 0 is all of them."""
+async def standing(session: BrowserSession, lines: int | None = None, holding: str = "") -> Standing:
+    """With up to that many lines of each frame's text, where 0 is all of them.
+
+    Lines are slow to read, so a frame in which the pattern `holding` is nowhere found may give none.
+    """
     whole = Standing(lines=None if lines is None else [])
     if session.current is None or session.tab.dialog or session.tab.shows_error:
         return whole
@@ -86,7 +89,7 @@ async def standing(session: BrowserSession, lines: int | None = None) -> Standin
     async def of(frame: Frame) -> Standing:
         with suppress(*_UNANSWERED):
             async with asyncio.timeout(_FRAME_SECONDS if frame.parent_frame else None):
-                return Standing.model_validate(await session.call("standing", frame, lines=lines))
+                return Standing.model_validate(await session.call("standing", frame, lines=lines, holding=holding))
         return Standing()
 
     for part in await asyncio.gather(*map(of, [session.tab.page.main_frame, *_child_frames(session)])):

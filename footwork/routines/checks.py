@@ -1,6 +1,7 @@
 """Whether a step did what it did when it was taught."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,13 +11,13 @@ from footwork.browser.session import BrowserSession
 from footwork.browser.target import Target
 from footwork.core.traces import Standing
 from footwork.policy.outgoing import Outgoing
-from footwork.routines.pages import is_page, page_of
+from footwork.routines.messages import TROUBLE, confirms, is_plain_refusal, may_be_kept, tells_of_trouble
+from footwork.routines.pages import SAME_PAGE, is_page, page_of
 from footwork.routines.routine import Step
-from footwork.routines.templates import filled, pattern
+from footwork.routines.templates import GAP, filled, pattern
 
 # With these, a site says that it did not carry the request out.
 _REFUSALS = (400, 401, 403, 404, 405, 409, 410, 413, 415, 422, 429)
-_UNEXPLAINED = re.compile(r"went wrong|unexpected|internal|unknown|timed? ?out|later|network|server|occurred", re.I)
 
 
 class StepError(Exception):
@@ -64,6 +65,11 @@ class Verdict:
     reply: str = ""
 
 
+async def standing_before(session: BrowserSession, step: Step) -> Standing:
+    """With the lines that could later be taken for the site's reply."""
+    return await standing(session, 0, _sought(step)) if step.says or step.writes else await standing(session)
+
+
 async def judge(
     session: BrowserSession,
     step: Step,
@@ -81,21 +87,22 @@ async def judge(
     told = f" It says: {' '.join(errors)}" if errors else ""
     if bad := [each for each in statuses if each is not None and not 0 < each < 400]:
         why = f"The site answered with error {bad[0]}." if bad[0] else "The connection broke before the site answered."
-        return Verdict(StepError(why + told, refused=all(each in _REFUSALS for each in statuses)))
+        refused = all(each in _REFUSALS for each in statuses) and not may_be_kept(told)
+        return Verdict(StepError(why + told, refused=refused))
     if None in statuses:
         return Verdict(StepError("The site did not answer."), may_change=True)
     if session.tab.dialog:
         # The next step answers it, and checks its words.
         return Verdict()
-    arrived = not step.leads_to or is_page(step.leads_to, values, session.tab.url)
-    confirmed = await _reply(session, step, values, now) if arrived and step.says else ""
-    if (
-        errors
-        and not confirmed
-        and (page_of(session.tab.url) == page_of(page) or await _remains(session, step, values))
-    ):
-        # An error beside other news, or one that the site cannot explain, does not prove that nothing was kept.
-        refused = len(statuses) <= 1 and not _UNEXPLAINED.search(told) and set(now.notices) <= set(before.notices)
+    stayed = page_of(session.tab.url) == page_of(page)
+    arrived = (
+        stayed if step.leads_to == SAME_PAGE else not step.leads_to or is_page(step.leads_to, values, session.tab.url)
+    )
+    notices = [each for each in now.notices if each not in before.notices]
+    confirmed = await _reply(session, step, values, before, now) if arrived and step.says else ""
+    if errors and (stayed or await _remains(session, step, values)):
+        # An error beside other news does not prove that nothing was kept.
+        refused = len(statuses) <= 1 and is_plain_refusal(" ".join(errors)) and not notices and not confirmed
         return Verdict(StepError(f"The page says: {' '.join(errors)}", refused=refused))
     if not arrived:
         why = f"It led to {one_line(session.tab.url, 150)} and not to {filled(step.leads_to, values)}."
@@ -103,9 +110,14 @@ async def judge(
     if step.says and not confirmed:
         told = told or (f" It says: {' '.join(now.notices)}" if now.notices else "")
         return Verdict(StepError(f"The page does not say '{filled(step.says, values)}'.{told}"), may_change=True)
-    if errors and step.writes and not confirmed:
+    if errors and (step.writes or step.says):
         return Verdict(StepError(f"The page says: {' '.join(errors)}"))
-    return Verdict(reply=confirmed or " ".join(each for each in now.notices if each not in before.notices))
+    if step.writes and not step.says:
+        # A site that is silent when all is well may not mark its errors as such.
+        trouble = [each for each in await _new_lines(session, step, before) if tells_of_trouble(each, values)]
+        if trouble and (stayed or await _remains(session, step, values)):
+            return Verdict(StepError(f"The page says: {trouble[0]}"))
+    return Verdict(reply=confirmed or " ".join(notices))
 
 
 async def _remains(session: BrowserSession, step: Step, values: Mapping[str, str]) -> bool:
@@ -113,11 +125,24 @@ async def _remains(session: BrowserSession, step: Step, values: Mapping[str, str
     return step.writes and (await locate(session, step.role, pattern(step.label, values), [], None))[0] > 0
 
 
-async def _reply(session: BrowserSession, step: Step, values: Mapping[str, str], now: Standing) -> str:
-    # From the start, since "Not saved" holds the word "saved".
-    words = re.compile(rf"\W*{pattern(step.says, values)}", re.IGNORECASE)
-    if notice := next((each for each in now.notices if words.match(each)), ""):
+async def _reply(
+    session: BrowserSession, step: Step, values: Mapping[str, str], before: Standing, now: Standing
+) -> str:
+    """What stood there before, such as the heading "Saved contacts", confirms nothing."""
+    if notice := next(
+        (each for each in now.notices if each not in before.notices and confirms(step.says, values, each)), ""
+    ):
         return notice
-    lines = (await standing(session, lines=0)).lines or ()
-    texts = (line.text for line in lines if not any(line.text in each for each in now.errors))
-    return next((each for each in texts if words.match(each)), "")
+    texts = (text for text in await _new_lines(session, step, before) if not any(text in each for each in now.errors))
+    return next((each for each in texts if confirms(step.says, values, each)), "")
+
+
+async def _new_lines(session: BrowserSession, step: Step, before: Standing) -> list[str]:
+    now = await standing(session, 0, _sought(step))
+    # A table's cells are records, which may hold any word.
+    texts = Counter(line.text for line in now.lines or () if step.says or not line.row)
+    return list(texts - Counter(line.text for line in before.lines or ()))
+
+
+def _sought(step: Step) -> str:
+    return max(re.findall(r"\w+", GAP.sub(" ", step.says)), key=len, default="") if step.says else TROUBLE

@@ -62,7 +62,9 @@ class Escort:
 
     def covers(self, requests: list[Outgoing], intent: Intent) -> bool:
         permit = None if self.is_repaired else self._permit
-        return permit is not None and all(permit.covers(self._routine, self._acting, each, intent) for each in requests)
+        return permit is not None and all(
+            permit.covers(self._routine, self._acting, each, intent, self._values.values()) for each in requests
+        )
 
     async def before_passing(self) -> None:
         """With other values, the step's write may not be recognised as one."""
@@ -80,5 +82,5 @@ class Escort:
             self.sent = True
             self.requests += requests
         if not self.covers(requests, intent):
-            forms = (Form.of(self._acting, each, self._values.values()) for each in requests)
+            forms = (Form.of(self._acting, each, intent, self._values.values()) for each in requests)
             self._forms = list(dict.fromkeys([*self._forms, *forms]))

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import unquote, urlsplit
 
 from footwork.policy.logins import origin_of
+from footwork.policy.redacting import secrets_in_address
 from footwork.routines.templates import ANYTHING, fits
 
 _ID = re.compile(r"(?:[a-z]{1,5}[-_])?\d+(?:[-_].*|\.\w+)?|[a-z]{0,5}\d{3,}|(?=.*\d.*\d)[\w-]{8,}", re.IGNORECASE)
 # A random reference, such as WALK-QKDMCA, may happen to have few digits or none.
 _CODE = re.compile(r"[A-Z\d]+[-_][A-Z\d]{4,}|(?=.*\d)[A-Z\d]{5,}")
 _SHORTEST_INSIDE = 4
+SAME_PAGE = "the same page"
+"""Where a write leads that stays, whichever record's page that is."""
 
 
 def page_of(address: str) -> str:
@@ -18,6 +21,10 @@ def page_of(address: str) -> str:
     parts = urlsplit(address)
     route = f"/#{parts.fragment.partition('?')[0]}" if parts.fragment.startswith(("/", "!")) else ""
     return origin_of(address) + unquote(parts.path.rstrip("/") + route).rstrip("/") + "/"
+
+
+def is_id(part: str) -> bool:
+    return bool(_ID.fullmatch(part) or _CODE.fullmatch(part))
 
 
 def general_page(address: str, values: Iterable[str]) -> str:
@@ -28,7 +35,7 @@ def general_page(address: str, values: Iterable[str]) -> str:
     def varies(part: str) -> bool:
         slug = _slug(part)
         holds_value = any(f"-{each}-" in f"-{slug}-" for each in slugs if len(each) >= _SHORTEST_INSIDE)
-        return bool(_ID.fullmatch(part) or _CODE.fullmatch(part)) or slug in slugs or holds_value
+        return is_id(part) or slug in slugs or holds_value or bool(secrets_in_address(f"{origin}/{part}"))
 
     parts = page_of(address).removeprefix(origin).split("/")
     return origin + "/".join(ANYTHING if varies(part) else part for part in parts)

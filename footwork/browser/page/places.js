@@ -4,6 +4,9 @@ const LONGEST_LINE = 300;
 const MOST_TWINS = 60;
 const MAY_BE_CONTROL = "a, button, summary, input, textarea, select, label, [role], [contenteditable]";
 const MENUS = "nav, header, [role=menu], [role=listbox]";
+const FORM_PART = "section, fieldset, article, aside, details, dialog, [role=group], [role=region], [role=tabpanel]";
+const LINK_CONDUCT = /^(onclick|download|hx-.*|data-(.*-)?(method|action))$/;
+const BUTTON_CONDUCT = /^(?!(id|class|style|type|title|tabindex|accesskey|aria-.*)$)/;
 const ERROR_CLASS = /(^|[\s_-])(error(note|list|s)?|invalid|danger)($|[\s_-])/i;
 const ERROR_WORDS =
   /\b(error|invalid|required|failed|incorrect|wrong|already|must|cannot|can.t|could not|couldn.t|unable|sorry|not (a )?valid|please (correct|enter|fill|choose|select))\b/i;
@@ -71,15 +74,24 @@ function surroundingsOf(element, twins) {
   return [...new Set(ordered.map(plainName))].filter(Boolean);
 }
 
-/** Links to one place, or buttons that send one form alike, are one control. */
+const conductOf = (element, telling) =>
+  [...element.attributes]
+    .filter(({ name }) => telling.test(name))
+    .map(({ name, value }) => `${name}=${value}`)
+    .sort()
+    .join();
+
+/** Links to one place, or buttons that send one form alike, are one control. A script's listeners cannot be seen. */
 function withoutRepeats(elements) {
   const doSame = (a, b) =>
     /^http/.test(a.href) && !a.getAttribute("href").startsWith("#")
-      ? a.href === b.href
+      ? a.href === b.href && conductOf(a, LINK_CONDUCT) === conductOf(b, LINK_CONDUCT)
       : a.type === "submit" &&
         a.form &&
         !a.closest("tr") &&
         ["form", "type", "name", "value", "formAction"].every((each) => a[each] === b[each]) &&
+        conductOf(a, BUTTON_CONDUCT) === conductOf(b, BUTTON_CONDUCT) &&
+        a.closest(FORM_PART) === b.closest(FORM_PART) &&
         !rowOf(a).row?.matches(ROW);
   return elements.filter((element, at) => !elements.slice(0, at).some((earlier) => doSame(element, earlier)));
 }
@@ -178,8 +190,12 @@ function pageLines(most) {
   return lines.slice(start, most ? start + most : undefined).map((line, at) => labelled(line, lines[start + at - 1]));
 }
 
+function mayHold(source) {
+  return new RegExp(source, "i").test(squeeze(document.body?.innerText ?? "")) || [...document.querySelectorAll("*")].some((each) => shadowOf(each));
+}
+
 /** `lines` is how many are wanted, where 0 is all of them and null is none. */
-function standing({ lines }) {
+function standing({ lines, holding }) {
   const said = new Map([...seenMessages].map((text) => [text, ERROR_WORDS.test(text)]));
   const marked = "[role=alert], [role=status], [aria-live], [class*=alert i], [class*=flash i], [class*=toast i], [class*=snackbar i], [class*=notice i], [class*=success i], [class*=error i], [class*=invalid i], [class*=danger i]";
   for (const element of everyElement(marked).slice(0, 200)) {
@@ -200,6 +216,6 @@ function standing({ lines }) {
     errors: [...named, ...loose.map(([text]) => text)].slice(0, 6),
     notices: worded.filter(([, isError]) => !isError).map(([text]) => text).slice(0, 6),
     asks_password: fields.some((each) => each.type === "password" && isShown(each)),
-    lines: lines === null ? null : pageLines(lines),
+    lines: lines === null || (holding && !mayHold(holding)) ? null : pageLines(lines),
   };
 }
