@@ -68,6 +68,24 @@ class Redactor:
         return _TOKEN_SHAPED.sub(HIDDEN, hide_keys(self._secrets.hide(text)))
 
 
+def has_key(text: str) -> bool:
+    """Of a shape that only keys have."""
+    return bool(_TOKEN_SHAPED.search(text)) or hide_keys(text) != text
+
+
+def secrets_in_address(address: str) -> list[tuple[str, str]]:
+    """Each as a name and a value. A part that merely looks random is left out, since a record's id does too."""
+
+    def is_secret(name: str, value: str) -> bool:
+        plain = unquote(value)
+        is_named = _is_named_as_token(name, value) and (len(value) >= _SHORTEST_TOKEN or is_secret_name(unquote(name)))
+        return is_named or has_key(plain) or bool(_CREDENTIALS.search(plain)) or bool(secrets_in_address(plain))
+
+    parameters = re.findall(r"(?<=[?&;#])([\w.\[\]%-]{1,60})=([^&#;]+)", address)
+    in_path = [("key", part) for part in re.split(r"[?#;]", address)[0].split("/")[3:] if has_key(part)]
+    return [each for each in parameters if is_secret(*each)] + in_path
+
+
 def _without_tokens(text: str) -> str:
     text = _PARAMETER.sub(lambda each: f"{each[1]}={HIDDEN}" if _is_token(each[1], each[2]) else each[0], text)
     return _SEGMENT.sub(lambda each: HIDDEN if _looks_random(each[0]) else each[0], text)

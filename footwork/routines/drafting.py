@@ -4,9 +4,19 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from footwork.policy.redacting import secrets_in_address
 from footwork.routines.moves import Move, cannot
-from footwork.routines.naming import address_with_inputs, aimed_at, fixed, loosely, with_inputs
-from footwork.routines.pages import general_page, page_of
+from footwork.routines.naming import (
+    PAGING,
+    address_with_inputs,
+    aimed_at,
+    can_name_a_record,
+    fixed,
+    loosely,
+    with_inputs,
+)
+from footwork.routines.pages import SAME_PAGE, general_page, page_of
+from footwork.routines.picking import Pick, Request
 from footwork.routines.readings import Reading
 from footwork.routines.routine import Input, Kind, Output, Step
 from footwork.routines.templates import ANYTHING, GAP, gap, key_of, names_in, plain
@@ -18,6 +28,7 @@ _SUCCESS = re.compile(
     r"\b(thank|saved|added|success|confirm|received|created|sent|updated|placed|booked|deleted|removed|changed|done)",
     re.IGNORECASE,
 )
+_REPEATS = re.compile(r"\b(confirm(ation)?|repeat|again|re-?(enter|type)|verify|verification)\b", re.IGNORECASE)
 _LONGEST_REPLY = 120
 
 
@@ -27,24 +38,62 @@ class Draft:
         self.outputs: list[Output] = []
         self._moves = moves
         self._input_of: dict[Move, str] = {}
+        self._request = Request(asked, [move.given("text") for move in moves if move.tool == "type"])
+        self._looked_up: set[str] = set()
+        """The inputs by which a record was found."""
+        self._secrets: dict[str, str] = {}
+        """For each key or token in an address, the input that stands for it."""
         for place, move in enumerate(moves):
             if move.enters:
                 self._add_entered(move)
+                if move in self._input_of and _is_lookup(moves, place):
+                    self._looked_up.add(self._input_of[move])
             elif move.tool == "click" and move.role == "option" and "{{" not in with_inputs(move.label, self._typed):
                 # It goes by the list that was opened, or typed into, just before.
                 self._input_of[move] = self._add(moves[place - 1].label, move.label, "choice")
+        self._add_from_addresses(dropped)
+        self._add_picked()
+
+    def _add_from_addresses(self, dropped: list[Move]) -> None:
+        addresses = [_address(move) for move in self._moves if move.tool == "navigate"]
+        for name, secret in (pair for each in addresses for pair in secrets_in_address(each)):
+            if secret not in self._secrets:
+                self._secrets[secret] = self._add(name.replace("_", " ").capitalize(), "", "text")
+        addresses = [self._without_secrets(each) for each in addresses]
         # What was typed, and then put into an address, is an input although the typing was needless.
-        addresses = [move.given("url") for move in moves if move.tool == "navigate"]
         for move in dropped:
             text = move.given("text") if move.tool == "type" else ""
             if text not in ("", *self.examples.values()) and any(
                 "{{" in address_with_inputs(each, {"typed": text}) for each in addresses
             ):
-                self._add(move.label, text, "text")
+                self._looked_up.add(self._add(move.label, text, "text"))
         for name, value in (pair for each in addresses for pair in parse_qsl(urlsplit(each).query)):
-            words = re.sub(r"https?://\S+", "", asked)
-            if value not in self.examples.values() and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", words, re.I):
-                self._add("Search" if name in _SEARCH_KEYS else name, value, "text")
+            is_paging = value.isdecimal() and len(value) <= 2 and PAGING.fullmatch(name)
+            if value not in self.examples.values() and self._request.names(value) and not is_paging:
+                self._looked_up.add(self._add("Search" if name in _SEARCH_KEYS else name, value, "text"))
+
+    def _without_secrets(self, address: str) -> str:
+        for secret, name in self._secrets.items():
+            address = re.sub(rf"(?<=[=/]){re.escape(secret)}(?!\w)", gap(name).replace("\\", r"\\"), address)
+        return address
+
+    def _add_picked(self) -> None:
+        for move in self._moves:
+            if move.tool == "navigate":
+                for pick in self._request.in_address(self._without_secrets(_address(move))):
+                    self._add_pick(pick, move)
+            elif move.trace.place and move.tool != "sign_in":
+                aim = aimed_at(move.trace.place, self._known_before(move))
+                is_fixed = (
+                    aim and not names_in(aim["label"] + aim["near"]) and (move.enters or move not in self._input_of)
+                )
+                if aim and is_fixed and (found := self._request.in_control(move, aim["near"])):
+                    self._add_pick(found, move)
+
+    def _add_pick(self, pick: Pick, move: Move) -> None:
+        if pick.value.casefold() not in (each.casefold() for each in self._known_before(move).values()):
+            is_edited = any(key_of(pick.name) == key_of(each) for each in self._input_of.values())
+            self._looked_up.add(self._add(f"Current {pick.name}" if is_edited else pick.name, pick.value, "text"))
 
     @property
     def examples(self) -> dict[str, str]:
@@ -53,7 +102,12 @@ class Draft:
     @property
     def _typed(self) -> dict[str, str]:
         """A choice such as "Yes" is too likely to be a button's word as well."""
-        return {name: value for name, value in self.examples.items() if value.casefold() not in ("yes", "no", "ok")}
+        return {
+            name: value
+            for name, value in self.examples.items()
+            if value.casefold() not in ("yes", "no", "ok")
+            and can_name_a_record(name, value, was_looked_up=name in self._looked_up)
+        }
 
     @property
     def _names(self) -> list[str]:
@@ -69,14 +123,18 @@ class Draft:
             return
         also = move.trace.given.get("also")
         value = "; ".join([move.given("option") or move.given("file"), *(also if isinstance(also, list) else [])])
-        label = f"{place.around[0]} {place.label}" if place.twins and place.around else place.label
+        is_only_one = sum(each.enters and each.label == move.label for each in self._moves) == 1
+        goes_by_row = place.twins and place.around and not (place.in_row and place.label and is_only_one)
+        label = f"{place.around[0]} {place.label}" if goes_by_row else place.label
         kind: Kind = "choice" if move.tool == "select" else "file"
         if move.tool == "type":
             value, kind = move.given("text"), _KINDS.get(place.type, "text")
-            same = (each for each in self.inputs if value and each.example == value)
-            # "Confirm email" takes what "Email" took.
-            if again := next((each for each in same if key_of(each.name) in key_of(label) != key_of(each.name)), None):
-                self._input_of[move] = again.name
+            same = [each.name for each in self.inputs if value and each.example == value]
+            # "Confirm email" takes what "Email" took. "Billing address" only happened to be the same as "Address".
+            rest = key_of(re.sub(r"(?i)\b(your|the|please)\b|[()]", "", _REPEATS.sub("", place.label)))
+            repeated = [each for each in same if rest in key_of(each) or key_of(each) in rest]
+            if repeated and _REPEATS.search(place.label):
+                self._input_of[move] = min(reversed(repeated), key=lambda each: abs(len(key_of(each)) - len(rest)))
                 return
         elif place.role == "radio" and move.tool == "click":
             label, value, kind = place.group, place.label, "choice"
@@ -104,7 +162,17 @@ class Draft:
         """A value names a control only once it has been entered."""
         later = {self._input_of.get(each) for each in self._moves[self._moves.index(move) :]}
         later -= {self._input_of.get(each) for each in self._moves[: self._moves.index(move)]}
-        return {name: value for name, value in self._typed.items() if name not in later}
+        # However short, the value of Room is that of "Room 4".
+        called = {name: value for name, value in self.examples.items() if _is_called(name, value, move.label)}
+        return {name: value for name, value in (called | self._typed).items() if name not in later}
+
+    def _address_of(self, move: Move) -> str:
+        of_addresses = self._looked_up - set(self._input_of.values())
+        entered = {self._input_of.get(each) for each in self._moves[: self._moves.index(move)]} | of_addresses
+        known = self._known_before(move)
+        amounts = {name: value for name, value in self.examples.items() if name in entered and value.isdecimal()}
+        not_in_path = amounts.keys() - known.keys() - of_addresses
+        return self._without_secrets(address_with_inputs(_address(move), known | amounts, not_in_path))
 
     def _doing(self, move: Move) -> dict[str, Any]:
         given, value = move.given, gap(self._input_of[move]) if move in self._input_of else ""
@@ -112,9 +180,8 @@ class Draft:
             raise cannot("it entered a card number or another secret, which a routine never keeps")
         match move.tool:
             case "navigate" | "search":
-                address = given("url") if "://" in given("url") else move.url
                 do = "open_tab" if move.trace.given.get("new_tab") and move is not self._moves[0] else "open"
-                return {"do": do, "value": address_with_inputs(address, self._known_before(move))}
+                return {"do": do, "value": self._address_of(move)}
             case "sign_in":
                 return {"do": "sign_in", "value": general_page(move.last_page, []), "via": fixed(move.via)}
             case "type":
@@ -150,6 +217,7 @@ class Draft:
         is_banner = move.trace.in_consent and not move.trace.changes
         writes = move.trace.wrote and not is_banner
         says = self._reply(move, has_moved=bool(leads_to)) if writes else ""
+        leads_to = leads_to or (SAME_PAGE if writes else "")
         return {"leads_to": leads_to, "writes": writes, "says": says, "optional": move.trace.in_consent}
 
     def _reply(self, move: Move, *, has_moved: bool) -> str:
@@ -166,10 +234,27 @@ class Draft:
     def step_to_read(self, reading: Reading) -> Step:
         label, near = with_inputs(reading.label, self._typed), with_inputs("".join(reading.row), self._typed)
         words = re.sub(r"(?i)^(.*\b(your|the) )|( (is|was|are|were|of))+$", "", GAP.sub("", label).strip())
+        words = (
+            f"{words.removesuffix('s')} id" if reading.role == "address" and not words.lower().endswith("id") else words
+        )
         words = f"{near} {words}" if near and "{{" not in near else words
         name = _free_name(words[:1].upper() + words[1:], self._names)
         self.outputs.append(Output(name=name, example=reading.value))
         return Step(do="read", role=reading.role, label=label, near=near, value=name)
+
+
+def _address(move: Move) -> str:
+    return move.given("url") if "://" in move.given("url") else move.url
+
+
+def _is_lookup(moves: list[Move], place: int) -> bool:
+    """Its form was filled in to fetch something, and not to change anything."""
+    press = next((each for each in moves[place + 1 :] if not each.enters), None)
+    return press is not None and not press.trace.changes
+
+
+def _is_called(name: str, value: str, label: str) -> bool:
+    return value.isdecimal() and bool(re.search(rf"\b{re.escape(name)}\W+{value}\b", label, re.IGNORECASE))
 
 
 def _free_name(label: str, taken: list[str]) -> str:

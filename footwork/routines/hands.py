@@ -8,7 +8,7 @@ from functools import partial
 from footwork.actions.gate import Gate
 from footwork.actions.lean import LeanGate, QuietJournal
 from footwork.actions.outcome import View
-from footwork.browser.places import INLINE, holds_nothing, locate
+from footwork.browser.places import INLINE, holds_nothing, locate, place_of
 from footwork.browser.session import BrowserSession
 from footwork.browser.target import Target
 from footwork.core.events import Journal
@@ -17,7 +17,7 @@ from footwork.core.tools import ToolCall
 from footwork.routines.checks import StepError
 from footwork.routines.pages import is_page
 from footwork.routines.routine import Step
-from footwork.routines.templates import pattern
+from footwork.routines.templates import fits, pattern
 from footwork.store.workspace import Workspace
 
 Repair = Callable[[Step, str, View], Awaitable[str | None]]
@@ -103,6 +103,14 @@ class Hands:
                     f"The page asks: {self.session.oversight.secrets.hide(self.session.tab.dialog.message)}"
                 )
             count, target = await locate(self.session, step.role, label, near, is_frame)
+            if step.group and count > 1:
+                count, target = await locate(
+                    self.session, step.role, label, [*near, pattern(step.group, values)], is_frame
+                )
+            if step.group and target:
+                # Another question may have an answer of the same wording.
+                place = await place_of(self.session, target)
+                count, target = (count, target) if place and fits(step.group, values, place.group) else (0, None)
             if target and "disabled" not in target.control.flags:
                 break
         return count, target

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from footwork.policy.redacting import secrets_in_address
 from footwork.routines.moves import Move
-from footwork.routines.readings import Reading, readings
+from footwork.routines.readings import Reading, in_address, readings
 
 _MOST = 12
 _SHORTEST_TELLING_NUMBER = 3
@@ -41,7 +42,26 @@ def values_read(moves: list[Move], told: str, asked: str) -> dict[Move, list[Rea
                 kept[reading] = pinned
         if kept:
             found[move] = [kept[each] for each in shown if each in kept]
+    for place, move in enumerate(moves):
+        for reading in _new_ids(move) if any(each.trace.wrote for each in moves[: place + 1]) else ():
+            if reading.value not in taken and _calls_it_an_id(told, reading) and not _calls_it_an_id(asked, reading):
+                taken.append(reading.value)
+                found.setdefault(move, []).append(reading)
     return found
+
+
+def _new_ids(move: Move) -> list[Reading]:
+    """Those that the site put into the address. One that the step itself names would be the same each time."""
+    own = f"{move.given('url')} {move.label}"
+    old = {each.value for each in in_address(move.page)} | {value for _, value in secrets_in_address(move.url)}
+    return [each for each in in_address(move.url) if each.value not in old and not _holds(own, each.value)]
+
+
+def _calls_it_an_id(text: str, reading: Reading) -> bool:
+    if len(reading.value) >= _SHORTEST_TELLING_NUMBER:
+        return _holds(text, reading.value)
+    called = rf"(#|\b(id|number|no|reference|record|{re.escape(reading.label.removesuffix('s'))})s?\b)"
+    return bool(re.search(rf"{called}( is| was| of)?\W{{0,4}}{re.escape(reading.value)}(?!\w|[.,]\d)", text, re.I))
 
 
 def _key(reading: Reading, entered: list[str]) -> str:

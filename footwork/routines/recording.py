@@ -2,6 +2,7 @@
 
 from footwork.core.events import ActionDone, Event, PersonSaid, RunEnded, RunStarted
 from footwork.policy.logins import origin_of
+from footwork.policy.redacting import has_key
 from footwork.routines import pruning
 from footwork.routines.drafting import Draft
 from footwork.routines.moves import Move, all_moves, cannot, check_needs_only_a_browser, runs_of_chore
@@ -36,7 +37,9 @@ def record(history: list[Event], run: str, name: str) -> Routine:
         raise cannot("it entered nothing, and its answer holds no labelled value that could be read with no model")
     used = {key_of(each) for step in steps for each in step.inputs}
     inputs = [each for each in draft.inputs if key_of(each.name) in used]
-    return Routine(name=name.strip() or "Routine", inputs=inputs, outputs=draft.outputs, steps=steps)
+    inputs = [each.model_copy(update={"example": ""}) if has_key(each.example) else each for each in inputs]
+    outputs = [each.model_copy(update={"example": ""}) if has_key(each.example) else each for each in draft.outputs]
+    return Routine(name=name.strip() or "Routine", inputs=inputs, outputs=outputs, steps=steps)
 
 
 def _left_unsent(everything: list[Move], own: list[Move]) -> list[Move]:

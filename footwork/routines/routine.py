@@ -56,6 +56,8 @@ class Step(Declared):
     label: str = ""
     near: str = ""
     """Words of its row or section."""
+    group: str = ""
+    """The question that a radio button answers."""
     frame: str = ""
     """The address of the frame that it is in."""
     value: str = ""
@@ -69,7 +71,7 @@ class Step(Declared):
     says: str = ""
     """Words that the page shows once the step has worked."""
 
-    _text = field_validator("label", "near", "value", "says", mode="before")(_as_written)
+    _text = field_validator("label", "near", "group", "value", "says", mode="before")(_as_written)
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -85,7 +87,7 @@ class Step(Declared):
 
     @property
     def inputs(self) -> list[str]:
-        return names_in(" ".join([self.label, self.near, self.frame, self.value, self.leads_to, self.says]))
+        return names_in(" ".join([self.label, self.near, self.group, self.frame, self.value, self.leads_to, self.says]))
 
     @property
     def naming_inputs(self) -> list[str]:

@@ -8,13 +8,13 @@ from footwork.browser.places import contents_of, place_of, standing
 from footwork.browser.target import Target
 from footwork.core.traces import Standing
 from footwork.policy.logins import origin_of
-from footwork.routines.checks import Entry, StepError, judge
+from footwork.routines.checks import Entry, StepError, judge, standing_before
 from footwork.routines.escort import Escort
 from footwork.routines.fields import enter, holds
 from footwork.routines.hands import DeclinedStepError, Hands, Repair
 from footwork.routines.naming import aimed_at
 from footwork.routines.pages import is_page, page_of
-from footwork.routines.readings import readings
+from footwork.routines.readings import in_address, readings
 from footwork.routines.routine import AIMED, Step
 from footwork.routines.signing_in import sign_in
 from footwork.routines.templates import filled, fits, key_of, names_in
@@ -124,7 +124,7 @@ class Stepper:
     async def _act_and_check(self, step: Step, target: Target | None) -> None:
         session, escort = self._session, self._escort
         is_checked = step.writes or step.do not in _ENTERING or bool(step.leads_to or step.says)
-        before = await standing(session) if is_checked else Standing()
+        before = await standing_before(session, step) if is_checked else Standing()
         page, loads = session.url or "", session.traffic.loads
         if step.writes or (step.do not in _ENTERING and step.role != "radio"):
             await self._check_entries()
@@ -212,9 +212,13 @@ class Stepper:
     async def _read(self, step: Step) -> None:
         found: set[str] = set()
         async for _ in self._hands.patiently():
+            if step.role == "address":
+                shown = in_address(self._session.url or "")
+            else:
+                shown = readings((await standing(self._session, lines=0)).lines or [])
             found = {
                 each.value
-                for each in readings((await standing(self._session, lines=0)).lines or [])
+                for each in shown
                 if each.role == (step.role or "text")
                 and fits(step.label, self._values, each.label)
                 and (not step.near or any(fits(step.near, self._values, cell) for cell in each.row))

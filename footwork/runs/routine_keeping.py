@@ -24,6 +24,12 @@ _WORDS_IN_A_NAME = 6
 _LONGEST_SUGGESTION = 50
 _NO_LAST_WORDS = ("a", "an", "and", "at", "for", "from", "in", "is", "next", "of", "on", "that", "the", "to", "with")
 _LONGEST_FILE = 500_000
+# With the words that lead to it, which say nothing once it is gone.
+_SITE = re.compile(
+    r"(?:\b(?:(?:go|browse|navigate|head) to|(?:log|sign) ?in (?:to|at)|at|on|in|to|from|open|visit|using|via):? )?"
+    r"(?:\S*://|(?<!\S)(?:localhost:|[\w-]+\.(?=[\w.-]*[a-z]{2})(?!\S*@)))\S*[\w/]",
+    re.IGNORECASE,
+)
 
 
 def library_of(settings: Settings) -> Library:
@@ -51,7 +57,8 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
     """The first words of the request."""
     start = next(place for place, event in enumerate(history) if event.run == run)
     asked = [event.text for event in history[:start] if isinstance(event, PersonSaid) and not event.pressed]
-    request = re.sub(r"^Tour:|\S*(://|@)\S*[\w/]", " ", asked[-1] if asked else "").strip()
+    request = re.sub(r"^Tour:|\S*@\S*[\w/]", " ", _SITE.sub(" ", asked[-1] if asked else ""))
+    request = re.sub(r"(?i)^(\W|(and|then|please)\b)+", "", request)
     words = re.findall(r"\w+(?:['’-]\w+)*", re.split(r"[,.:;!?]\s|\n", request)[0])[:_WORDS_IN_A_NAME]
     while words and words[-1] in _NO_LAST_WORDS:
         words.pop()

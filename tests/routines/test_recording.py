@@ -177,3 +177,28 @@ async def test_a_broken_link_and_a_form_that_is_refused_at_another_address(teach
     await teacher.type("Age", "36")
     await teacher.click("Save")
     assert [step.label or step.do for step in teacher.routine().steps] == ["open", "Name", "Age", "Save"]
+
+
+async def test_a_named_record_a_radio_group_and_an_id_from_the_address(teacher, site):
+    def question(name, *answers):
+        buttons = "".join(f"<label><input type=radio name={name} value={each}>{each}</label>" for each in answers)
+        return f"<fieldset><legend>{name}</legend>{buttons}</fieldset>"
+
+    questions = question("Contact", "Phone", "Email") + question("Invoice", "Post", "Email")
+    for number, name in enumerate(("Widget", "Gadget"), 1):
+        site.page(f"/p/{name}", f"<form method=post action=/p/{name}/save>{questions}<button>Save</button></form>")
+        site.add(f"/p/{name}/save", Reply("", 303, {"Location": site.page(f"/order/{number}/", "Thank you")}))
+    teacher.end()
+    teacher.begin("Order a box of Widget")
+    rows = "".join(f"<tr><td><a href=/p/{each}>{each}</a><td>In stock" for each in ("Widget", "Gadget"))
+    await teacher.surfer.open(f"<table><tr><th>Product<th>State{rows}</table>")
+    for label in ("Widget", "Phone", "Save"):
+        await teacher.click(label)
+    routine = teacher.routine("It is order 1.")
+
+    replayer = teacher.replayer(quiet=True)
+    replayed = await replayer.replay(routine, {"Product": "Gadget", "Contact": "Post"})
+    assert (replayed.status, replayed.sent) == ("failed", False)
+    replayed = await replayer.replay(routine, {"Product": "Gadget", "Contact": "Email"})
+    assert (replayed.status, replayed.outputs) == ("done", {"Order id": "2"}), replayed.problem
+    assert [each.body for each in site.requests_to("/p/Gadget/save")] == [b"Contact=Email"]

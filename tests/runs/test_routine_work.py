@@ -139,6 +139,8 @@ async def test_it_stands_still_while_the_person_has_the_browser(desk, site):
     [
         ("Tour: book the Waterfall Trail for next Saturday on the site.", "Book the Waterfall Trail"),
         ("add a customer at http://a.example/../x, named Ada", "Add a customer"),
+        ("At http://host/admin/ add a customer: Grace Hopper, grace@example.org", "Add a customer"),
+        ("Go to shop.example.org, and then order tea", "Order tea"),
         ("../..", "My routine"),
         ("con", "My routine"),
         ("sign up", "Sign up 2"),

@@ -11,6 +11,7 @@ from footwork.core.wording import count, shorten
 from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import match_columns, named, suggest_columns
 from footwork.routines.rows.opening import choose_table
+from footwork.routines.rows.overlooked import overlooked_column
 from footwork.routines.rows.preparing import fingerprint, prepare_rows
 from footwork.routines.rows.questions import Answers, Unsettled
 from footwork.runs.routine_keeping import library_of, routine_from, suggest_name
@@ -41,6 +42,10 @@ async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
     if earlier := batches.unfinished(whole):
         run.journal.emit(Notice(text="These rows were begun before, so I am going on from there."))
         return earlier
+    if why := await settled(
+        run, answers, partial(overlooked_column, routine, table, matching.columns.values(), answers)
+    ):
+        raise FootworkError(why)
     await _mind_what_was_sent(run, routine, rows, answers)
     plan = Plan(routine=routine.name, sheet=sheet_of(table)).model_dump_json()
     await asyncio.to_thread(batches.create, order.batch, run.log.chat_id, whole, plan, rows)

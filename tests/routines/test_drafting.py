@@ -1,0 +1,127 @@
+"""From moves to steps, with no browser."""
+
+import pytest
+
+from footwork.core.traces import Line, Place, Standing, Trace
+from footwork.routines.drafting import Draft
+from footwork.routines.moves import Move
+from footwork.routines.outputs import values_read
+from footwork.routines.readings import readings
+
+SITE = "http://shop.example"
+
+
+def go(path):
+    return Move("navigate", Trace(given={"url": SITE + path}, loaded=True), SITE + path)
+
+
+def fill(label, text, **place):
+    place = Place(role="textbox", label=label, takes_text=True, **place)
+    return Move("type", Trace(page=SITE, place=place, given={"text": text}), SITE)
+
+
+def click(label, to="/next", role="link", lines=(), wrote=False, **place):
+    trace = Trace(page=SITE, place=Place(role=role, label=label, **place), loaded=True, wrote=wrote, changes=wrote)
+    return Move("click", trace, SITE + to, before=Standing(lines=list(lines)))
+
+
+def drafted(asked, *moves):
+    moves = [go("/"), *moves]
+    draft = Draft(moves, [], asked)
+    return draft, [draft.step_for(move) for move in moves][1:]
+
+
+def aim(step):
+    return step.value.removeprefix(SITE) if step.do == "open" else step.near or step.label
+
+
+ROW = {"in_row": True, "around": ["Widget", "3", "Stock"], "twins": [["Gadget", "8", "Stock"]]}
+CELL = [Line(text="Widget", label="Product", row="Widget")]
+
+
+@pytest.mark.parametrize(
+    ("asked", "move", "aimed"),
+    [
+        ("Set the stock of Widget to 5", click("Widget"), "{{Record}}"),
+        ("open widget and set 5", click("Widget", lines=CELL), "{{Product}}"),
+        ("Open Widget", click("Widget", to="/p/7/"), "{{Record}}"),
+        ("Restock the product Widget", click("Edit Widget", role="button"), "Edit {{Product}}"),
+        ("set widget's stock", click("Edit", role="button", lines=CELL, **ROW), "{{Product}}"),
+        ("stock: widget 5", fill("Stock", "5", **ROW), "{{Record}}"),
+        ("Cancel order 7", click("Order 7"), "Order {{Order}}"),
+        ("Cancel order number 7", go("/orders/7/"), "/orders/{{Order}}/"),
+        ("Set the stock of Widget to 5", go("/p/Widget"), "/p/{{Record}}"),
+        ("Add a customer", go("/admin/customer/add/"), "/admin/customer/add/"),
+        ("Add a customer", click("Add customer"), "Add customer"),
+        ("Go to Customers and add Ada", click("Customers"), "Customers"),
+        ("Use the Billing page", click("Billing"), "Billing"),
+        ("Get the list of orders", click("Orders"), "Orders"),
+        ("Fill it in and hit Save", click("Save", role="button"), "Save"),
+        ("Buy 2 from page 2", click("Page 2"), "Page 2"),
+        ("Buy 2", click("2"), "2"),
+    ],
+)
+def test_a_record_that_the_request_names_is_an_input_and_a_menu_is_not(asked, move, aimed):
+    assert aim(drafted(asked, move)[1][0]) == aimed
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "move", "aimed"),
+    [
+        ("Order number", "42", click("Order 42"), "Order {{Order number}}"),
+        ("Which", "4", go("/order/4/?page=4"), "/order/{{Which}}/?page=4"),
+        ("Seat", "A1", click("Book A1"), "Book {{Seat}}"),
+        ("Order number", "42", click("Pay 42.50"), "Pay 42.50"),
+        ("Order number", "2", click("Step 2"), "Step 2"),
+        ("Quantity", "1", click("1"), "1"),
+        ("Quantity", "1", click("Depot 1"), "Depot 1"),
+        ("Quantity", "1", go("/depot/1/?qty=1&page=1"), "/depot/1/?qty={{Quantity}}&page=1"),
+    ],
+)
+def test_a_short_id_is_followed_and_a_quantity_is_not(field, value, move, aimed):
+    assert aim(drafted("", fill(field, value), click("Go", role="button"), move)[1][-1]) == aimed
+
+
+def test_only_a_field_that_repeats_another_shares_its_input():
+    labels = ["Address", "Billing address", "Confirm billing address", "Address (again)"]
+    _, steps = drafted("", *(fill(each, "1 High St") for each in labels))
+    assert [each.value for each in steps] == ["{{Address}}", *["{{Billing address}}"] * 2, "{{Address}}"]
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"),
+    [
+        ("/?api_key=sk_live_abcdefghij1234567890XY&q=tea", "/?api_key={{Api key}}&q=tea"),
+        ("/#access_token=YWJjZGVmZw==", "/#access_token={{Access token}}"),
+        ("/?next=%2Fa%3Ftoken%3Dabcd1234efgh", "/?next={{Next}}"),
+        ("/hook/sk_live_abcdefghij1234567890XY/new", "/hook/{{Key}}/new"),
+        ("/?state=NY&code=42", "/?state=NY&code=42"),
+    ],
+)
+def test_a_key_in_an_address_is_not_kept(path, kept):
+    draft, steps = drafted("Use sk_live_abcdefghij1234567890XY", go(path))
+    assert (aim(steps[0]), "".join(draft.examples.values())) == (kept, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "values"),
+    [
+        ("Owner: Dr. Alan M. Turing", "text", ["Dr. Alan M. Turing"]),
+        ("Owner: Ada. Thank you. Plan: A. Due: 3. Mai 2027", "text", ["Ada", "A", "3. Mai 2027"]),
+        ("Tags: red; blue; Size: approx. 5 cm | In stock", "text", ["red; blue", "approx. 5 cm"]),
+        ("Your total is 1 250,00 €", "figure", ["1 250,00 €"]),
+        ("Your total is 1\u202f250\u202f000 $ or CHF 1'250.00", "figure", ["1\u202f250\u202f000 $", "1'250.00"]),
+        ("It comes on 12 March 2027, so call +44 20 7946 0958.", "figure", ["12 March 2027", "+44 20 7946 0958"]),
+        ("Your balance is -£4.50", "figure", ["-£4.50"]),
+        ("1 250 results", "count", ["1 250"]),
+    ],
+)
+def test_a_value_is_read_whole(text, role, values):
+    assert [each.value for each in readings([Line(text=text)]) if each.role == role] == values
+
+
+def test_an_id_in_the_address_is_an_output_only_if_the_site_gave_it_and_the_answer_tells_it():
+    save = click("Save", role="button", wrote=True, to="/customer/1/change/")
+    assert [each.value for each in values_read([save], "Her ID is 1.", "")[save]] == ["1"]
+    assert not values_read([save], "I added 1 customer.", "")
+    assert not values_read([click("Save", wrote=True), go("/customer/1/change/")], "Her ID is 1.", "")
