@@ -5,11 +5,10 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pydantic import Base64Bytes, BaseModel, ValidationError
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from pydantic import Base64Bytes, BaseModel
 from starlette.routing import Route
 
+from footwork.chat.routes import form_route
 from footwork.core.declared import read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
@@ -120,7 +119,8 @@ def routine_routes(chats: Chats) -> list[Route]:
 
     plain = {"list": listing, "preview": preview, "save": save, "open": opened, "write": write}
     plain |= {"delete": delete, "update": update}
-    return [_route("run", run), *(_route(path, _in_thread(handle)) for path, handle in plain.items())]
+    handlers = {"run": run, **{path: _in_thread(handle) for path, handle in plain.items()}}
+    return [form_route(f"/footwork/routines/{path}", _Form, handle) for path, handle in handlers.items()]
 
 
 def _name_in(text: str, otherwise: str) -> str:
@@ -139,15 +139,3 @@ def _unpack(files: dict[str, _File], folder: Path) -> dict[str, Path]:
 
 def _in_thread(handle: Callable[[_Form], object]) -> Callable[[_Form], Awaitable[object]]:
     return lambda form: asyncio.to_thread(handle, form)
-
-
-def _route(path: str, handle: Callable[[_Form], Awaitable[object]]) -> Route:
-    async def endpoint(request: Request) -> Response:
-        try:
-            return JSONResponse(await handle(_Form.model_validate_json(await request.body())))
-        except ValidationError:
-            return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)
-        except FootworkError as error:
-            return JSONResponse({"error": str(error)}, 400)
-
-    return Route(f"/footwork/routines/{path}", endpoint, methods=["POST"])
