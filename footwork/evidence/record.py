@@ -109,6 +109,9 @@ class Evidence:
             return (self._folder / name).read_bytes() if name else b""
         return b""
 
+    def has(self, name: str) -> bool:
+        return not name or (self._folder / name).exists()
+
     def text(self, name: str) -> str:
         return self.content(name).decode(errors="replace")
 

@@ -13,7 +13,8 @@ from footwork.policy.secrets import Secrets
 HIDDEN = "HIDDEN"
 _CREDENTIALS = re.compile(r"(?<=://)[^\s/?#]+@|(?<![\w.%+-])(?!mailto:)[\w.%+-]+:[^\s/?#@]+@(?=[\w.-]+(?::\d+)?/)")
 _PARAMETER = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,60})=([^\s&#;'\"<>)\]`]*[^\s&#;'\"<>)\]`.,])")
-_SEGMENT = re.compile(r"(?<=/)[\w~=-]{20,}", re.ASCII)
+_PASSWORD = re.compile(r"(?<=[?&;#])([\w.\[\]%-]{1,60})=[^\s&#\"<>`]*[^\s&#;'\"<>)\]`.,]")
+_SEGMENT = re.compile(r"(?<=[/:])[\w~=-]{20,}", re.ASCII)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _TOKEN_SHAPED = re.compile(
     r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:gh[pousr]_|github_pat_|xox[abprs]-|[rs]k_(?:live|test)_)[\w-]{16,}"
@@ -87,6 +88,8 @@ def secrets_in_address(address: str) -> list[tuple[str, str]]:
 
 
 def _without_tokens(text: str) -> str:
+    # Unlike a token, a password may hold a bracket or an apostrophe.
+    text = _PASSWORD.sub(lambda each: f"{each[1]}={HIDDEN}" if is_secret_name(unquote(each[1])) else each[0], text)
     text = _PARAMETER.sub(lambda each: f"{each[1]}={HIDDEN}" if _is_token(each[1], each[2]) else each[0], text)
     return _SEGMENT.sub(lambda each: HIDDEN if _looks_random(each[0]) else each[0], text)
 
@@ -113,6 +116,10 @@ def _looks_random(text: str) -> bool:
     """Unlike the words and numbers of /best-tents-of-2026, a token changes often between kinds of character."""
     changes = re.compile(r"(?=[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]{2})")
     runs = re.findall(r"[\w=-]{20,}", text, re.ASCII)
-    return bool(_UUID.search(text)) or any(
-        len(changes.findall(run)) >= 4 and max(map(len, re.split("[_-]", run))) >= 10 for run in runs
-    )
+
+    def is_random(run: str) -> bool:
+        # Words in capitals and small letters, as in /TheArtOfWar, have few lone small letters and doubled capitals.
+        is_jumbled = len(re.findall(r"(?=[A-Z][a-z][A-Z]|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[a-z]\d[A-Za-z])", run)) >= 3
+        return is_jumbled or (len(changes.findall(run)) >= 4 and max(map(len, re.split("[_-]", run))) >= 10)
+
+    return bool(_UUID.search(text)) or any(map(is_random, runs))

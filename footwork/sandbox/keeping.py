@@ -47,6 +47,9 @@ def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -
     """Returns the names that are new or changed, and sentences on whatever was not kept as the code left it."""
     record = private_folder(workspace) / "made.json"
     made = _recorded(record)
+    # The person's own files whose originals are kept. Code may change these again, but never delete them.
+    rewrites = private_folder(workspace) / "rewritten.json"
+    rewritten = _recorded(rewrites)
     saved_as = {name: name for name in given}
     saved, spared, remarks = [], [], []
     folders = set(workspace.folders())
@@ -66,12 +69,14 @@ def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -
         try:
             if name not in given:
                 path = _reserve(workspace, name)
-            elif name in made and ok:
+            elif name in made | rewritten and ok:
                 path = workspace.folder / name
             elif filecmp.cmp(content, path := workspace.folder / name, shallow=False):
                 continue
             elif ok:
                 original = shutil.copy2(path, _reserve(workspace, f"originals/{name}"))
+                rewritten.add(name)
+                write_private(rewrites, json.dumps(sorted(rewritten)))
                 remarks.append(f"The earlier {name!r} is kept as {_name_of(Path(original), workspace)!r}.")
             else:
                 spared.append(name)
@@ -85,7 +90,7 @@ def keep(changes: Changes, workspace: Workspace, given: set[str], *, ok: bool) -
         if saved[-1] != name:
             remarks.append(f"{name!r} was saved as {saved[-1]!r}.")
     if saved or changes.gone:
-        write_private(record, json.dumps(sorted(made.union(saved))))
+        write_private(record, json.dumps(sorted(made.union(saved) - rewritten)))
     earlier = executables(workspace)
     marked = {saved_as[name] for name in changes.executables if name in saved_as}
     if (now := marked | (earlier - given if ok else earlier)) != earlier:

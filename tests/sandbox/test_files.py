@@ -136,3 +136,11 @@ def test_a_data_folder_inside_what_is_shown_is_covered(bench):
     command[command.index(BOOT)] = f"import os; print(os.listdir({str(home)!r}))"
     assert any(home.iterdir())
     assert subprocess.check_output(command, text=True) == "[]\n"
+
+
+async def test_an_attachment_that_code_has_rewritten_still_cannot_be_deleted(bench):
+    bench.attach("orders.csv", "first")
+    await bench.python("open('orders.csv', 'w').write('second')")
+    result = await bench.python("import os; os.remove('orders.csv')")
+    assert "cannot delete" in result.output
+    assert bench.workspace.path("orders.csv").read_text() == "second"

@@ -67,6 +67,11 @@ def test_usual_phrases_are_understood(said, words, cron):
         ("every minute", "It can run every"),
         ("every hour at 8", "“8”"),
         ("every day at 8 Mars/Olympus", "not a time zone"),
+        ("every weekday at 9 15", "one time or two"),
+        ("every day at 7 10 pm", "one time or two"),
+        ("once on Friday at 9", "just once"),
+        ("every 30 minutes from 8 to 10 pm", "from 8 am or from 8 pm"),
+        ("every night at 09:00", "not in the night"),
         ("", "When should it run"),
     ],
 )
@@ -118,6 +123,21 @@ def test_only_talk_of_repeating_brings_the_tool():
 
 def test_changes_ignore_layout_and_name_what_differs():
     before = "Prices [1]:\n\n- Tent: $10\n- Lamp: $5\n- Mat: $2"
-    assert describe_changes(before, "**Prices** [2]:\n1. Tent:  $10\n2. Lamp: $5\n3. Mat: $2") == []
+    assert describe_changes(before, "**Prices** [1]:\n1. Tent:  $10\n2. Lamp: $5\n3. Mat: $2") == []
     assert describe_changes(before, "Prices:\n- Tent: $1.0\n- Lamp: $5") == ["Tent: $1.0 (was: $10)", "Gone: Mat: $2"]
     assert describe_changes("- Mail: [1]", "- Mail: [2]", is_markdown=False) == ["Mail: [2] (was: [1])"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Stock [3]", "Stock [0]"),
+        ("3. März", "9. März"),
+        ("- 120 EUR", "+ 120 EUR"),
+        ("word " * 90 + "open", "word " * 90 + "closed"),
+    ],
+)
+def test_no_fact_is_taken_for_layout_or_cut_off(before, after):
+    (change,) = describe_changes(before, after)
+    assert before[-5:] in change
+    assert after[-5:] in change

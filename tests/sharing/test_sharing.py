@@ -138,6 +138,10 @@ async def test_no_secret_or_path_is_in_it(log, markdown, monkeypatch):
 @pytest.mark.parametrize(
     ("address", "shown"),
     [
+        ("https://a.test/?password=it's-S3cret&page=2", "https://a.test/?password=HIDDEN&page=2"),
+        ("[in](https://a.test/?password=Tr0ub)4dor).", "[in](https://a.test/?password=HIDDEN)."),
+        ("https://a.test/bot123:QwErTyZXcvBNm9k8LpOiUyTReWq/me", "https://a.test/bot123:HIDDEN/me"),
+        ("https://a.test/wiki/TheArtOfWarAndOtherBooks", "https://a.test/wiki/TheArtOfWarAndOtherBooks"),
         ("postgres://ann:pw@db/orders", "postgres://db/orders"),
         ("a.example/cb#id_token=abc&x=1", "a.example/cb#id_token=HIDDEN&x=1"),
         ("https://a.example/cb?code=4/0AbCdEf12&state=TX", "https://a.example/cb?code=HIDDEN&state=TX"),

@@ -2,11 +2,17 @@
 
 import re
 from difflib import SequenceMatcher
+from os.path import commonprefix
 
 from footwork.core.wording import count, shorten
 
 _MOST_LINES = 12
 _LONGEST_LINE = 300
+_LEAD_IN = 60
+# A sign before a figure is no bullet.
+_LAYOUT = re.compile(r"(?m)^[ \t]*(?:[-+>](?![ \t]+\d)|\*|#+)[ \t]+|^[ |:-]+$|^```.*|\*\*")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-Z])")
+_NUMBERINGS = (re.compile(r"(?m)^[ \t]*(\d{1,3})[.)][ \t]+"), re.compile(r" ?\[(\d{1,2})\](?!\()"))
 
 
 def describe_changes(before: str, after: str, *, is_markdown: bool = True) -> list[str]:
@@ -24,6 +30,8 @@ def describe_changes(before: str, after: str, *, is_markdown: bool = True) -> li
 
 
 def _replaced(old: str, new: str) -> str:
+    if (same := len(commonprefix([old, new]))) > _LONGEST_LINE // 2:  # noqa: RUF071  (these are no paths)
+        old, new = (f"…{each[same - _LEAD_IN :]}" for each in (old, new))
     label, colon, value = old.partition(": ")
     return f"{_short(new)} (was: {_short(value if colon and new.startswith(label + colon) else old)})"
 
@@ -38,8 +46,11 @@ def _lines(answer: str) -> list[str]:
 
 def _statements(answer: str) -> list[str]:
     """Its lines and sentences, without the layout and the numbers of sources, which say nothing new."""
-    plain = re.sub(r"(?m)^[ \t]*(?:[-*+>]|#+|\d+[.)])[ \t]+|^[ |:-]+$|^```.*|\*\*| ?\[\d{1,2}\](?!\()", "", answer)
+    plain = _LAYOUT.sub("", answer)
+    for numbering in _NUMBERINGS:
+        # Lists and sources count from 1 with no gap. Any other number is a fact.
+        numbers = set(map(int, numbering.findall(plain)))
+        if numbers == set(range(1, len(numbers) + 1)):
+            plain = numbering.sub("", plain)
     lines = (re.sub(r"\s*\|\s*", " · ", line.strip(" |")) for line in plain.splitlines())
-    return [
-        " ".join(each.split()) for line in lines for each in re.split(r"(?<=[.!?])\s+(?=[A-Z])", line) if each.strip()
-    ]
+    return [" ".join(each.split()) for line in lines for each in _SENTENCE_END.split(line) if each.strip()]

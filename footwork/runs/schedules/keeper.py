@@ -133,6 +133,8 @@ class Keeper:
             return
         self._in_the_way.pop(schedule.id, None)
         chat.team = schedule.plan.team
+        # Loading the last run's address again could repeat what that did.
+        chat.browser.lost_address = None
         chat.begin(job_for(schedule, due))
         assert chat.run
         self._book.rows.change(schedule.id, activity="running")

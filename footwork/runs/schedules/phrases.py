@@ -78,6 +78,10 @@ def understand(text: str, zone: str | None) -> When:
     named = re.search(r"\b(?:UTC|[a-z]{4,}(?:/[\w-]+)+)(?![\w+-])", text, re.IGNORECASE)
     if named and not re.match(rf"{_DAY}/", named[0].casefold()):
         text, zone = text.replace(named[0], " "), named[0]
+    if re.search(r"(?<![\d:.])\d{1,2} \d\d?(?![\d:.]|st|nd|rd|th)", text):
+        raise FootworkError("Is that one time or two? Write it like “9:15” or “9 and 15”.")
+    if re.search(r"\bonce\b(?! +(?:an?|per|every|each|daily|weekly|monthly)\b)", text, re.IGNORECASE):
+        raise FootworkError("A schedule repeats, and cannot run just once. How often should it run?")
     words = _Words(text.replace("/", " "))
     if words.take(r"other|alternate|fortnight\w*|bi-?\w+ly|\d+ (?:day|week|month)s|year\w*|annual\w*|quarter(?:ly)?"):
         raise FootworkError(
@@ -187,6 +191,8 @@ def _time(text: str, part: str = "") -> tuple[int, int]:
     hour = hour % 12 + 12 * (half == "pm") if half else hour
     if part in ("morning", "afternoon", "evening") and (part == "morning") != (hour < 12):
         raise FootworkError(f"{clock(hour, minute)} is not in the {part}. At what time should it run?")
+    if part == "night" and 6 <= hour < 18:
+        raise FootworkError(f"{clock(hour, minute)} is not in the night. At what time should it run?")
     return hour, minute
 
 
@@ -214,6 +220,8 @@ def _interval(minutes: int, span: list[re.Match[str]]) -> tuple[str, str]:
     if span:
         (first, first_minute), (last, last_minute) = _time(span[0][1]), _time(span[0][2])
         last = last or 24
+        if re.fullmatch(r"[1-9]\d?", span[0][1]) and span[0][2].endswith("pm") and first + 12 < last:
+            raise FootworkError(f"Do you mean from {first} am or from {first} pm? Write it with one of them.")
         if first_minute or last_minute or first >= last:
             raise FootworkError("Between which full hours of one day? Write it like “from 9 am to 5 pm”.")
     run_at = range(first, min(last + 1, 24), hours) if hours else range(first, last)

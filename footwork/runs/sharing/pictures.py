@@ -17,9 +17,9 @@ _LARGEST = (1000, 2000)
 
 
 def drop_revealing_pictures(story: Story, evidence: Evidence, holds_secret: Callable[[str], bool]) -> None:
-    """Nothing can be hidden in a picture, so none is shown of a page whose text held a secret."""
+    """Nothing can be hidden in a picture, so none is shown of a page whose text held a secret, or is no longer kept."""
     read = {(each.url, each.text) for each in evidence.entries() if isinstance(each, Reading)}
-    revealing = {url for url, text in read if holds_secret(evidence.text(text))}
+    revealing = {url for url, text in read if not evidence.has(text) or holds_secret(evidence.text(text))}
     for entry in (*story.entries, *story.sources, *story.files):
         texts = [entry.title, entry.text, entry.url, *(cell for row in entry.rows for cell in row)]
         # An approval knows only its site.
