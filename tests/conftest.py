@@ -4,6 +4,8 @@ from functools import partial
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 from playwright.async_api import async_playwright
 
 from footwork.browser.launch import launch as launch_browser
@@ -25,15 +27,17 @@ from tests.support.surfing import Surfer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whichever modules are imported, so a seed alone would not fix its examples.
+providers._get_local_constants = Constants
 
 
 def pytest_configure():
     """No test may reach a real model, a real search engine or the developer's own chats or keyring."""
-    providers = {name for each in BY_PREFIX.values() for name in (*each.key_variables, *each.address_variables)}
-    providers |= {"SEARXNG_URL", "SEARXNG_BASE_URL", "BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "TAVILY_API_KEY"}
+    variables = {name for each in BY_PREFIX.values() for name in (*each.key_variables, *each.address_variables)}
+    variables |= {"SEARXNG_URL", "SEARXNG_BASE_URL", "BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "TAVILY_API_KEY"}
     for name in list(os.environ):
         ours = name.startswith("FOOTWORK_") and name != "FOOTWORK_BROWSER" and not name.startswith("FOOTWORK_TEST_")
-        if ours or name in providers:
+        if ours or name in variables:
             del os.environ[name]
     os.environ["FOOTWORK_SEARCH_ENGINES"] = "http://127.0.0.1:9/?q={query}"
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"

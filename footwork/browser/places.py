@@ -73,7 +73,7 @@ async def contents_of(fields: list[Target]) -> list[str | None]:
 async def holds_nothing(session: BrowserSession) -> bool:
     """Whether a new tab would do as well as the current one."""
     with suppress(*_UNANSWERED):
-        return await session.tab.guard(session.tab.page.evaluate("sessionStorage.length"), _FRAME_SECONDS) == 0
+        return not await session.tab.guard(session.tab.page.evaluate("sessionStorage.length"), _FRAME_SECONDS)
     return False
 
 

@@ -32,8 +32,10 @@ class Requests:
             self._card = sheet.card(event.id, "Choices", question=event.id, choices=event.choices)
         elif matching := event.matching:
             # As lists, because the page would sort columns whose names are numbers.
-            row = {"header": [*matching.first_row], "cells": [*matching.first_row.values()]}
-            self._card = sheet.card(event.id, "Matching", question=event.id, **row, **matching.model_dump())
+            header, cells = [*matching.first_row], [*matching.first_row.values()]
+            self._card = sheet.card(
+                event.id, "Matching", question=event.id, header=header, cells=cells, **matching.model_dump()
+            )
         elif event.go_on:
             self._card = sheet.card(event.id, "GoOn", question=event.id, label=event.go_on)
         elif event.need:

@@ -108,7 +108,9 @@ def accept_repair(library: Library, offer: RepairOffered) -> None:
         raise FootworkError(f"{now.name} has been changed since that run, so it was left as it is; run it again.")
     path = library.path(offer.routine)
     text = read_text(path)
-    nodes = next(value.value for key, value in yaml.compose(text, yaml.SafeLoader).value if key.value == "steps")
+    document = yaml.compose(text, yaml.SafeLoader)
+    assert document, "It has just been loaded."
+    nodes = next(value.value for key, value in document.value if key.value == "steps")
     for node, old, new in reversed(list(zip(nodes, before.steps, after.steps, strict=True))):
         if old != new:
             fields = new.model_dump(exclude_defaults=True)

@@ -109,7 +109,9 @@ class Batches:
 
     def _find(self, *conditions: ColumnElement[bool]) -> list[BatchRow]:
         return [
-            BatchRow(row.number, row.status, row.problem, *map(json.loads, (row.inputs, row.outputs)), row.fingerprint)
+            BatchRow(
+                row.number, row.status, row.problem, json.loads(row.inputs), json.loads(row.outputs), row.fingerprint
+            )
             for row in self._read(select(batch_rows).where(*conditions).order_by(_rows.number))
         ]
 

@@ -71,7 +71,7 @@ async def test_what_a_model_or_a_person_writes_stays_text_and_fetches_nothing(ch
     answer = f"At 10:30, ratio a:b. ![leak]({practice.url}/x.png) <img src={practice.url}/y.png> <b>bold</b> `v![1]`"
     model.answer_with(*conclude(answer))
     await chat.send(f"![mine]({practice.url}/z.png)")
-    await chat.sees("At 10:30, ratio a:b. leak <img")
+    await chat.sees("At 10:30, ratio a:b. leak (⚠ link never seen) <img")
     await expect(chat.messages).to_contain_text("<b>bold</b> v![1]")
     await expect(chat.own_messages).to_contain_text("![mine]")
     assert [url for url in chat.requested if not url.startswith((app.url, "data:", "blob:"))] == []

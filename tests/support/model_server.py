@@ -156,7 +156,12 @@ class _Handler(BaseHTTPRequestHandler):
                 move if isinstance(move, Detailed) else Detailed(move if isinstance(move, FromModel) else move.reply)
             )
             stream = wire.encode(answer, model)
-            self._send_chunks(stream.first_half)
+            try:
+                self._send_chunks(stream.first_half)
+            except ConnectionError:
+                # A quick client leaves before the pause has begun.
+                self.owner.hung_up.set()
+                raise
             match move:
                 case CutOff(dropped=True):
                     raise ConnectionAbortedError

@@ -36,3 +36,7 @@ def test_a_text_table_loads_the_same_in_every_guise(tmp_path_factory, guise):
 @given(guises())
 def test_a_workbook_loads_the_same_in_every_guise(tmp_path_factory, guise):
     check(tmp_path_factory.getbasetemp(), "Jo's 注文.xlsx", *guise.as_workbook(), guise)
+
+
+def test_a_repeated_value_with_a_separator_in_it_is_no_header():
+    assert "4 rows of data, 1 columns" in survey(b"Name\nAnn\nBo\na;b\na;b\n", "a.csv").text

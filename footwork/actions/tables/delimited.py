@@ -18,6 +18,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _SAMPLE_LETTERS = 200_000
 _SAMPLE_ROWS = 200
 _SAMPLE_COLUMNS = 50
+_USUAL_TITLE_ROWS = 3
 
 
 def read_delimited(content: bytes, encoding: str) -> Sheet:
@@ -78,11 +79,15 @@ def _fit(sample: str, separator: str) -> float:
         separator == "," and len(rows[0]) == 1 and all(sort_of(",".join(row)) == "number" for row in parted)
     ):
         return 0
-    whole_below = sum(len(row) == 1 for row in rows[rows.index(parted[0]) :])
+    whole_above = rows.index(parted[0])
+    whole_below = sum(len(row) == 1 for row in rows[whole_above:])
+    # Under more lines than a title has, a few words with the sign in them are the end of one column.
+    if whole_above > max(_USUAL_TITLE_ROWS, len(parted)) and all(sort_of(c) == "text" for row in parted for c in row):
+        return 0
     is_prose = all(
         sort_of(row[0]) == sort_of(row[-1]) == "text" and f"{row[0]}{separator} " in sample for row in parted
     )
-    if len(rows[0]) == 1 and (is_prose or whole_below >= len(parted) or len(parted) == 1):
+    if len(rows[0]) == 1 and (is_prose or whole_below >= len(parted) or len(set(map(tuple, parted))) == 1):
         return 0
     # A heading with a comma, over rows that have none.
     if len(parted) == 1 and whole_below > 1:
