@@ -41,6 +41,8 @@ class Step:
     """Set when the handler knows of a change that the screen may not show."""
     note: str | None = None
     question: str | None = None
+    aimed_at: Target | None = None
+    """What the call's ref named when the action was declared."""
     target: Target | None = None
     point: Point | None = None
     trace: Trace | None = None

@@ -157,7 +157,7 @@ class Gate:
             await self._prepare(action)
             await declare(action, arguments, step)
             if self._tracer:
-                step.trace = await self._tracer.begin(action.name, arguments)
+                step.trace = await self._tracer.begin(action.name, arguments, step.aimed_at)
             await action.handler(arguments, step)
         except DeclinedError as error:
             self._session.writes.consent.decline(self._session.writes.consent.deed, str(error))
@@ -245,9 +245,8 @@ class Gate:
         title = title_of(step, action.effect, problem, after)
         detail = " ".join(filter(None, [problem.problem if problem else step.detail, *report.for_person]))
         result = " ".join(filter(None, [defused(str(problem)) if problem else step.result, *report.for_model]))
-        if self._tracer and step.trace:
-            await self._tracer.end(step.trace, looks=action.effect != "none")
-        picture = await self._picture(step, after, before)
+        # The picture is drawn in a thread while the page is asked for the trace.
+        picture, _ = await asyncio.gather(self._picture(step, after, before), self._end_trace(action, step))
         self._journal.emit(
             ActionDone(
                 tool=action.name,
@@ -262,6 +261,10 @@ class Gate:
         )
         ends_batch, why = report.ends_batch or not ok, "" if ok else without_cards(detail)
         return Outcome(without_cards(title), result, ok, report.changed, ends_batch, step.note, step.question, why)
+
+    async def _end_trace(self, action: AnyAction, step: Step) -> None:
+        if self._tracer and step.trace:
+            await self._tracer.end(step.trace, looks=action.effect != "none")
 
     async def _picture(self, step: Step, after: Observation | None, before: Observation | None) -> bytes | None:
         # Nothing can be pictured behind a dialog, so the page is shown as it was just before.

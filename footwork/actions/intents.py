@@ -89,7 +89,7 @@ async def _aim(call: Arguments, step: Step) -> Aim:
     if isinstance(call, Hover) and (point := point_in(call.ref)):
         return await aim_at(tab, tab.page.main_frame, point=point)
     if isinstance(ref := getattr(call, "ref", None), str):
-        target = await Target.find(session, ref)
+        target = step.aimed_at = await Target.find(session, ref)
         session.writes.cards.remember(session.latest, target.control.ref)
         step.attempt = f"{_VERBS.get(type(call), 'use')} {called(target.control)}"
         return await aim_at(tab, target.frame, ref=target.control.ref)

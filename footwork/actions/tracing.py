@@ -24,7 +24,7 @@ class Tracer:
         self._posts: list[object] = []
         self._was_approved = False
 
-    async def begin(self, tool: str, call: Arguments) -> Trace:
+    async def begin(self, tool: str, call: Arguments, aimed_at: Target | None) -> Trace:
         """Once the action has been declared, and before it is done."""
         session, secrets = self._session, self._session.oversight.secrets
         deed, tab = session.writes.consent.deed, session.current
@@ -38,7 +38,7 @@ class Tracer:
             trace.place = await place_of(session, (call.x, call.y))
         elif tool != "scroll" and (ref := getattr(call, "ref", None)):
             with suppress(ActionError):
-                trace.place = await place_of(session, await Target.find(session, ref))
+                trace.place = await place_of(session, aimed_at or await Target.find(session, ref))
         for name, value in call.model_dump(exclude={"ref"}, exclude_none=True).items():
             trace.given[name] = value if isinstance(value, bool | list) else str(value)
         if self._is_secret(tool, trace):
