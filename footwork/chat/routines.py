@@ -15,7 +15,7 @@ from footwork.core.events import new_id
 from footwork.routines.routine import Routine
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
-from footwork.runs.routine_keeping import (
+from footwork.runs.routines.keeping import (
     accept_repair,
     history_around,
     library_of,
@@ -25,8 +25,8 @@ from footwork.runs.routine_keeping import (
     suggest_name,
     write_text,
 )
-from footwork.runs.routine_starting import begin_routine
-from footwork.runs.routine_words import describe_step, summarize
+from footwork.runs.routines.starting import begin_routine
+from footwork.runs.routines.words import describe_step, summarize
 from footwork.store.workspace import Workspace
 
 

@@ -12,7 +12,7 @@ from footwork.chat.routines import free_chat
 from footwork.core.errors import FootworkError
 from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
 from footwork.runs.chats import Chats
-from footwork.runs.routine_keeping import library_of
+from footwork.runs.routines.keeping import library_of
 from footwork.runs.rows.starting import begin_rows
 from footwork.store.workspace import Workspace
 

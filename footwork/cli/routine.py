@@ -26,8 +26,8 @@ def save(run: RunId, name: Name, as_json: AsJson = False) -> None:
     """Keep the working steps of a finished run."""
     from footwork.cli.printing import harmless
     from footwork.core.events import RunEnded
-    from footwork.runs.routine_keeping import routine_from
-    from footwork.runs.routine_words import summarize
+    from footwork.runs.routines.keeping import routine_from
+    from footwork.runs.routines.words import summarize
 
     try:
         library = _library()
@@ -87,7 +87,7 @@ def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], ans
 
 def _once(name: str, pairs: list[str]) -> "Order":
     from footwork.cli.run import Order
-    from footwork.runs.routine_starting import begin_routine, given_values
+    from footwork.runs.routines.starting import begin_routine, given_values
 
     routine = _library().load(name)
     values = routine.complete(given_values(routine, pairs))
@@ -99,7 +99,7 @@ def _once(name: str, pairs: list[str]) -> "Order":
 def list_routines() -> None:
     """Print each routine's name, with what it asks for and gives."""
     from footwork.cli.printing import harmless
-    from footwork.runs.routine_words import summarize
+    from footwork.runs.routines.words import summarize
 
     library = _library()
     for name in library.names():
@@ -117,7 +117,7 @@ def show(name: Name) -> None:
     """Print its steps, its inputs and where its file is."""
     from footwork.cli.printing import harmless
     from footwork.core.wording import with_steps
-    from footwork.runs.routine_words import describe_step, summarize
+    from footwork.runs.routines.words import describe_step, summarize
 
     library = _library()
     routine = library.load(name)
@@ -130,7 +130,7 @@ def show(name: Name) -> None:
 def update(run: RunId) -> None:
     """Accept the repair that a run offered."""
     from footwork.cli.printing import harmless
-    from footwork.runs.routine_keeping import accept_repair, offer_in
+    from footwork.runs.routines.keeping import accept_repair, offer_in
 
     offer = offer_in(_history(run), run.strip())
     accept_repair(_library(), offer)
@@ -145,13 +145,13 @@ def delete(name: Name) -> None:
 
 
 def _library() -> "Library":
-    from footwork.runs.routine_keeping import library_of
+    from footwork.runs.routines.keeping import library_of
 
     return library_of(load_settings(Settings))
 
 
 def _history(run: str) -> list["Event"]:
-    from footwork.runs.routine_keeping import history_around
+    from footwork.runs.routines.keeping import history_around
     from footwork.store.chats import Store
 
     with closing(Store(load_settings(Settings).home)) as store:

@@ -32,7 +32,7 @@ from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
-from footwork.runs.routine_keeping import library_of
+from footwork.runs.routines.keeping import library_of
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from footwork.core.events import Job
-from footwork.runs.routine_work import RoutineWork
+from footwork.runs.routines.work import RoutineWork
 from footwork.runs.run import Work
 from footwork.runs.schedules.work import ScheduledWork
 

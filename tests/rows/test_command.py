@@ -4,7 +4,7 @@ import time
 
 from footwork.core.events import RunEnded
 from footwork.policy.logins import Login
-from footwork.runs.routine_keeping import library_of, routine_from
+from footwork.runs.routines.keeping import library_of, routine_from
 from footwork.runs.rows.starting import begin_rows
 from tests.support import clerking
 from tests.support.django_site import PASSWORD, USER, DjangoSite

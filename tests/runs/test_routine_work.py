@@ -9,8 +9,8 @@ from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RepairOf
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call
 from footwork.routines.pages import general_page
-from footwork.runs.routine_keeping import accept_repair, library_of, read_routine, suggest_name, write_text
-from footwork.runs.routine_starting import begin_routine
+from footwork.runs.routines.keeping import accept_repair, library_of, read_routine, suggest_name, write_text
+from footwork.runs.routines.starting import begin_routine
 from tests.support.moves import until
 from tests.support.site import Reply
 

@@ -11,8 +11,8 @@ from footwork.policy.logins import origin_of
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine, Step
 from footwork.routines.rows.questions import Unsettled
-from footwork.runs.routine_repair import repairer
-from footwork.runs.routine_sites import make_ready
+from footwork.runs.routines.repair import repairer
+from footwork.runs.routines.sites import make_ready
 from footwork.runs.rows.asking import PausedError, choose
 from footwork.runs.rows.order import Plan
 from footwork.runs.rows.planning import adopt

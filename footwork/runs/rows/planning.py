@@ -14,7 +14,7 @@ from footwork.routines.rows.opening import choose_table
 from footwork.routines.rows.overlooked import overlooked_column
 from footwork.routines.rows.preparing import fingerprint, prepare_rows
 from footwork.routines.rows.questions import Answers, Unsettled
-from footwork.runs.routine_keeping import library_of, routine_from, suggest_name
+from footwork.runs.routines.keeping import library_of, routine_from, suggest_name
 from footwork.runs.rows.asking import PausedError, choose, confirm, settled
 from footwork.runs.rows.order import Plan, RowsOrder, finished_chore
 from footwork.runs.run import Run

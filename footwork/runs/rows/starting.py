@@ -10,7 +10,7 @@ from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import named
 from footwork.routines.rows.opening import check_sheet
 from footwork.runs.chat import Attachment, Chat
-from footwork.runs.routine_starting import given_values
+from footwork.runs.routines.starting import given_values
 from footwork.runs.rows.order import RowsOrder
 
 

@@ -12,8 +12,8 @@ from footwork.core.wording import count
 from footwork.routines.routine import Routine
 from footwork.routines.rows.opening import open_tables
 from footwork.routines.rows.writing import with_results
-from footwork.runs.routine_keeping import library_of
-from footwork.runs.routine_repair import offer_repair
+from footwork.runs.routines.keeping import library_of
+from footwork.runs.routines.repair import offer_repair
 from footwork.runs.rows.asking import PausedError
 from footwork.runs.rows.batch import Batch
 from footwork.runs.rows.order import Plan, RowsOrder

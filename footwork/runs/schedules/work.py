@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Job, Notice, PersonSaid, RunStarted
-from footwork.runs.routine_work import RoutineWork
+from footwork.runs.routines.work import RoutineWork
 from footwork.runs.run import Result, Run, Work
 from footwork.runs.schedules.book import digest
 from footwork.runs.schedules.changes import describe_changes

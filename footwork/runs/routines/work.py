@@ -4,9 +4,9 @@ from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, T
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
-from footwork.runs.routine_keeping import library_of
-from footwork.runs.routine_repair import offer_repair, repairer
-from footwork.runs.routine_sites import make_ready
+from footwork.runs.routines.keeping import library_of
+from footwork.runs.routines.repair import offer_repair, repairer
+from footwork.runs.routines.sites import make_ready
 from footwork.runs.run import Result, Run
 
 _AGAIN = (

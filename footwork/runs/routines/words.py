@@ -3,7 +3,7 @@
 from footwork.core.wording import count
 from footwork.routines.routine import Routine, Step
 from footwork.routines.templates import filled, key_of
-from footwork.runs.routine_sites import PRACTICE_SITE
+from footwork.runs.routines.sites import PRACTICE_SITE
 
 
 def _place(address: str) -> str:

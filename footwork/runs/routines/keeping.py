@@ -16,7 +16,7 @@ from footwork.policy.logins import origin_of
 from footwork.routines.library import Library
 from footwork.routines.recording import record
 from footwork.routines.routine import Routine
-from footwork.runs.routine_sites import PRACTICE_SITE, moved
+from footwork.runs.routines.sites import PRACTICE_SITE, moved
 from footwork.store.chats import Store
 
 _RUNS_LISTED = 10

@@ -8,8 +8,8 @@ from footwork.core.events import Notice, RepairOffered
 from footwork.policy.limits import limit_on_thinking
 from footwork.routines.replay import Repair
 from footwork.routines.routine import Routine, Step
-from footwork.runs.routine_sites import PRACTICE_SITE, moved
-from footwork.runs.routine_words import describe_changes
+from footwork.runs.routines.sites import PRACTICE_SITE, moved
+from footwork.runs.routines.words import describe_changes
 from footwork.runs.run import Run
 from footwork.team.repair import pick_control
 

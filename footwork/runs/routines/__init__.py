@@ -1,0 +1,1 @@
+"""Routines in a chat: keeping, starting, replaying and repairing one."""
