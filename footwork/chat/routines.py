@@ -12,18 +12,17 @@ from footwork.chat.routes import form_route
 from footwork.core.declared import read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
+from footwork.routines.library import library_in, write_text
 from footwork.routines.routine import Routine
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
 from footwork.runs.routines.keeping import (
     accept_repair,
     history_around,
-    library_of,
     offer_in,
     read_routine,
     routine_from,
     suggest_name,
-    write_text,
 )
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.routines.words import describe_step, summarize
@@ -65,7 +64,7 @@ def free_chat(chats: Chats, wanted: str | None) -> Chat:
 
 
 def routine_routes(chats: Chats) -> list[Route]:
-    library = library_of(chats.settings)
+    library = library_in(chats.settings.home)
 
     def entry(name: str) -> object:
         try:

@@ -12,7 +12,7 @@ from footwork.chat.routines import free_chat
 from footwork.core.errors import FootworkError
 from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
 from footwork.runs.chats import Chats
-from footwork.runs.routines.keeping import library_of
+from footwork.routines.library import library_in
 from footwork.runs.rows.starting import begin_rows
 from footwork.store.workspace import Workspace
 
@@ -24,7 +24,7 @@ def rows_routes(chats: Chats) -> list[Route]:
             # Enough to tell that it is too large.
             content += piece if len(content) <= LARGEST_SHEET else b""
         try:
-            routine = await asyncio.to_thread(library_of(chats.settings).load, asked.get("routine", ""))
+            routine = await asyncio.to_thread(library_in(chats.settings.home).load, asked.get("routine", ""))
             with TemporaryDirectory() as folder:
                 sheet = Workspace(Path(folder)).reserve(asked.get("name", ""))
                 await asyncio.to_thread(sheet.write_bytes, content)

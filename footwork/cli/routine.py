@@ -145,9 +145,9 @@ def delete(name: Name) -> None:
 
 
 def _library() -> "Library":
-    from footwork.runs.routines.keeping import library_of
+    from footwork.routines.library import library_in
 
-    return library_of(load_settings(Settings))
+    return library_in(load_settings(Settings).home)
 
 
 def _history(run: str) -> list["Event"]:

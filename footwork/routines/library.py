@@ -22,6 +22,14 @@ def as_yaml(routine: Routine) -> str:
     return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=None, width=10_000)
 
 
+def write_text(path: Path, text: str) -> None:
+    """As it is, with the person's own comments and layout."""
+    try:
+        write_private(path, text)
+    except OSError as error:
+        raise FootworkError(f"{path} cannot be written: {error.strerror}.") from error
+
+
 class Library:
     """A routine goes by its file's name, in any letter case or spacing."""
 
@@ -51,10 +59,7 @@ class Library:
         path = self.path(routine.name)
         if path.exists() and not replace:
             raise FootworkError(f"There is a routine named {path.stem!r} already; choose another name.")
-        try:
-            write_private(path, as_yaml(routine))
-        except OSError as error:
-            raise FootworkError(f"{path} cannot be written: {error.strerror}.") from error
+        write_text(path, as_yaml(routine))
         return path
 
     def delete(self, name: str) -> None:
@@ -67,3 +72,7 @@ class Library:
             way_on = f"choose from {names}" if names else "finish a chore in the chat and press Save as routine"
             raise FootworkError(f"There is no routine named {name!r}; {way_on}.")
         return path
+
+
+def library_in(home: Path) -> Library:
+    return Library(home / "routines")

@@ -32,7 +32,7 @@ from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
-from footwork.runs.routines.keeping import library_of
+from footwork.routines.library import library_in
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
@@ -137,7 +137,7 @@ class Chat:
     def _job_meant_by(self, message: PersonSaid) -> Job | None:
         if not message.files or self._services.casting.choices():
             return None
-        return rows_job_for(message, self.history(), library_of(self._services.settings))
+        return rows_job_for(message, self.history(), library_in(self._services.settings.home))
 
     def begin(self, job: Job) -> None:
         if self.run:

@@ -7,7 +7,7 @@ from pydantic import Field
 from footwork.actions.documents.survey import TABLE_SUFFIXES
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.tools import ToolSpec
-from footwork.routines.library import Library
+from footwork.routines.library import library_in
 from footwork.team.memory import PERSON
 from footwork.team.stage import Stage
 
@@ -29,7 +29,7 @@ def _tables(stage: Stage) -> list[str]:
 
 
 def _routines(stage: Stage) -> list[str]:
-    return Library(stage.settings.home / "routines").names()
+    return library_in(stage.settings.home).names()
 
 
 def every_row_tools(stage: Stage) -> list[ToolSpec]:

@@ -2,9 +2,10 @@ import json
 import os
 import time
 
+from footwork.routines.library import library_in
 from footwork.core.events import RunEnded
 from footwork.policy.logins import Login
-from footwork.runs.routines.keeping import library_of, routine_from
+from footwork.runs.routines.keeping import routine_from
 from footwork.runs.rows.starting import begin_rows
 from tests.support import clerking
 from tests.support.django_site import PASSWORD, USER, DjangoSite
@@ -28,7 +29,7 @@ async def test_django_gets_each_row_once_though_footwork_is_killed(start, model,
         model.play(lambda shown: clerking.add_customer(site, shown))
         await driver.do(clerking.task(site))
         routine = routine_from(driver.chat.history(), driver.seen(RunEnded)[-1].run, "Add")
-        library_of(driver.chats.settings).save(routine)
+        library_in(driver.chats.settings.home).save(routine)
         site.clear()
         wanted = clerking.customers(6)
         arguments = tmp_path / "home", "Add", "--rows", str(clerking.write_sheet(tmp_path / "new.csv", wanted)), "--yes"
@@ -56,7 +57,7 @@ async def test_with_no_terminal_it_says_what_it_needs_and_never_repeats_a_file(s
     column, choice = "Name=who", "dates in Day=day-first"
 
     async def unattended(*given):
-        await begin_rows(driver.chat, library_of(driver.chats.settings).load("Add a guest"), sheet, [], *given)
+        await begin_rows(driver.chat, library_in(driver.chats.settings.home).load("Add a guest"), sheet, [], *given)
         return await driver.ended()
 
     for given, needed in (

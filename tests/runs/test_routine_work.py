@@ -4,12 +4,13 @@ import asyncio
 
 import pytest
 
+from footwork.routines.library import library_in, write_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RepairOffered, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call
 from footwork.routines.pages import general_page
-from footwork.runs.routines.keeping import accept_repair, library_of, read_routine, suggest_name, write_text
+from footwork.runs.routines.keeping import accept_repair, read_routine, suggest_name
 from footwork.runs.routines.starting import begin_routine
 from tests.support.moves import until
 from tests.support.site import Reply
@@ -41,7 +42,7 @@ def desk(start, site):
 
     def ready(**settings):
         driver = start(**{"page_timeout": 1.5} | settings)
-        driver.library = library = library_of(driver.chats.settings)
+        driver.library = library = library_in(driver.chats.settings.home)
         write_text(library.path("Sign up"), FILE.replace("SITE", site.url))
         driver.begin = lambda: begin_routine(driver.chat, library.load("Sign up"), {"name": "Bo"}, {})
         return driver
@@ -147,7 +148,7 @@ async def test_it_stands_still_while_the_person_has_the_browser(desk, site):
     ],
 )
 def test_the_suggested_name_is_free_and_fit(asked, name, tmp_path):
-    library = library_of(Settings(home=tmp_path))
+    library = library_in(tmp_path)
     library.save(read_routine(FILE.replace("SITE", "http://a.example")))
     assert suggest_name([PersonSaid(text=asked), RunStarted(run="r", team="web")], "r", library) == name
 

@@ -11,7 +11,7 @@ from footwork.core.events import Announced, ApprovalAsked, RunEnded, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
 from footwork.runs.chats import Chats
-from footwork.runs.routines.keeping import write_text
+from footwork.routines.library import write_text
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.schedules.keeper import Keeper
 from footwork.runs.schedules.when import When

@@ -9,11 +9,9 @@ import yaml
 from footwork.core.declared import load_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, Event, PersonSaid, RepairOffered, RunStarted
-from footwork.core.private_files import write_private
-from footwork.core.settings import Settings
 from footwork.core.wording import shorten
 from footwork.policy.logins import origin_of
-from footwork.routines.library import Library
+from footwork.routines.library import Library, write_text
 from footwork.routines.recording import record
 from footwork.routines.routine import Routine
 from footwork.runs.routines.sites import PRACTICE_SITE, moved
@@ -30,10 +28,6 @@ _SITE = re.compile(
     r"(?:\S*://|(?<!\S)(?:localhost:|[\w-]+\.(?=[\w.-]*[a-z]{2})(?!\S*@)))\S*[\w/]",
     re.IGNORECASE,
 )
-
-
-def library_of(settings: Settings) -> Library:
-    return Library(settings.home / "routines")
 
 
 def history_around(store: Store, run: str) -> list[Event]:
@@ -81,14 +75,6 @@ def read_routine(text: str) -> Routine:
             return load_yaml(Routine, path)
         except FootworkError as error:
             raise FootworkError(str(error).replace(str(path), "The routine")) from error
-
-
-def write_text(path: Path, text: str) -> None:
-    """As it is, with the person's own comments and layout."""
-    try:
-        write_private(path, text)
-    except OSError as error:
-        raise FootworkError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def offer_in(history: list[Event], run: str) -> RepairOffered:

@@ -4,7 +4,7 @@ from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, T
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
-from footwork.runs.routines.keeping import library_of
+from footwork.routines.library import library_in
 from footwork.runs.routines.repair import offer_repair, repairer
 from footwork.runs.routines.sites import make_ready
 from footwork.runs.run import Result, Run
@@ -42,7 +42,7 @@ class RoutineWork:
 
     async def do(self, run: Run) -> Result:
         settings = run.services.settings
-        kept = library_of(settings).load(self._name)
+        kept = library_in(settings.home).load(self._name)
         values = kept.complete(self._inputs)
         if may_have_sent(run.services.store.events(run.log.chat_id)) and (refusal := await _ask_to_repeat(run)):
             return refusal

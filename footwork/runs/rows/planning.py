@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from footwork.routines.library import library_in
 from footwork.actions.tables.reading import Table
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
@@ -14,7 +15,7 @@ from footwork.routines.rows.opening import choose_table
 from footwork.routines.rows.overlooked import overlooked_column
 from footwork.routines.rows.preparing import fingerprint, prepare_rows
 from footwork.routines.rows.questions import Answers, Unsettled
-from footwork.runs.routines.keeping import library_of, routine_from, suggest_name
+from footwork.runs.routines.keeping import routine_from, suggest_name
 from footwork.runs.rows.asking import PausedError, choose, confirm, settled
 from footwork.runs.rows.order import Plan, RowsOrder, finished_chore
 from footwork.runs.run import Run
@@ -53,7 +54,7 @@ async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
 
 
 async def _routine(run: Run, order: RowsOrder) -> Routine:
-    library = library_of(run.services.settings)
+    library = library_in(run.services.settings.home)
     if order.routine:
         return library.load(order.routine)
     history = run.services.store.events(run.log.chat_id)

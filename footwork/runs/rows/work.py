@@ -12,7 +12,7 @@ from footwork.core.wording import count
 from footwork.routines.routine import Routine
 from footwork.routines.rows.opening import open_tables
 from footwork.routines.rows.writing import with_results
-from footwork.runs.routines.keeping import library_of
+from footwork.routines.library import library_in
 from footwork.runs.routines.repair import offer_repair
 from footwork.runs.rows.asking import PausedError
 from footwork.runs.rows.batch import Batch
@@ -50,7 +50,7 @@ class RowsWork:
     async def _work(self, run: Run, batch_id: str, path: Path, tables: list[Table]) -> None:
         batches = run.services.store.batches
         plan = Plan.model_validate_json(batches.plan(batch_id) or "")
-        routine = library_of(run.services.settings).load(plan.routine)
+        routine = library_in(run.services.settings.home).load(plan.routine)
         table = next((each for each in tables if sheet_of(each) == plan.sheet), None)
         if table is None:
             raise FootworkError(f"{path.name} has been changed since these rows were begun; attach it again.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
 from footwork.policy.trust import typed_hosts
-from footwork.routines.library import Library
+from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.runs.schedules.phrases import understand
 from footwork.runs.schedules.schedule import Plan, Schedule
@@ -30,7 +30,7 @@ class ScheduleBook:
         """The person's, once their browser has told it."""
         self.changed = asyncio.Event()
         self.rows = store.schedules()
-        self.library = Library(home / "routines")
+        self.library = library_in(home)
         self._teams = Catalog(home)
         self._store = store
         self._without_secrets = without_secrets
