@@ -46,14 +46,19 @@ class _Loader(yaml.SafeLoader):
 
 
 def load_yaml(kind: type[D], path: Path) -> D:
+    return parse_yaml(kind, read_text(path), str(path))
+
+
+def parse_yaml(kind: type[D], text: str, called: str) -> D:
+    """`called` names the text at the start of an error."""
     try:
-        data = yaml.load(read_text(path), _Loader)
+        data = yaml.load(text, _Loader)
     except yaml.YAMLError as error:
-        raise FootworkError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+        raise FootworkError(f"{called} is not valid YAML: {' '.join(str(error).split())}") from error
     try:
         return kind.model_validate(data)
     except ValidationError as error:
-        raise FootworkError(f"{path} has {describe_mistake(error, data)}") from error
+        raise FootworkError(f"{called} has {describe_mistake(error, data)}") from error
 
 
 def describe_mistake(error: ValidationError, data: Any) -> str:

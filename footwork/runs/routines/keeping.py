@@ -1,12 +1,10 @@
 """Keeping routines: from a finished run, from the editor's text, and after a repair."""
 
 import re
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import yaml
 
-from footwork.core.declared import load_yaml, read_text
+from footwork.core.declared import parse_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, Event, PersonSaid, RepairOffered, RunStarted
 from footwork.core.wording import shorten
@@ -68,13 +66,7 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
 def read_routine(text: str) -> Routine:
     if len(text) > _LONGEST_FILE:
         raise FootworkError(f"A routine can have {_LONGEST_FILE:,} characters.")
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "routine.yaml"
-        path.write_text(text, encoding="utf-8")
-        try:
-            return load_yaml(Routine, path)
-        except FootworkError as error:
-            raise FootworkError(str(error).replace(str(path), "The routine")) from error
+    return parse_yaml(Routine, text, "The routine")
 
 
 def offer_in(history: list[Event], run: str) -> RepairOffered:
