@@ -16,14 +16,13 @@ from footwork.core.settings import Settings
 from footwork.core.tools import ToolCall
 from footwork.routines.checks import StepError
 from footwork.routines.pages import is_page
-from footwork.routines.routine import Step
+from footwork.routines.routine import NEAR_AND, Step
 from footwork.routines.templates import fits, pattern
 from footwork.store.workspace import Workspace
 
 Repair = Callable[[Step, str, View], Awaitable[str | None]]
 """Given the step with its inputs filled in, what is wrong and the page, names the ref of the control to use."""
 
-NEAR_AND = " | "
 _POLL_SECONDS = 0.1
 _REPLAYS_PER_TAB = 40
 

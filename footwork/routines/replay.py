@@ -15,7 +15,7 @@ from footwork.routines.checks import StepError
 from footwork.routines.escort import BeforeWrite, Escort
 from footwork.routines.hands import DeclinedStepError, Hands, Repair
 from footwork.routines.permit import Permit
-from footwork.routines.routine import Routine, is_ticked
+from footwork.routines.routine import Routine
 from footwork.routines.stepping import Stepper
 from footwork.routines.templates import key_of
 from footwork.store.workspace import Workspace
@@ -119,10 +119,7 @@ class Replayer:
 
 def _values(routine: Routine, inputs: Mapping[str, str]) -> dict[str, str]:
     """Whatever can be seen to be wrong is refused before the first step."""
-    values = {key_of(name): value for name, value in routine.complete(inputs).items()}
-    for each in routine.inputs:
-        if each.kind == "tick":
-            is_ticked(values[key_of(each.name)])
+    values = {key_of(name): value for name, value in routine.checked(inputs).items()}
     for step in routine.steps:
         if empty := [name for name in step.naming_inputs if not values[key_of(name)].strip()]:
             raise FootworkError(f"{empty[0]} is empty, and is needed to {step.describe()}.")

@@ -17,8 +17,10 @@ Verb = Literal[
     "download", "press", "accept", "dismiss", "back", "tab", "close_tab", "wait", "wait_until_gone", "read",
 ]  # fmt: skip
 AIMED = ("click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload")
-_OPENING = ("open", "open_tab")
-_VALUED = (*_OPENING, "choose", "tick", "upload", "press", "tab", "close_tab", "wait", "wait_until_gone", "read")
+OPENING = ("open", "open_tab")
+NEAR_AND = " | "
+"""Joins the two texts that a step's `near` can have."""
+_VALUED = (*OPENING, "choose", "tick", "upload", "press", "tab", "close_tab", "wait", "wait_until_gone", "read")
 _YES = ("yes", "y", "true", "1", "x", "on", "ticked", "checked", "✓", "✔")
 _NO = ("no", "n", "false", "0", "", "off", "unticked", "unchecked")
 
@@ -92,7 +94,7 @@ class Step(Declared):
     @property
     def naming_inputs(self) -> list[str]:
         """Those that say which record the step is about."""
-        return names_in(f"{self.label} {self.near} {self.value if self.do in _OPENING else ''}")
+        return names_in(f"{self.label} {self.near} {self.value if self.do in OPENING else ''}")
 
     def describe(self, values: Mapping[str, str] | None = None) -> str:
         """Such as: click 'Save'. With no values, each input goes by its name."""
@@ -149,7 +151,7 @@ class Routine(Declared):
     @property
     def sites(self) -> list[str]:
         """Those that the file itself names. One that an input chooses is not among them."""
-        opened = (GAP.sub("\0", step.value) for step in self.steps if step.do in _OPENING)
+        opened = (GAP.sub("\0", step.value) for step in self.steps if step.do in OPENING)
         return list(dict.fromkeys(site for each in opened if (site := origin_of(each)) and "\0" not in site))
 
     def complete(self, given: Mapping[str, str]) -> dict[str, str]:
@@ -165,6 +167,14 @@ class Routine(Declared):
         if missing := [name for name, value in values.items() if value is None]:
             raise FootworkError(f"No value was given for {', '.join(missing)}; give one, which may be empty.")
         return {name: value or "" for name, value in values.items()}
+
+    def checked(self, given: Mapping[str, str]) -> dict[str, str]:
+        """As `complete`, and refuses a tick box's value that says neither yes nor no."""
+        values = self.complete(given)
+        for each in self.inputs:
+            if each.kind == "tick":
+                is_ticked(values[each.name])
+        return values
 
 
 def is_ticked(value: str) -> bool:

@@ -15,7 +15,7 @@ from footwork.routines.hands import DeclinedStepError, Hands, Repair
 from footwork.routines.naming import aimed_at
 from footwork.routines.pages import is_page, page_of
 from footwork.routines.readings import in_address, readings
-from footwork.routines.routine import AIMED, Step
+from footwork.routines.routine import AIMED, OPENING, Step
 from footwork.routines.signing_in import sign_in
 from footwork.routines.templates import filled, fits, key_of, names_in
 
@@ -38,7 +38,7 @@ class Stepper:
     async def do(self, step: Step, following: Sequence[Step]) -> Step:
         """Returns the step, or what a repair has made of it."""
         self._escort.begin(step)
-        if step.do in ("open", "open_tab"):
+        if step.do in OPENING:
             await self._open(step, following[0] if following else None)
         elif step.do == "sign_in":
             await self._sign_in(step)

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from footwork.actions.tables.reading import Table
-from footwork.routines.hands import NEAR_AND
 from footwork.routines.pages import page_of
-from footwork.routines.routine import AIMED, Routine, Step
+from footwork.routines.routine import AIMED, NEAR_AND, OPENING, Routine, Step
 from footwork.routines.rows.questions import Answers
 from footwork.routines.templates import GAP
 
@@ -21,7 +20,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _fixed_texts(step: Step) -> Iterator[str]:
-    if step.do in ("open", "open_tab"):
+    if step.do in OPENING:
         yield from page_of(step.value).split("/")[3:]
         yield from (value for _, value in parse_qsl(urlsplit(step.value).query))
     elif (step.do in AIMED or step.do in ("read", "download")) and not step.optional:

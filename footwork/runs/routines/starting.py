@@ -7,7 +7,7 @@ from pathlib import Path
 from footwork.actions.previews import check_size
 from footwork.core.errors import FootworkError
 from footwork.core.events import Job
-from footwork.routines.routine import Routine, is_ticked
+from footwork.routines.routine import Routine
 from footwork.runs.chat import Attachment, Chat
 
 
@@ -27,10 +27,7 @@ def given_values(routine: Routine, pairs: Sequence[str]) -> dict[str, str]:
 
 async def begin_routine(chat: Chat, routine: Routine, given: Mapping[str, str], files: Mapping[str, Path]) -> None:
     """`files` has what to upload, by the names of the inputs."""
-    values = routine.complete(given)
-    for each in routine.inputs:
-        if each.kind == "tick":
-            is_ticked(values[each.name])
+    values = routine.checked(given)
     for name, path in files.items():
         check_size(path.name, path)
         values[name] = await asyncio.to_thread(chat.attach, Attachment(path.name, path))
