@@ -20,8 +20,6 @@ from footwork.routines.stepping import Stepper
 from footwork.routines.templates import key_of
 from footwork.store.workspace import Workspace
 
-__all__ = ["Repair", "Replayed", "Replayer"]
-
 
 @dataclass(frozen=True)
 class Replayed:

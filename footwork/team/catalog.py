@@ -6,7 +6,7 @@ from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
 from footwork.team.folder import TeamFolder
 from footwork.tools.listing import list_tools
-from footwork.tools.toolbox import ToolSource
+from footwork.tools.declared import ToolSource
 
 DEFAULT_TEAM = "web"
 BUILT_IN = BUNDLE / "agents"

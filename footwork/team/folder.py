@@ -7,7 +7,7 @@ from pathlib import Path
 from footwork.core.declared import load_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.team.spec import OWN_CODE, TeamSpec
-from footwork.tools.toolbox import ToolSource
+from footwork.tools.declared import ToolSource
 
 _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 

@@ -29,8 +29,6 @@ from footwork.tools.using import Bench, not_understood
 if TYPE_CHECKING:
     from footwork.tools.servers import Server
 
-__all__ = ["ToolSource", "Toolbox", "Toolshed"]
-
 
 class Toolbox:
     """One agent's tools."""

@@ -6,7 +6,7 @@ from footwork.actions.outcome import View
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice, RepairOffered
 from footwork.policy.limits import limit_on_thinking
-from footwork.routines.replay import Repair
+from footwork.routines.hands import Repair
 from footwork.routines.routine import Routine, Step
 from footwork.runs.routines.sites import PRACTICE_SITE, moved
 from footwork.runs.routines.words import describe_changes
