@@ -4,6 +4,7 @@ import asyncio
 import json
 from dataclasses import dataclass
 
+from footwork.core.wording import capitalized
 from footwork.actions.action import AnyAction, Step
 from footwork.actions.signing_in import only_signs_in
 from footwork.browser import pictures
@@ -138,7 +139,7 @@ class Witness:
             action = self._masked(writes.cards.action())
             reply = SiteReply(
                 url=self._session.oversight.secrets.hide_in_address(self._session.url or ""),
-                action=action[:1].upper() + action[1:],
+                action=capitalized(action),
                 text="",
             )
             self._write = _Write(reply, set(self._lines))

@@ -4,6 +4,7 @@ import asyncio
 import unicodedata
 from collections.abc import Callable
 
+from footwork.core.wording import capitalized
 from footwork.browser import pictures
 from footwork.browser.clock import Clock
 from footwork.browser.lines import defused, without_cards
@@ -43,7 +44,7 @@ class Cards:
             request = ApprovalAsked(
                 kind=kind,
                 origin=origin,
-                action=_plain(action[:1].upper() + action[1:]),
+                action=_plain(capitalized(action)),
                 values=[SentValue(label=_plain(each.label), value=_plain(each.value)) for each in values],
                 screenshot=await self._picture() if pictured else None,
             )

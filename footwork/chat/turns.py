@@ -4,6 +4,7 @@ from typing import Any
 
 from chainlit.step import StepDict
 
+from footwork.core.wording import capitalized
 from footwork.chat.markdown import as_block, as_message, as_plain_text, without_block
 from footwork.chat.sheet import AUTHOR, Sheet
 from footwork.core.events import ActionDone, AgentSaid, CodeRan, Event, TextStreamed, TurnResumed, TurnStarted
@@ -120,7 +121,7 @@ class Turns:
         title = turn.title if turn else AUTHOR
         if turn and turn.agent not in _KNOWN_BY_TITLE:
             name = turn.agent.replace("_", " ").strip()
-            title = f"{name[:1].upper()}{name[1:]}: {title}"
+            title = f"{capitalized(name)}: {title}"
         return title + (" (scripted)" if self._sheet.scripted else "")
 
     def _group(self, event: Event, turn: TurnStarted | None) -> StepDict:

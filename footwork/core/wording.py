@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from footwork.core.events import ApprovalAsked, CodeRan, SentValue, Totals
+from footwork.core.events import ApprovalAsked, CodeRan, PageNeed, SentValue, Totals
 
 
 def count(number: float, noun: str) -> str:
@@ -24,6 +24,11 @@ def shorten(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def with_steps(text: str, steps: Sequence[str]) -> str:
     return "\n".join([text, *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
 
@@ -37,6 +42,11 @@ def describe_totals(totals: Totals) -> str:
     elif totals.unpriced_calls:
         parts.append("cost unknown")
     return " · ".join(parts)
+
+
+def describe_need(need: PageNeed) -> str:
+    what = {"sign_in": "a sign-in", "code": "a one-time code", "captcha": "proof of being human"}[need.kind]
+    return f"{need.origin} asks for {what}"
 
 
 def approval_question(request: ApprovalAsked) -> str:

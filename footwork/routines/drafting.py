@@ -4,6 +4,7 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from footwork.core.wording import capitalized
 from footwork.policy.redacting import secrets_in_address
 from footwork.routines.moves import Move, cannot
 from footwork.routines.naming import (
@@ -238,7 +239,7 @@ class Draft:
             f"{words.removesuffix('s')} id" if reading.role == "address" and not words.lower().endswith("id") else words
         )
         words = f"{near} {words}" if near and "{{" not in near else words
-        name = _free_name(words[:1].upper() + words[1:], self._names)
+        name = _free_name(capitalized(words), self._names)
         self.outputs.append(Output(name=name, example=reading.value))
         return Step(do="read", role=reading.role, label=label, near=near, value=name)
 

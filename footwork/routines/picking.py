@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
+from footwork.core.wording import capitalized
 from footwork.routines.moves import Move
 from footwork.routines.naming import COMMAND, PAGING, token
 from footwork.routines.pages import general_page, page_of
@@ -91,7 +92,7 @@ class Request:
             is_called = kind and re.search(rf"\b{re.escape(kind)}{_NUMBERED}", before, re.IGNORECASE)
             is_marked = _KINDS_OF_RECORD.search(before) or _OWNS.search(before) or before.endswith("#")
             if is_called or ((is_record or is_marked or not code.isdecimal()) and code.casefold() not in self._entered):
-                return Pick(kind[:1].upper() + kind[1:] if is_called or is_record else self._kind_of(code), code)
+                return Pick(capitalized(kind) if is_called or is_record else self._kind_of(code), code)
         return None
 
     def _speaks_of_record(self, text: str) -> bool:

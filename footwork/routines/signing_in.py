@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from footwork.core.wording import describe_need
 from footwork.actions.signing_in import page_need
 from footwork.browser.places import standing
 from footwork.routines.checks import StepError
@@ -10,7 +11,6 @@ from footwork.routines.hands import Hands
 from footwork.routines.routine import Step
 
 _MOST_PAGES = 2
-_NEEDS = {"code": "a one-time code", "captcha": "proof of being human"}
 
 
 async def sign_in(hands: Hands, escort: Escort, step: Step, values: Mapping[str, str]) -> bool:
@@ -25,7 +25,7 @@ async def sign_in(hands: Hands, escort: Escort, step: Step, values: Mapping[str,
             if need.kind != "sign_in":
                 break
             if not session.oversight.keychain.login_for(need.origin):
-                raise StepError(f"{need.origin} asks for a sign-in; save a login for it under Logins.")
+                raise StepError(f"{describe_need(need)}; save a login for it under Logins.")
             gave_password = await _fill(hands)
             _, button = await hands.find(step, values, seconds=0) if step.role else (0, None)
             if button:
@@ -39,7 +39,7 @@ async def sign_in(hands: Hands, escort: Escort, step: Step, values: Mapping[str,
     finally:
         escort.is_signing_in = False
     if need.kind != "sign_in":
-        raise StepError(f"{need.origin} asks for {_NEEDS[need.kind]}; sign in yourself, and let Footwork keep that.")
+        raise StepError(f"{describe_need(need)}; sign in yourself, and let Footwork keep that.")
     errors = " ".join((await standing(session)).errors)
     raise StepError(f"{need.origin} did not take the saved login; correct it under Logins. {errors}".strip())
 

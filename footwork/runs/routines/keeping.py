@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from footwork.core.wording import capitalized
 from footwork.core.declared import parse_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, Event, PersonSaid, RepairOffered, RunStarted
@@ -56,7 +57,7 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
         words.pop()
     # One word says little, and may be one that Windows forbids as a file's name.
     wanted = " ".join(words)[:_LONGEST_SUGGESTION].strip() if len(words) > 1 else "My routine"
-    wanted = wanted[0].upper() + wanted[1:]
+    wanted = capitalized(wanted)
     name, number = wanted, 1
     while library.path(name).exists():
         name = f"{wanted} {(number := number + 1)}"

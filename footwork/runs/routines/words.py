@@ -1,5 +1,6 @@
 """A routine, as it is put to the person."""
 
+from footwork.core.wording import capitalized
 from footwork.core.wording import count
 from footwork.routines.routine import Routine, Step
 from footwork.routines.templates import filled, key_of
@@ -24,7 +25,7 @@ def describe_step(step: Step) -> str:
         "upload": step.describe(gaps).replace("a file", value, 1),
     }.get(step.do, step.describe(gaps))
     notes = (", if it is there" if step.optional else "") + (" (this sends something)" if step.writes else "")
-    return words[0].upper() + words[1:] + notes
+    return capitalized(words) + notes
 
 
 def summarize(routine: Routine) -> str:

@@ -1,5 +1,6 @@
 """A run that replays a routine once."""
 
+from footwork.core.wording import capitalized
 from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, TurnStarted
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
@@ -77,6 +78,6 @@ def _result(routine: Routine, replayed: Replayed, page: str) -> Result:
         return Result("stopped" if replayed.status == "declined" else "failed", replayed.problem)
     outputs = "".join(f"\n- {name}: {value}" for name, value in replayed.outputs.items())
     writes = [step.describe() for step in routine.steps if step.writes]
-    replies = [SiteReply(url=page, action=each[0].upper() + each[1:], text=replayed.reply) for each in writes[-1:]]
+    replies = [SiteReply(url=page, action=capitalized(each), text=replayed.reply) for each in writes[-1:]]
     answer = f"{routine.name} is done." + (f"\n{outputs}" if outputs else "")
     return Result("done", answer, replies=replies if replayed.reply else [], outputs=replayed.outputs)

@@ -6,7 +6,7 @@ from functools import partial
 
 from footwork.actions.outcome import View
 from footwork.actions.signing_in import page_need
-from footwork.core.wording import count
+from footwork.core.wording import count, describe_need
 from footwork.policy.logins import origin_of
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine, Step
@@ -25,7 +25,6 @@ from footwork.store.batches import BatchRow
 _SAME_FAILURES = 5
 _UNKNOWN_IN_A_ROW = 2
 _MOST_TRIES_TO_MEND = 10
-_NEEDS = {"sign_in": "a sign-in", "code": "a one-time code", "captcha": "proof of being human"}
 
 
 class Batch:
@@ -101,17 +100,15 @@ class Batch:
         run = self._run
         if replayed.status == "declined":
             options = {"again": "Try it again", "skip": "Skip it and go on"}
-            if (
-                await choose(run, Unsettled("declined", f"Row {row.number} was not sent. What now?", options))
-                == "again"
-            ):
+            asked = Unsettled("declined", f"Row {row.number} was not sent. What now?", options)
+            if await choose(run, asked) == "again":
                 return True
         else:
             if self._is_site_down():
                 raise PausedError(f"I paused at row {row.number}, because the site is not working. {replayed.problem}")
             await self._replayer.hands.look()
             if need := page_need(run.browser):
-                why = f"I paused at row {row.number}, because {need.origin} asks for {_NEEDS[need.kind]}."
+                why = f"I paused at row {row.number}, because {describe_need(need)}."
                 if not run.inbox.present:
                     raise PausedError(f"{why} {replayed.problem}")
                 await run.inbox.ask(f"{why} Tell me when that is done, and I will go on.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
+from footwork.core.wording import capitalized
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.team.editing.draft import Fields, Place, agents_in, crews_in, fields_of
@@ -36,7 +37,7 @@ def well_formed(draft: Fields) -> Fields:
         return fields_of(TeamSpec.model_validate(draft))
     except ValidationError as error:
         said = [(each["loc"], each["msg"].removeprefix("Value error, ")) for each in error.errors()]
-        raise FormError(*(Mistake(place, f"{text[0].upper()}{text[1:]}.") for place, text in said)) from error
+        raise FormError(*(Mistake(place, f"{capitalized(text)}.") for place, text in said)) from error
 
 
 def has_plain_icon(starter: Fields) -> bool:
