@@ -1,7 +1,6 @@
 """Getting about: addresses, history, tabs and scrolling."""
 
 from typing import Literal
-from urllib.parse import urlsplit
 
 from footwork.actions.action import Action, AnyAction, Step, called, named, said
 from footwork.actions.private_hosts import clear_the_way
@@ -10,7 +9,7 @@ from footwork.browser.errors import ActionError
 from footwork.browser.navigation import go_back, go_to
 from footwork.browser.tab import SCREEN
 from footwork.core.arguments import Arguments
-from footwork.policy.addresses import site_name, web_address
+from footwork.policy.addresses import site_and_port, site_name, web_address
 
 _WHEEL = {
     "down": (0, 600),
@@ -31,19 +30,11 @@ class Navigate(Arguments):
 
 async def navigate(call: Navigate, step: Step) -> None:
     address = web_address(call.url)
-    step.announce("Opened", "open", _site_and_port(address))
+    step.announce("Opened", "open", site_and_port(address))
     await clear_the_way(step.session, address)
     if call.new_tab and step.session.current:
         await step.session.open_tab()
     await go_to(step.session, address)
-
-
-def _site_and_port(address: str) -> str:
-    """Two ports of one host are two sites."""
-    parts, name = urlsplit(address), site_name(address)
-    if parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme)):
-        return name
-    return f"[{name}]:{parts.port}" if ":" in name else f"{name}:{parts.port}"
 
 
 class Back(Arguments):

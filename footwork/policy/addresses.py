@@ -4,6 +4,8 @@ import ipaddress
 import re
 from urllib.parse import urlsplit
 
+from footwork.policy.hosts import USUAL_PORTS, Endpoint
+
 _WEB_SCHEMES = ("http", "https")
 # Browsers drop tabs and line breaks anywhere in an address, and control characters and spaces around it.
 _DROPPED = re.compile(r"[\t\r\n]|\A[\x00-\x20]+|[\x00-\x20]+\Z")
@@ -44,6 +46,12 @@ def may_show(address: str) -> bool:
 def site_name(address: str) -> str:
     """What a person calls the site. It never holds a password, a path or a query."""
     return _host(address.removeprefix("blob:")).removeprefix("www.") or "a page"
+
+
+def site_and_port(address: str) -> str:
+    """Its name, with the port unless that is the usual one. Two ports of one host are two sites."""
+    parts, name = urlsplit(address), site_name(address)
+    return name if parts.port is None or parts.port == USUAL_PORTS.get(parts.scheme) else str(Endpoint(name, parts.port))
 
 
 def _host(address: str) -> str:

@@ -11,7 +11,7 @@ from footwork.policy.trust import normal_host
 
 IpAddress = IPv4Address | IPv6Address
 
-_USUAL_PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
+USUAL_PORTS = {"http": 80, "ws": 80, "https": 443, "wss": 443}
 _NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
 _NUMBER = re.compile(r"0x[0-9a-f]*|[0-9]+")
 
@@ -28,7 +28,7 @@ def endpoint_of(address: str) -> Endpoint | None:
     """Where a web address leads, or None when it is not one."""
     try:
         parts = urlsplit(address.removeprefix("blob:"))
-        usual_port = _USUAL_PORTS[parts.scheme]
+        usual_port = USUAL_PORTS[parts.scheme]
         return None if parts.port == 0 else Endpoint(canonical_host(parts.hostname or ""), parts.port or usual_port)
     except (KeyError, ValueError):
         return None

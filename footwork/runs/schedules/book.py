@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from footwork.policy.hosts import Endpoint
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
 from footwork.policy.trust import typed_hosts
@@ -52,7 +53,7 @@ class ScheduleBook:
         self._refuse_secrets(task)
         self._teams.load(team)
         hosts = sorted(each for each in typed_hosts(task) if typed is None or typed(*each))
-        named = [f"http://{f'[{host}]' if ':' in host else host}:{port}" for host, port in hosts]
+        named = [f"http://{Endpoint(host, port)}" for host, port in hosts]
         return Plan(when=understand(when, self.zone), task=task, team=team, named=named)
 
     def check(self, plan: Plan) -> None:
