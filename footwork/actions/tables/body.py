@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
 from typing import Literal
 
+from footwork.actions.tables.sheets import Record, filled_records
 from footwork.actions.tables.headers import Start
 from footwork.actions.tables.sheets import Sheet, WorkbookLayout
 from footwork.actions.tables.tallies import Tally
@@ -19,17 +20,12 @@ from footwork.actions.tables.totals import (
 from footwork.actions.tables.values import is_units_row, sort_of
 
 Reason = Literal["title", "units", "totals", "note", "repeated header"]
-Record = tuple[int, list[str]]
 
 _CELLS_AT_ONCE = 100_000
 _MOST_NOTES = 10
 _SAMPLE_ROWS = 50
 _NOTE_OPENING = re.compile(r"[*†©] ?\w|(?:notes?|sources?|quelle|hinweis|fuente|nota) ?:|(?:exported|generated) ")
 _WORDS_OF_A_SENTENCE = 3
-
-
-def filled_records(sheet: Sheet, after: int = 0) -> Iterator[Record]:
-    return (each for each in islice(enumerate(sheet.records(), 1), after, None) if "".join(each[1]).strip())
 
 
 class Body:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from footwork.actions.tables.sheets import filled_records
 from footwork.actions.documents.limits import UnreadableError
 from footwork.actions.tables.sheets import Sheet
 from footwork.actions.tables.values import sort_of
@@ -36,8 +37,7 @@ class _Line:
 
 
 def find_start(sheet: Sheet) -> Start | None:
-    filled = ((number, cells) for number, cells in enumerate(sheet.records(), 1) if "".join(cells).strip())
-    top = list(islice(filled, _SAMPLE_ROWS))
+    top = list(islice(filled_records(sheet), _SAMPLE_ROWS))
     if any(len(cells) > _MOST_COLUMNS for _, cells in top):
         raise UnreadableError(f"The table has more than the {_MOST_COLUMNS:,} columns that can be previewed.")
     lines = [

@@ -10,11 +10,11 @@ from footwork.actions.documents.identifying import kind_of
 from footwork.actions.documents.kinds import faults_as_damage
 from footwork.actions.documents.limits import UnreadableError
 from footwork.actions.documents.text import encoding_of
-from footwork.actions.tables.body import Body, Reason, filled_records
+from footwork.actions.tables.body import Body, Reason
 from footwork.actions.tables.columns import Column, judge
 from footwork.actions.tables.delimited import read_delimited
 from footwork.actions.tables.headers import Start, find_start
-from footwork.actions.tables.sheets import Layout, Sheet, TextLayout
+from footwork.actions.tables.sheets import Layout, Sheet, TextLayout, filled_records
 from footwork.actions.tables.tallies import Tally
 
 

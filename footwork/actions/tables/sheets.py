@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+
+Record = tuple[int, list[str]]
+"""A row's number from 1, and its cells."""
 
 
 class Typed(str):
@@ -49,3 +53,7 @@ class Sheet:
     layout: Layout
     records: Callable[[], Iterator[list[str]]]
     """Starts again from the top each time, and leaves no row out."""
+
+
+def filled_records(sheet: Sheet, after: int = 0) -> Iterator[Record]:
+    return (each for each in islice(enumerate(sheet.records(), 1), after, None) if "".join(each[1]).strip())

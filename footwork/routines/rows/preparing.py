@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 
+from footwork.actions.tables.sheets import TextLayout
 from footwork.actions.tables.reading import Row, Table
 from footwork.core.errors import FootworkError
 from footwork.core.wording import count, shorten
@@ -72,7 +73,7 @@ def _left_out_before(table: Table, row: Row) -> str:
 
 def _left_aside(table: Table, rows: list[Row], answers: Answers) -> list[tuple[int, str]]:
     """The places of the rows that may not be data and that the person does not want, and why."""
-    uneven = {*table.body.uneven} if hasattr(table.layout, "separator") else set()
+    uneven = {*table.body.uneven} if isinstance(table.layout, TextLayout) else set()
     doubts = [(place, row.doubt or _UNEVEN) for place, row in enumerate(rows) if row.doubt or row.number in uneven]
     doubts = [(place, why) for place, why in doubts if not _left_out_before(table, rows[place])]
     groups = [[each] for each in doubts] if len(doubts) <= _MOST_DOUBTS_APART else [doubts]

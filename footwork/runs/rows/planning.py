@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from footwork.actions.tables.sheets import WorkbookLayout
 from footwork.routines.library import library_in
 from footwork.actions.tables.reading import Table
 from footwork.core.errors import FootworkError
@@ -26,7 +27,7 @@ _THIS_CHORE = "The chore above"
 
 
 def sheet_of(table: Table) -> str:
-    return getattr(table.layout, "sheet", "")
+    return table.layout.sheet if isinstance(table.layout, WorkbookLayout) else ""
 
 
 async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
@@ -97,7 +98,7 @@ async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) 
     is_clear = bool(columns) and not matching.unmatched
     is_sure = is_clear and columns.items() <= (match_columns(inputs, header) | chosen).items()
     if run.inbox.present and not (is_sure and run.services.approves_writes):
-        hidden = getattr(table.layout, "hidden_rows", 0)
+        hidden = table.layout.hidden_rows if isinstance(table.layout, WorkbookLayout) else 0
         rows = count(table.row_count, "row") + (f" ({hidden:,} hidden in the sheet)" if hidden else "")
         await confirm(run, f"I will do “{routine.name}” for the {rows} of {order.file}. Is this right?", matching)
     elif not is_clear:
