@@ -12,6 +12,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from footwork.sandbox.programs import brief
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.guest.wire import Kind, Wire
 from footwork.sandbox.keeping import Changes
@@ -81,7 +82,7 @@ class Block:
             said = b""
             with suppress(TimeoutError):
                 said = await asyncio.wait_for(process.stderr.read(), _SECONDS_TO_STOP)
-            reason = said.decode(errors="replace").strip().rpartition("\n")[2][:300].rstrip(".") or "it gave no reason"
+            reason = brief(said.decode(errors="replace").strip().rpartition("\n")[2]) or "it gave no reason"
             raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
 
     async def _send(self, luggage: Luggage, user: int) -> None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from footwork.sandbox.programs import brief
 from footwork.core.events import ActionStarted, Event, Notice
 from footwork.sandbox.code import NoSandboxError
 from footwork.sandbox.programs import call
@@ -86,10 +87,6 @@ async def ready_image(name: str, program: str, caps: SandboxSettings, emit: Emit
             "check the internet connection, and FOOTWORK_SANDBOX_IMAGE or FOOTWORK_SANDBOX_DOCKERFILE if you set one."
         )
     return image
-
-
-def brief(reason: str) -> str:
-    return reason[:300].rstrip(".")
 
 
 def _named_by_content(dockerfile: Path) -> tuple[Path, str]:

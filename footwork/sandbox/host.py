@@ -8,6 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from footwork.sandbox.programs import to_the_end
 from footwork.core.events import ApprovalAsked, SentValue
 from footwork.core.human import Approver
 from footwork.core.private_files import make_private_folder
@@ -16,7 +17,7 @@ from footwork.sandbox.code import Code, Result
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.output import Output, ending
 from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import GUEST, to_the_end
+from footwork.sandbox.walls import GUEST
 from footwork.store.workspace import Workspace
 
 _KEEPER = Path(__file__).with_name("host_keeper.py")

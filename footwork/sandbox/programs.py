@@ -2,11 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
-
-from footwork.sandbox.walls import to_the_end
 
 
 class Answer(NamedTuple):
@@ -43,6 +41,23 @@ async def call(
         return Answer(False, "it did not answer in time")
     finally:
         await to_the_end(_end(process))
+
+
+def brief(reason: str) -> str:
+    return reason[:300].rstrip(".")
+
+
+async def to_the_end(work: Awaitable[object]) -> None:
+    """A cancel takes effect only afterwards."""
+    task, cancel = asyncio.ensure_future(work), None
+    while not task.done():
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError as error:
+            cancel = error
+    task.result()
+    if cancel:
+        raise cancel
 
 
 async def _end(process: asyncio.subprocess.Process) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 from pathlib import Path
 
+from footwork.sandbox.programs import to_the_end
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
@@ -17,7 +18,7 @@ from footwork.sandbox.keeping import keep, private_folder
 from footwork.sandbox.output import ending
 from footwork.sandbox.packing import pack, packages_file
 from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import Walls, to_the_end
+from footwork.sandbox.walls import Walls
 from footwork.sandbox.warming import font_list
 from footwork.sandbox.way_out import WayOut
 from footwork.store.workspace import Workspace

@@ -5,13 +5,14 @@ import base64
 import json
 import secrets
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 from footwork.sandbox.guest.wire import CHUNK
+from footwork.sandbox.programs import to_the_end
 from footwork.sandbox.settings import MEGABYTE, SandboxSettings
 
 GUEST = Path(__file__).parent / "guest"
@@ -84,19 +85,6 @@ async def started(
         yield process
     finally:
         await to_the_end(_end(walls, process, label))
-
-
-async def to_the_end(work: Awaitable[object]) -> None:
-    """A cancel takes effect only afterwards."""
-    task, cancel = asyncio.ensure_future(work), None
-    while not task.done():
-        try:
-            await asyncio.wait([task])
-        except asyncio.CancelledError as error:
-            cancel = error
-    task.result()
-    if cancel:
-        raise cancel
 
 
 async def _end(walls: Walls, process: asyncio.subprocess.Process, label: str) -> None:
