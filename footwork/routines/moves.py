@@ -15,6 +15,7 @@ from footwork.core.events import (
     RunStarted,
 )
 from footwork.core.traces import Line, Standing, Trace
+from footwork.policy.remembering import MEMORY_TOOLS
 
 LOOKS = ("find", "read", "note", "scroll")
 _IDLE = (*LOOKS, "wait")
@@ -135,7 +136,7 @@ def check_needs_only_a_browser(events: list[Event]) -> None:
                 needed = "it worked on several sites at once"
             case ActionDone(ok=True, trace=None) if event.url:
                 needed = "it was done before Footwork kept its steps"
-            case ActionDone(ok=True, trace=None) if event.tool not in (*LOOKS, "remember", "forget", "recall"):
+            case ActionDone(ok=True, trace=None) if event.tool not in (*LOOKS, *MEMORY_TOOLS):
                 needed = f"it used the tool {event.tool}"
             case ActionDone(ok=True, tool="read") if event.trace and "file" in event.trace.given:
                 needed = "it read a file"

@@ -92,7 +92,7 @@ def test_a_column_is_loaded_rightly_or_said_to_be_in_doubt(look, text, values, s
 def test_a_doubtful_row_is_kept_and_pointed_out(look, tmp_path, last, why):
     preview, columns = look(f"name,town,n\nAnn,Rome,10\nBob,Oslo,20\n{last}\n")
     (table,) = read_tables(tmp_path / "t.csv")
-    (row,) = table.doubtful_rows()
+    (row,) = [each for each in table.rows() if each.doubt]
     assert (len(columns["n"]), table.left_out(), list(table.rows())[2:]) == (3, {}, [row])
     assert why in row.doubt
     assert f"AMBIGUOUS: rows {row.number} are loaded, but may not be data: {row.doubt}" in preview

@@ -55,10 +55,6 @@ class Table:
                 shown = [cells[each.position] if each.position < len(cells) else "" for each in self.columns]
                 yield Row(number, shown, self.body.doubtful.get(number, ""))
 
-    def doubtful_rows(self) -> list[Row]:
-        """Those of `rows` that may be totals or notes."""
-        return [row for row in self.rows() if row.doubt] if self.body.doubtful else []
-
     def left_out(self) -> dict[int, tuple[Reason, list[str]]]:
         """By number, each filled row that is neither the header nor among `rows`: why, and its cells."""
         return dict(sorted(self.body.left_out.items()))
