@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 Headed = Annotated[bool, typer.Option("--headed", help="Show the surfer's browser in a real window.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Approve what it sends to sites, and nothing else.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Approve writes, to sites or by tools, and nothing else.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one event a line, as JSON.")]
 
 
