@@ -4,7 +4,6 @@ import asyncio
 import json
 from dataclasses import dataclass
 
-from footwork.core.wording import capitalized
 from footwork.actions.action import AnyAction, Step
 from footwork.actions.signing_in import only_signs_in
 from footwork.browser import pictures
@@ -15,6 +14,7 @@ from footwork.browser.shown import APART, Shown, shown_text
 from footwork.browser.snapshot import Observation, Snapshot
 from footwork.core.arguments import Arguments
 from footwork.core.events import SiteReply
+from footwork.core.wording import capitalized
 from footwork.evidence.links import addresses_in, page_key
 from footwork.evidence.own_words import words_of_address
 from footwork.evidence.record import Evidence, Links, OwnWords, Reading

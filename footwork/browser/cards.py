@@ -4,12 +4,12 @@ import asyncio
 import unicodedata
 from collections.abc import Callable
 
-from footwork.core.wording import capitalized
 from footwork.browser import pictures
 from footwork.browser.clock import Clock
 from footwork.browser.lines import defused, without_cards
 from footwork.browser.snapshot import Observation
 from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
+from footwork.core.wording import capitalized
 from footwork.policy.outgoing import origin_of
 from footwork.policy.oversight import Oversight
 

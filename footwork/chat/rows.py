@@ -10,9 +10,9 @@ from starlette.routing import Route
 
 from footwork.chat.routines import free_chat
 from footwork.core.errors import FootworkError
+from footwork.routines.library import library_in
 from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
 from footwork.runs.chats import Chats
-from footwork.routines.library import library_in
 from footwork.runs.rows.starting import begin_rows
 from footwork.store.workspace import Workspace
 

@@ -4,11 +4,10 @@ from typing import Any
 
 from chainlit.step import StepDict
 
-from footwork.core.wording import capitalized
 from footwork.chat.markdown import as_block, as_message, as_plain_text, without_block
 from footwork.chat.sheet import AUTHOR, Sheet
 from footwork.core.events import ActionDone, AgentSaid, CodeRan, Event, TextStreamed, TurnResumed, TurnStarted
-from footwork.core.wording import count, describe_code, readable_code
+from footwork.core.wording import capitalized, count, describe_code, readable_code
 
 _LONGEST_OPEN_REPORT = 300
 _KNOWN_BY_TITLE = ("web_surfer", "verifier")

@@ -51,7 +51,9 @@ def site_name(address: str) -> str:
 def site_and_port(address: str) -> str:
     """Its name, with the port unless that is the usual one. Two ports of one host are two sites."""
     parts, name = urlsplit(address), site_name(address)
-    return name if parts.port is None or parts.port == USUAL_PORTS.get(parts.scheme) else str(Endpoint(name, parts.port))
+    return (
+        name if parts.port is None or parts.port == USUAL_PORTS.get(parts.scheme) else str(Endpoint(name, parts.port))
+    )
 
 
 def _host(address: str) -> str:

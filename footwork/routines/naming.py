@@ -7,8 +7,8 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 
 from footwork.browser.places import INLINE
 from footwork.core.traces import Place
-from footwork.routines.routine import NEAR_AND
 from footwork.routines.pages import general_page
+from footwork.routines.routine import NEAR_AND
 from footwork.routines.templates import ANYTHING, GAP, gap, names_in, plain
 
 Examples = Mapping[str, str]

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from footwork.core.wording import describe_need
 from footwork.actions.signing_in import page_need
 from footwork.browser.places import standing
+from footwork.core.wording import describe_need
 from footwork.routines.checks import StepError
 from footwork.routines.escort import Escort
 from footwork.routines.hands import Hands

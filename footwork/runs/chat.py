@@ -27,12 +27,12 @@ from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
+from footwork.routines.library import library_in
 from footwork.runs.approvals import Approvals
 from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends
-from footwork.routines.library import library_in
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services

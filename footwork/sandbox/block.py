@@ -12,11 +12,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from footwork.sandbox.programs import brief
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.guest.wire import Kind, Wire
 from footwork.sandbox.keeping import Changes
 from footwork.sandbox.output import Output
+from footwork.sandbox.programs import brief
 from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
 from footwork.sandbox.switchboard import Switchboard
 from footwork.sandbox.walls import GUEST, Walls, guest_source, spare_user, started

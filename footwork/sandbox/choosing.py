@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from footwork.sandbox.programs import brief
 from footwork.sandbox.block import Block, Luggage
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.containers import Container, Emit, ready_image
-from footwork.sandbox.programs import call
+from footwork.sandbox.programs import brief, call
 from footwork.sandbox.settings import SandboxSettings
 from footwork.sandbox.walls import Walls
 

@@ -8,10 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.sandbox.programs import brief
 from footwork.core.events import ActionStarted, Event, Notice
 from footwork.sandbox.code import NoSandboxError
-from footwork.sandbox.programs import call
+from footwork.sandbox.programs import brief, call
 from footwork.sandbox.settings import SandboxSettings
 from footwork.sandbox.walls import BOOT, folder_sizes
 

@@ -8,7 +8,6 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from footwork.sandbox.programs import to_the_end
 from footwork.core.events import ApprovalAsked, SentValue
 from footwork.core.human import Approver
 from footwork.core.private_files import make_private_folder
@@ -16,6 +15,7 @@ from footwork.core.wording import readable_code
 from footwork.sandbox.code import Code, Result
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.output import Output, ending
+from footwork.sandbox.programs import to_the_end
 from footwork.sandbox.settings import SandboxSettings
 from footwork.sandbox.walls import GUEST
 from footwork.store.workspace import Workspace

@@ -4,7 +4,6 @@ import asyncio
 import tempfile
 from pathlib import Path
 
-from footwork.sandbox.programs import to_the_end
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
@@ -17,6 +16,7 @@ from footwork.sandbox.host import run_on_host
 from footwork.sandbox.keeping import keep, private_folder
 from footwork.sandbox.output import ending
 from footwork.sandbox.packing import pack, packages_file
+from footwork.sandbox.programs import to_the_end
 from footwork.sandbox.settings import SandboxSettings
 from footwork.sandbox.walls import Walls
 from footwork.sandbox.warming import font_list

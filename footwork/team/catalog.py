@@ -5,8 +5,8 @@ from pathlib import Path
 from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
 from footwork.team.folder import TeamFolder
-from footwork.tools.listing import list_tools
 from footwork.tools.declared import ToolSource
+from footwork.tools.listing import list_tools
 
 DEFAULT_TEAM = "web"
 BUILT_IN = BUNDLE / "agents"

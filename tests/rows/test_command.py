@@ -2,9 +2,9 @@ import json
 import os
 import time
 
-from footwork.routines.library import library_in
 from footwork.core.events import RunEnded
 from footwork.policy.logins import Login
+from footwork.routines.library import library_in
 from footwork.runs.routines.keeping import routine_from
 from footwork.runs.rows.starting import begin_rows
 from tests.support import clerking

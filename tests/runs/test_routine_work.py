@@ -4,11 +4,10 @@ import asyncio
 
 import pytest
 
-from footwork.routines.library import library_in, write_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RepairOffered, RunStarted
-from footwork.core.settings import Settings
 from footwork.models.scripted import act, call
+from footwork.routines.library import library_in, write_text
 from footwork.routines.pages import general_page
 from footwork.runs.routines.keeping import accept_repair, read_routine, suggest_name
 from footwork.runs.routines.starting import begin_routine

@@ -10,8 +10,8 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, ApprovalAsked, RunEnded, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
-from footwork.runs.chats import Chats
 from footwork.routines.library import write_text
+from footwork.runs.chats import Chats
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.schedules.keeper import Keeper
 from footwork.runs.schedules.when import When

@@ -7,11 +7,10 @@ from textwrap import dedent
 
 import pytest
 
-from footwork.tools.declared import ToolSource
 from footwork.core.events import new_id
 from footwork.core.tools import ToolCall
 from footwork.store.chats import Store
-from footwork.tools.declared import ServerSpec
+from footwork.tools.declared import ServerSpec, ToolSource
 from footwork.tools.toolbox import Toolshed
 from tests.support.overseeing import Overseer
 

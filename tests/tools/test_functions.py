@@ -6,9 +6,9 @@ import pytest
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, FileSaved
 from footwork.core.tools import ToolCall
+from footwork.tools.declared import ToolSource
 from footwork.tools.listing import list_tools
 from footwork.tools.own_code import load_object
-from footwork.tools.declared import ToolSource
 from footwork.tools.using import LONGEST_RESULT
 from tests.support.moves import until
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
 from typing import Literal
 
-from footwork.actions.tables.sheets import Record, filled_records
 from footwork.actions.tables.headers import Start
-from footwork.actions.tables.sheets import Sheet, WorkbookLayout
+from footwork.actions.tables.sheets import Record, Sheet, WorkbookLayout, filled_records
 from footwork.actions.tables.tallies import Tally
 from footwork.actions.tables.totals import (
     has_only_labels,

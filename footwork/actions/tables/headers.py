@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from footwork.actions.tables.sheets import filled_records
 from footwork.actions.documents.limits import UnreadableError
-from footwork.actions.tables.sheets import Sheet
+from footwork.actions.tables.sheets import Sheet, filled_records
 from footwork.actions.tables.values import sort_of
 
 _SAMPLE_ROWS = 100

@@ -5,8 +5,8 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 
-from footwork.actions.tables.sheets import TextLayout
 from footwork.actions.tables.reading import Row, Table
+from footwork.actions.tables.sheets import TextLayout
 from footwork.core.errors import FootworkError
 from footwork.core.wording import count, shorten
 from footwork.routines.routine import Routine

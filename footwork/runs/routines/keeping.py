@@ -4,11 +4,10 @@ import re
 
 import yaml
 
-from footwork.core.wording import capitalized
 from footwork.core.declared import parse_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, Event, PersonSaid, RepairOffered, RunStarted
-from footwork.core.wording import shorten
+from footwork.core.wording import capitalized, shorten
 from footwork.policy.logins import origin_of
 from footwork.routines.library import Library, write_text
 from footwork.routines.recording import record

@@ -1,7 +1,6 @@
 """A routine, as it is put to the person."""
 
-from footwork.core.wording import capitalized
-from footwork.core.wording import count
+from footwork.core.wording import capitalized, count
 from footwork.routines.routine import Routine, Step
 from footwork.routines.templates import filled, key_of
 from footwork.runs.routines.sites import PRACTICE_SITE

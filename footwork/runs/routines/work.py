@@ -1,11 +1,11 @@
 """A run that replays a routine once."""
 
-from footwork.core.wording import capitalized
 from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, TurnStarted
+from footwork.core.wording import capitalized
+from footwork.routines.library import library_in
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
-from footwork.routines.library import library_in
 from footwork.runs.routines.repair import offer_repair, repairer
 from footwork.runs.routines.sites import make_ready
 from footwork.runs.run import Result, Run

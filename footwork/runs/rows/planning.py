@@ -3,13 +3,13 @@
 import asyncio
 from functools import partial
 
-from footwork.actions.tables.sheets import WorkbookLayout
-from footwork.routines.library import library_in
 from footwork.actions.tables.reading import Table
+from footwork.actions.tables.sheets import WorkbookLayout
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
 from footwork.core.row_cards import Matching
 from footwork.core.wording import count, shorten
+from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import match_columns, named, suggest_columns
 from footwork.routines.rows.opening import choose_table

@@ -9,10 +9,10 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import FileSaved, Job, TurnStarted
 from footwork.core.row_cards import RowCounts
 from footwork.core.wording import count
+from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.routines.rows.opening import open_tables
 from footwork.routines.rows.writing import with_results
-from footwork.routines.library import library_in
 from footwork.runs.routines.repair import offer_repair
 from footwork.runs.rows.asking import PausedError
 from footwork.runs.rows.batch import Batch

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-from footwork.policy.hosts import Endpoint
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
+from footwork.policy.hosts import Endpoint
 from footwork.policy.trust import typed_hosts
 from footwork.routines.library import library_in
 from footwork.routines.routine import Routine

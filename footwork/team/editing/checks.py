@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from footwork.core.wording import capitalized
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
+from footwork.core.wording import capitalized
 from footwork.team.editing.draft import Fields, Place, agents_in, crews_in, fields_of
 from footwork.team.editing.offers import resolve_model
 from footwork.team.folder import TeamFolder
