@@ -11,14 +11,16 @@ from starlette.routing import Route
 from footwork.chat.routines import free_chat
 from footwork.core.errors import FootworkError
 from footwork.routines.library import library_in
-from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
 from footwork.runs.chats import Chats
-from footwork.runs.rows.starting import begin_rows
 from footwork.store.workspace import Workspace
 
 
 def rows_routes(chats: Chats) -> list[Route]:
     async def start(request: Request) -> Response:
+        # The readers of tables are slow to import.
+        from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
+        from footwork.runs.rows.starting import begin_rows
+
         asked, content = request.query_params, bytearray()
         async for piece in request.stream():
             # Enough to tell that it is too large.
