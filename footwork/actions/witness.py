@@ -14,6 +14,7 @@ from footwork.browser.shown import APART, Shown, shown_text
 from footwork.browser.snapshot import Observation, Snapshot
 from footwork.core.arguments import Arguments
 from footwork.core.events import SiteReply
+from footwork.core.wording import capitalized
 from footwork.evidence.links import addresses_in, page_key
 from footwork.evidence.own_words import words_of_address
 from footwork.evidence.record import Evidence, Links, OwnWords, Reading
@@ -138,7 +139,7 @@ class Witness:
             action = self._masked(writes.cards.action())
             reply = SiteReply(
                 url=self._session.oversight.secrets.hide_in_address(self._session.url or ""),
-                action=action[:1].upper() + action[1:],
+                action=capitalized(action),
                 text="",
             )
             self._write = _Write(reply, set(self._lines))

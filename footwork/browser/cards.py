@@ -9,6 +9,7 @@ from footwork.browser.clock import Clock
 from footwork.browser.lines import defused, without_cards
 from footwork.browser.snapshot import Observation
 from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
+from footwork.core.wording import capitalized
 from footwork.policy.outgoing import origin_of
 from footwork.policy.oversight import Oversight
 
@@ -43,7 +44,7 @@ class Cards:
             request = ApprovalAsked(
                 kind=kind,
                 origin=origin,
-                action=_plain(action[:1].upper() + action[1:]),
+                action=_plain(capitalized(action)),
                 values=[SentValue(label=_plain(each.label), value=_plain(each.value)) for each in values],
                 screenshot=await self._picture() if pictured else None,
             )

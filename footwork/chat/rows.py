@@ -10,21 +10,23 @@ from starlette.routing import Route
 
 from footwork.chat.routines import free_chat
 from footwork.core.errors import FootworkError
-from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
+from footwork.routines.library import library_in
 from footwork.runs.chats import Chats
-from footwork.runs.routine_keeping import library_of
-from footwork.runs.rows.starting import begin_rows
 from footwork.store.workspace import Workspace
 
 
 def rows_routes(chats: Chats) -> list[Route]:
     async def start(request: Request) -> Response:
+        # The readers of tables are slow to import.
+        from footwork.routines.rows.opening import LARGEST_SHEET, open_tables
+        from footwork.runs.rows.starting import begin_rows
+
         asked, content = request.query_params, bytearray()
         async for piece in request.stream():
             # Enough to tell that it is too large.
             content += piece if len(content) <= LARGEST_SHEET else b""
         try:
-            routine = await asyncio.to_thread(library_of(chats.settings).load, asked.get("routine", ""))
+            routine = await asyncio.to_thread(library_in(chats.settings.home).load, asked.get("routine", ""))
             with TemporaryDirectory() as folder:
                 sheet = Workspace(Path(folder)).reserve(asked.get("name", ""))
                 await asyncio.to_thread(sheet.write_bytes, content)

@@ -16,6 +16,7 @@ from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.guest.wire import Kind, Wire
 from footwork.sandbox.keeping import Changes
 from footwork.sandbox.output import Output
+from footwork.sandbox.programs import brief
 from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
 from footwork.sandbox.switchboard import Switchboard
 from footwork.sandbox.walls import GUEST, Walls, guest_source, spare_user, started
@@ -81,7 +82,7 @@ class Block:
             said = b""
             with suppress(TimeoutError):
                 said = await asyncio.wait_for(process.stderr.read(), _SECONDS_TO_STOP)
-            reason = said.decode(errors="replace").strip().rpartition("\n")[2][:300].rstrip(".") or "it gave no reason"
+            reason = brief(said.decode(errors="replace").strip().rpartition("\n")[2]) or "it gave no reason"
             raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
 
     async def _send(self, luggage: Luggage, user: int) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from footwork.core.events import ActionStarted, Event, Notice
 from footwork.sandbox.code import NoSandboxError
-from footwork.sandbox.programs import call
+from footwork.sandbox.programs import brief, call
 from footwork.sandbox.settings import SandboxSettings
 from footwork.sandbox.walls import BOOT, folder_sizes
 
@@ -86,10 +86,6 @@ async def ready_image(name: str, program: str, caps: SandboxSettings, emit: Emit
             "check the internet connection, and FOOTWORK_SANDBOX_IMAGE or FOOTWORK_SANDBOX_DOCKERFILE if you set one."
         )
     return image
-
-
-def brief(reason: str) -> str:
-    return reason[:300].rstrip(".")
 
 
 def _named_by_content(dockerfile: Path) -> tuple[Path, str]:

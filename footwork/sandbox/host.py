@@ -15,8 +15,9 @@ from footwork.core.wording import readable_code
 from footwork.sandbox.code import Code, Result
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.output import Output, ending
+from footwork.sandbox.programs import to_the_end
 from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import GUEST, to_the_end
+from footwork.sandbox.walls import GUEST
 from footwork.store.workspace import Workspace
 
 _KEEPER = Path(__file__).with_name("host_keeper.py")

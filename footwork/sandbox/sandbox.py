@@ -16,8 +16,9 @@ from footwork.sandbox.host import run_on_host
 from footwork.sandbox.keeping import keep, private_folder
 from footwork.sandbox.output import ending
 from footwork.sandbox.packing import pack, packages_file
+from footwork.sandbox.programs import to_the_end
 from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import Walls, to_the_end
+from footwork.sandbox.walls import Walls
 from footwork.sandbox.warming import font_list
 from footwork.sandbox.way_out import WayOut
 from footwork.store.workspace import Workspace

@@ -10,11 +10,11 @@ from footwork.actions.documents.identifying import kind_of
 from footwork.actions.documents.kinds import faults_as_damage
 from footwork.actions.documents.limits import UnreadableError
 from footwork.actions.documents.text import encoding_of
-from footwork.actions.tables.body import Body, Reason, filled_records
+from footwork.actions.tables.body import Body, Reason
 from footwork.actions.tables.columns import Column, judge
 from footwork.actions.tables.delimited import read_delimited
 from footwork.actions.tables.headers import Start, find_start
-from footwork.actions.tables.sheets import Layout, Sheet, TextLayout
+from footwork.actions.tables.sheets import Layout, Sheet, TextLayout, filled_records
 from footwork.actions.tables.tallies import Tally
 
 
@@ -54,10 +54,6 @@ class Table:
             if number not in self.body.left_out:
                 shown = [cells[each.position] if each.position < len(cells) else "" for each in self.columns]
                 yield Row(number, shown, self.body.doubtful.get(number, ""))
-
-    def doubtful_rows(self) -> list[Row]:
-        """Those of `rows` that may be totals or notes."""
-        return [row for row in self.rows() if row.doubt] if self.body.doubtful else []
 
     def left_out(self) -> dict[int, tuple[Reason, list[str]]]:
         """By number, each filled row that is neither the header nor among `rows`: why, and its cells."""

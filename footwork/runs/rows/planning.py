@@ -4,17 +4,19 @@ import asyncio
 from functools import partial
 
 from footwork.actions.tables.reading import Table
+from footwork.actions.tables.sheets import WorkbookLayout
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
 from footwork.core.row_cards import Matching
 from footwork.core.wording import count, shorten
+from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import match_columns, named, suggest_columns
 from footwork.routines.rows.opening import choose_table
 from footwork.routines.rows.overlooked import overlooked_column
 from footwork.routines.rows.preparing import fingerprint, prepare_rows
 from footwork.routines.rows.questions import Answers, Unsettled
-from footwork.runs.routine_keeping import library_of, routine_from, suggest_name
+from footwork.runs.routines.keeping import routine_from, suggest_name
 from footwork.runs.rows.asking import PausedError, choose, confirm, settled
 from footwork.runs.rows.order import Plan, RowsOrder, finished_chore
 from footwork.runs.run import Run
@@ -25,7 +27,7 @@ _THIS_CHORE = "The chore above"
 
 
 def sheet_of(table: Table) -> str:
-    return getattr(table.layout, "sheet", "")
+    return table.layout.sheet if isinstance(table.layout, WorkbookLayout) else ""
 
 
 async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
@@ -53,7 +55,7 @@ async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
 
 
 async def _routine(run: Run, order: RowsOrder) -> Routine:
-    library = library_of(run.services.settings)
+    library = library_in(run.services.settings.home)
     if order.routine:
         return library.load(order.routine)
     history = run.services.store.events(run.log.chat_id)
@@ -96,7 +98,7 @@ async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) 
     is_clear = bool(columns) and not matching.unmatched
     is_sure = is_clear and columns.items() <= (match_columns(inputs, header) | chosen).items()
     if run.inbox.present and not (is_sure and run.services.approves_writes):
-        hidden = getattr(table.layout, "hidden_rows", 0)
+        hidden = table.layout.hidden_rows if isinstance(table.layout, WorkbookLayout) else 0
         rows = count(table.row_count, "row") + (f" ({hidden:,} hidden in the sheet)" if hidden else "")
         await confirm(run, f"I will do “{routine.name}” for the {rows} of {order.file}. Is this right?", matching)
     elif not is_clear:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
+from footwork.policy.hosts import Endpoint
 from footwork.policy.trust import typed_hosts
-from footwork.routines.library import Library
+from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.runs.schedules.phrases import understand
 from footwork.runs.schedules.schedule import Plan, Schedule
@@ -30,7 +31,7 @@ class ScheduleBook:
         """The person's, once their browser has told it."""
         self.changed = asyncio.Event()
         self.rows = store.schedules()
-        self.library = Library(home / "routines")
+        self.library = library_in(home)
         self._teams = Catalog(home)
         self._store = store
         self._without_secrets = without_secrets
@@ -52,7 +53,7 @@ class ScheduleBook:
         self._refuse_secrets(task)
         self._teams.load(team)
         hosts = sorted(each for each in typed_hosts(task) if typed is None or typed(*each))
-        named = [f"http://{f'[{host}]' if ':' in host else host}:{port}" for host, port in hosts]
+        named = [f"http://{Endpoint(host, port)}" for host, port in hosts]
         return Plan(when=understand(when, self.zone), task=task, team=team, named=named)
 
     def check(self, plan: Plan) -> None:

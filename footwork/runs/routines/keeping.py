@@ -1,22 +1,18 @@
 """Keeping routines: from a finished run, from the editor's text, and after a repair."""
 
 import re
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import yaml
 
-from footwork.core.declared import load_yaml, read_text
+from footwork.core.declared import parse_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, Event, PersonSaid, RepairOffered, RunStarted
-from footwork.core.private_files import write_private
-from footwork.core.settings import Settings
-from footwork.core.wording import shorten
+from footwork.core.wording import capitalized, shorten
 from footwork.policy.logins import origin_of
-from footwork.routines.library import Library
+from footwork.routines.library import Library, write_text
 from footwork.routines.recording import record
 from footwork.routines.routine import Routine
-from footwork.runs.routine_sites import PRACTICE_SITE, moved
+from footwork.runs.routines.sites import PRACTICE_SITE, moved
 from footwork.store.chats import Store
 
 _RUNS_LISTED = 10
@@ -30,10 +26,6 @@ _SITE = re.compile(
     r"(?:\S*://|(?<!\S)(?:localhost:|[\w-]+\.(?=[\w.-]*[a-z]{2})(?!\S*@)))\S*[\w/]",
     re.IGNORECASE,
 )
-
-
-def library_of(settings: Settings) -> Library:
-    return Library(settings.home / "routines")
 
 
 def history_around(store: Store, run: str) -> list[Event]:
@@ -64,7 +56,7 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
         words.pop()
     # One word says little, and may be one that Windows forbids as a file's name.
     wanted = " ".join(words)[:_LONGEST_SUGGESTION].strip() if len(words) > 1 else "My routine"
-    wanted = wanted[0].upper() + wanted[1:]
+    wanted = capitalized(wanted)
     name, number = wanted, 1
     while library.path(name).exists():
         name = f"{wanted} {(number := number + 1)}"
@@ -74,21 +66,7 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
 def read_routine(text: str) -> Routine:
     if len(text) > _LONGEST_FILE:
         raise FootworkError(f"A routine can have {_LONGEST_FILE:,} characters.")
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "routine.yaml"
-        path.write_text(text, encoding="utf-8")
-        try:
-            return load_yaml(Routine, path)
-        except FootworkError as error:
-            raise FootworkError(str(error).replace(str(path), "The routine")) from error
-
-
-def write_text(path: Path, text: str) -> None:
-    """As it is, with the person's own comments and layout."""
-    try:
-        write_private(path, text)
-    except OSError as error:
-        raise FootworkError(f"{path} cannot be written: {error.strerror}.") from error
+    return parse_yaml(Routine, text, "The routine")
 
 
 def offer_in(history: list[Event], run: str) -> RepairOffered:

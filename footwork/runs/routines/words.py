@@ -1,9 +1,9 @@
 """A routine, as it is put to the person."""
 
-from footwork.core.wording import count
+from footwork.core.wording import capitalized, count
 from footwork.routines.routine import Routine, Step
 from footwork.routines.templates import filled, key_of
-from footwork.runs.routine_sites import PRACTICE_SITE
+from footwork.runs.routines.sites import PRACTICE_SITE
 
 
 def _place(address: str) -> str:
@@ -24,7 +24,7 @@ def describe_step(step: Step) -> str:
         "upload": step.describe(gaps).replace("a file", value, 1),
     }.get(step.do, step.describe(gaps))
     notes = (", if it is there" if step.optional else "") + (" (this sends something)" if step.writes else "")
-    return words[0].upper() + words[1:] + notes
+    return capitalized(words) + notes
 
 
 def summarize(routine: Routine) -> str:

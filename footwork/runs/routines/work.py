@@ -1,12 +1,13 @@
 """A run that replays a routine once."""
 
 from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, TurnStarted
+from footwork.core.wording import capitalized
+from footwork.routines.library import library_in
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
-from footwork.runs.routine_keeping import library_of
-from footwork.runs.routine_repair import offer_repair, repairer
-from footwork.runs.routine_sites import make_ready
+from footwork.runs.routines.repair import offer_repair, repairer
+from footwork.runs.routines.sites import make_ready
 from footwork.runs.run import Result, Run
 
 _AGAIN = (
@@ -42,7 +43,7 @@ class RoutineWork:
 
     async def do(self, run: Run) -> Result:
         settings = run.services.settings
-        kept = library_of(settings).load(self._name)
+        kept = library_in(settings.home).load(self._name)
         values = kept.complete(self._inputs)
         if may_have_sent(run.services.store.events(run.log.chat_id)) and (refusal := await _ask_to_repeat(run)):
             return refusal
@@ -77,6 +78,6 @@ def _result(routine: Routine, replayed: Replayed, page: str) -> Result:
         return Result("stopped" if replayed.status == "declined" else "failed", replayed.problem)
     outputs = "".join(f"\n- {name}: {value}" for name, value in replayed.outputs.items())
     writes = [step.describe() for step in routine.steps if step.writes]
-    replies = [SiteReply(url=page, action=each[0].upper() + each[1:], text=replayed.reply) for each in writes[-1:]]
+    replies = [SiteReply(url=page, action=capitalized(each), text=replayed.reply) for each in writes[-1:]]
     answer = f"{routine.name} is done." + (f"\n{outputs}" if outputs else "")
     return Result("done", answer, replies=replies if replayed.reply else [], outputs=replayed.outputs)
