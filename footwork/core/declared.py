@@ -1,5 +1,6 @@
 """What people declare in YAML files, and how their mistakes are put to them."""
 
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +11,6 @@ from footwork.core.errors import FootworkError
 
 
 class Declared(BaseModel):
-    # YAML reads `title: 2024` as a number.
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, serialize_by_alias=True)
 
     @model_validator(mode="before")
@@ -36,6 +36,8 @@ def read_text(path: Path) -> str:
 
 
 class _Loader(yaml.SafeLoader):
+    yaml_implicit_resolvers = {}
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         """PyYAML would keep the last of two equal keys, and so lose the first without a word."""
         keys = [key.value for key, _ in node.value]
@@ -43,6 +45,11 @@ class _Loader(yaml.SafeLoader):
             if key.value in keys[:number]:
                 raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
         return super().construct_mapping(node, deep)
+
+
+# Only what reads the same as text. YAML would also guess that 01067 is 567, 12:30 is 750, and NO is false.
+for _tag, _pattern in {"null": "~|null|", "merge": "<<", "bool": "true|false", "int": "0|[1-9][0-9]*"}.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
 
 
 def load_yaml(kind: type[D], path: Path) -> D:

@@ -26,12 +26,7 @@ _NO = ("no", "n", "false", "0", "", "off", "unticked", "unchecked")
 
 
 def _as_written(value: object) -> object:
-    """YAML reads yes as true, 2031-03-24 as a date, and 007 as 7."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, str) or value is None:
-        return value
-    raise ValueError("it should be text; put it in quotes")
+    return str(value).lower() if isinstance(value, bool) else value
 
 
 class Input(Declared):

@@ -48,7 +48,7 @@ def test_a_file_as_people_save_it_and_inputs_as_they_write_them(tmp_path):
         ("{{first_name}}", "{{Name}}", "step 2 uses 'Name'"),
         ("'{{first_name}}'", "Ada", "no step uses the input 'First name'"),
         ("'{{first_name}}'", "{{first_name}}", "quotes|not valid YAML"),
-        ("default: no", "default: 007", "News.default: it should be text; put it in quotes"),
+        ("default: no", "default: [007]", "News.default: it should be a valid string"),
         ("label: News", "lable: News", "no field 'lable'"),
     ],
 )

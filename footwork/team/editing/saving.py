@@ -124,7 +124,7 @@ def _write(folder: Path, draft: Fields, source: TeamFolder | None, *, tidy: bool
             files[text] = path.name
         holder[field] = files[text]
     if source and source.spec.mcp_servers:
-        draft["mcp_servers"] = yaml.safe_load(read_text(source.path / "team.yaml"))["mcp_servers"]
+        draft["mcp_servers"] = source.spec.model_dump(exclude_defaults=True)["mcp_servers"]
     heading = {field: draft[field] for field in ("title", "description", "order") if field in draft}
     write_private(folder / "team.yaml", _as_yaml(heading | draft))
     if tidy:
