@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import memory, routine, schedule
+from footwork.cli import data, memory, routine, schedule
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
 from footwork.core.errors import FootworkError
@@ -31,6 +31,7 @@ def chat(
     if show_version:
         typer.echo(version("footwork"))
         raise typer.Exit
+    data.refuse_newer_folder()
     show_window(headed)
     if context.invoked_subcommand is None:
         from footwork.chat.launcher import launch
@@ -55,6 +56,9 @@ def run(
 
 
 app.command()(share)
+app.command()(data.backup)
+app.command()(data.restore)
+app.command()(data.expire_screenshots)
 
 
 @app.command()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Engine, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, exists, insert, select, update
 
 from footwork.core.errors import FootworkError
 from footwork.store.database import surviving_power_cuts
@@ -15,6 +15,10 @@ from footwork.store.tables import batch_rows, batches
 
 RowStatus = Literal["waiting", "working", "sending", "done", "failed", "unknown", "skipped"]
 CUT_OFF = "It was cut off while being sent. Look on the site to see whether it arrived; it will not be sent again."
+RESTORED = (
+    "It may have been sent after the backup was made. Look on the site. If it is missing, put it in a new sheet "
+    "and choose to send it again."
+)
 _MAY_HAVE_ARRIVED = ("done", "unknown")
 _UNDER_WAY = ("working", "sending")
 _rows, _twins = batch_rows.c, batch_rows.alias("twins")
@@ -122,6 +126,16 @@ class Batches:
     def _change(self, statement: Any) -> bool:
         with self._engine.begin() as connection:
             return bool(connection.execute(statement).rowcount)
+
+
+def doubt_unsent_rows(connection: Connection) -> int:
+    """For a database from a backup, which cannot know what was sent after it. Returns how many rows that concerns."""
+    connection.execute(update(batches).values(process=None))
+    is_open = _rows.status.in_(("waiting", *_UNDER_WAY))
+    # One that failed or was passed over may have been given again, unless it is known as sent already.
+    is_known = exists().where(_twins.c.fingerprint == _rows.fingerprint, _twins.c.status.in_(_MAY_HAVE_ARRIVED))
+    doubted = update(batch_rows).where(is_open | ((_rows.fingerprint != "") & ~is_known))
+    return connection.execute(doubted.values(status="unknown", problem=RESTORED)).rowcount
 
 
 def _move(batch: str, number: int, before: RowStatus, after: RowStatus) -> Any:

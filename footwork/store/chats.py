@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, delete, exists, insert, select, tuple_, up
 from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
 from footwork.core.wording import shorten
 from footwork.store.batches import Batches
-from footwork.store.database import open_database
+from footwork.store.database import open_database, wipe_deleted
+from footwork.store.expiring import expire_screenshots
 from footwork.store.files import ChatFiles
 from footwork.store.memories import Memories
 from footwork.store.presence import Presence
@@ -62,6 +63,14 @@ class Store:
         self.files(chat_id).delete()
         with self._engine.begin() as connection:
             connection.execute(delete(chats).where(chats.c.id == chat_id))
+        wipe_deleted(self._engine)
+
+    def expire_screenshots(self, before: datetime) -> list[int]:
+        """Returns the size of each that went. A chat that is at work is left alone."""
+        with self._engine.connect() as connection:
+            ids = connection.scalars(select(chats.c.id)).all()
+        idle = (each for each in ids if not self.is_busy(each))
+        return [size for each in idle for size in expire_screenshots(self._engine, each, self.files(each), before)]
 
     def chat(self, chat_id: str) -> ChatSummary | None:
         return next(iter(self._summaries([chats.c.id == chat_id], 1)), None)

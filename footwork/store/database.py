@@ -14,10 +14,12 @@ from sqlalchemy.exc import DatabaseError
 
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
+from footwork.store.versions import DATABASE, NewerFolderError, refuse_newer
 
 
 def open_database(home: Path) -> Engine:
-    path = make_private_folder(home) / "footwork.db"
+    refuse_newer(home)
+    path = make_private_folder(home) / DATABASE
     engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
     event.listen(engine, "connect", _prepare)
     event.listen(engine, "begin", _begin)
@@ -30,7 +32,7 @@ def open_database(home: Path) -> Engine:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
     except CommandError as error:
-        raise FootworkError(f"The chats in {home} were saved by a newer Footwork; upgrade to open them.") from error
+        raise NewerFolderError(home) from error
     except (DatabaseError, OSError) as error:
         cause = error.orig if isinstance(error, DatabaseError) else error.strerror
         raise FootworkError(
@@ -50,6 +52,20 @@ def surviving_power_cuts(engine: Engine) -> Iterator[Connection]:
                 yield connection
         finally:
             driver.execute("PRAGMA synchronous=NORMAL")
+
+
+def wipe_deleted(engine: Engine) -> None:
+    """SQLite's log keeps deleted text until it is emptied. If a reader is in the way, closing Footwork does that."""
+    with engine.connect() as connection:
+        driver = connection.connection.cursor()
+        driver.execute("PRAGMA busy_timeout")
+        (patience,) = driver.fetchall()[0]
+        driver.execute("PRAGMA busy_timeout=0")
+        try:
+            driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            driver.execute(f"PRAGMA busy_timeout={patience}")
+            driver.close()
 
 
 def _prepare(connection: sqlite3.Connection, _: object) -> None:

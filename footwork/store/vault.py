@@ -73,6 +73,23 @@ class Vault:
             self._remove(envelope)
         return Contents()
 
+    def copy_to(self, folder: Path) -> Contents:
+        """With a key of its own in a file beside it, since a keyring does not come along to another computer."""
+        contents = self.read()
+        if contents.logins or contents.sites:
+            copy, name = Vault(folder), new_id()
+            copy._seal(contents, _Envelope(key_name=name, key_place=copy._keys.create(name, in_file=True)))
+        return contents
+
+    def renew_key(self) -> None:
+        """Gives a copy a new key, in the keyring if there is one. One that cannot be opened stays as it is."""
+        with suppress(VaultError), self._locked():
+            envelope = self._envelope()
+            if envelope and envelope.key_place == "file":
+                contents = self._open(envelope)
+                self._remove(envelope)
+                self._seal(contents, None)
+
     @contextmanager
     def _locked(self) -> Iterator[None]:
         try:

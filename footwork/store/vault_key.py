@@ -63,10 +63,10 @@ class VaultKeys:
         self._known: dict[str, str] = {}
         self._asked: dict[str, Future[str | None]] = {}
 
-    def create(self, name: str) -> Place:
+    def create(self, name: str, *, in_file: bool = False) -> Place:
         key = self._known[name] = Fernet.generate_key().decode()
         with suppress(Exception):
-            if _in_background(lambda: _into_keyring(name, key)).result(KEYRING_SECONDS):
+            if not in_file and _in_background(lambda: _into_keyring(name, key)).result(KEYRING_SECONDS):
                 return "keyring"
         write_private(self._file, key)
         return "file"

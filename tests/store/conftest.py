@@ -1,0 +1,24 @@
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from typer.testing import CliRunner
+
+from footwork.cli.main import app
+
+
+@pytest.fixture
+def home(tmp_path):
+    """A copy of the folder that write_folder.py made at schema 004."""
+    with ZipFile(Path(__file__).with_name("folders") / "004.zip") as archive:
+        archive.extractall(tmp_path / "home")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def command(monkeypatch):
+    def run(home, *arguments):
+        monkeypatch.setenv("FOOTWORK_HOME", str(home))
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+    return run
