@@ -36,7 +36,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write. It 
 
     file = file.expanduser().absolute()
     made = back_up(load_settings(Settings).home, file)
-    typer.echo(f"Saved {file} ({_megabytes(file.stat().st_size)}). It holds {', '.join(made.holds)}.")
+    typer.echo(f"Saved {file} ({_size(file.stat().st_size)}). It holds {', '.join(made.holds)}.")
     typer.echo("Keep it private: it is not encrypted, and holds any model key and passwords that you have saved.")
     if made.logins_problem:
         typer.echo(f"The saved logins are in it without their key, so they open nowhere else. {made.logins_problem}")
@@ -75,8 +75,8 @@ def expire_screenshots(
     with closing(Store(load_settings(Settings).home)) as store:
         sizes = store.expire_screenshots(datetime.now(UTC) - timedelta(days=days))
     what = f"{count(len(sizes), 'screenshot')} older than {count(days, 'day')}"
-    typer.echo(f"Deleted {what} ({_megabytes(sum(sizes))}).")
+    typer.echo(f"Deleted {what} ({_size(sum(sizes))}).")
 
 
-def _megabytes(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB"
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} KB"

@@ -33,6 +33,8 @@ class Manifest(BaseModel):
     database_schema: str
     made_at: AwareDatetime
     holds: list[str]
+    files: int
+    """A zip file has no checksum of its own list, so damage there could lose files unnoticed."""
 
 
 @dataclass
@@ -106,7 +108,9 @@ def _fill(archive: ZipFile, home: Path, scratch: Path) -> Backup:
     ]
     backup.holds = [count(number, noun) for number, noun in kinds if number or noun == "chat"]
     backup.holds += ["the choice of model"] * ("model.json" in names)
-    manifest = Manifest(format=FORMAT, database_schema=known_schemas()[-1], made_at=made_at, holds=backup.holds)
+    manifest = Manifest(
+        format=FORMAT, database_schema=known_schemas()[-1], made_at=made_at, holds=backup.holds, files=len(names)
+    )
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
     return backup
 

@@ -82,7 +82,10 @@ def _check(archive: ZipFile, source: Path, disk: Path) -> Manifest:
             )
     if (size := sum(entry.file_size for entry in archive.infolist())) > shutil.disk_usage(disk).free:
         raise FootworkError(f"The backup needs {size / 1e6:,.0f} MB, which {disk} does not have free; make room first.")
-    return Manifest.model_validate(written)
+    manifest = Manifest.model_validate(written)
+    if sum(not entry.is_dir() and entry.filename != MANIFEST for entry in archive.infolist()) < manifest.files:
+        raise BadZipFile("Files are missing.")
+    return manifest
 
 
 def _newer(source: Path) -> FootworkError:

@@ -148,6 +148,7 @@ def test_a_bad_archive_is_refused_with_nothing_written(backup, tmp_path):
             changed({MANIFEST: None}),
             changed({MANIFEST: "[]"}),
             changed({"footwork.db": None}),
+            changed({"routines/Add a guest.yaml": None}),
             changed({"footwork.db": b""}),
             changed({"footwork.db": entries["footwork.db"][:-8192]}),
         ],
