@@ -19,7 +19,7 @@ from footwork.models.choice import Choice, save_choice
 from footwork.models.scripted import act, call, say
 from footwork.policy.logins import Login
 from footwork.runs.chats import Chats
-from footwork.runs.routine_keeping import routine_from
+from footwork.runs.routines.keeping import routine_from
 from footwork.runs.rows.starting import begin_rows
 from footwork.store.vault import KeptSite
 from tests.conftest import pytest_configure
