@@ -88,7 +88,7 @@ class RowsWork:
             told += ['To do that, add --choose "sent rows=again".'] * is_command
         if counts.unknown:
             them = count(counts.unknown, "row")
-            told.append(f"I cannot tell whether {them} arrived, so look on the site; I never send such a row again.")
+            told.append(f"I cannot tell whether {them} arrived, so look on the site; I send no such row again unasked.")
         if counts.failed:
             told.append(
                 "The sheet says why a row failed. Mend it there and give it to me again, to send only what is left."
