@@ -106,7 +106,7 @@ class Room:
 
     async def _tidy_up(self, remote: RemoteControl) -> None:
         # This task was made before the team was woken, so it is first in line for the browser.
-        async with self._chat.control.team_at_work():
+        async with self._chat.control.ahead_of_team():
             await remote.let_go()
 
     async def _follow(self) -> None:

@@ -14,6 +14,7 @@ class Control:
         self._oversight = oversight
         self._teams_turn = asyncio.Event()
         self._teams_turn.set()
+        self._way_in = asyncio.Lock()
         self._users = 0
         self._unused = asyncio.Event()
         self._unused.set()
@@ -21,8 +22,11 @@ class Control:
     @asynccontextmanager
     async def team_at_work(self) -> AsyncIterator[None]:
         """Around each look and each action. Surfers side by side may be in here together."""
-        while not self._teams_turn.is_set():
+        while True:
             await self._teams_turn.wait()
+            async with self._way_in:
+                if self._teams_turn.is_set():
+                    break
         self._users += 1
         self._unused.clear()
         try:
@@ -31,6 +35,12 @@ class Control:
             self._users -= 1
             if not self._users:
                 self._unused.set()
+
+    @asynccontextmanager
+    async def ahead_of_team(self) -> AsyncIterator[None]:
+        """For tidying up after the person. The team waits until that is done."""
+        async with self.team_at_work(), self._way_in:
+            yield
 
     def pause(self) -> None:
         if self.holder == "team":

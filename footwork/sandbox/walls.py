@@ -71,7 +71,7 @@ async def started(
     """Nothing inside is alive once the block is left, even by a cancel."""
     label = f"footwork-{secrets.token_hex(8)}"
     pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
+    start = asyncio.create_subprocess_exec(
         *await asyncio.to_thread(walls.command, caps, home, user, label),
         stdin=pipe,
         stdout=pipe,
@@ -81,13 +81,16 @@ async def started(
         # With no terminal, code cannot type into the person's.
         start_new_session=True,
     )
+    # Cancelled half way, asyncio would kill only the outer process, and wait for ever on the inner one's pipes.
+    starting = asyncio.create_task(start)
     try:
-        yield process
+        yield await asyncio.shield(starting)
     finally:
-        await to_the_end(_end(walls, process, label))
+        await to_the_end(_end(walls, starting, label))
 
 
-async def _end(walls: Walls, process: asyncio.subprocess.Process, label: str) -> None:
+async def _end(walls: Walls, starting: asyncio.Task[asyncio.subprocess.Process], label: str) -> None:
+    process = await starting
     assert process.stdin
     assert process.stdout
     process.stdin.close()

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shutil
 from uuid import uuid4
@@ -101,3 +102,24 @@ def test_output_keeps_its_start_and_end_however_it_arrives(text, size):
         output.add(data[start : start + size])
     gap = f"\n[{len(text) - 20} characters are left out here.]\n"
     assert output.text() == (text if len(text) <= 20 else text[:10] + gap + text[-10:])
+
+
+async def test_a_stop_while_the_sandbox_is_starting_leaves_nothing_behind(bench, monkeypatch):
+    await bench.python("pass")
+    spawn, spawned, may_go_on, processes = asyncio.create_subprocess_exec, asyncio.Event(), asyncio.Event(), []
+
+    async def slowly(*command, **options):
+        processes.append(await spawn(*command, **options))
+        spawned.set()
+        await may_go_on.wait()
+        return processes[-1]
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", slowly)
+    running = asyncio.create_task(bench.python("import time; time.sleep(600)"))
+    await spawned.wait()
+    running.cancel()
+    await asyncio.sleep(0)
+    may_go_on.set()
+    await asyncio.wait([running])
+    assert running.cancelled()
+    assert processes[0].returncode is not None
