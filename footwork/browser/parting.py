@@ -8,7 +8,8 @@ from footwork.browser.session import BrowserSession
 from footwork.browser.settle import settle
 
 _AUTOSAVE_SECONDS = 5
-_LEAVING_SECONDS = 0.5
+# On a busy machine, a request can be slow to reach the point where it is held.
+_LEAVING_SECONDS = 3
 
 
 async def let_page_save(session: BrowserSession) -> None:
