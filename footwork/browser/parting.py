@@ -8,8 +8,7 @@ from footwork.browser.session import BrowserSession
 from footwork.browser.settle import settle
 
 _AUTOSAVE_SECONDS = 5
-# On a busy machine, a request can be slow to reach the point where it is held.
-_LEAVING_SECONDS = 3
+_LEAVING_SECONDS = 0.5
 
 
 async def let_page_save(session: BrowserSession) -> None:
@@ -20,7 +19,9 @@ async def let_page_save(session: BrowserSession) -> None:
 
     async def saves_within(seconds: float) -> bool:
         with suppress(TimeoutError):
-            await asyncio.wait_for(deed.asked.wait(), seconds)
+            # Not wait_for, which in Python 3.11 swallows a cancel that comes together with the card.
+            async with asyncio.timeout(seconds):
+                await deed.asked.wait()
         return deed.asked.is_set()
 
     with suppress(ActionError, DialogOpenedError, DriverError, FrozenError):

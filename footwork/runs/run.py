@@ -91,6 +91,9 @@ class Run:
         result = await self.work.do(self)
         if self.services.runs_once and result.status == "done":
             await let_page_save(self.browser)
+            if self.stopping:
+                # A wait in there may have swallowed the cancel, and a save that was refused is not done.
+                raise asyncio.CancelledError
         return result
 
     async def _see_through(self) -> RunEnded:
