@@ -19,7 +19,7 @@ from footwork.core.events import new_id
 from footwork.core.settings import Settings
 from footwork.models.protocol import FromModel
 from footwork.models.scripted import Shown, act, call, say
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from tests.support.model_server import ModelServer
 
 _SHOPS = 5
@@ -60,9 +60,9 @@ async def _measure(clicks: int, rounds: int) -> dict[bool, list[float]]:
         shops = [stack.enter_context(serve(partial(_shop, price, clicks))) for price in prices]
         model = stack.enter_context(ModelServer())
         os.environ.update(model.env)
-        chats = Chats(Settings(home=Path(stack.enter_context(tempfile.TemporaryDirectory()))), attended=False)
+        chats = Hub(Settings(home=Path(stack.enter_context(tempfile.TemporaryDirectory()))), attended=False).chats_of()
         try:
-            await chats.warm()
+            await chats.hub.warm()
             for at_once in (False, True) * rounds:
                 model.respond_with(partial(_reply, shops, at_once))
                 chat, began = chats.get(new_id()), time.perf_counter()
@@ -74,7 +74,7 @@ async def _measure(clicks: int, rounds: int) -> dict[bool, list[float]]:
                     sys.exit(f"The answer was wrong: {ended.answer}")
                 await chat.release_page()
         finally:
-            await chats.close()
+            await chats.hub.close()
     return seconds
 
 

@@ -14,7 +14,7 @@ from footwork.core.events import PersonSaid
 from footwork.core.settings import Settings
 from footwork.models.providers import BY_PREFIX
 from footwork.practice.server import PracticeSite
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from footwork.store.workspace import Workspace
 from footwork.team.catalog import DEFAULT_TEAM
 from tests.support.app import App
@@ -104,8 +104,10 @@ async def start(model, pool, tmp_path, monkeypatch, request):
     def start_chat(team=DEFAULT_TEAM, attended=True, runs_once=False, **settings):
         with monkeypatch.context() as patch:
             if "browser" not in settings:
-                patch.setattr("footwork.runs.chats.BrowserPool", partial(GuestPool, pool))
-            opened.append(Chats(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once))
+                patch.setattr("footwork.runs.hub.BrowserPool", partial(GuestPool, pool))
+            opened.append(
+                Hub(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once).chats_of()
+            )
         driver = Driver(opened[-1], team)
         if "practice" in request.fixturenames:
             # As if the person had named it.
@@ -114,7 +116,7 @@ async def start(model, pool, tmp_path, monkeypatch, request):
 
     yield start_chat
     for chats in opened:
-        await chats.close()
+        await chats.hub.close()
 
 
 @pytest.fixture(scope="session")

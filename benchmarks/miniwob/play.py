@@ -12,6 +12,7 @@ from footwork.core.events import ActionDone, new_id
 from footwork.core.settings import Settings
 from footwork.models.choice import configured_choices
 from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,17 @@ async def play(tasks: Sequence[str], seed: int, settings: Settings, output: Path
     if not choices:
         raise FootworkError("No model is set; set FOOTWORK_MODEL and its provider's key.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    chats = Chats(settings, attended=False, approves_writes=True)
+    chats = Hub(settings, attended=False, approves_writes=True).chats_of()
     results: list[Result] = []
     try:
-        await chats.warm()
+        await chats.hub.warm()
         with output.open("w", encoding="utf-8") as lines:
             for task in tasks:
                 results.append(await _attempt(chats, task, seed, f"{choices[0].provider}:{choices[0].model}"))
                 print(json.dumps(asdict(results[-1]), ensure_ascii=False), file=lines, flush=True)
                 print(line_of(results[-1]), flush=True)
     finally:
-        await chats.close()
+        await chats.hub.close()
     print(f"{total_of(results)}\nSaved in {output}")
 
 

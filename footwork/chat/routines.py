@@ -12,7 +12,7 @@ from footwork.chat.routes import form_route
 from footwork.core.declared import read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
-from footwork.routines.library import library_in, write_text
+from footwork.routines.library import write_text
 from footwork.routines.routine import Routine
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
@@ -64,7 +64,7 @@ def free_chat(chats: Chats, wanted: str | None) -> Chat:
 
 
 def routine_routes(chats: Chats) -> list[Route]:
-    library = library_in(chats.settings.home)
+    library = chats.library
 
     def entry(name: str) -> object:
         try:
@@ -113,7 +113,7 @@ def routine_routes(chats: Chats) -> list[Route]:
         with TemporaryDirectory() as folder:
             files = await asyncio.to_thread(_unpack, form.files, Path(folder))
             await begin_routine(chat, routine, form.inputs, files)
-        await chats.release_idle_pages()
+        await chats.hub.release_idle_pages()
         return {"chat": chat.log.chat_id}
 
     plain = {"list": listing, "preview": preview, "save": save, "open": opened, "write": write}

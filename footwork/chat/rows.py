@@ -10,7 +10,6 @@ from starlette.routing import Route
 
 from footwork.chat.routines import free_chat
 from footwork.core.errors import FootworkError
-from footwork.routines.library import library_in
 from footwork.runs.chats import Chats
 from footwork.store.workspace import Workspace
 
@@ -26,7 +25,7 @@ def rows_routes(chats: Chats) -> list[Route]:
             # Enough to tell that it is too large.
             content += piece if len(content) <= LARGEST_SHEET else b""
         try:
-            routine = await asyncio.to_thread(library_in(chats.settings.home).load, asked.get("routine", ""))
+            routine = await asyncio.to_thread(chats.library.load, asked.get("routine", ""))
             with TemporaryDirectory() as folder:
                 sheet = Workspace(Path(folder)).reserve(asked.get("name", ""))
                 await asyncio.to_thread(sheet.write_bytes, content)
@@ -36,7 +35,7 @@ def rows_routes(chats: Chats) -> list[Route]:
                 await begin_rows(chat, routine, sheet)
         except FootworkError as error:
             return JSONResponse({"error": str(error)}, 400)
-        await chats.release_idle_pages()
+        await chats.hub.release_idle_pages()
         return JSONResponse({"chat": chat.log.chat_id})
 
     return [Route("/footwork/rows/start", start, methods=["POST"])]

@@ -36,6 +36,7 @@ from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.chat import Attachment
 from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from footwork.runs.schedules.keeper import Keeper
 
 
@@ -45,7 +46,7 @@ def wire() -> None:
             raise FootworkError(f"Footwork listens only on this machine, not on {config.run.host}; leave out --host.")
         settings = load_settings(Settings)
         start_logging(settings.home)
-        chats = Chats(settings, attended=True)
+        chats = Hub(settings, attended=True).chats_of()
     except FootworkError as error:
         sys.exit(str(error))
     token = launch_token(settings.home)
@@ -150,13 +151,13 @@ def _start_and_stop(chats: Chats, token: str) -> None:
 
     @cl.on_app_startup
     async def started() -> None:
-        background.extend(map(asyncio.create_task, (announce(), chats.warm())))
+        background.extend(map(asyncio.create_task, (announce(), chats.hub.warm())))
         keeper.start()
 
     @cl.on_app_shutdown
     async def stopping() -> None:
         await keeper.close()
-        await chats.close()
+        await chats.hub.close()
 
 
 async def _until_listening(host: str, port: int) -> None:

@@ -14,7 +14,7 @@ from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.runs.chat import Attachment, Chat
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 
@@ -43,20 +43,18 @@ def carry_out(make: Callable[[Settings], Order], *, as_json: bool, yes: bool) ->
         settings = load_settings(Settings)
         start_logging(settings.home)
         order = make(settings)
-        chats = Chats(
-            settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True
-        )
-        ended = asyncio.run(_run(chats, order, show))
+        hub = Hub(settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True)
+        ended = asyncio.run(_run(hub, order, show))
     except FootworkError as error:
         show(ended := RunEnded(run=new_id(), status="failed", answer=str(error)))
     return 0 if ended.status == "done" else 1
 
 
-async def _run(chats: Chats, order: Order, show: Callable[[Event], None]) -> RunEnded:
-    chat = chats.get(new_id(), order.team)
+async def _run(hub: Hub, order: Order, show: Callable[[Event], None]) -> RunEnded:
+    chat = hub.chats_of().get(new_id(), order.team)
     loop = asyncio.get_running_loop()
 
-    listeners = [show, Keyboard(chat, loop).hear] if chats.attended else [show]
+    listeners = [show, Keyboard(chat, loop).hear] if hub.attended else [show]
 
     def hear(event: Event) -> None:
         for listener in listeners:
@@ -68,11 +66,11 @@ async def _run(chats: Chats, order: Order, show: Callable[[Event], None]) -> Run
     chat.log.subscribers.append(hear)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
-    warming = asyncio.create_task(chats.warm(browser=order.browses, models=order.thinks))
+    warming = asyncio.create_task(hub.warm(browser=order.browses, models=order.thinks))
     try:
         await order.start(chat)
         assert chat.run is not None
         return await chat.run.ended
     finally:
         await warming
-        await chats.close()
+        await hub.close()

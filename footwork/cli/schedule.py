@@ -90,9 +90,11 @@ def _say(text: str) -> None:
 @contextmanager
 def _opened() -> Iterator["ScheduleBook"]:
     from footwork.policy.keys import hide_keys
+    from footwork.routines.library import library_in
     from footwork.runs.schedules.book import ScheduleBook
     from footwork.store.chats import Store
     from footwork.store.logins import SavedLogins
+    from footwork.team.catalog import Catalog
 
     home = load_settings(Settings).home
 
@@ -101,4 +103,4 @@ def _opened() -> Iterator["ScheduleBook"]:
         return hide_keys(logins.passwords.hide(text))
 
     with closing(Store(home)) as store:
-        yield ScheduleBook(home, store, without_secrets)
+        yield ScheduleBook(store, library_in(home), Catalog(home), without_secrets)

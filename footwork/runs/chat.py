@@ -27,7 +27,6 @@ from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
-from footwork.routines.library import library_in
 from footwork.runs.approvals import Approvals
 from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
@@ -37,7 +36,7 @@ from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
 from footwork.runs.teamwork import Teamwork
-from footwork.team.catalog import DEFAULT_TEAM, Catalog
+from footwork.team.catalog import DEFAULT_TEAM
 
 LONGEST_MESSAGE = 100_000
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -53,6 +52,7 @@ class Attachment:
 class Chat:
     def __init__(self, services: Services, chat_id: str, team: str = DEFAULT_TEAM) -> None:
         self.log = ChatLog(services.store, chat_id)
+        self.owner = services.store.owner
         self.run: Run | None = None
         self._services = services
         self.plan_first = services.settings.plan_first
@@ -137,7 +137,7 @@ class Chat:
     def _job_meant_by(self, message: PersonSaid) -> Job | None:
         if not message.files or self._services.casting.choices():
             return None
-        return rows_job_for(message, self.history(), library_in(self._services.settings.home))
+        return rows_job_for(message, self.history(), self._services.library)
 
     def begin(self, job: Job) -> None:
         if self.run:
@@ -222,7 +222,7 @@ class Chat:
         """A team with a surfer may want any file, to upload it."""
         for each in attachments:
             check_size(each.name, each.path)
-            if not Catalog(self._services.settings.home).load(self.team).spec.browses:
+            if not self._services.teams.load(self.team).spec.browses:
                 await check_readable(each.name, each.path)
 
     def attach(self, attachment: Attachment) -> str:

@@ -1,85 +1,66 @@
-"""All the chats of one Footwork process, and what they share."""
+"""One user's chats, teams, routines, logins and schedules. Nobody else's can be reached through this."""
 
-import asyncio
-import contextlib
+from typing import TYPE_CHECKING
 
-from footwork.browser.pool import BrowserPool
-from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings
+from footwork.core.users import User
 from footwork.policy.keys import hide_keys
-from footwork.runs.casting import Casting
+from footwork.routines.library import library_in
 from footwork.runs.chat import Chat
-from footwork.runs.engine import Engine
-from footwork.runs.recovery import close_abandoned_runs
 from footwork.runs.schedules.book import ScheduleBook
 from footwork.runs.services import Services
-from footwork.store.chats import Store
+from footwork.store.chats import NotYoursError
 from footwork.store.logins import SavedLogins
 from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
-_MOST_IDLE_PAGES = 10
+if TYPE_CHECKING:
+    from footwork.runs.hub import Hub
 
 
 class Chats:
-    def __init__(
-        self, settings: Settings, *, attended: bool, approves_writes: bool = False, runs_once: bool = False
-    ) -> None:
-        self.settings = settings
-        self.attended = attended
-        self.store = Store(settings.home)
-        self.teams = Catalog(settings.home)
-        self.casting = Casting(settings)
-        self.saved_logins = SavedLogins(settings.home)
+    def __init__(self, hub: "Hub", user_id: str) -> None:
+        self.hub = hub
+        self.settings, self.casting, self.engine = hub.settings, hub.casting, hub.engine
+        self.store = hub.store.of(user_id)
+        self.teams = Catalog(self.store.own_folder)
+        self.library = library_in(self.store.own_folder)
+        self.saved_logins = SavedLogins(self.store.own_folder)
         self.saved_logins.keep_out_of_logs()
-        self.engine = Engine(settings.home, self.store, stays_up=not runs_once)
-        self.schedules = ScheduleBook(settings.home, self.store, self._without_secrets)
+        self.schedules = ScheduleBook(self.store, self.library, self.teams, self._without_secrets)
         self._services = Services(
-            settings,
-            self.store,
-            BrowserPool(settings),
-            self.casting,
-            attended,
-            approves_writes,
-            runs_once,
-            self.saved_logins,
-            self.engine,
-            self.schedules,
+            settings=hub.settings,
+            store=self.store,
+            browsers=hub.browsers,
+            casting=hub.casting,
+            attended=hub.attended,
+            approves_writes=hub.approves_writes,
+            runs_once=hub.runs_once,
+            logins=self.saved_logins,
+            engine=hub.engine,
+            schedules=self.schedules,
+            teams=self.teams,
+            library=self.library,
         )
-        self._open: dict[str, Chat] = {}
-        close_abandoned_runs(self.store)
+
+    @property
+    def user(self) -> User:
+        """As stored now, since a command may have changed the account."""
+        return self.store.users.get(self.store.owner)
 
     def _without_secrets(self, text: str) -> str:
         return hide_keys(self.saved_logins.passwords.hide(text), self.casting.known_keys())
 
     def get(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
         """A chat is stored only once something is said in it."""
-        chat = self._open.pop(chat_id) if chat_id in self._open else Chat(self._services, chat_id, team)
+        opened = self.hub.open_chats
+        if chat_id in opened and opened[chat_id].owner != self.store.owner:
+            raise NotYoursError
+        chat = opened.pop(chat_id) if chat_id in opened else Chat(self._services, chat_id, team)
         # Put back at the end, so that the order is that of last use.
-        self._open[chat_id] = chat
+        opened[chat_id] = chat
         return chat
-
-    async def warm(self, *, browser: bool = True, models: bool = True) -> None:
-        """Do the slow starts now. If one fails, the run that needs it will say why."""
-        with contextlib.suppress(FootworkError):
-            browsers = [self._services.browsers.warm()] if browser else []
-            sdks = [self.casting.warm()] if models else []
-            await asyncio.gather(*browsers, *sdks, self.saved_logins.refresh())
-
-    async def release_idle_pages(self) -> None:
-        for chat in [chat for chat in self._open.values() if chat.holds_idle_page][:-_MOST_IDLE_PAGES]:
-            if chat.holds_idle_page:
-                await chat.release_page()
 
     async def delete(self, chat_id: str) -> None:
         chat = self.get(chat_id)
         await chat.stop()
         await chat.release_page()
         self.store.delete(chat_id)
-
-    async def close(self) -> None:
-        await asyncio.gather(*(chat.stop(closing=True) for chat in self._open.values()))
-        await asyncio.gather(*(chat.logins.cookies.renew() for chat in self._open.values()))
-        await self.engine.close()
-        await self._services.browsers.close()
-        self.casting.close()
-        self.store.close()

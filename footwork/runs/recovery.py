@@ -9,9 +9,9 @@ INTERRUPTED = "This run was interrupted because Footwork was closed. Everything 
 
 
 def close_abandoned_runs(store: Store) -> None:
-    for chat_id, run_id in store.abandoned_runs():
+    for owner, chat_id, run_id in store.abandoned_runs():
         tally = Tally()
-        events = [event for event in store.events(chat_id) if event.run == run_id]
+        events = [event for event in store.of(owner).events(chat_id) if event.run == run_id]
         for event in events:
             tally.add(event)
         totals = tally.totals(events[-1].at)

@@ -1,14 +1,16 @@
-"""What all the chats of one process share."""
+"""What all the chats of one user share."""
 
 from dataclasses import dataclass
 
 from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
+from footwork.routines.library import Library
 from footwork.runs.casting import Casting
 from footwork.runs.engine import Engine
 from footwork.runs.schedules.book import ScheduleBook
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
+from footwork.team.catalog import Catalog
 
 
 @dataclass(frozen=True)
@@ -25,3 +27,5 @@ class Services:
     logins: SavedLogins
     engine: Engine
     schedules: ScheduleBook
+    teams: Catalog
+    library: Library

@@ -11,7 +11,7 @@ from footwork.runs.run import Result, Run
 from footwork.runs.schedules.from_chat import Scheduling
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.chats import Store
-from footwork.team.catalog import BUILT_IN, DEFAULT_TEAM, Catalog
+from footwork.team.catalog import BUILT_IN, DEFAULT_TEAM
 from footwork.team.folder import TeamFolder
 from footwork.team.memory import FOOTWORK, Memory, Said
 from footwork.team.play import play
@@ -71,7 +71,7 @@ class Teamwork:
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
         run.replies = evidence.replies
-        teams = Catalog(settings.home)
+        teams = services.teams
         # A script knows only the team that it was written for.
         team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
         if self._tour:
@@ -95,6 +95,7 @@ class Teamwork:
                 sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
                 toolshed=toolshed,
                 workspace=workspace,
+                routines=services.library,
                 memory=self._memory,
                 save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
                 progress=Progress(planning=self._planning and not never_asks),

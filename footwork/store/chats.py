@@ -1,12 +1,15 @@
 """Chats and their event logs. A write is committed before it returns, so what was shown outlives a crash."""
 
+from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import ColumnElement, delete, exists, insert, select, tuple_, update
 
+from footwork.core.errors import FootworkError
 from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store.batches import Batches
 from footwork.store.database import open_database, wipe_deleted
@@ -16,6 +19,7 @@ from footwork.store.memories import Memories
 from footwork.store.presence import Presence
 from footwork.store.schedules import ScheduleRows
 from footwork.store.tables import chats, events, runs
+from footwork.store.users import Users
 
 _LONGEST_TITLE = 100
 
@@ -27,50 +31,76 @@ class ChatSummary:
     updated_at: datetime
 
 
+class NotYoursError(FootworkError):
+    def __init__(self) -> None:
+        super().__init__("There is no such chat; start a new one.")
+
+
 class Store:
+    """As one user sees it: another's chat is never listed, read or changed."""
+
     def __init__(self, home: Path) -> None:
+        self.owner = FIRST
         self._home = home
         self._engine = open_database(home)
         self._presence = Presence(home)
         self.process = self._presence.id
         self.is_alive = self._presence.is_alive
         self.batches = Batches(self._engine, self.process, self.is_alive)
+        self.users = Users(self._engine)
+
+    def of(self, owner: str) -> "Store":
+        """The same store, as that user sees it."""
+        theirs = copy(self)
+        theirs.owner = owner
+        return theirs
+
+    @property
+    def own_folder(self) -> Path:
+        return own_folder(self._home, self.owner)
 
     def close(self) -> None:
         self._presence.close()
         self._engine.dispose()
 
     def files(self, chat_id: str) -> ChatFiles:
+        with self._engine.connect() as connection:
+            if connection.scalar(select(chats.c.owner).where(chats.c.id == chat_id)) not in (None, self.owner):
+                raise NotYoursError
         return ChatFiles(self._home, chat_id)
 
-    def memories(self, owner: str = "") -> Memories:
-        """The default owner is the person who started Footwork."""
-        return Memories(self._engine, owner)
+    def memories(self) -> Memories:
+        return Memories(self._engine, self.owner)
 
-    def schedules(self, owner: str = "") -> ScheduleRows:
-        return ScheduleRows(self._engine, owner)
+    def schedules(self) -> ScheduleRows:
+        return ScheduleRows(self._engine, self.owner)
+
+    def _own(self, chat_id: str) -> ColumnElement[bool]:
+        return (chats.c.id == chat_id) & (chats.c.owner == self.owner)
 
     def ensure_chat(self, chat_id: str, title: str) -> None:
         if self.chat(chat_id) is None:
+            self.files(chat_id)
+            new = {"id": chat_id, "owner": self.owner, "updated_at": datetime.now(UTC)}
             with self._engine.begin() as connection:
-                connection.execute(insert(chats).values(id=chat_id, updated_at=datetime.now(UTC), **_titled(title)))
+                connection.execute(insert(chats).values(**new, **_titled(title)))
 
     def rename(self, chat_id: str, title: str) -> None:
         with self._engine.begin() as connection:
-            connection.execute(update(chats).where(chats.c.id == chat_id).values(**_titled(title)))
+            connection.execute(update(chats).where(self._own(chat_id)).values(**_titled(title)))
 
     def delete(self, chat_id: str) -> None:
         self.files(chat_id).delete()
         with self._engine.begin() as connection:
-            connection.execute(delete(chats).where(chats.c.id == chat_id))
+            connection.execute(delete(chats).where(self._own(chat_id)))
         wipe_deleted(self._engine)
 
     def expire_screenshots(self, before: datetime) -> list[int]:
-        """Returns the size of each that went. A chat that is at work is left alone."""
+        """Everybody's. Returns the size of each that went. A chat that is at work is left alone."""
         with self._engine.connect() as connection:
             ids = connection.scalars(select(chats.c.id)).all()
-        idle = (each for each in ids if not self.is_busy(each))
-        return [size for each in idle for size in expire_screenshots(self._engine, each, self.files(each), before)]
+        idle = ((each, ChatFiles(self._home, each)) for each in ids if not self.is_busy(each))
+        return [size for each, files in idle for size in expire_screenshots(self._engine, each, files, before)]
 
     def chat(self, chat_id: str) -> ChatSummary | None:
         return next(iter(self._summaries([chats.c.id == chat_id], 1)), None)
@@ -87,7 +117,7 @@ class Store:
         return self._summaries(conditions, limit)
 
     def _summaries(self, conditions: list[ColumnElement[bool]], limit: int) -> list[ChatSummary]:
-        query = select(chats.c.id, chats.c.title, chats.c.updated_at).where(*conditions)
+        query = select(chats.c.id, chats.c.title, chats.c.updated_at).where(chats.c.owner == self.owner, *conditions)
         with self._engine.connect() as connection:
             rows = connection.execute(query.order_by(chats.c.updated_at.desc(), chats.c.id.desc()).limit(limit))
             return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
@@ -106,30 +136,31 @@ class Store:
                     connection.execute(update(runs).where(runs.c.id == event.run).values(status=event.status))
 
     def events(self, chat_id: str) -> list[Event]:
-        query = select(events.c.data).where(events.c.chat_id == chat_id).order_by(events.c.position)
+        query = select(events.c.data).join(chats).where(self._own(chat_id)).order_by(events.c.position)
         with self._engine.connect() as connection:
             return [EVENT.validate_json(data) for data in connection.scalars(query)]
 
     def chat_of(self, run_id: str) -> str | None:
+        query = select(runs.c.chat_id).join(chats).where(runs.c.id == run_id, chats.c.owner == self.owner)
         with self._engine.connect() as connection:
-            chat_id: str | None = connection.scalar(select(runs.c.chat_id).where(runs.c.id == run_id))
+            chat_id: str | None = connection.scalar(query)
         return chat_id
 
     def finished_runs(self, limit: int) -> list[tuple[str, str]]:
         """The id of each run that is done, and the title of its chat, from the newest chats."""
-        query = select(runs.c.id, chats.c.title).join(chats, chats.c.id == runs.c.chat_id)
+        query = select(runs.c.id, chats.c.title).join_from(runs, chats).where(chats.c.owner == self.owner)
         query = query.where(runs.c.status == "done").order_by(chats.c.updated_at.desc()).limit(limit)
         with self._engine.connect() as connection:
             return [(row.id, row.title) for row in connection.execute(query)]
 
     def memory(self, chat_id: str) -> str | None:
         with self._engine.connect() as connection:
-            memory: str | None = connection.scalar(select(chats.c.memory).where(chats.c.id == chat_id))
+            memory: str | None = connection.scalar(select(chats.c.memory).where(self._own(chat_id)))
         return memory
 
     def save_memory(self, chat_id: str, memory: str) -> None:
         with self._engine.begin() as connection:
-            connection.execute(update(chats).where(chats.c.id == chat_id).values(memory=memory))
+            connection.execute(update(chats).where(self._own(chat_id)).values(memory=memory))
 
     def is_busy(self, chat_id: str) -> bool:
         """Whether any process has a run under way in it."""
@@ -137,11 +168,11 @@ class Store:
         with self._engine.connect() as connection:
             return any(map(self._presence.is_alive, connection.scalars(query).all()))
 
-    def abandoned_runs(self) -> list[tuple[str, str]]:
-        """The chat and id of each run whose process died before it ended."""
+    def abandoned_runs(self) -> list[tuple[str, str, str]]:
+        """Everybody's. The owner, chat and id of each run whose process died before it ended."""
         with self._engine.connect() as connection:
-            rows = connection.execute(select(runs).where(runs.c.status.is_(None))).all()
-        return [(row.chat_id, row.id) for row in rows if not self._presence.is_alive(row.process)]
+            rows = connection.execute(select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None))).all()
+        return [(row.owner, row.chat_id, row.id) for row in rows if not self._presence.is_alive(row.process)]
 
 
 def _titled(title: str) -> dict[str, str]:

@@ -1,8 +1,16 @@
 """Today's schema. Every change to it needs a migration."""
 
-from sqlalchemy import Boolean, Column, DateTime, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import Boolean, Column, DateTime, ForeignKey, Index, Integer, MetaData, String, Table, Text
 
 metadata = MetaData()
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("is_admin", Boolean, nullable=False),
+)
 
 chats = Table(
     "chats",
@@ -10,8 +18,10 @@ chats = Table(
     Column("id", String(36), primary_key=True),
     Column("title", Text, nullable=False),
     Column("title_words", Text, nullable=False),
-    Column("updated_at", DateTime(timezone=True), nullable=False, index=True),
+    Column("updated_at", DateTime(timezone=True), nullable=False),
     Column("memory", Text),
+    Column("owner", Text, nullable=False, server_default=""),
+    Index("ix_chats_newest", "owner", "updated_at", "id"),
 )
 
 runs = Table(

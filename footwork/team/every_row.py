@@ -7,7 +7,6 @@ from pydantic import Field
 from footwork.actions.documents.survey import TABLE_SUFFIXES
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.tools import ToolSpec
-from footwork.routines.library import library_in
 from footwork.team.memory import PERSON
 from footwork.team.stage import Stage
 
@@ -28,14 +27,10 @@ def _tables(stage: Stage) -> list[str]:
     return [name for name in attached if name.lower().endswith(TABLE_SUFFIXES)]
 
 
-def _routines(stage: Stage) -> list[str]:
-    return library_in(stage.settings.home).names()
-
-
 def every_row_tools(stage: Stage) -> list[ToolSpec]:
     if not stage.may_start_rows or stage.outer or not _tables(stage):
         return []
-    spec, names = EveryRow.spec(EVERY_ROW), _routines(stage)[:_MOST_NAMED]
+    spec, names = EveryRow.spec(EVERY_ROW), stage.routines.names()[:_MOST_NAMED]
     return [replace(spec, description=spec.description + (f" Saved: {', '.join(names)}." if names else ""))]
 
 
@@ -43,6 +38,6 @@ def hand_over_rows(stage: Stage, arguments: str) -> None:
     wanted = EveryRow.parse(arguments)
     if wanted.file not in _tables(stage):
         raise MalformedCallError(f"The attached tables are: {', '.join(_tables(stage))}.")
-    if wanted.routine and wanted.routine not in _routines(stage):
-        raise MalformedCallError(f"The saved routines are: {', '.join(_routines(stage)) or 'none'}.")
+    if wanted.routine and wanted.routine not in stage.routines.names():
+        raise MalformedCallError(f"The saved routines are: {', '.join(stage.routines.names()) or 'none'}.")
     stage.progress.rows = (wanted.file, wanted.routine)

@@ -16,6 +16,7 @@ from footwork.core.tools import ToolCall, ToolSpec
 from footwork.evidence.record import Evidence
 from footwork.models.protocol import Picture
 from footwork.policy.limits import Tally, limit_on_acting, limit_on_thinking, limit_on_turns
+from footwork.routines.library import Library
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.workspace import Workspace
 from footwork.team.attachments import as_picture
@@ -71,6 +72,7 @@ class Stage:
     sandbox: Sandbox
     toolshed: Toolshed
     workspace: Workspace
+    routines: Library
     memory: Memory
     save_memory: Callable[[], None]
     progress: Progress

@@ -61,7 +61,7 @@ async def test_a_failed_quote_goes_back_once_and_evidence_lasts_as_long_as_the_c
     assert ended.unseen_links == [f"{site.url}/sale"]
     assert len(site.requests_to("/shop")) == 1
 
-    await driver.chats.close()
+    await driver.chats.hub.close()
     again = start()
     again.chat = again.chats.get(driver.chat.log.chat_id, "web")
     again.chat.log.subscribers.append(again.events.append)

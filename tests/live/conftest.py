@@ -6,7 +6,7 @@ from footwork.browser.navigation import go_to
 from footwork.chat.live_room import Room
 from footwork.core.events import PersonSaid, new_id
 from footwork.core.settings import Settings
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from tests.live.seat import Seat
 from tests.support.driving import GuestPool
 
@@ -46,10 +46,10 @@ class Scene:
 @pytest.fixture(scope="session")
 async def chats(pool, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("footwork.runs.chats.BrowserPool", partial(GuestPool, pool))
-        chats = Chats(Settings(home=tmp_path_factory.mktemp("home")), attended=True)
+        patch.setattr("footwork.runs.hub.BrowserPool", partial(GuestPool, pool))
+        chats = Hub(Settings(home=tmp_path_factory.mktemp("home")), attended=True).chats_of()
     yield chats
-    await chats.close()
+    await chats.hub.close()
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from footwork.core.events import Announced, ApprovalAsked, RunEnded, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
 from footwork.routines.library import write_text
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.schedules.keeper import Keeper
 from footwork.runs.schedules.when import When
@@ -238,14 +238,14 @@ async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):
 async def test_yes_does_not_count(model, tmp_path, monkeypatch):
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
-    chats = Chats(Settings(home=tmp_path), attended=False, approves_writes=True, runs_once=True)
+    chats = Hub(Settings(home=tmp_path), attended=False, approves_writes=True, runs_once=True).chats_of()
     chats.schedules.zone = "UTC"
     model.answer_with(act(call("schedule", when="daily at 8", task="Greet")))
     chat = chats.get("0" * 32)
     await chat.say("Greet me daily at 8")
     ended = await chat.run.ended
     assert (ended.status, chats.schedules.all()) == ("needs_user", [])
-    await chats.close()
+    await chats.hub.close()
 
 
 def test_the_commands(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from footwork.core.settings import Settings
 from footwork.evidence.record import Evidence, Reading
 from footwork.models.choice import saved_choice
 from footwork.policy.logins import Login
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from footwork.runs.rows.order import Plan
 from footwork.store.chats import Store
 from footwork.store.versions import known_schemas, schema_of
@@ -29,8 +29,8 @@ from tests.support.moves import finish
 async def chats(home, model, monkeypatch):
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
-    yield (chats := Chats(Settings(home=home), attended=True))
-    await chats.close()
+    yield (chats := Hub(Settings(home=home), attended=True).chats_of())
+    await chats.hub.close()
 
 
 async def test_a_folder_from_schema_004_opens_whole(chats, home):

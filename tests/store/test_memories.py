@@ -12,7 +12,12 @@ from footwork.store.memories import MOST_MEMORIES
 def test_a_database_from_before_memories_opens_whole(tmp_path):
     def rows():
         with closing(sqlite3.connect(tmp_path / "footwork.db")) as database:
-            return [database.execute(f"SELECT * FROM {table}").fetchall() for table in ("chats", "runs", "events")]
+            columns = {
+                "chats": "id, title, title_words, updated_at, memory",
+                "runs": "id, chat_id, process, status",
+                "events": "position, chat_id, data, words",
+            }
+            return [database.execute(f"SELECT {names} FROM {table}").fetchall() for table, names in columns.items()]
 
     with closing(sqlite3.connect(tmp_path / "footwork.db")) as database:
         database.executescript(Path(__file__).with_name("schema_001.sql").read_text(encoding="utf-8"))
@@ -30,7 +35,7 @@ def test_a_database_from_before_memories_opens_whole(tmp_path):
 
 def test_owners_are_apart_a_number_is_never_used_again_and_nothing_is_pushed_out(tmp_path):
     with closing(Store(tmp_path)) as store:
-        ann, bob = store.memories("ann"), store.memories("bob")
+        ann, bob = store.of("ann").memories(), store.of("bob").memories()
         for number in range(MOST_MEMORIES):
             ann.add(f"Fact {number}")
         with pytest.raises(FootworkError, match="delete one first"):

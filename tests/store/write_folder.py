@@ -18,7 +18,7 @@ from footwork.core.settings import Settings
 from footwork.models.choice import Choice, save_choice
 from footwork.models.scripted import act, call, say
 from footwork.policy.logins import Login
-from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
 from footwork.runs.routines.keeping import routine_from
 from footwork.runs.rows.starting import begin_rows
 from footwork.store.vault import KeptSite
@@ -70,7 +70,7 @@ async def send_rows(chats, routine, register):
 
 
 async def fill(settings, model, register):
-    chats = Chats(settings, attended=True)
+    chats = Hub(settings, attended=True).chats_of()
     await chats.saved_logins.save(Login("https://shop.example", "ada@mail.example", "made-up-password"))
     cookies = [{"name": "visit", "value": "made-up-cookie", "domain": "shop.example", "path": "/"}]
     await chats.saved_logins.keep(KeptSite(origin="https://shop.example", cookies=cookies))
@@ -87,7 +87,7 @@ async def fill(settings, model, register):
     chats.schedules.zone = "Europe/London"
     plan = chats.schedules.plan_routine("every Monday at 9:00", "Add a guest", {"Name": "Bo", "Day": "Monday"})
     chats.schedules.add(plan)
-    await chats.close()
+    await chats.hub.close()
 
 
 async def write(target):
@@ -97,14 +97,14 @@ async def write(target):
         settings = Settings().model_copy(update={"home": Path("home")})
         await fill(settings, model, register)
 
-        chats = Chats(settings, attended=True)
+        chats = Hub(settings, attended=True).chats_of()
         model.answer_with(Hang())
         model.requests.clear()
         await Driver(chats, "poet").chat.say("Write a poem about rain")
         await until(lambda: model.requests)
         # Copied in the middle of a run, the folder is as a crash would leave it.
         pack(settings.home, target)
-        await chats.close()
+        await chats.hub.close()
 
 
 def pack(home, target):

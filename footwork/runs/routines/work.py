@@ -2,7 +2,6 @@
 
 from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, TurnStarted
 from footwork.core.wording import capitalized
-from footwork.routines.library import library_in
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
@@ -43,7 +42,7 @@ class RoutineWork:
 
     async def do(self, run: Run) -> Result:
         settings = run.services.settings
-        kept = library_in(settings.home).load(self._name)
+        kept = run.services.library.load(self._name)
         values = kept.complete(self._inputs)
         if may_have_sent(run.services.store.events(run.log.chat_id)) and (refusal := await _ask_to_repeat(run)):
             return refusal

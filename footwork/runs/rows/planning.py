@@ -9,7 +9,6 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
 from footwork.core.row_cards import Matching
 from footwork.core.wording import count, shorten
-from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import match_columns, named, suggest_columns
 from footwork.routines.rows.opening import choose_table
@@ -55,7 +54,7 @@ async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
 
 
 async def _routine(run: Run, order: RowsOrder) -> Routine:
-    library = library_in(run.services.settings.home)
+    library = run.services.library
     if order.routine:
         return library.load(order.routine)
     history = run.services.store.events(run.log.chat_id)

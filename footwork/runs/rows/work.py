@@ -9,7 +9,6 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import FileSaved, Job, TurnStarted
 from footwork.core.row_cards import RowCounts
 from footwork.core.wording import count
-from footwork.routines.library import library_in
 from footwork.routines.routine import Routine
 from footwork.routines.rows.opening import open_tables
 from footwork.routines.rows.writing import with_results
@@ -50,7 +49,7 @@ class RowsWork:
     async def _work(self, run: Run, batch_id: str, path: Path, tables: list[Table]) -> None:
         batches = run.services.store.batches
         plan = Plan.model_validate_json(batches.plan(batch_id) or "")
-        routine = library_in(run.services.settings.home).load(plan.routine)
+        routine = run.services.library.load(plan.routine)
         table = next((each for each in tables if sheet_of(each) == plan.sheet), None)
         if table is None:
             raise FootworkError(f"{path.name} has been changed since these rows were begun; attach it again.")

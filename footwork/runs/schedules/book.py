@@ -4,13 +4,12 @@ import asyncio
 import hashlib
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
 from footwork.policy.hosts import Endpoint
 from footwork.policy.trust import typed_hosts
-from footwork.routines.library import library_in
+from footwork.routines.library import Library
 from footwork.routines.routine import Routine
 from footwork.runs.schedules.phrases import understand
 from footwork.runs.schedules.schedule import Plan, Schedule
@@ -26,13 +25,13 @@ def digest(routine: Routine) -> str:
 
 
 class ScheduleBook:
-    def __init__(self, home: Path, store: Store, without_secrets: Callable[[str], str]) -> None:
+    def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
         self.zone: str | None = None
         """The person's, once their browser has told it."""
         self.changed = asyncio.Event()
         self.rows = store.schedules()
-        self.library = library_in(home)
-        self._teams = Catalog(home)
+        self.library = library
+        self._teams = teams
         self._store = store
         self._without_secrets = without_secrets
 

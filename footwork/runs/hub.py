@@ -1,0 +1,60 @@
+"""One Footwork process: what all its users share, and the way to each one's chats."""
+
+import asyncio
+import contextlib
+
+from footwork.browser.pool import BrowserPool
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings
+from footwork.core.users import FIRST
+from footwork.runs.casting import Casting
+from footwork.runs.chat import Chat
+from footwork.runs.chats import Chats
+from footwork.runs.engine import Engine
+from footwork.runs.recovery import close_abandoned_runs
+from footwork.store.chats import Store
+
+_MOST_IDLE_PAGES = 10
+
+
+class Hub:
+    def __init__(
+        self, settings: Settings, *, attended: bool, approves_writes: bool = False, runs_once: bool = False
+    ) -> None:
+        self.settings = settings
+        self.attended = attended
+        self.approves_writes = approves_writes
+        self.runs_once = runs_once
+        self.store = Store(settings.home)
+        self.casting = Casting(settings)
+        self.browsers = BrowserPool(settings)
+        self.engine = Engine(settings.home, self.store, stays_up=not runs_once)
+        self.open_chats: dict[str, Chat] = {}
+        """Everybody's, in the order of last use."""
+        self._by_user: dict[str, Chats] = {}
+        close_abandoned_runs(self.store)
+
+    def chats_of(self, user_id: str = FIRST) -> Chats:
+        if user_id not in self._by_user:
+            self._by_user[user_id] = Chats(self, user_id)
+        return self._by_user[user_id]
+
+    async def warm(self, *, browser: bool = True, models: bool = True) -> None:
+        """Do the slow starts now. If one fails, the run that needs it will say why."""
+        with contextlib.suppress(FootworkError):
+            browsers = [self.browsers.warm()] if browser else []
+            sdks = [self.casting.warm()] if models else []
+            await asyncio.gather(*browsers, *sdks, self.chats_of().saved_logins.refresh())
+
+    async def release_idle_pages(self) -> None:
+        for chat in [chat for chat in self.open_chats.values() if chat.holds_idle_page][:-_MOST_IDLE_PAGES]:
+            if chat.holds_idle_page:
+                await chat.release_page()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
+        await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
+        await self.engine.close()
+        await self.browsers.close()
+        self.casting.close()
+        self.store.close()

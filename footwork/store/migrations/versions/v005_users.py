@@ -1,0 +1,19 @@
+"""Accounts, and an owner for each chat."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "005"
+down_revision = "004"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "users",
+        sa.Column("id", sa.String(36), primary_key=True),
+        sa.Column("name", sa.Text, nullable=False, unique=True),
+        sa.Column("is_admin", sa.Boolean, nullable=False),
+    )
+    op.add_column("chats", sa.Column("owner", sa.Text, nullable=False, server_default=""))
+    op.drop_index("ix_chats_updated_at", "chats")
+    op.create_index("ix_chats_newest", "chats", ["owner", "updated_at", "id"])
