@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from footwork.actions.offering import offer_files
-from footwork.browser.live_state import Surroundings
-from footwork.browser.remote_control import RemoteControl
-from footwork.browser.remote_input import BrowserInput, LetGo, Message, PageInput
-from footwork.browser.screencast import Screencast
+from footwork.browser.live.control import RemoteControl
+from footwork.browser.live.inputs import BrowserInput, LetGo, Message, PageInput
+from footwork.browser.live.screencast import Screencast
+from footwork.browser.live.state import Surroundings
 from footwork.chat.live_watcher import Watcher
 from footwork.core.events import ControlChanged, Event
 from footwork.runs.chat import Chat

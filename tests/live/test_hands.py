@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.actions.gate import Gate
-from footwork.browser.remote_input import Key, Text
+from footwork.browser.live.inputs import Key, Text
 from footwork.core.events import FileSaved, SiteOpenedByPerson
 from footwork.core.tools import ToolCall
 from tests.support.moves import until

@@ -6,7 +6,7 @@ from contextlib import suppress
 from playwright.async_api import CDPSession
 
 from footwork.browser.errors import DriverError
-from footwork.browser.screencast import Screencast
+from footwork.browser.live.screencast import Screencast
 from tests.support.moves import until
 
 RED, GREEN, BLUE = (f"<body style='background:#{colour}'>" for colour in ("f00", "0f0", "00f"))
@@ -71,7 +71,7 @@ async def test_the_last_picture_of_a_burst_arrives_from_a_browser_that_drops_it(
 
     monkeypatch.setattr(CDPSession, "send", as_an_older_browser)
     # So that the burst is sure to end while Chromium is waiting for answers.
-    monkeypatch.setattr("footwork.browser.screencast._SECONDS_BETWEEN_FRAMES", 0.5)
+    monkeypatch.setattr("footwork.browser.live.screencast._SECONDS_BETWEEN_FRAMES", 0.5)
     await scene.open(RED)
     seat = scene.watch()
     await seat.shows("f00")

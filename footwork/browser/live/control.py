@@ -7,13 +7,13 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Protocol
 
-from footwork.browser import remote_input as given
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
+from footwork.browser.live import inputs as given
+from footwork.browser.live.focus import paste, selected_text
+from footwork.browser.live.hands import Hands
+from footwork.browser.live.pickers import Picker, take_open_picker
+from footwork.browser.live.travel import travel
 from footwork.browser.recovery import explain, restore
-from footwork.browser.remote_focus import paste, selected_text
-from footwork.browser.remote_hands import Hands
-from footwork.browser.remote_pickers import Picker, take_open_picker
-from footwork.browser.remote_travel import travel
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.policy.addresses import RefusedAddressError

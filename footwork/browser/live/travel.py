@@ -2,10 +2,10 @@
 
 from urllib.parse import urlsplit
 
-from footwork.browser.live_state import name_of
+from footwork.browser.live.inputs import AnswerDialog, BrowserInput, Open, Travel, UseTab
+from footwork.browser.live.state import name_of
 from footwork.browser.navigation import go_back, go_to
 from footwork.browser.recovery import restore
-from footwork.browser.remote_input import AnswerDialog, BrowserInput, Open, Travel, UseTab
 from footwork.browser.session import BrowserSession
 from footwork.core.events import SiteOpenedByPerson
 from footwork.policy.addresses import web_address

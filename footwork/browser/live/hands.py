@@ -3,7 +3,7 @@
 import sys
 from contextlib import suppress
 
-from footwork.browser.remote_input import AtPoint, Button, Key, Move, Press, Wheel, WithModifiers
+from footwork.browser.live.inputs import AtPoint, Button, Key, Move, Press, Wheel, WithModifiers
 from footwork.browser.tab import Tab
 
 _MODIFIERS = {"Shift", "Control", "Alt", "Meta"}

@@ -5,7 +5,7 @@ The browser's own clipboard is never used: every chat shares it, and the team co
 
 from playwright.async_api import ElementHandle
 
-from footwork.browser.remote_input import LONGEST_TEXT
+from footwork.browser.live.inputs import LONGEST_TEXT
 from footwork.browser.tab import Tab
 
 _DEEPEST_FRAME = 6
