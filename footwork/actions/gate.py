@@ -82,7 +82,8 @@ class Gate:
             yield
         except asyncio.CancelledError:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._session.writes.refuse_held(), 1)
+                async with asyncio.timeout(1):
+                    await self._session.writes.refuse_held()
             raise
 
     async def _perform(self, call: ToolCall) -> Outcome:
@@ -201,7 +202,8 @@ class Gate:
         elif action.effect == "opens":
             # A page that is stuck can still be left.
             with suppress(TimeoutError):
-                await asyncio.wait_for(begin_action(session), 1)
+                async with asyncio.timeout(1):
+                    await begin_action(session)
         elif action.effect != "reads":
             await begin_action(session)
 

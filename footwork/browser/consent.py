@@ -77,7 +77,8 @@ class Consent:
         with self._traffic.clock.stopped():
             if doubt:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(deed.asked.wait(), _DOUBT_SECONDS)
+                    async with asyncio.timeout(_DOUBT_SECONDS):
+                        await deed.asked.wait()
             deed.asked.set()
             async with self._one_at_a_time:
                 if self._unspent.issuperset(requests) or (doubt and deed.approved):

@@ -82,7 +82,8 @@ class KeptCookies:
     async def _all(self) -> list[dict[str, Any]]:
         if self._context is None:
             raise TimeoutError
-        return [dict(each) for each in await asyncio.wait_for(self._context.cookies(), _BROWSER_SECONDS)]
+        async with asyncio.timeout(_BROWSER_SECONDS):
+            return [dict(each) for each in await self._context.cookies()]
 
 
 async def _add(context: BrowserContext, cookies: list[Any]) -> None:

@@ -19,7 +19,6 @@ async def let_page_save(session: BrowserSession) -> None:
 
     async def saves_within(seconds: float) -> bool:
         with suppress(TimeoutError):
-            # Not wait_for, which in Python 3.11 swallows a cancel that comes together with the card.
             async with asyncio.timeout(seconds):
                 await deed.asked.wait()
         return deed.asked.is_set()

@@ -110,7 +110,9 @@ class BrowserPool:
         # Either may be dead already, and a dead driver raises a bare Exception.
         if browser:
             with suppress(Exception):
-                await asyncio.wait_for(browser.close(), _CLOSING_SECONDS)
+                async with asyncio.timeout(_CLOSING_SECONDS):
+                    await browser.close()
         if playwright:
             with suppress(Exception):
-                await asyncio.wait_for(playwright.stop(), _CLOSING_SECONDS)
+                async with asyncio.timeout(_CLOSING_SECONDS):
+                    await playwright.stop()

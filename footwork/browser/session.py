@@ -137,7 +137,8 @@ class BrowserSession:
     async def _open_tab(self) -> None:
         if self._context:
             try:
-                await asyncio.wait_for(self._context.new_page(), max(self.timeout, 10))
+                async with asyncio.timeout(max(self.timeout, 10)):
+                    await self._context.new_page()
                 return
             except Exception:  # A dead driver raises a bare Exception.
                 await _quietly(self._context.close())
@@ -154,7 +155,8 @@ class BrowserSession:
             self._context = None
             await _quietly(context.close())
             raise
-        await asyncio.wait_for(context.new_page(), max(self.timeout, 30))
+        async with asyncio.timeout(max(self.timeout, 30)):
+            await context.new_page()
 
     def _on_page(self, page: Page) -> None:
         if any(tab.page is page for tab in self.tabs):
@@ -202,4 +204,5 @@ class BrowserSession:
 async def _quietly(work: Awaitable[object], seconds: float = _CLOSING_SECONDS) -> None:
     """Tidying up must work on a browser that is stuck or gone."""
     with suppress(Exception):
-        await asyncio.wait_for(work, seconds)
+        async with asyncio.timeout(seconds):
+            await work

@@ -76,7 +76,8 @@ async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -
     async def in_child(frame: Frame) -> Any:
         # A stuck advertisement must not hold up the page around it.
         with suppress(ActionError, DriverError, TimeoutError, FrozenError, DialogOpenedError):
-            return await asyncio.wait_for(session.call(command, frame, **given), _FRAME_SECONDS)
+            async with asyncio.timeout(_FRAME_SECONDS):
+                return await session.call(command, frame, **given)
 
     # A frame with no address has not loaded, and a lazy one may never.
     children = [frame for frame in session.tab.page.frames if frame.parent_frame and frame.url][:_MOST_FRAMES]

@@ -94,7 +94,8 @@ class Tab:
     async def dialog_addresses(self) -> list[str]:
         """The frame that raised the dialog. Word of that comes later than the dialog; without it, it may be any."""
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._dialog_is_placed.wait(), _PROBE_SECONDS)
+            async with asyncio.timeout(_PROBE_SECONDS):
+                await self._dialog_is_placed.wait()
             return [self._dialog_address]
         return [frame.url for frame in self.page.frames if frame.url.startswith("http")]
 
@@ -118,7 +119,8 @@ class Tab:
 
     async def stop_loading(self) -> None:
         with suppress(DriverError, PageMovedError, TimeoutError):
-            await asyncio.wait_for(self._send("Page.stopLoading", {}), 1)
+            async with asyncio.timeout(1):
+                await self._send("Page.stopLoading", {})
         self._traffic.forget(self.page)
 
     async def halt(self) -> None:

@@ -70,6 +70,7 @@ class Target:
                 point = await self.session.documents.call(tab, parent, "throughFrame", element, point=point)
             finally:
                 with suppress(DriverError, TimeoutError):
-                    await asyncio.wait_for(element.dispose(), 1)
+                    async with asyncio.timeout(1):
+                        await element.dispose()
             frame = parent
         return (float(point[0]), float(point[1]))

@@ -115,7 +115,8 @@ class Traffic:
         """Returns early for an event, and soon in any case, since expectations run out without one."""
         self._stirred.clear()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._stirred.wait(), 0.1)
+            async with asyncio.timeout(0.1):
+                await self._stirred.wait()
 
     def _on_request(self, request: Request) -> None:
         frame = _frame_of(request)

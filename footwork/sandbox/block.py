@@ -81,7 +81,8 @@ class Block:
         except (EOFError, ValueError, ConnectionError, TimeoutError):
             said = b""
             with suppress(TimeoutError):
-                said = await asyncio.wait_for(process.stderr.read(), _SECONDS_TO_STOP)
+                async with asyncio.timeout(_SECONDS_TO_STOP):
+                    said = await process.stderr.read()
             reason = brief(said.decode(errors="replace").strip().rpartition("\n")[2]) or "it gave no reason"
             raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
 

@@ -66,4 +66,5 @@ async def _end(process: asyncio.subprocess.Process) -> None:
         with suppress(ProcessLookupError, TimeoutError):
             if process.returncode is None:
                 end()
-                await asyncio.wait_for(process.wait(), 3)
+                async with asyncio.timeout(3):
+                    await process.wait()

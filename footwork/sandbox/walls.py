@@ -102,4 +102,5 @@ async def _end(walls: Walls, starting: asyncio.Task[asyncio.subprocess.Process],
             return
     await walls.tear_down(process, label)
     with suppress(TimeoutError):
-        await asyncio.wait_for(process.wait(), _PATIENCE_SECONDS)
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            await process.wait()

@@ -137,7 +137,8 @@ class RemoteControl:
         # A page that is being left answers no questions until the next one has arrived.
         if _may_open_picker(message) and not self.session.traffic.is_navigating(tab.page):
             with suppress(FrozenError, TimeoutError):
-                self._picker = await asyncio.wait_for(take_open_picker(tab), _CATCHING_UP_SECONDS)
+                async with asyncio.timeout(_CATCHING_UP_SECONDS):
+                    self._picker = await take_open_picker(tab)
 
     def _run_errand(self, errand: Coroutine[None, None, object], notify: Callable[[str], None]) -> None:
         if len(self._errands) >= _MOST_ERRANDS:

@@ -43,7 +43,8 @@ class Screencast:
                     await self._pace(devtools)
                 finally:
                     self._tell(devtools, "Page.stopScreencast")
-                    await asyncio.wait_for(devtools.detach(), _PARTING_SECONDS)
+                    async with asyncio.timeout(_PARTING_SECONDS):
+                        await devtools.detach()
             if not self._stopped:
                 await asyncio.sleep(_RETRY_SECONDS)
 
