@@ -10,7 +10,7 @@ from footwork.browser.filling import Part, fill
 from footwork.browser.session import BrowserSession
 from footwork.browser.target import Target
 from footwork.core.events import PrivateSeen
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.policy.secrets import HIDDEN, hide_cut_ends
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")

@@ -5,8 +5,8 @@ import re
 from footwork.browser.session import BrowserSession
 from footwork.browser.snapshot import Item, Snapshot
 from footwork.core.events import PageNeed
+from footwork.policy.addresses import origin_of
 from footwork.policy.intent import Intent
-from footwork.policy.logins import origin_of
 
 
 def _any_of(words: str) -> re.Pattern[str]:

@@ -10,7 +10,7 @@ from footwork.browser.lines import defused, without_cards
 from footwork.browser.snapshot import Observation
 from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
 from footwork.core.wording import capitalized
-from footwork.policy.outgoing import origin_of
+from footwork.policy.addresses import origin_as_written
 from footwork.policy.oversight import Oversight
 
 
@@ -36,7 +36,11 @@ class Cards:
         self._seen = None
 
     async def ask(self, kind: ApprovalKind, address: str, values: list[SentValue], *, pictured: bool = True) -> bool:
-        origin = origin_of(address).replace("ws", "http", 1) if address.startswith("ws") else origin_of(address)
+        origin = (
+            origin_as_written(address).replace("ws", "http", 1)
+            if address.startswith("ws")
+            else origin_as_written(address)
+        )
         if self._oversight.trust.allows(kind, origin):
             return True
         action = self.action()

@@ -8,8 +8,8 @@ from typing import Any
 from playwright.async_api import BrowserContext
 
 from footwork.browser.errors import DriverError
+from footwork.policy.hosts import site_of
 from footwork.policy.logins import is_cookie_of
-from footwork.policy.trust import site_of
 from footwork.store.logins import SavedLogins
 from footwork.store.vault import KeptSite
 

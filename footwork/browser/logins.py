@@ -8,10 +8,11 @@ from playwright.async_api import BrowserContext, Request
 from footwork.browser.errors import DriverError
 from footwork.browser.kept_cookies import KeptCookies
 from footwork.core.events import ActionDone, ControlChanged, Event, PrivateSeen, RunEnded
-from footwork.policy.logins import Login, origin_of
+from footwork.policy.addresses import origin_of
+from footwork.policy.hosts import site_of
+from footwork.policy.logins import Login
 from footwork.policy.oversight import Oversight
 from footwork.policy.secrets import is_guessable
-from footwork.policy.trust import site_of
 from footwork.store.logins import SavedLogins
 
 LONGEST_PASSWORD = 256

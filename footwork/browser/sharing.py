@@ -7,14 +7,14 @@ from urllib.parse import urldefrag
 from footwork.browser.cards import Cards, DeclinedError
 from footwork.core.events import PrivateSeen, SentValue
 from footwork.network.filter import Filter
+from footwork.policy.addresses import origin_as_written
 from footwork.policy.card_values import card_values, masked_address
-from footwork.policy.hosts import as_ip, endpoint_of
+from footwork.policy.hosts import as_ip, endpoint_of, site_of
 from footwork.policy.intent import FormField
 from footwork.policy.ip_ranges import Zone
-from footwork.policy.outgoing import Outgoing, origin_of
+from footwork.policy.outgoing import Outgoing
 from footwork.policy.oversight import Oversight
 from footwork.policy.reach import Refusal, zone_at
-from footwork.policy.trust import site_of
 
 _VISITS_KEPT = 1000
 
@@ -43,7 +43,7 @@ class Sharing:
 
     def note_private(self, address: str) -> None:
         if not self._oversight.trust.seen_private:
-            self._oversight.journal.emit(PrivateSeen(origin=origin_of(address)))
+            self._oversight.journal.emit(PrivateSeen(origin=origin_as_written(address)))
 
     def note_visit(self, address: str) -> None:
         """Going back to it tells the site nothing new."""

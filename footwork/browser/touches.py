@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
+from footwork.policy.addresses import origin_as_written
 from footwork.policy.intent import FormField
-from footwork.policy.outgoing import origin_of
 from footwork.policy.writes import Touch
 
 _PARTING_SECONDS = 2
@@ -42,5 +42,5 @@ class Touches:
         if time.monotonic() - self._left_at > _PARTING_SECONDS:
             return self.level
         from_new_page = headers.get("referer") == self._address != self._left
-        from_new_site = headers.get("origin") == origin_of(self._address) != origin_of(self._left)
+        from_new_site = headers.get("origin") == origin_as_written(self._address) != origin_as_written(self._left)
         return self.level if from_new_page or from_new_site else "input"

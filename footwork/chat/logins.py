@@ -9,8 +9,9 @@ from footwork.browser.logins import LONGEST_PASSWORD
 from footwork.chat.routes import form_route
 from footwork.core.errors import FootworkError
 from footwork.core.events import PageNeed, QuestionAsked
-from footwork.policy.logins import Login, origin_of
-from footwork.policy.trust import site_of
+from footwork.policy.addresses import origin_of
+from footwork.policy.hosts import site_of
+from footwork.policy.logins import Login
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
 

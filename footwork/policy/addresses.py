@@ -1,10 +1,9 @@
-"""Which addresses the browser may open."""
+"""Which addresses the browser may open, and what their sites and origins are called."""
 
-import ipaddress
 import re
 from urllib.parse import urlsplit
 
-from footwork.policy.hosts import USUAL_PORTS, Endpoint
+from footwork.policy.hosts import USUAL_PORTS, Endpoint, as_ip, normal_host
 
 _WEB_SCHEMES = ("http", "https")
 # Browsers drop tabs and line breaks anywhere in an address, and control characters and spaces around it.
@@ -56,6 +55,28 @@ def site_and_port(address: str) -> str:
     )
 
 
+def origin_of(address: str) -> str:
+    """Such as https://shop.example. Empty for all but web addresses, so a blank or data: frame has none."""
+    try:
+        # Browsers read a backslash as a slash, and Python does not.
+        parts = urlsplit(address.replace("\\", "/"))
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return ""
+    if parts.scheme not in _WEB_SCHEMES or not host:
+        return ""
+    # With a final dot it is another origin.
+    host = normal_host(host) + "." * host.endswith(".")
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, USUAL_PORTS[parts.scheme]) else f":{port}")
+
+
+def origin_as_written(address: str) -> str:
+    """For a card, or to compare with a header. Unlike `origin_of`, it has an answer for every scheme."""
+    parts = urlsplit(address.removeprefix("blob:"))
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else f"{parts.scheme}:blank"
+
+
 def _host(address: str) -> str:
     try:
         parts = urlsplit(address)
@@ -66,8 +87,4 @@ def _host(address: str) -> str:
 
 def _is_local_name(host: str) -> bool:
     """Such hosts seldom have a certificate."""
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return "." not in host or host.endswith((".localhost", ".local"))
-    return True
+    return as_ip(host) is not None or "." not in host or host.endswith((".localhost", ".local"))

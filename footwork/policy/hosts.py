@@ -1,13 +1,13 @@
-"""One spelling for each host, the one that a browser would connect to."""
+"""One spelling for each host, the one that a browser would connect to, and the site that it belongs to."""
 
 import re
+from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import idna
-
-from footwork.policy.trust import normal_host
+from publicsuffixlist import PublicSuffixList
 
 IpAddress = IPv4Address | IPv6Address
 
@@ -47,6 +47,16 @@ def canonical_host(host: str) -> str:
     return str(_ipv4(labels)) if _NUMBER.fullmatch(labels[-1]) else name
 
 
+def normal_host(host: str) -> str:
+    """As a browser would send it."""
+    host = host.strip("[]").rstrip(".").lower()
+    try:
+        return str(ip_address(host))
+    except ValueError:
+        parts = host.split(".")
+        return ".".join(part if part.isascii() else f"xn--{part.encode('punycode').decode()}" for part in parts)
+
+
 def as_ip(host: str) -> IpAddress | None:
     """For a host in its canonical spelling."""
     try:
@@ -57,6 +67,25 @@ def as_ip(host: str) -> IpAddress | None:
 
 def is_under(host: str, domain: str) -> bool:
     return host == domain or host.endswith(f".{domain}")
+
+
+def site_of(address: str) -> str:
+    """Who receives what is sent there: the registered domain, or else the host and port."""
+    try:
+        parts = urlsplit(address.removeprefix("blob:"))
+        return site_at(normal_host(parts.hostname or ""), parts.port)
+    except ValueError:
+        return ""
+
+
+def site_at(host: str, port: int | None) -> str:
+    owner: str | None = _suffixes().privatesuffix(host)
+    return owner or (host if port in (None, 80, 443) else f"{host}:{port}")
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList(accept_unknown=False)
 
 
 def _ipv4(parts: list[str]) -> IPv4Address:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from footwork.policy.trust import normal_host, site_of
-
-_USUAL_PORTS = {"http": 80, "https": 443}
+from footwork.policy.addresses import origin_of
+from footwork.policy.hosts import normal_host, site_of
 
 
 @dataclass(frozen=True)
@@ -17,22 +16,6 @@ class Login:
     @property
     def placeholders(self) -> str:
         return "{{username}} and {{password}}" if self.username else "{{password}}"
-
-
-def origin_of(address: str) -> str:
-    """Such as https://shop.example. Empty for all but web addresses, so a blank or data: frame has none."""
-    try:
-        # Browsers read a backslash as a slash, and Python does not.
-        parts = urlsplit(address.replace("\\", "/"))
-        host, port = parts.hostname, parts.port
-    except ValueError:
-        return ""
-    if parts.scheme not in _USUAL_PORTS or not host:
-        return ""
-    # With a final dot it is another origin.
-    host = normal_host(host) + "." * host.endswith(".")
-    host = f"[{host}]" if ":" in host else host
-    return f"{parts.scheme}://{host}" + ("" if port in (None, _USUAL_PORTS[parts.scheme]) else f":{port}")
 
 
 def may_fill(bound: str, address: str) -> bool:

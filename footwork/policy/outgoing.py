@@ -82,11 +82,6 @@ def is_override(name: str) -> bool:
     return name.lower() in ("_method", "_httpmethod", "x-http-method-override")
 
 
-def origin_of(address: str) -> str:
-    parts = urlsplit(address.removeprefix("blob:"))
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else f"{parts.scheme}:blank"
-
-
 def _parsed(text: str) -> Any:
     """Objects become tuples of pairs and numbers stay text, so that no repeated key is lost and no figure rounded."""
     return json.loads(text, object_pairs_hook=tuple, parse_float=str, parse_int=str)

@@ -1,11 +1,6 @@
 """What the person has named or allowed in a chat. It comes from events, so nothing that a page says adds to it."""
 
-import ipaddress
 import re
-from functools import cache
-from urllib.parse import urlsplit
-
-from publicsuffixlist import PublicSuffixList
 
 from footwork.core.events import (
     ApprovalAnswered,
@@ -17,6 +12,7 @@ from footwork.core.events import (
     RunStarted,
     SiteOpenedByPerson,
 )
+from footwork.policy.hosts import normal_host, site_at, site_of
 
 _ADDRESS = re.compile(
     r"""
@@ -30,35 +26,6 @@ _ADDRESS = re.compile(
 _SCHEME_START = re.compile(r"(?<=[^\x00-\x7f])(?=https?://)", re.IGNORECASE)
 _ASKED_EACH_TIME = ("remember", "host_code", "schedule", "standing")
 _USUAL_PORTS = {"http": (80, 443), "https": (443,), "": (80, 443)}
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList(accept_unknown=False)
-
-
-def normal_host(host: str) -> str:
-    """As a browser would send it."""
-    host = host.strip("[]").rstrip(".").lower()
-    try:
-        return str(ipaddress.ip_address(host))
-    except ValueError:
-        parts = host.split(".")
-        return ".".join(part if part.isascii() else f"xn--{part.encode('punycode').decode()}" for part in parts)
-
-
-def site_of(address: str) -> str:
-    """Who receives what is sent there: the registered domain, or else the host and port."""
-    try:
-        parts = urlsplit(address.removeprefix("blob:"))
-        return _site(normal_host(parts.hostname or ""), parts.port)
-    except ValueError:
-        return ""
-
-
-def _site(host: str, port: int | None) -> str:
-    owner: str | None = _suffixes().privatesuffix(host)
-    return owner or (host if port in (None, 80, 443) else f"{host}:{port}")
 
 
 def typed_hosts(text: str) -> set[tuple[str, int]]:
@@ -115,7 +82,7 @@ class Trust:
         return (normal_host(host), port) in self._approved_hosts
 
     def named(self, address: str) -> bool:
-        return site_of(address) in {_site(host, port) for host, port in self._typed}
+        return site_of(address) in {site_at(host, port) for host, port in self._typed}
 
     def allows(self, kind: ApprovalKind, address: str) -> bool:
         """Whether the person chose "Allow on this site for this task"."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import unquote, urlsplit
 
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.policy.redacting import secrets_in_address
 from footwork.routines.templates import ANYTHING, fits
 

@@ -1,7 +1,7 @@
 """Making a routine from a finished run."""
 
 from footwork.core.events import ActionDone, Event, PersonSaid, RunEnded, RunStarted
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.policy.redacting import has_key
 from footwork.routines import pruning
 from footwork.routines.drafting import Draft

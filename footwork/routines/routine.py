@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from footwork.core.declared import Declared
 from footwork.core.errors import FootworkError
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.routines.templates import GAP, filled, key_of, names_in
 
 VERSION = 1

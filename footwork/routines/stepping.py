@@ -7,7 +7,7 @@ from footwork.browser.errors import ActionError
 from footwork.browser.places import contents_of, place_of, standing
 from footwork.browser.target import Target
 from footwork.core.traces import Standing
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.routines.checks import Entry, StepError, judge, standing_before
 from footwork.routines.escort import Escort
 from footwork.routines.fields import enter, holds

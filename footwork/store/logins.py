@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from footwork.policy.hosts import site_of
 from footwork.policy.logins import Login
 from footwork.policy.secrets import Secrets
-from footwork.policy.trust import site_of
 from footwork.store.vault import Contents, KeptSite, Vault
 from footwork.store.vault_key import VaultError
 

@@ -3,7 +3,7 @@
 import pytest
 
 from footwork.core.events import PrivateSeen
-from footwork.policy.trust import site_of
+from footwork.policy.hosts import site_of
 from tests.support.site import Reply
 
 WHO = "<script>document.write(`Cookies: [${document.cookie}]`)</script>"

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.core.events import AgentSaid, ApprovalAnswered, ApprovalAsked, PersonSaid, QuestionAsked, RunStarted
-from footwork.policy.trust import Trust, site_of, typed_hosts
+from footwork.policy.hosts import site_of
+from footwork.policy.trust import Trust, typed_hosts
 
 
 def after(*events):

@@ -8,7 +8,7 @@ from footwork.core.declared import parse_yaml, read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, Event, PersonSaid, RepairOffered, RunStarted
 from footwork.core.wording import capitalized, shorten
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.routines.library import Library, write_text
 from footwork.routines.recording import record
 from footwork.routines.routine import Routine
