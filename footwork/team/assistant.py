@@ -99,6 +99,10 @@ class Assistant(Worker):
     def _built_in_tools(self) -> list[ToolSpec]:
         return [*(each.spec(name) for name, each in self._decisions().items()), *super()._built_in_tools()]
 
+    def _may_make(self, call: ToolCall) -> bool:
+        """An answer or a question is no step, so it may follow the last allowed one."""
+        return call.name in self._decisions() or super()._may_make(call)
+
     async def _perform_built_in(self, call: ToolCall) -> Outcome:
         if call.name not in self._decisions():
             return await super()._perform_built_in(call)

@@ -69,15 +69,30 @@ class SpeakerPicker:
             raise
         self._turns += 1
         if not agent.is_worker:
-            return agent.name
-        replies, most = stage.progress.replies.get(agent.name, 0), agent.max_replies or crew.max_replies
-        if most and replies >= most:
-            stage.within(f"the limit of {most} {'reply' if most == 1 else 'replies'} in a row from {agent.name}")
+            authors = (self._agents[name] for name in stage.unrun_code if crew.executor_for(name) == agent)
+            return (
+                agent.name if all(self._may_reach(each, self._replies(each)) for each in authors) else crew.chair.name
+            )
+        # The last allowed reply's code may have done the job. Its author may still say so, but run no more.
+        reports = isinstance(last, CodeOutput) and last.ok and last.author == agent.name
+        if not self._may_reach(agent, self._replies(agent) + (not reports)):
             return crew.chair.name
-        stage.progress.replies[agent.name] = replies + 1
+        stage.progress.replies[agent.name] = self._replies(agent) + 1
         stage.memory.at_work = agent.name
         stage.save_memory()
         return agent.name
+
+    def _replies(self, agent: AgentSpec) -> int:
+        return self._stage.progress.replies.get(agent.name, 0)
+
+    def _may_reach(self, agent: AgentSpec, replies: int) -> bool:
+        """Pauses the run if that many are past its limit."""
+        most = agent.max_replies or self._crew.max_replies
+        if not most or replies <= most:
+            return True
+        return self._stage.within(
+            f"the limit of {most} {'reply' if most == 1 else 'replies'} in a row from {agent.name}"
+        )
 
     async def _choose(self, last: Last, *, is_first: bool) -> AgentSpec:
         stage = self._stage

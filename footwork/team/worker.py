@@ -54,6 +54,9 @@ class Worker(StageAgent):
     def _at_work(self, call: ToolCall) -> AbstractAsyncContextManager[None]:
         return self._stage.human.team_at_work()
 
+    def _may_make(self, call: ToolCall) -> bool:
+        return self._stage.may_act()
+
     async def _perform_built_in(self, call: ToolCall) -> Outcome:
         names = ", ".join(tool.name for tool in await self._tools()) or "none"
         raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Your tools are: {names}.")
@@ -104,7 +107,7 @@ class Worker(StageAgent):
         verdict: Verdict = "fine"
         for attempt in step.attempts:
             async with self._at_work(attempt.call):
-                if stage.human.has_spoken() or not stage.may_act():
+                if stage.human.has_spoken() or not self._may_make(attempt.call):
                     break
                 attempt.result = _CUT_OFF
                 stage.save_memory()

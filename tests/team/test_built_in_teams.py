@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 
+from footwork.core.bundle import BUNDLE
 from footwork.core.events import CodeRan, FileSaved, Notice, TurnStarted
 from footwork.models.scripted import act, call, say
 from footwork.runs.chat import Attachment
@@ -81,6 +84,17 @@ async def test_quick_code_mends_its_code_and_offers_its_files(start, model):
     assert [ran.ok for ran in chat.seen(CodeRan)] == [False, True]
     assert [saved.name for saved in chat.seen(FileSaved)] == ["a.txt", "a.txt"]
     assert ended.files == [str(chat.chat.log.files.workspace.path("a.txt"))]
+
+
+@pytest.mark.parametrize("answers", [True, False])
+async def test_code_that_works_at_the_last_allowed_reply_and_step_may_be_reported(start, model, answers):
+    works = say("```sh\ntrue\n```")
+    model.answer_with(works, *([] if answers else [works]), finish("It works."))
+    chat = start("quick-code", max_steps=1 if answers else 5)
+    folder = shutil.copytree(BUNDLE / "agents" / "quick-code", chat.chats.store.own_folder / "agents" / "quick-code")
+    (folder / "team.yaml").write_text((folder / "team.yaml").read_text().replace("max_replies: 10", "max_replies: 1"))
+    ended = await chat.do("Try")
+    assert (ended.status, len(chat.seen(CodeRan))) == ("done" if answers else "limit", 1)
 
 
 async def test_quick_code_pauses_at_its_reply_limit_and_continues(start, model):
