@@ -5,10 +5,11 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from footwork.actions.documents.limits import LARGEST_ATTACHMENT, MEGABYTE, UnreadableError
+from footwork.actions.documents.limits import LARGEST_ATTACHMENT, UnreadableError
 from footwork.actions.documents.survey import TABLE_SUFFIXES, cut, listed, literal
 from footwork.actions.documents.surveys import check_content, survey_of
 from footwork.core.errors import FootworkError
+from footwork.core.sizes import MEBIBYTE, MEGABYTE
 from footwork.store.workspace import Workspace
 
 LONGEST_DESCRIPTION = 16_000
@@ -52,7 +53,7 @@ def check_size(name: str, path: Path) -> None:
         raise _not_opened(name) from None
     if size > LARGEST_ATTACHMENT:
         raise FootworkError(
-            f"{literal(name, 150)} is larger than the {LARGEST_ATTACHMENT // 2**20} MB that can be attached; "
+            f"{literal(name, 150)} is larger than the {LARGEST_ATTACHMENT // MEBIBYTE} MB that can be attached; "
             "split it, or attach only the part that is needed."
         )
 

@@ -12,12 +12,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from footwork.core.sizes import MEBIBYTE
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.guest.wire import Kind, Wire
 from footwork.sandbox.keeping import Changes
 from footwork.sandbox.output import Output
 from footwork.sandbox.programs import brief
-from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
+from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 from footwork.sandbox.switchboard import Switchboard
 from footwork.sandbox.walls import GUEST, Walls, guest_source, spare_user, started
 from footwork.sandbox.way_out import WayOut
@@ -92,9 +93,9 @@ class Block:
             "language": self._code.language,
             "source": self._code.source,
             "user": user,
-            "memory": caps.sandbox_memory_mb * MEGABYTE,
+            "memory": caps.sandbox_memory_mb * MEBIBYTE,
             "processes": caps.sandbox_processes,
-            "disk": caps.sandbox_disk_mb * MEGABYTE,
+            "disk": caps.sandbox_disk_mb * MEBIBYTE,
             "files": MOST_FILES,
             "libraries": self._walls.libraries,
             "charts": await asyncio.to_thread((GUEST / "charts.py").read_text, "utf-8"),
@@ -164,7 +165,7 @@ class Block:
                 self._start_clock()
 
     async def _collect(self, arrivals: Path) -> None:
-        changes, disk = self.changes, self._caps.sandbox_disk_mb * MEGABYTE
+        changes, disk = self.changes, self._caps.sandbox_disk_mb * MEBIBYTE
         lists = {
             Kind.FOLDER: changes.folders,
             Kind.GONE: changes.gone,

@@ -4,9 +4,10 @@ import codecs
 import re
 import signal
 
-from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
+from footwork.core.sizes import MEBIBYTE
+from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 
-_FLOOD = 32 * MEGABYTE
+_FLOOD = 32 * MEBIBYTE
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 # How Python ends when the kernel keeps a limit.
 _LAST_WORDS = {"memory": r"MemoryError\b.*\s*$", "processes": r"can't start new thread\s*$"}

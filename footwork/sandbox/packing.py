@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from footwork.core.private_files import make_private_folder
+from footwork.core.sizes import MEBIBYTE
 from footwork.sandbox.block import Luggage
 from footwork.sandbox.certificates import trusted_certificates
 from footwork.sandbox.keeping import executables, private_folder
-from footwork.sandbox.settings import MEGABYTE, MOST_FILES, SandboxSettings
+from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 from footwork.sandbox.walls import Walls
 from footwork.store.workspace import Workspace
 
@@ -27,14 +28,14 @@ def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Lug
     for name in workspace.names():
         with suppress(FileNotFoundError):
             found[name] = (workspace.folder / name).stat()
-    room = caps.sandbox_disk_mb * MEGABYTE
+    room = caps.sandbox_disk_mb * MEBIBYTE
     for name in sorted(found, key=lambda name: -found[name].st_mtime):
         if (size := found[name].st_size + _PAGE) < room and len(luggage.files) + len(luggage.folders) < MOST_FILES:
             luggage.files[name] = workspace.folder / name
             room -= size
     unseen = [repr(name) for name in found if name not in luggage.files]
     if (packages := packages_file(workspace, walls)).exists():
-        if packages.stat().st_size < caps.sandbox_disk_mb * MEGABYTE:
+        if packages.stat().st_size < caps.sandbox_disk_mb * MEBIBYTE:
             luggage.packages = packages
         else:
             unseen.insert(0, "the packages installed earlier")

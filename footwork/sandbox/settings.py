@@ -7,7 +7,6 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from footwork.core.settings import FromEnvironment
 
-MEGABYTE = 1024 * 1024
 MOST_FILES = 2000
 
 

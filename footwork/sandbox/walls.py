@@ -11,9 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
+from footwork.core.sizes import MEBIBYTE
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.programs import to_the_end
-from footwork.sandbox.settings import MEGABYTE, SandboxSettings
+from footwork.sandbox.settings import SandboxSettings
 
 GUEST = Path(__file__).parent / "guest"
 _MODULES = ("wire", "layout", "confining", "measuring", "shipping", "supervisor")
@@ -47,7 +48,7 @@ class Walls(Protocol):
 
 def folder_sizes(caps: SandboxSettings) -> dict[str, int]:
     """All that code can write to. Each is in memory, where the kernel holds it to its size."""
-    disk, memory = caps.sandbox_disk_mb * MEGABYTE, caps.sandbox_memory_mb * MEGABYTE
+    disk, memory = caps.sandbox_disk_mb * MEBIBYTE, caps.sandbox_memory_mb * MEBIBYTE
     # Packages pass through /dev/shm as an archive.
     return {"/workspace": disk, "/packages": disk, "/tmp": memory, "/dev/shm": max(disk, memory)}
 

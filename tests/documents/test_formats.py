@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from footwork.actions.documents.cell_values import shown_value
-from footwork.actions.documents.kinds import to_markdown
+from footwork.actions.documents.converters import to_markdown
 from footwork.actions.documents.limits import LARGEST_UNPACKED, MOST_PAGES, UnreadableError
 from footwork.actions.documents.paging import split_into_parts
 from tests.documents import samples

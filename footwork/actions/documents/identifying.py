@@ -6,9 +6,10 @@ from io import BytesIO
 from typing import Literal
 from zipfile import ZipFile
 
-from footwork.actions.documents.kinds import is_pdf, is_picture, refuse_old_office
-from footwork.actions.documents.limits import DAMAGED, EMPTY, LARGEST_UNPACKED_WORKBOOK, MEGABYTE, UnreadableError
+from footwork.actions.documents.limits import DAMAGED, EMPTY, LARGEST_UNPACKED_WORKBOOK, UnreadableError
+from footwork.actions.documents.signatures import is_pdf, is_picture, is_word, is_zip, refuse_old_office
 from footwork.actions.documents.text import encoding_of
+from footwork.core.sizes import MEGABYTE
 
 Kind = Literal["workbook", "word", "zip", "packed", "sqlite", "pdf", "picture", "text"]
 
@@ -25,7 +26,7 @@ _UNSUPPORTED = (
 def kind_of(content: bytes, suffix: str) -> Kind:
     if not content:
         raise UnreadableError(EMPTY)
-    if content.startswith((b"PK\3\4", b"PK\5\6")):
+    if is_zip(content):
         return _kind_of_archive(content)
     refuse_old_office(content)
     if _PROGRAM_START.match(content):
@@ -60,7 +61,7 @@ def _kind_of_archive(content: bytes) -> Kind:
     if not members:
         raise UnreadableError(EMPTY)
     if "xl/workbook.xml" not in names:
-        return "word" if any(re.match(r"word/document\d*\.xml", name) for name in names) else "zip"
+        return "word" if is_word(names) else "zip"
     if sum(member.file_size for member in members) > LARGEST_UNPACKED_WORKBOOK:
         most = LARGEST_UNPACKED_WORKBOOK // MEGABYTE
         raise UnreadableError(f"The file unpacks to more than the {most} MB that can be read.")

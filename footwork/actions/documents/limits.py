@@ -1,10 +1,13 @@
 """How much is read, and how a file is refused."""
 
-MEGABYTE = 1_000_000
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from footwork.core.sizes import MEBIBYTE, MEGABYTE
+
 LARGEST_FILE = 25 * MEGABYTE
 LARGEST_UNPACKED = 60 * MEGABYTE
-# As the upload in the chat counts 100 MB.
-LARGEST_ATTACHMENT = 100 * 2**20
+LARGEST_ATTACHMENT = 100 * MEBIBYTE
 LARGEST_UNPACKED_WORKBOOK = 1000 * MEGABYTE
 MOST_PIXELS = 64_000_000
 MOST_PAGES = 500
@@ -19,3 +22,13 @@ TOO_LARGE = f"The file is larger than the {LARGEST_FILE // MEGABYTE} MB that can
 
 class UnreadableError(Exception):
     """The text is one sentence that names the cause, for the person and the model alike."""
+
+
+@contextmanager
+def faults_as_damage() -> Iterator[None]:
+    try:
+        yield
+    except (UnreadableError, MemoryError, ImportError):
+        raise
+    except Exception as error:  # A parser meets damage with errors of every type.
+        raise UnreadableError(DAMAGED) from error

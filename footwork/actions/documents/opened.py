@@ -3,8 +3,8 @@
 import base64
 from io import BytesIO
 
-from footwork.actions.documents.kinds import is_pdf
 from footwork.actions.documents.limits import LARGEST_FILE, TOO_LARGE, UnreadableError
+from footwork.actions.documents.signatures import is_pdf
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.fetching import TooLargeError, fetch
 from footwork.browser.session import BrowserSession

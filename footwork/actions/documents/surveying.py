@@ -12,8 +12,14 @@ from pathlib import PurePath
 from zipfile import ZipFile
 
 from footwork.actions.documents.identifying import Kind, kind_of
-from footwork.actions.documents.kinds import faults_as_damage
-from footwork.actions.documents.limits import DAMAGED, LARGEST_ATTACHMENT, LOCKED, MOST_PIXELS, UnreadableError
+from footwork.actions.documents.limits import (
+    DAMAGED,
+    LARGEST_ATTACHMENT,
+    LOCKED,
+    MOST_PIXELS,
+    UnreadableError,
+    faults_as_damage,
+)
 from footwork.actions.documents.survey import TABLE_SUFFIXES, Survey, listed, literal
 from footwork.actions.documents.text import encoding_of, is_html
 from footwork.actions.documents.worker import serve
@@ -94,28 +100,21 @@ def _is_even(tables: list[Table]) -> bool:
 
 
 def _picture(content: bytes) -> Survey:
-    from PIL import Image, ImageOps
+    from PIL import Image
+
+    from footwork.actions.documents.pictures import as_jpeg, open_picture
 
     # The limit is checked here, before anything is unpacked.
     Image.MAX_IMAGE_PIXELS = None
     if content[4:12] == b"ftypheic":
         raise UnreadableError("The picture is in HEIC format, which cannot be read; a copy saved as JPEG can.")
-    with Image.open(BytesIO(content), formats=["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"]) as opened:
+    with open_picture(BytesIO(content)) as opened:
         text = f"A {opened.format} picture of {opened.width} x {opened.height} pixels."
         if opened.width * opened.height > MOST_PIXELS:
             raise UnreadableError(f"The picture has more than the {MOST_PIXELS // 10**6} megapixels that can be read.")
-        image = ImageOps.exif_transpose(opened)
-    if image.mode.startswith("I;16"):
-        # Converting would clip all but the darkest shades to white.
-        image = image.convert("I").point(lambda shade: shade / 256)
-    image = image.convert("RGBA")
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
-    on_white = Image.new("RGB", image.size, "white")
-    on_white.paste(image, mask=image)
-    encoded = BytesIO()
-    # Colour is kept for every pixel, or a chart's thin lines would smear.
-    on_white.save(encoded, "JPEG", quality=95, subsampling=0)
-    return Survey(text, picture=base64.b64encode(encoded.getvalue()).decode())
+        # Colour is kept for every pixel, or a chart's thin lines would smear.
+        jpeg = as_jpeg(opened, _LONGEST_SIDE, quality=95, subsampling=0)
+    return Survey(text, picture=base64.b64encode(jpeg).decode())
 
 
 def _pdf(content: bytes) -> Survey:

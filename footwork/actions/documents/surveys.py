@@ -9,6 +9,7 @@ from typing import BinaryIO
 from footwork.actions.documents.converting import RUN_MODULE, run_worker
 from footwork.actions.documents.limits import LARGEST_ATTACHMENT, UnreadableError
 from footwork.actions.documents.survey import Survey
+from footwork.core.sizes import MEBIBYTE
 
 _COMMAND = (*RUN_MODULE, "footwork.actions.documents.surveying")
 _LONGEST_SECONDS = 60
@@ -45,7 +46,7 @@ async def check_content(name: str, path: Path) -> None:
 
 async def _survey(file: BinaryIO, name: str, size: int) -> Survey:
     if size > LARGEST_ATTACHMENT:
-        return Survey(f"Files over {LARGEST_ATTACHMENT // 2**20} MB get no preview. Read it a piece at a time.")
+        return Survey(f"Files over {LARGEST_ATTACHMENT // MEBIBYTE} MB get no preview. Read it a piece at a time.")
     try:
         return Survey(**json.loads(await run_worker([*_COMMAND, "survey", name], file, _LONGEST_SECONDS)))
     except UnreadableError as error:

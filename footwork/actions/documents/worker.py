@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from footwork.actions.documents.kinds import to_markdown
+from footwork.actions.documents.converters import to_markdown
 from footwork.actions.documents.limits import LONGEST_SECONDS, MOST_MEMORY, UnreadableError
 
 REFUSED = 3

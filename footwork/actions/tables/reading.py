@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footwork.actions.documents.identifying import kind_of
-from footwork.actions.documents.kinds import faults_as_damage
-from footwork.actions.documents.limits import UnreadableError
+from footwork.actions.documents.limits import UnreadableError, faults_as_damage
 from footwork.actions.documents.text import encoding_of
 from footwork.actions.tables.body import Body, Reason
 from footwork.actions.tables.columns import Column, judge

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from footwork.actions.documents.limits import MEGABYTE, UnreadableError
+from footwork.actions.documents.limits import UnreadableError
 from footwork.actions.tables.reading import Table, read_tables
 from footwork.actions.tables.sheets import TextLayout, WorkbookLayout
 from footwork.core.errors import FootworkError
+from footwork.core.sizes import MEGABYTE
 from footwork.routines.rows.matching import match_columns
 from footwork.routines.rows.questions import Answers
 
