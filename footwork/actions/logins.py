@@ -84,15 +84,19 @@ def login_remarks(session: BrowserSession) -> list[str]:
 
 
 def discreet_outcome(session: BrowserSession, outcome: Outcome) -> Outcome:
-    title, result, problem = (_hidden(session, each) for each in (outcome.title, outcome.result, outcome.problem))
+    title, result, problem = (
+        without_passwords(session, each) for each in (outcome.title, outcome.result, outcome.problem)
+    )
     return replace(outcome, title=title, result=result, problem=problem)
 
 
 def discreet_view(session: BrowserSession, view: View) -> View:
-    return replace(view, url=session.oversight.secrets.hide_in_address(view.url), text=_hidden(session, view.text))
+    return replace(
+        view, url=session.oversight.secrets.hide_in_address(view.url), text=without_passwords(session, view.text)
+    )
 
 
-def _hidden(session: BrowserSession, text: str) -> str:
+def without_passwords(session: BrowserSession, text: str) -> str:
     oversight = session.oversight
     if not oversight.secrets:
         return text

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from pydantic import BaseModel
 
 from footwork.core.events import TableHead
+from footwork.core.row_cards import RowCounts
 
 HIDDEN = "[password hidden]"
 _SHORTEST = 4
@@ -25,6 +26,7 @@ _OUR_OWN_WORDS = re.compile(rf"{re.escape(HIDDEN)}|\{{\{{password\}}\}}")
 _ADDRESS = re.compile(r"(https?://)(?:[^/?#]*@)?([^/?#]*)(.*)", re.DOTALL)
 # The fields of events that hold words. The others hold ids, choices and the names of sites.
 _WORDED = {"text", "title", "detail", "page_title", "action", "label", "value", "answer", "plan", "steps"}
+_WORDED |= {"code", "output", "problems"}
 
 
 def is_guessable(password: str) -> bool:
@@ -99,6 +101,8 @@ class Secrets:
                 setattr(event, name, self.hide(value))
             elif isinstance(value, TableHead):
                 value.header, *value.rows = ([self.hide(cell) for cell in row] for row in (value.header, *value.rows))
+            elif isinstance(value, RowCounts):
+                self.hide_in_event(value)
             elif isinstance(value, list):
                 for place, each in enumerate(value):
                     if isinstance(each, BaseModel):

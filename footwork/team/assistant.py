@@ -2,6 +2,7 @@
 
 from autogen_agentchat.messages import BaseChatMessage
 
+from footwork.actions.logins import without_passwords
 from footwork.actions.outcome import Outcome
 from footwork.actions.previews import describe_files
 from footwork.core.events import Notice
@@ -69,7 +70,7 @@ class Assistant(Worker):
             seen,
             disarm(toolbox.briefing()),
             stage.sandbox.describe() if self._writes_code else "",
-            f"The files of this chat:\n{untrusted(files)}" if files else "",
+            f"The files of this chat:\n{untrusted(without_passwords(stage.browser, files))}" if files else "",
             request or "It is your turn.",
         )
         return await self._think([*as_own_history(seen, self.name, await stage.attached_images(seen)), now], tools)

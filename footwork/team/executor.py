@@ -7,6 +7,7 @@ from autogen_agentchat.messages import BaseChatMessage
 from autogen_core import CancellationToken
 from autogen_core.code_executor import CodeBlock, CodeExecutor, CodeResult
 
+from footwork.actions.logins import without_passwords
 from footwork.actions.offering import offer_file
 from footwork.core.events import ActionStarted, CodeRan, Notice
 from footwork.evidence.record import OwnFiles
@@ -49,11 +50,13 @@ class SandboxExecutor(CodeExecutor):
         result = await stage.sandbox.run(code)
         self.ok = result.ok
         self.files += result.files
-        stage.journal.emit(CodeRan(language=code.language, code=code.source, output=result.output, ok=result.ok))
+        # A file that was downloaded or attached may hold a password.
+        output = without_passwords(stage.browser, result.output)
+        stage.journal.emit(CodeRan(language=code.language, code=code.source, output=output, ok=result.ok))
         for name in result.files:
             await offer_file(stage.journal, stage.workspace, name)
         saved = f"\nFiles saved, and shown to the person: {', '.join(result.files)}" if result.files else ""
-        return (result.output.rstrip() or "It ran and printed nothing.") + saved
+        return (output.rstrip() or "It ran and printed nothing.") + saved
 
     async def start(self) -> None:
         """Each block has a sandbox of its own, so nothing is started ahead."""

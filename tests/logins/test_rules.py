@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.core.events import ActionDone, ApprovalAsked, SentValue
+from footwork.core.events import ActionDone, ApprovalAsked, CodeRan, RowsCounted, SentValue
+from footwork.core.row_cards import RowCounts
 from footwork.policy.logins import is_cookie_of, may_fill
 from footwork.policy.secrets import HIDDEN, Secrets
 
@@ -90,3 +91,8 @@ def test_events_lose_the_password_and_keep_their_ids_and_sites():
     secrets.hide_in_event(step)
     assert (card.id, card.origin, card.values[0].value) == ("a-4711", "http://x:4711", HIDDEN)
     assert (step.title, step.url) == (f"Clicked '{HIDDEN}'", f"http://x:4711/?p={HIDDEN}")
+    ran = CodeRan(language="sh", code="echo 4711", output="4711", ok=True)
+    rows = RowsCounted(counts=RowCounts(title="Add", total=1, problems=["'4711' is not a date."]))
+    secrets.hide_in_event(ran)
+    secrets.hide_in_event(rows)
+    assert (ran.code, ran.output, rows.counts.problems) == (f"echo {HIDDEN}", HIDDEN, [f"'{HIDDEN}' is not a date."])

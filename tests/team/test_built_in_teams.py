@@ -97,6 +97,15 @@ async def test_code_that_works_at_the_last_allowed_reply_and_step_may_be_reporte
     assert (ended.status, len(chat.seen(CodeRan))) == ("done" if answers else "limit", 1)
 
 
+async def test_a_password_in_a_file_reaches_the_coder_neither_by_its_preview_nor_by_code(start, model):
+    model.answer_with(say("```sh\ncat export.txt\n```"), finish("Read."))
+    chat = start("quick-code")
+    chat.chat.oversight.secrets.add("tr0ub4dor&3")
+    chat.chat.log.files.workspace.reserve("export.txt").write_text("Ada has tr0ub4dor&3")
+    await chat.do("Read it")
+    assert [request.text.count("Ada has [password hidden]") for request in model.requests] == [1, 2]
+
+
 async def test_quick_code_pauses_at_its_reply_limit_and_continues(start, model):
     model.respond_with(lambda shown: finish("It fails.") if "must pause" in shown.page else say("```sh\nfalse\n```"))
     chat = start("quick-code")
