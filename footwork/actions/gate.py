@@ -247,8 +247,9 @@ class Gate:
         title = title_of(step, action.effect, problem, after)
         detail = " ".join(filter(None, [problem.problem if problem else step.detail, *report.for_person]))
         result = " ".join(filter(None, [defused(str(problem)) if problem else step.result, *report.for_model]))
-        # The picture is drawn in a thread while the page is asked for the trace.
-        picture, _ = await asyncio.gather(self._picture(step, after, before), self._end_trace(action, step))
+        # The picture is drawn in a thread while the page is asked for the trace and its cookies.
+        keeping = [self._session.keep()] if after else []
+        picture, *_ = await asyncio.gather(self._picture(step, after, before), self._end_trace(action, step), *keeping)
         self._journal.emit(
             ActionDone(
                 tool=action.name,
@@ -257,6 +258,7 @@ class Gate:
                 ok=ok,
                 url=after.url if after else "",
                 page_title=after.page.title if after else "",
+                is_reloadable=not after or self._session.writes.is_reloadable(after.url),
                 screenshot=self._journal.keep_screenshot(picture) if picture else None,
                 trace=step.trace,
             )

@@ -10,6 +10,7 @@ from playwright.async_api import BrowserContext
 from footwork.browser.errors import DriverError
 from footwork.policy.hosts import site_of
 from footwork.policy.logins import is_cookie_of
+from footwork.store.browser_states import BrowserState
 from footwork.store.logins import SavedLogins
 from footwork.store.vault import KeptSite
 
@@ -26,23 +27,34 @@ class KeptCookies:
         self._renewing: asyncio.Task[None] | None = None
         self._may_have_changed = False
 
-    async def give_to(self, context: BrowserContext) -> None:
+    async def give_to(self, context: BrowserContext, own: BrowserState) -> None:
         self._context, self._followed = None, {}
-        self._followed = await self._add_kept(context)
+        self._followed = await self._add_kept(context, own)
         self._context = context
 
-    async def lend_to(self, context: BrowserContext) -> None:
+    async def lend_to(self, context: BrowserContext, own: BrowserState) -> None:
         """A copy of all that the chat has now. What becomes of the copy is not kept."""
         try:
-            await _add(context, await self._all())
+            await _add(context, await self.all())
         except (DriverError, TimeoutError):
-            self._followed |= await self._add_kept(context)
+            self._followed |= await self._add_kept(context, own)
 
-    async def _add_kept(self, context: BrowserContext) -> dict[str, KeptSite]:
-        followed = {site: kept.model_copy() for site, kept in self._saved.sites.items()}
-        if cookies := [cookie for kept in followed.values() for cookie in kept.cookies]:
+    async def _add_kept(self, context: BrowserContext, own: BrowserState) -> dict[str, KeptSite]:
+        """A chat that has its own cookies for a site keeps them, so that it never wakes up in another account."""
+        followed = {
+            site: kept.model_copy()
+            for site, kept in self._saved.sites.items()
+            if kept.choice in own.followed or not _of_site(kept.origin, own.cookies)
+        }
+        for kept in followed.values():
+            own = own.without(kept.origin)
+        if cookies := [*own.cookies, *(cookie for kept in followed.values() for cookie in kept.cookies)]:
             await _add(context, cookies)
         return followed
+
+    @property
+    def choices(self) -> list[str]:
+        return [kept.choice for kept in self._followed.values()]
 
     def signs_in_at(self, address: str) -> bool:
         kept = self._followed.get(site_of(address)) if self._followed else None
@@ -51,7 +63,7 @@ class KeptCookies:
     async def keep(self, origin: str) -> None:
         cookies: list[dict[str, Any]] = []
         with suppress(DriverError, TimeoutError):
-            cookies = _of_site(origin, await self._all())
+            cookies = _of_site(origin, await self.all())
         kept = KeptSite(origin=origin, cookies=cookies)
         await self._saved.keep(kept)
         self._followed[site_of(origin)] = kept.model_copy()
@@ -71,7 +83,7 @@ class KeptCookies:
         while self._may_have_changed:
             self._may_have_changed = False
             try:
-                everything = await self._all()
+                everything = await self.all()
                 for kept in list(self._followed.values()):
                     if (cookies := _of_site(kept.origin, everything)) != kept.cookies:
                         await self._saved.renew_cookies(kept.choice, cookies)
@@ -79,7 +91,7 @@ class KeptCookies:
             except Exception as error:  # A dead driver raises a bare Exception.
                 _log.info("Kept cookies were not renewed: %s", type(error).__name__)
 
-    async def _all(self) -> list[dict[str, Any]]:
+    async def all(self) -> list[dict[str, Any]]:
         if self._context is None:
             raise TimeoutError
         async with asyncio.timeout(_BROWSER_SECONDS):

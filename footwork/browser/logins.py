@@ -1,12 +1,14 @@
 """One chat's logins: what it may fill in, which passwords it hides, and where it stays signed in."""
 
 from collections.abc import Hashable
+from pathlib import Path
 from typing import Any
 
 from playwright.async_api import BrowserContext, Request
 
 from footwork.browser.errors import DriverError
 from footwork.browser.kept_cookies import KeptCookies
+from footwork.browser.kept_state import KeptState
 from footwork.core.events import ActionDone, ControlChanged, Event, PrivateSeen, RunEnded
 from footwork.policy.addresses import origin_of
 from footwork.policy.hosts import site_of
@@ -21,8 +23,9 @@ _MOST_TYPED = 100
 
 
 class ChatLogins:
-    def __init__(self, saved: SavedLogins, oversight: Oversight) -> None:
+    def __init__(self, saved: SavedLogins, oversight: Oversight, state_file: Path) -> None:
         self.cookies = KeptCookies(saved)
+        self.state = KeptState(state_file, saved, self.cookies)
         self._saved = saved
         self._oversight = oversight
         self._private_origins: set[str] = set()
@@ -33,13 +36,13 @@ class ChatLogins:
     async def prepare(self, context: BrowserContext) -> None:
         """For `BrowserSession.context_hooks`."""
         await self.refresh()
+        await self.state.give_to(context)
         await context.expose_binding("__footworkTypedPassword", self._on_typed)
-        await self.cookies.give_to(context)
         context.on("request", self._on_request)
 
     async def prepare_beside(self, context: BrowserContext) -> None:
         await self.refresh()
-        await self.cookies.lend_to(context)
+        await self.state.lend_to(context)
         context.on("request", self._on_request)
 
     def hear(self, event: Event) -> None:

@@ -37,6 +37,8 @@ class BrowserSession:
         """Run on each new context, before its first page."""
         self.hooks_beside: list[Callable[[BrowserContext], Awaitable[None]]] = []
         """The same, for a session that is opened beside this one."""
+        self.keep_state: Callable[[Tab | None], Awaitable[None]] | None = None
+        """Stores the cookies, and that tab's storage, for the next context."""
         self.timeout = timeout
         self._workspace = workspace
         self.tabs: list[Tab] = []
@@ -47,6 +49,8 @@ class BrowserSession:
         self.latest: Observation | None = None
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
+        self.reloadable_address: str | None = None
+        """The latest address that can be opened again without repeating a write."""
         self.news: list[str] = []
         """What happened that no action asked for, until someone reports it."""
         self.writes = Writes(oversight, self.tabs, self.traffic, network, lambda news: self.news.append(news))
@@ -78,8 +82,19 @@ class BrowserSession:
         return other
 
     def reopen_at(self, url: str) -> None:
-        if self.current is None and scheme_of(url) in ("http", "https"):
-            self.lost_address = url
+        if self.current is None:
+            self.note_address(url)
+            self.lost_address = self.reloadable_address
+
+    def note_address(self, url: str) -> None:
+        if scheme_of(url) in ("http", "https") and self.writes.is_reloadable(url):
+            self.reloadable_address = url
+
+    async def keep(self) -> None:
+        if self.current:
+            self.note_address(self.current.url)
+        if self.keep_state and self._context:
+            await self.keep_state(self.current)
 
     async def call(self, command: str, frame: Frame | None = None, **given: Any) -> Any:
         """Run a command of the page script in the current tab."""
@@ -119,7 +134,9 @@ class BrowserSession:
         address, tabs = self.url, list(self.tabs)
         for tab in tabs:
             self._remove(tab)
-        self.lost_address = address
+        self.lost_address = None
+        if address:
+            self.reopen_at(address)
         await asyncio.gather(*(_quietly(tab.page.close()) for tab in tabs))
 
     async def close(self) -> None:

@@ -79,6 +79,13 @@ class Writes:
     def is_committing_address(self, address: str) -> bool:
         return urldefrag(address).url in self._committing_links or address_commits(Outgoing("GET", address))
 
+    def is_reloadable(self, address: str) -> bool:
+        """Not the answer to a form, and no link that acts."""
+        page = urldefrag(address).url
+        came_by = next((each for each in reversed(self._released) if each.is_top and each.request.url == page), None)
+        acted = came_by and (came_by.request.is_write or (came_by.is_approved and not came_by.redirected_from))
+        return not acted and not self.is_committing_address(address)
+
     async def hold_sockets(self, tab: Tab, frame: Frame) -> None:
         deed = self.consent.deed
 

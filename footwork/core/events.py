@@ -127,6 +127,8 @@ class ActionDone(BaseEvent):
     ok: bool = True
     url: str = ""
     page_title: str = ""
+    is_reloadable: bool = True
+    """False when loading that address again could repeat a write."""
     screenshot: str | None = None
     trace: Trace | None = None
 

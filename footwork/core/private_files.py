@@ -1,5 +1,6 @@
 """Files that only their owner may read."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -19,8 +20,10 @@ def make_private_folder(folder: Path) -> Path:
 def write_private(path: Path, text: str) -> None:
     """Replace the file in one step, so that a crash leaves the old text or the new, and never half."""
     # A temporary file is created readable by its owner alone, and keeps that when it is renamed.
-    with tempfile.NamedTemporaryFile(
-        "w", encoding="utf-8", dir=make_private_folder(path.parent), delete=False
-    ) as draft:
-        draft.write(text)
-    Path(draft.name).replace(path)
+    descriptor, draft = tempfile.mkstemp(dir=make_private_folder(path.parent))
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.core.events import (
     MOST_PLAN_STEPS,
-    ActionDone,
     ApprovalAsked,
     Event,
     Job,
@@ -31,7 +31,7 @@ from footwork.runs.approvals import Approvals
 from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
-from footwork.runs.recovery import INTERRUPTED, close_loose_ends
+from footwork.runs.recovery import INTERRUPTED, close_loose_ends, last_address
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
@@ -57,6 +57,7 @@ class Chat:
         self._services = services
         self.plan_first = services.settings.plan_first
         self._browser: BrowserSession | None = None
+        self._left_at: str | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
 
@@ -76,7 +77,7 @@ class Chat:
             when_nobody_is_there=self._end_for_want_of,
         )
         self.oversight = Oversight(self.approvals, self, self._trust, self.log.secrets)
-        self.logins = ChatLogins(services.logins, self.oversight)
+        self.logins = ChatLogins(services.logins, self.oversight, self.log.files.browser_state)
         self.log.subscribers.append(self.logins.hear)
         self.control = Control(self.oversight)
 
@@ -97,10 +98,9 @@ class Chat:
             self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
             self._browser.context_hooks.append(self.logins.prepare)
             self._browser.hooks_beside.append(self.logins.prepare_beside)
-            own = (event for event in self.history() if isinstance(event, ActionDone) and not event.lane)
-            visited = [event.url for event in own if event.url]
-            if visited:
-                self._browser.reopen_at(visited[-1])
+            self._browser.keep_state = self.logins.state.keep
+            if address := self._left_at or last_address(self.history()):
+                self._browser.reopen_at(address)
         return self._browser
 
     def history(self) -> list[Event]:
@@ -213,9 +213,19 @@ class Chat:
         """Also one that would be opened again."""
         return bool(self.browser.current or self.browser.url)
 
-    async def release_page(self) -> None:
-        browser, self._browser = self._browser, None
-        if browser:
+    async def keep_page(self) -> None:
+        """Stores what has changed since the last step, such as a sign-in by the person."""
+        if self._browser and self._services.store.chat(self.log.chat_id):
+            with suppress(OSError, FootworkError):
+                await self._browser.keep()
+
+    async def release_page(self, *, afresh: bool = False) -> None:
+        """It comes back when it is next needed: at its address, and unless afresh, with its cookies and storage."""
+        browser, holder = self._browser, self.control.holder
+        await (self.logins.state.discard() if afresh else self.keep_page())
+        # Meanwhile a run may have begun, or the person have taken over.
+        if browser and browser is self._browser and not self.run and self.control.holder == holder:
+            self._browser, self._left_at = None, browser.reloadable_address
             await browser.close()
 
     async def _check(self, attachments: Sequence[Attachment]) -> None:

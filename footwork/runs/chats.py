@@ -23,7 +23,7 @@ class Chats:
         self.store = hub.store.of(user_id)
         self.teams = Catalog(self.store.own_folder)
         self.library = library_in(self.store.own_folder)
-        self.saved_logins = SavedLogins(self.store.own_folder)
+        self.saved_logins = SavedLogins(self.store.own_folder, self.store.browser_states)
         self.saved_logins.keep_out_of_logs()
         self.schedules = ScheduleBook(self.store, self.library, self.teams, self._without_secrets)
         self._services = Services(

@@ -53,6 +53,7 @@ class Hub:
 
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
+        await asyncio.gather(*(chat.keep_page() for chat in self.open_chats.values()))
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
         await self.engine.close()
         await self.browsers.close()

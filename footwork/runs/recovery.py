@@ -1,6 +1,6 @@
 """Closing the runs that a crash left open."""
 
-from footwork.core.events import ApprovalAnswered, ApprovalAsked, ControlChanged, Event, RunEnded
+from footwork.core.events import ActionDone, ApprovalAnswered, ApprovalAsked, ControlChanged, Event, RunEnded
 from footwork.policy.limits import Tally
 from footwork.runs.journal import ChatLog
 from footwork.store.chats import Store
@@ -16,6 +16,11 @@ def close_abandoned_runs(store: Store) -> None:
             tally.add(event)
         totals = tally.totals(events[-1].at)
         store.append(chat_id, RunEnded(run=run_id, status="interrupted", answer=INTERRUPTED, totals=totals))
+
+
+def last_address(history: list[Event]) -> str | None:
+    steps = (event for event in reversed(history) if isinstance(event, ActionDone) and not event.lane)
+    return next((step.url for step in steps if step.url.startswith("http") and step.is_reloadable), None)
 
 
 def close_loose_ends(log: ChatLog, history: list[Event]) -> None:

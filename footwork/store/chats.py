@@ -69,6 +69,12 @@ class Store:
                 raise NotYoursError
         return ChatFiles(self._home, chat_id)
 
+    def browser_states(self) -> list[Path]:
+        """Where each of their chats would keep one."""
+        with self._engine.connect() as connection:
+            ids = connection.scalars(select(chats.c.id).where(chats.c.owner == self.owner)).all()
+        return [ChatFiles(self._home, each).browser_state for each in ids]
+
     def memories(self) -> Memories:
         return Memories(self._engine, self.owner)
 

@@ -16,6 +16,7 @@ class ChatFiles:
         self.workspace = Workspace(self._folder / "workspace")
         self.screenshots = Workspace(self._folder / "screenshots")
         self.evidence = self._folder / "evidence"
+        self.browser_state = self._folder / "browser.state"
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         """Named by content, so a page that did not change takes no more room."""

@@ -6,15 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from cryptography.fernet import Fernet
+
 from footwork.policy.hosts import site_of
 from footwork.policy.logins import Login
 from footwork.policy.secrets import Secrets
+from footwork.store.browser_states import BrowserState, read_state, write_state
 from footwork.store.vault import Contents, KeptSite, Vault
 from footwork.store.vault_key import VaultError
 
 
 class SavedLogins:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, state_files: Callable[[], list[Path]] = list) -> None:
         self.logins: list[Login] = []
         """Changed in place, so that every chat loses a forgotten login at once."""
         self.sites: dict[str, KeptSite] = {}
@@ -22,6 +25,10 @@ class SavedLogins:
         """Why nothing could be read the last time."""
         self.passwords = Secrets()
         """All that this process has met, saved or not."""
+        self.forgotten: list[str | None] = []
+        """The origin of each site that was forgotten while this process ran, and None for all of them."""
+        self._state_files = state_files
+        self._browser_key = ""
         self._vault = Vault(home)
         self._in_order = asyncio.Lock()
 
@@ -48,13 +55,45 @@ class SavedLogins:
         await self._change(renew)
 
     async def forget_login(self, origin: str) -> None:
+        await self._forget_in_chats(origin)
         await self._change(lambda contents: contents.logins.pop(origin, None))
 
     async def forget_site(self, site: str) -> None:
+        if kept := self.sites.get(site):
+            await self._forget_in_chats(kept.origin)
         await self._change(lambda contents: contents.sites.pop(site, None))
 
     async def forget_all(self) -> None:
+        await self._forget_in_chats(None)
         await self._use(self._vault.erase)
+
+    async def browser_state(self, path: Path) -> BrowserState:
+        async with self._in_order:
+            return await asyncio.to_thread(read_state, path, self._browser_key) or BrowserState()
+
+    async def keep_browser_state(self, path: Path, state: BrowserState, forgotten_before: int) -> None:
+        """Leaves out what was forgotten since that page opened. While the keyring is locked, nothing is kept."""
+        if not self._browser_key and not self.problem:
+            await self._change(_add_browser_key)
+        async with self._in_order:
+            for origin in self.forgotten[forgotten_before:]:
+                state = state.without(origin) if origin else BrowserState()
+            if self._browser_key:
+                await asyncio.to_thread(write_state, path, self._browser_key, state)
+
+    async def _forget_in_chats(self, origin: str | None) -> None:
+        def forget() -> None:
+            for path in self._state_files():
+                if origin and (state := read_state(path, self._browser_key)):
+                    write_state(path, self._browser_key, state.without(origin))
+                else:
+                    path.unlink(missing_ok=True)
+
+        await self.refresh()
+        async with self._in_order:
+            self.forgotten.append(origin)
+            if self._browser_key or not origin:
+                await asyncio.to_thread(forget)
 
     def keep_out_of_logs(self) -> None:
         """A library's error can quote an address or what was typed."""
@@ -76,5 +115,10 @@ class SavedLogins:
 
     def _hold(self, contents: Contents) -> None:
         self.logins[:], self.sites, self.problem = contents.logins.values(), contents.sites, ""
+        self._browser_key = contents.browser_key
         for login in self.logins:
             self.passwords.add(login.password)
+
+
+def _add_browser_key(contents: Contents) -> None:
+    contents.browser_key = contents.browser_key or Fernet.generate_key().decode()

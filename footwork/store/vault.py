@@ -32,6 +32,8 @@ class Contents(BaseModel):
     """By origin."""
     sites: dict[str, KeptSite] = {}
     """By the name of the site."""
+    browser_key: str = Field(default="", repr=False)
+    """To the browser states of this user's chats."""
 
 
 class _Envelope(BaseModel):
@@ -45,10 +47,12 @@ class Vault:
     def __init__(self, home: Path) -> None:
         self.path = home / "logins.vault"
         self._keys = VaultKeys(home)
+        # Only while there is no vault, so that nobody who has saved nothing is asked to open their keyring.
+        self._browser_key_file = home / "browser.key"
 
     def read(self) -> Contents:
         if not self.path.exists():
-            return Contents()
+            return self._open(None)
         with self._locked():
             return self._open(self._envelope())
 
@@ -60,7 +64,10 @@ class Vault:
             edit(contents)
             if contents.logins or contents.sites:
                 self._seal(contents, envelope)
+                self._browser_key_file.unlink(missing_ok=True)
             else:
+                if contents.browser_key:
+                    write_private(self._browser_key_file, contents.browser_key)
                 self._remove(envelope)
             return contents
 
@@ -71,6 +78,7 @@ class Vault:
             with suppress(VaultError):
                 envelope = self._envelope()
             self._remove(envelope)
+            self._browser_key_file.unlink(missing_ok=True)
         return Contents()
 
     def copy_to(self, folder: Path) -> Contents:
@@ -112,6 +120,9 @@ class Vault:
 
     def _open(self, envelope: _Envelope | None) -> Contents:
         if envelope is None:
+            with suppress(OSError, ValueError):
+                Fernet(key := self._browser_key_file.read_text(encoding="utf-8"))
+                return Contents(browser_key=key)
             return Contents()
         key = self._keys.get(envelope.key_name, envelope.key_place)
         try:

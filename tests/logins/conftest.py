@@ -35,7 +35,7 @@ async def new_surfer(pool, site, other_site, saved, tmp_path):
         # A loopback site counts as private by itself, which would hide whether a login says so.
         session.writes.sharing.note_seen = lambda addresses: None
         surfers.append(surfer := Surfer(session, workspace, Settings(), site))
-        surfer.logins = ChatLogins(saved, session.oversight)
+        surfer.logins = ChatLogins(saved, session.oversight, tmp_path / new_id())
         session.context_hooks.append(surfer.logins.prepare)
         return surfer
 

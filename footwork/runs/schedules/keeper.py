@@ -124,7 +124,7 @@ class Keeper:
                 unanswered.cancel()
                 await asyncio.wait([unanswered])
             # The page of the last run would show what was true then.
-            await chat.release_page()
+            await chat.release_page(afresh=True)
         if self._is_busy(chat):
             if schedule.id not in self._in_the_way or self._in_the_way[schedule.id] is not chat.run:
                 self._in_the_way[schedule.id] = chat.run
