@@ -16,9 +16,8 @@ from footwork.models import diagnosis, failures, translation
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError
 from footwork.models.ollama import OllamaModel, check_reply, check_request, inspect_ollama
-from footwork.models.protocol import FromModel, FromUser, Listener, Message, Usage
+from footwork.models.protocol import FromModel, FromUser, Listener, Message, Usage, pictures_in
 from footwork.models.providers import COMPATIBLE, OPENROUTER
-from footwork.models.scripted import Shown
 from footwork.models.sdks import build_model
 from footwork.models.transport import open_client
 
@@ -76,7 +75,7 @@ class Endpoint:
                 # Only now is it known that the pictures were the trouble.
                 self._reader = replace(self._reader, sees_pictures=False)
                 listener.on_notice(f"{self._choice.model} does not take pictures, so it works from the pages' text.")
-            self._has_taken_pictures |= bool(Shown(messages, ()).pictures)
+            self._has_taken_pictures |= bool(pictures_in(messages))
             return reply
 
     def _drop_refused_reasoning(self, error: Exception, messages: Sequence[Message]) -> bool:
@@ -88,7 +87,7 @@ class Endpoint:
         return True
 
     def _suspects_pictures(self, error: Exception, messages: Sequence[Message], last_chance: bool) -> bool:
-        if not (self._reader.sees_pictures and Shown(messages, ()).pictures):
+        if not (self._reader.sees_pictures and pictures_in(messages)):
             return False
         # Not every server says why. A bare 500 may also be a passing fault, so that gets its retries first.
         status = diagnosis.status_of(error)
@@ -111,8 +110,8 @@ class Endpoint:
         response = await self._stream(messages, tools, listener, reader or self._reader)
         if self.ollama and self._http_response:
             async with asyncio.timeout(self._silence_seconds):
-                sent, shown = self._http_response.request, Shown(messages, tools)
-                await check_reply(self.ollama, self._client, sent, shown, response.usage.total_tokens)
+                sent = self._http_response.request
+                await check_reply(self.ollama, self._client, sent, messages, tools, response.usage.total_tokens)
         self._require_whole(response)
         return translation.reply_from(response, messages, self._reader.author)
 

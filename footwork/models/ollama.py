@@ -13,9 +13,8 @@ from footwork.models import failures
 from footwork.models.addresses import is_local
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError
-from footwork.models.protocol import FromUser, Message
+from footwork.models.protocol import FromUser, Message, pictures_in, text_in
 from footwork.models.providers import COMPATIBLE, OLLAMA, OPENAI
-from footwork.models.scripted import Shown
 from footwork.models.transport import key_headers
 
 ROOM_FOR_REPLY = 512
@@ -113,35 +112,38 @@ def check_request(model: OllamaModel, choice: Choice, messages: Sequence[Message
 
 
 async def check_reply(
-    model: OllamaModel, client: httpx2.AsyncClient, sent: httpx2.Request, shown: Shown, tokens_used: int
+    model: OllamaModel,
+    client: httpx2.AsyncClient,
+    sent: httpx2.Request,
+    messages: Sequence[Message],
+    tools: Sequence[ToolSpec],
+    tokens_used: int,
 ) -> None:
     """The estimate can be a third too low, so find out whether the prompt was cut after all."""
     if model.context is None:
         return
-    could_be_cut = 2 * estimate_tokens(shown.messages, shown.tools, with_pictures=model.sees_pictures) > model.context
+    could_be_cut = 2 * estimate_tokens(messages, tools, with_pictures=model.sees_pictures) > model.context
     # One long message is cut to fill the context exactly. Of several, the oldest are dropped whole.
-    if tokens_used >= model.context or (could_be_cut and await _lost_first_message(client, sent, shown)):
+    if tokens_used >= model.context or (could_be_cut and await _lost_first_message(client, sent, messages)):
         model.require_room(model.context + 1)
 
 
-async def _lost_first_message(client: httpx2.AsyncClient, sent: httpx2.Request, shown: Shown) -> bool:
+async def _lost_first_message(client: httpx2.AsyncClient, sent: httpx2.Request, messages: Sequence[Message]) -> bool:
     """Ask for the prompt that Ollama made of this request. A version that cannot tell writes one token instead."""
     body = {**json.loads(sent.content), "stream": False, "max_tokens": 1, "_debug_render_only": True}
     response = await client.post(sent.url, json=body, headers={"authorization": sent.headers["authorization"]})
     prompt = (_json(response).get("_debug_info") or {}).get("rendered_template")
-    first = [message for message in shown.messages if isinstance(message, FromUser)][:1]
+    asked = [message for message in messages if isinstance(message, FromUser)]
     # Letters and spaces alone, which no template escapes.
-    phrase = max(re.findall(r"\w[\w ]*\w", Shown(first, ()).text), key=len, default="")
+    phrase = max(re.findall(r"\w[\w ]*\w", text_in(asked[:1])), key=len, default="")
     if not (prompt and phrase):
         return False
-    asked = Shown([message for message in shown.messages if isinstance(message, FromUser)], ())
-    return bool(prompt.count(phrase) < asked.text.count(phrase))
+    return bool(prompt.count(phrase) < text_in(asked).count(phrase))
 
 
 def estimate_tokens(messages: Sequence[Message], tools: Sequence[ToolSpec], *, with_pictures: bool) -> int:
     """Ollama has no way to count tokens short of running the prompt."""
-    shown = Shown(messages, tools)
-    text = shown.text + "".join(json.dumps([tool.name, tool.description, tool.parameters]) for tool in tools)
+    text = text_in(messages) + "".join(json.dumps([tool.name, tool.description, tool.parameters]) for tool in tools)
     rare_signs = (len(text.encode(errors="replace")) - len(text)) // 3
-    pictures = len(shown.pictures) * _TOKENS_PER_PICTURE if with_pictures else 0
+    pictures = len(pictures_in(messages)) * _TOKENS_PER_PICTURE if with_pictures else 0
     return len(_TOKEN.findall(text)) + rare_signs + pictures + _TOKENS_PER_MESSAGE * (len(messages) + 2 * len(tools))

@@ -1,6 +1,6 @@
 """What the rest of Footwork knows about a model. Importing this does not import pydantic-ai."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -39,6 +39,26 @@ class FromTools:
 
 
 Message = Instructions | FromUser | FromModel | FromTools
+
+
+def text_in(messages: Iterable[Message]) -> str:
+    return "\n".join(map(_text_of, messages))
+
+
+def pictures_in(messages: Iterable[Message]) -> list[Picture]:
+    parts = (part for message in messages if isinstance(message, FromUser) for part in message.parts)
+    return [part for part in parts if isinstance(part, Picture)]
+
+
+def _text_of(message: Message) -> str:
+    match message:
+        case FromUser(parts):
+            return "\n".join(part for part in parts if isinstance(part, str))
+        case FromTools(results):
+            return "\n".join(result.text for result in results)
+        case FromModel(text, calls):
+            return "\n".join([text, *(f"{each.name} {each.arguments}" for each in calls)])
+    return message.text
 
 
 @dataclass(frozen=True)

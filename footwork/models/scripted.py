@@ -13,7 +13,16 @@ from uuid import uuid4
 
 from footwork.core.errors import FootworkError
 from footwork.core.tools import ToolCall, ToolSpec
-from footwork.models.protocol import FromModel, FromTools, FromUser, Listener, Message, Picture, Usage
+from footwork.models.protocol import (
+    FromModel,
+    FromTools,
+    Listener,
+    Message,
+    Picture,
+    Usage,
+    pictures_in,
+    text_in,
+)
 
 
 @dataclass(frozen=True)
@@ -29,17 +38,17 @@ class Shown:
 
     @property
     def text(self) -> str:
-        return "\n".join(map(_text_of, self.messages))
+        return text_in(self.messages)
 
     @property
     def page(self) -> str:
         """The last message, which describes the open page."""
-        return _text_of(self.messages[-1])
+        return text_in(self.messages[-1:])
 
     @property
     def results(self) -> str:
         """What came of the latest calls."""
-        return next((_text_of(message) for message in reversed(self.messages) if isinstance(message, FromTools)), "")
+        return text_in([message for message in self.messages if isinstance(message, FromTools)][-1:])
 
     @property
     def latest_request(self) -> str:
@@ -48,8 +57,7 @@ class Shown:
 
     @property
     def pictures(self) -> list[Picture]:
-        parts = (part for message in self.messages if isinstance(message, FromUser) for part in message.parts)
-        return [part for part in parts if isinstance(part, Picture)]
+        return pictures_in(self.messages)
 
     def search(self, pattern: str) -> re.Match[str]:
         """Look on the page, then in the latest results."""
@@ -60,17 +68,6 @@ class Shown:
     def ref(self, role: str, name: str) -> str:
         """The ref of the first control with this role whose name starts this way."""
         return self.search(rf'\b{role} "{re.escape(name)}[^\n]*?\[ref=(\w+)\]')[1]
-
-
-def _text_of(message: Message) -> str:
-    match message:
-        case FromUser(parts):
-            return "\n".join(part for part in parts if isinstance(part, str))
-        case FromTools(results):
-            return "\n".join(result.text for result in results)
-        case FromModel(text, calls):
-            return "\n".join([text, *(f"{each.name} {each.arguments}" for each in calls)])
-    return message.text
 
 
 Moves = Generator[FromModel, Shown, None]
