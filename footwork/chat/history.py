@@ -7,14 +7,18 @@ from chainlit.data.base import BaseDataLayer
 from chainlit.types import PageInfo, PaginatedResponse, Pagination, ThreadDict, ThreadFilter
 from chainlit.user import PersistedUser, User
 
+from footwork.chat.door.asking import ASKING, own_chats
 from footwork.chat.sheet import Sheet
-from footwork.runs.chats import Chats
-from footwork.store.chats import ChatSummary
+from footwork.runs.hub import Hub
+from footwork.store.chats import ChatSummary, Store
 
 if TYPE_CHECKING:
     from chainlit.step import StepDict
 
-OWNER = "owner"
+
+def chainlit_id(user_id: str) -> str:
+    """Chainlit takes an empty id, as the first user's is, for nobody."""
+    return f"user-{user_id}"
 
 
 def as_thread(chat: ChatSummary, sheet: Sheet | None = None, team: str | None = None) -> ThreadDict:
@@ -22,8 +26,8 @@ def as_thread(chat: ChatSummary, sheet: Sheet | None = None, team: str | None = 
         id=chat.id,
         createdAt=chat.updated_at.isoformat(),
         name=chat.title,
-        userId=OWNER,
-        userIdentifier=OWNER,
+        userId=chainlit_id(ASKING.get()),
+        userIdentifier=chainlit_id(ASKING.get()),
         tags=[],
         metadata={"chat_profile": team} if team else {},
         steps=list(sheet.steps.values()) if sheet else [],
@@ -32,18 +36,21 @@ def as_thread(chat: ChatSummary, sheet: Sheet | None = None, team: str | None = 
 
 
 class History(BaseDataLayer):
-    def __init__(self, chats: Chats) -> None:
-        self._chats = chats
-        self._store = chats.store
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+
+    @property
+    def _store(self) -> Store:
+        return own_chats(self._hub).store
 
     async def get_user(self, identifier: str) -> PersistedUser:
-        return PersistedUser(id=OWNER, identifier=OWNER, createdAt="")
+        return PersistedUser(id=identifier, identifier=identifier, createdAt="")
 
     async def create_user(self, user: User) -> PersistedUser:
         return await self.get_user(user.identifier)
 
     async def get_thread_author(self, thread_id: str) -> str:
-        return OWNER if self._store.chat(thread_id) else ""
+        return chainlit_id(ASKING.get()) if self._store.chat(thread_id) else ""
 
     async def get_thread(self, thread_id: str) -> ThreadDict | None:
         """Without its steps: the viewer sends those."""
@@ -72,12 +79,12 @@ class History(BaseDataLayer):
     ) -> None:
         if name is not None and user_id:
             # A first message. The page lists the chats again as soon as this returns.
-            self._chats.get(thread_id).name_after(name)
+            own_chats(self._hub).get(thread_id).name_after(name)
         elif name:
             self._store.rename(thread_id, name)
 
     async def delete_thread(self, thread_id: str) -> None:
-        await self._chats.delete(thread_id)
+        await own_chats(self._hub).delete(thread_id)
 
     async def build_debug_url(self) -> str:
         return ""

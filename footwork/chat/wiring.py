@@ -15,19 +15,13 @@ from chainlit.emitter import ChainlitEmitter
 from chainlit.session import WebsocketSession
 
 from footwork.chat.avatars import AVATARS
-from footwork.chat.door import LOOPBACK_NAMES, Door, launch_token
-from footwork.chat.history import OWNER, History
-from footwork.chat.live import live_routes
-from footwork.chat.logins import login_routes
-from footwork.chat.memories import memory_routes
-from footwork.chat.model_form import model_routes
+from footwork.chat.door.asking import ASKING, own_chats
+from footwork.chat.door.door import LOOPBACK_NAMES, Door, launch_token
+from footwork.chat.door.sockets import guard_sockets
+from footwork.chat.history import History, chainlit_id
+from footwork.chat.own_routes import OwnRoutes
 from footwork.chat.picking import NotePage, wanted_team
-from footwork.chat.routes import file_routes, without_outside_links
-from footwork.chat.routines import routine_routes
-from footwork.chat.rows import rows_routes
-from footwork.chat.schedules import schedule_routes
-from footwork.chat.sharing import sharing_routes
-from footwork.chat.team_editor import editor_routes
+from footwork.chat.routes import without_outside_links
 from footwork.chat.viewer import Viewer
 from footwork.chat.welcome import profiles
 from footwork.core.errors import FootworkError
@@ -35,7 +29,6 @@ from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.chat import Attachment
-from footwork.runs.chats import Chats
 from footwork.runs.hub import Hub
 from footwork.runs.schedules.keeper import Keeper
 
@@ -46,60 +39,51 @@ def wire() -> None:
             raise FootworkError(f"Footwork listens only on this machine, not on {config.run.host}; leave out --host.")
         settings = load_settings(Settings)
         start_logging(settings.home)
-        chats = Hub(settings, attended=True).chats_of()
+        hub = Hub(settings, attended=True)
     except FootworkError as error:
         sys.exit(str(error))
     token = launch_token(settings.home)
-    _guard_server(chats, token)
-    _serve_viewers(chats)
-    _start_and_stop(chats, token)
-    cl.data_layer(lambda: History(chats))
+    _guard_server(hub, token)
+    _serve_viewers(hub)
+    guard_sockets(hub)
+    _start_and_stop(hub, token)
+    cl.data_layer(lambda: History(hub))
 
     @cl.set_chat_profiles
     async def teams(_user: cl.User | None) -> list[cl.ChatProfile]:
+        chats = own_chats(hub)
         wanted, has_model = wanted_team(chats.store), bool(chats.casting.choices())
         return await asyncio.to_thread(profiles, chats.teams, wanted, has_model=has_model)
 
 
-def _guard_server(chats: Chats, token: str) -> None:
+def _guard_server(hub: Hub, token: str) -> None:
     protect_port(config.run.port)
     # Chainlit keeps history only for a signed-in user. The door signs in whoever it lets through.
     os.environ["CHAINLIT_CUSTOM_AUTH"] = "true"
     os.environ["CHAINLIT_AUTH_SECRET"] = secrets.token_urlsafe(48)
     cookie = os.environ.get("CHAINLIT_AUTH_COOKIE_NAME", "access_token")
+
+    def chainlit_cookie() -> str:
+        return f"{cookie}={create_jwt(cl.User(identifier=chainlit_id(ASKING.get()), display_name='owner'))}"
+
     server.app.add_middleware(NotePage)
-    server.app.add_middleware(Door, token, lambda: f"{cookie}={create_jwt(cl.User(identifier=OWNER))}")
+    server.app.add_middleware(Door, token, chainlit_cookie)
     # Ahead of Chainlit's catch-all.
-    server.app.router.routes[:0] = [
-        AVATARS,
-        *file_routes(chats.store),
-        *live_routes(chats),
-        *model_routes(chats.settings),
-        *login_routes(chats),
-        *editor_routes(chats.teams, chats.settings),
-        *memory_routes(chats.store),
-        *rows_routes(chats),
-        *routine_routes(chats),
-        *schedule_routes(chats),
-        *sharing_routes(chats),
-    ]
+    server.app.router.routes[:0] = [AVATARS, *OwnRoutes(hub).entries()]
     server.get_html_template = without_outside_links(server.get_html_template)
 
 
-def _serve_viewers(chats: Chats) -> None:
+def _serve_viewers(hub: Hub) -> None:
     viewers: dict[str, Viewer] = {}
 
     async def connected(socket_id: str) -> None:
         session = WebsocketSession.require(socket_id)
         if earlier := viewers.pop(session.id, None):
             await earlier.close()
-        viewers[session.id] = Viewer(chats, session)
+        viewers[session.id] = Viewer(own_chats(hub), session)
 
     # Chainlit has no hook for a plain reconnect, so this takes the place of its handler for every connection.
     server.sio.on("connection_successful", connected)
-
-    # Footwork has no favourites, and Chainlit's handler fails when the tab has gone again meanwhile.
-    server.sio.on("fetch_favorites", lambda _socket_id: None)
 
     async def stay_unlocked(_emitter: object) -> None:
         """Chainlit locks the message box around each message and question, and drops an Enter pressed meanwhile."""
@@ -122,7 +106,7 @@ def _serve_viewers(chats: Chats) -> None:
         session = WebsocketSession.get_by_id(cl.context.session.id)
         # What was typed or pressed while offline is sent before the page says that it is back.
         if session.id not in viewers:
-            viewers[session.id] = Viewer(chats, session)
+            viewers[session.id] = Viewer(own_chats(hub), session)
         return viewers[session.id]
 
     @cl.on_message
@@ -135,11 +119,11 @@ def _serve_viewers(chats: Chats) -> None:
         await viewer_of_session().pressed(press)
 
 
-def _start_and_stop(chats: Chats, token: str) -> None:
+def _start_and_stop(hub: Hub, token: str) -> None:
     # Chainlit would open its own link, which has no token.
     open_browser, config.run.headless = not config.run.headless, True
     background: list[asyncio.Task[None]] = []
-    keeper = Keeper(chats)
+    keeper = Keeper(hub.chats_of())
 
     async def announce() -> None:
         await _until_listening(config.run.host, config.run.port)
@@ -151,13 +135,13 @@ def _start_and_stop(chats: Chats, token: str) -> None:
 
     @cl.on_app_startup
     async def started() -> None:
-        background.extend(map(asyncio.create_task, (announce(), chats.hub.warm())))
+        background.extend(map(asyncio.create_task, (announce(), hub.warm())))
         keeper.start()
 
     @cl.on_app_shutdown
     async def stopping() -> None:
         await keeper.close()
-        await chats.hub.close()
+        await hub.close()
 
 
 async def _until_listening(host: str, port: int) -> None:

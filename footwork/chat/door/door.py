@@ -12,7 +12,9 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from footwork.chat.door.asking import ASKING
 from footwork.core.private_files import write_private
+from footwork.core.users import FIRST
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 _COOKIE_SECONDS = 400 * 24 * 3600
@@ -84,6 +86,8 @@ class Door:
 
         answer = self._answer_at_door(request, host)
         if answer is None:
+            scope["footwork.user"] = FIRST
+            ASKING.set(FIRST)
             headers = MutableHeaders(scope=scope)
             # Chainlit's own sign-in would pass through its login page, and lose the address of the chat.
             headers["cookie"] = self._chainlit_cookie()

@@ -1,0 +1,13 @@
+"""Whose request or socket event is being handled. Chainlit's hooks are not told, so the door notes it here."""
+
+from contextvars import ContextVar
+
+from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
+
+ASKING: ContextVar[str] = ContextVar("asking")
+"""A user's id. It has no default, so that work which did not pass the door fails, and acts as nobody."""
+
+
+def own_chats(hub: Hub) -> Chats:
+    return hub.chats_of(ASKING.get())

@@ -1,0 +1,61 @@
+"""Chainlit's socket events: each is handled as the user who opened the socket, and the unused ones not at all."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+from uuid import UUID
+
+from chainlit.server import sio
+from chainlit.session import WebsocketSession
+
+from footwork.chat.door.asking import ASKING, own_chats
+from footwork.core.events import new_id
+from footwork.runs.hub import Hub
+
+Handler = Callable[..., Awaitable[object]]
+_USED = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
+
+
+def guard_sockets(hub: Hub) -> None:
+    handlers: dict[str, Handler] = {name: sio.handlers["/"][name] for name in _USED}
+    chainlit_connect, chainlit_disconnect = handlers["connect"], handlers["disconnect"]
+
+    async def connect(socket_id: str, environ: dict[str, Any], auth: object = None) -> bool:
+        # Chainlit names a folder after the session's id, and later deletes that folder.
+        if not isinstance(auth, dict) or not _is_id(auth.get("sessionId")):
+            return False
+        try:
+            await chainlit_connect(socket_id, environ, auth)
+        except ConnectionRefusedError:
+            return False
+        session = WebsocketSession.require(socket_id)
+        if not session.restored and not own_chats(hub).store.chat(session.thread_id):
+            # A page never chooses the id of a new chat, so another's chat is just like one that is not there.
+            session.thread_id = new_id()
+        return True
+
+    async def disconnect(socket_id: str, _reason: object = None) -> None:
+        await chainlit_disconnect(socket_id)
+
+    handlers |= {"connect": connect, "disconnect": disconnect}
+    sio.handlers["/"] = {name: _as_its_user(handler) for name, handler in handlers.items()}
+
+
+def _as_its_user(handler: Handler) -> Handler:
+    async def handle(socket_id: str, *content: object) -> object:
+        # One background task times out everybody's sockets, so the context that is inherited cannot be trusted.
+        if not (environ := sio.get_environ(socket_id)):
+            return False
+        noted = ASKING.set(environ["asgi.scope"]["footwork.user"])
+        try:
+            return await handler(socket_id, *content)
+        finally:
+            ASKING.reset(noted)
+
+    return handle
+
+
+def _is_id(offered: object) -> bool:
+    try:
+        return str(UUID(str(offered))) == offered
+    except ValueError:
+        return False

@@ -1,0 +1,47 @@
+"""Everything under /footwork/. Each user has routes of their own, which are made from their `Chats` alone."""
+
+from starlette.routing import BaseRoute, Route, Router, WebSocketRoute
+from starlette.types import Receive, Scope, Send
+
+from footwork.chat.door.asking import ASKING
+from footwork.chat.live import live_routes
+from footwork.chat.logins import login_routes
+from footwork.chat.memories import memory_routes
+from footwork.chat.model_form import model_routes
+from footwork.chat.routes import file_routes
+from footwork.chat.routines import routine_routes
+from footwork.chat.rows import rows_routes
+from footwork.chat.schedules import schedule_routes
+from footwork.chat.sharing import sharing_routes
+from footwork.chat.team_editor import editor_routes
+from footwork.runs.chats import Chats
+from footwork.runs.hub import Hub
+
+
+def routes_for(chats: Chats) -> list[BaseRoute]:
+    return [
+        *file_routes(chats.store),
+        *live_routes(chats),
+        *model_routes(chats.settings),
+        *login_routes(chats),
+        *editor_routes(chats.teams, chats.settings),
+        *memory_routes(chats.store),
+        *rows_routes(chats),
+        *routine_routes(chats),
+        *schedule_routes(chats),
+        *sharing_routes(chats),
+    ]
+
+
+class OwnRoutes:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._routers: dict[str, Router] = {}
+
+    def entries(self) -> list[BaseRoute]:
+        return [Route("/footwork/{rest:path}", self), WebSocketRoute("/footwork/{rest:path}", self)]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (user_id := ASKING.get()) not in self._routers:
+            self._routers[user_id] = Router(routes_for(self._hub.chats_of(user_id)), redirect_slashes=False)
+        await self._routers[user_id](scope, receive, send)
