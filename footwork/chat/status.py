@@ -10,8 +10,10 @@ from footwork.core.events import (
     ControlChanged,
     Event,
     Holder,
+    LineChanged,
     Notice,
     PersonSaid,
+    PlaceChanged,
     QuestionAsked,
     RowsCounting,
     RunEnded,
@@ -19,7 +21,7 @@ from footwork.core.events import (
     TurnStarted,
 )
 
-State = Literal["idle", "working", "waiting", "held", "unfinished"]
+State = Literal["idle", "in_line", "working", "waiting", "held", "unfinished"]
 _HELD = {"person": "You have the browser", "nobody": "Paused"}
 
 
@@ -29,6 +31,8 @@ class Status:
         self._activity = ""
         self._holder: Holder = "team"
         self._needs_approval = False
+        self.place = 0
+        """In the line of runs. Only the process that has the run knows it."""
 
     def hear(self, event: Event) -> None:
         match event:
@@ -36,6 +40,12 @@ class Status:
                 self._state, self._activity = "working", "Starting"
             case TurnStarted(title=text) | ActionStarted(title=text) | ActionDone(title=text) | Notice(text=text):
                 self._activity = text if self._state == "working" else self._activity
+            case LineChanged(waiting=True):
+                self._state = "in_line"
+            case LineChanged():
+                self._state, self._activity, self.place = "working", "Starting", 0
+            case PlaceChanged():
+                self.place = event.place
             case RowsCounting():
                 self._state, self._activity = "working", event.counts.describe()
             case QuestionAsked():
@@ -54,6 +64,8 @@ class Status:
     def now(self) -> tuple[State, str]:
         if self._needs_approval:
             return "waiting", "Waiting for your approval"
+        if self._state == "in_line":
+            return "in_line", f"Waiting in line: place {self.place}" if self.place else "Waiting in line"
         if self._holder != "team" and self._state in ("working", "waiting"):
             return "held", _HELD[self._holder]
         return self._state, self._activity

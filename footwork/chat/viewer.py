@@ -46,6 +46,7 @@ class Viewer:
         # No await between reading the past and subscribing, so no event is missed or doubled.
         for event in self.chat.history():
             self._apply(event)
+        self._status.place = self.chat.run.turn.place if self.chat.run else 0
         self.chat.log.subscribers.append(self._hear)
         self._showing = asyncio.create_task(self._show())
 

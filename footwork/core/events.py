@@ -219,6 +219,20 @@ class ControlChanged(BaseEvent):
     holder: Holder
 
 
+class LineChanged(BaseEvent):
+    """The run has to wait for its turn, or its turn has come."""
+
+    type: Literal["line_changed"] = "line_changed"
+    waiting: bool
+
+
+class PlaceChanged(BaseEvent):
+    stored: ClassVar[bool] = False
+    type: Literal["place_changed"] = "place_changed"
+    place: int
+    """In the line of runs, from 1."""
+
+
 class SiteOpenedByPerson(BaseEvent):
     """They typed its address into the live view."""
 
@@ -356,6 +370,8 @@ Event = Annotated[
     | ApprovalAsked
     | ApprovalAnswered
     | ControlChanged
+    | LineChanged
+    | PlaceChanged
     | SiteOpenedByPerson
     | PrivateSeen
     | Notice

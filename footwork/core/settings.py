@@ -27,6 +27,9 @@ class Settings(FromEnvironment):
     headed: bool = False
     plan_first: bool = False
     page_timeout: PositiveFloat = 30
+    max_runs: PositiveInt = 25
+    idle_page_minutes: PositiveFloat = 10
+    max_idle_pages: PositiveInt = 10
     max_steps: PositiveInt = 100
     max_turns: PositiveInt = 30
     max_minutes: PositiveFloat = 30

@@ -9,6 +9,7 @@ from footwork.core.events import (
     CodeRan,
     ControlChanged,
     Event,
+    LineChanged,
     ModelCalled,
     PersonSaid,
     QuestionAsked,
@@ -33,6 +34,10 @@ class Tally:
     def steps(self) -> int:
         return self._totals.steps
 
+    @property
+    def waits_for_person(self) -> bool:
+        return bool(self._waits - {"line_changed"})
+
     def add(self, event: Event) -> None:
         totals = self._totals
         totals.seconds = self._seconds(event.at)
@@ -42,11 +47,11 @@ class Tally:
                 self._waits.add("question")
             case PersonSaid():
                 self._waits.discard("question")
-            case ApprovalAsked() | ControlChanged(holder="person" | "nobody"):
+            case ApprovalAsked() | ControlChanged(holder="person" | "nobody") | LineChanged(waiting=True):
                 self._waits.add(event.type)
             case ApprovalAnswered():
                 self._waits.discard("approval_asked")
-            case ControlChanged():
+            case ControlChanged() | LineChanged():
                 self._waits.discard(event.type)
             case TurnStarted(lane=None):
                 self.turns += 1

@@ -36,6 +36,7 @@ class Chats:
             runs_once=hub.runs_once,
             logins=self.saved_logins,
             engine=hub.engine,
+            line=hub.line,
             schedules=self.schedules,
             teams=self.teams,
             library=self.library,

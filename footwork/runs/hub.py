@@ -11,6 +11,7 @@ from footwork.runs.casting import Casting
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
 from footwork.runs.engine import Engine
+from footwork.runs.line import Line
 from footwork.runs.recovery import close_abandoned_runs
 from footwork.store.chats import Store
 
@@ -29,6 +30,7 @@ class Hub:
         self.casting = Casting(settings)
         self.browsers = BrowserPool(settings)
         self.engine = Engine(settings.home, self.store, stays_up=not runs_once)
+        self.line = Line(settings.max_runs, is_shared=lambda: len(self.store.users.all()) > 1)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's, in the order of last use."""
         self._by_user: dict[str, Chats] = {}

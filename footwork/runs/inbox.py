@@ -1,7 +1,7 @@
 """The person's side of a run: their messages wait here until the team takes them."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 
 from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
@@ -15,11 +15,13 @@ class Inbox:
         journal: Journal,
         control: Control,
         page_need: Callable[[], PageNeed | None],
+        wait_for_turn: Callable[[], Awaitable[None]],
         *,
         present: bool,
     ) -> None:
         self._control = control
         self._page_need = page_need
+        self._wait_for_turn = wait_for_turn
         self.present = present
         self.asking = self.may_go_on = False
         self._journal = journal
@@ -53,6 +55,7 @@ class Inbox:
             await self.until_spoken()
         finally:
             self.asking = self.may_go_on = False
+        await self._wait_for_turn()
 
     def has_spoken(self) -> bool:
         return bool(self._waiting)

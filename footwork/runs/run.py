@@ -15,6 +15,7 @@ from footwork.core.logs import log_path
 from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
+from footwork.runs.line import Turn
 from footwork.runs.recovery import INTERRUPTED
 from footwork.runs.services import Services
 
@@ -65,7 +66,8 @@ class Run:
         self.browser = browser
         self.work = work
         self.journal = RunJournal(log)
-        self.inbox = Inbox(self.journal, control, lambda: page_need(browser), present=services.attended)
+        self.turn = Turn(services.line, services.store.owner, log, self.journal)
+        self.inbox = Inbox(self.journal, control, lambda: page_need(browser), self.turn.wait, present=services.attended)
         self.then: Job | None = None
         self.replies: list[SiteReply] = []
         """To its writes so far, for when it is stopped or fails."""
@@ -88,7 +90,8 @@ class Run:
             self._working.cancel()
 
     async def _do(self) -> Result:
-        result = await self.work.do(self)
+        async with self.turn.taken():
+            result = await self.work.do(self)
         if self.services.runs_once and result.status == "done":
             await let_page_save(self.browser)
             if self.stopping:

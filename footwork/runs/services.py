@@ -7,6 +7,7 @@ from footwork.core.settings import Settings
 from footwork.routines.library import Library
 from footwork.runs.casting import Casting
 from footwork.runs.engine import Engine
+from footwork.runs.line import Line
 from footwork.runs.schedules.book import ScheduleBook
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
@@ -26,6 +27,7 @@ class Services:
     """The browser closes when the run ends."""
     logins: SavedLogins
     engine: Engine
+    line: Line
     schedules: ScheduleBook
     teams: Catalog
     library: Library
