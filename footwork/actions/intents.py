@@ -16,6 +16,7 @@ from footwork.browser.aiming import Aim, aim_at
 from footwork.browser.consent import Deed
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError
 from footwork.browser.keyboard import key_combination
+from footwork.browser.tab import MOST_FRAMES
 from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
 from footwork.policy.card_values import MASK
@@ -24,7 +25,6 @@ from footwork.policy.intent import Control, FormField, Intent
 from footwork.policy.outgoing import Outgoing
 
 _LINKS_SECONDS = 1
-_MOST_FRAMES = 12
 _VERBS: dict[type[Arguments], str] = {
     Type: "type into",
     Select: "choose in",
@@ -176,6 +176,6 @@ async def _note_links(step: Step) -> None:
     tab = step.session.current
     if tab and not tab.dialog and tab.url.startswith("http"):
         with suppress(ActionError, DialogOpenedError, FrozenError):
-            aims = asyncio.gather(*(aim_at(tab, frame) for frame in tab.page.frames[:_MOST_FRAMES] if frame.url))
+            aims = asyncio.gather(*(aim_at(tab, frame) for frame in tab.page.frames[:MOST_FRAMES] if frame.url))
             for aim in await tab.guard(aims, _LINKS_SECONDS):
                 step.session.writes.note_links(aim.control)

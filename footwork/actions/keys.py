@@ -128,8 +128,8 @@ class Press(Arguments):
 async def press(call: Press, step: Step) -> None:
     combination = keyboard.key_combination(call.key)
     check_key(step.session, combination)
-    items = step.session.latest.page.items if step.session.latest else []
-    is_secret = len(combination.removeprefix("Shift+")) == 1 and any(item.focused and item.secret for item in items)
+    seen = step.session.latest
+    is_secret = len(combination.removeprefix("Shift+")) == 1 and seen and seen.is_focused_on_secret
     step.announce("Pressed", "press", "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl"))
     await keyboard.press(step.session.tab, combination)
 

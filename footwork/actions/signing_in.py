@@ -13,7 +13,7 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(words, re.IGNORECASE)
 
 
-_SIGN_IN = _any_of(
+SIGN_IN = _any_of(
     r"\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|se connecter|iniciar sesi|accedi|inloggen|ログイン|登录"
 )
 _AND_MORE = _any_of(r"\b(and|und|et|y)\b|[&+]")
@@ -58,7 +58,7 @@ def page_need(session: BrowserSession) -> PageNeed | None:
 def only_signs_in(intent: Intent, page: Snapshot | None) -> bool:
     """`page` is from before the press. "Sign in and pay" does more, as does a form that asks for a password twice."""
     wording, secrets = intent.control.wording, sum(each.secret and not each.hidden for each in intent.control.fields)
-    if _SIGN_IN.search(wording):
+    if SIGN_IN.search(wording):
         return secrets <= 1 and not _AND_MORE.search(wording)
     return secrets == 1 and page is not None and _announces_sign_in(page) and bool(_GOES_ON.fullmatch(wording))
 
@@ -74,7 +74,7 @@ def _is_card(field: Item, fields: list[Item]) -> bool:
 
 def _announces_sign_in(page: Snapshot) -> bool:
     headings = (item.text for item in page.items if item.kind in ("heading", "dialog"))
-    return any(map(_SIGN_IN.search, (page.title, *headings)))
+    return any(map(SIGN_IN.search, (page.title, *headings)))
 
 
 def _password_field(page: Snapshot, fields: list[Item]) -> Item | None:

@@ -51,7 +51,7 @@ class Tracer:
         if tool == "type" and placeholder_in(text):
             return False
         if tool == "press" and len(text.removeprefix("Shift+")) == 1 and session.latest:
-            return any(item.focused and item.secret for item in session.latest.page.items)
+            return session.latest.is_focused_on_secret
         is_hidden = tool == "type" and (trace.place is None or trace.place.secret)
         return is_hidden or without_cards(session.oversight.secrets.hide(text)) != text
 

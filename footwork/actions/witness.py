@@ -56,7 +56,7 @@ class Witness:
         self._asked_for = given["url"] if tool == "navigate" else ""
         if tool in ("type", "dialog") and not (step.target and step.target.control.secret):
             own = [given["text"] or ""]
-        elif tool == "press" and not (self._session.latest and _is_in_secret(self._session.latest)):
+        elif tool == "press" and not (self._session.latest and self._session.latest.is_focused_on_secret):
             own = [self._keys[-200:]]
         elif tool == "navigate" and page_key(given["url"]) not in self._links:
             own = words_of_address(self._session.oversight.secrets.hide(given["url"]))
@@ -170,7 +170,3 @@ def _with_lines_between(lines: list[str], new: set[str]) -> list[str]:
             kept += lines[last + 1 : at] if at - last - 1 <= _MOST_LINES_BETWEEN else ["…"]
         kept.append(lines[last := at])
     return kept
-
-
-def _is_in_secret(seen: Observation) -> bool:
-    return any(item.focused and item.secret for item in seen.page.items)

@@ -9,7 +9,8 @@ from footwork.network.filter import Filter
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.reach import Refusal
 
-__all__ = ["ActionError", "DialogOpenedError", "DriverError", "FrozenError", "PageMovedError", "RefusalError"]
+# So that other folders can catch it without importing Playwright.
+__all__ = ["DriverError"]
 
 
 class ActionError(Exception):
@@ -62,7 +63,6 @@ class RefusalError(ActionError):
     def __init__(self, code: str, about: str = "") -> None:
         problem, advice = _REFUSALS.get(code, _REFUSALS["unreachable"])
         super().__init__(problem.format(about), advice.format(about))
-        self.code = code
 
 
 _NETWORK_PROBLEMS = {

@@ -28,7 +28,7 @@ async def press(tab: Tab, combination: str) -> None:
     try:
         await tab.guard(tab.page.keyboard.press(combination))
     except DriverError:
-        if not tab.is_gone or tab.opener is None or tab.opener.is_gone:
+        if not tab.is_closed_pop_up:
             raise
 
 

@@ -37,8 +37,7 @@ async def click_at(tab: Tab, point: Point, how: Press = "single") -> None:
     try:
         await tab.guard(tab.page.mouse.click(*point, button=button, click_count=2 if how == "double" else 1))
     except (DriverError, PageMovedError):
-        # A button that closes its own pop-up has done its job.
-        if not tab.is_gone or tab.opener is None or tab.opener.is_gone:
+        if not tab.is_closed_pop_up:
             raise
 
 

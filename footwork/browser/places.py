@@ -15,7 +15,6 @@ from footwork.core.traces import Place, Standing
 
 INLINE = "inline"
 """Stands for the address of a frame that has none."""
-_MOST_FRAMES = 12
 _FRAME_SECONDS = 2
 _UNANSWERED = (ActionError, DialogOpenedError, DriverError, FrozenError, TimeoutError, ValueError)
 _CONTENTS = TypeAdapter(list[str | None])
@@ -28,10 +27,6 @@ class _Found(BaseModel):
 
 def _address(frame: Frame) -> str:
     return frame.url if frame.url.startswith("http") else INLINE
-
-
-def _child_frames(session: BrowserSession) -> list[Frame]:
-    return [frame for frame in session.tab.page.frames if frame.parent_frame and frame.url][:_MOST_FRAMES]
 
 
 async def place_of(session: BrowserSession, aim: Target | Point) -> Place | None:
@@ -51,7 +46,7 @@ async def locate(
     count, target = 0, None
     with suppress(*_UNANSWERED):
         main = session.tab.page.main_frame
-        for frame in [each for each in _child_frames(session) if is_frame(_address(each))] if is_frame else [main]:
+        for frame in [each for each in session.tab.child_frames if is_frame(_address(each))] if is_frame else [main]:
             found = _Found.model_validate(await session.call("locate", frame, role=role, label=label, near=near))
             count += found.count
             target = Target(session, frame, found.control) if found.control else target
@@ -92,7 +87,7 @@ async def standing(session: BrowserSession, lines: int | None = None, holding: s
                 return Standing.model_validate(await session.call("standing", frame, lines=lines, holding=holding))
         return Standing()
 
-    for part in await asyncio.gather(*map(of, [session.tab.page.main_frame, *_child_frames(session)])):
+    for part in await asyncio.gather(*map(of, [session.tab.page.main_frame, *session.tab.child_frames])):
         whole.errors += part.errors
         whole.notices += part.notices
         whole.asks_password |= part.asks_password

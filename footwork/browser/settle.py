@@ -12,7 +12,6 @@ from footwork.policy.addresses import may_show, scheme_of
 
 _LONGEST_SECONDS = 10
 _FRAME_SECONDS = 2
-_MOST_FRAMES = 12
 
 
 async def begin_action(session: BrowserSession) -> None:
@@ -79,9 +78,7 @@ async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -
             async with asyncio.timeout(_FRAME_SECONDS):
                 return await session.call(command, frame, **given)
 
-    # A frame with no address has not loaded, and a lazy one may never.
-    children = [frame for frame in session.tab.page.frames if frame.parent_frame and frame.url][:_MOST_FRAMES]
-    reports = await asyncio.gather(in_main(), *map(in_child, children))
+    reports = await asyncio.gather(in_main(), *map(in_child, session.tab.child_frames))
     return [report for report in reports if isinstance(report, dict)]
 
 

@@ -114,3 +114,7 @@ class Observation:
     dialog: OpenDialog | None = None
     problem: str = ""
     screenshot: bytes | None = None
+
+    @property
+    def is_focused_on_secret(self) -> bool:
+        return any(item.focused and item.secret for item in self.page.items)

@@ -8,11 +8,10 @@ from playwright.async_api import Frame
 from pydantic import TypeAdapter
 
 from footwork.browser.aiming import call_intent
-from footwork.browser.tab import Tab
+from footwork.browser.tab import MOST_FRAMES, Tab
 from footwork.policy.outgoing import Outgoing
 
 _MESSAGES = TypeAdapter(list[tuple[str, str | None]])
-_MOST_FRAMES = 12
 # Socket.IO puts a number before its JSON.
 _PACKET_TYPE = re.compile(r"\A\d+(?=[\[{])")
 
@@ -29,7 +28,7 @@ class Sockets:
         unheld = []
         if tab.dialog:
             # The page begins this hold by itself, in whichever frame has the dialog.
-            self._frames = tab.page.frames[:_MOST_FRAMES]
+            self._frames = tab.page.frames[:MOST_FRAMES]
         else:
             self._frames = list({frame, tab.page.main_frame})
             replies = await tab.guard(asyncio.gather(*(call_intent(each, "beginHold") for each in self._frames)))

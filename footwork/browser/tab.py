@@ -6,13 +6,15 @@ from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import urldefrag
 
-from playwright.async_api import CDPSession, Dialog, FileChooser, Page, WebSocket
+from playwright.async_api import CDPSession, Dialog, FileChooser, Frame, Page, WebSocket
 
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
 from footwork.browser.touches import Touches
 from footwork.browser.traffic import Traffic
 
 SCREEN = (1280, 800)
+MOST_FRAMES = 12
+"""Of one page, that are looked into or waited for."""
 _PROBE_SECONDS = 3
 
 T = TypeVar("T")
@@ -58,6 +60,16 @@ class Tab:
         arrival = self._traffic.arrival(self.page)
         # An app that is served as an error page can go on to route itself somewhere sound.
         return arrival.error if urldefrag(arrival.url).url == urldefrag(self.url).url else None
+
+    @property
+    def child_frames(self) -> list[Frame]:
+        """One with no address has not loaded, and a lazy one may never."""
+        return [frame for frame in self.page.frames if frame.parent_frame and frame.url][:MOST_FRAMES]
+
+    @property
+    def is_closed_pop_up(self) -> bool:
+        """A button or key that closes its own pop-up has done its job, though the call fails."""
+        return self.is_gone and self.opener is not None and not self.opener.is_gone
 
     async def guard(self, work: Awaitable[T], seconds: float | None = None) -> T:
         """Wait for a call to the page, which would hang for ever behind a dialog or an endless script."""

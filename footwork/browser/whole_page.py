@@ -11,8 +11,8 @@ from footwork.browser.hiding import honest_matches
 from footwork.browser.observe import child_frame
 from footwork.browser.session import BrowserSession
 from footwork.browser.snapshot import Item
+from footwork.browser.tab import MOST_FRAMES
 
-_MOST_FRAMES = 12
 _SPARE_MATCHES = 10
 
 
@@ -66,6 +66,6 @@ async def _from_each_frame(
             continue
         for item in reply.items:
             with suppress(ActionError, DriverError):
-                if len(frames) <= _MOST_FRAMES and item.kind == "frame":
+                if len(frames) <= MOST_FRAMES and item.kind == "frame":
                     frames += filter(None, [await child_frame(session, frame, item)])
         yield reply

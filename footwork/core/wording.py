@@ -1,4 +1,4 @@
-"""Counts, times and money as people write them."""
+"""Counts, times and money as people write them, and the words for an approval, a need or a block of code."""
 
 import re
 from collections.abc import Sequence

@@ -1,15 +1,14 @@
 """Leaving out the moves that led nowhere."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from footwork.actions.logins import placeholder_in
+from footwork.actions.signing_in import SIGN_IN
 from footwork.core.traces import Trace
 from footwork.routines.moves import LOOKS, Move, cannot, opening
 from footwork.routines.pages import page_of
 
-_WAY_IN = re.compile(r"\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|se connecter|iniciar sesi|accedi|inloggen", re.I)
 _OPENS = ("navigate", "search")
 
 
@@ -83,7 +82,7 @@ def with_sign_ins(moves: list[Move]) -> list[Move]:
             # A second try, or the second page.
             first = kept.pop()
             sign_in.via, sign_in.last_page = first.via, first.last_page
-        elif kept and kept[-1].tool == "click" and _WAY_IN.search(kept[-1].label):
+        elif kept and kept[-1].tool == "click" and SIGN_IN.search(kept[-1].label):
             sign_in.via = kept.pop().label
         kept.append(sign_in)
     return kept
