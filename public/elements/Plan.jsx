@@ -4,9 +4,12 @@ import { Button } from "@/components/ui/button";
 // Chainlit draws this anew whenever it asks its question again, which must not lose the person's edits.
 const drafts = (window.footworkPlanDrafts ??= {});
 
+const NUMBER = /^\d+[.)](\s+|$)/;
+const numbered = (steps) => steps.map((step, at) => `${at + 1}. ${step}`).join("\n");
+
 export default function Plan() {
-  const [text, setText] = useState(drafts[props.question] ?? props.steps.join("\n"));
-  const steps = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const [text, setText] = useState(drafts[props.question] ?? numbered(props.steps));
+  const steps = text.split("\n").map((line) => line.trim().replace(NUMBER, "")).filter(Boolean);
   const edit = ({ target }) => setText((drafts[props.question] = target.value));
   const approve = () => window.postMessage({ footwork: "approve-plan", question: props.question, steps }, location.origin);
 

@@ -1,5 +1,6 @@
 """Approval cards and plans, in the real chat."""
 
+import re
 from datetime import date
 
 from playwright.async_api import expect
@@ -99,7 +100,8 @@ async def test_a_plan_is_edited_approved_and_ticked_off(chat, model, practice):
     await chat.send(f"Go shopping at {practice.url}")
     await chat.sees("Here is my plan")
     await chat.reload()
-    await chat.page.get_by_label("The plan").fill("Open the shop\n\nBuy nothing")
+    await expect(chat.page.get_by_label("The plan")).to_have_value(re.compile(r"^1\. .+\n2\. "))
+    await chat.page.get_by_label("The plan").fill("1. Open the shop\n\nBuy nothing")
     await chat.page.get_by_role("button", name="Approve").click()
     await chat.sees("I only looked.")
     await chat.sees("☑ Open the shop\n☐ Buy nothing")
