@@ -1,56 +1,35 @@
 // The list of what is remembered. Its button shows only while there is something in it.
 
-import { element } from "./live/dom.js";
+import { button, element, hint } from "./dom.js";
+import { NO_ANSWER, listDialog, listRow } from "./list-dialog.js";
 
-const button = (textContent, onclick, more) => element("button", { type: "button", textContent, onclick, ...more });
-const hint = (text) => element("p", { className: "hint" }, text);
-
+const ABOUT = "What you asked to have remembered. The AI model is told these in every chat with a team that has memory.";
 const list = element("ul");
-const problem = element("p", { role: "alert", className: "text-red-500" });
-const news = element("p", { role: "status", className: "hint" });
-const close = button("Close", () => dialog.close());
-const dialog = element(
-  "dialog",
-  { id: "footwork-memories", className: "footwork-list" },
-  element("h2", { id: "footwork-memories-title" }, "Memory"),
-  hint("What you asked to have remembered. The AI model is told these in every chat with a team that has memory."),
-  list,
-  problem,
-  element("footer", {}, news, close),
-);
-dialog.setAttribute("aria-labelledby", "footwork-memories-title");
+const dialog = listDialog("footwork-memories", "Memory", hint(ABOUT), list);
 
 export const memoryButton = button("Memory", open, { className: "quiet", hidden: true });
 
 let idle = false;
 
 function open() {
-  news.textContent = "";
-  document.body.append(dialog);
-  dialog.showModal();
-  // Or the first Delete would have the focus, one key press from a loss.
-  close.focus();
+  dialog.open();
   ask("");
 }
 
 async function ask(path, done = "") {
   const response = await fetch(`/footwork/memories${path}`, { method: "POST" }).catch(() => null);
   const memories = (await response?.json().catch(() => null))?.memories;
-  problem.textContent = memories ? "" : "Footwork did not answer; check that it is still running.";
-  if (!memories) return;
-  news.textContent = done;
+  if (!memories) return dialog.tell(NO_ANSWER);
   memoryButton.hidden = !idle || !memories.length;
   list.replaceChildren(...(memories.length ? memories.map(row) : [element("li", {}, "Nothing is remembered.")]));
-  // The button that was pressed has gone.
-  if (dialog.open && !dialog.contains(document.activeElement)) close.focus();
+  dialog.tell("", done);
 }
 
 function row({ id, text, at }) {
   const day = new Date(at).toLocaleDateString(undefined, { dateStyle: "long" });
-  const words = element("div", {}, element("p", { className: "site", dir: "auto" }, text), hint(day));
   // The second half of a double click would land on the next row's button.
   const remove = ({ detail }) => detail < 2 && ask(`/${id}/delete`, "Deleted.");
-  return element("li", {}, words, button("Delete", remove, { ariaLabel: `Delete: ${text}` }));
+  return listRow(text, day, button("Delete", remove, { ariaLabel: `Delete: ${text}` }));
 }
 
 window.addEventListener("message", ({ source, data }) => {

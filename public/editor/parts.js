@@ -1,14 +1,9 @@
 // What every view of the editor is made from.
 
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
+import { element } from "../dom.js";
 
-export const button = (textContent, onclick, more) =>
-  element("button", { type: "button", textContent, onclick, ...more });
-export const hint = (text) => text && element("p", { className: "hint" }, text);
+export { button, element, hint } from "../dom.js";
+
 export const row = (...children) => element("div", { className: "buttons" }, ...children);
 export const bullets = (lines) => element("ul", { className: "bullets" }, ...lines.map((l) => element("li", {}, l)));
 

@@ -1,10 +1,8 @@
-// Small helpers. Everything that a page supplies goes in as text.
+// What the live view is made from.
 
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+import { element } from "../dom.js";
+
+export { element };
 
 export const button = (textContent, onclick, className = "") =>
   element("button", { type: "button", textContent, onclick, className });

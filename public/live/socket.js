@@ -29,7 +29,7 @@ function dial() {
   socket?.close();
   socket = null;
   if (!wanted) return;
-  const line = (socket = new WebSocket(`ws://${location.host}/footwork/chats/${wanted}/live`));
+  const line = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/footwork/chats/${wanted}/live`));
   line.onmessage = async ({ data }) => {
     if (socket !== line) return;
     retry.after = 0;
