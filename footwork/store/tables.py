@@ -1,8 +1,10 @@
 """Today's schema. Every change to it needs a migration."""
 
-from sqlalchemy import Boolean, Column, DateTime, ForeignKey, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, DateTime, ForeignKey, Index, Integer, MetaData, String, Table, Text
 
 metadata = MetaData()
+# A number that counts up. SQLite counts only in a column called INTEGER, which on PostgreSQL ends at two billion.
+KEY = BigInteger().with_variant(Integer, "sqlite")
 
 users = Table(
     "users",
@@ -10,6 +12,20 @@ users = Table(
     Column("id", String(36), primary_key=True),
     Column("name", Text, nullable=False, unique=True),
     Column("is_admin", Boolean, nullable=False),
+    Column("state", String(20), nullable=False, server_default="active"),
+    Column("password_hash", Text),
+    Column("identity", Text, unique=True),
+    Column("subject", Text),
+    Column("stamp", String(32), nullable=False, server_default=""),
+)
+
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("key", String(64), primary_key=True),
+    Column("user_id", ForeignKey("users.id"), nullable=False),
+    Column("stamp", String(32), nullable=False),
+    Column("ends_at", DateTime(timezone=True), nullable=False),
 )
 
 chats = Table(
@@ -37,7 +53,7 @@ runs = Table(
 events = Table(
     "events",
     metadata,
-    Column("position", Integer, primary_key=True),
+    Column("position", KEY, primary_key=True),
     Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("data", Text, nullable=False),
     # What a search looks through, in folded case because SQL folds only ASCII.
@@ -47,7 +63,7 @@ events = Table(
 memories = Table(
     "memories",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", KEY, primary_key=True),
     Column("owner", Text, nullable=False, index=True),
     Column("text", Text, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
@@ -82,7 +98,7 @@ batch_rows = Table(
 schedules = Table(
     "schedules",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", KEY, primary_key=True),
     Column("owner", Text, nullable=False, index=True),
     Column("chat_id", ForeignKey("chats.id", ondelete="SET NULL")),
     Column("plan", Text, nullable=False),

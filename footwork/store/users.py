@@ -1,34 +1,163 @@
 """The accounts. With none, Footwork has one user, who signs in with the printed link."""
 
-from sqlalchemy import ColumnElement, Engine, insert, select
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, Connection, Engine, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
-from footwork.store.tables import users
+from footwork.store.sign_ins import SignIns
+from footwork.store.tables import schedules, sign_ins, users
+
+_NAME = re.compile(r"\w[\w.@+'-]{0,253}")
+_ACTIVE = users.c.state == "active"
+# No name holds this, so a removed account's name is free for somebody else.
+_REMOVED_MARK = "~"
+
+
+@dataclass(frozen=True)
+class Account:
+    """A user, and how they sign in: with a password, or as an identity at a provider."""
+
+    user: User
+    password_hash: str | None = field(repr=False)
+    identity: str | None
+    stamp: str = field(repr=False)
+    """A secret that is new whenever the way in changes. Whatever was issued under an earlier one is void."""
+
+
+def same_name(name: str) -> str:
+    return unicodedata.normalize("NFKC", name.strip()).casefold()
+
+
+def identity_at(provider: str, identifier: str) -> str:
+    # Only ASCII is folded: the Kelvin sign would otherwise turn one address into another.
+    return f"{provider.strip()}:{identifier.strip()}".encode(errors="replace").lower().decode()
 
 
 class Users:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.sign_ins = SignIns(engine)
 
     def all(self) -> list[User]:
-        return self._find()
+        return [each.user for each in self.accounts()]
+
+    def accounts(self) -> list[Account]:
+        return self._find(_ACTIVE)
+
+    def removed(self, *, erased_too: bool = True) -> list[User]:
+        """Their rows stay for good, so that no id is given out twice, and records can still name them."""
+        return [each.user for each in self._find(~_ACTIVE if erased_too else users.c.state == "removed")]
+
+    def exist(self) -> bool:
+        with self._engine.connect() as connection:
+            return connection.execute(select(users.c.id).limit(1)).first() is not None
 
     def get(self, user_id: str) -> User:
-        if found := self._find(users.c.id == user_id):
-            return found[0]
-        if user_id == FIRST and not self.all():
+        if found := self._find(_ACTIVE, users.c.id == user_id):
+            return found[0].user
+        if user_id == FIRST and not self.exist():
             return WITHOUT_ACCOUNT
         raise FootworkError("This account has been removed.")
 
-    def add(self, name: str, *, is_admin: bool = False) -> User:
-        user = User(new_id(), name, is_admin) if self.all() else User(FIRST, name, is_admin=True)
+    def account_named(self, name: str) -> Account | None:
+        return {same_name(each.user.name): each for each in self.accounts()}.get(same_name(name))
+
+    def named(self, name: str) -> User:
+        if account := self.account_named(name):
+            return account.user
+        raise FootworkError(f"There is no account named {name!r}; see `footwork user list`.")
+
+    def account_of(self, identity: str, subject: str) -> Account | None:
+        """Names change hands at a provider, so its lasting id for the person is noted once and must match after."""
+        theirs = _ACTIVE & (users.c.identity == identity)
         with self._engine.begin() as connection:
-            connection.execute(insert(users).values(id=user.id, name=user.name, is_admin=user.is_admin))
+            connection.execute(update(users).where(theirs, users.c.subject.is_(None)).values(subject=subject))
+        return next(iter(self._find(theirs, users.c.subject == subject)), None)
+
+    def check_free(self, name: str) -> str:
+        if not _NAME.fullmatch(name := unicodedata.normalize("NFKC", name.strip())):
+            raise FootworkError(f"{name!r} cannot be a name; use letters, digits and . _ - + @, with no spaces.")
+        if self.account_named(name):
+            raise FootworkError(f"There is an account named {name} already; choose another name.")
+        return name
+
+    def add(
+        self, name: str, *, is_admin: bool = False, password_hash: str | None = None, identity: str | None = None
+    ) -> User:
+        name = self.check_free(name)
+        user = User(new_id(), name, is_admin) if self.exist() else User(FIRST, name, is_admin=True)
+        with self._changing() as connection:
+            way_in = _way_in(password_hash, identity)
+            connection.execute(insert(users).values(id=user.id, name=name, is_admin=user.is_admin, **way_in))
         return user
 
-    def _find(self, *conditions: ColumnElement[bool]) -> list[User]:
+    def reset(self, user: User, *, password_hash: str | None = None, identity: str | None = None) -> None:
+        self._sign_out_and_change(user, **_way_in(password_hash, identity))
+
+    def change_password(self, account: Account, password_hash: str, keeping: str) -> bool:
+        """Ends every sign-in but the one that is kept. False if the account was reset or removed meanwhile."""
+        way_in, user_id = _way_in(password_hash, None), account.user.id
+        with self._changing() as connection:
+            unchanged = (users.c.id == user_id, users.c.stamp == account.stamp)
+            if not connection.execute(update(users).where(*unchanged).values(**way_in)).rowcount:
+                return False
+            connection.execute(delete(sign_ins).where(sign_ins.c.user_id == user_id, sign_ins.c.key != keeping))
+            connection.execute(update(sign_ins).where(sign_ins.c.key == keeping).values(stamp=way_in["stamp"]))
+        return True
+
+    def set_admin(self, user: User, is_admin: bool) -> None:
+        with self._changing() as connection:
+            connection.execute(update(users).where(users.c.id == user.id).values(is_admin=is_admin))
+
+    def remove(self, user: User) -> str:
+        """All that is theirs is kept, under the name that this returns."""
+        name = f"{user.name}{_REMOVED_MARK}{secrets.token_hex(3)}"
+        self._sign_out_and_change(user, name=name, state="removed", is_admin=False, **_way_in(None, None))
+        with self._engine.begin() as connection:
+            connection.execute(update(schedules).where(schedules.c.owner == user.id).values(paused=True))
+        return name
+
+    def restore(self, user: User, name: str, *, password_hash: str | None = None, identity: str | None = None) -> None:
+        self._sign_out_and_change(user, name=self.check_free(name), state="active", **_way_in(password_hash, identity))
+
+    def note_erased(self, user: User) -> None:
+        self._sign_out_and_change(user, state="erased")
+
+    def _sign_out_and_change(self, user: User, **columns: object) -> None:
+        with self._changing() as connection:
+            connection.execute(update(users).where(users.c.id == user.id).values(**columns))
+            connection.execute(delete(sign_ins).where(sign_ins.c.user_id == user.id))
+
+    @contextmanager
+    def _changing(self) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                # Locks every account, or else two commands could each remove the last admin but one.
+                connection.execute(update(users).values(state=users.c.state))
+                yield connection
+                if not connection.execute(select(users.c.id).where(_ACTIVE, users.c.is_admin)).first():
+                    raise FootworkError("That is the only admin; first make another, with `footwork user admin NAME`.")
+        except IntegrityError:
+            raise FootworkError("Another account has that name or that sign-in; see `footwork user list`.") from None
+
+    def _find(self, *conditions: ColumnElement[bool]) -> list[Account]:
         with self._engine.connect() as connection:
             rows = connection.execute(select(users).where(*conditions).order_by(users.c.name))
-            return [User(row.id, row.name, row.is_admin) for row in rows]
+            return [Account(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
+
+
+def name_before_removal(user: User) -> str:
+    return user.name.partition(_REMOVED_MARK)[0]
+
+
+def _way_in(password_hash: str | None, identity: str | None) -> dict[str, str | None]:
+    return {"password_hash": password_hash, "identity": identity, "subject": None, "stamp": secrets.token_hex(16)}

@@ -13,6 +13,18 @@ def upgrade() -> None:
         sa.Column("id", sa.String(36), primary_key=True),
         sa.Column("name", sa.Text, nullable=False, unique=True),
         sa.Column("is_admin", sa.Boolean, nullable=False),
+        sa.Column("state", sa.String(20), nullable=False, server_default="active"),
+        sa.Column("password_hash", sa.Text),
+        sa.Column("identity", sa.Text, unique=True),
+        sa.Column("subject", sa.Text),
+        sa.Column("stamp", sa.String(32), nullable=False, server_default=""),
+    )
+    op.create_table(
+        "sign_ins",
+        sa.Column("key", sa.String(64), primary_key=True),
+        sa.Column("user_id", sa.String(36), sa.ForeignKey("users.id"), nullable=False),
+        sa.Column("stamp", sa.String(32), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=False),
     )
     op.add_column("chats", sa.Column("owner", sa.Text, nullable=False, server_default=""))
     op.drop_index("ix_chats_updated_at", "chats")
