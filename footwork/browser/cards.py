@@ -36,23 +36,26 @@ class Cards:
         self._seen = None
 
     async def ask(self, kind: ApprovalKind, address: str, values: list[SentValue], *, pictured: bool = True) -> bool:
-        origin = (
-            origin_as_written(address).replace("ws", "http", 1)
-            if address.startswith("ws")
-            else origin_as_written(address)
-        )
-        if self._oversight.trust.allows(kind, origin):
+        request = self._request(kind, address, values)
+        if self._oversight.trust.allows(kind, request.origin):
+            self._oversight.account.note_unasked(request, "site")
             return True
-        action = self.action()
         with self._clock.stopped():
-            request = ApprovalAsked(
-                kind=kind,
-                origin=origin,
-                action=_plain(capitalized(action)),
-                values=[SentValue(label=_plain(each.label), value=_plain(each.value)) for each in values],
-                screenshot=await self._picture() if pictured else None,
-            )
+            request.screenshot = await self._picture() if pictured else None
             return await self._oversight.approver.approves(request)
+
+    def note_standing(self, address: str, values: list[SentValue]) -> None:
+        """A write that was approved beforehand, for all rows or for every run of a schedule."""
+        self._oversight.account.note_unasked(self._request("write", address, values), "standing")
+
+    def _request(self, kind: ApprovalKind, address: str, values: list[SentValue]) -> ApprovalAsked:
+        origin = origin_as_written(address)
+        return ApprovalAsked(
+            kind=kind,
+            origin=origin.replace("ws", "http", 1) if address.startswith("ws") else origin,
+            action=_plain(capitalized(self.action())),
+            values=[SentValue(label=_plain(each.label), value=_plain(each.value)) for each in values],
+        )
 
     async def _picture(self) -> str | None:
         seen = self._seen

@@ -95,6 +95,10 @@ _FILTER_REFUSALS: dict[Refusal | Fault, tuple[str, str]] = {
         "{} is on this computer or a private network, so a page may not lead there.",
         "If the task needs it, use navigate with that address, which asks the person.",
     ),
+    "needs_admin": (
+        "{} is on Footwork's own computer or a private network, which is closed to you; an admin can allow it.",
+        _FOR_GOOD,
+    ),
     "forbidden": ("{} is a link-local, multicast or cloud metadata address, and those are never opened.", _FOR_GOOD),
     "own_port": ("{} is Footwork's own address, and is never opened.", _FOR_GOOD),
     "blocked": ("{} is on the list of blocked sites (FOOTWORK_BLOCK_SITES).", _FOR_GOOD),

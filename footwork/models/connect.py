@@ -1,7 +1,7 @@
 """The model that a run talks to: a list of choices, with retries and fallback. Quick to import."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -20,10 +20,13 @@ LONGEST_WAIT_SECONDS = 65
 """A little over a minute, since rate limits are counted by the minute."""
 
 
-def open_model(choices: Sequence[Choice], settings: Settings) -> "ConnectedModel":
+BeforeRequest = Callable[[], Awaitable[None]]
+
+
+def open_model(choices: Sequence[Choice], settings: Settings, before: BeforeRequest | None = None) -> "ConnectedModel":
     if not choices:
         raise ModelSetupError("No model is set; choose one in the chat, or set FOOTWORK_MODEL.")
-    return ConnectedModel([choice.checked() for choice in choices], settings.model_timeout)
+    return ConnectedModel([choice.checked() for choice in choices], settings.model_timeout, before)
 
 
 def preload(choices: Sequence[Choice]) -> None:
@@ -45,7 +48,9 @@ async def pause(seconds: float) -> None:
 
 
 class ConnectedModel:
-    def __init__(self, choices: Sequence[Choice], silence_seconds: float) -> None:
+    def __init__(self, choices: Sequence[Choice], silence_seconds: float, before: BeforeRequest | None = None) -> None:
+        """`before` is awaited ahead of every request, retries and fallbacks too."""
+        self._before = before
         self._choices = list(dict.fromkeys(choices))
         """The one that last worked comes first."""
         self._silence_seconds = silence_seconds
@@ -95,6 +100,8 @@ class ConnectedModel:
         endpoint = await self.endpoint(choice)
         retries, last_chance = 0, False
         while True:
+            if self._before:
+                await self._before()
             outcome = await endpoint.attempt(messages, tools, listener, last_chance=last_chance)
             if isinstance(outcome, FromModel):
                 return outcome

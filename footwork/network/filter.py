@@ -13,6 +13,7 @@ from footwork.network.own_ports import is_protected, is_this_machine
 from footwork.network.resending import Unanswered
 from footwork.network.resolving import Resolver, SystemResolver
 from footwork.network.settings import load_host_lists
+from footwork.policy.account import Account
 from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
 from footwork.policy.ip_ranges import is_loopback
 from footwork.policy.reach import Reach, Refusal
@@ -44,9 +45,11 @@ class Network:
         self._connect = connect
         self._public_names: WeakKeyDictionary[Trust, set[str]] = WeakKeyDictionary()
 
-    def filter_for(self, trust: Trust) -> "Filter":
+    def filter_for(self, trust: Trust, account: Account | None = None) -> "Filter":
         # A chat outlives its browser session, and so must what it has learnt about names.
-        reach = Reach(trust, load_host_lists(), self._public_names.setdefault(trust, set()))
+        reach = Reach(
+            trust, load_host_lists(), self._public_names.setdefault(trust, set()), account=account or Account()
+        )
         return Filter(reach, self._resolve, self._connect)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from footwork.core.events import Journal
 from footwork.core.human import Approver
+from footwork.policy.account import Account
 from footwork.policy.logins import Keychain
 from footwork.policy.secrets import Secrets
 from footwork.policy.trust import Trust
@@ -17,6 +18,7 @@ class Oversight:
     trust: Trust = field(default_factory=Trust)
     secrets: Secrets = field(default_factory=Secrets)
     keychain: Keychain = field(default_factory=Keychain)
+    account: Account = field(default_factory=Account)
     person_has_control: bool = False
     person_has_acted: bool = False
     """Since taking over. From then on, what happens in the browser is their own doing."""

@@ -7,12 +7,13 @@ from typing import Literal
 
 from publicsuffixlist import PublicSuffixList
 
+from footwork.policy.account import Account
 from footwork.policy.host_lists import HostPattern
 from footwork.policy.hosts import Endpoint, IpAddress, is_under
 from footwork.policy.ip_ranges import Zone, zone_of
 from footwork.policy.trust import Trust
 
-Refusal = Literal["blocked", "not_allowed", "forbidden", "own_port", "private"]
+Refusal = Literal["blocked", "not_allowed", "forbidden", "own_port", "needs_admin", "private"]
 """Only the last can be lifted by asking the person."""
 
 _METADATA_NAMES = (
@@ -39,6 +40,7 @@ class Reach:
     public_names: set[str] = field(default_factory=set)
     """Whoever runs such a name can point it inwards at any moment, so having typed it opens nothing private."""
     practice: set[Endpoint] = field(default_factory=set)
+    account: Account = field(default_factory=Account)
 
     def refuses_name(self, endpoint: Endpoint) -> Refusal | None:
         """What can be told before a look-up, which would itself tell the name's owner something."""
@@ -66,8 +68,11 @@ class Reach:
             return "blocked"
         if refusal := self.refuses_name(endpoint):
             return refusal
-        is_open = zone is Zone.PUBLIC or self._is_listed(endpoint, address) or self._is_named(endpoint)
-        return None if is_open else "private"
+        if zone is Zone.PUBLIC or self._is_listed(endpoint, address):
+            return None
+        if (reachable := self.account.reachable_hosts()) is not None and not _covers(reachable, endpoint, address):
+            return "needs_admin"
+        return None if self._is_named(endpoint) else "private"
 
     def holds_private_things(self, endpoint: Endpoint, address: IpAddress | None) -> bool:
         """The practice site, and a search engine that is open for no other reason, show nothing of the person's."""

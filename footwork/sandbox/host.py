@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from footwork.core.events import ApprovalAsked, SentValue
-from footwork.core.human import Approver
 from footwork.core.private_files import make_private_folder
 from footwork.core.wording import readable_code
-from footwork.sandbox.code import Code, Result
+from footwork.policy.oversight import Oversight
+from footwork.sandbox.code import Code, NoSandboxError, Result
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.output import Output, ending
 from footwork.sandbox.programs import to_the_end
@@ -25,7 +25,8 @@ _KEEPER = Path(__file__).with_name("host_keeper.py")
 _PASSED_ON = ("HOME", "USER", "LANG", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "COMSPEC", "PATHEXT", "USERPROFILE")
 
 
-async def run_on_host(code: Code, workspace: Workspace, approver: Approver, caps: SandboxSettings) -> Result:
+async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, caps: SandboxSettings) -> Result:
+    _require_admin(oversight)
     program = sys.executable if code.language == "python" else shutil.which("bash") or shutil.which("sh")
     if not program:
         return Result(False, "This computer has no shell, so only Python can run.", [])
@@ -35,8 +36,10 @@ async def run_on_host(code: Code, workspace: Workspace, approver: Approver, caps
         action="Run Python code" if code.language == "python" else "Run shell commands",
         values=[SentValue(label="Code", value=readable_code(code.source))],
     )
-    if not await approver.approves(request):
+    if not await oversight.approver.approves(request):
         return Result(False, "The person declined to run this code; do not try again unless they ask.", [])
+    # The card may have waited for days.
+    _require_admin(oversight)
     before = await asyncio.to_thread(_stamps, workspace)
     output = Output(caps.sandbox_output_characters)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -55,6 +58,11 @@ async def run_on_host(code: Code, workspace: Workspace, approver: Approver, caps
     after = await asyncio.to_thread(_stamps, workspace)
     last = ending(process.returncode, limit, "", caps)
     return Result(not last, output.closed_with(last), [name for name in after if after[name] != before.get(name)])
+
+
+def _require_admin(oversight: Oversight) -> None:
+    if not oversight.account.is_admin():
+        raise NoSandboxError("Only an admin may run code outside a sandbox; ask an admin to set a sandbox up.")
 
 
 async def _attend(process: asyncio.subprocess.Process, output: Output, seconds: float) -> str | None:

@@ -61,7 +61,7 @@ class Sandbox:
         """Raises NoSandboxError. Cancelling ends all that the code started, and leaves the files as they were."""
         async with self._one_at_a_time:
             if self._caps.sandbox == "host":
-                return await run_on_host(code, self._workspace, self._oversight.approver, self._caps)
+                return await run_on_host(code, self._workspace, self._oversight, self._caps)
             walls = await find_walls(self._caps, self._home, self._oversight.journal.emit)
             try:
                 return await self._run_within(walls, code)

@@ -23,6 +23,7 @@ _REASONS = {
     "forbidden": "that address is never allowed",
     "own_port": "that is Footwork's own port",
     "private": "it is on a private network",
+    "needs_admin": "it is on a private network that is closed to this person; an admin can allow it",
     "unknown_host": "no such host was found",
     "offline": "this computer is offline",
     "timed_out": "it did not answer in time",

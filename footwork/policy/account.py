@@ -1,0 +1,19 @@
+"""What a chat's owner may do. This is the person with no account, who may do everything and answers to nobody."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from footwork.core.events import ApprovalAsked
+from footwork.policy.host_lists import HostPattern
+
+
+class Account:
+    def is_admin(self) -> bool:
+        return True
+
+    def reachable_hosts(self) -> Sequence[HostPattern] | None:
+        """The private hosts that they can open by naming or approving them. None is any."""
+        return None
+
+    def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
+        """An earlier answer covers this, so it goes ahead with no card."""
