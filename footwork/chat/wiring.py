@@ -123,7 +123,7 @@ def _start_and_stop(hub: Hub, token: str) -> None:
     # Chainlit would open its own link, which has no token.
     open_browser, config.run.headless = not config.run.headless, True
     background: list[asyncio.Task[None]] = []
-    keeper = Keeper(hub.chats_of())
+    keeper = Keeper(hub)
 
     async def announce() -> None:
         await _until_listening(config.run.host, config.run.port)

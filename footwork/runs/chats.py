@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Chats:
     def __init__(self, hub: "Hub", user_id: str) -> None:
         self.hub = hub
-        self.settings, self.casting, self.engine = hub.settings, hub.casting, hub.engine
+        self.settings, self.casting = hub.settings, hub.casting
         self.store = hub.store.of(user_id)
         self.teams = Catalog(self.store.own_folder)
         self.library = library_in(self.store.own_folder)
@@ -35,7 +35,6 @@ class Chats:
             approves_writes=hub.approves_writes,
             runs_once=hub.runs_once,
             logins=self.saved_logins,
-            engine=hub.engine,
             line=hub.line,
             schedules=self.schedules,
             teams=self.teams,

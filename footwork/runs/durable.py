@@ -8,20 +8,19 @@ import contextvars
 import logging
 import sqlite3
 import threading
-from collections.abc import Mapping
 from concurrent.futures import CancelledError, Future
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, ClassVar
 
 from dbos import DBOS
 from filelock import FileLock
 
-from footwork.runs.engine import Handler
+from footwork.runs.engine import Tick
 from footwork.store.chats import Store
 
-SCHEDULES = "schedules"
-_OWN = "process-"
+_QUEUE = "schedules"
+_KEPT_FOR = timedelta(hours=1)
 # DBOS takes up only work of its own version, and by default that changes with the code.
 _VERSION = "1"
 _log = logging.getLogger(__name__)
@@ -37,19 +36,10 @@ class _Connection(sqlite3.Connection):
 class Durable:
     current: ClassVar["Durable | None"] = None
 
-    def __init__(
-        self,
-        home: Path,
-        store: Store,
-        handlers: Mapping[str, Handler],
-        loop: asyncio.AbstractEventLoop,
-        *,
-        takes_schedules: bool,
-    ) -> None:
+    def __init__(self, home: Path, store: Store, tick: Tick, loop: asyncio.AbstractEventLoop) -> None:
         if Durable.current:
             Durable.current.close()
-        self._store, self._handlers, self._loop = store, handlers, loop
-        self._queue = _OWN + store.process
+        self._store, self._tick, self._loop = store, tick, loop
         self._under_way: set[Future[None]] = set()
         self._closed = threading.Event()
         Durable.current = self
@@ -63,7 +53,7 @@ class Durable:
                 "system_database_url": f"sqlite:///{path}",
                 "db_engine_kwargs": {"connect_args": {"factory": _Connection}},
                 "application_version": _VERSION,
-                # Or a command would take the chat's work under way for its own from before a crash.
+                # Or one process would take another's work under way for its own from before a crash.
                 "executor_id": store.process,
                 "enable_otlp": False,
                 "log_level": "WARNING",
@@ -72,28 +62,22 @@ class Durable:
                 "notification_listener_polling_interval_sec": 0.2,
             }
         )
-        DBOS.listen_queues([self._queue, *[SCHEDULES] * takes_schedules])
+        DBOS.listen_queues([_QUEUE])
         with FileLock(home / "migrate.lock"):
             DBOS.launch()
-        DBOS.register_queue(self._queue)
-        DBOS.register_queue(SCHEDULES)
-        self._tidy_after_the_dead()
+        DBOS.register_queue(_QUEUE)
 
-    def enqueue(self, kind: str, *ids: str) -> None:
-        DBOS.enqueue_workflow(self._queue, _queued, kind, *ids)
-        DBOS.wake_queue(self._queue)
-
-    def schedule(self, name: str, kind: str, cron: str, zone: str) -> None:
-        """Adds or replaces it. The kind's handler gets the name and the time that was due, in ISO 8601."""
+    def schedule(self, name: str, cron: str, zone: str) -> None:
+        """Adds or replaces it."""
         DBOS.apply_schedules(
             [
                 {
                     "schedule_name": name,
                     "workflow_fn": _due,
                     "schedule": cron,
-                    "context": [kind, name],
+                    "context": [name],
                     "cron_timezone": zone,
-                    "queue_name": SCHEDULES,
+                    "queue_name": _QUEUE,
                 }
             ]
         )
@@ -105,15 +89,14 @@ class Durable:
         """Work that is cut off stays pending, as after a crash."""
         if Durable.current is self:
             self._closed.set()
-            self._drop(self._queue)
             DBOS.destroy()
             Durable.current = None
             for work in list(self._under_way):
                 work.cancel()
 
-    def handle(self, kind: str, *ids: str) -> None:
+    def handle(self, name: str, due: str) -> None:
         async def handled() -> None:
-            await self._handlers[kind](*ids)
+            await self._tick(name, due)
 
         # In an empty context, or whatever the handler starts would count as part of this workflow.
         work = contextvars.Context().run(asyncio.run_coroutine_threadsafe, handled(), self._loop)
@@ -125,33 +108,22 @@ class Durable:
                 # DBOS records an ordinary exception as the workflow's end.
                 raise SystemExit from None
         except Exception:
-            _log.exception("Queued work of the kind %s failed", kind)
+            _log.exception("The tick of %s failed", name)
         finally:
             self._under_way.discard(work)
 
-    def _tidy_after_the_dead(self) -> None:
-        for queue in DBOS.list_queues():
-            if queue.name.startswith(_OWN) and not self._store.is_alive(queue.name.removeprefix(_OWN)):
-                self._drop(queue.name)
-        pending = DBOS.list_workflows(status="PENDING", queue_name=SCHEDULES, load_input=False, load_output=False)
+    def tidy(self) -> None:
+        """Takes up the ticks of dead processes, and forgets those that are over."""
+        brief: dict[str, Any] = {"load_input": False, "load_output": False}
+        pending = DBOS.list_workflows(status="PENDING", queue_name=_QUEUE, **brief)
         processes = {each.executor_id for each in pending if each.executor_id}
         DBOS.recover_workflows([each for each in processes if not self._store.is_alive(each)])
-
-    def _drop(self, queue: str) -> None:
-        """A process's own work needs its page, so none can be taken over. The store knows what is left to do."""
-        queued = DBOS.list_workflows(queue_name=queue, load_input=False, load_output=False)
-        if queued:
-            DBOS.delete_workflows([each.workflow_id for each in queued])
-        DBOS.delete_queue(queue)
-
-
-@DBOS.workflow(name="queued")
-def _queued(kind: str, *ids: str) -> None:
-    if Durable.current:
-        Durable.current.handle(kind, *ids)
+        before = (datetime.now(UTC) - _KEPT_FOR).isoformat()
+        while old := DBOS.list_workflows(status=["SUCCESS", "ERROR"], end_time=before, limit=500, **brief):
+            DBOS.delete_workflows([each.workflow_id for each in old])
 
 
 @DBOS.workflow(name="due")
 def _due(at: datetime, context: list[str]) -> None:
     if Durable.current:
-        Durable.current.handle(*context, at.isoformat())
+        Durable.current.handle(context[-1], at.isoformat())

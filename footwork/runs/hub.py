@@ -10,7 +10,6 @@ from footwork.core.users import FIRST
 from footwork.runs.casting import Casting
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
-from footwork.runs.engine import Engine
 from footwork.runs.line import Line
 from footwork.runs.recovery import close_abandoned_runs
 from footwork.store.chats import Store
@@ -29,7 +28,6 @@ class Hub:
         self.store = Store(settings.home)
         self.casting = Casting(settings)
         self.browsers = BrowserPool(settings)
-        self.engine = Engine(settings.home, self.store, stays_up=not runs_once)
         self.line = Line(settings.max_runs, is_shared=lambda: len(self.store.users.all()) > 1)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's, in the order of last use."""
@@ -57,7 +55,6 @@ class Hub:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
         await asyncio.gather(*(chat.keep_page() for chat in self.open_chats.values()))
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
-        await self.engine.close()
         await self.browsers.close()
         self.casting.close()
         self.store.close()

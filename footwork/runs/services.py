@@ -6,7 +6,6 @@ from footwork.browser.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.routines.library import Library
 from footwork.runs.casting import Casting
-from footwork.runs.engine import Engine
 from footwork.runs.line import Line
 from footwork.runs.schedules.book import ScheduleBook
 from footwork.store.chats import Store
@@ -26,7 +25,6 @@ class Services:
     runs_once: bool
     """The browser closes when the run ends."""
     logins: SavedLogins
-    engine: Engine
     line: Line
     schedules: ScheduleBook
     teams: Catalog

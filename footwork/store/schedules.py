@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Engine, delete, insert, select, update
+from sqlalchemy import Engine, delete, exists, insert, select, update
 
+from footwork.core.users import FIRST
 from footwork.store.tables import schedule_results as results
-from footwork.store.tables import schedules
+from footwork.store.tables import schedules, users
+
+
+class Listed(NamedTuple):
+    id: int
+    owner: str
+    chat_id: str | None
+    plan: str
+    paused: bool
+    activity: str
 
 
 class ScheduleRows:
@@ -22,6 +32,16 @@ class ScheduleRows:
         with self._engine.connect() as connection:
             rows = connection.execute(select(schedules).where(self._own).order_by(schedules.c.id))
             return [{**row._asdict(), "settled_at": _in_utc(row.settled_at)} for row in rows]
+
+    def everybodys(self, number: int | None = None) -> list[Listed]:
+        """All, or that one. Those of a user who has been removed are left out."""
+        owner = schedules.c.owner
+        active = select(users.c.id).where(users.c.state == "active")
+        is_user = owner.in_(active) | ((owner == FIRST) & ~exists(select(users.c.id)))
+        query = select(*(schedules.c[name] for name in Listed._fields)).where(is_user)
+        with self._engine.connect() as connection:
+            rows = connection.execute(query if number is None else query.where(schedules.c.id == number))
+            return [Listed(*row) for row in rows]
 
     def add(self, plan: str) -> int:
         first = {"paused": False, "settled_at": datetime.now(UTC), "activity": "", "news": ""}

@@ -36,7 +36,7 @@ class Clock:
     """Gives a schedule the ticks that DBOS would, with no waiting."""
 
     def __init__(self, chats):
-        self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats)
+        self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats.hub)
         self.book.zone = "Europe/Berlin"
 
     @property
@@ -168,7 +168,7 @@ async def test_missed_times_are_told_once_and_what_was_deleted_is_explained(cloc
 
 
 async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(clock, model, monkeypatch):
-    monkeypatch.setattr("footwork.runs.schedules.keeper._MOST_RUNS_IN_A_CHAT", 2)
+    monkeypatch.setattr("footwork.runs.schedules.turns._MOST_RUNS_IN_A_CHAT", 2)
     first = clock.book.add(clock.book.plan_task("daily at 8", "Say hello", "web"))
     model.answer_with(report := say("To whom?"), ask("To whom?"))
     await clock.tick()
@@ -176,7 +176,7 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
     await clock.keeper.close()
     await clock.chat.stop(closing=True)
 
-    clock.keeper = Keeper(clock.chats)
+    clock.keeper = Keeper(clock.chats.hub)
     clock.keeper.start()
     await clock.keeper.close()
     assert (clock.schedule.activity, clock.schedule.news) == ("", "was interrupted")
@@ -192,21 +192,26 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
 async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
     from dbos import DBOS
 
-    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 600)
+    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr("footwork.runs.durable._KEPT_FOR", timedelta())
     model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
-    await clock.chats.engine.start()
+    durable = await clock.keeper.engine.start()
     plan = clock.book.plan_task("hourly", "Say hello", "web")
     each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
     number = clock.book.add(plan.model_copy(update={"when": each_second})).id
     clock.keeper.start()
 
-    # Handing it over can start one run, and only a tick can start another.
-    await until(lambda: len(clock.seen(RunEnded)) > 1)
+    # Handing it over can start two runs, and only a tick can start another.
+    await until(lambda: len(clock.seen(RunEnded)) > 2)
     assert "Nothing has changed" in clock.seen(RunEnded)[1].answer
 
     clock.book.delete(number)
     while await asyncio.to_thread(DBOS.list_schedules):  # noqa: ASYNC110
         await asyncio.sleep(0.02)
+    ticks = {each.workflow_id for each in await asyncio.to_thread(DBOS.list_workflows, status="SUCCESS")}
+    await asyncio.to_thread(durable.tidy)
+    assert ticks
+    assert not await asyncio.to_thread(DBOS.list_workflows, workflow_ids=list(ticks))
 
 
 async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):

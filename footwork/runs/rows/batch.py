@@ -1,5 +1,6 @@
 """Working through a stored batch: what each row's outcome means for the rest."""
 
+import asyncio
 import time
 from dataclasses import replace
 from functools import partial
@@ -17,7 +18,6 @@ from footwork.runs.rows.asking import PausedError, choose
 from footwork.runs.rows.order import Plan
 from footwork.runs.rows.planning import adopt
 from footwork.runs.rows.progress import Progress
-from footwork.runs.rows.queueing import work_through
 from footwork.runs.rows.sending import Sending
 from footwork.runs.run import Run
 from footwork.store.batches import BatchRow
@@ -41,7 +41,10 @@ class Batch:
 
     async def work(self, numbers: list[int]) -> None:
         self._progress.tell()
-        await work_through(self._run.services.engine, self._id, numbers, self._do)
+        for number in numbers:
+            await self._do(number)
+            # A row that is passed over awaits nothing, and thousands may be.
+            await asyncio.sleep(0)
 
     async def _do(self, number: int) -> None:
         row = self._batches.row(self._id, number)

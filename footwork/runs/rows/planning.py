@@ -8,6 +8,7 @@ from footwork.actions.tables.sheets import WorkbookLayout
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
 from footwork.core.row_cards import Matching
+from footwork.core.users import FIRST
 from footwork.core.wording import count, shorten
 from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import match_columns, named, suggest_columns
@@ -38,6 +39,9 @@ async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
     table = await settled(run, answers, partial(choose_table, tables, list(routine.examples), answers))
     matching = await _matching(run, order, routine, table)
     rows = await settled(run, answers, partial(prepare_rows, table, routine, matching.columns, matching.fixed, answers))
+    # The first user's stay as they were stored before there were accounts.
+    for row in rows if (owner := run.services.store.owner) != FIRST else ():
+        row.fingerprint = row.fingerprint and fingerprint(owner, row.fingerprint)
     whole = fingerprint(routine.name, sheet_of(table), [(row.number, row.fingerprint) for row in rows])
     batches.tidy_after_the_dead()
     if earlier := batches.unfinished(whole):

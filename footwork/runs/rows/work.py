@@ -36,7 +36,7 @@ class RowsWork:
         order, services = self._order, run.services
         run.journal.emit(TurnStarted(agent="routine", title="For every row"))
         path = run.log.files.workspace.path(order.file)
-        tables, _ = await asyncio.gather(asyncio.to_thread(open_tables, path), services.engine.start())
+        tables = await asyncio.to_thread(open_tables, path)
         try:
             is_planned = services.store.batches.plan(order.batch) is not None
             await self._work(run, order.batch if is_planned else await plan_batch(run, order, tables), path, tables)

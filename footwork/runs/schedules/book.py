@@ -1,6 +1,5 @@
 """Making, listing, pausing and deleting schedules. Any process may; the one that stays up runs them."""
 
-import asyncio
 import hashlib
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
@@ -28,7 +27,6 @@ class ScheduleBook:
     def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
         self.zone: str | None = None
         """The person's, once their browser has told it."""
-        self.changed = asyncio.Event()
         self.rows = store.schedules()
         self.library = library
         self._teams = teams
@@ -71,7 +69,6 @@ class ScheduleBook:
             raise FootworkError(f"Footwork keeps {_MOST_SCHEDULES} schedules at most; delete one first.")
         number = self.rows.add(plan.model_dump_json())
         self.open_chat(self.get(number), f"The first run is on {plan.when.coming(1)[0]}.")
-        self.changed.set()
         return self.get(number)
 
     def open_chat(self, schedule: Schedule, remark: str) -> str:
@@ -99,18 +96,15 @@ class ScheduleBook:
 
     def pause(self, number: int) -> None:
         self.rows.change(self.get(number).id, paused=True)
-        self.changed.set()
 
     def resume(self, number: int) -> None:
         """The times that passed meanwhile were not missed."""
         if (schedule := self.get(number)).paused:
             self.check(schedule.plan)
             self.rows.change(number, paused=False, settled_at=datetime.now(UTC), news="")
-            self.changed.set()
 
     def delete(self, number: int) -> None:
         self.rows.delete(self.get(number).id)
-        self.changed.set()
 
     def decide_on_writes(self, number: int, *, approved: bool) -> None:
         if (schedule := self.find(number)) and schedule.standing:

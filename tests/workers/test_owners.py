@@ -1,0 +1,34 @@
+from datetime import UTC, datetime, timedelta
+
+from footwork.core.events import RunEnded
+from footwork.runs.rows.starting import begin_rows
+from footwork.runs.schedules.keeper import Keeper
+from tests.rows.test_batches import returned, sheet_of
+from tests.support.driving import Driver
+
+
+async def test_rows_and_schedules_are_each_users_own(start, register, keep_routine, tmp_path):
+    hub = start(attended=False).chats.hub
+    hub.approves_writes = True
+    hub.store.users.add("ada")
+    bo, cy = hub.store.users.add("bo"), hub.store.users.add("cy")
+    sheet, keeper, numbers = sheet_of(tmp_path, "Di"), Keeper(hub), []
+    for place, user in enumerate((bo, cy), 1):
+        chats = hub.chats_of(user.id)
+        keep_routine(chats.store.own_folder)
+        for _ in range(2):
+            driver = Driver(chats, "web")
+            await begin_rows(driver.chat, chats.library.load("Add a guest"), sheet)
+            assert returned(await driver.ended()).strip().endswith(f",{place}")
+        plan = chats.schedules.plan_routine("hourly UTC", "Add a guest", {"Name": user.name, "Day": "2024-01-13"})
+        numbers.append(chats.schedules.add(plan).id)
+    assert register.names == ["Di", "Di"]
+
+    hub.store.users.remove(bo)
+    for number in numbers:
+        await keeper.settle(number, next(plan.when.after(datetime.now(UTC))) + timedelta(seconds=1))
+    chat = chats.get(chats.schedules.all()[0].chat_id)
+    await chat.run.ended
+    await keeper.close()
+    assert [each.status for each in chat.history() if isinstance(each, RunEnded)] == ["done"]
+    assert register.names == ["Di", "Di", "cy"]
