@@ -8,7 +8,7 @@ from tests.support.moves import click, conclude, finish, go
 from tests.support.site import Reply
 
 
-async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, practice):
+async def test_a_chore_shows_its_steps_answer_and_totals_and_a_picture_enlarges_by_keyboard(chat, model, practice):
     def script(shown):
         shown = yield go(f"{practice.url}/shop")
         shown = yield click(shown, "link", "Summit Flask")
@@ -17,7 +17,8 @@ async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, p
         yield finish(f"The flask costs **{price}**.")
 
     model.play(script)
-    await chat.send(f"What does the flask cost? {practice.url}")
+    await chat.box.fill(f"What does the flask cost? {practice.url}")
+    await chat.box.press("Enter")
     await chat.sees("The flask costs $29.")
     await expect(chat.actions.last).to_contain_text("Clicked 'Summit Flask'")
     await expect(chat.page.get_by_role("button", name="Working on it · 2 steps")).to_be_visible()
@@ -31,13 +32,7 @@ async def test_a_chore_shows_its_steps_then_its_answer_and_totals(chat, model, p
     assert not re.search(r"ref=|[{}]|Used|web_surfer", await chat.page.locator("main").inner_text())
     assert len(model.requests) == 4
 
-
-async def test_a_picture_enlarges_by_keyboard_and_gives_the_focus_back(chat, model, practice):
-    model.answer_with(go(practice.url), *conclude("Opened."))
-    await chat.box.fill(f"Open {practice.url}")
-    await chat.box.press("Enter")
-    await chat.sees("Opened.")
-    picture = chat.actions.locator("img")
+    picture = chat.actions.last.locator("img")
     await picture.press("Enter")
     enlarged = chat.page.get_by_role("dialog").locator("img")
     await expect(enlarged).to_be_visible()
@@ -46,7 +41,7 @@ async def test_a_picture_enlarges_by_keyboard_and_gives_the_focus_back(chat, mod
     await expect(picture).to_be_focused()
 
 
-async def test_text_shows_while_it_is_being_written(chat, model):
+async def test_text_shows_while_it_is_being_written_and_a_long_report_folds_away(chat, model):
     half = Paused(say("First words come early. " + "and " * 20 + "last words come late."))
     model.answer_with(half, finish("Hello."))
     await chat.send("Hi")
@@ -57,8 +52,6 @@ async def test_text_shows_while_it_is_being_written(chat, model):
     await expect(chat.page.get_by_text("First words come early.")).to_have_count(1)
     await expect(chat.page.get_by_text("last words come late.")).to_be_visible()
 
-
-async def test_a_long_report_folds_away_once_the_answer_is_there(chat, model):
     model.answer_with(say("Every detail. " * 40), finish("In short, yes."))
     await chat.send("Well?")
     await chat.sees("In short, yes.")

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
@@ -18,24 +19,10 @@ def asks_then_answers(shown):
     yield from conclude(f"Booked for {shown.latest_request}.")
 
 
-async def test_a_question_survives_a_reload(chat, model):
+async def test_a_question_survives_a_reload_and_a_dropped_connection(chat, model):
     model.play(asks_then_answers)
     await chat.send("Book me a flight next week")
     await chat.sees(QUESTION)
-    await chat.reload()
-    await chat.sees(QUESTION)
-    await expect(chat.stop).to_be_visible()
-    assert len(model.requests) == 2
-
-    await chat.send("Lisbon")
-    await chat.sees("Booked for Lisbon.")
-    await chat.sees(QUESTION)
-    await expect(chat.own_messages).to_have_count(2)
-    await expect(chat.box).to_be_editable()
-
-
-async def test_a_question_survives_a_dropped_connection(chat, model):
-    model.play(asks_then_answers)
     sockets = []
 
     def keep(socket):
@@ -43,31 +30,38 @@ async def test_a_question_survives_a_dropped_connection(chat, model):
         socket.connect_to_server()
 
     await chat.page.route_web_socket("**/socket.io/**", keep)
-    await chat.page.reload()
-    await chat.ready()
-    await chat.send("Book me a flight next week")
+    await chat.reload()
     await chat.sees(QUESTION)
+    await expect(chat.stop).to_be_visible()
+
     await until(lambda: sockets)
     await sockets[0].close()
     await until(lambda: len(sockets) > 1)
+    assert len(model.requests) == 2
     await chat.send("Oslo")
     await chat.sees("Booked for Oslo.")
     await chat.sees(QUESTION)
+    await expect(chat.own_messages).to_have_count(2)
+    await expect(chat.box).to_be_editable()
 
 
-async def test_a_question_can_be_answered_from_a_second_tab(chat, app, visit, model):
+async def test_a_second_tab_answers_a_question_and_stops_one(chat, app, visit, model):
     model.play(asks_then_answers)
     await chat.send("Book me a flight next week")
     await chat.sees(QUESTION)
-    other = await visit(app)
-    await other.open(chat.page.url)
+    other = await visit(app, path=urlsplit(chat.page.url).path)
     await other.sees(QUESTION)
     await other.send("Rome")
     await chat.sees("Booked for Rome.")
 
-    model.answer_with(*conclude("You are welcome."))
-    await chat.send("Thanks")
-    await other.sees("You are welcome.")
+    model.answer_with(say("I need the day."), ask("On which day?"))
+    await chat.send("And one back")
+    await other.sees("On which day?")
+    await other.stop.click()
+    await chat.sees("Stopped.")
+    model.answer_with(*conclude("Hello again."))
+    await other.send("Hello")
+    await chat.sees("Hello again.")
 
 
 async def test_a_file_sent_with_an_answer_arrives(chat, model):
@@ -87,7 +81,7 @@ async def test_a_file_sent_with_an_answer_arrives(chat, model):
     assert (await (await download.value).path()).read_bytes() == b"Lisbon"
 
 
-async def test_stop_ends_the_model_call_and_the_next_message_works(chat, model, practice):
+async def test_stop_ends_the_model_call_and_a_message_in_mid_run_steers_the_very_next_step(chat, model, practice):
     model.answer_with(go(practice.url), Hang())
     await chat.send(f"Browse for ever {practice.url}")
     await until(lambda: len(model.requests) == 2)
@@ -101,27 +95,15 @@ async def test_stop_ends_the_model_call_and_the_next_message_works(chat, model, 
     await chat.sees("Still here.")
     assert "Pretend Peak" in model.requests[2].page
 
-
-async def test_stop_works_during_a_question(chat, model):
-    model.play(asks_then_answers)
-    await chat.send("Book me a flight next week")
-    await chat.sees(QUESTION)
-    await chat.stop.click()
-    await chat.sees("Stopped.")
-    model.answer_with(*conclude("Hello again."))
-    await chat.send("Hello")
-    await chat.sees("Hello again.")
-
-
-async def test_a_message_in_mid_run_steers_the_very_next_step(chat, model, practice):
     model.answer_with(Paused(go(f"{practice.url}/shop")), go(f"{practice.url}/articles"), *conclude("Read them."))
-    await chat.send(f"Open the shop at {practice.url}")
+    model.requests.clear()
+    await chat.send("Open the shop")
     await until(lambda: model.requests)
     await chat.send("No, the articles")
     await chat.sees("Read them.")
     assert model.requests[1].latest_request == "No, the articles"
-    await expect(chat.actions).to_have_count(1)
-    await expect(chat.actions).to_contain_text("Articles")
+    await expect(chat.actions).to_have_count(2)
+    await expect(chat.actions.last).to_contain_text("Articles")
 
 
 async def test_a_run_goes_on_when_its_tab_closes(chat, app, visit, model, practice):
@@ -135,8 +117,7 @@ async def test_a_run_goes_on_when_its_tab_closes(chat, app, visit, model, practi
     held.until.set()
     await until(lambda: len(model.requests) == 3)
 
-    back = await visit(app)
-    await back.open(address)
+    back = await visit(app, path=urlsplit(address).path)
     await back.sees("Done while you were away.")
     await back.pictures_load(1)
 
