@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, settings
 
-from footwork.actions.documents.surveying import survey
+from footwork.actions.documents.survey_worker import survey
 from footwork.actions.tables.reading import read_tables
 from tests.tables.guises import guises
 from tests.tables.loading import load

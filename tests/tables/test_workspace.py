@@ -15,7 +15,7 @@ from PIL import Image
 from footwork.actions import previews
 from footwork.actions.documents import surveys
 from footwork.actions.documents.limits import LARGEST_ATTACHMENT, UnreadableError
-from footwork.actions.documents.surveying import check, survey
+from footwork.actions.documents.survey_worker import check, survey
 from footwork.actions.offering import offer_file
 from footwork.core.errors import FootworkError
 from footwork.policy.secrets import HIDDEN, Secrets

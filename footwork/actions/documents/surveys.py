@@ -11,7 +11,7 @@ from footwork.actions.documents.limits import LARGEST_ATTACHMENT, UnreadableErro
 from footwork.actions.documents.survey import Survey
 from footwork.core.sizes import MEBIBYTE
 
-_COMMAND = (*RUN_MODULE, "footwork.actions.documents.surveying")
+_COMMAND = (*RUN_MODULE, "footwork.actions.documents.survey_worker")
 _LONGEST_SECONDS = 60
 _SURVEYS_KEPT = 200
 # Code can swap a file for a link or a pipe at any moment.

@@ -16,22 +16,22 @@
   const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [aria-pressed]";
 
   // The text last entered in each field. A page often empties the field before it sends that.
-  const entries = new Map();
+  const lastEntered = new Map();
   window.addEventListener(
     "input",
     (event) => {
       const element = event.composedPath()[0];
       const text = element.isContentEditable ? element.textContent : element.matches?.(`select, ${TOGGLE}`) ? "" : element.value;
-      entries.delete(element);
-      entries.set(element, String(text ?? "").trim());
-      if (entries.size > MOST_ENTRIES) entries.delete(entries.keys().next().value);
+      lastEntered.delete(element);
+      lastEntered.set(element, String(text ?? "").trim());
+      if (lastEntered.size > MOST_ENTRIES) lastEntered.delete(lastEntered.keys().next().value);
     },
     true,
   );
 
   const isField = (element) => /^(line|lines|picked|options|file)$/.test(entryOf(element));
 
-  function fieldOf(element, isAimedAt = false) {
+  function formFieldOf(element, isAimedAt = false) {
     const hidden = element.type === "hidden";
     const own = hidden ? "" : nameOf(element, declaredRole(element) ?? "textbox");
     const field = {
@@ -68,7 +68,7 @@
   /** An option's value is often a bare number, so a choice that is not made, or not part of this action, explains none. */
   function canExplainValues(field, aimedAt) {
     if (field === aimedAt || !field.matches("select, [type=radio], [type=checkbox]")) return true;
-    const isRelated = entries.has(field) || (field.form && field.form === (aimedAt.form ?? aimedAt.closest("form")));
+    const isRelated = lastEntered.has(field) || (field.form && field.form === (aimedAt.form ?? aimedAt.closest("form")));
     return isRelated && field.checked !== false;
   }
 
@@ -81,7 +81,7 @@
     const typed = (element.form ? [...element.form.elements] : [element]).filter(
       (each) => each.type !== "hidden" && /^line/.test(entryOf(each)),
     );
-    return typed.length > 0 && typed.every((each) => fieldOf(each).searches);
+    return typed.length > 0 && typed.every((each) => formFieldOf(each).searches);
   }
 
   function isInConsent(element) {
@@ -120,13 +120,13 @@
     const aimedAt = element.closest("label")?.control ?? element;
     control.fields = fieldsAround(element)
       .filter((each) => canExplainValues(each, aimedAt))
-      .map((each) => fieldOf(each, each === aimedAt));
+      .map((each) => formFieldOf(each, each === aimedAt));
     if (isPage(element)) return { control };
     Object.assign(control, { in_search: isInSearch(element), in_consent: isInConsent(element) });
     Object.assign(control, { in_menu: Boolean(element.closest(MENU)), toggles: aimedAt.matches(TOGGLE) });
     if (isField(element)) {
       const button = aim.submits && defaultButton(element.form);
-      Object.assign(control, { field: fieldOf(element, true), wording: button ? nameOf(button, "button") : "" });
+      Object.assign(control, { field: formFieldOf(element, true), wording: button ? nameOf(button, "button") : "" });
     } else {
       const link = closest(element, (each) => each.matches("a[href], area[href]"))?.href;
       // A label that is meant for screen readers can differ from the words that show.
@@ -160,7 +160,7 @@
   function holdsTypedText(message) {
     const parts = [message, ...leavesOf(contentOf(message))];
     const isIn = (text) => parts.some((part) => (text.length < SHORTEST_TELLING_TEXT ? part.trim() === text : part.includes(text)));
-    return [...entries.values()].some((text) => text && isIn(text));
+    return [...lastEntered.values()].some((text) => text && isIn(text));
   }
 
   function isHeartbeat(message) {

@@ -44,8 +44,7 @@ const passwordFields = new WeakSet();
 function takesPassword(element) {
   if (!(element instanceof HTMLInputElement) || BUTTON_TYPES.test(element.type)) return false;
   const words = `${element.name} ${element.id} ${element.getAttribute("autocomplete")}`;
-  const isMasked = element.type === "password" || (styleOf(element).webkitTextSecurity ?? "none") !== "none";
-  if (isMasked || /passw(or)?d|passphrase|one-time-code/i.test(words)) passwordFields.add(element);
+  if (isMasked(element) || /passw(or)?d|passphrase|one-time-code/i.test(words)) passwordFields.add(element);
   return passwordFields.has(element);
 }
 

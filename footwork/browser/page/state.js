@@ -1,4 +1,4 @@
-// A control's value and state. Passwords and card details never leave this file.
+// A control's value and state. What a password or card field holds is left out.
 
 const LONGEST_VALUE = 200;
 const OPTIONS_SHOWN = 12;
@@ -18,11 +18,12 @@ function isCardNumber(text) {
   return doubled.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
 }
 
+const isMasked = (field) => field.type === "password" || (styleOf(field).webkitTextSecurity ?? "none") !== "none";
+
 function isSecret(element) {
   if (!element.matches("input, textarea") || BUTTON_TYPES.test(element.type)) return false;
   const words = [element.name, element.id, element.placeholder, givenName(element)].join(" ").replaceAll("_", " ");
-  const isMasked = element.type === "password" || (styleOf(element).webkitTextSecurity ?? "none") !== "none";
-  if (isMasked || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words))
+  if (isMasked(element) || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words))
     secretFields.add(element);
   return secretFields.has(element) || isCardNumber(element.value);
 }
