@@ -8,6 +8,7 @@ from footwork.browser.downloads import TOO_LARGE
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.fetching import TooLargeError, fetch
 from footwork.browser.lines import quoted
+from footwork.browser.remote.files import check_upload
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
 from footwork.policy.addresses import site_name, web_address
@@ -32,12 +33,13 @@ async def upload(call: Upload, step: Step) -> None:
     except FootworkError as error:
         raise ActionError(str(error)) from None
     tab = step.session.tab
+    check_upload(tab.page, paths)
     point = await target.aim()
     if target.control.entry == "file":
         _check_count(len(paths), "multiple" in target.control.flags)
         await target.set_files(paths)
     elif target.control.role == "dropzone":
-        await mouse.drop_files(tab, point, paths)
+        await mouse.drop_files(target, point, paths)
     elif target.control.entry == "none" and not await target.call("submitsForm"):
         await mouse.click(target)
         await step.next_move()

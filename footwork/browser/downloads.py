@@ -10,6 +10,7 @@ from typing import IO, Any
 from playwright.async_api import BrowserContext, CDPSession, Download
 
 from footwork.browser.errors import DriverError
+from footwork.browser.remote.files import remote_browsers, save_download
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.store.workspace import Workspace, safe_name
@@ -46,7 +47,8 @@ class Downloads:
         devtools.on("Browser.downloadProgress", lambda event: self._on_progress(devtools, context_id(), event))
         context.on("close", lambda _: _detach(devtools))
         # This is set for the browser's first context, which no chat uses. The events come from all.
-        await devtools.send("Browser.setDownloadBehavior", {"behavior": "deny", "eventsEnabled": True})
+        behavior = "default" if context.browser in remote_browsers else "deny"
+        await devtools.send("Browser.setDownloadBehavior", {"behavior": behavior, "eventsEnabled": True})
 
     def start(self, download: Download) -> None:
         task = asyncio.create_task(self._save(download))
@@ -84,12 +86,12 @@ class Downloads:
 
     async def _save(self, download: Download) -> None:
         try:
-            # It can end before word of its size has come.
-            if (await download.path()).stat().st_size > self.largest:
-                self._too_large.add(download.url)
-                raise OSError(TOO_LARGE)
             with self._waiting_room() as folder:
-                await download.save_as(whole := Path(folder, "file"))
+                await save_download(download, whole := Path(folder, "file"))
+                # It can end before word of its size has come.
+                if (await asyncio.to_thread(whole.stat)).st_size > self.largest:
+                    self._too_large.add(download.url)
+                    raise OSError(TOO_LARGE)
                 self._move_in(whole, self._name(download))
         except (DriverError, OSError, FootworkError):
             self._failed.append(self._name(download))

@@ -7,12 +7,13 @@ those, pause every picture too, and turn the cache off.
 import asyncio
 import base64
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
-from playwright.async_api import Browser, CDPSession
+from playwright.async_api import Browser
 
 from footwork.browser.errors import DriverError
 from footwork.browser.tab import Tab
@@ -43,6 +44,7 @@ class Paused:
     opener: str | None = None
     is_picture: bool = False
     is_approved: bool = False
+    is_foreign: bool = False
 
 
 class Watcher(Protocol):
@@ -61,8 +63,16 @@ class Watcher(Protocol):
         ...
 
 
+class DevTools(Protocol):
+    def on(self, event: Any, listener: Callable[[dict[str, Any]], Any], /) -> None: ...
+
+    async def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]: ...
+
+
 class Interceptor:
-    def __init__(self, devtools: CDPSession) -> None:
+    def __init__(self, devtools: DevTools) -> None:
+        self.is_foreign: Callable[[str], bool] = lambda context_id: False
+        """Whether a context is somebody else's, as it can be on a server."""
         self.watchers: WeakSet[Watcher] = WeakSet()
         self.proxies: WeakValueDictionary[str, Proxy] = WeakValueDictionary()
         """By their addresses. A context's first page is asked for the password, and the browser remembers it."""
@@ -108,7 +118,7 @@ class Interceptor:
             return
         if watcher:
             watcher.take(paused, self)
-        elif paused.request.is_write:
+        elif paused.request.is_write and not paused.is_foreign:
             await self.refuse(paused)
         else:
             await self.release(paused)
@@ -126,6 +136,9 @@ class Interceptor:
                 paused.new_tab = frame if target["url"] in ("", "about:blank") else None
             if owner := next((w for w in self.watchers if w.context_id == target.get("browserContextId")), None):
                 return owner
+            if "browserContextId" in target and self.is_foreign(target["browserContextId"]):
+                paused.is_foreign = True
+                return None
         return await self._claimant(paused.request)
 
     async def _claimant(self, request: Outgoing) -> Watcher | None:
@@ -149,8 +162,13 @@ _interceptors: WeakKeyDictionary[Browser, asyncio.Task[Interceptor]] = WeakKeyDi
 async def interceptor_of(browser: Browser | None) -> Interceptor:
     if browser is None:
         raise DriverError("The context has no browser whose requests could be held.")
+    return await intercept_with(browser, None)
+
+
+async def intercept_with(browser: Browser, devtools: DevTools | None) -> Interceptor:
+    """The first call for a browser decides which session holds its requests."""
     if browser not in _interceptors:
-        _interceptors[browser] = asyncio.create_task(_start(browser))
+        _interceptors[browser] = asyncio.create_task(_start(browser, devtools))
         browser.once("disconnected", _forget)
     try:
         return await asyncio.shield(_interceptors[browser])
@@ -163,9 +181,8 @@ def _forget(browser: Browser) -> None:
     _interceptors.pop(browser, None)
 
 
-async def _start(browser: Browser) -> Interceptor:
-    devtools = await browser.new_browser_cdp_session()
-    interceptor = Interceptor(devtools)
+async def _start(browser: Browser, devtools: DevTools | None) -> Interceptor:
+    interceptor = Interceptor(devtools or await browser.new_browser_cdp_session())
     await interceptor.tune()
     return interceptor
 

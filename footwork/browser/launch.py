@@ -4,9 +4,10 @@ import logging
 import os
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from playwright.async_api import Browser, Playwright
+from playwright.async_api import Browser, Playwright, async_playwright
 
 from footwork.browser.errors import DriverError
 from footwork.browser.locate import find_browser
@@ -21,8 +22,6 @@ _FLAGS = (
     "--disable-sync",
     "--no-first-run",
     "--disable-smooth-scrolling",
-    # A refused address must not be tried again behind the person's back.
-    "--disable-auto-reload",
 )
 _UNUSED_FEATURES = (
     # Chromium heeds only the last --disable-features, so Playwright's own choices are given again.
@@ -36,13 +35,13 @@ _UNUSED_FEATURES = (
     # A process kept ready for the next site costs more memory than the moment it saves is worth.
     "SpareRendererForSitePerProcess",
 )
-_NO_WAY_ROUND_THE_FILTER = (
+GUARD_FLAGS = (
+    # A refused address must not be tried again behind the person's back.
+    "--disable-auto-reload",
     "--disable-quic",
     # Chrome reads the first, and its headless shell the second.
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    # The filter looks names up. Whatever the browser would look up itself, as for a prefetch or STUN, could carry data.
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 _NO_DISPLAY = (
     "There is no display to show the browser's window on; leave out --headed (or unset FOOTWORK_HEADED), "
@@ -58,8 +57,26 @@ _NEEDED_VARIABLES = re.compile(
 
 def require_display(settings: Settings) -> None:
     has_display = sys.platform in ("darwin", "win32") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if settings.headed and not has_display:
+    if settings.headed and not has_display and not settings.browser_servers:
         raise FootworkError(_NO_DISPLAY)
+
+
+def resolver_flag(proxy_hosts: Sequence[str]) -> str:
+    """The filter looks names up. What the browser would look up itself, as for a prefetch or STUN, could carry data."""
+    return ", EXCLUDE ".join(("--host-resolver-rules=MAP * ~NOTFOUND", *proxy_hosts))
+
+
+def browser_flags(proxy_hosts: Sequence[str], *, headed: bool) -> list[str]:
+    # With no window, drawing in software takes less memory. WebGL still works.
+    drawing = [] if headed else ["--disable-gpu"]
+    unused = f"--disable-features={','.join(_UNUSED_FEATURES)}"
+    return [*_FLAGS, unused, *GUARD_FLAGS, resolver_flag(proxy_hosts), *drawing]
+
+
+async def start_driver() -> Playwright:
+    # Playwright's driver runs on Node, whose default room for short-lived objects takes tens of megabytes.
+    os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=1")
+    return await async_playwright().start()
 
 
 async def launch(playwright: Playwright, settings: Settings) -> Browser:
@@ -86,11 +103,9 @@ async def launch(playwright: Playwright, settings: Settings) -> Browser:
 
 
 async def _start(playwright: Playwright, program: Path, *, sandbox: bool, headed: bool) -> Browser:
-    # With no window, drawing in software takes less memory. WebGL still works.
-    drawing = [] if headed else ["--disable-gpu"]
     return await playwright.chromium.launch(
         executable_path=program,
-        args=(*_FLAGS, f"--disable-features={','.join(_UNUSED_FEATURES)}", *_NO_WAY_ROUND_THE_FILTER, *drawing),
+        args=browser_flags(["127.0.0.1"], headed=headed),
         headless=not headed,
         chromium_sandbox=sandbox,
         env={name: value for name, value in os.environ.items() if _NEEDED_VARIABLES.fullmatch(name)},

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from footwork.browser.errors import ActionError, DriverError, PageMovedError
+from footwork.browser.remote.files import drop_copies, remote_browsers
 from footwork.browser.snapshot import Point
 from footwork.browser.tab import Tab
 from footwork.browser.target import Target
@@ -62,7 +63,12 @@ async def drag(tab: Tab, start: Point, end: Point) -> None:
     await tab.guard(mouse.up())
 
 
-async def drop_files(tab: Tab, point: Point, paths: list[Path]) -> None:
+async def drop_files(target: Target, point: Point, paths: list[Path]) -> None:
+    tab = target.session.tab
+    if tab.page.context.browser in remote_browsers:
+        zone = await target.session.documents.element(tab, target.frame, "holderElement", ref=target.control.ref)
+        await tab.guard(drop_copies(target.frame, zone, paths))
+        return
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
     for stage in ("dragEnter", "dragOver", "drop"):
         await tab.send("Input.dispatchDragEvent", type=stage, x=point[0], y=point[1], data=data)

@@ -1,17 +1,15 @@
-"""One browser for the whole process, with a context of its own for each chat."""
+"""One browser for the whole process, or the servers that the settings name, with a context of its own for each chat."""
 
 import asyncio
-import os
 from contextlib import suppress
 from functools import partial
 
-from playwright.async_api import Browser, BrowserContext, Playwright, ProxySettings, async_playwright
+from playwright.async_api import Browser, BrowserContext, Playwright
 
-from footwork.browser.interception import interceptor_of
-from footwork.browser.launch import launch, require_display
-from footwork.browser.script import page_script
+from footwork.browser.contexts import guarded_context
+from footwork.browser.launch import launch, require_display, start_driver
+from footwork.browser.remote.fleet import Fleet
 from footwork.browser.session import BrowserSession
-from footwork.browser.tab import SCREEN
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.network.filter import Filter, Network
@@ -27,6 +25,7 @@ class BrowserPool:
         require_display(settings)
         self._settings = settings
         self._network = network or Network()
+        self._fleet = Fleet(settings) if settings.browser_servers else None
         self._proxies: set[Proxy] = set()
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
@@ -34,14 +33,16 @@ class BrowserPool:
 
     async def warm(self) -> None:
         """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
-        await self._running_browser()
+        await (self._fleet.warm() if self._fleet else self._running_browser())
 
     def session(self, workspace: Workspace, oversight: Oversight) -> BrowserSession:
         network = self._network.filter_for(oversight.trust)
-        new_context = partial(self._new_context, network)
+        new_context = partial(self._fleet.new_context if self._fleet else self._new_context, network)
         return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network)
 
     async def close(self) -> None:
+        if self._fleet:
+            await self._fleet.close()
         if self._starting:
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._shut_down()
@@ -65,22 +66,7 @@ class BrowserPool:
     async def _context_in(self, browser: Browser, network: Filter) -> BrowserContext:
         proxy = Proxy(network)
         self._proxies.add(proxy)
-        try:
-            await proxy.start()
-            # Given the proxy's password, Playwright would pause every request and turn the cache off.
-            (await interceptor_of(browser)).proxies[proxy.url] = proxy
-            async with asyncio.timeout(max(self._settings.page_timeout, 30)):
-                context = await browser.new_context(
-                    viewport={"width": SCREEN[0], "height": SCREEN[1]},
-                    # Left to itself, Chromium goes straight to loopback and link-local addresses.
-                    proxy=ProxySettings(server=proxy.url, bypass="<-loopback>"),
-                )
-                context.on("close", lambda _: self._close_proxy(proxy))
-                await context.add_init_script(page_script())
-        except BaseException:
-            self._close_proxy(proxy)
-            raise
-        return context
+        return await guarded_context(browser, proxy, self._settings.page_timeout, self._close_proxy)
 
     def _close_proxy(self, proxy: Proxy) -> None:
         self._proxies.discard(proxy)
@@ -96,9 +82,7 @@ class BrowserPool:
 
     async def _restart(self) -> Browser:
         await self._shut_down()
-        # Playwright's driver runs on Node, whose default room for short-lived objects takes tens of megabytes.
-        os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=1")
-        self._playwright = await async_playwright().start()
+        self._playwright = await start_driver()
         self._browser = await launch(self._playwright, self._settings)
         return self._browser
 

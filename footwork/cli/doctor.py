@@ -10,6 +10,9 @@ from contextlib import contextmanager
 
 from footwork.browser.locate import find_browser
 from footwork.browser.pool import BrowserPool
+from footwork.browser.remote.addresses import UnusableError
+from footwork.browser.remote.connecting import TakenError
+from footwork.browser.remote.fleet import Fleet, Member
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, Notice
 from footwork.core.private_files import make_private_folder
@@ -99,12 +102,31 @@ def _check_data_folder(report: _Report, settings: Settings) -> None:
 
 
 async def _check_browser(report: _Report, settings: Settings) -> None:
+    if settings.browser_servers:
+        for member in Fleet(settings).members:
+            with report.checking("Browser"):
+                await _check_browser_server(report, member)
+        return
     pool = BrowserPool(settings)
     try:
         await pool.warm()
     finally:
         await pool.close()
     report.line("ok", f"Browser: {find_browser(settings)} starts.")
+
+
+async def _check_browser_server(report: _Report, member: Member) -> None:
+    try:
+        await member.link()
+    except TakenError as error:
+        # Most likely by the app that this checks on.
+        report.line("note", f"Browser: The server {member.server} {error}.")
+    except UnusableError as error:
+        raise FootworkError(f"The server {member.server} {error}.") from None
+    else:
+        report.line("ok", f"Browser: The server {member.server} answers, and its guards hold.")
+    finally:
+        await member.close()
 
 
 async def _check_sandbox(report: _Report, settings: Settings) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from footwork.cli import data, memory, routine, schedule
+from footwork.cli.browser_server import browser_server
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
 from footwork.core.errors import FootworkError
@@ -31,7 +32,7 @@ def chat(
     if show_version:
         typer.echo(version("footwork"))
         raise typer.Exit
-    data.refuse_newer_folder()
+    data.refuse_wrong_folder(context.invoked_subcommand)
     show_window(headed)
     if context.invoked_subcommand is None:
         from footwork.chat.launcher import launch
@@ -56,6 +57,7 @@ def run(
 
 
 app.command()(share)
+app.command()(browser_server)
 app.command()(data.backup)
 app.command()(data.restore)
 app.command()(data.expire_screenshots)

@@ -24,6 +24,8 @@ class Settings(FromEnvironment):
     selector_model: str | None = None
     model_timeout: PositiveFloat = 120
     browser: str | None = None
+    browser_servers: str = Field("", repr=False)
+    browser_return_host: str | None = None
     headed: bool = False
     plan_first: bool = False
     page_timeout: PositiveFloat = 30

@@ -1,29 +1,44 @@
-"""A filter, served as an HTTP proxy on loopback to whoever has its password."""
+"""A filter, served as an HTTP proxy to whoever has its password: on loopback, unless the browser is elsewhere."""
 
 import asyncio
 import secrets
+from typing import Protocol
 
 from footwork.network.company import basic
-from footwork.network.filter import Filter
 from footwork.network.own_ports import protect_port, release_port
-from footwork.network.relay import Relay
+from footwork.network.relay import Opener, Relay, Vouch
+from footwork.network.resending import Unanswered
+from footwork.policy.hosts import Endpoint
+
+
+class WayOut(Opener, Protocol):
+    unanswered: Unanswered
 
 
 class Proxy:
-    def __init__(self, network_filter: Filter) -> None:
+    def __init__(
+        self,
+        network_filter: WayOut,
+        listen_at: str = "127.0.0.1",
+        known_as: str = "127.0.0.1",
+        vouch: Vouch | None = None,
+    ) -> None:
         self.username = "footwork"
         self.password = secrets.token_urlsafe(24)
         self.port = 0
         self._filter = network_filter
+        self._listen_at = listen_at
+        self._known_as = known_as
+        self._vouch = vouch
         self._server: asyncio.Server | None = None
         self._relays: set[asyncio.Task[None]] = set()
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}"
+        return f"http://{Endpoint(self._known_as, self.port)}"
 
     async def start(self) -> None:
-        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, backlog=512)
+        self._server = await asyncio.start_server(self._accept, self._listen_at, 0, backlog=512)
         self.port = self._server.sockets[0].getsockname()[1]
         protect_port(self.port)
 
@@ -41,7 +56,9 @@ class Proxy:
             writer.close()
             return
         authorization = basic(self.username, self.password)
-        relay = asyncio.create_task(Relay(self._filter, authorization, reader, writer, self._filter.unanswered).run())
+        relay = asyncio.create_task(
+            Relay(self._filter, authorization, reader, writer, self._filter.unanswered, self._vouch).run()
+        )
         self._relays.add(relay)
         relay.add_done_callback(self._relays.discard)
         relay.add_done_callback(lambda _: writer.close())

@@ -8,6 +8,7 @@ Only a write must not be retried.
 import asyncio
 import hmac
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Protocol
 
@@ -31,6 +32,9 @@ _NOT_PASSED_ON = (b"host", b"connection", b"keep-alive", b"upgrade", b"proxy-con
 _HANGING_UP = b"Content-Length: 0\r\nConnection: close\r\n\r\n"
 _WHO_IS_THERE = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
 
+Vouch = Callable[[], Awaitable[None]]
+"""Raises OSError unless what the client has sent so far may be passed on."""
+
 
 class Opener(Protocol):
     """A filter, or something that stands before one."""
@@ -48,7 +52,9 @@ class Relay:
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
         unanswered: Unanswered | None = None,
+        vouch: Vouch | None = None,
     ) -> None:
+        self._vouch = vouch
         self._unanswered = unanswered or Unanswered()
         self._tunnelled: Tunnel | None = None
         self._may_carry_write = False
@@ -117,7 +123,7 @@ class Relay:
     async def _tunnel(self, line: Line, data: bytes) -> None:
         self._writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
         self._tunnelled = tunnel = Tunnel(line.endpoint)
-        while data := data or await self._reader.read(_CHUNK):
+        while data := data or await self._read():
             if not await self._unanswered.lets_through(line.endpoint):
                 return
             tunnel.note_sent(data)
@@ -167,8 +173,14 @@ class Relay:
 
     async def _next_event(self, client: h11.Connection) -> h11.Event:
         while not isinstance(event := client.next_event(), h11.Event):
-            client.receive_data(await self._reader.read(_CHUNK))
+            client.receive_data(await self._read())
         return event
+
+    async def _read(self) -> bytes:
+        data = await self._reader.read(_CHUNK)
+        if data and self._vouch:
+            await self._vouch()
+        return data
 
     def _fail(self, endpoint: Endpoint, reason: Refusal | Fault, *, tunnel: bool) -> None:
         self._filter.note_failure(endpoint, reason)

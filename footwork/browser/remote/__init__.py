@@ -1,0 +1,1 @@
+"""Browsers on other machines, under the same guards as one that Footwork starts itself."""
