@@ -26,6 +26,7 @@ class ChatLogins:
     def __init__(self, saved: SavedLogins, oversight: Oversight, state_file: Path) -> None:
         self.cookies = KeptCookies(saved)
         self.state = KeptState(state_file, saved, self.cookies)
+        self.was_given_secrets = False
         self._saved = saved
         self._oversight = oversight
         self._private_origins: set[str] = set()
@@ -73,6 +74,7 @@ class ChatLogins:
                 self._oversight.secrets.add(login.password)
 
     def _hide(self, secret: str, slot: Hashable = None) -> None:
+        self.was_given_secrets = True
         self._oversight.secrets.add(secret, slot=slot)
         self._saved.passwords.add(secret, slot=slot)
 

@@ -113,7 +113,6 @@ def routine_routes(chats: Chats) -> list[Route]:
         with TemporaryDirectory() as folder:
             files = await asyncio.to_thread(_unpack, form.files, Path(folder))
             await begin_routine(chat, routine, form.inputs, files)
-        await chats.hub.release_idle_pages()
         return {"chat": chat.log.chat_id}
 
     plain = {"list": listing, "preview": preview, "save": save, "open": opened, "write": write}

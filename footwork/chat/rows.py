@@ -35,7 +35,6 @@ def rows_routes(chats: Chats) -> list[Route]:
                 await begin_rows(chat, routine, sheet)
         except FootworkError as error:
             return JSONResponse({"error": str(error)}, 400)
-        await chats.hub.release_idle_pages()
         return JSONResponse({"chat": chat.log.chat_id})
 
     return [Route("/footwork/rows/start", start, methods=["POST"])]

@@ -61,7 +61,6 @@ class Viewer:
             self.chat.team = self._session.chat_profile
         async with self._telling_errors():
             await self.chat.say(text, attachments, message_id)
-        await self._chats.hub.release_idle_pages()
 
     async def pressed(self, press: object) -> None:
         """A button of Footwork's own, as the page reports it."""

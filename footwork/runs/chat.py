@@ -31,6 +31,7 @@ from footwork.runs.approvals import Approvals
 from footwork.runs.control import Control
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
+from footwork.runs.message_limits import LONGEST_MESSAGE, check_message_size
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends, last_address
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
@@ -38,7 +39,6 @@ from footwork.runs.services import Services
 from footwork.runs.teamwork import Teamwork
 from footwork.team.catalog import DEFAULT_TEAM
 
-LONGEST_MESSAGE = 100_000
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
 _HANDED_BACK = "I used the browser myself and have handed it back. The page may have changed."
 
@@ -112,8 +112,7 @@ class Chat:
 
     async def say(self, text: str, attachments: Sequence[Attachment] = (), message_id: str | None = None) -> None:
         """Starts a run, answers its question or steers it."""
-        if len(text) > LONGEST_MESSAGE:
-            raise FootworkError(f"A message can have {LONGEST_MESSAGE:,} characters; attach longer text as a file.")
+        check_message_size(len(text), len(attachments))
         if not text.strip() and not attachments:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
@@ -207,6 +206,12 @@ class Chat:
     def holds_idle_page(self) -> bool:
         in_use = self.run or self.approvals.pending or self.control.holder == "person"
         return not in_use and self._browser is not None and self._browser.current is not None
+
+    @property
+    def is_all_stored(self) -> bool:
+        """Whether it would be the same chat if it were opened anew."""
+        in_use = self.run or self.approvals.pending or self.control.holder != "team" or self._speaking.locked()
+        return not (in_use or self.holds_idle_page or self.logins.was_given_secrets)
 
     @property
     def has_page(self) -> bool:

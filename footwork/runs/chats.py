@@ -50,14 +50,14 @@ class Chats:
         return hide_keys(self.saved_logins.passwords.hide(text), self.casting.known_keys())
 
     def get(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
-        """A chat is stored only once something is said in it."""
+        """A chat is stored only once something is said in it. To keep one that has no run, see `Idle.viewing`."""
         opened = self.hub.open_chats
         if chat_id in opened and opened[chat_id].owner != self.store.owner:
             raise NotYoursError
-        chat = opened.pop(chat_id) if chat_id in opened else Chat(self._services, chat_id, team)
-        # Put back at the end, so that the order is that of last use.
-        opened[chat_id] = chat
-        return chat
+        if chat_id not in opened:
+            opened[chat_id] = Chat(self._services, chat_id, team)
+        self.hub.idle.note_use(opened[chat_id])
+        return opened[chat_id]
 
     async def delete(self, chat_id: str) -> None:
         chat = self.get(chat_id)

@@ -10,11 +10,10 @@ from footwork.core.users import FIRST
 from footwork.runs.casting import Casting
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
+from footwork.runs.idle import Idle
 from footwork.runs.line import Line
 from footwork.runs.recovery import close_abandoned_runs
 from footwork.store.chats import Store
-
-_MOST_IDLE_PAGES = 10
 
 
 class Hub:
@@ -30,7 +29,8 @@ class Hub:
         self.browsers = BrowserPool(settings)
         self.line = Line(settings.max_runs, is_shared=lambda: len(self.store.users.all()) > 1)
         self.open_chats: dict[str, Chat] = {}
-        """Everybody's, in the order of last use."""
+        """Everybody's."""
+        self.idle = Idle(self.open_chats, settings)
         self._by_user: dict[str, Chats] = {}
         close_abandoned_runs(self.store)
 
@@ -46,13 +46,9 @@ class Hub:
             sdks = [self.casting.warm()] if models else []
             await asyncio.gather(*browsers, *sdks, self.chats_of().saved_logins.refresh())
 
-    async def release_idle_pages(self) -> None:
-        for chat in [chat for chat in self.open_chats.values() if chat.holds_idle_page][:-_MOST_IDLE_PAGES]:
-            if chat.holds_idle_page:
-                await chat.release_page()
-
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
+        await self.idle.close()
         await asyncio.gather(*(chat.keep_page() for chat in self.open_chats.values()))
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
         await self.browsers.close()

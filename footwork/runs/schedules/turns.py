@@ -96,7 +96,6 @@ class Turns:
         self._book.rows.change(number, activity="")
         if ended.status not in ("done", "stopped"):
             self._book.rows.change(number, news="did not finish")
-        await self._chats.hub.release_idle_pages()
         schedule = self._book.find(number)
         if ended.status == "done" and schedule and schedule.standing and schedule.standing.approved is None:
             # After the run, so that leaving this unanswered holds nothing up.
