@@ -59,6 +59,9 @@ events = Table(
     # What a search looks through, in folded case because SQL folds only ASCII.
     Column("words", Text),
 )
+# Few events have words, and a search must not read all the others.
+_HAS_WORDS = events.c.words.is_not(None)
+Index("ix_events_with_words", events.c.chat_id, sqlite_where=_HAS_WORDS, postgresql_where=_HAS_WORDS)
 
 memories = Table(
     "memories",

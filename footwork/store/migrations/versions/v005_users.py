@@ -27,5 +27,7 @@ def upgrade() -> None:
         sa.Column("ends_at", sa.DateTime(timezone=True), nullable=False),
     )
     op.add_column("chats", sa.Column("owner", sa.Text, nullable=False, server_default=""))
+    has_words = sa.text("words IS NOT NULL")
+    op.create_index("ix_events_with_words", "events", ["chat_id"], sqlite_where=has_words, postgresql_where=has_words)
     op.drop_index("ix_chats_updated_at", "chats")
     op.create_index("ix_chats_newest", "chats", ["owner", "updated_at", "id"])
