@@ -22,6 +22,7 @@ from tests.support.chat_page import ChatPage
 from tests.support.driving import Driver, GuestPool
 from tests.support.model_server import ModelServer
 from tests.support.overseeing import Overseer
+from tests.support.postgres import postgres, postgres_server  # noqa: F401
 from tests.support.site import serve
 from tests.support.surfing import Surfer
 

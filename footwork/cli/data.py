@@ -10,14 +10,19 @@ import typer
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
-from footwork.store.versions import NewerFolderError, refuse_newer
+from footwork.store.versions import NewerFolderError, WrongFolderError, refuse_unfit
+
+# These are for when the folder and the database are no pair, and check for themselves.
+_MENDING = ("doctor", "restore", "move-to-postgres")
 
 
-def refuse_newer_folder() -> None:
+def refuse_wrong_folder(command: str | None) -> None:
     """Before any command, or the chat, writes a log, a lock or anything else."""
     try:
-        refuse_newer(load_settings(Settings).home)
-    except NewerFolderError as error:
+        refuse_unfit(load_settings(Settings).home)
+    except WrongFolderError as error:
+        if command in _MENDING and not isinstance(error, NewerFolderError):
+            return
         if "--json" not in sys.argv:
             raise
         from footwork.cli.printing import print_json

@@ -12,11 +12,11 @@ from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnd
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store.batches import Batches
-from footwork.store.database import open_database, wipe_deleted
+from footwork.store.database import open_database, take_turns, wipe_deleted
 from footwork.store.expiring import expire_screenshots
 from footwork.store.files import ChatFiles
 from footwork.store.memories import Memories
-from footwork.store.presence import Presence
+from footwork.store.presence import announce
 from footwork.store.schedules import ScheduleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
@@ -43,9 +43,10 @@ class Store:
         self.owner = FIRST
         self._home = home
         self._engine = open_database(home)
-        self._presence = Presence(home)
+        self._presence = announce(home, self._engine)
         self.process = self._presence.id
         self.is_alive = self._presence.is_alive
+        self.when_lost = self._presence.when_lost
         self.batches = Batches(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
 
@@ -130,6 +131,8 @@ class Store:
 
     def append(self, chat_id: str, event: Event) -> None:
         with self._engine.begin() as connection:
+            # Or a reader could see an event before one with a lower position.
+            take_turns(connection, chat_id)
             connection.execute(
                 insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=_words(event))
             )

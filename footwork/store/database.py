@@ -5,32 +5,62 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
 from sqlalchemy.exc import DatabaseError
 
+from footwork.core.database_settings import database_url
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
-from footwork.store.versions import DATABASE, NewerFolderError, refuse_newer
+from footwork.store.migrating import migrate
+from footwork.store.versions import DATABASE, NewerFolderError, refuse_newer, refuse_paired
 
 
 def open_database(home: Path) -> Engine:
+    """The setting is read here and not passed in, so that no caller can forget it."""
+    if not (address := database_url()):
+        refuse_paired(home)
+        return open_sqlite(home)
+    from footwork.store.postgres.connecting import connect
+    from footwork.store.postgres.pairing import open_paired
+
+    open_paired(engine := connect(address), home)
+    return engine
+
+
+def postgres_address() -> str | None:
+    """For a library that makes its own connections with SQLAlchemy. It holds the password."""
+    if not (address := database_url()):
+        return None
+    from footwork.store.postgres.connecting import parse
+
+    return parse(address).render_as_string(hide_password=False)
+
+
+def is_postgres(database: Engine | Connection) -> bool:
+    return database.dialect.name == "postgresql"
+
+
+def take_turns(connection: Connection, name: str) -> None:
+    """Call it first in a transaction, to wait for others of that name. SQLite has one writer at a time anyway."""
+    if is_postgres(connection):
+        from footwork.store.postgres.connecting import lock_key
+
+        connection.execute(select(func.pg_advisory_xact_lock(lock_key(f"turn {name}"))))
+
+
+def open_sqlite(home: Path) -> Engine:
     refuse_newer(home)
     path = make_private_folder(home) / DATABASE
     engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
     event.listen(engine, "connect", _prepare)
     event.listen(engine, "begin", _begin)
-    config = Config()
-    config.set_main_option("script_location", "footwork.store:migrations")
     try:
         # The folder may be one that others can enter. SQLite gives its side files the same mode.
         path.touch(mode=0o600)
         with FileLock(home / "migrate.lock"), engine.begin() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            migrate(connection)
     except CommandError as error:
         raise NewerFolderError(home) from error
     except (DatabaseError, OSError) as error:
@@ -44,6 +74,11 @@ def open_database(home: Path) -> Engine:
 @contextmanager
 def surviving_power_cuts(engine: Engine) -> Iterator[Connection]:
     """A transaction that is on the disk when it ends. Others outlive only a crash of Footwork, which is quicker."""
+    if is_postgres(engine):
+        with engine.begin() as connection:
+            connection.exec_driver_sql("SET LOCAL synchronous_commit = on")
+            yield connection
+        return
     with engine.connect() as connection:
         driver = connection.connection.cursor()
         driver.execute("PRAGMA synchronous=FULL")
@@ -56,6 +91,8 @@ def surviving_power_cuts(engine: Engine) -> Iterator[Connection]:
 
 def wipe_deleted(engine: Engine) -> None:
     """SQLite's log keeps deleted text until it is emptied. If a reader is in the way, closing Footwork does that."""
+    if is_postgres(engine):
+        return
     with engine.connect() as connection:
         driver = connection.connection.cursor()
         driver.execute("PRAGMA busy_timeout")

@@ -1,14 +1,45 @@
-"""Which Footwork processes are alive. Each holds a file lock, which the system frees however it ends."""
+"""Which Footwork processes are alive. On one machine each holds a file lock, which is freed however it ends."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 from filelock import FileLock, Timeout
+from sqlalchemy import Engine
 
+from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.private_files import make_private_folder
+from footwork.store.database import is_postgres
 
 
-class Presence:
+class PresenceLostError(FootworkError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This Footwork was cut off from its database, and another has taken over its work; start it again."
+        )
+
+
+class Presence(Protocol):
+    id: str
+
+    def is_alive(self, process: str) -> bool: ...
+
+    def when_lost(self, callback: Callable[[], object]) -> None:
+        """Called in another thread, once the others have taken this process for dead. It can store nothing more."""
+
+    def close(self) -> None: ...
+
+
+def announce(home: Path, engine: Engine) -> Presence:
+    if is_postgres(engine):
+        from footwork.store.postgres.presence import SharedPresence
+
+        return SharedPresence(engine)
+    return LocalPresence(home)
+
+
+class LocalPresence:
     def __init__(self, home: Path) -> None:
         self.id = new_id()
         self._folder = make_private_folder(home / "processes")
@@ -25,6 +56,9 @@ class Presence:
             return True
         (self._folder / process).unlink(missing_ok=True)
         return False
+
+    def when_lost(self, callback: Callable[[], object]) -> None:
+        """A file lock is never lost."""
 
     def close(self) -> None:
         self._lock.release()

@@ -1,17 +1,25 @@
-"""Telling a folder of a newer Footwork without touching it. Every command does this first, so it imports little."""
+"""Telling a folder that must not be used, without touching it. Every command does this first, so it imports little."""
 
+import os
 import pkgutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from footwork.core.database_settings import database_url
 from footwork.core.errors import FootworkError
 from footwork.store.migrations import versions
 
 DATABASE = "footwork.db"
+PAIRING = "postgres.id"
+"""Marks a folder whose database is on PostgreSQL."""
 
 
-class NewerFolderError(FootworkError):
+class WrongFolderError(FootworkError):
+    """The folder does not go with this Footwork, or with its database."""
+
+
+class NewerFolderError(WrongFolderError):
     def __init__(self, home: Path) -> None:
         super().__init__(
             f"The data in {home} was saved by a newer Footwork, so this one has left it alone; "
@@ -30,6 +38,29 @@ def schema_of(home: Path) -> str | None:
     options = "mode=ro&readonly_shm=1" if has_side_files else "mode=ro&immutable=1"
     with closing(sqlite3.connect(f"{(home / DATABASE).absolute().as_uri()}?{options}", uri=True)) as connection:
         return next((str(row[0]) for row in connection.execute("SELECT version_num FROM alembic_version")), None)
+
+
+def refuse_unfit(home: Path) -> None:
+    if not (address := database_url()):
+        refuse_paired(home)
+        refuse_newer(home)
+        return
+    from footwork.store.postgres.connecting import connect
+    from footwork.store.postgres.pairing import check
+
+    engine = connect(address)
+    try:
+        with engine.connect() as connection:
+            check(connection, home)
+    finally:
+        engine.dispose()
+
+
+def refuse_paired(home: Path) -> None:
+    if any(os.path.exists(home / name) for name in (PAIRING, f"{PAIRING}.new")):
+        raise WrongFolderError(
+            f"The chats of {home} are in PostgreSQL; set FOOTWORK_DATABASE_URL to that database's address."
+        )
 
 
 def refuse_newer(home: Path) -> None:

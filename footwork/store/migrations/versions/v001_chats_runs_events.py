@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from footwork.store.tables import KEY
+
 revision = "001"
 down_revision = None
 
@@ -25,7 +27,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "events",
-        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("position", KEY, primary_key=True),
         sa.Column("chat_id", sa.String(36), sa.ForeignKey("chats.id", ondelete="CASCADE"), nullable=False, index=True),
         sa.Column("data", sa.Text, nullable=False),
         sa.Column("words", sa.Text),
