@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from weakref import WeakValueDictionary
 
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -12,7 +13,8 @@ from footwork.runs.chats import Chats
 
 
 def live_routes(chats: Chats) -> list[WebSocketRoute]:
-    rooms: dict[str, Room] = {}
+    # A room listens to its chat's log, and so lasts exactly as long as the chat is open.
+    rooms: WeakValueDictionary[int, Room] = WeakValueDictionary()
 
     async def live(socket: WebSocket) -> None:
         chat_id = str(socket.path_params["chat"])
@@ -20,15 +22,13 @@ def live_routes(chats: Chats) -> list[WebSocketRoute]:
             await socket.close()
             return
         await socket.accept()
-        if chat_id not in rooms:
-            rooms[chat_id] = Room(chats.get(chat_id))
-        with rooms[chat_id].watched() as watcher:
+        chat = chats.get(chat_id)
+        room = rooms[id(chat)] = rooms.get(id(chat)) or Room(chat)
+        with chats.hub.idle.viewing(chat, watching=True), room.watched() as watcher:
             sending = asyncio.create_task(_send_all(socket, watcher))
             try:
                 while (message := await socket.receive())["type"] == "websocket.receive":
-                    # A chat that is in use is the last to have its page closed to save memory.
-                    chats.get(chat_id)
-                    rooms[chat_id].receive(message.get("text") or "", watcher)
+                    room.receive(message.get("text") or "", watcher)
             finally:
                 sending.cancel()
 

@@ -10,11 +10,13 @@ from pathlib import Path
 import chainlit as cl
 from chainlit import server
 from chainlit.auth import create_jwt
+from chainlit.chat_context import chat_context
 from chainlit.config import config
 from chainlit.emitter import ChainlitEmitter
 from chainlit.session import WebsocketSession
 
 from footwork.chat.avatars import AVATARS
+from footwork.chat.body_limits import BodyLimits
 from footwork.chat.door.asking import ASKING, own_chats
 from footwork.chat.door.door import LOOPBACK_NAMES, Door, launch_token
 from footwork.chat.door.sockets import guard_sockets
@@ -67,6 +69,7 @@ def _guard_server(hub: Hub, token: str) -> None:
         return f"{cookie}={create_jwt(cl.User(identifier=chainlit_id(ASKING.get()), display_name='owner'))}"
 
     server.app.add_middleware(NotePage)
+    server.app.add_middleware(BodyLimits)
     server.app.add_middleware(Door, token, chainlit_cookie)
     # Ahead of Chainlit's catch-all.
     server.app.router.routes[:0] = [AVATARS, *OwnRoutes(hub).entries()]
@@ -89,6 +92,9 @@ def _serve_viewers(hub: Hub) -> None:
         """Chainlit locks the message box around each message and question, and drops an Enter pressed meanwhile."""
 
     setattr(ChainlitEmitter, "task_start", stay_unlocked)  # noqa: B010
+
+    # Chainlit would keep a copy of every message for as long as it runs.
+    setattr(chat_context, "add", lambda message: message)  # noqa: B010
 
     # No profile has settings of its own, and to find that out Chainlit would read every team for every socket.
     setattr(WebsocketSession, "get_config", lambda _session: config)  # noqa: B010
@@ -136,6 +142,7 @@ def _start_and_stop(hub: Hub, token: str) -> None:
     @cl.on_app_startup
     async def started() -> None:
         background.extend(map(asyncio.create_task, (announce(), hub.warm())))
+        hub.idle.start()
         keeper.start()
 
     @cl.on_app_shutdown
