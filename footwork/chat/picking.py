@@ -5,7 +5,6 @@ from contextvars import ContextVar
 from starlette.datastructures import URL, Headers, QueryParams
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from footwork.core.events import RunStarted
 from footwork.store.chats import Store
 
 _PAGE: ContextVar[str] = ContextVar("page", default="")
@@ -26,10 +25,5 @@ class NotePage:
 def wanted_team(store: Store) -> str | None:
     page = URL(_PAGE.get())
     if page.path.startswith("/thread/"):
-        return team_of(store, page.path.removeprefix("/thread/"))
+        return store.team_of(page.path.removeprefix("/thread/"))
     return QueryParams(page.query).get("team")
-
-
-def team_of(store: Store, chat_id: str) -> str | None:
-    """None until the chat's first run, which settles it."""
-    return next((event.team for event in store.events(chat_id) if isinstance(event, RunStarted)), None)

@@ -12,7 +12,6 @@ from chainlit.session import WebsocketSession
 from chainlit.step import StepDict
 
 from footwork.chat.history import as_thread
-from footwork.chat.picking import team_of
 from footwork.chat.sheet import AUTHOR, Changes
 from footwork.chat.status import Status
 from footwork.chat.transcript import Transcript
@@ -102,7 +101,7 @@ class Viewer:
                 await self._stop_asking()
 
     def _settled_team(self) -> str | None:
-        return team_of(self._chats.store, self._session.thread_id)
+        return self._chats.store.team_of(self._session.thread_id)
 
     @contextlib.asynccontextmanager
     async def _telling_errors(self) -> AsyncIterator[None]:

@@ -114,9 +114,10 @@ class Store:
 
     def chats(self, limit: int, after: str | None = None, search: str = "") -> list[ChatSummary]:
         """Newest first. Every word of the search must be in the title, a message, a question or an answer."""
+        has_words = events.c.chat_id == chats.c.id, events.c.words.is_not(None)
         conditions: list[ColumnElement[bool]] = [
             chats.c.title_words.contains(word, autoescape=True)
-            | exists().where(events.c.chat_id == chats.c.id, events.c.words.contains(word, autoescape=True))
+            | exists().where(*has_words, events.c.words.contains(word, autoescape=True))
             for word in search.casefold().split()
         ]
         if after and (last := self.chat(after)):
@@ -148,6 +149,13 @@ class Store:
         query = select(events.c.data).join(chats).where(self._own(chat_id)).order_by(events.c.position)
         with self._engine.connect() as connection:
             return [EVENT.validate_json(data) for data in connection.scalars(query)]
+
+    def team_of(self, chat_id: str) -> str | None:
+        """None until the chat's first run, which settles it."""
+        query = select(events.c.data).join(chats).where(self._own(chat_id), events.c.data.contains('"run_started"'))
+        with self._engine.connect() as connection, connection.execute(query.order_by(events.c.position)) as rows:
+            found = (EVENT.validate_json(row.data) for row in rows)
+            return next((event.team for event in found if isinstance(event, RunStarted)), None)
 
     def chat_of(self, run_id: str) -> str | None:
         query = select(runs.c.chat_id).join(chats).where(runs.c.id == run_id, chats.c.owner == self.owner)
