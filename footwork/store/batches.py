@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Engine, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Update, exists, insert, select, update
 
 from footwork.core.errors import FootworkError
-from footwork.store.database import surviving_power_cuts
+from footwork.store.database import surviving_power_cuts, take_turns
 from footwork.store.tables import batch_rows, batches
 
 RowStatus = Literal["waiting", "working", "sending", "done", "failed", "unknown", "skipped"]
@@ -20,7 +20,7 @@ RESTORED = (
     "and choose to send it again."
 )
 _MAY_HAVE_ARRIVED = ("done", "unknown")
-_UNDER_WAY = ("working", "sending")
+UNDER_WAY = ("working", "sending")
 _rows, _twins = batch_rows.c, batch_rows.alias("twins")
 
 
@@ -44,7 +44,7 @@ class Batches:
         fields = {"chat_id": chat_id, "fingerprint": fingerprint, "plan": plan, "created_at": datetime.now(UTC)}
         with self._engine.begin() as connection:
             connection.execute(insert(batches).values(id=batch, **fields))
-            connection.execute(insert(batch_rows), [{"batch_id": batch, **_stored(row)} for row in rows])
+            connection.execute(insert(batch_rows), [{"batch_id": batch, **stored(row)} for row in rows])
 
     def plan(self, batch: str) -> str | None:
         return next((row.plan for row in self._read(select(batches.c.plan).where(batches.c.id == batch))), None)
@@ -53,7 +53,7 @@ class Batches:
         self._change(update(batches).where(batches.c.id == batch).values(plan=plan))
 
     def unfinished(self, fingerprint: str) -> str | None:
-        has_work = exists().where(_rows.batch_id == batches.c.id, _rows.status.in_(("waiting", *_UNDER_WAY)))
+        has_work = exists().where(_rows.batch_id == batches.c.id, _rows.status.in_(("waiting", *UNDER_WAY)))
         query = select(batches.c.id).where(batches.c.fingerprint == fingerprint, has_work)
         return next((row.id for row in self._read(query.order_by(batches.c.created_at.desc()))), None)
 
@@ -88,27 +88,37 @@ class Batches:
             if not self._is_alive(batch.process):
                 self._release(batch.id, batch.process)
 
-    def take(self, batch: str, number: int) -> bool:
+    def take(self, batch: str, row: BatchRow) -> bool:
         """False if another batch has sent the same row, or is at work on it."""
-        same = _twins.c.fingerprint == _rows.fingerprint, _twins.c.status.in_((*_MAY_HAVE_ARRIVED, *_UNDER_WAY))
-        return self._change(_move(batch, number, "waiting", "working").where(~exists().where(*same)))
+        same = _twins.c.fingerprint == _rows.fingerprint, _twins.c.status.in_((*_MAY_HAVE_ARRIVED, *UNDER_WAY))
+        taking = _change_of(batch, row.number).where(_rows.status == "waiting", ~exists().where(*same))
+        with self._engine.begin() as connection:
+            # Or each of two twins could find the other still waiting.
+            take_turns(connection, row.fingerprint)
+            return bool(connection.execute(taking.values(status="working", holder=self._process)).rowcount)
 
     def mark_sending(self, batch: str, number: int) -> None:
+        """Nothing may be sent unless this has returned."""
         with surviving_power_cuts(self._engine) as connection:
-            connection.execute(_move(batch, number, "working", "sending"))
+            if not connection.execute(self._under_way(batch, number).values(status="sending")).rowcount:
+                raise FootworkError("The row was not sent, because it has been taken back.")
 
     def mark_unsent(self, batch: str, number: int) -> None:
-        self._change(_move(batch, number, "sending", "working"))
+        self._change(self._under_way(batch, number).values(status="working"))
 
     def settle(self, batch: str, row: BatchRow) -> None:
-        self._change(update(batch_rows).where(_rows.batch_id == batch, _rows.number == row.number).values(_stored(row)))
+        is_free = (_rows.holder == self._process) | (_rows.status == "waiting")
+        self._change(_change_of(batch, row.number).where(is_free).values(stored(row)))
+
+    def _under_way(self, batch: str, number: int) -> Update:
+        return _change_of(batch, number).where(_rows.holder == self._process, _rows.status.in_(UNDER_WAY))
 
     def _release(self, batch: str, process: str) -> None:
         with self._engine.begin() as connection:
             held = batches.c.id == batch, batches.c.process == process
-            if connection.execute(update(batches).where(*held).values(process=None)).rowcount:
+            if connection.execute(update(batches).where(*held).values(process=None, briefing=None)).rowcount:
                 own = update(batch_rows).where(_rows.batch_id == batch)
-                connection.execute(own.where(_rows.status == "working").values(status="waiting"))
+                connection.execute(own.where(_rows.status == "working").values(status="waiting", holder=None))
                 connection.execute(own.where(_rows.status == "sending").values(status="unknown", problem=CUT_OFF))
 
     def _find(self, *conditions: ColumnElement[bool]) -> list[BatchRow]:
@@ -131,17 +141,16 @@ class Batches:
 def doubt_unsent_rows(connection: Connection) -> int:
     """For a database from a backup, which cannot know what was sent after it. Returns how many rows that concerns."""
     connection.execute(update(batches).values(process=None))
-    is_open = _rows.status.in_(("waiting", *_UNDER_WAY))
+    is_open = _rows.status.in_(("waiting", *UNDER_WAY))
     # One that failed or was passed over may have been given again, unless it is known as sent already.
     is_known = exists().where(_twins.c.fingerprint == _rows.fingerprint, _twins.c.status.in_(_MAY_HAVE_ARRIVED))
     doubted = update(batch_rows).where(is_open | ((_rows.fingerprint != "") & ~is_known))
     return connection.execute(doubted.values(status="unknown", problem=RESTORED)).rowcount
 
 
-def _move(batch: str, number: int, before: RowStatus, after: RowStatus) -> Any:
-    this = _rows.batch_id == batch, _rows.number == number, _rows.status == before
-    return update(batch_rows).where(*this).values(status=after)
+def _change_of(batch: str, number: int) -> Update:
+    return update(batch_rows).where(_rows.batch_id == batch, _rows.number == number)
 
 
-def _stored(row: BatchRow) -> dict[str, object]:
+def stored(row: BatchRow) -> dict[str, object]:
     return vars(row) | {"inputs": json.dumps(row.inputs), "outputs": json.dumps(row.outputs)}

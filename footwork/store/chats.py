@@ -12,9 +12,12 @@ from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnd
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store.batches import Batches
+from footwork.store.crew import Crew
 from footwork.store.database import open_database, take_turns, wipe_deleted
 from footwork.store.expiring import expire_screenshots
 from footwork.store.files import ChatFiles
+from footwork.store.handovers import Handovers
+from footwork.store.holds import Holds
 from footwork.store.memories import Memories
 from footwork.store.presence import announce
 from footwork.store.schedules import ScheduleRows
@@ -48,6 +51,9 @@ class Store:
         self.is_alive = self._presence.is_alive
         self.when_lost = self._presence.when_lost
         self.batches = Batches(self._engine, self.process, self.is_alive)
+        self.handovers = Handovers(self._engine, self.process)
+        self.holds = Holds(self._engine, self.process, self.is_alive)
+        self.crew = Crew(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
 
     def of(self, owner: str) -> "Store":

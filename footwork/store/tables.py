@@ -1,6 +1,7 @@
 """Today's schema. Every change to it needs a migration."""
 
 from sqlalchemy import BigInteger, Boolean, Column, DateTime, ForeignKey, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy.sql import false
 
 metadata = MetaData()
 # A number that counts up. SQLite counts only in a column called INTEGER, which on PostgreSQL ends at two billion.
@@ -37,6 +38,9 @@ chats = Table(
     Column("updated_at", DateTime(timezone=True), nullable=False),
     Column("memory", Text),
     Column("owner", Text, nullable=False, server_default=""),
+    # The process that may run in it, and whether another wants that run stopped.
+    Column("held_by", String(36)),
+    Column("stop_asked", Boolean, nullable=False, server_default=false()),
     Index("ix_chats_newest", "owner", "updated_at", "id"),
 )
 
@@ -83,6 +87,7 @@ batches = Table(
     Column("plan", Text, nullable=False),
     # The one that is working on it, if any.
     Column("process", String(36)),
+    Column("briefing", Text),
     Column("created_at", DateTime(timezone=True), nullable=False),
 )
 
@@ -96,6 +101,27 @@ batch_rows = Table(
     Column("inputs", Text, nullable=False),
     Column("outputs", Text, nullable=False),
     Column("problem", Text, nullable=False),
+    # The one process that may send it, and what a worker has said of it.
+    Column("holder", String(36)),
+    Column("report", Text),
+    Index("ix_batch_rows_held", "holder", "status"),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("process", String(36), primary_key=True),
+    Column("takes_work", Boolean, nullable=False),
+    Column("seen_at", DateTime(timezone=True), nullable=False),
+)
+
+listeners = Table(
+    "listeners",
+    metadata,
+    Column("process", String(36), primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("port", Integer, nullable=False),
+    Column("addresses", Text, nullable=False),
 )
 
 schedules = Table(

@@ -103,14 +103,14 @@ def test_two_processes_never_have_the_same_row(tmp_path):
     with closing(Store(tmp_path)) as one, closing(Store(tmp_path)) as other:
         one.ensure_chat(chat := new_id(), "Rows")
         for batch in "ab":
-            one.batches.create(batch, chat, batch, "{}", [BatchRow(2, fingerprint="same")])
+            one.batches.create(batch, chat, batch, "{}", [row := BatchRow(2, fingerprint="same")])
         with one.batches.holding("a"), other.batches.holding("b"):
             with pytest.raises(FootworkError, match="Another chat or command"), other.batches.holding("a"):
                 pass
-            assert (one.batches.take("a", 2), other.batches.take("b", 2)) == (True, False)
+            assert (one.batches.take("a", row), other.batches.take("b", row)) == (True, False)
             one.batches.mark_sending("a", 2)
         assert other.batches.row("a", 2).status == "unknown"
-        assert not other.batches.take("b", 2)
+        assert not other.batches.take("b", row)
 
 
 async def test_rows_that_fail_alike_pause_the_batch_once(start, register, keep_routine, tmp_path):

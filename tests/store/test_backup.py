@@ -48,7 +48,7 @@ def test_a_backup_restores_everything_and_sends_nothing_again(home, command, tmp
         assert rows[3].problem == RESTORED
         # So the same sheet, given again, brings the question whether to send them again.
         assert len(store.batches.sent_before([row.fingerprint for row in rows])) == 4
-        assert not store.batches.take(BATCH, 5)
+        assert not store.batches.take(BATCH, store.batches.row(BATCH, 5))
         assert [each["paused"] for each in store.schedules().all()] == [True]
     if os.name != "nt":
         for path in (file, new, new / "footwork.db", new / "model.json", new / "logins.key", *new.glob("chats/**/*")):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +16,8 @@ from footwork.routines.rows.questions import Unsettled
 from footwork.runs.routines.repair import repairer
 from footwork.runs.routines.sites import make_ready
 from footwork.runs.rows.asking import PausedError, choose
+from footwork.runs.rows.briefing import conclude, is_final
+from footwork.runs.rows.handing import Handing, Trip, suits_workers
 from footwork.runs.rows.order import Plan
 from footwork.runs.rows.planning import adopt
 from footwork.runs.rows.progress import Progress
@@ -38,24 +41,64 @@ class Batch:
         parts = run.browser, run.log.files.workspace, run.journal, run.services.settings
         self._replayer = Replayer(*parts, repair=self._repair if self._mend else None, quiet=True)
         self._streak: list[BatchRow] = []
+        self._waiting: deque[int] = deque()
+        self._returned: deque[BatchRow] = deque()
+        self._handing = Handing(run, batch, side_by_side=plan.side_by_side)
+        self._suits_workers = suits_workers(routine)
+        self._runs_smoothly = False
+        """A row has just been done here, with any sign-in, repair and approval, so workers can do the next."""
 
     async def work(self, numbers: list[int]) -> None:
         self._progress.tell()
-        for number in numbers:
-            await self._do(number)
-            # A row that is passed over awaits nothing, and thousands may be.
-            await asyncio.sleep(0)
+        self._waiting.extend(numbers)
+        try:
+            while self._waiting or self._returned or self._handing.out:
+                await self._go_on()
+        finally:
+            await self._handing.recall()
 
-    async def _do(self, number: int) -> None:
-        row = self._batches.row(self._id, number)
-        if not self._batches.take(self._id, number):
-            if twin := self._batches.sent_before([row.fingerprint]).get(row.fingerprint):
-                adopt(row, twin)
-            else:
-                row.status, row.problem = "skipped", "Another batch was sending the same row."
-            self._batches.settle(self._id, row)
-            self._progress.add(row, None)
+    async def _go_on(self) -> None:
+        may_give = self._runs_smoothly and (self._waiting or self._returned)
+        worker = await self._handing.free_worker() if may_give else None
+        if worker:
+            async with self._run.inbox.team_at_work():
+                if row := await self._next_row():
+                    await self._handing.give(row, worker, self._routine, self._permit)
+        elif self._handing.out:
+            if trip := await self._handing.collect():
+                self._take_in(trip)
+        elif row := await self._next_row():
+            await self._do(row)
+
+    async def _next_row(self) -> BatchRow | None:
+        """None if there was nothing to do for it."""
+        if self._returned:
+            return self._returned.popleft()
+        # A row that is passed over awaits nothing else, and thousands may be.
+        await asyncio.sleep(0)
+        row = self._batches.row(self._id, self._waiting.popleft())
+        if self._batches.take(self._id, row):
+            return row
+        if twin := self._batches.sent_before([row.fingerprint]).get(row.fingerprint):
+            adopt(row, twin)
+        else:
+            row.status, row.problem = "skipped", "Another batch was sending the same row."
+        self._batches.settle(self._id, row)
+        self._progress.add(row, None)
+        return None
+
+    def _take_in(self, trip: Trip) -> None:
+        if not trip.replayed:
+            self._returned.append(trip.row)
+            self._runs_smoothly &= not trip.was_refused
             return
+        conclude(trip.row, trip.replayed, self._routine)
+        # Something that only a model can mend may follow the write.
+        self._runs_smoothly &= trip.replayed.status != "unknown"
+        self._progress.add(trip.row, (time.monotonic() - trip.began) / (len(self._handing.out) + 1))
+        self._watch_for_trouble(trip.row, trip.replayed)
+
+    async def _do(self, row: BatchRow) -> None:
         began, approvals = time.monotonic(), self._run.journal.tally.approvals
         replayed = await self._replay(row)
         while row.status == "waiting":
@@ -65,13 +108,15 @@ class Batch:
         self._progress.add(row, None if was_asked else time.monotonic() - began)
         if replayed.status == "done" and self._progress.counts.left:
             await self._offer_the_rest(row, replayed)
+        is_covered = not replayed.permit.forms or replayed.permit == self._permit
+        self._runs_smoothly = self._suits_workers and replayed.status == "done" and is_covered
         self._watch_for_trouble(row, replayed)
 
     async def _replay(self, row: BatchRow) -> Replayed:
         """Stores the outcome at once where something was sent, and otherwise leaves the row to be tried again."""
 
         def keep(replayed: Replayed) -> None:
-            if replayed.status in ("done", "unknown") or replayed.sent:
+            if is_final(replayed):
                 self._settle(row, replayed)
             else:
                 self._batches.mark_unsent(self._id, row.number)
@@ -93,10 +138,7 @@ class Batch:
         return await self._mend(step, why, view)
 
     def _settle(self, row: BatchRow, replayed: Replayed) -> None:
-        row.status = "skipped" if replayed.status == "declined" else replayed.status
-        row.problem, row.outputs = replayed.problem, replayed.outputs
-        only_read = row.status == "done" and not replayed.sent and not self._routine.writes
-        self._batches.settle(self._id, replace(row, fingerprint="") if only_read else row)
+        self._batches.settle(self._id, conclude(row, replayed, self._routine))
 
     async def _tries_again(self, row: BatchRow, replayed: Replayed) -> bool:
         """For a row that sent nothing. If the fault is its own, it is settled."""

@@ -35,6 +35,8 @@ class Plan(BaseModel):
     """Empty for a text file."""
     permit: Permit | None = None
     row_by_row: bool = False
+    side_by_side: bool = False
+    """The person has said that the rows do not depend on each other, so several workers may do them at once."""
     excused: list[str] = []
     """Problems that have paused the batch once, and do not again."""
 

@@ -18,12 +18,14 @@ from footwork.routines.rows.preparing import fingerprint, prepare_rows
 from footwork.routines.rows.questions import Answers, Unsettled
 from footwork.runs.routines.keeping import routine_from, suggest_name
 from footwork.runs.rows.asking import PausedError, choose, confirm, settled
+from footwork.runs.rows.handing import suits_workers
 from footwork.runs.rows.order import Plan, RowsOrder, finished_chore
 from footwork.runs.run import Run
 from footwork.store.batches import BatchRow
 
 SENT_EARLIER = "It was sent by an earlier batch, and not again."
 _THIS_CHORE = "The chore above"
+_MANY_ROWS = 20
 
 
 def sheet_of(table: Table) -> str:
@@ -52,7 +54,8 @@ async def plan_batch(run: Run, order: RowsOrder, tables: list[Table]) -> str:
     ):
         raise FootworkError(why)
     await _mind_what_was_sent(run, routine, rows, answers)
-    plan = Plan(routine=routine.name, sheet=sheet_of(table)).model_dump_json()
+    side_by_side = await _goes_side_by_side(run, routine, rows, answers)
+    plan = Plan(routine=routine.name, sheet=sheet_of(table), side_by_side=side_by_side).model_dump_json()
     await asyncio.to_thread(batches.create, order.batch, run.log.chat_id, whole, plan, rows)
     return order.batch
 
@@ -133,6 +136,20 @@ async def _mind_what_was_sent(run: Run, routine: Routine, rows: list[BatchRow], 
             options = {"skip": "Leave it out", "include": "Send it again"}
             if await settled(run, answers, partial(answers.to, f"row {row.number}", question, options)) == "skip":
                 row.status, row.problem = "skipped", "It was sent when the routine was taught."
+
+
+async def _goes_side_by_side(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> bool:
+    """No routine shows whether its rows depend on each other, so only the person can allow this."""
+    workers = len(await asyncio.to_thread(run.services.store.crew.ready))
+    question = (
+        f"{workers} workers are ready. Should they do these rows side by side? That is quicker, but goes wrong if one "
+        "row builds on another, if two change the same record, or if the site keeps one basket or draft for you."
+    )
+    options = {"kept": "Keep the sheet's order", "any": "Side by side"}
+    pays = workers > 1 and suits_workers(routine) and sum(row.status == "waiting" for row in rows) >= _MANY_ROWS
+    if not (pays and run.inbox.present and not run.services.approves_writes):
+        answers.given.setdefault("order", "kept")
+    return await settled(run, answers, partial(answers.to, "order", question, options)) == "any"
 
 
 def adopt(row: BatchRow, twin: BatchRow) -> None:

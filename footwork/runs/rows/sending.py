@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event
 from footwork.routines.escort import BeforeWrite, Escort
 from footwork.routines.replay import Replayed
@@ -36,7 +37,8 @@ class Sending:
                 await asyncio.wait([replaying], timeout=_SECONDS_TO_FINISH)
             if self._is_on_its_way():
                 # The page may still send it, when nobody is left to record that.
-                self._batches.mark_sending(*self._row)
+                with suppress(FootworkError):
+                    self._batches.mark_sending(*self._row)
             replaying.cancel()
             with suppress(asyncio.CancelledError):
                 await replaying

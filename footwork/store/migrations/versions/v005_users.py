@@ -8,6 +8,7 @@ down_revision = "004"
 
 
 def upgrade() -> None:
+    _make_room_for_workers()
     op.create_table(
         "users",
         sa.Column("id", sa.String(36), primary_key=True),
@@ -31,3 +32,25 @@ def upgrade() -> None:
     op.create_index("ix_events_with_words", "events", ["chat_id"], sqlite_where=has_words, postgresql_where=has_words)
     op.drop_index("ix_chats_updated_at", "chats")
     op.create_index("ix_chats_newest", "chats", ["owner", "updated_at", "id"])
+
+
+def _make_room_for_workers() -> None:
+    op.add_column("chats", sa.Column("held_by", sa.String(36)))
+    op.add_column("chats", sa.Column("stop_asked", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("batches", sa.Column("briefing", sa.Text))
+    op.add_column("batch_rows", sa.Column("holder", sa.String(36)))
+    op.add_column("batch_rows", sa.Column("report", sa.Text))
+    op.create_index("ix_batch_rows_held", "batch_rows", ["holder", "status"])
+    op.create_table(
+        "workers",
+        sa.Column("process", sa.String(36), primary_key=True),
+        sa.Column("takes_work", sa.Boolean, nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+    )
+    op.create_table(
+        "listeners",
+        sa.Column("process", sa.String(36), primary_key=True),
+        sa.Column("host", sa.Text, nullable=False),
+        sa.Column("port", sa.Integer, nullable=False),
+        sa.Column("addresses", sa.Text, nullable=False),
+    )
