@@ -17,7 +17,7 @@ from footwork.chat.status import Status
 from footwork.chat.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import Decision, Event, TextStreamed
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from footwork.runs.chats import Chats
 
 _ASK_AGAIN_AFTER_SECONDS = 3600
@@ -59,14 +59,24 @@ class Viewer:
         if self._session.chat_profile and not self._settled_team():
             self.chat.team = self._session.chat_profile
         async with self._telling_errors():
-            await self.chat.say(text, attachments, message_id)
+            try:
+                await self.chat.say(text, attachments, message_id)
+            finally:
+                # The chat has its own copies, which go when it is deleted.
+                for each in attachments:
+                    each.path.unlink(missing_ok=True)
 
     async def pressed(self, press: object) -> None:
         """A button of Footwork's own, as the page reports it."""
-        chat, question = self.chat, self.transcript.question
+        async with self._telling_errors():
+            await self._obey(press)
+
+    async def _obey(self, press: object) -> None:
+        chat, question = self.chat, self.chat.question
         match press:
             case {"footwork": "stop"}:
-                await chat.stop()
+                async with self._telling_errors():
+                    await chat.stop()
             case {"footwork": "continue"}:
                 chat.resume()
             case {"footwork": "hand-back"}:
@@ -77,15 +87,12 @@ class Viewer:
                 "decision": "approved" | "site" | "declined" as said,
             }:
                 chat.approvals.answer(approval, cast(Decision, said))
-            case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if question:
-                if asked == question["id"] and chat.run and not chat.run.inbox.has_spoken():
-                    async with self._telling_errors():
-                        chat.approve_plan([str(step) for step in steps])
-            case {"footwork": "go-on", "question": asked} if question and asked == question["id"]:
+            case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if question and asked == question.id:
+                chat.approve_plan([str(step) for step in steps])
+            case {"footwork": "go-on", "question": asked} if question and asked == question.id:
                 chat.go_on()
-            case {"footwork": "answer", "question": asked, "text": str(text)} if question and asked == question["id"]:
-                if chat.run and chat.run.inbox.asking and not chat.run.inbox.has_spoken():
-                    chat.pressed(text)
+            case {"footwork": "answer", "question": asked, "text": str(text)} if question and asked == question.id:
+                chat.pressed(text)
             case {"footwork": "plan-first", "on": bool(on)}:
                 chat.plan_first = on
                 await self._send_status()

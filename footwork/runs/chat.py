@@ -29,6 +29,7 @@ from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
 from footwork.runs.approvals import Approvals
 from footwork.runs.control import Control
+from footwork.runs.elsewhere import BusyError, Elsewhere
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.message_limits import LONGEST_MESSAGE, check_message_size
@@ -61,14 +62,19 @@ class Chat:
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
 
+        self.elsewhere = Elsewhere(services.store, self.log)
+        self._closing: asyncio.Task[None] | None = None
+        history = self.history()
+        self.log.on_other_run = self._hear_other_run
         self._trust = Trust()
         self.log.subscribers.append(self._trust.hear)
-        history = self.history()
         self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
         """May be changed until the first run."""
         for event in history:
             self._trust.hear(event)
-        close_loose_ends(self.log, history)
+        # To a worker, what waits for the person in the chat app would look like a loose end.
+        if services.attended and not self.elsewhere.is_at_work:
+            close_loose_ends(self.log, history)
         self.approvals = Approvals(
             self,
             self._trust,
@@ -95,16 +101,25 @@ class Chat:
     def browser(self) -> BrowserSession:
         """Nothing is opened until it is used."""
         if self._browser is None:
+            history = self.history()
             self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
             self._browser.context_hooks.append(self.logins.prepare)
             self._browser.hooks_beside.append(self.logins.prepare_beside)
             self._browser.keep_state = self.logins.state.keep
-            if address := self._left_at or last_address(self.history()):
+            if address := self._left_at or last_address(history):
                 self._browser.reopen_at(address)
         return self._browser
 
     def history(self) -> list[Event]:
-        return self._services.store.events(self.log.chat_id)
+        return self.log.read()
+
+    def _hear_other_run(self, event: RunStarted | RunEnded) -> None:
+        """The page that is open here is out of date, and its cookies must not replace that run's."""
+        if not self.run and self.control.holder != "person":
+            browser, self._browser, self._left_at = self._browser, None, None
+            self._closing = asyncio.create_task(browser.close()) if browser and browser.current else self._closing
+        if isinstance(event, RunStarted):
+            self.team = event.team
 
     def name_after(self, first_message: str) -> None:
         title = self._without_secrets(first_message)
@@ -117,6 +132,7 @@ class Chat:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
             await self._check(attachments)
+            await self.elsewhere.stop()
             files = [await asyncio.to_thread(self.attach, each) for each in attachments]
             await self.logins.refresh()
             text = self._without_secrets(text)
@@ -140,7 +156,7 @@ class Chat:
 
     def begin(self, job: Job) -> None:
         if self.run:
-            raise FootworkError("This chat is busy; wait until it has finished, or press Stop.")
+            raise BusyError
         self.name_after(job.title)
         self.hand_back()
         self._start(job=job)
@@ -187,7 +203,7 @@ class Chat:
         """The Continue button. A tour starts again from its beginning."""
         history = self.history()
         last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
-        if not self.run and last and last.status != "done":
+        if not self.run and last and last.status != "done" and not self.elsewhere.is_at_work:
             started = next(event for event in history if isinstance(event, RunStarted) and event.run == last.run)
             self.hand_back()
             self._start(next((tour for tour in TOURS if tour.name == started.tour), None), started.job, continued=True)
@@ -201,6 +217,12 @@ class Chat:
             self.control.release()
         if run:
             await asyncio.wait([run.ended])
+        elif not closing:
+            await self.elsewhere.stop()
+
+    def ask_run_to_stop(self) -> None:
+        if self.run:
+            self.run.cancel("stopped", _STOPPED)
 
     @property
     def holds_idle_page(self) -> bool:
@@ -252,6 +274,7 @@ class Chat:
         return kept.name
 
     def _start(self, tour: Tour | None = None, job: Job | None = None, *, continued: bool = False) -> None:
+        self.elsewhere.keep_out()
         work = WORK_BY_KIND[job.kind](job) if job else Teamwork(self.team, tour, plan_first=self.plan_first)
         started = RunStarted(team=self.team, tour=tour.name if tour else None, job=job, continued=continued)
         self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish)
@@ -259,6 +282,7 @@ class Chat:
     def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None
         self.log.append(ended)
+        self.elsewhere.let_in()
         if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.
             self._start()

@@ -1,5 +1,6 @@
 """One user's chats, teams, routines, logins and schedules. Nobody else's can be reached through this."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from footwork.core.users import User
@@ -58,6 +59,10 @@ class Chats:
             opened[chat_id] = Chat(self._services, chat_id, team)
         self.hub.idle.note_use(opened[chat_id])
         return opened[chat_id]
+
+    def stand_in(self, chat_id: str, *, approves_writes: bool) -> Chat:
+        """A second, unlisted one, for a worker that helps with a run of another process."""
+        return Chat(replace(self._services, approves_writes=approves_writes), chat_id)
 
     async def delete(self, chat_id: str) -> None:
         chat = self.get(chat_id)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from footwork.core.events import Event, FileSaved, RunEnded, Status, new_id
+from footwork.core.events import Event, FileSaved, RunEnded, RunStarted, Status, new_id
 from footwork.policy.limits import Tally
 from footwork.policy.secrets import Secrets
 from footwork.store.chats import Store
@@ -20,13 +20,44 @@ class ChatLog:
         self.files = store.files(chat_id)
         self.subscribers: list[Subscriber] = []
         self.secrets = Secrets()
+        self.on_other_run: Callable[[RunStarted | RunEnded], None] = lambda _: None
+        """Told first when another process has begun or ended a run here."""
+        self.divert: Subscriber | None = None
+        """Takes the place of the store, in a worker that does rows for this chat."""
         self._store = store
+        self._heard: set[str] = set()
+
+    @property
+    def length(self) -> int:
+        return len(self._heard)
+
+    def read(self) -> list[Event]:
+        """Whoever reads this and then subscribes gets each event once."""
+        self.hear_stored(events := self._store.events(self.chat_id))
+        return events
+
+    def catch_up(self) -> None:
+        if self._store.holds.lengths([self.chat_id]).get(self.chat_id, 0) != self.length:
+            self.read()
+
+    def hear_stored(self, events: list[Event]) -> None:
+        """Passes on those that another process has stored."""
+        for event in events:
+            if event.id not in self._heard:
+                self._heard.add(event.id)
+                if isinstance(event, RunStarted | RunEnded):
+                    self.on_other_run(event)
+                for subscriber in list(self.subscribers):
+                    subscriber(event)
 
     def append(self, event: Event) -> None:
         self.secrets.hide_in_event(event)
         try:
-            if event.stored:
+            if event.stored and self.divert:
+                self.divert(event)
+            elif event.stored:
                 self._store.append(self.chat_id, event)
+                self._heard.add(event.id)
         finally:
             # Even when the disk is full, the person must see how the run ended.
             for subscriber in self.subscribers:

@@ -9,13 +9,23 @@ INTERRUPTED = "This run was interrupted because Footwork was closed. Everything 
 
 
 def close_abandoned_runs(store: Store) -> None:
-    for owner, chat_id, run_id in store.abandoned_runs():
-        tally = Tally()
-        events = [event for event in store.of(owner).events(chat_id) if event.run == run_id]
-        for event in events:
-            tally.add(event)
-        totals = tally.totals(events[-1].at)
-        store.append(chat_id, RunEnded(run=run_id, status="interrupted", answer=INTERRUPTED, totals=totals))
+    """Of several processes that notice one, the first to hold its chat closes it."""
+    for abandoned in store.abandoned_runs():
+        if store.holds.take(chat_id := abandoned[1]):
+            try:
+                if abandoned in store.abandoned_runs():
+                    _close(store, *abandoned)
+            finally:
+                store.holds.let_go(chat_id)
+
+
+def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:
+    tally = Tally()
+    events = [event for event in store.of(owner).events(chat_id) if event.run == run_id]
+    for event in events:
+        tally.add(event)
+    totals = tally.totals(events[-1].at)
+    store.append(chat_id, RunEnded(run=run_id, status="interrupted", answer=INTERRUPTED, totals=totals))
 
 
 def last_address(history: list[Event]) -> str | None:
