@@ -36,6 +36,11 @@ class Library:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    @property
+    def shelf(self) -> "Library":
+        """The snapshots of those that the person has shared."""
+        return Library(self.folder / ".shared")
+
     def names(self) -> list[str]:
         return sorted((path.stem for path in self.folder.glob("[!.]*.yaml")), key=str.casefold)
 
@@ -63,7 +68,9 @@ class Library:
         return path
 
     def delete(self, name: str) -> None:
-        self._existing(name).unlink()
+        path = self._existing(name)
+        (self.shelf.folder / path.name).unlink(missing_ok=True)
+        path.unlink()
 
     def _existing(self, name: str) -> Path:
         path = self.path(name)

@@ -8,7 +8,7 @@ from footwork.actions.searching.settings import SearchSettings
 from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.settings import Settings, load_settings
 from footwork.models.choice import Choice, agent_choices, configured_choices, selector_choices
-from footwork.models.connect import open_model, preload
+from footwork.models.connect import BeforeRequest, open_model, preload
 from footwork.models.protocol import Model
 from footwork.models.scripted import ScriptedModel
 from footwork.models.tours import Tour
@@ -46,7 +46,9 @@ class Casting:
         await asyncio.to_thread(preload, self.choices())
 
     @asynccontextmanager
-    async def models(self, tour: Tour | None, team: TeamSpec) -> AsyncIterator[Models]:
+    async def models(
+        self, tour: Tour | None, team: TeamSpec, before: BeforeRequest | None = None
+    ) -> AsyncIterator[Models]:
         if tour:
             yield Models(ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD))
             return
@@ -60,7 +62,7 @@ class Casting:
         async with AsyncExitStack() as stack:
 
             def opened(each: list[Choice]) -> Model:
-                model = open_model(each, self._settings)
+                model = open_model(each, self._settings, before)
                 stack.push_async_callback(model.aclose)
                 return model
 
@@ -68,13 +70,13 @@ class Casting:
             yield Models(opened(choices), opened(cheaper) if cheaper else None, own)
 
     @asynccontextmanager
-    async def main_model(self) -> AsyncIterator[Model]:
+    async def main_model(self, before: BeforeRequest | None = None) -> AsyncIterator[Model]:
         """For one call outside a team."""
         choices = configured_choices(self._settings)
         if not choices:
             raise ModelSetupError(NO_MODEL)
         await asyncio.to_thread(preload, choices)
-        async with aclosing(open_model(choices, self._settings)) as model:
+        async with aclosing(open_model(choices, self._settings, before)) as model:
             yield model
 
     def close(self) -> None:

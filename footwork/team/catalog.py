@@ -1,10 +1,13 @@
-"""The teams there are: the built-in ones, and the person's own. Each call reads the disk, so edits need no restart."""
+"""The teams there are: built in, the person's own, and shared. Each call reads the disk, so edits need no restart."""
 
 from pathlib import Path
 
 from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
+from footwork.core.users import User
+from footwork.store.chats import Store
 from footwork.team.folder import TeamFolder
+from footwork.team.for_admins import admins_part
 from footwork.tools.declared import ToolSource
 from footwork.tools.listing import list_tools
 
@@ -13,17 +16,36 @@ BUILT_IN = BUNDLE / "agents"
 
 
 class Catalog:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, store: Store | None = None) -> None:
+        """With no store there are no accounts."""
         self.own = home / "agents"
+        self.shelf = self.own / ".shared"
+        """The snapshots of those that the person has shared."""
+        self._store = store
+
+    @property
+    def is_admin(self) -> bool:
+        return self._store is None or self._store.users.get(self._store.owner).is_admin
+
+    def shared(self) -> dict[str, tuple[User, Path]]:
+        """Everybody's, as TEAM@USER."""
+        store = self._store
+        shelves = [(user, Catalog(store.of(user.id).own_folder).shelf) for user in store.users.all()] if store else []
+        return {
+            f"{path.parent.name}@{user.name}": (user, path.parent)
+            for user, shelf in shelves
+            for path in shelf.glob("[!.]*/team.yaml")
+        }
 
     def folders(self) -> dict[str, Path]:
-        """The default first. One of the person's own takes the place of a built-in one with its name."""
+        """The default first. One of the person's own takes the place of a built-in one; a shared one never does."""
         found = {
             path.parent.name: path.parent
             for root in (BUILT_IN, self.own)
             for path in root.glob("*/team.yaml")
             if not path.parent.name.startswith(".")
         }
+        found = {name: path for name, (_, path) in self.shared().items() if path.parent != self.shelf} | found
         return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT_TEAM, name))}
 
     def load(self, name: str) -> TeamFolder:
@@ -33,10 +55,17 @@ class Catalog:
         return self._read(name).tools
 
     def _read(self, name: str) -> TeamFolder:
-        folders = self.folders()
-        if name not in folders:
+        """Every run, and every borrowed tool, comes this way."""
+        folders, (sharer, snapshot) = self.folders(), self.shared().get(name, (None, None))
+        if not (path := folders.get(name, snapshot)):
             raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(folders)}.")
-        return TeamFolder(folders[name])
+        if sharer and path == snapshot:
+            team, is_admins = TeamFolder(path, name, sharer.name), sharer.is_admin
+        else:
+            team, is_admins = TeamFolder(path), path.parent == BUILT_IN or self.is_admin
+        if not is_admins and (part := admins_part(team)):
+            raise FootworkError(f"The team {name} has {part}, which is for admins only; ask one to share it.")
+        return team
 
     def checked(self, team: TeamFolder) -> TeamFolder:
         """Every tool that it names must be there, in its own folder or in another team's."""
@@ -57,9 +86,9 @@ class Catalog:
         """The teams that load, and by name what is wrong with each of the others."""
         teams: list[TeamFolder] = []
         mistakes: dict[str, str] = {}
-        for name, path in self.folders().items():
+        for name in self.folders():
             try:
-                teams.append(self.checked(TeamFolder(path)))
+                teams.append(self.load(name))
             except FootworkError as error:
                 mistakes[name] = str(error)
         return teams, mistakes

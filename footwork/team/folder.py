@@ -15,8 +15,9 @@ _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 class TeamFolder:
     """Reading one runs none of its code."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = path.name
+    def __init__(self, path: Path, name: str = "", shared_by: str = "") -> None:
+        self.name = name or path.name
+        self.shared_by = shared_by
         self.path = path
         self.spec = load_yaml(TeamSpec, path / "team.yaml")
         self.tools = ToolSource(path, self.spec.mcp_servers)

@@ -46,7 +46,7 @@ def has_plain_icon(starter: Fields) -> bool:
 
 
 def mistakes_in(
-    draft: Fields, source: TeamFolder | None, tools: Collection[str], settings: Settings
+    draft: Fields, source: TeamFolder | None, tools: Collection[str], settings: Settings, *, is_admin: bool
 ) -> Iterator[Mistake]:
     trusted = fields_of(source.spec) if source else {"agents": []}
     agents = [agent for _, agent in agents_in(trusted)]
@@ -66,7 +66,9 @@ def mistakes_in(
             yield Mistake((*place, "prompt"), "Write what this agent should do.")
         for tool in set(agent.get("tools", ())) - set(tools):
             yield Mistake((*place, "tools"), f"The tool {tool} is not on this computer; untick it.")
-        if agent.get("model") not in models:
+        if agent.get("model") and not is_admin:
+            yield Mistake((*place, "model"), "Only an admin can give an agent a model of its own; leave this empty.")
+        elif agent.get("model") not in models:
             try:
                 resolve_model(agent["model"], settings)
             except FootworkError as error:

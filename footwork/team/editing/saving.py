@@ -4,7 +4,7 @@ import hashlib
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -19,9 +19,10 @@ from footwork.core.private_files import make_private_folder, write_private
 from footwork.core.settings import Settings
 from footwork.team.catalog import Catalog
 from footwork.team.editing.checks import FormError, Mistake, mistakes_in, well_formed
-from footwork.team.editing.draft import Fields, prompts_in
-from footwork.team.editing.offers import offered_tools
+from footwork.team.editing.draft import Fields, agents_in, draft_of, prompts_in
+from footwork.team.editing.offers import PLAIN_MODEL, offered_tools
 from footwork.team.folder import TeamFolder
+from footwork.team.for_admins import has_own_code
 
 
 class ChangedMeanwhileError(FootworkError):
@@ -44,9 +45,27 @@ class OwnTeams:
     def owns(self, folder: Path) -> bool:
         return folder.parent == self._catalog.own
 
+    def only_lends(self, team: TeamFolder) -> bool:
+        """Whether a copy of it gets none of its files, and uses its tools where they are."""
+        return bool(team.shared_by) or not (self.owns(team.path) or self._catalog.is_admin)
+
+    def draft_from(self, team: TeamFolder) -> Fields:
+        draft = draft_of(team)
+        if not self.only_lends(team):
+            return draft
+        if has_own_code(team.spec):
+            raise FootworkError("Part of this team is code, so it can be used but not copied.")
+        for _, agent in agents_in(draft):
+            if "tools" in agent:
+                agent["tools"] = [tool if "/" in tool else f"{team.name}/{tool}" for tool in agent["tools"]]
+            if not (self._catalog.is_admin and PLAIN_MODEL.fullmatch(agent.get("model", ""))):
+                agent.pop("model", None)
+        return draft
+
     def create(self, draft: Fields, copy_of: str | None = None) -> TeamFolder:
         with self._writing() as root:
-            source = self._find(copy_of)
+            if (source := self._find(copy_of)) and self.only_lends(source):
+                source = None
             draft = self._checked(draft, source, replaces=None)
             # A new team must not take the place of a built-in one, or inherit a deleted one's chats.
             taken = {path.name.lower() for path in (*self._catalog.folders().values(), *root.glob(".deleted/*"))}
@@ -67,7 +86,7 @@ class OwnTeams:
             draft = self._checked(draft, team, replaces=name)
             text = read_text(team.path / "team.yaml")
             # Its comments and layout are someone's work.
-            if by_hand := text != _as_yaml(yaml.safe_load(text)):
+            if by_hand := text != as_yaml(yaml.safe_load(text)):
                 write_private(_free_file(team.path, "before-the-editor", ".yaml"), text)
             _write(team.path, draft, team, tidy=not by_hand)
             return TeamFolder(team.path)
@@ -84,7 +103,23 @@ class OwnTeams:
                     raise FootworkError(
                         f"The team “{other.spec.title}” uses this team's tools; untick them there first."
                     )
+            self.stop_sharing(name)
             folder.rename(_free_file(make_private_folder(root / ".deleted"), folder.name, ""))
+
+    def is_shared(self, name: str) -> bool:
+        return any(path.name == name for path in self._catalog.shelf.glob("[!.]*"))
+
+    def share(self, name: str, files: Mapping[str, str]) -> None:
+        with self._writing() as root, tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
+            for file, text in files.items():
+                write_private(Path(scratch, name, file), text)
+            self.stop_sharing(name)
+            Path(scratch, name).rename(make_private_folder(self._catalog.shelf) / name)
+
+    def stop_sharing(self, name: str) -> None:
+        if self.is_shared(name):
+            with tempfile.TemporaryDirectory(prefix=".", dir=self._catalog.own) as scratch:
+                (self._catalog.shelf / name).rename(Path(scratch, name))
 
     def _find(self, name: str | None) -> TeamFolder | None:
         with suppress(FootworkError):
@@ -94,8 +129,9 @@ class OwnTeams:
     def _checked(self, draft: Fields, source: TeamFolder | None, replaces: str | None) -> Fields:
         draft = well_formed(draft)
         title = draft["title"] = " ".join(draft["title"].split())
-        mistakes = list(mistakes_in(draft, source, offered_tools(self._catalog, source), self._settings))
-        titles = {team.name: team.spec.title.casefold() for team in self._catalog.load_all()[0]}
+        tools = offered_tools(self._catalog, source)
+        mistakes = list(mistakes_in(draft, source, tools, self._settings, is_admin=self._catalog.is_admin))
+        titles = {team.name: team.spec.title.casefold() for team in self._catalog.load_all()[0] if not team.shared_by}
         if titles.get(replaces or "") != title.casefold() and title.casefold() in titles.values():
             mistakes.insert(0, Mistake(("title",), f"There is already a team called “{title}”; choose another name."))
         if mistakes:
@@ -126,7 +162,7 @@ def _write(folder: Path, draft: Fields, source: TeamFolder | None, *, tidy: bool
     if source and source.spec.mcp_servers:
         draft["mcp_servers"] = source.spec.model_dump(exclude_defaults=True)["mcp_servers"]
     heading = {field: draft[field] for field in ("title", "description", "order") if field in draft}
-    write_private(folder / "team.yaml", _as_yaml(heading | draft))
+    write_private(folder / "team.yaml", as_yaml(heading | draft))
     if tidy:
         for name in earlier.keys() - {holder[field] for holder, field in prompts_in(draft)}:
             # Another may be a link's target, or serve the folder's code too.
@@ -135,7 +171,7 @@ def _write(folder: Path, draft: Fields, source: TeamFolder | None, *, tidy: bool
                     (folder / name).unlink()
 
 
-def _as_yaml(fields: Fields) -> str:
+def as_yaml(fields: Fields) -> str:
     return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120)
 
 
