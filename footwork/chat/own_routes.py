@@ -13,6 +13,7 @@ from footwork.chat.routines import routine_routes
 from footwork.chat.rows import rows_routes
 from footwork.chat.schedules import schedule_routes
 from footwork.chat.sharing import sharing_routes
+from footwork.chat.shelf import shelf_routes
 from footwork.chat.team_editor import editor_routes
 from footwork.runs.chats import Chats
 from footwork.runs.hub import Hub
@@ -22,14 +23,15 @@ def routes_for(chats: Chats) -> list[BaseRoute]:
     return [
         *file_routes(chats.store),
         *live_routes(chats),
-        *model_routes(chats.settings),
+        *model_routes(chats),
         *login_routes(chats),
-        *editor_routes(chats.teams, chats.settings),
+        *editor_routes(chats),
         *memory_routes(chats.store),
         *rows_routes(chats),
         *routine_routes(chats),
         *schedule_routes(chats),
         *sharing_routes(chats),
+        *shelf_routes(chats),
     ]
 
 

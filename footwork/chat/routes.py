@@ -1,5 +1,6 @@
 """Footwork's own addresses: the page, screenshots and files."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -47,13 +48,21 @@ def file_routes(store: Store) -> list[Route]:
 
 
 def form_route(path: str, kind: type[Form], handle: Callable[[Form], Awaitable[object]]) -> Route:
+    return json_route(path, lambda body: handle(kind.model_validate_json(body)))
+
+
+def json_route(path: str, handle: Callable[[bytes], Awaitable[object]]) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
-            return JSONResponse(await handle(kind.model_validate_json(await request.body())))
+            return JSONResponse(await handle(await request.body()))
         except ValidationError:
             # Its own message would quote what was typed, which may be a password.
-            return JSONResponse({"error": "The form could not be read; reload the page and try again."}, 400)
+            return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)
         except FootworkError as error:
-            return JSONResponse({"error": str(error)}, 400)
+            return JSONResponse({"error": str(error), **error.details()}, 400)
 
     return Route(path, endpoint, methods=["POST"])
+
+
+def in_thread(handle: Callable[[Form], object]) -> Callable[[Form], Awaitable[object]]:
+    return lambda form: asyncio.to_thread(handle, form)

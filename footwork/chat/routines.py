@@ -1,14 +1,13 @@
 """The server's side of the Routines dialog."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pydantic import Base64Bytes, BaseModel
 from starlette.routing import Route
 
-from footwork.chat.routes import form_route
+from footwork.chat.routes import form_route, in_thread
 from footwork.core.declared import read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
@@ -24,8 +23,10 @@ from footwork.runs.routines.keeping import (
     routine_from,
     suggest_name,
 )
+from footwork.runs.routines.sites import PRACTICE_SITE
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.routines.words import describe_step, summarize
+from footwork.runs.shelf.routines import as_seen, shared_with
 from footwork.store.workspace import Workspace
 
 
@@ -40,6 +41,9 @@ class _Form(BaseModel):
     text: str = ""
     was: str | None = None
     """The text that the editor began with. None once the person has chosen to replace whatever is there."""
+    by: str = ""
+    version: str = ""
+    """With `by`, which of another user's routines the person was shown."""
     chat: str | None = None
     inputs: dict[str, str] = {}
     files: dict[str, _File] = {}
@@ -50,6 +54,7 @@ def described(routine: Routine) -> dict[str, object]:
         "name": routine.name,
         "summary": summarize(routine),
         "writes": routine.writes,
+        "sites": [site for site in routine.sites if site != PRACTICE_SITE],
         "inputs": [each.model_dump() for each in routine.inputs],
         "outputs": [each.name for each in routine.outputs],
         "steps": [describe_step(step) for step in routine.steps],
@@ -66,14 +71,23 @@ def free_chat(chats: Chats, wanted: str | None) -> Chat:
 def routine_routes(chats: Chats) -> list[Route]:
     library = chats.library
 
-    def entry(name: str) -> object:
+    def entry(name: str) -> dict[str, object]:
         try:
             return described(library.load(name))
         except FootworkError as error:
             return {"name": name, "mistake": str(error).replace(str(library.path(name)), "Its file")}
 
     def listing(_: _Form) -> object:
-        return [entry(name) for name in library.names()]
+        shelved, has_accounts = library.shelf.names(), bool(chats.store.users.all())
+        own = [entry(name) | ({"shared": name in shelved} if has_accounts else {}) for name in library.names()]
+        others = shared_with(chats.store)
+        return own + [described(each.routine) | {"by": each.by, "version": each.version} for each in others]
+
+    def chosen(form: _Form) -> Routine:
+        return as_seen(chats.store, form.by, form.version) if form.by else library.load(form.name)
+
+    def copy(form: _Form) -> object:
+        return {"name": library.save(chosen(form).model_copy(update={"name": form.name.strip()})).stem}
 
     def preview(form: _Form) -> object:
         history = history_around(chats.store, form.run)
@@ -108,16 +122,16 @@ def routine_routes(chats: Chats) -> list[Route]:
         return {}
 
     async def run(form: _Form) -> object:
-        routine = await asyncio.to_thread(library.load, form.name)
+        routine = await asyncio.to_thread(chosen, form)
         chat = free_chat(chats, form.chat)
         with TemporaryDirectory() as folder:
             files = await asyncio.to_thread(_unpack, form.files, Path(folder))
-            await begin_routine(chat, routine, form.inputs, files)
+            await begin_routine(chat, routine, form.inputs, files, form.by)
         return {"chat": chat.log.chat_id}
 
     plain = {"list": listing, "preview": preview, "save": save, "open": opened, "write": write}
-    plain |= {"delete": delete, "update": update}
-    handlers = {"run": run, **{path: _in_thread(handle) for path, handle in plain.items()}}
+    plain |= {"delete": delete, "update": update, "copy": copy}
+    handlers = {"run": run, **{path: in_thread(handle) for path, handle in plain.items()}}
     return [form_route(f"/footwork/routines/{path}", _Form, handle) for path, handle in handlers.items()]
 
 
@@ -133,7 +147,3 @@ def _unpack(files: dict[str, _File], folder: Path) -> dict[str, Path]:
     for name, path in paths.items():
         path.write_bytes(files[name].content)
     return paths
-
-
-def _in_thread(handle: Callable[[_Form], object]) -> Callable[[_Form], Awaitable[object]]:
-    return lambda form: asyncio.to_thread(handle, form)

@@ -1,22 +1,17 @@
 """The server's side of the team editor."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 
-from pydantic import BaseModel, ValidationError
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from pydantic import BaseModel
 from starlette.routing import Route
 
-from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings
-from footwork.team.catalog import Catalog
-from footwork.team.editing.checks import FormError
-from footwork.team.editing.draft import Fields, draft_of
+from footwork.chat.routes import form_route, in_thread, json_route
+from footwork.runs.chats import Chats
+from footwork.team.editing.draft import Fields
 from footwork.team.editing.exchange import export_team, import_teams
 from footwork.team.editing.offers import offered_models, offered_tools, stock_prompts
-from footwork.team.editing.saving import ChangedMeanwhileError, OwnTeams, version_of
+from footwork.team.editing.saving import OwnTeams, version_of
 from footwork.team.folder import TeamFolder
 from footwork.team.spec import FIELDS_BY_KIND, AgentSpec
 
@@ -28,25 +23,31 @@ class _Form(BaseModel):
     team: Fields = {}
 
 
-Handler = Callable[[bytes], Awaitable[object]]
-
-
-def editor_routes(catalog: Catalog, settings: Settings) -> list[Route]:
+def editor_routes(chats: Chats) -> list[Route]:
+    catalog, settings = chats.teams, chats.settings
     own = OwnTeams(catalog, settings)
 
     def listing(_: _Form) -> object:
         teams, mistakes = catalog.load_all()
         about = {team.name: {"title": team.spec.title, "description": team.spec.description} for team in teams}
         about |= {name: {"title": name, "mistake": mistake} for name, mistake in mistakes.items()}
-        folders = catalog.folders()
-        return [{"name": name, "own": own.owns(folders[name]), **about[name]} for name in about if name in folders]
+        folders, shared, has_accounts = catalog.folders(), catalog.shared(), bool(chats.store.users.all())
+
+        def whose(name: str) -> Fields:
+            if own.owns(folders[name]):
+                return {"own": True} | ({"shared": own.is_shared(name)} if has_accounts else {})
+            return {"own": False} | ({"by": shared[name][0].name} if name in shared else {})
+
+        return [{"name": name, **whose(name), **about[name]} for name in about if name in folders]
 
     def described(team: TeamFolder | None) -> object:
         defaults = {name: field.default for name, field in AgentSpec.model_fields.items() if not field.is_required()}
+        tools = offered_tools(catalog, None if team and own.only_lends(team) else team)
+        hidden = () if catalog.is_admin else ("model",)
         return {
-            **({"name": team.name, "version": version_of(team), "team": draft_of(team)} if team else {}),
-            "tools": [{**asdict(tool), "name": name} for name, tool in offered_tools(catalog, team).items()],
-            "fields": FIELDS_BY_KIND,
+            **({"name": team.name, "version": version_of(team), "team": own.draft_from(team)} if team else {}),
+            "tools": [{**asdict(tool), "name": name} for name, tool in tools.items()],
+            "fields": {kind: [each for each in some if each not in hidden] for kind, some in FIELDS_BY_KIND.items()},
             "defaults": defaults,
             "prompts": stock_prompts(),
         }
@@ -67,32 +68,17 @@ def editor_routes(catalog: Catalog, settings: Settings) -> list[Route]:
         file, left_out = export_team(form.team)
         return {"file": file, "leftOut": left_out}
 
-    async def models(_: bytes) -> object:
-        return await offered_models(settings)
+    async def models(_: bytes) -> list[str]:
+        return await offered_models(settings) if catalog.is_admin else []
 
     async def imported(content: bytes) -> object:
-        served = await offered_models(settings)
+        served = await models(b"")
         teams = await asyncio.to_thread(lambda: import_teams(content, offered_tools(catalog, None), served))
         return [asdict(team) for team in teams]
 
     forms = {"list": listing, "open": opened, "save": save, "delete": delete, "export": export}
-    handlers = {"models": models, "import": imported} | {path: _given_form(each) for path, each in forms.items()}
-    return [_route(f"/footwork/editor/{path}", handle) for path, handle in handlers.items()]
-
-
-def _given_form(handle: Callable[[_Form], object]) -> Handler:
-    return lambda body: asyncio.to_thread(handle, _Form.model_validate_json(body))
-
-
-def _route(path: str, handle: Handler) -> Route:
-    async def endpoint(request: Request) -> Response:
-        try:
-            return JSONResponse(await handle(await request.body()))
-        except ValidationError:
-            return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)
-        except FormError as error:
-            return JSONResponse({"error": str(error), "mistakes": [asdict(each) for each in error.mistakes]}, 400)
-        except FootworkError as error:
-            return JSONResponse({"error": str(error), "clash": isinstance(error, ChangedMeanwhileError)}, 400)
-
-    return Route(path, endpoint, methods=["POST"])
+    return [
+        json_route("/footwork/editor/models", models),
+        json_route("/footwork/editor/import", imported),
+        *(form_route(f"/footwork/editor/{path}", _Form, in_thread(handle)) for path, handle in forms.items()),
+    ]

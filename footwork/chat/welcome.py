@@ -20,6 +20,7 @@ def profiles(catalog: Catalog, wanted: str | None, *, has_model: bool) -> list[c
     """A team with a mistake is listed too, so that it does not just vanish, and its past chats still open."""
     teams, mistakes = catalog.load_all()
     titles = {team.name: shorten(team.spec.title, _LONGEST_TITLE) or team.name for team in teams}
+    titles |= {team.name: f"{titles[team.name]} (shared by {team.shared_by})" for team in teams if team.shared_by}
     uses = Counter(titles.values())
     remarks = [
         f"**The team {as_plain_text(name)} cannot be used.** {as_plain_text(why)}" for name, why in mistakes.items()

@@ -25,11 +25,18 @@ def given_values(routine: Routine, pairs: Sequence[str]) -> dict[str, str]:
     return given
 
 
-async def begin_routine(chat: Chat, routine: Routine, given: Mapping[str, str], files: Mapping[str, Path]) -> None:
+async def begin_routine(
+    chat: Chat, routine: Routine, given: Mapping[str, str], files: Mapping[str, Path], shared_by: str = ""
+) -> None:
     """`files` has what to upload, by the names of the inputs."""
     values = routine.checked(given)
     for name, path in files.items():
         check_size(path.name, path)
         values[name] = await asyncio.to_thread(chat.attach, Attachment(path.name, path))
     await chat.logins.refresh()
-    chat.begin(Job(kind="routine", title=f"Run {routine.name}", given={"routine": routine.name, "inputs": {**values}}))
+    job = Job(kind="routine", title=f"Run {routine.name}", given={"routine": routine.name, "inputs": {**values}})
+    if shared_by:
+        # The job holds the steps that the person was shown, so no later change reaches it or its Continue.
+        job.title += f" (shared by {shared_by})"
+        job.given["shared"] = routine.model_dump(mode="json")
+    chat.begin(job)

@@ -35,6 +35,7 @@ class RoutineWork:
         inputs = job.given["inputs"]
         assert isinstance(inputs, dict)
         self._name = str(job.given["routine"])
+        self._shared = job.given.get("shared")
         self._inputs = {name: str(value) for name, value in inputs.items()}
 
     def prepare(self, run: Run) -> None:
@@ -42,7 +43,7 @@ class RoutineWork:
 
     async def do(self, run: Run) -> Result:
         settings = run.services.settings
-        kept = run.services.library.load(self._name)
+        kept = Routine.model_validate(self._shared) if self._shared else run.services.library.load(self._name)
         values = kept.complete(self._inputs)
         if may_have_sent(run.services.store.events(run.log.chat_id)) and (refusal := await _ask_to_repeat(run)):
             return refusal
@@ -57,7 +58,7 @@ class RoutineWork:
         self.permit = replayed.permit
         if not replayed.sent and replayed.status != "unknown":
             run.journal.emit(SendBegun(called_off=True))
-        if replayed.mended:
+        if replayed.mended and not self._shared:
             offer_repair(run, kept, replayed.mended)
         return _result(kept, replayed, run.log.secrets.hide_in_address(run.browser.url or ""))
 

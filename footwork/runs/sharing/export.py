@@ -36,14 +36,10 @@ async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, mark
     chat_id = store.chat_of(run)
     if chat_id is None:
         raise FootworkError(f"There is no run {run!r}; `footwork run --json` gives a run's id in its last line.")
-    await logins.refresh()
-    if logins.problem:
-        raise FootworkError(f"The run was not shared, since saved passwords could not be kept out. {logins.problem}")
-    cookies = [str(cookie["value"]) for kept in logins.sites.values() for cookie in kept.cookies]
     files = store.files(chat_id)
+    redact = await redactor_for(logins, home, files.workspace.folder)
 
     def write() -> Shared:
-        redact = _redactor(home, files.workspace.folder, cookies, logins.passwords)
         story = tell(store.events(chat_id), run)
         drop_revealing_pictures(story, Evidence(files.evidence), redact.holds_secret)
         _each_text(story, redact.learn)
@@ -57,7 +53,15 @@ async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, mark
     return await asyncio.to_thread(write)
 
 
-def _redactor(home: Path, workspace: Path, cookies: Iterable[str], passwords: Secrets) -> Redactor:
+async def redactor_for(logins: SavedLogins, home: Path, workspace: Path | None = None) -> Redactor:
+    await logins.refresh()
+    if logins.problem:
+        raise FootworkError(f"It was not shared, since saved passwords could not be kept out. {logins.problem}")
+    cookies = [str(cookie["value"]) for kept in logins.sites.values() for cookie in kept.cookies]
+    return await asyncio.to_thread(_redactor, home, workspace, cookies, logins.passwords)
+
+
+def _redactor(home: Path, workspace: Path | None, cookies: Iterable[str], passwords: Secrets) -> Redactor:
     secrets = [*cookies, *(value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))]
     with suppress(OSError):
         secrets.append((home / "launch-token").read_text(encoding="utf-8"))
@@ -68,7 +72,7 @@ def _redactor(home: Path, workspace: Path, cookies: Iterable[str], passwords: Se
     return Redactor(
         [each for each in secrets if len(each) >= _SHORTEST_KEY],
         [passwords],
-        {str(path): instead for path, instead in folders.items()},
+        {str(path): instead for path, instead in folders.items() if path},
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from pydantic import ValidationError
 
@@ -28,6 +28,9 @@ class FormError(FootworkError):
     def __init__(self, *mistakes: Mistake) -> None:
         super().__init__(mistakes[0].text)
         self.mistakes = mistakes
+
+    def details(self) -> dict[str, object]:
+        return {"mistakes": [asdict(each) for each in self.mistakes]}
 
 
 def well_formed(draft: Fields) -> Fields:

@@ -100,7 +100,7 @@ def _fitted(found: Carried, tools: Collection[str], models: Collection[str]) -> 
                 replaced.setdefault(name or "a model with its own key or address", []).append(agent["name"])
     for name, users in replaced.items():
         notes.append(
-            f"Your usual model takes the place of {name} for {', '.join(users)}: it was not found at your provider."
+            f"Your usual model takes the place of {name} for {', '.join(users)}: it is not among those you can choose."
         )
     return Carried(well_formed(team), list(dict.fromkeys(notes)))
 

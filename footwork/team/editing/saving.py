@@ -32,6 +32,9 @@ class ChangedMeanwhileError(FootworkError):
             "save yours as a new team."
         )
 
+    def details(self) -> dict[str, object]:
+        return {"clash": True}
+
 
 def version_of(team: TeamFolder) -> str:
     return hashlib.sha256(repr((read_text(team.path / "team.yaml"), team.prompts)).encode()).hexdigest()

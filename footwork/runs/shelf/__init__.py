@@ -1,0 +1,1 @@
+"""Teams and routines that one user shares with the others, as snapshots with no secrets."""
