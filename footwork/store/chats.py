@@ -11,6 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
+from footwork.store import ledger
 from footwork.store.batches import Batches
 from footwork.store.crew import Crew
 from footwork.store.database import open_database, take_turns, wipe_deleted
@@ -20,6 +21,7 @@ from footwork.store.handovers import Handovers
 from footwork.store.holds import Holds
 from footwork.store.memories import Memories
 from footwork.store.presence import announce
+from footwork.store.rules import Rules
 from footwork.store.schedules import ScheduleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
@@ -55,6 +57,8 @@ class Store:
         self.holds = Holds(self._engine, self.process, self.is_alive)
         self.crew = Crew(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
+        self.rules = Rules(self._engine)
+        self.ledger = ledger.Ledger(self._engine)
 
     def of(self, owner: str) -> "Store":
         """The same store, as that user sees it."""
@@ -106,6 +110,7 @@ class Store:
         self.files(chat_id).delete()
         with self._engine.begin() as connection:
             connection.execute(delete(chats).where(self._own(chat_id)))
+            ledger.forget_without_accounts(connection, chat_id)
         wipe_deleted(self._engine)
 
     def expire_screenshots(self, before: datetime) -> list[int]:
@@ -143,6 +148,7 @@ class Store:
             connection.execute(
                 insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=_words(event))
             )
+            ledger.enter(connection, self.owner, chat_id, event)
             if isinstance(event, PersonSaid | RunStarted):
                 connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
             match event:

@@ -1,6 +1,19 @@
 """Today's schema. Every change to it needs a migration."""
 
-from sqlalchemy import BigInteger, Boolean, Column, DateTime, ForeignKey, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 from sqlalchemy.sql import false
 
 metadata = MetaData()
@@ -146,4 +159,56 @@ schedule_results = Table(
     Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), nullable=False),
     Column("answer", Text, nullable=False),
     Column("at", DateTime(timezone=True), nullable=False),
+)
+
+# The ledger. It has no foreign keys, since it outlasts chats and accounts. A name is empty until there are accounts.
+spend = Table(
+    "spend",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("month", String(7), primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("calls", BigInteger, nullable=False),
+    Column("dollars", Double, nullable=False),
+    # The tokens of the calls that came with no price.
+    Column("unpriced_input", BigInteger, nullable=False),
+    Column("unpriced_output", BigInteger, nullable=False),
+)
+
+approvals = Table(
+    "approvals",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("at", DateTime(timezone=True), nullable=False, index=True),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("chat_id", String(36), nullable=False),
+    Column("run", String(36)),
+    Column("how", String(20), nullable=False),
+    Column("kind", String(20), nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("sent", Text, nullable=False),
+)
+
+budgets = Table(
+    "budgets",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("dollars", Double),
+)
+
+model_prices = Table(
+    "model_prices",
+    metadata,
+    Column("model", Text, primary_key=True),
+    Column("input", Double, nullable=False),
+    Column("output", Double, nullable=False),
+)
+
+reachable_hosts = Table(
+    "reachable_hosts",
+    metadata,
+    Column("entry", Text, primary_key=True),
 )

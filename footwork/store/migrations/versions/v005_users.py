@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from footwork.store.migrations import first_ledger
+
 revision = "005"
 down_revision = "004"
 
@@ -30,6 +32,7 @@ def upgrade() -> None:
     op.add_column("chats", sa.Column("owner", sa.Text, nullable=False, server_default=""))
     has_words = sa.text("words IS NOT NULL")
     op.create_index("ix_events_with_words", "events", ["chat_id"], sqlite_where=has_words, postgresql_where=has_words)
+    _add_ledger_and_rules()
     op.drop_index("ix_chats_updated_at", "chats")
     op.create_index("ix_chats_newest", "chats", ["owner", "updated_at", "id"])
 
@@ -54,3 +57,47 @@ def _make_room_for_workers() -> None:
         sa.Column("port", sa.Integer, nullable=False),
         sa.Column("addresses", sa.Text, nullable=False),
     )
+
+
+def _add_ledger_and_rules() -> None:
+    spend = op.create_table(
+        "spend",
+        sa.Column("owner", sa.Text, primary_key=True),
+        sa.Column("month", sa.String(7), primary_key=True),
+        sa.Column("model", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("calls", sa.BigInteger, nullable=False),
+        sa.Column("dollars", sa.Double, nullable=False),
+        sa.Column("unpriced_input", sa.BigInteger, nullable=False),
+        sa.Column("unpriced_output", sa.BigInteger, nullable=False),
+    )
+    approvals = op.create_table(
+        "approvals",
+        sa.Column("id", sa.String(36), primary_key=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False, index=True),
+        sa.Column("owner", sa.Text, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("chat_id", sa.String(36), nullable=False),
+        sa.Column("run", sa.String(36)),
+        sa.Column("how", sa.String(20), nullable=False),
+        sa.Column("kind", sa.String(20), nullable=False),
+        sa.Column("origin", sa.Text, nullable=False),
+        sa.Column("action", sa.Text, nullable=False),
+        sa.Column("sent", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "budgets",
+        sa.Column("owner", sa.Text, primary_key=True),
+        sa.Column("dollars", sa.Double),
+    )
+    op.create_table(
+        "model_prices",
+        sa.Column("model", sa.Text, primary_key=True),
+        sa.Column("input", sa.Double, nullable=False),
+        sa.Column("output", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "reachable_hosts",
+        sa.Column("entry", sa.Text, primary_key=True),
+    )
+    first_ledger.fill(op.get_bind(), spend, approvals)

@@ -1,0 +1,133 @@
+"""What each user has spent and approved. It outlasts their chats and their account."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Connection, Engine, delete, exists, insert, select, text
+
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCalled, SentValue, new_id
+from footwork.core.users import FIRST, WITHOUT_ACCOUNT
+from footwork.store.rules import Price, Rules
+from footwork.store.tables import approvals, events, spend, users
+
+How = Literal["card", "site", "standing", "--yes"]
+"""On its own card; by an earlier "allow for this task"; beforehand, for rows or a schedule; or by the option."""
+
+STAND_IN_PRICE = Price(15, 75)
+"""For a model whose price nobody knows. It is high, so that a budget errs on the safe side."""
+_TOKENS_WHEN_UNTOLD = 4_000
+# These send nothing anywhere, and hold the person's own words.
+_NOT_KEPT = ("remember", "schedule")
+# SQLite and PostgreSQL spell this alike, and SQLAlchemy has no one way to say it for both.
+_ADD_CALL = text(
+    "INSERT INTO spend (owner, month, model, name, calls, dollars, unpriced_input, unpriced_output) "
+    "VALUES (:owner, :month, :model, coalesce((SELECT name FROM users WHERE id = :owner), ''), 1, :dollars, :i, :o) "
+    "ON CONFLICT (owner, month, model) DO UPDATE SET calls = spend.calls + 1, "
+    "name = coalesce(nullif(excluded.name, ''), spend.name), dollars = spend.dollars + excluded.dollars, "
+    "unpriced_input = spend.unpriced_input + excluded.unpriced_input, "
+    "unpriced_output = spend.unpriced_output + excluded.unpriced_output"
+)
+
+
+@dataclass
+class Spent:
+    owner: str
+    user: str
+    month: str
+    calls: int = 0
+    dollars: float = 0
+    guessed_models: tuple[str, ...] = ()
+    """Those with calls that are counted at the stand-in price."""
+
+
+@dataclass(frozen=True)
+class Approved:
+    at: datetime
+    user: str
+    how: How
+    kind: str
+    origin: str
+    action: str
+    values: list[SentValue]
+    chat: str
+    run: str | None
+
+
+def month_of(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m}"
+
+
+def enter(connection: Connection, owner: str, chat_id: str, event: Event) -> None:
+    """In the transaction that stores the event."""
+    if isinstance(event, ModelCalled):
+        call = {"owner": owner, "month": month_of(event.at), "model": event.model, "dollars": event.dollars or 0.0}
+        # A call that was cut off, and any call to some servers, comes with no count.
+        tokens = (event.input_tokens or _TOKENS_WHEN_UNTOLD, event.output_tokens) if event.dollars is None else (0, 0)
+        connection.execute(_ADD_CALL, call | {"i": tokens[0], "o": tokens[1]})
+    elif isinstance(event, ApprovalAnswered) and event.decision != "declined":
+        is_its_card = events.c.data.startswith(f'{{"id":"{event.approval}"', autoescape=True)
+        query = select(events.c.data).where(events.c.chat_id == chat_id, is_its_card)
+        if card := connection.scalar(query.order_by(events.c.position.desc()).limit(1)):
+            request = ApprovalAsked.model_validate_json(card).model_copy(update={"at": event.at})
+            _enter_approval(connection, owner, chat_id, request, "card" if event.by_person else "--yes")
+
+
+def forget_without_accounts(connection: Connection, chat_id: str) -> None:
+    """Someone on their own answers to nobody, and is promised that a deleted chat leaves none of its text."""
+    connection.execute(delete(approvals).where(approvals.c.chat_id == chat_id, ~exists(select(users.c.id))))
+
+
+def _enter_approval(connection: Connection, owner: str, chat_id: str, request: ApprovalAsked, how: How) -> None:
+    if request.kind not in _NOT_KEPT:
+        name = connection.scalar(select(users.c.name).where(users.c.id == owner)) or ""
+        row = request.model_dump(include={"at", "run", "kind", "origin", "action"})
+        row |= {"id": new_id(), "owner": owner, "name": name, "chat_id": chat_id, "how": how}
+        connection.execute(insert(approvals), row | {"sent": json.dumps([dict(each) for each in request.values])})
+
+
+class Ledger:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def enter_unasked(self, owner: str, chat_id: str, request: ApprovalAsked, how: How) -> None:
+        """What an earlier answer covers has no card, and so no event."""
+        with self._engine.begin() as connection:
+            _enter_approval(connection, owner, chat_id, request, how)
+
+    def spent(self, *, month: str | None = None, owner: str | None = None) -> list[Spent]:
+        """For each month and user."""
+        query = select(spend).order_by(spend.c.month, spend.c.name.desc(), spend.c.model)
+        query = query.where(*([spend.c.month == month] if month else []))
+        query = query.where(*([] if owner is None else [spend.c.owner == owner]))
+        with self._engine.connect() as connection:
+            rows, first = connection.execute(query).all(), _first_name(connection)
+        prices = Rules(self._engine).prices() if any(row.unpriced_input for row in rows) else {}
+        totals: dict[tuple[str, str], Spent] = {}
+        for row in rows:
+            total = totals.setdefault((row.month, row.owner), Spent(row.owner, row.name or first, row.month))
+            price = prices.get(row.model, STAND_IN_PRICE)
+            total.calls += row.calls
+            total.dollars += row.dollars + (row.unpriced_input * price.input + row.unpriced_output * price.output) / 1e6
+            if row.unpriced_input and row.model not in prices:
+                total.guessed_models += (row.model,)
+        return list(totals.values())
+
+    def approved(self, *, since: datetime | None = None, before: datetime | None = None) -> Iterator[Approved]:
+        """Oldest first."""
+        within: list[ColumnElement[bool]] = [approvals.c.at >= since.astimezone(UTC)] if since else []
+        within += [approvals.c.at < before.astimezone(UTC)] if before else []
+        with self._engine.connect() as connection:
+            first = _first_name(connection)
+            for row in connection.execute(select(approvals).where(*within).order_by(approvals.c.at)):
+                at = row.at if row.at.tzinfo else row.at.replace(tzinfo=UTC)
+                values = [SentValue(**each) for each in json.loads(row.sent)]
+                what = (row.how, row.kind, row.origin, row.action, values)
+                yield Approved(at, row.name or first, *what, row.chat_id, row.run)
+
+
+def _first_name(connection: Connection) -> str:
+    """What was done before there were accounts is the first admin's."""
+    return connection.scalar(select(users.c.name).where(users.c.id == FIRST)) or WITHOUT_ACCOUNT.name
