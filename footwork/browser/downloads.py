@@ -17,6 +17,9 @@ from footwork.store.workspace import Workspace, safe_name
 
 LARGEST_DOWNLOAD = 10**9
 TOO_LARGE = f"larger than the {LARGEST_DOWNLOAD // 10**9} GB that can be downloaded"
+MOST_DOWNLOADS = 100
+"""From one step, or between two."""
+_TOO_MANY = f"The page started more than {MOST_DOWNLOADS} downloads at once, and the others were not kept."
 
 
 class Downloads:
@@ -34,6 +37,7 @@ class Downloads:
         self._waited_for: set[asyncio.Task[None]] = set()
         self._saved: list[str] = []
         self._failed: list[str] = []
+        self._started = 0
 
     @property
     def unfinished(self) -> list[str]:
@@ -51,7 +55,10 @@ class Downloads:
         await devtools.send("Browser.setDownloadBehavior", {"behavior": behavior, "eventsEnabled": True})
 
     def start(self, download: Download) -> None:
-        task = asyncio.create_task(self._save(download))
+        self._started += 1
+        if self._started == MOST_DOWNLOADS + 1:
+            self._tell(_TOO_MANY)
+        task = asyncio.create_task(self._save(download) if self._started <= MOST_DOWNLOADS else _refuse(download))
         self._running[task] = download
         task.add_done_callback(self._running.pop)
 
@@ -73,6 +80,7 @@ class Downloads:
     def take(self) -> tuple[list[str], list[str]]:
         """The names of the files saved, and of those that failed, since the last time."""
         saved, failed, self._saved, self._failed = self._saved, self._failed, [], []
+        self._started = self._started if self._running else 0
         return saved, failed
 
     async def cancel(self) -> None:
@@ -119,6 +127,12 @@ class Downloads:
     def _move_in(self, whole: Path, name: str) -> None:
         whole.chmod(0o600)
         self._saved.append(whole.replace(self._workspace.reserve(name)).name)
+
+
+async def _refuse(download: Download) -> None:
+    with suppress(DriverError):
+        await download.cancel()
+        await download.delete()
 
 
 async def _detach(devtools: CDPSession) -> None:

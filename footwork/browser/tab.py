@@ -9,6 +9,7 @@ from urllib.parse import urldefrag
 from playwright.async_api import CDPSession, Dialog, FileChooser, Frame, Page, WebSocket
 
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
+from footwork.browser.oversize import SizeGuard
 from footwork.browser.touches import Touches
 from footwork.browser.traffic import Traffic
 
@@ -171,6 +172,7 @@ class Tab:
             devtools.on("Page.frameAttached", lambda event: self.frame_ids.add(event["frameId"]))
             devtools.on("Page.frameNavigated", self._on_document)
             devtools.on("Page.javascriptDialogOpening", self._on_dialog_opening)
+            SizeGuard(devtools, lambda error: self._traffic.note_error(self.page, error))
             target = (await devtools.send("Target.getTargetInfo"))["targetInfo"]
             self.target_id, self.context_id = target["targetId"], target["browserContextId"]
             await devtools.send("Page.enable")

@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -90,6 +90,10 @@ class Traffic:
 
     def arrival(self, page: Page) -> Arrival:
         return self._arrivals.get(page, Arrival())
+
+    def note_error(self, page: Page, error: ActionError) -> None:
+        """With a document that has already arrived."""
+        self._arrivals[page] = replace(self.arrival(page), error=error)
 
     def status_of(self, method: str, url: str) -> int | None:
         """Of one of the `posts`. None while it has no answer, and 0 when none will come."""
