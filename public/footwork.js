@@ -1,4 +1,5 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
+import { keepAccountEntry } from "./account.js";
 import { keepDraft } from "./draft.js";
 import { keepTeamsEntry } from "./editor/entry.js";
 import { followNewest } from "./follow.js";
@@ -14,6 +15,7 @@ new MutationObserver(() => {
   keepStatusBar();
   keepTeamsEntry();
   keepRoutinesEntry();
+  keepAccountEntry();
   nameControls();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });

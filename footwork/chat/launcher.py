@@ -1,33 +1,33 @@
 """Starting the chat from any folder. Chainlit writes files as it is imported, so it is imported last."""
 
+import errno
 import os
 import shutil
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import uvicorn
 
+from footwork.chat.door.address import Address
 from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
-from footwork.core.settings import Settings
+from footwork.core.settings import Settings, load_settings
+from footwork.store.chats import Store
 
-_LOOPBACK = "127.0.0.1"
 
-
-def launch(settings: Settings, port: int, *, open_browser: bool) -> None:
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as error:
-        raise FootworkError(
-            f"Port {port} is taken or not allowed; if Footwork is already running, use the link that it printed, "
-            "or else add --port with another number."
-        ) from error
+def launch(settings: Settings, port: int, *, host: str | None = None, open_browser: bool) -> None:
+    address = load_settings(Address).model_copy(update={"host": host} if host else {})
+    if not address.is_local:
+        # Before the port is open even for a moment.
+        with closing(Store(settings.home)) as store:
+            address.refuse_if_open(has_accounts=store.users.exist())
+    listener = _listen(address.host, port)
     root = _lay_out_root(settings.home)
     os.environ["CHAINLIT_APP_ROOT"] = str(root)
     # A stray .env in the current folder must not be able to point a key at another server.
@@ -38,11 +38,24 @@ def launch(settings: Settings, port: int, *, open_browser: bool) -> None:
 
     from footwork.chat.wiring import wire
 
-    config.run.host, config.run.port = listener.getsockname()
+    config.run.host, config.run.port = address.host, listener.getsockname()[1]
     config.run.headless = not open_browser
     wire()
     server = uvicorn.Config(app, loop="asyncio", log_config=None, access_log=False, timeout_graceful_shutdown=2)
     uvicorn.Server(server).run(sockets=[listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+            raise FootworkError(f"{host} is no address of this machine; 0.0.0.0 stands for all of them.") from error
+        raise FootworkError(
+            f"Port {port} is taken or not allowed; if Footwork is already running, use the link that it printed, "
+            "or else add --port with another number."
+        ) from error
 
 
 @contextmanager

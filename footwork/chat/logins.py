@@ -8,12 +8,13 @@ from starlette.routing import Route
 from footwork.browser.logins import LONGEST_PASSWORD
 from footwork.chat.routes import form_route
 from footwork.core.errors import FootworkError
-from footwork.core.events import PageNeed, QuestionAsked
+from footwork.core.events import PageNeed
 from footwork.policy.addresses import origin_of
 from footwork.policy.hosts import site_of
 from footwork.policy.logins import Login
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
+from footwork.store.chats import NotYoursError
 
 
 class _InChat(BaseModel):
@@ -43,9 +44,14 @@ class _Forget(_InChat):
 def login_routes(chats: Chats) -> list[Route]:
     saved = chats.saved_logins
 
+    def stored(chat_id: UUID) -> Chat:
+        if not chats.store.chat(str(chat_id)):
+            raise NotYoursError
+        return chats.get(str(chat_id))
+
     async def listing(form: _InChat | _AboutSite) -> object:
         await saved.refresh()
-        origin = _open_origin(chats.get(str(form.chat))) if form.chat else ""
+        origin = _open_origin(stored(form.chat)) if form.chat and chats.store.chat(str(form.chat)) else ""
         return {
             "logins": [{"origin": each.origin, "username": each.username} for each in saved.logins],
             "sites": list(saved.sites),
@@ -54,12 +60,12 @@ def login_routes(chats: Chats) -> list[Route]:
         }
 
     async def answer(form: _Answer) -> object:
-        await _answer(chats.get(str(form.chat)), form)
+        await _answer(stored(form.chat), form)
         return {}
 
     async def stay(form: _AboutSite) -> object:
-        chat = chats.get(str(form.chat))
-        question = _open_question(chat)
+        chat = stored(form.chat)
+        question = chat.question
         asked_for = question.need.origin if question and question.need else ""
         if not form.origin or form.origin not in (_open_origin(chat), asked_for):
             raise FootworkError("That site is no longer open in this chat.")
@@ -106,18 +112,12 @@ async def _answer(chat: Chat, form: _Answer) -> None:
 
 
 def _need_answered(chat: Chat, form: _Answer) -> PageNeed:
-    question = _open_question(chat)
+    question = chat.question
     if not question or question.id != form.question or not question.need or question.need.kind == "captcha":
         raise FootworkError("That question is no longer open.")
     if question.need.origin != form.origin:
         raise FootworkError("That is not the site that asked; reload the page and try again.")
     return question.need
-
-
-def _open_question(chat: Chat) -> QuestionAsked | None:
-    if not chat.run or not chat.run.inbox.asking or chat.run.inbox.has_spoken():
-        return None
-    return next(event for event in reversed(chat.history()) if isinstance(event, QuestionAsked))
 
 
 def _open_origin(chat: Chat) -> str:

@@ -1,15 +1,12 @@
 """Connecting Footwork to Chainlit's hooks and server."""
 
 import asyncio
-import os
-import secrets
 import sys
 import webbrowser
 from pathlib import Path
 
 import chainlit as cl
 from chainlit import server
-from chainlit.auth import create_jwt
 from chainlit.chat_context import chat_context
 from chainlit.config import config
 from chainlit.emitter import ChainlitEmitter
@@ -17,10 +14,13 @@ from chainlit.session import WebsocketSession
 
 from footwork.chat.avatars import AVATARS
 from footwork.chat.body_limits import BodyLimits
-from footwork.chat.door.asking import ASKING, own_chats
-from footwork.chat.door.door import LOOPBACK_NAMES, Door, launch_token
+from footwork.chat.door.address import Address
+from footwork.chat.door.asking import own_chats
+from footwork.chat.door.guarding import guard_server
+from footwork.chat.door.ousting import Ousting
+from footwork.chat.door.passes import Passes, launch_token
 from footwork.chat.door.sockets import guard_sockets
-from footwork.chat.history import History, chainlit_id
+from footwork.chat.history import History
 from footwork.chat.own_routes import OwnRoutes
 from footwork.chat.picking import NotePage, wanted_team
 from footwork.chat.routes import without_outside_links
@@ -30,25 +30,31 @@ from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from footwork.runs.hub import Hub
+from footwork.runs.removing import keep_stopping_removed
 from footwork.runs.schedules.keeper import Keeper
 
 
 def wire() -> None:
     try:
-        if config.run.host not in LOOPBACK_NAMES:
-            raise FootworkError(f"Footwork listens only on this machine, not on {config.run.host}; leave out --host.")
+        address = load_settings(Address).model_copy(update={"host": config.run.host})
         settings = load_settings(Settings)
         start_logging(settings.home)
         hub = Hub(settings, attended=True)
+        address.refuse_if_open(has_accounts=hub.store.users.exist())
     except FootworkError as error:
         sys.exit(str(error))
-    token = launch_token(settings.home)
-    _guard_server(hub, token)
+    passes = Passes(hub.store.users, launch_token(settings.home))
+    ousting = Ousting(passes)
+    protect_port(config.run.port)
+    server.app.add_middleware(NotePage)
+    server.app.add_middleware(BodyLimits)
+    guard_server(address, passes, ousting, [AVATARS, *OwnRoutes(hub).entries()])
+    server.get_html_template = without_outside_links(server.get_html_template)
     _serve_viewers(hub)
     guard_sockets(hub)
-    _start_and_stop(hub, token)
+    _start_and_stop(hub, address, passes, ousting)
     cl.data_layer(lambda: History(hub))
 
     @cl.set_chat_profiles
@@ -56,24 +62,6 @@ def wire() -> None:
         chats = own_chats(hub)
         wanted, has_model = wanted_team(chats.store), bool(chats.casting.choices())
         return await asyncio.to_thread(profiles, chats.teams, wanted, has_model=has_model)
-
-
-def _guard_server(hub: Hub, token: str) -> None:
-    protect_port(config.run.port)
-    # Chainlit keeps history only for a signed-in user. The door signs in whoever it lets through.
-    os.environ["CHAINLIT_CUSTOM_AUTH"] = "true"
-    os.environ["CHAINLIT_AUTH_SECRET"] = secrets.token_urlsafe(48)
-    cookie = os.environ.get("CHAINLIT_AUTH_COOKIE_NAME", "access_token")
-
-    def chainlit_cookie() -> str:
-        return f"{cookie}={create_jwt(cl.User(identifier=chainlit_id(ASKING.get()), display_name='owner'))}"
-
-    server.app.add_middleware(NotePage)
-    server.app.add_middleware(BodyLimits)
-    server.app.add_middleware(Door, token, chainlit_cookie)
-    # Ahead of Chainlit's catch-all.
-    server.app.router.routes[:0] = [AVATARS, *OwnRoutes(hub).entries()]
-    server.get_html_template = without_outside_links(server.get_html_template)
 
 
 def _serve_viewers(hub: Hub) -> None:
@@ -125,28 +113,33 @@ def _serve_viewers(hub: Hub) -> None:
         await viewer_of_session().pressed(press)
 
 
-def _start_and_stop(hub: Hub, token: str) -> None:
+def _start_and_stop(hub: Hub, address: Address, passes: Passes, ousting: Ousting) -> None:
     # Chainlit would open its own link, which has no token.
     open_browser, config.run.headless = not config.run.headless, True
     background: list[asyncio.Task[None]] = []
+    watching: list[asyncio.Task[None]] = []
     keeper = Keeper(hub)
 
     async def announce() -> None:
-        await _until_listening(config.run.host, config.run.port)
-        host = "[::1]" if config.run.host == "::1" else config.run.host
-        link = f"http://{host}:{config.run.port}/?token={token}"
-        print(f"Footwork is ready at {link}\nPress Ctrl+C to close it.", flush=True)
+        here = address.listening_at(config.run.port)
+        await _until_listening(here.host, config.run.port)
+        link = f"{address.public_url or here}/{'' if passes.users.exist() else f'?token={passes.token}'}"
+        lines = [f"Footwork is ready at {link}", *address.remarks(config.run.port), "Press Ctrl+C to close it."]
+        print("\n".join(lines), flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, link)
 
     @cl.on_app_startup
     async def started() -> None:
         background.extend(map(asyncio.create_task, (announce(), hub.warm())))
+        watching.extend(map(asyncio.create_task, (ousting.keep_looking(), keep_stopping_removed(hub))))
         hub.idle.start()
         keeper.start()
 
     @cl.on_app_shutdown
     async def stopping() -> None:
+        for task in watching:
+            task.cancel()
         await keeper.close()
         await hub.close()
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import data, memory, routine, schedule
+from footwork.cli import data, memory, routine, schedule, user
 from footwork.cli.browser_server import browser_server
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
@@ -18,12 +18,14 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.add_typer(memory.app, name="memory")
 app.add_typer(routine.app, name="routine")
 app.add_typer(schedule.app, name="schedule")
+app.add_typer(user.app, name="user")
 
 
 @app.callback(invoke_without_command=True)
 def chat(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")] = 8642,
+    host: Annotated[str | None, typer.Option(help="The address to listen on; all but loopback need accounts.")] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Print the link without opening it.")] = False,
     headed: Headed = False,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -37,7 +39,7 @@ def chat(
     if context.invoked_subcommand is None:
         from footwork.chat.launcher import launch
 
-        launch(load_settings(Settings), port, open_browser=not no_open)
+        launch(load_settings(Settings), port, host=host, open_browser=not no_open)
 
 
 @app.command()
@@ -60,6 +62,7 @@ app.command()(share)
 app.command()(browser_server)
 app.command()(data.backup)
 app.command()(data.restore)
+app.command()(data.move_to_postgres)
 app.command()(data.expire_screenshots)
 
 

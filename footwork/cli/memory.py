@@ -1,13 +1,13 @@
 """`footwork memory`: what is remembered for later chats."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from footwork.cli.acting import own_store
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from footwork.store.memories import Memories
@@ -46,7 +46,5 @@ def delete(
 
 @contextmanager
 def _opened() -> Iterator["Memories"]:
-    from footwork.store.chats import Store
-
-    with closing(Store(load_settings(Settings).home)) as store:
+    with own_store() as store:
         yield store.memories()

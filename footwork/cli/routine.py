@@ -1,15 +1,15 @@
 """`footwork routine`: chores that were taught once."""
 
 import json
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from footwork.cli.acting import own_folder, own_store
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
+from footwork.core.settings import Settings
 
 if TYPE_CHECKING:
     from footwork.cli.run import Order
@@ -147,12 +147,11 @@ def delete(name: Name) -> None:
 def _library() -> "Library":
     from footwork.routines.library import library_in
 
-    return library_in(load_settings(Settings).home)
+    return library_in(own_folder())
 
 
 def _history(run: str) -> list["Event"]:
     from footwork.runs.routines.keeping import history_around
-    from footwork.store.chats import Store
 
-    with closing(Store(load_settings(Settings).home)) as store:
+    with own_store() as store:
         return history_around(store, run)

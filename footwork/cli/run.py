@@ -7,13 +7,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from footwork.cli.acting import acting_user, own_folder
 from footwork.cli.keyboard import Keyboard
 from footwork.cli.printing import PlainPrinter, claim_output, print_json
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
-from footwork.runs.chat import Attachment, Chat
+from footwork.runs.attachments import Attachment
+from footwork.runs.chat import Chat
 from footwork.runs.hub import Hub
 from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
@@ -29,9 +31,9 @@ class Order:
 
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
-    def order(settings: Settings) -> Order:
+    def order(_: Settings) -> Order:
         attachments = [Attachment(path.name, path) for path in files]
-        return Order(lambda chat: chat.say(task, attachments), team, Catalog(settings.home).load(team).spec.browses)
+        return Order(lambda chat: chat.say(task, attachments), team, Catalog(own_folder()).load(team).spec.browses)
 
     return carry_out(order, as_json=as_json, yes=yes)
 
@@ -51,7 +53,7 @@ def carry_out(make: Callable[[Settings], Order], *, as_json: bool, yes: bool) ->
 
 
 async def _run(hub: Hub, order: Order, show: Callable[[Event], None]) -> RunEnded:
-    chat = hub.chats_of().get(new_id(), order.team)
+    chat = hub.chats_of(acting_user(hub.store)).get(new_id(), order.team)
     loop = asyncio.get_running_loop()
 
     listeners = [show, Keyboard(chat, loop).hear] if hub.attended else [show]

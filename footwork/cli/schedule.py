@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from footwork.cli.acting import own_store
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from footwork.runs.schedules.book import ScheduleBook
@@ -92,15 +92,12 @@ def _opened() -> Iterator["ScheduleBook"]:
     from footwork.policy.keys import hide_keys
     from footwork.routines.library import library_in
     from footwork.runs.schedules.book import ScheduleBook
-    from footwork.store.chats import Store
     from footwork.store.logins import SavedLogins
     from footwork.team.catalog import Catalog
 
-    home = load_settings(Settings).home
-
     def without_secrets(text: str) -> str:
-        asyncio.run((logins := SavedLogins(home)).refresh())
+        asyncio.run((logins := SavedLogins(store.own_folder)).refresh())
         return hide_keys(logins.passwords.hide(text))
 
-    with closing(Store(home)) as store:
-        yield ScheduleBook(store, library_in(home), Catalog(home), without_secrets)
+    with own_store() as store:
+        yield ScheduleBook(store, library_in(store.own_folder), Catalog(store.own_folder), without_secrets)

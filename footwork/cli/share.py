@@ -1,12 +1,12 @@
 """`footwork share`: a run as one file."""
 
 import asyncio
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from footwork.cli.acting import own_store
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
@@ -18,14 +18,13 @@ def share(
 ) -> None:
     """Save a run as one HTML file to pass on, and print its path."""
     from footwork.runs.sharing import export
-    from footwork.store.chats import Store
     from footwork.store.logins import SavedLogins
     from footwork.store.workspace import Workspace
 
     home, path = load_settings(Settings).home, (output or Path()).expanduser()
     markdown |= path.suffix.lower() == ".md"
-    with closing(Store(home)) as store:
-        shared = asyncio.run(export.share(store, SavedLogins(home), home, run.strip(), markdown=markdown))
+    with own_store() as store:
+        shared = asyncio.run(export.share(store, SavedLogins(store.own_folder), home, run.strip(), markdown=markdown))
     try:
         if path.is_dir():
             path = Workspace(path).reserve(shared.name)

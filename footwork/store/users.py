@@ -103,16 +103,16 @@ class Users:
     def reset(self, user: User, *, password_hash: str | None = None, identity: str | None = None) -> None:
         self._sign_out_and_change(user, **_way_in(password_hash, identity))
 
-    def change_password(self, account: Account, password_hash: str, keeping: str) -> bool:
-        """Ends every sign-in but the one that is kept. False if the account was reset or removed meanwhile."""
+    def change_password(self, account: Account, password_hash: str, keeping: str) -> Account | None:
+        """Ends every sign-in but the one that is kept. None if the account was reset or removed meanwhile."""
         way_in, user_id = _way_in(password_hash, None), account.user.id
         with self._changing() as connection:
             unchanged = (users.c.id == user_id, users.c.stamp == account.stamp)
             if not connection.execute(update(users).where(*unchanged).values(**way_in)).rowcount:
-                return False
+                return None
             connection.execute(delete(sign_ins).where(sign_ins.c.user_id == user_id, sign_ins.c.key != keeping))
             connection.execute(update(sign_ins).where(sign_ins.c.key == keeping).values(stamp=way_in["stamp"]))
-        return True
+        return next(iter(self._find(users.c.stamp == way_in["stamp"])), None)
 
     def set_admin(self, user: User, is_admin: bool) -> None:
         with self._changing() as connection:

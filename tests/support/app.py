@@ -28,9 +28,9 @@ class App:
             self.process = start_footwork(["--no-open", "--port", str(self.port)], **place)
         for line in self.process.stdout:
             self.printed += line
-            if found := re.search(r"http://\S+token=\S+", line):
-                self.link = found[0]
-                self.port = urlsplit(self.link).port
+            if found := re.search(r"ready at (\S+)", line):
+                self.link = found[1]
+                self.port = self.port or urlsplit(self.link).port
                 self.url = f"http://127.0.0.1:{self.port}"
                 return self
         raise AssertionError(f"Footwork printed no link:\n{self.printed}")

@@ -4,15 +4,34 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 from uuid import UUID
 
-from chainlit.server import sio
+from chainlit.server import SOCKET_IO_PATH, asgi_app, sio
 from chainlit.session import WebsocketSession
+from starlette.datastructures import QueryParams
+from starlette.responses import Response
+from starlette.routing import Mount
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from footwork.chat.door.asking import ASKING, own_chats
+from footwork.chat.door.passes import pass_in
 from footwork.core.events import new_id
 from footwork.runs.hub import Hub
 
 Handler = Callable[..., Awaitable[object]]
 _USED = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
+
+
+def socket_mount() -> Mount:
+    """A socket that polls is named in each request, and socket.io would let anybody who knows the name use it."""
+
+    async def own_sockets_only(scope: Scope, receive: Receive, send: Send) -> None:
+        named = (sio.environ.get(sid) for sid in QueryParams(scope["query_string"]).getlist("sid"))
+        if all(environ and pass_in(environ["asgi.scope"]).key == pass_in(scope).key for environ in named):
+            await asgi_app(scope, receive, send)
+        else:
+            await (WebSocketClose() if scope["type"] == "websocket" else Response(None, 400))(scope, receive, send)
+
+    return Mount(SOCKET_IO_PATH, own_sockets_only)
 
 
 def guard_sockets(hub: Hub) -> None:
@@ -45,7 +64,7 @@ def _as_its_user(handler: Handler) -> Handler:
         # One background task times out everybody's sockets, so the context that is inherited cannot be trusted.
         if not (environ := sio.get_environ(socket_id)):
             return False
-        noted = ASKING.set(environ["asgi.scope"]["footwork.user"])
+        noted = ASKING.set(pass_in(environ["asgi.scope"]).user.id)
         try:
             return await handler(socket_id, *content)
         finally:

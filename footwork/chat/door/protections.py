@@ -1,0 +1,50 @@
+"""The headers that every answer carries."""
+
+from starlette.datastructures import MutableHeaders
+from starlette.types import Message, Send
+
+
+def is_static(path: str) -> bool:
+    """The same for every user."""
+    return path.startswith(("/assets/", "/public/", "/avatars/")) or path in ("/logo", "/favicon")
+
+
+def protected(send: Send, origin: str, path: str) -> Send:
+    async def send_protected(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in _protections(origin, path).items():
+                headers.setdefault(name, value)
+            if not is_static(path):
+                # So that the browser has nothing to show to whoever signs in next, not even with Back.
+                headers.setdefault("cache-control", "no-store")
+                headers.add_vary_header("cookie")
+        await send(message)
+
+    return send_protected
+
+
+def _protections(origin: str, path: str) -> dict[str, str]:
+    policy = (
+        "default-src 'self'",
+        # Chainlit compiles custom elements in the page.
+        "script-src 'self' 'unsafe-inline' 'unsafe-eval'",
+        "style-src 'self' 'unsafe-inline'",
+        "img-src 'self' data: blob:",
+        "font-src 'self' data:",
+        f"connect-src 'self' ws{origin.removeprefix('http')}",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+        # Chainlit shows an attached file in place, where a page would run as if it were Footwork's own.
+        *(["sandbox"] if path.startswith("/project/file/") else []),
+    )
+    return {
+        "content-security-policy": "; ".join(policy),
+        "cross-origin-opener-policy": "same-origin",
+        "cross-origin-resource-policy": "same-origin",
+        "referrer-policy": "same-origin",
+        "x-content-type-options": "nosniff",
+        "x-dns-prefetch-control": "off",
+    }

@@ -1,0 +1,143 @@
+"""`footwork user`: the accounts. Whoever can run this can read the data folder, so it asks for no sign-in."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
+from footwork.core.users import FIRST, User
+
+if TYPE_CHECKING:
+    from footwork.store.chats import Store
+
+app = typer.Typer(help="Add, remove and reset the accounts that people sign in with.", no_args_is_help=True)
+Name = Annotated[str, typer.Argument(help="The account's name.")]
+Removed = Annotated[str, typer.Argument(help="A removed account, as `footwork user list` shows it.")]
+Provider = Annotated[str, typer.Option(help="Signs in there and has no password: google, github, generic and so on.")]
+KnownAs = Annotated[str, typer.Option("--as", help="Their address or name at the provider, if it is not NAME.")]
+
+
+@app.command()
+def add(
+    name: Name,
+    admin: Annotated[bool, typer.Option("--admin", help="Make them an admin. The first account always is.")] = False,
+    provider: Provider = "",
+    known_as: KnownAs = "",
+) -> None:
+    """Add an account. The password is asked for, or read from standard input."""
+    with _opened() as store:
+        password_hash, identity = _way_in(store.users.check_free(name), provider, known_as)
+        user = store.users.add(name, is_admin=admin, password_hash=password_hash, identity=identity)
+    typer.echo(f"Added {user.name}{' as an admin' * user.is_admin}, who signs in with {_told(identity)}.")
+    if user.id == FIRST:
+        typer.echo("The chats so far are theirs. From now on everybody signs in, and the link's token opens nothing.")
+
+
+@app.command()
+def reset(name: Name, provider: Provider = "", known_as: KnownAs = "") -> None:
+    """Give an account a new password, or a provider in its place, and sign it out everywhere."""
+    with _opened() as store:
+        user = store.users.named(name)
+        password_hash, identity = _way_in(user.name, provider, known_as)
+        store.users.reset(user, password_hash=password_hash, identity=identity)
+    typer.echo(f"{user.name} is signed out everywhere, and now signs in with {_told(identity)}.")
+
+
+@app.command()
+def admin(name: Name, off: Annotated[bool, typer.Option("--off", help="Make them an ordinary user.")] = False) -> None:
+    """Make somebody an admin."""
+    with _opened() as store:
+        store.users.set_admin(user := store.users.named(name), not off)
+    typer.echo(f"{user.name} is {'an ordinary user' if off else 'an admin'}.")
+
+
+@app.command("list")
+def list_users() -> None:
+    """Print each account, and how it signs in."""
+    with _opened() as store:
+        rows = [(a.user.name, "admin" if a.user.is_admin else "user", a.identity) for a in store.users.accounts()]
+        rows += [(user.name, "removed", "data kept") for user in store.users.removed(erased_too=False)]
+    for name, role, way_in in rows:
+        typer.echo(f"{name:{max(len(row[0]) for row in rows)}}  {role:7}  {way_in or 'password'}")
+    if not rows:
+        typer.echo("There are no accounts, so the printed link lets you in.", err=True)
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Sign an account out for good, and stop its runs and schedules. Its data is kept."""
+    with _opened() as store:
+        kept_as = store.users.remove(user := store.users.named(name))
+    typer.echo(f"Removed {user.name}. Their data is kept, and passes to nobody.")
+    typer.echo(f"To undo this:  footwork user restore {kept_as}\nTo delete it:  footwork user erase {kept_as}")
+
+
+@app.command()
+def restore(
+    removed: Removed,
+    name: Annotated[str, typer.Option(help="Another name, if theirs has been taken.")] = "",
+    provider: Provider = "",
+    known_as: KnownAs = "",
+) -> None:
+    """Bring a removed account back with its data, as an ordinary user. Its schedules stay paused."""
+    from footwork.store.users import name_before_removal
+
+    with _opened() as store:
+        user = _removed(store, removed)
+        name = store.users.check_free(name or name_before_removal(user))
+        password_hash, identity = _way_in(name, provider, known_as)
+        store.users.restore(user, name, password_hash=password_hash, identity=identity)
+    typer.echo(f"{name} is back, and signs in with {_told(identity)}.")
+
+
+@app.command()
+def erase(removed: Removed, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Delete a removed account's chats, files, logins, memory, teams, routines and schedules."""
+    from footwork.store.erasing import erase_data
+
+    with _opened() as store:
+        user = _removed(store, removed)
+        if not yes:
+            typer.confirm(f"Delete all the data of {user.name}? This cannot be undone.", abort=True)
+        erase_data(store.of(user.id))
+        store.users.note_erased(user)
+    typer.echo(f"Deleted the data of {user.name}.")
+
+
+def _removed(store: "Store", name: str) -> User:
+    for user in store.users.removed(erased_too=False):
+        if user.name == name.strip():
+            return user
+    raise FootworkError(f"There is no removed account {name!r}; give its name as `footwork user list` shows it.")
+
+
+def _way_in(name: str, provider: str, known_as: str) -> tuple[str | None, str | None]:
+    """A password's hash, or else an identity."""
+    from footwork.core.passwords import hash_password
+    from footwork.store.users import identity_at
+
+    if provider:
+        return None, identity_at(provider, known_as or name)
+    if known_as:
+        raise FootworkError("--as is a name at a provider; say which with --provider.")
+    if sys.stdin.isatty():
+        return hash_password(typer.prompt(f"Password for {name}", hide_input=True, confirmation_prompt=True)), None
+    # Windows programs put a mark before what they write.
+    line = sys.stdin.buffer.readline().decode("utf-8-sig", errors="surrogateescape")
+    return hash_password(line.rstrip("\r\n")), None
+
+
+def _told(identity: str | None) -> str:
+    return identity.replace(":", " as ", 1) if identity else "that password"
+
+
+@contextmanager
+def _opened() -> Iterator["Store"]:
+    from footwork.store.chats import Store
+
+    with closing(Store(load_settings(Settings).home)) as store:
+        yield store
