@@ -63,10 +63,12 @@ class Gate:
 
     async def perform(self, call: ToolCall) -> Outcome:
         async with self._after_any_card():
-            return await self._perform(call)
+            with self._session.writes.flights.step():
+                return await self._perform(call)
 
     async def look(self) -> View | None:
         async with self._after_any_card():
+            self._session.writes.flights.settle()
             return await self._look()
 
     async def see_the_rest(self) -> None:

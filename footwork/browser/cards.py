@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from footwork.browser import pictures
 from footwork.browser.clock import Clock
+from footwork.browser.flights import Flights
 from footwork.browser.lines import defused, without_cards
 from footwork.browser.snapshot import Observation
 from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
@@ -22,6 +23,7 @@ class Cards:
     def __init__(self, oversight: Oversight, clock: Clock) -> None:
         self.action: Callable[[], str] = lambda: "open the page"
         """What the agent last did. An action names itself only once it is under way."""
+        self.flights = Flights(oversight)
         self._oversight = oversight
         self._clock = clock
         self._seen: Observation | None = None
@@ -36,8 +38,19 @@ class Cards:
         self._seen = None
 
     async def ask(self, kind: ApprovalKind, address: str, values: list[SentValue], *, pictured: bool = True) -> bool:
-        request = self._request(kind, address, values)
-        if self._oversight.trust.allows(kind, request.origin):
+        return await self._ask(self._request(kind, address, values), pictured=pictured)
+
+    async def ask_to_send(self, kind: ApprovalKind, address: str, values: list[SentValue]) -> bool:
+        if may_go := await self._ask(request := self._request(kind, address, values), pictured=True):
+            self.flights.begin(request)
+        return may_go
+
+    def may_have_arrived(self, address: str, values: list[SentValue]) -> bool:
+        return self._oversight.trust.doubts.about(self._request("write", address, values), exactly=True) is not None
+
+    async def _ask(self, request: ApprovalAsked, *, pictured: bool) -> bool:
+        trust = self._oversight.trust
+        if trust.allows(request.kind, request.origin) and not trust.doubts.about(request):
             self._oversight.account.note_unasked(request, "site")
             return True
         with self._clock.stopped():

@@ -87,13 +87,14 @@ class Consent:
                 # A page's script may try again by itself, though the first try may have arrived.
                 needs_card = shares or any(self._traffic.has_broken(each.method, each.url) for each in requests)
                 values = [value for request in requests for value in card_values(request, intent.known_fields)]
+                needs_card |= self._cards.may_have_arrived(requests[0].url, values)
                 if self.escort and not needs_card and not deed.declined and self.escort.covers(requests, intent):
                     self._cards.note_standing(requests[0].url, values)
                     return await self._let_go(requests, deed)
                 is_tried_anew = intent.kind == "open" or intent.commits or self._declined.get(mark) == _name(intent)
                 if deed.declined or (mark in self._declined and not is_tried_anew):
                     return False
-                if await self._cards.ask("share" if shares else "write", requests[0].url, values):
+                if await self._cards.ask_to_send("share" if shares else "write", requests[0].url, values):
                     return await self._let_go(requests, deed)
                 self._declined[mark] = _name(intent)
                 self.decline(deed, requests[0].url)

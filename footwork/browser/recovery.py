@@ -51,6 +51,7 @@ async def explain(session: BrowserSession, error: Exception) -> ActionError:
     if isinstance(error, ActionError) and (session.current or not session.lost_address):
         error.may_have_acted = isinstance(error, PageMovedError)
         return error
+    session.writes.flights.lose()
     problem = await (_unfreeze(session) if isinstance(error, FrozenError) else _check_alive(session, error))
     problem.may_have_acted = True
     return problem

@@ -123,6 +123,7 @@ class BrowserSession:
 
     async def halt(self) -> None:
         """After a cancelled action: end what it set going."""
+        self.writes.flights.lose()
         await _quietly(self.writes.refuse_held(), seconds=1)
         work = [tab.halt() for tab in self.tabs]
         await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
@@ -131,6 +132,7 @@ class BrowserSession:
 
     async def abandon(self) -> None:
         """Give up the tabs, which share the fate of a stuck process, and keep the cookies."""
+        self.writes.flights.lose()
         address, tabs = self.url, list(self.tabs)
         for tab in tabs:
             self._remove(tab)
@@ -143,6 +145,7 @@ class BrowserSession:
         if self._opening:
             await asyncio.gather(self._opening, return_exceptions=True)
         await _quietly(self.writes.refuse_held())
+        self.writes.flights.lose()
         await _quietly(self.downloads.cancel())
         context, self._context = self._context, None
         for tab in list(self.tabs):
@@ -198,6 +201,7 @@ class BrowserSession:
         self.downloads.start(download)
 
     async def _on_crash(self, tab: Tab) -> None:
+        self.writes.flights.lose()
         self._on_lost(tab)
         await _quietly(tab.page.close())
 
@@ -206,6 +210,8 @@ class BrowserSession:
         address = self.latest.url if self.latest else self.url
         if tab in self.tabs:
             self._remove(tab)
+            if not self.tabs:
+                self.writes.flights.lose()
             if address and not self.tabs:
                 self.reopen_at(address)
 

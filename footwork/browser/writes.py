@@ -25,6 +25,7 @@ from footwork.policy.outgoing import Outgoing
 from footwork.policy.oversight import Oversight
 from footwork.policy.request_words import address_commits
 from footwork.policy.writes import Habits, Touch, Verdict, judge_get, judge_write
+from footwork.store.room import DiskFullError
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Writes:
     ) -> None:
         self.tabs = tabs
         self.cards = Cards(oversight, traffic.clock)
+        self.flights = self.cards.flights
         self.sharing = Sharing(oversight, self.cards, network)
         self.sockets = Sockets()
         self.consent = Consent(self.cards, self.sharing, traffic, tell)
@@ -56,14 +58,21 @@ class Writes:
 
     async def watch(self, context: BrowserContext) -> None:
         context.on("request", lambda each: self._reported.append((time.monotonic(), each.method, each.url)))
-        context.on("response", lambda each: self._unanswered.settle(each.request.method, each.request.url))
+        context.on("response", lambda each: self._on_answered(each.request))
         context.on("requestfailed", self._on_failed)
         self._interceptor = await interceptor_of(context.browser)
         self._interceptor.watchers.add(self)
 
+    def _on_answered(self, request: Request) -> None:
+        self._unanswered.settle(request.method, request.url)
+        self.flights.answered(request.method, request.url)
+
     def _on_failed(self, request: Request) -> None:
         if not request.existing_response:
             self._unanswered.settle(request.method, request.url)
+            # Many pages move on without waiting for the answer.
+            if "ERR_ABORTED" in (request.failure or ""):
+                self.flights.answered(request.method, request.url)
 
     async def tune(self) -> None:
         if self._interceptor:
@@ -95,7 +104,7 @@ class Writes:
 
         if unheld := await self.sockets.hold(tab, frame, approves):
             # What it would send cannot be seen, so the card comes before the press and shows the page's fields.
-            if not await self.cards.ask("write", unheld, field_values(deed.intent.control.fields)):
+            if not await self.cards.ask_to_send("write", unheld, field_values(deed.intent.control.fields)):
                 raise DeclinedError(unheld)
             deed.approved = True
 
@@ -130,6 +139,8 @@ class Writes:
         self._held.add(asyncio.current_task())
         try:
             may_go = await self._may_go(paused, deed)
+        except DiskFullError:
+            logger.warning("A request was refused, because the disk is full")
         except Exception:
             logger.exception("A request could not be judged, and was refused")
         finally:
@@ -148,6 +159,7 @@ class Writes:
         goes_once = is_routines or (paused.is_approved and (request.is_write or not paused.redirected_from))
         if goes_once:
             self._unanswered.add(request.method, request.url)
+            self.flights.released(request.method, request.url)
         if not paused.is_approved:
             has_gone = await interceptor.release(paused)
         else:
@@ -157,6 +169,7 @@ class Writes:
                     self.consent.note_too_late(request)
         if goes_once and not has_gone:
             self._unanswered.settle(request.method, request.url)
+            self.flights.answered(request.method, request.url)
 
     async def _may_go(self, paused: Paused, deed: Deed) -> bool:
         request = paused.request

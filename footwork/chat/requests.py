@@ -6,7 +6,7 @@ from chainlit.step import StepDict
 from footwork.chat.markdown import as_plain_text
 from footwork.chat.sheet import Sheet
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, QuestionAsked
-from footwork.core.wording import allowance, is_code, readable_code, with_steps
+from footwork.core.wording import allowance, is_code, readable_code, repeat_warning, with_steps
 
 _OUTCOMES = {
     ("approved", True): "You approved this.",
@@ -66,6 +66,7 @@ class Requests:
             asked.id,
             "Approval",
             outcome=outcome,
+            warning=repeat_warning(asked),
             allowance=allowance(asked),
             values=[each.model_dump() for each in asked.values if not is_code(asked, each)],
             code=[readable_code(each.value) for each in asked.values if is_code(asked, each)],

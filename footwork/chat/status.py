@@ -50,12 +50,19 @@ class Status:
                 self._state, self._activity = "working", event.counts.describe()
             case QuestionAsked():
                 self._state, self._activity = "waiting", "Waiting for your answer"
+            case PersonSaid(run=None) if self._state == "waiting":
+                self._state, self._activity = "unfinished", "Not finished"
             case PersonSaid() if self._state in ("working", "waiting"):
                 self._state, self._activity = "working", "Taking in your message"
+            case PersonSaid(run=None, pressed=False):
+                # Its run starts at once, unless Footwork was killed or the disk filled up just then.
+                self._state, self._activity = "unfinished", "Not finished"
             case ApprovalAsked() | ApprovalAnswered():
                 self._needs_approval = isinstance(event, ApprovalAsked)
             case ControlChanged():
                 self._holder = event.holder
+            case RunEnded(keeps_question=True):
+                self._state, self._activity = "waiting", "Waiting for your answer"
             case RunEnded(status="done"):
                 self._state, self._activity = "idle", ""
             case RunEnded():

@@ -39,6 +39,7 @@ from footwork.evidence.links import mark_unseen
 from footwork.runs.casting import NO_MODEL
 
 _CHOOSE_A_MODEL = "To do that I need an AI model. Choose one below, and I will start on your request."
+_STILL_ASKING = "Interrupted because Footwork was closed. Your answer goes on from here."
 
 
 class Transcript:
@@ -67,10 +68,10 @@ class Transcript:
             case RunStarted():
                 self.sheet.scripted, self.needs_model = event.tour is not None, False
                 self.sheet.remove_card(self._form)
-                if event.continued:
+                if event.continued and not event.answered:
                     self._turns.break_at(event.id)
                     self.sheet.step(event, event.id, "user_message", "You", output="Continue")
-                elif event.job and event.job.kind in ("routine", "schedule"):
+                elif event.job and event.job.kind in ("routine", "schedule") and not event.answered:
                     self._turns.break_at(event.id)
                     self.sheet.step(event, event.id, "user_message", "You", output=event.job.title)
             case TurnStarted():
@@ -103,6 +104,9 @@ class Transcript:
                 self._requests.close_approval(event)
             case RowsCounting() | RowsCounted():
                 self._rows.show(event)
+            case RunEnded(keeps_question=True):
+                self._turns.end(is_answered=False)
+                self.sheet.step(event, event.id, "undefined", _STILL_ASKING, metadata={"avatarName": AUTHOR})
             case RunEnded():
                 self._ended(event)
         return self.sheet.take_changes()

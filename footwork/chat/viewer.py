@@ -75,8 +75,7 @@ class Viewer:
         chat, question = self.chat, self.chat.question
         match press:
             case {"footwork": "stop"}:
-                async with self._telling_errors():
-                    await chat.stop()
+                await chat.stop()
             case {"footwork": "continue"}:
                 chat.resume()
             case {"footwork": "hand-back"}:
@@ -87,7 +86,9 @@ class Viewer:
                 "decision": "approved" | "site" | "declined" as said,
             }:
                 chat.approvals.answer(approval, cast(Decision, said))
-            case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if question and asked == question.id:
+            case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if (
+                question and asked == question.id
+            ):
                 chat.approve_plan([str(step) for step in steps])
             case {"footwork": "go-on", "question": asked} if question and asked == question.id:
                 chat.go_on()

@@ -76,6 +76,9 @@ class RunStarted(BaseEvent):
     """The name of the tour, when a script stands in for the model."""
     continued: bool = False
     """It was started by the Continue button, with no new message."""
+    answered: bool = False
+    """It was started by the answer to a question that outlived the run before."""
+    plan_first: bool = False
     job: Job | None = None
 
 
@@ -204,6 +207,8 @@ class ApprovalAsked(BaseEvent):
     values: list[SentValue] = []
     only_packages: bool = False
     """Footwork fetches packages from there, and the code gets no connection of its own."""
+    may_repeat: str = ""
+    """What led to an earlier write like this one, which was cut off and may have arrived."""
     screenshot: str | None = None
 
 
@@ -212,6 +217,26 @@ class ApprovalAnswered(BaseEvent):
     approval: str
     decision: Decision
     by_person: bool = True
+
+
+class WriteBegun(BaseEvent):
+    """An approved write, or a use of a tool that changes things, is about to go. The fields are those of its card."""
+
+    type: Literal["write_begun"] = "write_begun"
+    origin: str
+    action: str
+    values: list[SentValue] = []
+
+    @classmethod
+    def of(cls, request: ApprovalAsked) -> "WriteBegun":
+        return cls(origin=request.origin, action=request.action, values=request.values)
+
+
+class WritesSettled(BaseEvent):
+    """What came of them is stored."""
+
+    type: Literal["writes_settled"] = "writes_settled"
+    writes: list[str]
 
 
 class ControlChanged(BaseEvent):
@@ -352,6 +377,8 @@ class RunEnded(BaseEvent):
     totals: Totals = Totals()
     needs_model: bool = False
     """Choosing a model or a key is the way on."""
+    keeps_question: bool = False
+    """Footwork closed while a question was open, and an answer still takes the work up."""
 
 
 Event = Annotated[
@@ -369,6 +396,8 @@ Event = Annotated[
     | PlanUpdated
     | ApprovalAsked
     | ApprovalAnswered
+    | WriteBegun
+    | WritesSettled
     | ControlChanged
     | LineChanged
     | PlaceChanged

@@ -8,6 +8,7 @@ from footwork.core.events import ApprovalAsked, PersonSaid
 
 GO_ON = "I have nothing to add."
 """What a question's go-on button means."""
+IS_THAT_ALL = "\n\nIs that all? Or tell me what to change."
 
 
 class Human(Protocol):

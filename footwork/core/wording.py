@@ -66,6 +66,13 @@ def approval_question(request: ApprovalAsked) -> str:
     }[request.kind]
 
 
+def repeat_warning(request: ApprovalAsked) -> str:
+    if not request.may_repeat:
+        return ""
+    what = "use of this tool" if request.kind == "tool" else f"step ({request.may_repeat})"
+    return f"This may have arrived already: an earlier {what} was cut off on its way. Check before you send it again."
+
+
 def allowance(request: ApprovalAsked) -> str | None:
     """What may be allowed for the whole task, if anything."""
     if request.only_packages:
@@ -103,4 +110,5 @@ def describe_approval(request: ApprovalAsked) -> str:
         else " ".join(f"- {each.label}: {each.value}".split())
         for each in request.values
     ]
-    return "\n".join([f"This needs your approval: {approval_question(request)}", f"Step: {request.action}", *values])
+    question = f"This needs your approval: {approval_question(request)} {repeat_warning(request)}".strip()
+    return "\n".join([question, f"Step: {request.action}", *values])

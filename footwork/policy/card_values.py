@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote, unquote_plus, urlsplit
 
 from footwork.core.events import SentValue
+from footwork.policy.doubts import SENT_TO
 from footwork.policy.intent import FormField
 from footwork.policy.outgoing import CONTENT, Outgoing, Pair, is_override
 from footwork.policy.request_words import is_token_name, words_in
@@ -47,7 +48,7 @@ def card_values(request: Outgoing, fields: Sequence[FormField]) -> list[SentValu
         rows.append(("Left empty", ", ".join(dict.fromkeys(blanks))))
     if method in _METHODS:
         rows.append(("Kind of request", _METHODS[method]))
-    rows.append(("Sent to", unquote(urlsplit(request.url).path) or "/"))
+    rows.append((SENT_TO, unquote(urlsplit(request.url).path) or "/"))
     if tokens:
         rows.append(("Also sent", f"The site's own security codes ({', '.join(tokens)})"))
     return [SentValue(label=_shown(label, secrets), value=_shown(value, secrets)) for label, value in rows]

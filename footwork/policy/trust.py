@@ -12,6 +12,7 @@ from footwork.core.events import (
     RunStarted,
     SiteOpenedByPerson,
 )
+from footwork.policy.doubts import Doubts
 from footwork.policy.hosts import normal_host, site_at, site_of
 
 _ADDRESS = re.compile(
@@ -48,12 +49,14 @@ class Trust:
     def __init__(self) -> None:
         self.seen_private = False
         """Once the team has seen something private it remembers it, so this lasts as long as the chat."""
+        self.doubts = Doubts()
         self._typed: set[tuple[str, int]] = set()
         self._approved_hosts: set[tuple[str, int]] = set()
         self._allowed_sites: set[tuple[ApprovalKind, str]] = set()
         self._asked: dict[str, ApprovalAsked] = {}
 
     def hear(self, event: Event) -> None:
+        self.doubts.hear(event)
         match event:
             case PersonSaid(pressed=False):
                 self._typed |= typed_hosts(event.text)

@@ -32,7 +32,9 @@ class Approvals:
     async def approves(self, request: ApprovalAsked) -> bool:
         asked_in_round = self._round
         async with self._one_at_a_time:
-            if self._trust.allows(request.kind, request.origin):
+            if request.kind in ("write", "share", "tool") and (earlier := self._trust.doubts.about(request)):
+                request.may_repeat = earlier.action
+            elif self._trust.allows(request.kind, request.origin):
                 return True
             if asked_in_round != self._round or self._refusers:
                 return False
@@ -40,7 +42,11 @@ class Approvals:
             answer = self._answer
             try:
                 self._journal.emit(request)
-                if self._approves_writes and request.kind in ("write", "tool"):
+            except BaseException:
+                self.pending = None
+                raise
+            try:
+                if self._approves_writes and request.kind in ("write", "tool") and not request.may_repeat:
                     self.answer(request.id, "approved", by_person=False)
                 elif not self._is_anyone_there():
                     self._when_nobody_is_there(request)
@@ -52,16 +58,21 @@ class Approvals:
     def answer(self, approval: str, decision: Decision, *, by_person: bool = True) -> None:
         """Only the card that is waiting can be answered, so a late or double press approves nothing else."""
         if self.pending and self._answer and self.pending.id == approval:
-            self.pending = None
-            self._journal.emit(ApprovalAnswered(approval=approval, decision=decision, by_person=by_person))
+            asked, self.pending = self.pending, None
+            try:
+                self._journal.emit(ApprovalAnswered(approval=approval, decision=decision, by_person=by_person))
+            except BaseException:
+                # An answer that is not stored lets nothing go.
+                self.pending = asked
+                raise
             if not self._answer.done():
                 self._answer.set_result(decision)
 
-    def decline_all(self) -> None:
+    def decline_all(self, *, by_person: bool = True) -> None:
         """The card that is waiting, and those in line behind it."""
         self._round += 1
         if self.pending:
-            self.answer(self.pending.id, "declined")
+            self.answer(self.pending.id, "declined", by_person=by_person)
 
     @contextmanager
     def refusing(self) -> Iterator[None]:

@@ -1,11 +1,8 @@
 """One chat while Footwork is up: its log, its browser page and its current run. No socket owns any of them."""
 
 import asyncio
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 
 from footwork.actions.previews import check_readable, check_size
 from footwork.browser.logins import ChatLogins
@@ -17,6 +14,7 @@ from footwork.core.events import (
     Event,
     Job,
     PersonSaid,
+    QuestionAsked,
     RunEnded,
     RunStarted,
     new_id,
@@ -28,26 +26,23 @@ from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
 from footwork.runs.approvals import Approvals
+from footwork.runs.attachments import Attachment
 from footwork.runs.control import Control
 from footwork.runs.elsewhere import BusyError, Elsewhere
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
+from footwork.runs.loose_ends import LooseEnds
 from footwork.runs.message_limits import LONGEST_MESSAGE, check_message_size
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends, last_address
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
 from footwork.runs.teamwork import Teamwork
+from footwork.store.room import DiskFullError, needing_room
 from footwork.team.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
 _HANDED_BACK = "I used the browser myself and have handed it back. The page may have changed."
-
-
-@dataclass(frozen=True)
-class Attachment:
-    name: str
-    path: Path
 
 
 class Chat:
@@ -56,7 +51,6 @@ class Chat:
         self.owner = services.store.owner
         self.run: Run | None = None
         self._services = services
-        self.plan_first = services.settings.plan_first
         self._browser: BrowserSession | None = None
         self._left_at: str | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
@@ -66,12 +60,15 @@ class Chat:
         self._closing: asyncio.Task[None] | None = None
         history = self.history()
         self.log.on_other_run = self._hear_other_run
-        self._trust = Trust()
-        self.log.subscribers.append(self._trust.hear)
+        self._trust, self._ends = Trust(), LooseEnds()
+        self.log.subscribers += [self._trust.hear, self._ends.hear]
+        self.log.when_full = lambda error: self.run.cancel("failed", str(error)) if self.run else None
         self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
         """May be changed until the first run."""
         for event in history:
             self._trust.hear(event)
+            self._ends.hear(event)
+        self.plan_first = services.settings.plan_first or bool(self._ends.started and self._ends.started.plan_first)
         # To a worker, what waits for the person in the chat app would look like a loose end.
         if services.attended and not self.elsewhere.is_at_work:
             close_loose_ends(self.log, history)
@@ -113,6 +110,11 @@ class Chat:
     def history(self) -> list[Event]:
         return self.log.read()
 
+    @property
+    def question(self) -> QuestionAsked | None:
+        """The one that waits for an answer, even if Footwork was closed since it was asked."""
+        return self._ends.question if not self.run or self.run.inbox.asking else None
+
     def _hear_other_run(self, event: RunStarted | RunEnded) -> None:
         """The page that is open here is out of date, and its cookies must not replace that run's."""
         if not self.run and self.control.holder != "person":
@@ -123,7 +125,8 @@ class Chat:
 
     def name_after(self, first_message: str) -> None:
         title = self._without_secrets(first_message)
-        self._services.store.ensure_chat(self.log.chat_id, title.strip() or "Attached files")
+        with needing_room():
+            self._services.store.ensure_chat(self.log.chat_id, title.strip() or "Attached files")
 
     async def say(self, text: str, attachments: Sequence[Attachment] = (), message_id: str | None = None) -> None:
         """Starts a run, answers its question or steers it."""
@@ -133,7 +136,7 @@ class Chat:
         async with self._speaking:
             await self._check(attachments)
             await self.elsewhere.stop()
-            files = [await asyncio.to_thread(self.attach, each) for each in attachments]
+            files = [await asyncio.to_thread(each.copy_into, self.log.files.workspace) for each in attachments]
             await self.logins.refresh()
             text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
@@ -141,13 +144,22 @@ class Chat:
                 await self.stop()
             self.name_after(text)
             self.approvals.decline_all()
-            self.hand_back()
+            self._release_control()
             self._deliver(message)
-            if not self.run and (job := self._job_meant_by(message)):
-                self._start(job=job)
-            elif not self.run:
-                tours = TOURS if self.team == DEFAULT_TEAM else ()
-                self._start(next((tour for tour in tours if tour.request == text.strip()), None))
+            self._take_up()
+
+    def _take_up(self) -> None:
+        """Starts the run that the latest message calls for, if there is none."""
+        ends = self._ends
+        if self.run:
+            return
+        if ends.is_answered and ends.started:
+            self._start(job=ends.started.job, continued=True, answered=True)
+        elif (message := ends.untaken) and (job := self._job_meant_by(message)):
+            self._start(job=job)
+        elif message:
+            tours = TOURS if self.team == DEFAULT_TEAM else ()
+            self._start(next((tour for tour in tours if tour.request == message.text.strip()), None))
 
     def _job_meant_by(self, message: PersonSaid) -> Job | None:
         if not message.files or self._services.casting.choices():
@@ -158,23 +170,25 @@ class Chat:
         if self.run:
             raise BusyError
         self.name_after(job.title)
-        self.hand_back()
+        self._release_control()
         self._start(job=job)
 
-    def pressed(self, meaning: str) -> None:
-        """Tell the team what a button meant. That answers a question, but starts no run."""
-        self._deliver(PersonSaid(text=meaning, pressed=True))
+    def pressed(self, meaning: str, plan: Sequence[str] = ()) -> None:
+        """Tell the team what a button meant. That answers a question, but starts no new work."""
+        self._deliver(PersonSaid(text=meaning, pressed=True, plan=list(plan)))
+        if self._ends.is_answered:
+            self._take_up()
 
     def go_on(self) -> None:
         """The button of a question that may be answered with nothing."""
-        if self.run and self.run.inbox.may_go_on and not self.run.inbox.has_spoken():
+        if self.question and self.question.go_on:
             self.pressed(GO_ON)
 
     def approve_plan(self, steps: Sequence[str]) -> None:
         steps = [self._without_secrets(step) for step in steps]
         if not 0 < len(steps) <= MOST_PLAN_STEPS or sum(map(len, steps)) > LONGEST_MESSAGE:
             raise FootworkError(f"A plan can have from 1 to {MOST_PLAN_STEPS} short steps.")
-        self._deliver(PersonSaid(text="I approve the plan.", pressed=True, plan=steps))
+        self.pressed("I approve the plan.", steps)
 
     async def take_over(self) -> None:
         self.control.pause()
@@ -183,8 +197,13 @@ class Chat:
 
     def hand_back(self) -> None:
         """Also ends a pause."""
+        self._release_control()
+        if self._ends.is_answered:
+            self._take_up()
+
+    def _release_control(self) -> None:
         if self.control.holder == "person":
-            self.pressed(_HANDED_BACK)
+            self._deliver(PersonSaid(text=_HANDED_BACK, pressed=True))
         self.control.release()
 
     def _without_secrets(self, text: str) -> str:
@@ -201,24 +220,28 @@ class Chat:
 
     def resume(self) -> None:
         """The Continue button. A tour starts again from its beginning."""
-        history = self.history()
-        last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
-        if not self.run and last and last.status != "done" and not self.elsewhere.is_at_work:
-            started = next(event for event in history if isinstance(event, RunStarted) and event.run == last.run)
-            self.hand_back()
+        self._take_up()
+        started, ended = self._ends.started, self._ends.ended
+        is_free = not (self.run or self.question or self.elsewhere.is_at_work)
+        if is_free and started and ended and ended.status != "done":
+            self._release_control()
             self._start(next((tour for tour in TOURS if tour.name == started.tour), None), started.job, continued=True)
 
     async def stop(self, *, closing: bool = False) -> None:
         run = self.run
         if run:
             run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
-        self.approvals.decline_all()
+        elif self.question and self._ends.ended and not closing:
+            self.log.append(RunEnded(run=self.question.run, status="stopped", answer=_STOPPED))
+        self.approvals.decline_all(by_person=not closing)
         if self.control.holder == "nobody":
             self.control.release()
         if run:
             await asyncio.wait([run.ended])
         elif not closing:
             await self.elsewhere.stop()
+        with suppress(DiskFullError):
+            self.log.store_owed()
 
     def ask_run_to_stop(self) -> None:
         if self.run:
@@ -233,7 +256,7 @@ class Chat:
     def is_all_stored(self) -> bool:
         """Whether it would be the same chat if it were opened anew."""
         in_use = self.run or self.approvals.pending or self.control.holder != "team" or self._speaking.locked()
-        return not (in_use or self.holds_idle_page or self.logins.was_given_secrets)
+        return not (in_use or self.holds_idle_page or self.logins.was_given_secrets or self.log.owed)
 
     @property
     def has_page(self) -> bool:
@@ -262,29 +285,27 @@ class Chat:
             if not self._services.teams.load(self.team).spec.browses:
                 await check_readable(each.name, each.path)
 
-    def attach(self, attachment: Attachment) -> str:
-        """Copies it into the workspace, and returns its name there."""
-        try:
-            with attachment.path.open("rb") as source:
-                kept = self.log.files.workspace.reserve(attachment.name)
-                with kept.open("wb") as target:
-                    shutil.copyfileobj(source, target)
-        except OSError as error:
-            raise FootworkError(f"{attachment.name} could not be attached: {error.strerror}.") from error
-        return kept.name
-
-    def _start(self, tour: Tour | None = None, job: Job | None = None, *, continued: bool = False) -> None:
-        self.elsewhere.keep_out()
-        work = WORK_BY_KIND[job.kind](job) if job else Teamwork(self.team, tour, plan_first=self.plan_first)
+    def _start(
+        self, tour: Tour | None = None, job: Job | None = None, *, continued: bool = False, answered: bool = False
+    ) -> None:
+        with needing_room():
+            self.elsewhere.keep_out()
         started = RunStarted(team=self.team, tour=tour.name if tour else None, job=job, continued=continued)
-        self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish)
+        # A plan that was asked for is still waited for, whatever has been switched since.
+        was_planning = answered and self._ends.started is not None and self._ends.started.plan_first
+        started.answered, started.plan_first = answered, was_planning if answered else self.plan_first
+        work = WORK_BY_KIND[job.kind](job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
+        answers = self._ends.answers if answered else ()
+        self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish, answers)
 
     def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None
+        ended.keeps_question = ended.status == "interrupted" and self._ends.question_outlives_run
         self.log.append(ended)
-        self.elsewhere.let_in()
+        with suppress(DiskFullError), needing_room():
+            self.elsewhere.let_in()
         if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.
             self._start()
-        elif run and run.then:
+        elif run and run.then and ended.status == "done":
             self._start(job=run.then)

@@ -7,6 +7,9 @@ from contextlib import AbstractAsyncContextManager
 from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
 from footwork.core.row_cards import Matching
 from footwork.runs.control import Control
+from footwork.runs.loose_ends import Answered
+
+_WORDING = {"text", "choices", "matching"}
 
 
 class Inbox:
@@ -23,7 +26,9 @@ class Inbox:
         self._page_need = page_need
         self._wait_for_turn = wait_for_turn
         self.present = present
-        self.asking = self.may_go_on = False
+        self.asking = False
+        self.earlier: list[Answered] = []
+        """What the person answered before Footwork was closed, and since. They are not asked it again."""
         self._journal = journal
         self._waiting: list[PersonSaid] = []
         self._arrived = asyncio.Event()
@@ -44,17 +49,17 @@ class Inbox:
         if self._waiting:
             # They spoke first. The team hears that, and asks again if it still must.
             return
-        self.asking, self.may_go_on = True, bool(go_on)
+        asked = QuestionAsked(text=question, plan=list(plan), go_on=go_on, choices=list(choices), matching=matching)
+        if self.earlier and self.earlier[0][0].model_dump(include=_WORDING) == asked.model_dump(include=_WORDING):
+            self.put(self.earlier.pop(0)[1])
+            return
+        self.asking, self.earlier = True, []
         try:
-            need = None if plan or go_on or choices or matching else self._page_need()
-            self._journal.emit(
-                QuestionAsked(
-                    text=question, plan=list(plan), need=need, go_on=go_on, choices=list(choices), matching=matching
-                )
-            )
+            asked.need = None if plan or go_on or choices or matching else self._page_need()
+            self._journal.emit(asked)
             await self.until_spoken()
         finally:
-            self.asking = self.may_go_on = False
+            self.asking = False
         await self._wait_for_turn()
 
     def has_spoken(self) -> bool:

@@ -4,16 +4,27 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from footwork.core.events import Event, FileSaved, RunEnded, RunStarted, Status, new_id
+from footwork.core.events import (
+    ApprovalAnswered,
+    ControlChanged,
+    Event,
+    FileSaved,
+    PrivateSeen,
+    RunEnded,
+    RunStarted,
+    Status,
+    new_id,
+)
 from footwork.policy.limits import Tally
 from footwork.policy.secrets import Secrets
 from footwork.store.chats import Store
+from footwork.store.room import DiskFullError, needing_room
 
 Subscriber = Callable[[Event], None]
 
 
 class ChatLog:
-    """An event is stored before anyone sees it."""
+    """An event is stored before anyone sees it. On a full disk only what ends or guards things is shown."""
 
     def __init__(self, store: Store, chat_id: str) -> None:
         self.chat_id = chat_id
@@ -24,6 +35,9 @@ class ChatLog:
         """Told first when another process has begun or ended a run here."""
         self.divert: Subscriber | None = None
         """Takes the place of the store, in a worker that does rows for this chat."""
+        self.when_full: Callable[[DiskFullError], None] = lambda _: None
+        self.owed: list[Event] = []
+        """Shown while the disk was full, and stored as soon as there is room."""
         self._store = store
         self._heard: set[str] = set()
 
@@ -34,7 +48,7 @@ class ChatLog:
     def read(self) -> list[Event]:
         """Whoever reads this and then subscribes gets each event once."""
         self.hear_stored(events := self._store.events(self.chat_id))
-        return events
+        return events + self.owed
 
     def catch_up(self) -> None:
         if self._store.holds.lengths([self.chat_id]).get(self.chat_id, 0) != self.length:
@@ -56,12 +70,32 @@ class ChatLog:
             if event.stored and self.divert:
                 self.divert(event)
             elif event.stored:
-                self._store.append(self.chat_id, event)
-                self._heard.add(event.id)
-        finally:
-            # Even when the disk is full, the person must see how the run ended.
-            for subscriber in self.subscribers:
-                subscriber(event)
+                self.store_owed()
+                self._put(event)
+        except DiskFullError as error:
+            self.when_full(error)
+            match event:
+                case RunEnded():
+                    event.status, event.answer, event.keeps_question = "failed", str(error), False
+                    event.sources, event.replies, event.outputs = [], [], {}
+                case ApprovalAnswered(decision="declined") | ControlChanged() | PrivateSeen():
+                    pass
+                case _:
+                    raise
+            self.owed.append(event)
+        # A subscriber may leave meanwhile.
+        for subscriber in list(self.subscribers):
+            subscriber(event)
+
+    def store_owed(self) -> None:
+        while self.owed:
+            self._put(self.owed[0])
+            del self.owed[0]
+
+    def _put(self, event: Event) -> None:
+        with needing_room():
+            self._store.append(self.chat_id, event)
+        self._heard.add(event.id)
 
 
 class RunJournal:

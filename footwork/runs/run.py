@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,8 +16,10 @@ from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
 from footwork.runs.line import Turn
+from footwork.runs.loose_ends import Answered
 from footwork.runs.recovery import INTERRUPTED
 from footwork.runs.services import Services
+from footwork.store.room import needing_room
 
 _log = logging.getLogger(__name__)
 
@@ -60,6 +62,7 @@ class Run:
         work: Work,
         started: RunStarted,
         on_end: Callable[[RunEnded], None],
+        answers: Sequence[Answered] = (),
     ) -> None:
         self.services = services
         self.log = log
@@ -74,7 +77,9 @@ class Run:
         self._on_end = on_end
         self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
-        work.prepare(self)
+        self.inbox.earlier = list(answers)
+        with needing_room():
+            work.prepare(self)
         started.continued &= not self.inbox.has_spoken()
         self.journal.emit(started)
         self._working = asyncio.create_task(self._do())
@@ -103,7 +108,8 @@ class Run:
         """Apart from the work, so that a second Stop cannot cut the tidying up short."""
         needs_model = False
         try:
-            result = await self._working
+            with needing_room():
+                result = await self._working
         except asyncio.CancelledError:
             await self.browser.halt()
             result = Result(*self._cancelled_as)
@@ -116,6 +122,7 @@ class Run:
                 "Something went wrong inside Footwork; try again, and if it keeps happening, "
                 f"report it with the file {log_path(self.services.settings.home)}.",
             )
+        self.browser.writes.flights.settle()
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
         ended.sources, ended.unseen_links = result.sources, result.unseen_links
         ended.replies = result.replies or self.replies

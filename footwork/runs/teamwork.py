@@ -3,9 +3,11 @@
 from datetime import datetime
 
 from footwork.actions.gate import Gate
-from footwork.core.events import Event, PersonSaid, RunEnded, RunStarted
+from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.human import GO_ON, IS_THAT_ALL
 from footwork.evidence.record import Evidence
 from footwork.models.tours import Tour
+from footwork.runs.recovery import unanswered_approval
 from footwork.runs.rows.order import RowsOrder
 from footwork.runs.run import Result, Run
 from footwork.runs.schedules.from_chat import Scheduling
@@ -17,6 +19,11 @@ from footwork.team.memory import FOOTWORK, Memory, Said
 from footwork.team.play import play
 from footwork.team.stage import Progress, Stage
 from footwork.tools.toolbox import Toolshed
+
+_ASK_AGAIN = (
+    "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
+    "Do it again, so that they are asked again."
+)
 
 
 def recall(store: Store, chat_id: str) -> Memory:
@@ -41,6 +48,9 @@ class Teamwork:
         self._tour = tour
         self._memory = Memory()
         self._read_since: datetime | None = None
+        self._question: QuestionAsked | None = None
+        """The one that outlived the last run, and has now been answered."""
+        self._accepted_answer = ""
 
     def prepare(self, run: Run) -> None:
         history = run.services.store.events(run.log.chat_id)
@@ -49,10 +59,18 @@ class Teamwork:
         for message in waiting:
             run.inbox.put(message)
         # Continue goes on with the plan that there is.
-        self._planning &= not self._memory.plan or any(not message.pressed for message in waiting)
+        is_asked_anew = any(not message.pressed for message in waiting) and not run.inbox.earlier
+        self._planning &= not self._memory.plan or is_asked_anew
         if self._planning:
             self._memory.plan = None
-        self._explain_gap(history, has_spoken=bool(waiting))
+        if not run.inbox.earlier:
+            self._explain_gap(history, has_spoken=bool(waiting))
+            return
+        # The team has its question in its memory, and the answer among the messages.
+        (self._question, reply), run.inbox.earlier = run.inbox.earlier[-1], []
+        if reply.pressed and reply.text == GO_ON and self._question.text.endswith(IS_THAT_ALL):
+            self._accepted_answer = self._question.text.removesuffix(IS_THAT_ALL)
+            self._memory.last_heard, self._memory.plan = reply.id, None
 
     def _explain_gap(self, history: list[Event], *, has_spoken: bool) -> None:
         entries = self._memory.entries
@@ -62,12 +80,18 @@ class Teamwork:
             entries.append(Said(source="routine", text=f"{started.job.title}. It ended with this:\n{last.answer}"))
         elif last and entries and not has_spoken:
             entries.append(Said(source=FOOTWORK, text="The person pressed Continue: carry on."))
+            if unanswered_approval(history):
+                entries.append(Said(source=FOOTWORK, text=_ASK_AGAIN))
         elif last and entries and last.status in ("stopped", "interrupted"):
             gap = "The work was stopped here. Take it up again only if the person's next message calls for that."
             entries.append(Said(source=FOOTWORK, text=gap))
 
     async def do(self, run: Run) -> Result:
         services, browser, chat_id = run.services, run.browser, run.log.chat_id
+        if self._accepted_answer:
+            run.inbox.take_messages()
+            services.store.save_memory(chat_id, self._memory.model_dump_json())
+            return Result("done", self._accepted_answer)
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
         run.replies = evidence.replies
@@ -98,7 +122,11 @@ class Teamwork:
                 routines=services.library,
                 memory=self._memory,
                 save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
-                progress=Progress(planning=self._planning and not never_asks),
+                progress=Progress(
+                    planning=self._planning and not never_asks,
+                    proposed=self._question.plan if self._question else (),
+                    is_answered=self._question is not None,
+                ),
                 may_start_rows=run.inbox.present and not services.runs_once,
                 scheduling=Scheduling(run, self._team) if self._may_schedule else None,
             )

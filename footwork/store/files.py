@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 from uuid import UUID
 
-from footwork.core.private_files import make_private_folder
+from footwork.core.private_files import write_private
+from footwork.store.room import needing_room
 from footwork.store.workspace import Workspace
 
 
@@ -21,7 +22,13 @@ class ChatFiles:
     def keep_screenshot(self, jpeg: bytes) -> str:
         """Named by content, so a page that did not change takes no more room."""
         name = f"{hashlib.sha256(jpeg).hexdigest()[:24]}.jpg"
-        (make_private_folder(self.screenshots.folder) / name).write_bytes(jpeg)
+        path = self.screenshots.folder / name
+        with needing_room():
+            if path.exists():
+                # Writing it again could cut short a picture that is shown. Screenshots expire by this time.
+                path.touch()
+            else:
+                write_private(path, jpeg)
         return name
 
     def delete(self) -> None:

@@ -12,7 +12,7 @@ from autogen_core import CancellationToken
 from autogen_core.models import LLMMessage, SystemMessage
 
 from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
-from footwork.core.human import GO_ON
+from footwork.core.human import GO_ON, IS_THAT_ALL
 from footwork.core.tools import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
@@ -141,7 +141,7 @@ class StageAgent(BaseChatAgent):
         # The same answer again means that what they typed called for no change.
         if stage.human.present and stage.human_input in ("always", "at_end") and answer != stage.progress.answer_shown:
             stage.progress.answer_shown = answer
-            if detour := await self._check_in(f"{answer}\n\nIs that all? Or tell me what to change.", "That is all"):
+            if detour := await self._check_in(answer + IS_THAT_ALL, "That is all"):
                 return detour
         await self._check(answer, decision.quotes or stage.progress.quotes)
         stage.memory.plan = None

@@ -52,7 +52,7 @@ async def play(folder: TeamFolder, stage: Stage, models: Models) -> Ending:
     token = CancellationToken()
     team = _Builder(folder, models, token).assemble(folder.spec, stage)
     heard = stage.hear_person()
-    if any(not message.pressed for message in heard):
+    if any(not message.pressed for message in heard) and not stage.progress.is_answered:
         stage.memory.at_work = None
     task = TextMessage(source=PERSON, content="\n\n".join(message.text for message in heard))
     running = asyncio.create_task(team.run(task=task, cancellation_token=token))

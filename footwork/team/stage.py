@@ -1,7 +1,7 @@
 """What all the agents of one run share."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Protocol
@@ -43,6 +43,10 @@ class Progress:
 
     planning: bool = False
     """No work starts until the person has approved a plan."""
+    proposed: Sequence[str] = ()
+    """The plan that they were last shown."""
+    is_answered: bool = False
+    """The run began with the answer to a question."""
     pause: str | None = None
     """Why the run must now be summed up, as the start of a sentence to the person."""
     failure: Exception | None = None

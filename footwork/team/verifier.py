@@ -1,7 +1,5 @@
 """The agent that checks the work, and ends the run or sends it back. It also plans, and sums up at a limit."""
 
-from collections.abc import Sequence
-
 from autogen_agentchat.messages import BaseChatMessage
 from pydantic import ValidationError
 
@@ -38,8 +36,6 @@ Decision = Finish | SendBack | AskUser | ProposePlan | StartPlan
 
 
 class Verifier(StageAgent):
-    _proposed: Sequence[str] = ()
-
     @property
     def _workers(self) -> list[str]:
         return [agent.name for agent in self._role.crew.workers]
@@ -47,7 +43,7 @@ class Verifier(StageAgent):
     def _decisions(self) -> dict[str, type[Decision]]:
         ask = {"ask_user": AskUser} if self._stage.may_ask and self._spec.sees_person else {}
         if self._stage.progress.planning:
-            start = {"start_plan": StartPlan} if self._proposed else {}
+            start = {"start_plan": StartPlan} if self._stage.progress.proposed else {}
             return {"propose_plan": ProposePlan, **start, "finish": Finish, **ask}
         return {
             "finish": FinishPlan if self._stage.memory.plan else Finish,
@@ -117,10 +113,10 @@ class Verifier(StageAgent):
     async def _carry_out(self, decision: Decision) -> BaseChatMessage:
         match decision:
             case ProposePlan(steps=steps):
-                self._proposed = [" ".join(step.split()) for step in steps]
-                return self._ask("Here is my plan. Shall I go ahead?", self._proposed)
+                proposed = self._stage.progress.proposed = [" ".join(step.split()) for step in steps]
+                return self._ask("Here is my plan. Shall I go ahead?", proposed)
             case StartPlan():
-                self._stage.adopt_plan(list(self._proposed))
+                self._stage.adopt_plan(list(self._stage.progress.proposed))
                 return KeepGoing(source=self.name)
             case Finish():
                 return await self._finish(decision)

@@ -7,7 +7,15 @@ from footwork.actions.offering import offer_file
 from footwork.actions.outcome import Outcome
 from footwork.browser.lines import defused
 from footwork.core.arguments import MalformedCallError
-from footwork.core.events import ActionDone, ActionStarted, ApprovalAsked, PrivateSeen, SentValue
+from footwork.core.events import (
+    ActionDone,
+    ActionStarted,
+    ApprovalAsked,
+    PrivateSeen,
+    SentValue,
+    WriteBegun,
+    WritesSettled,
+)
 from footwork.core.wording import shorten
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
@@ -35,7 +43,8 @@ class Bench:
         values = [SentValue(label=key, value=as_text(value)) for key, value in arguments.items()]
         given = shorten(self._oversight.secrets.hide(", ".join(f"{each.label}: {each.value}" for each in values)), 80)
         what = f"{name} ({given})" if given else name
-        if not tool.read_only and not await self._approved(tool, values):
+        begun = None if tool.read_only else await self._begin(tool, values)
+        if not tool.read_only and not begun:
             journal.emit(ActionDone(tool=name, title=f"Did not use {what}", detail="It was not approved.", ok=False))
             return Outcome(f"Did not use {what}", DECLINED, ok=False, changed=False, ends_batch=True)
 
@@ -44,7 +53,7 @@ class Bench:
             journal.emit(PrivateSeen(origin=name))
         before = self._files()
         try:
-            ok, text = await self._run(tool, arguments)
+            ok, text = await self._run(tool, arguments, begun)
         except asyncio.CancelledError:
             if not tool.read_only:
                 title = f"Stopped while using {what}"
@@ -53,26 +62,35 @@ class Bench:
         text = self._fit_to_read(text)
         title = f"Used {what}" if ok else f"Could not use {what}"
         journal.emit(ActionDone(tool=name, title=title, detail=shorten(text, _LONGEST_DETAIL), ok=ok))
+        if begun and ok:
+            journal.emit(WritesSettled(writes=[begun.id]))
         saved = [file for file, stamp in self._files().items() if before.get(file) != stamp]
         for file in saved:
             await offer_file(journal, self._workspace, file)
             text += f"\nSaved {file!r}."
         return Outcome(title, text, ok, changed=bool(saved) or (ok and not tool.read_only), ends_batch=not ok)
 
-    async def _approved(self, tool: Tool, values: list[SentValue]) -> bool:
+    async def _begin(self, tool: Tool, values: list[SentValue]) -> WriteBegun | None:
+        """None if it is not approved."""
         action = shorten(tool.spec.description, 200) or f"Use {tool.spec.name}"
         request = ApprovalAsked(kind="tool", origin=tool.spec.name, action=action, values=values)
-        return await self._oversight.approver.approves(request)
+        if not await self._oversight.approver.approves(request):
+            return None
+        self._oversight.journal.emit(begun := WriteBegun.of(request))
+        return begun
 
-    async def _run(self, tool: Tool, arguments: dict[str, Any]) -> tuple[bool, str]:
+    async def _run(self, tool: Tool, arguments: dict[str, Any], begun: WriteBegun | None) -> tuple[bool, str]:
         earlier = WORKSPACE.set(self._workspace)
         try:
             async with asyncio.timeout(self._seconds):
                 return True, await tool.run(arguments)
         except TimeoutError:
+            self._oversight.trust.doubts.lose([begun.id] if begun else [])
             doubt = "" if tool.read_only else " It may still happen, so check before you try it again."
             return False, f"The tool did not finish in {self._seconds:g} seconds.{doubt}"
         except ToolError as error:
+            if begun:
+                self._oversight.journal.emit(WritesSettled(writes=[begun.id]))
             return False, f"The tool failed: {error}"
         finally:
             WORKSPACE.reset(earlier)

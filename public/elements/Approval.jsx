@@ -11,6 +11,7 @@ export default function Approval() {
 
   return (
     <div className="footwork-card" role="group" aria-label="Approval" data-waiting={!props.outcome}>
+      {props.warning && <p className="warning">{props.warning}</p>}
       {SUBJECTS[props.kind] && (
         <dl>
           <dt>{SUBJECTS[props.kind]}</dt>

@@ -8,7 +8,7 @@ from footwork.cli import printing
 from footwork.core.events import Notice, RunEnded, SiteReply, Source
 from footwork.models.scripted import act, call, say
 from footwork.models.tours import TOURS
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from tests.documents.samples import long_pdf
 from tests.support.model_server import HttpError
 from tests.support.moves import click, finish, go, python

@@ -8,7 +8,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, RowsCounted, new_id
 from footwork.models.scripted import act, call
 from footwork.routines.library import Library
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from footwork.runs.rows.starting import begin_rows
 from footwork.store.batches import BatchRow
 from footwork.store.chats import Store

@@ -10,7 +10,7 @@ import pytest
 
 from footwork.core.events import ActionDone, ApprovalAsked
 from footwork.models.scripted import act, call
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from tests.support.moves import conclude, go
 from tests.support.site import Reply, Site, serve
 

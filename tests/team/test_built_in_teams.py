@@ -5,7 +5,7 @@ import pytest
 from footwork.core.bundle import BUNDLE
 from footwork.core.events import CodeRan, FileSaved, Notice, TurnStarted
 from footwork.models.scripted import act, call, say
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from footwork.sandbox.code import Code
 from footwork.team.catalog import Catalog
 from footwork.team.fences import code_in

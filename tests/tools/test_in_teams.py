@@ -12,7 +12,7 @@ import pytest
 
 from footwork.core.events import ActionDone, ApprovalAsked
 from footwork.models.scripted import act, call
-from footwork.runs.chat import Attachment
+from footwork.runs.attachments import Attachment
 from tests.support.app import FOOTWORK
 from tests.support.moves import conclude, finish, go
 

@@ -8,7 +8,8 @@ from footwork.actions.previews import check_size
 from footwork.core.errors import FootworkError
 from footwork.core.events import Job
 from footwork.routines.routine import Routine
-from footwork.runs.chat import Attachment, Chat
+from footwork.runs.attachments import Attachment
+from footwork.runs.chat import Chat
 
 
 def given_values(routine: Routine, pairs: Sequence[str]) -> dict[str, str]:
@@ -32,7 +33,7 @@ async def begin_routine(
     values = routine.checked(given)
     for name, path in files.items():
         check_size(path.name, path)
-        values[name] = await asyncio.to_thread(chat.attach, Attachment(path.name, path))
+        values[name] = await asyncio.to_thread(Attachment(path.name, path).copy_into, chat.log.files.workspace)
     await chat.logins.refresh()
     job = Job(kind="routine", title=f"Run {routine.name}", given={"routine": routine.name, "inputs": {**values}})
     if shared_by:

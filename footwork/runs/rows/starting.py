@@ -9,7 +9,8 @@ from footwork.core.errors import FootworkError
 from footwork.routines.routine import Routine
 from footwork.routines.rows.matching import named
 from footwork.routines.rows.opening import check_sheet
-from footwork.runs.chat import Attachment, Chat
+from footwork.runs.attachments import Attachment
+from footwork.runs.chat import Chat
 from footwork.runs.routines.starting import given_values
 from footwork.runs.rows.order import RowsOrder
 
@@ -30,9 +31,9 @@ async def begin_rows(
     for name in (each.name for each in routine.inputs if each.kind == "file" and fixed.get(each.name)):
         path = Path(fixed[name])
         check_size(path.name, path)
-        fixed[name] = await asyncio.to_thread(chat.attach, Attachment(path.name, path))
+        fixed[name] = await asyncio.to_thread(Attachment(path.name, path).copy_into, chat.log.files.workspace)
     order = RowsOrder(
-        file=await asyncio.to_thread(chat.attach, Attachment(sheet.name, sheet)),
+        file=await asyncio.to_thread(Attachment(sheet.name, sheet).copy_into, chat.log.files.workspace),
         routine=routine.name,
         fixed=fixed,
         columns=given_values(routine, columns),
