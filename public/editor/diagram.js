@@ -1,6 +1,7 @@
 // The picture of who talks to whom: a column of boxes, with turns curving on its left and the rest on its right.
+import { element } from "../dom.js";
+import { bullets } from "../parts.js";
 import { linksOf } from "./links.js";
-import { bullets, element } from "./parts.js";
 import { KINDS, nameOf } from "./team.js";
 
 const WIDTH = 320;

@@ -1,7 +1,8 @@
 // One team, from when it is opened until it is saved, tried or exported.
+import { button, element } from "../dom.js";
+import { bullets, post } from "../parts.js";
 import { diagrams } from "./diagram.js";
 import { TeamForm } from "./form.js";
-import { ask, bullets, button, element } from "./parts.js";
 import { located, opened, slipsIn, written } from "./team.js";
 
 export class Editing {
@@ -64,7 +65,7 @@ export class Editing {
     this.#saveAsNew.hidden = true;
     const sent = this.#text();
     const { name, version } = this.offer;
-    const saved = await ask("save", { name, version, team: JSON.parse(sent) });
+    const saved = await post("editor/save", { name, version, team: JSON.parse(sent) });
     // The form stays as it is, as more may have been typed meanwhile.
     Object.assign(this.offer, { name: saved.name, version: saved.version });
     this.#saved = sent;
@@ -78,7 +79,7 @@ export class Editing {
   }
 
   async #export() {
-    const { file, leftOut } = await ask("export", { team: written(this.team, this.offer) });
+    const { file, leftOut } = await post("editor/export", { team: written(this.team, this.offer) });
     const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 2)], { type: "application/json" }));
     element("a", { href, download: `${this.team.title.trim()}.json` }).click();
     this.frame.say(leftOut.length ? `Exported. The file does not hold ${leftOut.join(", or ")}.` : "Exported.");

@@ -1,5 +1,5 @@
 // Controls that write straight into the team, each with a place for its mistake.
-import { element, hint } from "./parts.js";
+import { element, hint } from "../dom.js";
 
 const numbers = new WeakMap();
 let made = 0;

@@ -1,6 +1,7 @@
 // The form for one team.
+import { button, element, hint } from "../dom.js";
+import { row } from "../parts.js";
 import { choice, count, flag, idOf, mistakeAt, text, tick, ticks } from "./fields.js";
-import { button, element, hint, row } from "./parts.js";
 import { choicesFor, KINDS, nameOf, newAgent } from "./team.js";
 
 const ORDERS = {

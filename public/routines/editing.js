@@ -1,7 +1,8 @@
 // A routine's file, as text. What has a mistake is not saved, and stays here to be put right.
+import { button } from "../dom.js";
 import { text } from "../editor/fields.js";
-import { button } from "../editor/parts.js";
-import { frame, post } from "./frame.js";
+import { post } from "../parts.js";
+import { frame } from "./frame.js";
 
 const ABOUT =
   "Each line under “steps” is one step, and {{Name}} stands for an input. " +

@@ -1,6 +1,8 @@
 // The list that the Routines dialog opens on.
-import { button, element, hint, row } from "../editor/parts.js";
-import { frame, post } from "./frame.js";
+import { button, element, hint } from "../dom.js";
+import { post, row } from "../parts.js";
+import { sharingButtons, sharingMark } from "../shelf.js";
+import { frame } from "./frame.js";
 
 const NONE =
   "None yet. When a chore in the browser has gone well, press “Save as routine” under its answer. " +
@@ -21,14 +23,21 @@ async function remove({ name }) {
 function listed(routine) {
   const { name, mistake, summary } = routine;
   const about = mistake ? element("p", { className: "mistake" }, mistake) : hint(summary);
-  const actions = row(
-    !mistake && action("Run", routine, from("./running.js", "askInputs"), { className: "primary" }),
+  const run = !mistake && action("Run", routine, from("./running.js", "askInputs"), { className: "primary" });
+  const heading = element("h4", { dir: "auto" }, name, sharingMark(routine));
+  const actions = routine.by ? [action("Copy", routine, from("./copying.js", "copy"))] : ownActions(routine);
+  return element("li", {}, element("div", {}, heading, about), row(run, ...actions));
+}
+
+function ownActions(routine) {
+  const { mistake } = routine;
+  return [
     !mistake && routine.inputs.length && action("For every row", routine, from("../rows/start.js", "startRows")),
     !mistake && action("Schedule", routine, from("../schedules/index.js", "newSchedule")),
     action("Edit", routine, from("./editing.js", "edit")),
+    ...sharingButtons(frame, "routines", routine, (words, run) => action(words, routine, run)),
     action("Delete", routine, remove, { className: "danger" }),
-  );
-  return element("li", {}, element("div", {}, element("h4", { dir: "auto" }, name), about), actions);
+  ];
 }
 
 export async function showRoutines() {

@@ -1,7 +1,8 @@
 // The form for a routine's inputs.
+import { button, element, hint } from "../dom.js";
 import { idOf, text, tick } from "../editor/fields.js";
-import { button, element, hint } from "../editor/parts.js";
-import { frame, post } from "./frame.js";
+import { bullets, post } from "../parts.js";
+import { frame } from "./frame.js";
 
 export const numbered = (lines) => element("ol", { className: "steps" }, ...lines.map((l) => element("li", {}, l)));
 
@@ -43,8 +44,14 @@ export function inputFields(inputs) {
   return { fields, values, files };
 }
 
+/** For another user's routine, whose sites the person has not chosen. */
+export function sitesOf({ by, sites }) {
+  const told = `Shared by ${by}. It uses your logins, and opens these sites as if you had typed them yourself:`;
+  return by && sites.length && element("div", { className: "notes" }, element("p", {}, told), bullets(sites));
+}
+
 export function askInputs(routine) {
-  const { name, inputs, writes, steps } = routine;
+  const { name, inputs, writes, steps, by, version } = routine;
   const { fields, values, files } = inputFields(inputs);
   const run = () =>
     frame.attempt(async () => {
@@ -54,19 +61,22 @@ export function askInputs(routine) {
         if (!file) throw new Error(`Choose a file for ${input.name}.`);
         sent[input.name] = { name: file.name, content: await inBase64(file) };
       }
-      const { chat } = await post("routines/run", { name, inputs: values, files: sent, chat: frame.chat() });
+      const order = { name, by, version, inputs: values, files: sent, chat: frame.chat() };
+      const { chat } = await post("routines/run", order);
       frame.goToChat(chat);
     });
+  const given = by ? "Give your own values." : "These are the values that it was taught with. Change what you need.";
   const about = [
-    inputs.length ? "These are the values that it was taught with. Change what you need." : "It needs no values.",
+    inputs.length ? given : "It needs no values.",
     writes ? "You are asked before anything is sent." : "",
   ];
   frame.show(
     `Run “${name}”`,
     [
       hint(about.join(" ")),
+      sitesOf(routine),
       form(run, ...fields),
-      element("details", {}, element("summary", {}, "Its steps"), numbered(steps)),
+      element("details", { open: Boolean(by) }, element("summary", {}, "Its steps"), numbered(steps)),
     ],
     [button("Run", run, { className: "primary" })],
   );

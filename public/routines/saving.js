@@ -1,7 +1,8 @@
 // "Save as routine": a name, and a look at what would be kept.
+import { button, element, hint } from "../dom.js";
 import { text } from "../editor/fields.js";
-import { bullets, button, element, hint } from "../editor/parts.js";
-import { frame, post } from "./frame.js";
+import { bullets, post } from "../parts.js";
+import { frame } from "./frame.js";
 import { askInputs, form, numbered } from "./running.js";
 
 async function preview(run) {

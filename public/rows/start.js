@@ -1,6 +1,7 @@
 // The Routines dialog's view for choosing a sheet.
-import { button, element, hint } from "../editor/parts.js";
-import { frame, post } from "../routines/frame.js";
+import { button, element, hint } from "../dom.js";
+import { post } from "../parts.js";
+import { frame } from "../routines/frame.js";
 
 export function startRows({ name, inputs }) {
   const picker = element("input", { id: "footwork-sheet", type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xlsm" });

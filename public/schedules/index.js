@@ -1,7 +1,8 @@
 // Schedules in the Routines dialog: their list, the form for a new one, and its confirmation.
+import { button, element, hint } from "../dom.js";
 import { choice, text } from "../editor/fields.js";
-import { button, element, hint, row } from "../editor/parts.js";
-import { frame, post } from "../routines/frame.js";
+import { post, row } from "../parts.js";
+import { frame } from "../routines/frame.js";
 import { form, inputFields } from "../routines/running.js";
 import { zone } from "./news.js";
 

@@ -1,5 +1,5 @@
 // A banner, in whichever chat is open, for a schedule that waits for the person or has something to tell.
-import { button, element } from "../editor/parts.js";
+import { button, element } from "../dom.js";
 
 export const zone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
 const SECONDS_BETWEEN_LOOKS = 5;
