@@ -46,9 +46,7 @@ class Casting:
         await asyncio.to_thread(preload, self.choices())
 
     @asynccontextmanager
-    async def models(
-        self, tour: Tour | None, team: TeamSpec, before: BeforeRequest | None = None
-    ) -> AsyncIterator[Models]:
+    async def models(self, tour: Tour | None, team: TeamSpec, before: BeforeRequest) -> AsyncIterator[Models]:
         if tour:
             yield Models(ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD))
             return
@@ -70,7 +68,7 @@ class Casting:
             yield Models(opened(choices), opened(cheaper) if cheaper else None, own)
 
     @asynccontextmanager
-    async def main_model(self, before: BeforeRequest | None = None) -> AsyncIterator[Model]:
+    async def main_model(self, before: BeforeRequest) -> AsyncIterator[Model]:
         """For one call outside a team."""
         choices = configured_choices(self._settings)
         if not choices:

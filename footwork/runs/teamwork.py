@@ -7,6 +7,7 @@ from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, Run
 from footwork.core.human import GO_ON, IS_THAT_ALL
 from footwork.evidence.record import Evidence
 from footwork.models.tours import Tour
+from footwork.runs.budget import keep_to_budget
 from footwork.runs.recovery import unanswered_approval
 from footwork.runs.rows.order import RowsOrder
 from footwork.runs.run import Result, Run
@@ -104,7 +105,7 @@ class Teamwork:
         run.inbox.present &= not never_asks
         most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
         async with (
-            services.casting.models(self._tour, team.spec) as models,
+            services.casting.models(self._tour, team.spec, lambda: keep_to_budget(run)) as models,
             Toolshed(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as toolshed,
         ):
             stage = Stage(

@@ -8,6 +8,7 @@ from footwork.core.events import Notice, RepairOffered
 from footwork.policy.limits import limit_on_thinking
 from footwork.routines.hands import Repair
 from footwork.routines.routine import Routine, Step
+from footwork.runs.budget import keep_to_budget
 from footwork.runs.routines.sites import PRACTICE_SITE, moved
 from footwork.runs.routines.words import describe_changes
 from footwork.runs.run import Run
@@ -26,7 +27,7 @@ def repairer(run: Run) -> Repair | None:
             return None
         journal.emit(Notice(text="The page has changed, so I am asking the AI model which control is meant."))
         try:
-            async with casting.main_model() as model:
+            async with casting.main_model(lambda: keep_to_budget(run)) as model:
                 return await pick_control(model, journal, f"{step.describe()} (a {step.role})", why, view)
         except FootworkError as error:
             journal.emit(Notice(text=f"The AI model could not help: {error}"))

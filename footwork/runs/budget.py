@@ -1,0 +1,49 @@
+"""Holding a user to their monthly budget."""
+
+import asyncio
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from footwork.store.chats import Store
+from footwork.store.ledger import Spent, month_of
+
+if TYPE_CHECKING:
+    from footwork.runs.run import Run
+
+
+def in_dollars(amount: float) -> str:
+    return f"${amount:,.2f}"
+
+
+def describe_spend(store: Store) -> str | None:
+    """None for someone with no account and no budget."""
+    budget = store.rules.budget_of(store.owner)
+    if budget is None and not store.users.all():
+        return None
+    out_of = "" if budget is None else f" of {in_dollars(budget)}"
+    return f"{in_dollars(_this_month(store).dollars)}{out_of} this month"
+
+
+def why_not_to_call(store: Store) -> str | None:
+    budget = store.rules.budget_of(store.owner)
+    if budget is None or (spent := _this_month(store)).dollars < budget:
+        return None
+    told = (
+        f"I paused because you have reached your budget of {in_dollars(budget)} for this month. "
+        "An admin can raise it; then press Continue. It starts afresh on the 1st."
+    )
+    if guessed := ", ".join(spent.guessed_models):
+        told += f" Calls to {guessed} came with no price and were counted at a high one; an admin can set the real one."
+    return told
+
+
+async def keep_to_budget(run: "Run") -> None:
+    """Before each request to a model. Ends the run as Stop does, since an error could be caught on its way up."""
+    if why := why_not_to_call(run.services.store):
+        run.cancel("limit", why)
+        await asyncio.Event().wait()
+
+
+def _this_month(store: Store) -> Spent:
+    month = month_of(datetime.now(UTC))
+    return next(iter(store.ledger.spent(month=month, owner=store.owner)), Spent(store.owner, "", month))
