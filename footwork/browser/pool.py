@@ -36,7 +36,7 @@ class BrowserPool:
         await (self._fleet.warm() if self._fleet else self._running_browser())
 
     def session(self, workspace: Workspace, oversight: Oversight) -> BrowserSession:
-        network = self._network.filter_for(oversight.trust)
+        network = self._network.filter_for(oversight.trust, oversight.account)
         new_context = partial(self._fleet.new_context if self._fleet else self._new_context, network)
         return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Decision, Journal
+from footwork.policy.account import Account
 from footwork.policy.trust import Trust
 
 
@@ -13,6 +14,7 @@ class Approvals:
         self,
         journal: Journal,
         trust: Trust,
+        account: Account,
         *,
         approves_writes: bool,
         is_anyone_there: Callable[[], bool],
@@ -21,6 +23,7 @@ class Approvals:
         self.pending: ApprovalAsked | None = None
         self._journal = journal
         self._trust = trust
+        self._account = account
         self._approves_writes = approves_writes
         self._is_anyone_there = is_anyone_there
         self._when_nobody_is_there = when_nobody_is_there
@@ -35,6 +38,7 @@ class Approvals:
             if request.kind in ("write", "share", "tool") and (earlier := self._trust.doubts.about(request)):
                 request.may_repeat = earlier.action
             elif self._trust.allows(request.kind, request.origin):
+                self._account.note_unasked(request, "site")
                 return True
             if asked_in_round != self._round or self._refusers:
                 return False

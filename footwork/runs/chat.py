@@ -25,6 +25,7 @@ from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
+from footwork.runs.account import StoredAccount
 from footwork.runs.approvals import Approvals
 from footwork.runs.attachments import Attachment
 from footwork.runs.control import Control
@@ -72,14 +73,16 @@ class Chat:
         # To a worker, what waits for the person in the chat app would look like a loose end.
         if services.attended and not self.elsewhere.is_at_work:
             close_loose_ends(self.log, history)
+        account = StoredAccount(services.store, self.log, approves_writes=services.approves_writes)
         self.approvals = Approvals(
             self,
             self._trust,
+            account,
             approves_writes=services.approves_writes,
             is_anyone_there=lambda: self.run.inbox.present if self.run else services.attended,
             when_nobody_is_there=self._end_for_want_of,
         )
-        self.oversight = Oversight(self.approvals, self, self._trust, self.log.secrets)
+        self.oversight = Oversight(self.approvals, self, self._trust, self.log.secrets, account=account)
         self.logins = ChatLogins(services.logins, self.oversight, self.log.files.browser_state)
         self.log.subscribers.append(self.logins.hear)
         self.control = Control(self.oversight)

@@ -1,0 +1,33 @@
+"""A chat owner's account as it is stored at this moment, so that an admin's command holds at once."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import ApprovalAsked
+from footwork.policy.account import Account
+from footwork.policy.host_lists import HostPattern, private_host_patterns
+from footwork.runs.journal import ChatLog
+from footwork.store.chats import Store
+
+
+class StoredAccount(Account):
+    def __init__(self, store: Store, log: ChatLog, *, approves_writes: bool) -> None:
+        self._store = store
+        self._log = log
+        self._approves_writes = approves_writes
+
+    def is_admin(self) -> bool:
+        try:
+            return self._store.users.get(self._store.owner).is_admin
+        except FootworkError:
+            return False
+
+    def reachable_hosts(self) -> Sequence[HostPattern] | None:
+        return None if self.is_admin() else private_host_patterns(",".join(self._store.rules.reachable_hosts()))
+
+    def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
+        self._log.secrets.hide_in_event(request)
+        # After the first row, --yes covers the others as a standing approval would.
+        by_option = self._approves_writes and how == "standing"
+        self._store.ledger.enter_unasked(self._store.owner, self._log.chat_id, request, "--yes" if by_option else how)
