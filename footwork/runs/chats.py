@@ -22,7 +22,7 @@ class Chats:
         self.hub = hub
         self.settings, self.casting = hub.settings, hub.casting
         self.store = hub.store.of(user_id)
-        self.teams = Catalog(self.store.own_folder)
+        self.teams = Catalog(self.store.own_folder, self.store)
         self.library = library_in(self.store.own_folder)
         self.saved_logins = SavedLogins(self.store.own_folder, self.store.browser_states)
         self.saved_logins.keep_out_of_logs()
