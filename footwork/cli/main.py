@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import data, memory, routine, schedule, user
+from footwork.cli import admin, data, memory, routine, schedule, user
 from footwork.cli.browser_server import browser_server
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
@@ -15,6 +15,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(admin.app, name="admin")
 app.add_typer(memory.app, name="memory")
 app.add_typer(routine.app, name="routine")
 app.add_typer(schedule.app, name="schedule")

@@ -1,0 +1,162 @@
+"""`footwork admin`: budgets, private hosts, and the ledger."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footwork.cli.reports import AsCsv, AsJsonLines, print_report
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from footwork.store.chats import Store
+
+app = typer.Typer(help="Set budgets and private hosts; see what was spent and approved.", no_args_is_help=True)
+
+OnlyUser = Annotated[str | None, typer.Option("--user", help="Only this user.")]
+_DAY = ["%Y-%m-%d"]
+
+
+@app.command()
+def budget(
+    dollars: Annotated[str, typer.Argument(help="For each month; or none; or, with --user, default.")],
+    user: Annotated[str | None, typer.Option(help="Without it, for everybody who has no budget of their own.")] = None,
+) -> None:
+    """Set a monthly budget for AI models. It holds at once."""
+    from footwork.runs.budget import in_dollars
+    from footwork.store.rules import EVERYBODY, Budget
+
+    word = dollars.strip().lower()
+    wanted = None if word == "default" and user is not None else Budget(None if word == "none" else _amount(word))
+    with _opened() as store:
+        owner = EVERYBODY if user is None else _id_of(store, user)
+        store.rules.set_budget(owner, wanted)
+        now = store.rules.budget_of(owner)
+    who = user or "Everybody with no budget of their own"
+    typer.echo(f"{who} may spend {'any amount' if now is None else in_dollars(now)} a month.")
+
+
+@app.command()
+def price(
+    model: Annotated[str, typer.Argument(help="As `footwork admin spend` names it.")],
+    reading: Annotated[str, typer.Argument(help="Dollars for a million input tokens.")],
+    writing: Annotated[str, typer.Argument(help="Dollars for a million output tokens.")],
+) -> None:
+    """Give the price of a model whose calls come with none. Its earlier calls are counted at this price too."""
+    from footwork.store.rules import Price
+
+    wanted = Price(_amount(reading), _amount(writing))
+    with _opened() as store:
+        store.rules.set_price(model, wanted)
+    typer.echo(f"{model} is counted at ${wanted.input:g} for a million tokens in, and ${wanted.output:g} out.")
+
+
+@app.command()
+def hosts(
+    allow: Annotated[list[str] | None, typer.Option(help="Such as wiki.corp, 10.0.0.5:8080 or 10.1.0.0/16.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(help="An entry to take off the list.")] = None,
+) -> None:
+    """List or change the private hosts that users who are not admins may open."""
+    from footwork.policy.host_lists import private_host_patterns
+
+    added, removed = (
+        [entry.strip().lower() for each in given or () for entry in each.split(",") if entry.strip()]
+        for given in (allow, remove)
+    )
+    try:
+        private_host_patterns(",".join(added))
+    except ValueError as error:
+        raise FootworkError(f"Nothing was changed: {error}.") from None
+    with _opened() as store:
+        if unknown := [entry for entry in removed if entry not in store.rules.reachable_hosts()]:
+            raise FootworkError(f"Nothing was changed: {unknown[0]} is not on the list; see `footwork admin hosts`.")
+        for entry in (*added, *removed):
+            store.rules.set_reachable(entry, allowed=entry not in removed)
+        listed = store.rules.reachable_hosts()
+    typer.echo("\n".join(listed) or "Only admins can open private hosts, but for those in FOOTWORK_PRIVATE_HOSTS.")
+
+
+@app.command()
+def spend(
+    month: Annotated[datetime | None, typer.Option(formats=["%Y-%m"], help="Only this month.")] = None,
+    user: OnlyUser = None,
+    as_json: AsJsonLines = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """What each user has spent on AI models in each month (UTC), beside today's budget."""
+    from footwork.store.ledger import STAND_IN_PRICE, Spent, month_of
+
+    now, only = month_of(datetime.now().astimezone()), f"{month:%Y-%m}" if month else None
+    with _opened() as store:
+        spent = store.ledger.spent(month=only)
+        spenders = {each.owner for each in spent if each.month == now}
+        if only in (None, now):
+            spent += [Spent(each.id, each.name, now) for each in store.users.all() if each.id not in spenders]
+        spent = sorted((each for each in spent if _is(each.user, user)), key=lambda each: (each.month, each.user))
+        rows = [
+            (each.month, each.user, each.calls, round(each.dollars, 6), store.rules.budget_of(each.owner))
+            for each in spent
+        ]
+    print_report(("month", "user", "calls", "dollars", "budget"), rows, as_json=as_json, as_csv=as_csv)
+    for model in sorted({model for each in spent for model in each.guessed_models}):
+        typer.echo(
+            f"Calls to {model} that came with no price are counted at ${STAND_IN_PRICE.input} for a million tokens in "
+            f"and ${STAND_IN_PRICE.output} out; give the real price with `footwork admin price`.",
+            err=True,
+        )
+
+
+@app.command()
+def approvals(
+    user: OnlyUser = None,
+    site: Annotated[str, typer.Option(help="Only where the site or the tool has this in its name.")] = "",
+    since: Annotated[datetime | None, typer.Option(formats=_DAY, help="The first day.")] = None,
+    until: Annotated[datetime | None, typer.Option(formats=_DAY, help="The last day.")] = None,
+    as_json: AsJsonLines = False,
+    as_csv: AsCsv = False,
+) -> None:
+    """Who approved what, when, where, and with which values."""
+    columns = ("at", "user", "how", "kind", "where", "action", "values", "chat", "run")
+    with _opened() as store:
+        rows = (
+            (
+                each.at.astimezone().isoformat(timespec="seconds"),
+                *(each.user, each.how, each.kind, each.origin, each.action),
+                *([dict(value) for value in each.values], each.chat, each.run),
+            )
+            for each in store.ledger.approved(since=since, before=until and until + timedelta(days=1))
+            if _is(each.user, user) and site.casefold() in each.origin.casefold()
+        )
+        print_report(columns, rows, as_json=as_json, as_csv=as_csv, shown=7)
+
+
+def _is(name: str, wanted: str | None) -> bool:
+    return wanted is None or name.casefold() == wanted.casefold()
+
+
+def _id_of(store: "Store", name: str) -> str:
+    for user in store.users.all():
+        if _is(user.name, name):
+            return user.id
+    raise FootworkError(f"There is no user named {name!r}; see `footwork user list`.")
+
+
+def _amount(text: str) -> float:
+    try:
+        if 0 <= (amount := float(text.removeprefix("$"))) < math.inf:
+            return amount
+    except ValueError:
+        pass
+    raise FootworkError(f"{text!r} is not an amount of dollars; write it like 20 or 7.50.")
+
+
+@contextmanager
+def _opened() -> Iterator["Store"]:
+    from footwork.store.chats import Store
+
+    with closing(Store(load_settings(Settings).home)) as store:
+        yield store
