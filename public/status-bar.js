@@ -15,11 +15,12 @@ const watch = quiet("Watch", () => tell("watch"));
 const plan = quiet("Plan first", () => planFirst(plan.ariaPressed !== "true"));
 const logins = quiet("Logins", () => tell("show-logins"));
 const model = quiet("", () => tell("choose-model"));
+const spend = element("span", { className: "spend", title: "What your chats have cost in AI models" });
 const goOn = element("button", { type: "button", textContent: "Go on", onclick: () => press("hand-back") });
 const resume = element("button", { type: "button", textContent: "Continue", onclick: () => press("continue") });
 const stop = element("button", { type: "button", textContent: "Stop", onclick: () => press("stop") });
 const bar = element("div", { id: "footwork-status", hidden: true });
-bar.append(activity, watch, plan, memoryButton, logins, model, goOn, resume, stop);
+bar.append(activity, watch, plan, memoryButton, logins, model, spend, goOn, resume, stop);
 
 function press(what) {
   tell(what);
@@ -59,6 +60,8 @@ window.addEventListener("message", ({ source, data }) => {
   model.hidden = busy || !(data.model || data.canChooseModel);
   model.disabled = !data.canChooseModel;
   model.textContent = data.model ? `Model: ${data.model}` : "Choose a model";
+  spend.textContent = data.spend ?? "";
+  spend.hidden = !data.spend;
   attaching = false;
   keepStatusBar();
   // Chainlit's side bar is what moves the page to the chat's own address, and on a phone there is none.

@@ -38,12 +38,13 @@ from footwork.core.wording import approval_question, describe_totals
 from footwork.evidence.links import mark_unseen
 from footwork.runs.casting import NO_MODEL
 
+_ASK_AN_ADMIN = "To do that I need an AI model, which only an admin can set up. Ask one, and then press Continue."
 _CHOOSE_A_MODEL = "To do that I need an AI model. Choose one below, and I will start on your request."
 _STILL_ASKING = "Interrupted because Footwork was closed. Your answer goes on from here."
 
 
 class Transcript:
-    def __init__(self, chat_id: str, *, offers_form: bool) -> None:
+    def __init__(self, chat_id: str, *, offers_form: bool, is_admin: bool = True) -> None:
         self.sheet = Sheet(chat_id)
         self.needs_model = False
         self._turns = Turns(self.sheet)
@@ -51,6 +52,7 @@ class Transcript:
         self._run_actions = RunActions(self.sheet)
         self._rows = RowsCard(self.sheet)
         self._offers_form = offers_form
+        self._is_admin = is_admin
         self._form: ElementDict | None = None
         self._offer: StepDict | None = None
         self._plan: PlanUpdated | None = None
@@ -158,6 +160,8 @@ class Transcript:
         frame = self.sheet.step(event, f"{event.id}-frame", "run", "on_message")
         self.needs_model = event.needs_model and self._offers_form
         text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
+        if event.needs_model and not self._is_admin:
+            text = _ASK_AN_ADMIN if text == NO_MODEL else f"The AI model cannot be used; tell an admin this: {text}"
         text = mark_unseen(text, event.unseen_links)
         # No model wrote a routine's answer, and its values are a page's own words.
         shown = as_plain_lines if (job := self._run_actions.job) and job.answers_in_plain_text else as_message

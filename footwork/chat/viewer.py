@@ -36,8 +36,9 @@ class Viewer:
         self._asking: asyncio.Task[None] | None = None
         self._replies: set[asyncio.Task[None]] = set()
         # A model named in the environment wins over the form, so the form would change nothing.
-        self._offers_form = chats.settings.model is None
-        self.transcript = Transcript(session.thread_id, offers_form=self._offers_form)
+        is_admin = chats.user.is_admin
+        self._offers_form = chats.settings.model is None and is_admin
+        self.transcript = Transcript(session.thread_id, offers_form=self._offers_form, is_admin=is_admin)
         self._status = Status()
         self._pending: list[Event] = []
         self._woken = asyncio.Event()
@@ -182,6 +183,7 @@ class Viewer:
                 "hasPage": self.chat.has_page,
                 "planFirst": self.chat.plan_first,
                 "model": choices[0].model if choices else None,
+                "spend": describe_spend(self._chats.store) if state in ("idle", "unfinished") else None,
                 "canChooseModel": self._offers_form,
             }
         )
