@@ -18,6 +18,7 @@ from footwork.chat.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import Decision, Event, TextStreamed
 from footwork.runs.attachments import Attachment
+from footwork.runs.budget import describe_spend
 from footwork.runs.chats import Chats
 
 _ASK_AGAIN_AFTER_SECONDS = 3600
