@@ -7,6 +7,7 @@ from footwork.actions.private_hosts import clear_the_way
 from footwork.browser import mouse
 from footwork.browser.errors import ActionError
 from footwork.browser.navigation import go_back, go_to
+from footwork.browser.session import MOST_TABS, TOO_MANY_TABS
 from footwork.browser.tab import SCREEN
 from footwork.core.arguments import Arguments
 from footwork.policy.addresses import site_and_port, site_name, web_address
@@ -33,6 +34,8 @@ async def navigate(call: Navigate, step: Step) -> None:
     step.announce("Opened", "open", site_and_port(address))
     await clear_the_way(step.session, address)
     if call.new_tab and step.session.current:
+        if len(step.session.tabs) >= MOST_TABS:
+            raise ActionError(TOO_MANY_TABS)
         await step.session.open_tab()
     await go_to(step.session, address)
 

@@ -20,6 +20,8 @@ from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 
 _CLOSING_SECONDS = 5
+MOST_TABS = 30
+TOO_MANY_TABS = f"A chat can have {MOST_TABS} tabs, so no other can be opened; close some that are no longer needed."
 
 
 class BrowserSession:
@@ -164,6 +166,7 @@ class BrowserSession:
                 await _quietly(self._context.close())
         self._context = context = await self._new_context()
         context.on("page", self._on_page)
+        context.on("page", self._close_if_one_too_many)
         context.on("dialog", self._on_dialog)
         self.traffic.watch(context)
         try:
@@ -187,6 +190,12 @@ class BrowserSession:
         page.on("close", lambda _: self._on_lost(tab))
         page.on("crash", lambda _: self._on_crash(tab))
         page.on("download", self._on_download)
+
+    async def _close_if_one_too_many(self, page: Page) -> None:
+        is_own = self._opening and not self._opening.done()
+        if not is_own and (tab := next((each for each in self.tabs[MOST_TABS:] if each.page is page), None)):
+            self.news.append(TOO_MANY_TABS)
+            await self.close_tab(tab)
 
     def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.page:
