@@ -33,6 +33,7 @@ from footwork.network.own_ports import protect_port
 from footwork.runs.attachments import Attachment
 from footwork.runs.hub import Hub
 from footwork.runs.removing import keep_stopping_removed
+from footwork.runs.own_servers import announce_app
 from footwork.runs.schedules.keeper import Keeper
 
 
@@ -134,6 +135,7 @@ def _start_and_stop(hub: Hub, address: Address, passes: Passes, ousting: Ousting
         background.extend(map(asyncio.create_task, (announce(), hub.warm())))
         watching.extend(map(asyncio.create_task, (ousting.keep_looking(), keep_stopping_removed(hub))))
         hub.idle.start()
+        await asyncio.to_thread(announce_app, hub.store, config.run.port)
         keeper.start()
 
     @cl.on_app_shutdown

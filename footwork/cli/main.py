@@ -11,6 +11,7 @@ from footwork.cli import admin, data, memory, routine, schedule, user
 from footwork.cli.browser_server import browser_server
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
+from footwork.cli.worker import worker
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
@@ -60,6 +61,7 @@ def run(
 
 
 app.command()(share)
+app.command()(worker)
 app.command()(browser_server)
 app.command()(data.backup)
 app.command()(data.restore)

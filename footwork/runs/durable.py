@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from footwork.runs.engine import Tick
 from footwork.store.chats import Store
+from footwork.store.database import postgres_address
 
 _QUEUE = "schedules"
 _KEPT_FOR = timedelta(hours=1)
@@ -33,6 +34,11 @@ class _Connection(sqlite3.Connection):
         self.execute("PRAGMA synchronous=NORMAL")
 
 
+def _in_sqlite(home: Path) -> str:
+    (path := home / "queue.db").touch(mode=0o600)
+    return f"sqlite:///{path}"
+
+
 class Durable:
     current: ClassVar["Durable | None"] = None
 
@@ -43,15 +49,15 @@ class Durable:
         self._under_way: set[Future[None]] = set()
         self._closed = threading.Event()
         Durable.current = self
-        path = home / "queue.db"
-        path.touch(mode=0o600)
         # With a handler of its own, DBOS adds none for the terminal.
         logging.getLogger("dbos").handlers = [logging.NullHandler()]
         DBOS(
             config={
                 "name": "footwork",
-                "system_database_url": f"sqlite:///{path}",
-                "db_engine_kwargs": {"connect_args": {"factory": _Connection}},
+                "system_database_url": postgres_address() or _in_sqlite(home),
+                "db_engine_kwargs": {} if postgres_address() else {"connect_args": {"factory": _Connection}},
+                "sys_db_pool_size": 3,
+                "use_listen_notify": False,
                 "application_version": _VERSION,
                 # Or one process would take another's work under way for its own from before a crash.
                 "executor_id": store.process,

@@ -12,6 +12,7 @@ from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
 from footwork.runs.idle import Idle
 from footwork.runs.line import Line
+from footwork.runs.own_servers import protect_database
 from footwork.runs.recovery import close_abandoned_runs
 from footwork.store.chats import Store
 
@@ -25,6 +26,7 @@ class Hub:
         self.approves_writes = approves_writes
         self.runs_once = runs_once
         self.store = Store(settings.home)
+        protect_database()
         self.casting = Casting(settings)
         self.browsers = BrowserPool(settings)
         self.line = Line(settings.max_runs, is_shared=lambda: len(self.store.users.all()) > 1)

@@ -1,11 +1,12 @@
-"""The workers that are up, and where the chat apps listen."""
+"""The workers that are up, and where the chat apps and the database listen."""
 
 from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Engine, delete, func, insert, select, update
+from sqlalchemy import Engine, delete, func, insert, make_url, select, update
 
+from footwork.store.database import postgres_address
 from footwork.store.tables import listeners, workers
 
 # A frozen process still holds its lock, so being alive does not show that a worker works.
@@ -17,6 +18,16 @@ class Listener(NamedTuple):
     port: int
     addresses: str
     """Of that host, with spaces between."""
+
+
+def postgres_endpoints() -> list[tuple[str, int]]:
+    """Hosts and ports. A server that is reached by a socket file may listen on this machine as well."""
+    if not (address := postgres_address()):
+        return []
+    url = make_url(address)
+    given = url.get_dialect()().create_connect_args(url)[1]
+    hosts, ports = (str(given.get(name) or "").split(",") for name in ("host", "port"))
+    return [(host if host[:1] not in "/@" else "localhost", int(port or 5432)) for host in hosts for port in ports]
 
 
 class Crew:

@@ -69,6 +69,11 @@ class Handovers:
         is_open = _rows.status.in_((*UNDER_WAY, "unknown"))
         self._change(batch, row.number, self._process, is_open, **stored(row), report=report)
 
+    def drop(self, batch: str, number: int, report: str) -> None:
+        """After a fault that leaves it open whether the row was sent."""
+        if not self.give_up(batch, number, self._process):
+            self.hand_back(batch, number, report)
+
     def hand_back(self, batch: str, number: int, report: str) -> None:
         """Only for a row of which nothing was sent."""
         giver = select(batches.c.process).where(batches.c.id == batch).scalar_subquery()

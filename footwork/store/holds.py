@@ -23,6 +23,9 @@ class Holds:
             holder: str | None = connection.scalar(select(chats.c.held_by).where(chats.c.id == chat_id))
         return holder
 
+    def is_held(self, chat_id: str) -> bool:
+        return (holder := self.holder(chat_id)) is not None and self._is_alive(holder)
+
     def is_elsewhere(self, chat_id: str) -> bool:
         holder = self.holder(chat_id)
         return holder is not None and holder != self._process and self._is_alive(holder)

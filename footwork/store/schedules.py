@@ -53,6 +53,12 @@ class ScheduleRows:
         with self._engine.begin() as connection:
             connection.execute(update(schedules).where(self._own, schedules.c.id == number).values(**columns))
 
+    def note_interrupted(self, number: int) -> None:
+        """Unless its run has ended meanwhile."""
+        at_work = self._own, schedules.c.id == number, schedules.c.activity != ""
+        with self._engine.begin() as connection:
+            connection.execute(update(schedules).where(*at_work).values(activity="", news="was interrupted"))
+
     def settle(self, number: int, since: datetime, until: datetime) -> bool:
         """Claim the times in between. Of several processes that try, one succeeds."""
         unclaimed = (self._own, schedules.c.id == number, schedules.c.settled_at == since)

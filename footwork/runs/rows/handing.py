@@ -63,7 +63,6 @@ class Handing:
             await run.browser.keep()
             await asyncio.shield(run.browser.close())
             briefing = Briefing(
-                run=run.journal.run,
                 routine=routine,
                 permit=permit,
                 approves_writes=run.services.approves_writes,
@@ -112,9 +111,9 @@ class Handing:
             if not trip.was_refused:
                 trip.replayed = Replayed(report.status, report.outputs, report.problem, report.sent)
             return True
-        if worker in self._awake:
-            return False
-        if self._handovers.give_up(*this, worker):
+        if found.status == "unknown":
             trip.replayed = Replayed("unknown", problem=CUT_OFF, sent=True)
             return True
+        if worker in self._awake or self._handovers.give_up(*this, worker):
+            return False
         return self._handovers.take_back(*this, worker)

@@ -3,47 +3,61 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
+from footwork.core.errors import FootworkError
 from footwork.runs.engine import Engine
 from footwork.runs.hub import Hub
 from footwork.runs.schedules.schedule import Plan
 from footwork.runs.schedules.turns import Turns
+from footwork.runs.watch import Watch
 from footwork.store.schedules import Listed
 
 _NAME = "schedule-"
 # A command can change the schedules from another process.
 _SECONDS_BETWEEN_LOOKS = 2
 _SECONDS_BETWEEN_ROUNDS = 60
+_SECONDS_WHILE_BUSY, _SECONDS_WHILE_IDLE = 0.25, 1
+_SECONDS_AFTER_A_FAULT = 5.0
 _log = logging.getLogger(__name__)
 
 
 class Keeper:
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: Hub, *, is_worker: bool = False) -> None:
         self.engine = Engine(hub.settings.home, hub.store, self._tick)
         self._hub = hub
+        self._is_worker = is_worker
+        self._watch = Watch(hub)
         self._turns: dict[str, Turns] = {}
         self._handed_over: set[int] = set()
         self._just_handed_over: set[int] = set()
         self._next_round = 0.0
-        self._keeping: asyncio.Task[None] | None = None
+        self._settling: set[asyncio.Task[None]] = set()
+        self._keeping: list[asyncio.Task[None]] = []
+        self._watching: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
-        for each in self._listed():
-            if each.activity and not self._hub.store.is_busy(each.chat_id or ""):
-                self._hub.store.of(each.owner).schedules().change(each.id, activity="", news="was interrupted")
-        self._keeping = asyncio.create_task(self._keep())
+        self._take_stock(self._listed())
+        self._keeping = [asyncio.create_task(_repeat(self._keep))]
+        self._watching = [asyncio.create_task(_repeat(self._keep_watch))]
+
+    async def begin_no_more(self) -> None:
+        await _end(self._keeping)
+        await self.engine.close()
+        await asyncio.gather(*self._settling, return_exceptions=True)
 
     async def close(self) -> None:
-        if self._keeping:
-            self._keeping.cancel()
-            await asyncio.wait([self._keeping])
-        await self.engine.close()
+        await self.begin_no_more()
+        await _end(self._watching)
         await asyncio.gather(*(each.close() for each in self._turns.values()))
 
     async def settle(self, number: int, now: datetime) -> None:
         for each in self._listed(number):
-            await self._turns_of(each.owner).settle(number, now)
+            # Once a time has been claimed, closing must not come between that and its run.
+            self._settling.add(task := asyncio.create_task(self._turns_of(each.owner).settle(number, now)))
+            task.add_done_callback(self._settling.discard)
+            await asyncio.shield(task)
 
     def _listed(self, number: int | None = None) -> list[Listed]:
         return self._hub.store.schedules().everybodys(number)
@@ -53,13 +67,28 @@ class Keeper:
             self._turns[owner] = Turns(self._hub.chats_of(owner))
         return self._turns[owner]
 
-    async def _keep(self) -> None:
-        while True:
-            try:
-                await self._hand_over(await asyncio.to_thread(self._listed))
-            except Exception:
-                _log.exception("The schedules could not be handed to the queue")
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    def _take_stock(self, listed: list[Listed]) -> None:
+        for each in listed:
+            # So that a run is followed when the person presses Continue.
+            self._turns_of(each.owner)
+            if each.activity and not self._hub.store.holds.is_held(each.chat_id or ""):
+                self._hub.store.of(each.owner).schedules().note_interrupted(each.id)
+
+    async def _keep_watch(self) -> float:
+        listed = await asyncio.to_thread(self._listed)
+        is_busy = await self._watch.look({each.chat_id for each in listed})
+        self._take_stock(listed)
+        return _SECONDS_WHILE_BUSY if is_busy and listed else _SECONDS_WHILE_IDLE
+
+    async def _keep(self) -> float:
+        listed = await asyncio.to_thread(self._listed)
+        if listed and not self._is_worker and await asyncio.to_thread(self._hub.store.crew.ready):
+            # The schedules stay with DBOS, and its ticks go to the processes that still listen.
+            await self.engine.close()
+            self._handed_over.clear()
+        else:
+            await self._hand_over(listed)
+        return _SECONDS_BETWEEN_LOOKS
 
     async def _hand_over(self, listed: list[Listed]) -> None:
         """With no schedule, DBOS is never loaded."""
@@ -79,7 +108,6 @@ class Keeper:
             unsure = set(active)
         for number in unsure:
             await self.settle(number, datetime.now(UTC))
-            await asyncio.sleep(0)
 
     async def _take_back(self, number: int) -> None:
         self._handed_over.discard(number)
@@ -91,3 +119,22 @@ class Keeper:
             await self.settle(number, max(datetime.now(UTC), datetime.fromisoformat(due)))
         else:
             await self._take_back(number)
+
+
+async def _repeat(look: Callable[[], Awaitable[float]]) -> None:
+    """It returns how many seconds to wait until the next."""
+    while True:
+        seconds = _SECONDS_AFTER_A_FAULT
+        try:
+            seconds = await look()
+        except FootworkError as error:
+            _log.warning("The schedules must wait: %s", error)
+        except Exception:
+            _log.exception("The schedules could not be looked after")
+        await asyncio.sleep(seconds)
+
+
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,10 +1,13 @@
 """One run of a schedule."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from footwork.core.errors import FootworkError
-from footwork.core.events import Job, Notice, PersonSaid, RunStarted
+from footwork.core.events import ApprovalAnswered, Event, Job, Notice, PersonSaid, RunStarted, SendBegun
+from footwork.routines.escort import Escort
 from footwork.runs.routines.work import RoutineWork
 from footwork.runs.run import Result, Run, Work
 from footwork.runs.schedules.book import digest
@@ -62,6 +65,7 @@ class ScheduledWork:
 
     def prepare(self, run: Run) -> None:
         book = run.services.schedules
+        book.on_run(self._number, run.log.chat_id)
         if not (schedule := book.find(self._number)) or not (plan := schedule.plan).task:
             return
         told = [(PERSON, plan.task), (FOOTWORK, _NOW.format(plan.when.tell(self._due)))]
@@ -100,6 +104,23 @@ class ScheduledWork:
         return replace(result, answer=f"{answer}\n\n{told}")
 
 
+@contextmanager
+def _calling_off_held_write(run: Run) -> Iterator[None]:
+    """With nobody there, the run ends at its first card. Continue must not then say that something may have gone."""
+
+    def hear(event: Event) -> None:
+        escort = run.browser.writes.consent.escort
+        is_unsent = isinstance(escort, Escort) and not (escort.sent or escort.sent_earlier)
+        if isinstance(event, ApprovalAnswered) and is_unsent and run.stopping and not run.inbox.present:
+            run.journal.emit(SendBegun(called_off=True))
+
+    run.log.subscribers.append(hear)
+    try:
+        yield
+    finally:
+        run.log.subscribers.remove(hear)
+
+
 async def _replay(run: Run, schedule: Schedule) -> tuple[Result, bool]:
     """Also whether the routine reads anything that could be compared."""
     book, plan, standing = run.services.schedules, schedule.plan, schedule.standing
@@ -110,7 +131,8 @@ async def _replay(run: Run, schedule: Schedule) -> tuple[Result, bool]:
         book.rows.change(schedule.id, standing=(standing := None))
     job = Job(kind="routine", title=routine.name, given={"routine": routine.name, "inputs": dict(plan.inputs)})
     work = RoutineWork(job, permit=standing.permit if standing and standing.approved else None)
-    result = await work.do(run)
+    with _calling_off_held_write(run):
+        result = await work.do(run)
     if (
         result.status == "done"
         and work.permit

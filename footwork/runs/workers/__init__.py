@@ -1,0 +1,1 @@
+"""A process that does rows and schedules for the chat app."""

@@ -1,0 +1,106 @@
+"""A worker's side of batches: doing each row that it is given, and saying what came of it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+
+from footwork.core.errors import FootworkError
+from footwork.routines.replay import Replayed
+from footwork.runs.hub import Hub
+from footwork.runs.rows.briefing import Briefing, Report, conclude, is_final
+from footwork.runs.workers.desk import Desk
+from footwork.store.handovers import Given
+
+_IDLE_DESK_SECONDS = 10
+_SECONDS_BETWEEN_TRIES = 1
+_log = logging.getLogger(__name__)
+
+
+class RowTaker:
+    def __init__(self, hub: Hub) -> None:
+        self.is_leaving = False
+        self.at_work: dict[str, asyncio.Task[None]] = {}
+        """By batch, as are the desks."""
+        self.desks: dict[str, Desk] = {}
+        self._used_at: dict[str, float] = {}
+        self._hub = hub
+        self._handovers = hub.store.handovers
+
+    async def look(self, prepare: Callable[[], None]) -> None:
+        """`prepare` is called in a thread before any row is begun."""
+        # Before the store is read, or a row that ends meanwhile would be begun again.
+        self.at_work = {batch: task for batch, task in self.at_work.items() if not task.done()}
+        rows = await asyncio.to_thread(self._handovers.given)
+        if new := [given for given in rows if given.batch not in self.at_work]:
+            await asyncio.to_thread(prepare)
+        for given in new:
+            self.at_work[given.batch] = asyncio.create_task(self._take(given))
+        for batch in self.desks.keys() - self.at_work.keys():
+            if time.monotonic() - self._used_at[batch] > _IDLE_DESK_SECONDS:
+                await self._clear(batch)
+
+    async def close(self) -> None:
+        for task in self.at_work.values():
+            task.cancel()
+        await asyncio.gather(*self.at_work.values(), return_exceptions=True)
+        for batch in list(self.desks):
+            await self._clear(batch)
+
+    async def _take(self, given: Given) -> None:
+        batch, row = given.batch, given.row
+        try:
+            desk = await self._desk_for(given)
+            report = await desk.do(given)
+        except Exception as error:
+            if not isinstance(error, FootworkError):
+                _log.exception("Row %s of the batch %s failed", row.number, batch)
+            await self._clear(batch)
+            await _persist(partial(self._handovers.drop, batch, row.number, Report().model_dump_json()))
+            return
+        self._used_at[batch] = time.monotonic()
+        replayed = Replayed(report.status, report.outputs, report.problem, report.sent)
+        if await self._is_still_mine(given):
+            await desk.keep_cookies()
+        if is_final(replayed):
+            stored = conclude(row, replayed, desk.briefing.routine)
+            await _persist(partial(self._handovers.report, batch, stored, report.model_dump_json()))
+        else:
+            # First, so that the page cannot send it after all.
+            await self._clear(batch)
+            await _persist(partial(self._handovers.hand_back, batch, row.number, report.model_dump_json()))
+
+    async def _desk_for(self, given: Given) -> Desk:
+        chats, desk = self._hub.chats_of(given.owner), self.desks.get(given.batch)
+        # This raises for a user who has been removed.
+        await asyncio.to_thread(chats.store.users.get, given.owner)
+        if self.is_leaving or not await asyncio.to_thread(chats.store.is_alive, given.giver):
+            raise FootworkError("The row is not wanted here any more.")
+        if not desk or desk.briefing.id != Briefing.model_validate_json(given.briefing).id:
+            await self._clear(given.batch)
+            desk = self.desks[given.batch] = Desk(chats, given, lambda: self.is_leaving)
+        return desk
+
+    async def _is_still_mine(self, given: Given) -> bool:
+        try:
+            found = await asyncio.to_thread(self._handovers.whereabouts, given.batch, given.row.number)
+        except FootworkError:
+            return False
+        return found is not None and found.holder == self._hub.store.process and found.status != "unknown"
+
+    async def _clear(self, batch: str) -> None:
+        self._used_at.pop(batch, None)
+        if desk := self.desks.pop(batch, None):
+            await desk.close()
+
+
+async def _persist(change: Callable[[], object]) -> None:
+    """The batch waits for this, so it is tried until the database is back."""
+    while True:
+        try:
+            await asyncio.to_thread(change)
+            return
+        except Exception as error:
+            _log.warning("A row's outcome is not stored yet: %s", type(error).__name__)
+        await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
