@@ -20,9 +20,15 @@ export function keepDraft() {
   const found = document.getElementById("chat-input");
   if (!found || found === box) return;
   box = found;
-  if (draft && !box.value) {
-    // React watches the element's own setter, and would take this for no change.
-    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(box, draft);
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-  }
+  if (draft && !box.value) write(draft);
+}
+
+export function putBack(refused) {
+  write([refused, box.value].filter(Boolean).join("\n"));
+}
+
+function write(text) {
+  // React watches the element's own setter, and would take this for no change.
+  Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(box, (draft = text));
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }

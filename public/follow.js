@@ -32,7 +32,22 @@ function scrolled() {
 // Whoever opens or folds a turn wants to look at it.
 document.addEventListener("click", ({ target }) => target.closest?.(".step h3") && (following = false), true);
 
+// Earlier steps come in above what was being read, which must stay in view.
+let reading = null;
+const stepsShown = () => document.querySelectorAll(".step");
+
+window.addEventListener("message", ({ source, data }) => {
+  if (source !== window || data?.footwork !== "show-earlier") return;
+  following = false;
+  const first = [...stepsShown()].slice(1).find((step) => !step.querySelector(".step"));
+  reading = { id: first.querySelector("[id^=step-]").id, among: stepsShown().length };
+});
+
 export function followNewest() {
+  if (reading && stepsShown().length !== reading.among) {
+    document.getElementById(reading.id)?.scrollIntoView({ block: "center" });
+    reading = null;
+  }
   const found = document.querySelector(".step")?.closest(".overflow-y-auto");
   if (!found || found === scroller) return;
   scroller = found;

@@ -6,6 +6,7 @@ import { followNewest } from "./follow.js";
 import { nameControls } from "./keyboard.js";
 import "./live/panel.js";
 import "./logins.js";
+import "./refusals.js";
 import { keepRoutinesEntry } from "./routines/entry.js";
 import "./schedules/news.js";
 import { keepStatusBar } from "./status-bar.js";

@@ -34,6 +34,7 @@ from footwork.core.events import (
     TurnResumed,
     TurnStarted,
 )
+from footwork.core.human import GO_ON
 from footwork.core.wording import approval_question, describe_totals
 from footwork.evidence.links import mark_unseen
 from footwork.runs.casting import NO_MODEL
@@ -57,6 +58,8 @@ class Transcript:
         self._offer: StepDict | None = None
         self._plan: PlanUpdated | None = None
         self._files: SavedFiles | None = None
+        self._nod: tuple[StepDict, StepDict] | None = None
+        """The latest question and its answer, if that was only to go on."""
 
     @property
     def question(self) -> StepDict | None:
@@ -125,8 +128,10 @@ class Transcript:
 
     def _person_said(self, event: PersonSaid) -> None:
         self._turns.break_at(event.id)
+        question = self.question
         self._requests.close_question()
-        self.sheet.step(event, event.id, "user_message", "You", output=event.text)
+        said = self.sheet.step(event, event.id, "user_message", "You", output=event.text)
+        self._nod = (question, said) if question and event.pressed and event.text == GO_ON else None
         for name in event.files:
             self.sheet.file(event.id, name)
 
@@ -156,6 +161,11 @@ class Transcript:
         if event.status in ("done", "limit"):
             self._turns.show(event)
         self._turns.end(is_answered=event.status == "done")
+        nod, self._nod = self._nod, None
+        if nod and event.status == "done" and nod[0]["output"].startswith(as_message(event.answer) + "\n"):
+            # It asked whether this very answer was all, and the answer now follows with its sources.
+            for step in nod:
+                self.sheet.remove_step(step)
         # Chainlit gives a copy button only to a message inside a step with this name.
         frame = self.sheet.step(event, f"{event.id}-frame", "run", "on_message")
         self.needs_model = event.needs_model and self._offers_form

@@ -12,6 +12,7 @@ from chainlit.session import WebsocketSession
 from chainlit.step import StepDict
 
 from footwork.chat.history import as_thread
+from footwork.chat.latest import Latest
 from footwork.chat.sheet import AUTHOR, Changes
 from footwork.chat.status import Status
 from footwork.chat.transcript import Transcript
@@ -20,6 +21,7 @@ from footwork.core.events import Decision, Event, TextStreamed
 from footwork.runs.attachments import Attachment
 from footwork.runs.budget import describe_spend
 from footwork.runs.chats import Chats
+from footwork.runs.message_limits import LONGEST_MESSAGE, MOST_ATTACHMENTS, check_message_size
 
 _ASK_AGAIN_AFTER_SECONDS = 3600
 # A fast model writes more often than a page can redraw.
@@ -49,10 +51,14 @@ class Viewer:
             self._apply(event)
         self._status.place = self.chat.run.turn.place if self.chat.run else 0
         self.chat.log.subscribers.append(self._hear)
+        self._latest = Latest(self.transcript.sheet)
         self._showing = asyncio.create_task(self._show())
+        self._leaving = contextlib.ExitStack()
+        self._leaving.enter_context(chats.hub.idle.viewing(self.chat))
 
     async def close(self) -> None:
         self.chat.log.subscribers.remove(self._hear)
+        self._leaving.close()
         self._showing.cancel()
         await self._stop_asking()
 
@@ -63,6 +69,9 @@ class Viewer:
         async with self._telling_errors():
             try:
                 await self.chat.say(text, attachments, message_id)
+            except FootworkError:
+                await self._give_back(message_id, text)
+                raise
             finally:
                 # The chat has its own copies, which go when it is deleted.
                 for each in attachments:
@@ -106,9 +115,20 @@ class Viewer:
                     chat.resume()
                 # The page asks for its starters only as it loads, and they depend on there being a model.
                 await self._emitter.emit("reload", {})
+            case {"footwork": "too-large", "characters": int(characters), "files": int(files)}:
+                check_message_size(characters, files)
+            case {"footwork": "show-earlier"}:
+                self._latest.widen()
+                await self._send_thread()
             case {"footwork": "attaching"}:
                 # Chainlit drops the files of a reply to its question prompt, but not those of a message.
                 await self._stop_asking()
+
+    async def _give_back(self, message_id: str, text: str) -> None:
+        """A message that the chat did not take returns to the box."""
+        if message_id not in (*self.transcript.sheet.steps, *(event.id for event in self._pending)):
+            await self._emitter.delete_step({"id": message_id})
+            await self._emitter.send_window_message({"footwork": "refused", "text": text})
 
     def _settled_team(self) -> str | None:
         return self._chats.store.team_of(self._session.thread_id)
@@ -136,7 +156,7 @@ class Viewer:
         if summary := self._chats.store.chat(self._session.thread_id):
             self._session.has_first_interaction = True
             await self._emitter.emit("first_interaction", {"interaction": "resume", "thread_id": summary.id})
-            await self._emitter.resume_thread(as_thread(summary, self.transcript.sheet, await self._team_to_show()))
+            await self._send_thread()
         elif self._session.thread_id_to_resume:
             await self._emitter.send_resume_thread_error("it was deleted.")
         while True:
@@ -150,6 +170,11 @@ class Viewer:
                 if isinstance(event, TextStreamed) and not self._pending:
                     await asyncio.sleep(_SECONDS_BETWEEN_DRAFTS)
 
+    async def _send_thread(self) -> None:
+        if summary := self._chats.store.chat(self._session.thread_id):
+            team = await self._team_to_show()
+            await self._emitter.resume_thread(as_thread(summary, self._latest.sheet(), team))
+
     async def _team_to_show(self) -> str | None:
         team = self._settled_team()
         if team is None or team in self._chats.teams.folders():
@@ -159,6 +184,9 @@ class Viewer:
         return None
 
     async def _send(self, changes: Changes) -> None:
+        if self._latest.widen_for(changes):
+            await self._send_thread()
+            return
         for step in changes.gone_steps:
             await self._emitter.delete_step(step)
         for element in changes.gone_elements:
@@ -186,6 +214,7 @@ class Viewer:
                 "model": choices[0].model if choices else None,
                 "spend": describe_spend(self._chats.store) if state in ("idle", "unfinished") else None,
                 "canChooseModel": self._offers_form,
+                "limits": {"characters": LONGEST_MESSAGE, "files": MOST_ATTACHMENTS},
             }
         )
 

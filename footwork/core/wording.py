@@ -34,7 +34,8 @@ def with_steps(text: str, steps: Sequence[str]) -> str:
 
 
 def describe_totals(totals: Totals) -> str:
-    parts = [count(totals.steps, "step"), duration(totals.seconds)]
+    # A batch counts rows, and a greeting takes no step.
+    parts = [count(totals.steps, "step")] * bool(totals.steps) + [duration(totals.seconds)]
     if totals.tokens:
         parts.append(f"{totals.tokens:,} tokens")
     if totals.dollars is not None:

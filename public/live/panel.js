@@ -46,7 +46,7 @@ document.body.append(panel);
 function update(change) {
   change?.();
   const covers = isOpen && (isEnlarged || !roomForBoth.matches);
-  const isRunning = ["working", "waiting", "held"].includes(status.state);
+  const isRunning = ["in_line", "working", "waiting", "held"].includes(status.state);
   const isMine = state.holder === "person";
   panel.hidden = !isOpen;
   document.body.dataset.live = covers ? "covering" : isOpen ? "beside" : "closed";

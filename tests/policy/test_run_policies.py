@@ -40,7 +40,7 @@ def test_a_cost_is_never_shown_as_more_certain_than_it_is(prices, shown):
     tally = Tally()
     for dollars in prices:
         tally.add(ModelCalled(model="m", input_tokens=0, cached_tokens=0, output_tokens=0, dollars=dollars, at=START))
-    assert describe_totals(tally.totals(after(75))) == f"0 steps · 1 min 15 s · {shown}"
+    assert describe_totals(tally.totals(after(75))) == f"1 min 15 s · {shown}"
 
 
 @given(st.lists(st.integers(0, 3), max_size=50))
