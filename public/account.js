@@ -1,5 +1,5 @@
 // Who is signed in: their button in the page's header, changing the password, and signing out.
-import { button, element, hint } from "./editor/parts.js";
+import { button, element, hint } from "./dom.js";
 
 const SECONDS_BETWEEN_LOOKS = 5;
 document.head.append(element("link", { rel: "stylesheet", href: new URL("account.css", import.meta.url) }));
