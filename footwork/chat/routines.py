@@ -78,7 +78,7 @@ def routine_routes(chats: Chats) -> list[Route]:
             return {"name": name, "mistake": str(error).replace(str(library.path(name)), "Its file")}
 
     def listing(_: _Form) -> object:
-        shelved, has_accounts = library.shelf.names(), bool(chats.store.users.all())
+        shelved, has_accounts = library.shelf.names(), chats.store.users.exist()
         own = [entry(name) | ({"shared": name in shelved} if has_accounts else {}) for name in library.names()]
         others = shared_with(chats.store)
         return own + [described(each.routine) | {"by": each.by, "version": each.version} for each in others]

@@ -42,7 +42,7 @@ def shelf_routes(chats: Chats) -> list[Route]:
 
     def sharing(path: str, make: Callable[[_Form, Redactor], Snapshot]) -> Route:
         async def share(form: _Form) -> object:
-            if not chats.store.users.all():
+            if not chats.store.users.exist():
                 raise FootworkError("There is nobody to share with; add accounts with `footwork user add`.")
             redact = await redactor_for(chats.saved_logins, chats.settings.home)
             snapshot = await asyncio.to_thread(make, form, redact)

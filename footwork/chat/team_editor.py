@@ -31,7 +31,7 @@ def editor_routes(chats: Chats) -> list[Route]:
         teams, mistakes = catalog.load_all()
         about = {team.name: {"title": team.spec.title, "description": team.spec.description} for team in teams}
         about |= {name: {"title": name, "mistake": mistake} for name, mistake in mistakes.items()}
-        folders, shared, has_accounts = catalog.folders(), catalog.shared(), bool(chats.store.users.all())
+        folders, shared, has_accounts = catalog.folders(), catalog.shared(), chats.store.users.exist()
 
         def whose(name: str) -> Fields:
             if own.owns(folders[name]):

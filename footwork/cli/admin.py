@@ -11,6 +11,7 @@ import typer
 from footwork.cli.reports import AsCsv, AsJsonLines, print_report
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
+from footwork.core.users import WITHOUT_ACCOUNT
 
 if TYPE_CHECKING:
     from footwork.store.chats import Store
@@ -33,7 +34,7 @@ def budget(
     word = dollars.strip().lower()
     wanted = None if word == "default" and user is not None else Budget(None if word == "none" else _amount(word))
     with _opened() as store:
-        owner = EVERYBODY if user is None else _id_of(store, user)
+        owner = EVERYBODY if user is None else store.users.named(user).id
         store.rules.set_budget(owner, wanted)
         now = store.rules.budget_of(owner)
     who = user or "Everybody with no budget of their own"
@@ -95,10 +96,13 @@ def spend(
         spent = store.ledger.spent(month=only)
         spenders = {each.owner for each in spent if each.month == now}
         if only in (None, now):
-            spent += [Spent(each.id, each.name, now) for each in store.users.all() if each.id not in spenders]
-        spent = sorted((each for each in spent if _is(each.user, user)), key=lambda each: (each.month, each.user))
+            spent += [Spent(each.id, now) for each in store.users.all() if each.id not in spenders]
+        names = _names(store, user)
+        spent = sorted(
+            (each for each in spent if each.owner in names), key=lambda each: (each.month, names[each.owner])
+        )
         rows = [
-            (each.month, each.user, each.calls, round(each.dollars, 6), store.rules.budget_of(each.owner))
+            (each.month, names[each.owner], each.calls, round(each.dollars, 6), store.rules.budget_of(each.owner))
             for each in spent
         ]
     print_report(("month", "user", "calls", "dollars", "budget"), rows, as_json=as_json, as_csv=as_csv)
@@ -122,27 +126,29 @@ def approvals(
     """Who approved what, when, where, and with which values."""
     columns = ("at", "user", "how", "kind", "where", "action", "values", "chat", "run")
     with _opened() as store:
+        names = _names(store, user)
         rows = (
             (
                 each.at.astimezone().isoformat(timespec="seconds"),
-                *(each.user, each.how, each.kind, each.origin, each.action),
+                *(names[each.owner], each.how, each.kind, each.origin, each.action),
                 *([dict(value) for value in each.values], each.chat, each.run),
             )
             for each in store.ledger.approved(since=since, before=until and until + timedelta(days=1))
-            if _is(each.user, user) and site.casefold() in each.origin.casefold()
+            if each.owner in names and site.casefold() in each.origin.casefold()
         )
         print_report(columns, rows, as_json=as_json, as_csv=as_csv, shown=7)
 
 
-def _is(name: str, wanted: str | None) -> bool:
-    return wanted is None or name.casefold() == wanted.casefold()
+def _names(store: "Store", only: str | None) -> dict[str, str]:
+    """By id. A removed account keeps its row, and what was done before there were accounts is the first admin's."""
+    from footwork.store.users import name_before_removal, same_name
 
-
-def _id_of(store: "Store", name: str) -> str:
-    for user in store.users.all():
-        if _is(user.name, name):
-            return user.id
-    raise FootworkError(f"There is no user named {name!r}; see `footwork user list`.")
+    removed = store.users.removed()
+    everybody = [*store.users.all(), *removed] or [WITHOUT_ACCOUNT]
+    wanted = [each for each in everybody if only is None or same_name(only) == same_name(name_before_removal(each))]
+    if not wanted:
+        raise FootworkError(f"There has never been an account named {only!r}; see `footwork user list`.")
+    return {each.id: name_before_removal(each) + " (removed)" * (each in removed) for each in wanted}
 
 
 def _amount(text: str) -> float:

@@ -18,7 +18,7 @@ def in_dollars(amount: float) -> str:
 def describe_spend(store: Store) -> str | None:
     """None for someone with no account and no budget."""
     budget = store.rules.budget_of(store.owner)
-    if budget is None and not store.users.all():
+    if budget is None and not store.users.exist():
         return None
     out_of = "" if budget is None else f" of {in_dollars(budget)}"
     return f"{in_dollars(_this_month(store).dollars)}{out_of} this month"
@@ -46,4 +46,4 @@ async def keep_to_budget(run: "Run") -> None:
 
 def _this_month(store: Store) -> Spent:
     month = month_of(datetime.now(UTC))
-    return next(iter(store.ledger.spent(month=month, owner=store.owner)), Spent(store.owner, "", month))
+    return next(iter(store.ledger.spent(month=month, owner=store.owner)), Spent(store.owner, month))

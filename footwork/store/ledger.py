@@ -9,7 +9,6 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, Engine, delete, exists, insert, select, text
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCalled, SentValue, new_id
-from footwork.core.users import FIRST, WITHOUT_ACCOUNT
 from footwork.store.rules import Price, Rules
 from footwork.store.tables import approvals, events, spend, users
 
@@ -23,10 +22,10 @@ _TOKENS_WHEN_UNTOLD = 4_000
 _NOT_KEPT = ("remember", "schedule")
 # SQLite and PostgreSQL spell this alike, and SQLAlchemy has no one way to say it for both.
 _ADD_CALL = text(
-    "INSERT INTO spend (owner, month, model, name, calls, dollars, unpriced_input, unpriced_output) "
-    "VALUES (:owner, :month, :model, coalesce((SELECT name FROM users WHERE id = :owner), ''), 1, :dollars, :i, :o) "
+    "INSERT INTO spend (owner, month, model, calls, dollars, unpriced_input, unpriced_output) "
+    "VALUES (:owner, :month, :model, 1, :dollars, :i, :o) "
     "ON CONFLICT (owner, month, model) DO UPDATE SET calls = spend.calls + 1, "
-    "name = coalesce(nullif(excluded.name, ''), spend.name), dollars = spend.dollars + excluded.dollars, "
+    "dollars = spend.dollars + excluded.dollars, "
     "unpriced_input = spend.unpriced_input + excluded.unpriced_input, "
     "unpriced_output = spend.unpriced_output + excluded.unpriced_output"
 )
@@ -35,7 +34,6 @@ _ADD_CALL = text(
 @dataclass
 class Spent:
     owner: str
-    user: str
     month: str
     calls: int = 0
     dollars: float = 0
@@ -46,7 +44,7 @@ class Spent:
 @dataclass(frozen=True)
 class Approved:
     at: datetime
-    user: str
+    owner: str
     how: How
     kind: str
     origin: str
@@ -82,9 +80,8 @@ def forget_without_accounts(connection: Connection, chat_id: str) -> None:
 
 def _enter_approval(connection: Connection, owner: str, chat_id: str, request: ApprovalAsked, how: How) -> None:
     if request.kind not in _NOT_KEPT:
-        name = connection.scalar(select(users.c.name).where(users.c.id == owner)) or ""
         row = request.model_dump(include={"at", "run", "kind", "origin", "action"})
-        row |= {"id": new_id(), "owner": owner, "name": name, "chat_id": chat_id, "how": how}
+        row |= {"id": new_id(), "owner": owner, "chat_id": chat_id, "how": how}
         connection.execute(insert(approvals), row | {"sent": json.dumps([dict(each) for each in request.values])})
 
 
@@ -99,15 +96,15 @@ class Ledger:
 
     def spent(self, *, month: str | None = None, owner: str | None = None) -> list[Spent]:
         """For each month and user."""
-        query = select(spend).order_by(spend.c.month, spend.c.name.desc(), spend.c.model)
+        query = select(spend).order_by(spend.c.month, spend.c.model)
         query = query.where(*([spend.c.month == month] if month else []))
         query = query.where(*([] if owner is None else [spend.c.owner == owner]))
         with self._engine.connect() as connection:
-            rows, first = connection.execute(query).all(), _first_name(connection)
+            rows = connection.execute(query).all()
         prices = Rules(self._engine).prices() if any(row.unpriced_input for row in rows) else {}
         totals: dict[tuple[str, str], Spent] = {}
         for row in rows:
-            total = totals.setdefault((row.month, row.owner), Spent(row.owner, row.name or first, row.month))
+            total = totals.setdefault((row.month, row.owner), Spent(row.owner, row.month))
             price = prices.get(row.model, STAND_IN_PRICE)
             total.calls += row.calls
             total.dollars += row.dollars + (row.unpriced_input * price.input + row.unpriced_output * price.output) / 1e6
@@ -120,14 +117,8 @@ class Ledger:
         within: list[ColumnElement[bool]] = [approvals.c.at >= since.astimezone(UTC)] if since else []
         within += [approvals.c.at < before.astimezone(UTC)] if before else []
         with self._engine.connect() as connection:
-            first = _first_name(connection)
             for row in connection.execute(select(approvals).where(*within).order_by(approvals.c.at)):
                 at = row.at if row.at.tzinfo else row.at.replace(tzinfo=UTC)
                 values = [SentValue(**each) for each in json.loads(row.sent)]
                 what = (row.how, row.kind, row.origin, row.action, values)
-                yield Approved(at, row.name or first, *what, row.chat_id, row.run)
-
-
-def _first_name(connection: Connection) -> str:
-    """What was done before there were accounts is the first admin's."""
-    return connection.scalar(select(users.c.name).where(users.c.id == FIRST)) or WITHOUT_ACCOUNT.name
+                yield Approved(at, row.owner, *what, row.chat_id, row.run)

@@ -161,14 +161,13 @@ schedule_results = Table(
     Column("at", DateTime(timezone=True), nullable=False),
 )
 
-# The ledger. It has no foreign keys, since it outlasts chats and accounts. A name is empty until there are accounts.
+# The ledger. It has no foreign keys, since it outlasts chats, and begins before there are accounts.
 spend = Table(
     "spend",
     metadata,
     Column("owner", Text, primary_key=True),
     Column("month", String(7), primary_key=True),
     Column("model", Text, primary_key=True),
-    Column("name", Text, nullable=False),
     Column("calls", BigInteger, nullable=False),
     Column("dollars", Double, nullable=False),
     # The tokens of the calls that came with no price.
@@ -182,7 +181,6 @@ approvals = Table(
     Column("id", String(36), primary_key=True),
     Column("at", DateTime(timezone=True), nullable=False, index=True),
     Column("owner", Text, nullable=False),
-    Column("name", Text, nullable=False),
     Column("chat_id", String(36), nullable=False),
     Column("run", String(36)),
     Column("how", String(20), nullable=False),

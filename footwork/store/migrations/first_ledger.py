@@ -38,4 +38,4 @@ def fill(connection: sa.Connection, spend: sa.Table, approvals: sa.Table) -> Non
     ]
     for table, rows in ((spend, spent), (approvals, approved)):
         if rows:
-            connection.execute(sa.insert(table), [row | {"owner": "", "name": ""} for row in rows])
+            connection.execute(sa.insert(table), [row | {"owner": ""} for row in rows])
