@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.cli.acting import acting_user, own_folder
+from footwork.cli.acting import acting_user, own_store
 from footwork.cli.keyboard import Keyboard
 from footwork.cli.printing import PlainPrinter, claim_output, print_json
 from footwork.core.errors import FootworkError
@@ -33,7 +33,9 @@ class Order:
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
     def order(_: Settings) -> Order:
         attachments = [Attachment(path.name, path) for path in files]
-        return Order(lambda chat: chat.say(task, attachments), team, Catalog(own_folder()).load(team).spec.browses)
+        with own_store() as store:
+            browses = Catalog(store.own_folder, store).load(team).spec.browses
+        return Order(lambda chat: chat.say(task, attachments), team, browses)
 
     return carry_out(order, as_json=as_json, yes=yes)
 

@@ -100,4 +100,4 @@ def _opened() -> Iterator["ScheduleBook"]:
         return hide_keys(logins.passwords.hide(text))
 
     with own_store() as store:
-        yield ScheduleBook(store, library_in(store.own_folder), Catalog(store.own_folder), without_secrets)
+        yield ScheduleBook(store, library_in(store.own_folder), Catalog(store.own_folder, store), without_secrets)
