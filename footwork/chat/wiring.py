@@ -1,6 +1,7 @@
 """Connecting Footwork to Chainlit's hooks and server."""
 
 import asyncio
+import signal
 import sys
 import webbrowser
 from pathlib import Path
@@ -32,8 +33,8 @@ from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.attachments import Attachment
 from footwork.runs.hub import Hub
-from footwork.runs.removing import keep_stopping_removed
 from footwork.runs.own_servers import announce_app
+from footwork.runs.removing import keep_stopping_removed
 from footwork.runs.schedules.keeper import Keeper
 
 
@@ -46,6 +47,8 @@ def wire() -> None:
         address.refuse_if_open(has_accounts=hub.store.users.exist())
     except FootworkError as error:
         sys.exit(str(error))
+    # It can store nothing more then, so it closes, and whatever watches over it starts it again.
+    hub.store.when_lost(lambda: signal.raise_signal(signal.SIGTERM))
     passes = Passes(hub.store.users, launch_token(settings.home))
     ousting = Ousting(passes)
     protect_port(config.run.port)

@@ -69,6 +69,13 @@ class Secrets:
     def __bool__(self) -> bool:
         return bool(self._known)
 
+    @classmethod
+    def together(cls, several: Iterable["Secrets"]) -> "Secrets":
+        """Hidden one after another, a password that is part of a longer one would leave the rest of that showing."""
+        joint = cls()
+        joint._known = {known[0]: known for each in several for known in list(each._known.values())}
+        return joint
+
     def add(self, secret: str, *, slot: Hashable = None) -> None:
         """A secret takes the place of the last one in its slot, so that a half-typed password is not kept."""
         secret = secret.strip()

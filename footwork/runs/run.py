@@ -11,7 +11,7 @@ from footwork.browser.parting import let_page_save
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.events import Job, RunEnded, RunStarted, SiteReply, Source, Status
-from footwork.core.logs import log_path
+from footwork.core.logs import RunLog, where_logs_go
 from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
@@ -82,8 +82,9 @@ class Run:
             work.prepare(self)
         started.continued &= not self.inbox.has_spoken()
         self.journal.emit(started)
-        self._working = asyncio.create_task(self._do())
-        self.ended = asyncio.create_task(self._see_through())
+        self._logged = RunLog(self.journal.run, log.chat_id, services.store.owner)
+        self._working = asyncio.create_task(self._do(), context=self._logged.context())
+        self.ended = asyncio.create_task(self._see_through(), context=self._logged.context())
 
     @property
     def stopping(self) -> bool:
@@ -120,7 +121,7 @@ class Run:
             result = Result(
                 "failed",
                 "Something went wrong inside Footwork; try again, and if it keeps happening, "
-                f"report it with the file {log_path(self.services.settings.home)}.",
+                f"report it with {where_logs_go(self.services.settings.home)}.",
             )
         self.browser.writes.flights.settle()
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
@@ -128,5 +129,6 @@ class Run:
         ended.replies = result.replies or self.replies
         ended.outputs = result.outputs
         self.then = result.then
+        self._logged.end(ended.status)
         self._on_end(ended)
         return ended

@@ -15,6 +15,9 @@ from footwork.store.browser_states import BrowserState, read_state, write_state
 from footwork.store.vault import Contents, KeptSite, Vault
 from footwork.store.vault_key import VaultError
 
+_kept_out_of_logs: list[Secrets] = []
+"""Every user's, since all write to one log."""
+
 
 class SavedLogins:
     def __init__(self, home: Path, state_files: Callable[[], list[Path]] = list) -> None:
@@ -97,14 +100,9 @@ class SavedLogins:
 
     def keep_out_of_logs(self) -> None:
         """A library's error can quote an address or what was typed."""
+        _kept_out_of_logs.append(self.passwords)
         for handler in logging.getLogger().handlers:
-            handler.addFilter(self._hide_in_record)
-
-    def _hide_in_record(self, record: logging.LogRecord) -> bool:
-        if self.passwords:
-            record.msg, record.args = self.passwords.hide(logging.Formatter().format(record)), None
-            record.exc_info = record.exc_text = record.stack_info = None
-        return True
+            handler.addFilter(_hide_in_record)
 
     async def _change(self, edit: Callable[[Contents], object]) -> None:
         await self._use(lambda: self._vault.change(edit))
@@ -118,6 +116,13 @@ class SavedLogins:
         self._browser_key = contents.browser_key
         for login in self.logins:
             self.passwords.add(login.password)
+
+
+def _hide_in_record(record: logging.LogRecord) -> bool:
+    if passwords := Secrets.together(_kept_out_of_logs):
+        record.msg, record.args = passwords.hide(logging.Formatter().format(record)), None
+        record.exc_info = record.exc_text = record.stack_info = None
+    return True
 
 
 def _add_browser_key(contents: Contents) -> None:

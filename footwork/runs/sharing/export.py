@@ -1,7 +1,6 @@
 """Making the file, with everything secret that this machine knows of taken out."""
 
 import asyncio
-import os
 import re
 import sys
 from collections.abc import Callable, Iterable
@@ -10,6 +9,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from footwork.core.environment_secrets import SHORTEST_KEY, environment_secrets
 from footwork.core.errors import FootworkError
 from footwork.evidence.record import Evidence
 from footwork.policy.redacting import Redactor
@@ -20,10 +20,6 @@ from footwork.runs.sharing.story import Entry, Story
 from footwork.runs.sharing.telling import shorten_long_texts, tell
 from footwork.store.chats import Store
 from footwork.store.logins import SavedLogins
-
-_SECRET_VARIABLE = re.compile(r"(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD)$")
-# Shorter ones are placeholders and preferences, such as "none" and "en-GB".
-_SHORTEST_KEY = 12
 
 
 @dataclass(frozen=True)
@@ -62,7 +58,7 @@ async def redactor_for(logins: SavedLogins, home: Path, workspace: Path | None =
 
 
 def _redactor(home: Path, workspace: Path | None, cookies: Iterable[str], passwords: Secrets) -> Redactor:
-    secrets = [*cookies, *(value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))]
+    secrets = [*cookies, *environment_secrets()]
     with suppress(OSError):
         secrets.append((home / "launch-token").read_text(encoding="utf-8"))
     with suppress(OSError):
@@ -70,7 +66,7 @@ def _redactor(home: Path, workspace: Path | None, cookies: Iterable[str], passwo
         secrets += re.findall(r'key"\s*:\s*"([^"]+)"', (home / "model.json").read_text(encoding="utf-8"))
     folders = {Path.home(): "~", Path(sys.prefix): "…", Path(__file__).parents[3]: "…", home: "…", workspace: "."}
     return Redactor(
-        [each for each in secrets if len(each) >= _SHORTEST_KEY],
+        [each for each in secrets if len(each) >= SHORTEST_KEY],
         [passwords],
         {str(path): instead for path, instead in folders.items() if path},
     )
