@@ -22,7 +22,7 @@ from tests.support.chat_page import ChatPage
 from tests.support.driving import Driver, GuestPool
 from tests.support.model_server import ModelServer
 from tests.support.overseeing import Overseer
-from tests.support.postgres import postgres, postgres_server  # noqa: F401
+from tests.support.postgres import chosen_database, postgres, postgres_server, shared_database  # noqa: F401
 from tests.support.site import serve
 from tests.support.surfing import Surfer
 
@@ -152,9 +152,9 @@ def shared_model():
 
 
 @pytest.fixture(scope="session")
-def shared_app(shared_model, tmp_path_factory):
+def shared_app(shared_model, shared_database, tmp_path_factory):  # noqa: F811
     """Starting takes seconds, so tests that need no settings of their own share one."""
-    with App(tmp_path_factory.mktemp("home"), shared_model.env) as app:
+    with App(tmp_path_factory.mktemp("home"), shared_model.env | shared_database) as app:
         yield app
 
 

@@ -1,4 +1,4 @@
-"""Looking after the data folder: `footwork backup`, `footwork restore` and `footwork expire-screenshots`."""
+"""Looking after the data folder: `footwork backup`, `restore`, `move-to-postgres` and `expire-screenshots`."""
 
 import sys
 from contextlib import closing
@@ -10,7 +10,7 @@ import typer
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
-from footwork.store.versions import NewerFolderError, WrongFolderError, refuse_unfit
+from footwork.store.versions import DATABASE, NewerFolderError, WrongFolderError, refuse_unfit
 
 # These are for when the folder and the database are no pair, and check for themselves.
 _MENDING = ("doctor", "restore", "move-to-postgres")
@@ -50,7 +50,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write. It 
 
 
 def restore(file: Annotated[Path, typer.Argument(help="A file that `footwork backup` wrote.")]) -> None:
-    """Unpack a backup into an empty or new data folder."""
+    """Unpack a backup into an empty or new data folder, and an empty database if one is set."""
     from footwork.core.wording import count
     from footwork.store import restoring
 
@@ -68,6 +68,20 @@ def restore(file: Annotated[Path, typer.Argument(help="A file that `footwork bac
             f"Paused {count(done.paused_schedules, 'schedule')}, so that none runs in two places. "
             "Resume them under Routines, or with `footwork schedule resume NUMBER`."
         )
+
+
+def move_to_postgres() -> None:
+    """Move the chats from SQLite to the empty database that FOOTWORK_DATABASE_URL names. Stop Footwork first."""
+    from footwork.core.wording import count
+    from footwork.store.postgres import moving
+
+    home = load_settings(Settings).home
+    rows = moving.move_to_postgres(home)
+    typer.echo(
+        f"Moved {count(rows['chats'], 'chat')} ({count(sum(rows.values()), 'row')} in all) and checked the copy."
+    )
+    typer.echo(f"From now on, every Footwork that uses {home} needs FOOTWORK_DATABASE_URL.")
+    typer.echo(f"{home / DATABASE} is unchanged and no longer used. Delete it once you have seen that all is well.")
 
 
 def expire_screenshots(

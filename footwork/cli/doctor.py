@@ -23,6 +23,7 @@ from footwork.policy.keys import hide_keys
 from footwork.sandbox.choosing import find_walls
 from footwork.sandbox.code import NoSandboxError
 from footwork.sandbox.settings import SandboxSettings
+from footwork.store.database import describe_database
 
 
 class _Report:
@@ -74,6 +75,8 @@ async def _check_all(report: _Report) -> None:
         report.line("ok", "Settings")
         with report.checking("Data folder"):
             _check_data_folder(report, settings)
+        with report.checking("Database"):
+            report.line("ok", f"Database: {describe_database(settings.home)}")
         with report.checking("Browser"):
             await _check_browser(report, settings)
         with report.checking("Sandbox"):

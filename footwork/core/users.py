@@ -20,3 +20,8 @@ WITHOUT_ACCOUNT = User(FIRST, "owner", is_admin=True)
 def own_folder(home: Path, user_id: str) -> Path:
     """Where one user's teams, routines and logins are."""
     return home if user_id == FIRST else home / "users" / user_id
+
+
+def own_folders(home: Path) -> list[Path]:
+    """Everybody's."""
+    return [home, *(each for each in sorted(home.glob("users/*")) if each.is_dir() and not each.is_symlink())]

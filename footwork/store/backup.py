@@ -1,6 +1,7 @@
 """A data folder as one zip file. It may be made while Footwork runs."""
 
 import os
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -13,19 +14,23 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pydantic import AwareDatetime, BaseModel
+from sqlalchemy.exc import DatabaseError
 
 from footwork.core.errors import FootworkError
+from footwork.core.private_files import make_private_folder
+from footwork.core.users import own_folders
 from footwork.core.wording import count
-from footwork.store.database import open_database
-from footwork.store.vault import Vault
+from footwork.store.copying import copy_tables
+from footwork.store.database import is_postgres, open_database, open_sqlite
+from footwork.store.vault import Contents, Vault
 from footwork.store.vault_key import VaultError
-from footwork.store.versions import DATABASE, known_schemas
+from footwork.store.versions import DATABASE, PAIRING, known_schemas
 
 MANIFEST = "footwork-backup.json"
 FORMAT = 1
 # Footwork makes these again. The queue is only a copy of what the database knows.
 _MADE_AGAIN = ("chainlit", "processes", "sandbox", "queue.db*", "launch-token", "footwork.log*", "*.lock")
-_COPIED_APART = (f"{DATABASE}*", "logins.*", MANIFEST)
+_NOT_AS_THEY_ARE = (f"{DATABASE}*", f"{PAIRING}*", "logins.*", ".footwork-*", MANIFEST)
 
 
 class Manifest(BaseModel):
@@ -47,13 +52,12 @@ class Backup:
 
 
 def back_up(home: Path, target: Path) -> Backup:
-    if not (home / DATABASE).exists():
+    if not any((home / name).exists() for name in (DATABASE, PAIRING)):
         raise FootworkError(f"There is nothing to back up in {home}; check FOOTWORK_HOME.")
     if os.path.lexists(target):
         raise FootworkError(f"{target} exists already; give the backup a new file name.")
     if target.resolve().is_relative_to(home):
         raise FootworkError(f"A backup cannot go inside the folder that it copies; choose a place outside {home}.")
-    open_database(home).dispose()
     try:
         with TemporaryDirectory(prefix=".footwork-", dir=target.parent) as scratch:
             draft = Path(scratch) / "backup.zip"
@@ -64,8 +68,8 @@ def back_up(home: Path, target: Path) -> Backup:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
-    except (OSError, sqlite3.Error, UnicodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
+    except (OSError, sqlite3.Error, DatabaseError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else getattr(error, "orig", error)
         of_ours = isinstance(error, OSError) and Path(error.filename or "").is_relative_to(home)
         way_on = f"check {getattr(error, 'filename', '')}" if of_ours else f"check that {target.parent} can take it"
         raise FootworkError(f"No backup was made ({cause}); {way_on}.") from error
@@ -75,36 +79,36 @@ def back_up(home: Path, target: Path) -> Backup:
 def _fill(archive: ZipFile, home: Path, scratch: Path) -> Backup:
     backup, made_at = Backup(), datetime.now(UTC)
     # The database first: a file is written before the event that names it, so none that it names can be missed.
-    with closing(sqlite3.connect(home / DATABASE)) as live, closing(sqlite3.connect(scratch / DATABASE)) as copy:
-        live.backup(copy)
+    _copy_database(home, scratch)
+    with closing(sqlite3.connect(scratch / DATABASE, isolation_level=None)) as copy:
+        # Someone who has signed out since must not be signed in again by a restore.
+        copy.execute("DELETE FROM sign_ins")
         chats = {row[0] for row in copy.execute("SELECT id FROM chats")}
-        memories, schedules = (
-            copy.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("memories", "schedules")
+        accounts, memories, schedules = (
+            copy.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+            for rows in ("users WHERE state != 'removed'", "memories", "schedules")
         )
-    logins = []
-    try:
-        contents = Vault(home).copy_to(scratch)
-        logins = [(len(contents.logins), "saved login"), (len(contents.sites), "signed-in site")]
-    except VaultError as error:
-        backup.logins_problem = str(error)
-        shutil.copyfile(Vault(home).path, Vault(scratch).path)
-    for path in (scratch / DATABASE, *scratch.glob("logins.*")):
-        _add(archive, path, path.name)
+    vaults = [_copy_logins(each, scratch / each.relative_to(home), backup) for each in own_folders(home)]
+    for path in (scratch / DATABASE, *scratch.rglob("logins.*")):
+        _add(archive, path, path.relative_to(scratch).as_posix())
     for top in sorted(home.iterdir()):
-        if not any(fnmatch(top.name, pattern) for pattern in (*_MADE_AGAIN, *_COPIED_APART)):
+        if not any(fnmatch(top.name, pattern) for pattern in (*_MADE_AGAIN, *_NOT_AS_THEY_ARE)):
             for path in _walk(top, home, chats, backup.left_out):
                 _add(archive, path, path.relative_to(home).as_posix())
 
     names = archive.namelist()
+    own_names = [re.sub(r"^users/[^/]+/", "", name) for name in names]
     kinds = [
+        (accounts, "account"),
         (len(chats), "chat"),
         (sum(fnmatch(name, "chats/*/screenshots/*") for name in names), "screenshot"),
         (sum(fnmatch(name, "chats/*/workspace/*") for name in names), "file"),
-        (sum(fnmatch(name, "agents/[!.]*/team.yaml") for name in names), "team"),
-        (sum(fnmatch(name, "routines/[!.]*.yaml") for name in names), "routine"),
+        (sum(fnmatch(name, "agents/[!.]*/team.yaml") for name in own_names), "team"),
+        (sum(fnmatch(name, "routines/[!.]*.yaml") for name in own_names), "routine"),
         (schedules, "schedule"),
         (memories, "remembered fact"),
-        *logins,
+        (sum(len(each.logins) for each in vaults), "saved login"),
+        (sum(len(each.sites) for each in vaults), "signed-in site"),
     ]
     backup.holds = [count(number, noun) for number, noun in kinds if number or noun == "chat"]
     backup.holds += ["the choice of model"] * ("model.json" in names)
@@ -115,9 +119,38 @@ def _fill(archive: ZipFile, home: Path, scratch: Path) -> Backup:
     return backup
 
 
+def _copy_database(home: Path, scratch: Path) -> None:
+    """As it is at one moment, and as SQLite wherever it lives, so that a backup restores to either."""
+    engine = open_database(home)
+    try:
+        if not is_postgres(engine):
+            with closing(sqlite3.connect(home / DATABASE)) as live, closing(sqlite3.connect(scratch / DATABASE)) as to:
+                live.backup(to)
+            return
+        copy = open_sqlite(scratch)
+        try:
+            with engine.connect() as source, copy.begin() as target:
+                copy_tables(source.execution_options(isolation_level="REPEATABLE READ"), target)
+        finally:
+            copy.dispose()
+    finally:
+        engine.dispose()
+
+
+def _copy_logins(folder: Path, to: Path, backup: Backup) -> Contents:
+    try:
+        return Vault(folder).copy_to(to)
+    except VaultError as error:
+        backup.logins_problem = str(error)
+        shutil.copyfile(Vault(folder).path, Vault(make_private_folder(to)).path)
+        return Contents()
+
+
 def _walk(path: Path, home: Path, chats: set[str], left_out: list[str]) -> Iterator[Path]:
     """A link is followed only at the top, where someone may have moved a whole folder to another disk."""
     if path.name == "__pycache__" or (path.parent == home / "chats" and path.name not in chats):
+        return
+    if path.parent.parent == home / "users" and fnmatch(path.name, "logins.*"):
         return
     is_followed = path.parent == home or not path.is_symlink()
     if is_followed and path.is_dir():

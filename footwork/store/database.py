@@ -14,7 +14,9 @@ from footwork.core.database_settings import database_url
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.store.migrating import migrate
-from footwork.store.versions import DATABASE, NewerFolderError, refuse_newer, refuse_paired
+from footwork.store.versions import DATABASE, NewerFolderError, refuse_newer, refuse_paired, refuse_unfit
+
+LOCK = "migrate.lock"
 
 
 def open_database(home: Path) -> Engine:
@@ -27,6 +29,16 @@ def open_database(home: Path) -> Engine:
 
     open_paired(engine := connect(address), home)
     return engine
+
+
+def describe_database(home: Path) -> str:
+    """Checks it too, and changes nothing."""
+    refuse_unfit(home)
+    if not (address := database_url()):
+        return f"SQLite, in {home / DATABASE}"
+    from footwork.store.postgres.connecting import name_of, parse
+
+    return name_of(parse(address))
 
 
 def postgres_address() -> str | None:
@@ -59,7 +71,7 @@ def open_sqlite(home: Path) -> Engine:
     try:
         # The folder may be one that others can enter. SQLite gives its side files the same mode.
         path.touch(mode=0o600)
-        with FileLock(home / "migrate.lock"), engine.begin() as connection:
+        with FileLock(home / LOCK), engine.begin() as connection:
             migrate(connection)
     except CommandError as error:
         raise NewerFolderError(home) from error

@@ -1,6 +1,7 @@
 """Which Footwork processes are alive. On one machine each holds a file lock, which is freed however it ends."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Protocol
 
@@ -10,7 +11,8 @@ from sqlalchemy import Engine
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.private_files import make_private_folder
-from footwork.store.database import is_postgres
+from footwork.store.database import LOCK, is_postgres
+from footwork.store.versions import refuse_paired
 
 
 class PresenceLostError(FootworkError):
@@ -36,7 +38,15 @@ def announce(home: Path, engine: Engine) -> Presence:
         from footwork.store.postgres.presence import SharedPresence
 
         return SharedPresence(engine)
-    return LocalPresence(home)
+    with FileLock(home / LOCK):
+        # The store may have been moved since it was opened.
+        refuse_paired(home)
+        return LocalPresence(home)
+
+
+def is_used_here(home: Path) -> bool:
+    with closing(LocalPresence(home)) as own:
+        return any(own.is_alive(each.name) for each in (home / "processes").iterdir() if each.name != own.id)
 
 
 class LocalPresence:

@@ -16,15 +16,17 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from sqlalchemy import update
 from sqlalchemy.exc import DatabaseError
 
+from footwork.core.database_settings import database_url
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.private_files import make_private_folder
+from footwork.core.users import own_folders
 from footwork.store.backup import FORMAT, MANIFEST, Manifest, is_plain_name
 from footwork.store.batches import doubt_unsent_rows
-from footwork.store.database import open_database
+from footwork.store.database import open_sqlite
 from footwork.store.tables import runs, schedules
 from footwork.store.vault import Vault
-from footwork.store.versions import DATABASE, known_schemas, schema_of
+from footwork.store.versions import DATABASE, PAIRING, known_schemas, schema_of
 
 # What zipfile raises for bytes that it cannot make sense of, and what the manifest and the database do.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError, TypeError, sqlite3.Error)
@@ -53,9 +55,12 @@ def restore(source: Path, home: Path) -> Restored:
                         _unpack(archive, entry, Path(scratch))
                 _check_database(Path(scratch), source)
                 restored = Restored(manifest, *_make_safe(Path(scratch)))
-                Vault(Path(scratch)).renew_key()
+                if address := database_url():
+                    _hand_to_postgres(Path(scratch), address)
+                for folder in own_folders(Path(scratch)):
+                    Vault(folder).renew_key()
                 make_private_folder(home)
-                for path in sorted(Path(scratch).iterdir(), key=lambda each: each.name == DATABASE):
+                for path in sorted(Path(scratch).iterdir(), key=lambda each: each.name in (DATABASE, PAIRING)):
                     path.rename(home / path.name)
     except (*_DAMAGE, DatabaseError) as error:
         raise FootworkError(
@@ -114,9 +119,16 @@ def _check_database(folder: Path, source: Path) -> None:
             raise sqlite3.DatabaseError(verdict)
 
 
+def _hand_to_postgres(folder: Path, address: str) -> None:
+    from footwork.store.postgres.moving import fill_from_sqlite
+
+    fill_from_sqlite(folder, address, folder)
+    (folder / DATABASE).unlink()
+
+
 def _make_safe(folder: Path) -> tuple[int, int]:
     """The Footwork that was backed up has gone on working since, and may still be running somewhere."""
-    engine = open_database(folder)
+    engine = open_sqlite(folder)
     try:
         with engine.begin() as connection:
             # No process here has these runs. The id also names a file, so it is not taken from an archive.

@@ -1,4 +1,7 @@
-"""A real PostgreSQL that is thrown away: one server for each pytest process, and a new database for each test."""
+"""A real PostgreSQL that is thrown away: one server for each pytest process, and a new database for each test.
+
+With FOOTWORK_TEST_POSTGRES=1, the tests that do not ask for it run on it too.
+"""
 
 import os
 import shutil
@@ -12,6 +15,7 @@ from uuid import uuid4
 
 import pytest
 
+FOR_ALL = bool(os.environ.get("FOOTWORK_TEST_POSTGRES"))
 PASSWORD = "made-up-database-password"
 # The zone is an odd one, to show up any time that is read as if it were UTC.
 _SETTINGS = ("fsync=off", "shared_buffers=16MB", "unix_socket_directories=", "timezone=Asia/Kathmandu")
@@ -103,3 +107,20 @@ def postgres(postgres_server, monkeypatch):
     monkeypatch.setenv("FOOTWORK_DATABASE_URL", database.url)
     yield database
     database.drop()
+
+
+@pytest.fixture(scope="session")
+def shared_database(request):
+    """The variables for an app that outlasts one test."""
+    return request.getfixturevalue("postgres_server").new_database().env if FOR_ALL else {}
+
+
+@pytest.fixture(autouse=True)
+def chosen_database(request):
+    if not FOR_ALL or request.node.get_closest_marker("own_database"):
+        return
+    if "shared_app" in request.fixturenames:
+        url = request.getfixturevalue("shared_database")["FOOTWORK_DATABASE_URL"]
+        request.getfixturevalue("monkeypatch").setenv("FOOTWORK_DATABASE_URL", url)
+    else:
+        request.getfixturevalue("postgres")

@@ -89,7 +89,8 @@ def _alone(engine: Engine) -> Iterator[Connection]:
     except DatabaseError as error:
         cause = str(error.orig).partition("\n")[0]
         raise FootworkError(
-            f"Footwork cannot set up {name_of(engine.url)} ({cause}); check that its user owns the database."
+            f"Footwork could not set up {name_of(engine.url)} ({cause}), and left it as it was; "
+            "check that the user in FOOTWORK_DATABASE_URL owns it."
         ) from None
 
 
