@@ -57,7 +57,7 @@ def refuse_unfit(home: Path) -> None:
 
 
 def refuse_paired(home: Path) -> None:
-    if any(os.path.exists(home / name) for name in (PAIRING, f"{PAIRING}.new")):
+    if any(os.path.lexists(home / name) for name in (PAIRING, f"{PAIRING}.new")):
         raise WrongFolderError(
             f"The chats of {home} are in PostgreSQL; set FOOTWORK_DATABASE_URL to that database's address."
         )

@@ -10,7 +10,7 @@ from footwork.core.logs import start_logging
 from footwork.policy.logins import Login
 from footwork.runs.run import Run
 from footwork.store.logins import SavedLogins
-from tests.support.moves import conclude, finish
+from tests.support.moves import conclude
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ async def test_what_is_logged_in_a_run_carries_its_ids_and_none_of_its_words(log
         return await do(run)
 
     monkeypatch.setattr(Run, "_do", noisily)
-    model.answer_with(finish("A private answer"), conclude("A private answer"))
+    model.answer_with(*conclude("A private answer"))
     chat = start().chat
     await chat.say("A private question")
     ended = await chat.run.ended

@@ -23,7 +23,7 @@ from footwork.store.vault import Vault
 from tests.logins.test_vault import ring  # noqa: F401  (a fixture)
 from tests.store.contents import BATCH, BROWSING, files_in, histories
 from tests.support.forking import start_footwork
-from tests.support.moves import conclude, finish
+from tests.support.moves import conclude
 from tests.support.postgres import PASSWORD
 
 pytestmark = pytest.mark.own_database
@@ -68,7 +68,7 @@ def test_a_store_moves_whole_and_a_chore_is_done_on_it(postgres, home, command, 
         printed, complaints = process.communicate(timeout=120)
         return json.loads(printed.splitlines()[-1]), complaints, process.returncode
 
-    model.answer_with(finish("Hello."), conclude("Hello."))
+    model.answer_with(*conclude("Hello."))
     monkeypatch.setenv("FOOTWORK_HOME", str(home))
     ended, logged, code = run(FOOTWORK_LOG_TO="stderr")
     lines = [json.loads(line) for line in logged.splitlines()]
