@@ -38,15 +38,13 @@ class Catalog:
         }
 
     def folders(self) -> dict[str, Path]:
-        """The default first. One of the person's own takes the place of a built-in one; a shared one never does."""
-        found = {
-            path.parent.name: path.parent
-            for root in (BUILT_IN, self.own)
-            for path in root.glob("*/team.yaml")
-            if not path.parent.name.startswith(".")
-        }
-        found = {name: path for name, (_, path) in self.shared().items() if path.parent != self.shelf} | found
+        """The default first. A shared team never takes another's place."""
+        found = {name: path for name, (_, path) in self.shared().items() if path.parent != self.shelf} | self._at_hand()
         return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT_TEAM, name))}
+
+    def _at_hand(self) -> dict[str, Path]:
+        """One of the person's own takes the place of a built-in one with its name."""
+        return {path.parent.name: path.parent for root in (BUILT_IN, self.own) for path in root.glob("[!.]*/team.yaml")}
 
     def load(self, name: str) -> TeamFolder:
         return self.checked(self._read(name))
@@ -56,13 +54,13 @@ class Catalog:
 
     def _read(self, name: str) -> TeamFolder:
         """Every run, and every borrowed tool, comes this way."""
-        folders, (sharer, snapshot) = self.folders(), self.shared().get(name, (None, None))
-        if not (path := folders.get(name, snapshot)):
-            raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(folders)}.")
-        if sharer and path == snapshot:
+        if path := self._at_hand().get(name):
+            team, is_admins = TeamFolder(path), path.parent == BUILT_IN or self.is_admin
+        elif shared := self.shared().get(name):
+            sharer, path = shared
             team, is_admins = TeamFolder(path, name, sharer.name), sharer.is_admin
         else:
-            team, is_admins = TeamFolder(path), path.parent == BUILT_IN or self.is_admin
+            raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(self.folders())}.")
         if not is_admins and (part := admins_part(team)):
             raise FootworkError(f"The team {name} has {part}, which is for admins only; ask one to share it.")
         return team
