@@ -19,10 +19,16 @@ class Register:
         """The status and the page that take the form's place."""
         self.on_save = lambda name: None
         """Called once a guest is stored, before the site answers."""
+        self.on_open = lambda: None
+        self.rotates_cookie = False
+        self.stale_cookies = []
+        """Those that came with a guest and had been replaced, when each saved guest brings a new one."""
         register = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
+                if self.path == "/":
+                    register.on_open()
                 self.answer(*register.instead or (200, FORM))
 
             def do_POST(self):
@@ -31,6 +37,8 @@ class Register:
                 if name == "Nobody":
                     self.answer(422, "<p class=error>That name is not allowed.</p>" + FORM)
                     return
+                if (cookie := self.headers.get("cookie", "guests=0")) != f"guests={len(register.guests)}":
+                    register.stale_cookies.append((name, cookie))
                 register.guests.append((name, day))
                 register.on_save(name)
                 self.answer(200, f"<p role=status>{escape(name)} was saved.</p><p>Number: {len(register.guests)}</p>")
@@ -39,6 +47,8 @@ class Register:
                 with suppress(ConnectionError):
                     self.send_response(status)
                     self.send_header("content-type", "text/html; charset=utf-8")
+                    if register.rotates_cookie and self.command == "POST":
+                        self.send_header("set-cookie", f"guests={len(register.guests)}")
                     self.end_headers()
                     self.wfile.write(f"<!doctype html><title>Guests</title>{body}".encode())
 
