@@ -146,7 +146,7 @@ class Store:
             # Or a reader could see an event before one with a lower position.
             take_turns(connection, chat_id)
             connection.execute(
-                insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=_words(event))
+                insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=words_in(event))
             )
             ledger.enter(connection, self.owner, chat_id, event)
             if isinstance(event, PersonSaid | RunStarted):
@@ -209,7 +209,8 @@ def _titled(title: str) -> dict[str, str]:
     return {"title": title, "title_words": title.casefold()}
 
 
-def _words(event: Event) -> str | None:
+def words_in(event: Event) -> str | None:
+    """What a search looks through."""
     match event:
         case PersonSaid(text=text) | QuestionAsked(text=text) | RunEnded(answer=text):
             return text.casefold()
