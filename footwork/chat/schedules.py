@@ -67,15 +67,15 @@ def schedule_routes(chats: Chats) -> list[Route]:
         if form.zone and form.zone != book.zone:
             with suppress(FootworkError):
                 book.zone = await asyncio.to_thread(known_zone, form.zone)
-        told = []
-        for each in book.all():
+        told, schedules = [], await asyncio.to_thread(book.all)
+        for each in schedules:
             if each.news and (each.id == form.id or (form.chat and each.chat_id == form.chat)):
                 book.rows.change(each.id, news="")
             elif each.activity == "waiting" or each.news:
                 waiting = each.activity == "waiting"
                 words = f"“{each.plan.title}” {'is waiting for you' if waiting else each.news}."
                 told.append({"id": each.id, "chat": each.chat_id, "words": words, "waiting": waiting})
-        return told
+        return {"news": told, "chats": [each.chat_id for each in schedules]}
 
     def changing(change: Callable[[_Form], None]) -> Callable[[_Form], Awaitable[object]]:
         async def handle(form: _Form) -> object:

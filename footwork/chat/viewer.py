@@ -120,6 +120,8 @@ class Viewer:
             case {"footwork": "show-earlier"}:
                 self._latest.widen()
                 await self._send_thread()
+            case {"footwork": "list-chats"}:
+                await self._list_chats_again()
             case {"footwork": "attaching"}:
                 # Chainlit drops the files of a reply to its question prompt, but not those of a message.
                 await self._stop_asking()
@@ -129,6 +131,16 @@ class Viewer:
         if message_id not in (*self.transcript.sheet.steps, *(event.id for event in self._pending)):
             await self._emitter.delete_step({"id": message_id})
             await self._emitter.send_window_message({"footwork": "refused", "text": text})
+
+    async def _list_chats_again(self) -> None:
+        """Chainlit's side bar does that only when it hears of a new first message, and needs a moment to notice."""
+        for interaction in ("chats changed", "resume"):
+            thread = self._session.thread_id if self._session.has_first_interaction else None
+            is_blank = interaction == "resume" and not thread
+            await self._emitter.emit(
+                "first_interaction", {"interaction": None if is_blank else interaction, "thread_id": thread}
+            )
+            await asyncio.sleep(0.3)
 
     def _settled_team(self) -> str | None:
         return self._chats.store.team_of(self._session.thread_id)

@@ -4,7 +4,7 @@ import { choice, text } from "../editor/fields.js";
 import { post, row } from "../parts.js";
 import { frame } from "../routines/frame.js";
 import { form, inputFields } from "../routines/running.js";
-import { zone } from "./news.js";
+import { look, zone } from "./news.js";
 
 const WHILE_OPEN = "It runs only while Footwork is open and this computer is awake. Results arrive in a chat of its own.";
 const EXAMPLES = "Such as “every weekday at 8”, “Mondays at 5:30 pm”, “every 2 hours” or “the 1st of each month at 9”.";
@@ -24,6 +24,7 @@ function confirmPlan(wanted, lines, back) {
   const add = () =>
     frame.attempt(async () => {
       const { title, state } = await post("schedules/add", wanted);
+      look();
       await frame.home();
       frame.say(`Scheduled ${title}. ${state}`);
     });

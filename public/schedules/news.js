@@ -8,6 +8,8 @@ const MARK = "● ";
 const banner = element("div", { id: "footwork-news", role: "status" });
 document.body.append(banner);
 let shown = "[]";
+let chats = null;
+let next;
 
 function line({ id, chat, words, waiting }) {
   return element(
@@ -20,16 +22,29 @@ function line({ id, chat, words, waiting }) {
 }
 
 /** This also tells Footwork the person's time zone. */
-async function look(dismissed = 0) {
+export async function look(dismissed = 0) {
   const chat = (!document.hidden && location.pathname.match(/^\/thread\/([\w-]+)/)?.[1]) || null;
   const body = JSON.stringify({ zone, chat, id: dismissed });
   const response = await fetch("/footwork/schedules/news", { method: "POST", body }).catch(() => null);
-  const all = response?.ok ? await response.json().catch(() => []) : [];
-  const news = all.filter((each) => !chat || each.chat !== chat).sort((a, b) => b.waiting - a.waiting);
+  const answer = response?.ok ? await response.json().catch(() => null) : null;
+  if (answer) {
+    if (chats && answer.chats.some((each) => each && !chats.includes(each)))
+      window.postMessage({ footwork: "list-chats" }, location.origin);
+    chats = answer.chats;
+  }
+  clearTimeout(next);
+  if (chats?.length !== 0) next = setTimeout(() => look(), SECONDS_BETWEEN_LOOKS * 1000);
+  const news = (answer?.news ?? []).filter((each) => !chat || each.chat !== chat).sort((a, b) => b.waiting - a.waiting);
   document.title = (news.length ? MARK : "") + document.title.replace(MARK, "");
   if (shown !== (shown = JSON.stringify(news))) banner.replaceChildren(...news.slice(0, 3).map(line));
 }
 
 look();
-setInterval(() => look(), SECONDS_BETWEEN_LOOKS * 1000);
+// With no schedule nothing is polled, so look whenever one may have been made: by a run, or in another window.
+let state = "idle";
+window.addEventListener("message", ({ source, data }) => {
+  if (source !== window || data?.footwork !== "status") return;
+  if (state !== (state = data.state) && ["idle", "unfinished"].includes(state)) look();
+});
+window.addEventListener("focus", () => look());
 document.addEventListener("visibilitychange", () => look());

@@ -42,6 +42,7 @@ async def test_a_schedule_is_confirmed_reports_waits_and_its_run_is_shared(app, 
         await press("Pause")
         await expect(dialog).to_contain_text("Paused.")
         await press("Close")
+        await expect(page.locator("#thread-history")).to_contain_text("Scheduled: Price")
 
         # As another process would leave it: closed for two days, and due a moment ago.
         due = datetime.now(UTC)

@@ -3,6 +3,7 @@
 import asyncio
 
 from footwork.core.events import (
+    Announced,
     ApprovalAnswered,
     ApprovalAsked,
     Event,
@@ -15,6 +16,7 @@ from footwork.core.events import (
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
 
+_GO_ON_HERE = "This ran on a worker, which cannot wait for you. Write your answer, or press Continue to be asked."
 _NEWS = {"done": "", "stopped": "", "needs_user": "needs you", "interrupted": "was interrupted"}
 
 
@@ -63,6 +65,8 @@ class Following:
         try:
             ended = await ending
             if not self._chats.hub.attended:
+                if ended.status == "needs_user":
+                    chat.emit(Announced(text=_GO_ON_HERE))
                 # If the person goes on, that is in the chat app.
                 await asyncio.shield(chat.release_page())
             elif ended.status == "done":

@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 class Worker:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._crew = hub, hub.store.crew
-        self._rows = RowTaker(hub)
+        self.rows = RowTaker(hub)
         self._keeper = Keeper(hub, is_worker=True)
 
     async def work(self, on_ready: Callable[[], None], until: asyncio.Event) -> None:
@@ -40,25 +40,25 @@ class Worker:
             for each in loops:
                 each.cancel()
             await asyncio.gather(*loops, return_exceptions=True)
-            await self._rows.close()
+            await self.rows.close()
             await self._keeper.close()
             await self._hub.close()
 
     async def _finish(self) -> None:
         """A row that has not been sent goes back. What is being sent, and a schedule's run, get time to end."""
-        self._rows.is_leaving = True
+        self.rows.is_leaving = True
         with suppress(FootworkError):
             self._crew.beat(takes_work=False)
         await self._keeper.begin_no_more()
         runs = [chat.run.ended for chat in self._hub.open_chats.values() if chat.run]
-        if under_way := [*runs, *self._rows.at_work.values()]:
+        if under_way := [*runs, *self.rows.at_work.values()]:
             await asyncio.wait(under_way, timeout=_SECONDS_TO_FINISH)
 
     async def _beat(self) -> None:
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_BEATS)
             try:
-                await asyncio.to_thread(self._crew.beat, takes_work=not self._rows.is_leaving)
+                await asyncio.to_thread(self._crew.beat, takes_work=not self.rows.is_leaving)
                 await asyncio.to_thread(protect_apps, self._hub.store)
             except Exception as error:
                 _log.warning("The worker could not say that it is there: %s", type(error).__name__)
@@ -68,7 +68,7 @@ class Worker:
             try:
                 # While the database is away, the store has said so in the log.
                 with suppress(FootworkError):
-                    await self._rows.look(partial(protect_apps, self._hub.store))
+                    await self.rows.look(partial(protect_apps, self._hub.store))
             except Exception:
                 _log.exception("The worker could not look for rows")
-            await asyncio.sleep(_BUSY_SECONDS if self._rows.desks or self._rows.at_work else _IDLE_SECONDS)
+            await asyncio.sleep(_BUSY_SECONDS if self.rows.desks or self.rows.at_work else _IDLE_SECONDS)
