@@ -63,6 +63,7 @@ class Handing:
             await run.browser.keep()
             await asyncio.shield(run.browser.close())
             briefing = Briefing(
+                run=run.journal.run,
                 routine=routine,
                 permit=permit,
                 approves_writes=run.services.approves_writes,

@@ -1,12 +1,14 @@
 """A worker's side of batches: doing each row that it is given, and saying what came of it."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import Callable
 from functools import partial
 
 from footwork.core.errors import FootworkError
+from footwork.core.logs import about
 from footwork.routines.replay import Replayed
 from footwork.runs.hub import Hub
 from footwork.runs.rows.briefing import Briefing, Report, conclude, is_final
@@ -49,6 +51,10 @@ class RowTaker:
             await self._clear(batch)
 
     async def _take(self, given: Given) -> None:
+        with about(run=json.loads(given.briefing).get("run", ""), chat=given.chat_id, user=given.owner):
+            await self._do(given)
+
+    async def _do(self, given: Given) -> None:
         batch, row = given.batch, given.row
         try:
             desk = await self._desk_for(given)
