@@ -17,6 +17,7 @@ from footwork.core.settings import Settings, load_settings
 from footwork.runs.attachments import Attachment
 from footwork.runs.chat import Chat
 from footwork.runs.hub import Hub
+from footwork.runs.removing import keep_stopping_removed
 from footwork.team.catalog import DEFAULT_TEAM, Catalog
 
 
@@ -71,10 +72,12 @@ async def _run(hub: Hub, order: Order, show: Callable[[Event], None]) -> RunEnde
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
     warming = asyncio.create_task(hub.warm(browser=order.browses, models=order.thinks))
+    watching = asyncio.create_task(keep_stopping_removed(hub))
     try:
         await order.start(chat)
         assert chat.run is not None
         return await chat.run.ended
     finally:
+        watching.cancel()
         await warming
         await hub.close()

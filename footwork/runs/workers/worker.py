@@ -9,6 +9,7 @@ from functools import partial
 from footwork.core.errors import FootworkError
 from footwork.runs.hub import Hub
 from footwork.runs.own_servers import protect_apps
+from footwork.runs.removing import keep_stopping_removed
 from footwork.runs.schedules.keeper import Keeper
 from footwork.runs.workers.rows import RowTaker
 
@@ -32,7 +33,7 @@ class Worker:
             protect_apps(self._hub.store)
             self._crew.join()
             self._keeper.start()
-            loops += map(asyncio.create_task, (self._beat(), self._take_rows()))
+            loops += map(asyncio.create_task, (self._beat(), self._take_rows(), keep_stopping_removed(self._hub)))
             on_ready()
             await until.wait()
             await self._finish()
