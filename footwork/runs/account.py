@@ -9,6 +9,7 @@ from footwork.policy.account import Account
 from footwork.policy.host_lists import HostPattern, private_host_patterns
 from footwork.runs.journal import ChatLog
 from footwork.store.chats import Store
+from footwork.store.ledger import How
 
 
 class StoredAccount(Account):
@@ -29,5 +30,5 @@ class StoredAccount(Account):
     def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
         self._log.secrets.hide_in_event(request)
         # After the first row, --yes covers the others as a standing approval would.
-        by_option = self._approves_writes and how == "standing"
-        self._store.ledger.enter_unasked(self._store.owner, self._log.chat_id, request, "--yes" if by_option else how)
+        given: How = "option --yes" if self._approves_writes and how == "standing" else how
+        self._store.ledger.enter_unasked(self._store.owner, self._log.chat_id, request, given)

@@ -12,7 +12,7 @@ from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCa
 from footwork.store.rules import Price, Rules
 from footwork.store.tables import approvals, events, spend, users
 
-How = Literal["card", "site", "standing", "--yes"]
+How = Literal["card", "site", "standing", "option --yes"]
 """On its own card; by an earlier "allow for this task"; beforehand, for rows or a schedule; or by the option."""
 
 STAND_IN_PRICE = Price(15, 75)
@@ -70,7 +70,7 @@ def enter(connection: Connection, owner: str, chat_id: str, event: Event) -> Non
         query = select(events.c.data).where(events.c.chat_id == chat_id, is_its_card)
         if card := connection.scalar(query.order_by(events.c.position.desc()).limit(1)):
             request = ApprovalAsked.model_validate_json(card).model_copy(update={"at": event.at})
-            _enter_approval(connection, owner, chat_id, request, "card" if event.by_person else "--yes")
+            _enter_approval(connection, owner, chat_id, request, "card" if event.by_person else "option --yes")
 
 
 def forget_without_accounts(connection: Connection, chat_id: str) -> None:

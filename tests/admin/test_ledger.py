@@ -52,7 +52,7 @@ def test_it_names_a_removed_user_filters_and_stays_text(office, admin):
     approve(office.ann.chats.store, decision="declined")
     approve(office.bob.chats.store, action="=1+1", value="Zoë\n\x1b[2J")
     office.users.remove(office.users.named("bob"))
-    assert [(row["user"], row["how"]) for row in listed(admin)] == [("ann", "--yes"), ("bob (removed)", "card")]
+    assert [(row["user"], row["how"]) for row in listed(admin)] == [("ann", "option --yes"), ("bob (removed)", "card")]
     filters = (
         ["--user", "Bob"],
         ["--site", "SHOP"],

@@ -72,8 +72,8 @@ def _tools(team: TeamFolder, draft: Fields, notes: list[str], redact: Redactor) 
     for file, source in code.items():
         if redact.holds_secret(source) or _SECRET_IN_CODE.search(source):
             raise FootworkError(f"{file} seems to hold a secret; have it read that from an environment variable.")
-    tools = "".join(f", and use the tool {name}" for name in [*functions, *servers])
-    notes.append(f"Everybody will be able to run its code on this computer{tools}. They cannot read or change that.")
+    tools = ", ".join([*functions, *servers]) or "its agents' code"
+    notes.insert(0, f"Everybody can then use what it runs on this computer, but not read or change it: {tools}.")
     if others := sorted({path.name for path in team.path.iterdir()} - {"team.yaml", *team.prompts, *code}):
         notes.append(f"Its code must do without the other files in its folder: {', '.join(others)}.")
     return code
@@ -85,7 +85,7 @@ def _server(name: str, spec: ServerSpec, notes: list[str], redact: Redactor) -> 
     for settings in (fields.get("env", {}), fields.get("headers", {})):
         for setting, value in list(settings.items()):
             if variable := _ONLY_A_VARIABLE.fullmatch(value):
-                notes.append(f"{name} gets this computer's variable {variable[1]}, whoever uses it. Nobody sees that.")
+                notes.append(f"{name} gets this computer's variable {variable[1]}, whoever uses it. It is never shown.")
             else:
                 del settings[setting]
                 notes.append(f"The setting {setting} of {name} is left out. To keep it, write it as ${{A_VARIABLE}}.")

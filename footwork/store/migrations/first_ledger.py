@@ -29,7 +29,10 @@ def fill(connection: sa.Connection, spend: sa.Table, approvals: sa.Table) -> Non
             approved.append(
                 {field: card.get(field) for field in ("run", "kind", "origin", "action")}
                 | {"id": event["id"], "at": datetime.fromisoformat(event["at"]), "chat_id": row.chat_id}
-                | {"how": "card" if event.get("by_person", True) else "--yes", "sent": json.dumps(card["values"])}
+                | {
+                    "how": "card" if event.get("by_person", True) else "option --yes",
+                    "sent": json.dumps(card["values"]),
+                }
             )
     amounts = ("calls", "dollars", "unpriced_input", "unpriced_output")
     spent = [
