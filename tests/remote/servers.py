@@ -24,7 +24,7 @@ def printed(*options):
 
 @asynccontextmanager
 async def browser_server(kind, folder, change=lambda text: text):
-    """Yields its address. Where the system allows it, the server has a /tmp of its own, and so no file of the test's."""
+    """Yields its address. Where the system allows it, the server has its own /tmp, and so no file of the test's."""
     if kind == "cdp":
         script = f"exec {change(printed('--cdp'))}".strip() + " 2>&1"
     else:

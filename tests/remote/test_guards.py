@@ -2,11 +2,13 @@
 
 import asyncio
 import random
+from unittest.mock import AsyncMock
 from urllib.parse import urlsplit
 
 import pytest
 
 from footwork.browser.live.screencast import Screencast
+from footwork.browser.remote.files import remote_browsers
 from footwork.core.errors import FootworkError
 from tests.remote.servers import Cable
 from tests.support.moves import until
@@ -44,6 +46,21 @@ async def test_every_guard_holds(kind, servers, pool_of, chat_in, site):
     await pool.close()
 
 
+async def test_a_write_that_the_browser_lets_go_by_itself_stops_at_the_proxy(servers, pool_of, chat_in, site):
+    """After a cut, the end of the hold races the closing of the page. Here it wins for certain."""
+    chat = chat_in(pool_of(servers["cdp"]))
+    await chat.open(PAGE)
+    chat.person.decide = lambda _: asyncio.Future()
+    clicking = asyncio.create_task(chat.perform("click", ref=chat.ref("Place order")))
+    await until(lambda: chat.person.asked)
+    tether = chat.session.writes._interceptor._devtools
+    await tether._carrier.send("Target.detachFromTarget", {"sessionId": tether._session_id})
+    await until(lambda: site.requests_to("/order") or not chat.session.tabs)
+    clicking.cancel()
+    await asyncio.gather(clicking, return_exceptions=True)
+    assert not site.requests_to("/order")
+
+
 async def _nothing_else_is_in_reach(chat, *server_ports):
     with serve() as inside:
         for address in (inside.url, *server_ports, "file:///etc/passwd"):
@@ -71,9 +88,15 @@ async def _files_come_and_go(chat, site):
     content = random.Random(1).randbytes(1_500_000)
     site.add("/file", Reply(content, headers=ATTACHED))
     site.add("/endless", Reply(_endless(), headers=ATTACHED))
+    if collector := remote_browsers[chat.session.tab.page.context.browser]:
+        collector._read = AsyncMock(wraps=collector._read)
     await chat.click("File")
     await until(chat.workspace.names)
     assert chat.workspace.path("data.bin").read_bytes() == content
+    if collector:
+        name, left = collector._read.call_args.args[0], chat.workspace.folder.parent / "left on the server"
+        await collector._read(name, left)
+        assert left.read_bytes() == b""
     chat.session.downloads.largest = 10**5
     assert "larger than" in (await chat.attempt("click", ref=chat.ref("Endless"))).result
     assert chat.workspace.names() == ["data.bin"]
@@ -97,7 +120,7 @@ async def _a_write_waits(chat, site):
 
 
 async def _a_held_write_dies_with_the_connection(chat, site, cable):
-    """The browser lets it go at once, while Footwork's proxy is still open and has not heard."""
+    """Footwork's proxy is still open, and has not heard."""
     chat.person.asked.clear()
     chat.person.decide = lambda _: asyncio.Future()
     clicking = asyncio.create_task(chat.perform("click", ref=chat.ref("Place order")))

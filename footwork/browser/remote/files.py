@@ -25,8 +25,11 @@ _DROP = """(zone, field) => {
     (zone.contains(hit) ? hit : zone).dispatchEvent(new DragEvent(stage, details));
   }
 }"""
-_SAVE_NOTHING_AS = """(download) =>
-  Object.assign(document.createElement("a"), { download, href: URL.createObjectURL(new Blob([])) }).click()"""
+_SAVE_NOTHING_AS = """(download) => {
+  // With any other type, Chromium would add an extension to the name.
+  const href = URL.createObjectURL(new Blob([], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { download, href }).click();
+}"""
 
 
 class Collector:

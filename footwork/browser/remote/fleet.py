@@ -94,6 +94,7 @@ class Fleet:
 
     async def warm(self) -> None:
         """Connects to the first server that will do."""
+        await asyncio.gather(*(self._shut_to_pages(member.server) for member in self.members))
         reasons = []
         for member in self.members:
             try:
