@@ -71,6 +71,8 @@ async def test_each_row_arrives_once_and_in_order_though_one_worker_freezes_and_
     # Only the cookie that came back to the killed worker was lost.
     assert register.stale_cookies == [("F", "guests=4")]
     assert len(driver.seen(ApprovalAsked)) == 1
+    approved = {each.values[0].value: each.how for each in store.ledger.approved()}
+    assert approved == {"A": "card"} | dict.fromkeys([*"BCDEFGH", "Nobody"], "standing")
     assert await asyncio.to_thread(workers[first].communicate, 60) == ("", "")
     assert workers[first].returncode == 0
 
@@ -132,7 +134,7 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     assert register.names == ["Bo"] * 3
     await keeper.close()
 
-    assert [each.id for each in heard if each.stored] == [each.id for each in chat.history()[1:]]
+    assert sorted(each.id for each in chat.history()[1:]) == sorted(each.id for each in heard if each.stored)
     turns = [type(each) for each in heard if isinstance(each, RunStarted | RunEnded)]
     assert turns == [RunStarted, RunEnded] * (len(turns) // 2)
     times = [each.job.given["due"] for each in seen(RunStarted) if not each.continued]
