@@ -5,6 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
+
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, ModelCalled, SentValue, new_id
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.routines.starting import begin_routine
@@ -65,6 +67,7 @@ def test_it_names_a_removed_user_filters_and_stays_text(office, admin):
     assert r"Name: Zoë\n\x1b[2J" in admin("approvals")
 
 
+@pytest.mark.own_database
 def test_with_no_accounts_a_deleted_chat_leaves_none_of_its_text(tmp_path):
     with closing(Store(tmp_path)) as store:
         gone, _ = approve(store), approve(store, value="Kept")
@@ -73,6 +76,7 @@ def test_with_no_accounts_a_deleted_chat_leaves_none_of_its_text(tmp_path):
         assert not [path for path in tmp_path.glob("footwork.db*") if b"Quillon" in path.read_bytes()]
 
 
+@pytest.mark.own_database
 def test_what_an_older_version_stored_is_in_the_ledger(tmp_path):
     with ZipFile(Path(__file__).parents[1] / "store" / "folders" / "004.zip") as archive:
         archive.extractall(tmp_path)
