@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -55,6 +55,8 @@ def json_route(path: str, handle: Callable[[bytes], Awaitable[object]]) -> Route
     async def endpoint(request: Request) -> Response:
         try:
             return JSONResponse(await handle(await request.body()))
+        except ClientDisconnect:
+            return Response(status_code=400)
         except ValidationError:
             # Its own message would quote what was typed, which may be a password.
             return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)

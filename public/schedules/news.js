@@ -47,4 +47,4 @@ window.addEventListener("message", ({ source, data }) => {
   if (state !== (state = data.state) && ["idle", "unfinished"].includes(state)) look();
 });
 window.addEventListener("focus", () => look());
-document.addEventListener("visibilitychange", () => look());
+document.addEventListener("visibilitychange", () => document.hidden || look());

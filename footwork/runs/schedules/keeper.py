@@ -82,7 +82,8 @@ class Keeper:
 
     async def _keep(self) -> float:
         listed = await asyncio.to_thread(self._listed)
-        if listed and not self._is_worker and await asyncio.to_thread(self._hub.store.crew.ready):
+        workers = await asyncio.to_thread(self._hub.store.crew.ready) if listed and not self._is_worker else []
+        if workers:
             # The schedules stay with DBOS, and its ticks go to the processes that still listen.
             await self.engine.close()
             self._handed_over.clear()

@@ -30,8 +30,8 @@ class Worker:
         try:
             # Unlike the chat app, a worker is of no use without a browser.
             await self._hub.browsers.warm()
-            protect_apps(self._hub.store)
             self._crew.join()
+            protect_apps(self._hub.store)
             self._keeper.start()
             loops += map(asyncio.create_task, (self._beat(), self._take_rows(), keep_stopping_removed(self._hub)))
             on_ready()
