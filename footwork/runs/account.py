@@ -1,6 +1,6 @@
 """A chat owner's account as it is stored at this moment, so that an admin's command holds at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from footwork.core.errors import FootworkError
@@ -13,9 +13,10 @@ from footwork.store.ledger import How
 
 
 class StoredAccount(Account):
-    def __init__(self, store: Store, log: ChatLog, *, approves_writes: bool) -> None:
+    def __init__(self, store: Store, log: ChatLog, run: Callable[[], str | None], *, approves_writes: bool) -> None:
         self._store = store
         self._log = log
+        self._run = run
         self._approves_writes = approves_writes
 
     def is_admin(self) -> bool:
@@ -28,6 +29,7 @@ class StoredAccount(Account):
         return None if self.is_admin() else private_host_patterns(",".join(self._store.rules.reachable_hosts()))
 
     def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
+        request.run = self._run()
         self._log.secrets.hide_in_event(request)
         # After the first row, --yes covers the others as a standing approval would.
         given: How = "option --yes" if self._approves_writes and how == "standing" else how

@@ -73,7 +73,12 @@ class Chat:
         # To a worker, what waits for the person in the chat app would look like a loose end.
         if services.attended and not self.elsewhere.is_at_work:
             close_loose_ends(self.log, history)
-        account = StoredAccount(services.store, self.log, approves_writes=services.approves_writes)
+        account = StoredAccount(
+            services.store,
+            self.log,
+            lambda: self.run.journal.run if self.run else None,
+            approves_writes=services.approves_writes,
+        )
         self.approvals = Approvals(
             self,
             self._trust,

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from footwork.core.events import ApprovalAnswered, ApprovalAsked, ModelCalled, SentValue, new_id
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, ModelCalled, RunEnded, SentValue, new_id
 from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.routines.work import RoutineWork
@@ -43,6 +43,7 @@ async def test_writes_with_no_card_of_their_own_are_listed_too(office, admin, si
 
     rows = listed(admin)
     assert len(site.requests_to("/saved")) == 4
+    assert [row["run"] for row in rows] == [each.run for each in driver.seen(RunEnded) for _ in range(2)]
     assert [(row["how"], row["values"][0]["value"]) for row in rows] == [
         ("card", "Bo"), ("site", "Bo"), ("standing", "Cy"), ("standing", "Cy"),
     ]  # fmt: skip
