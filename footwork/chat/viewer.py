@@ -34,7 +34,6 @@ class Viewer:
         self._chats = chats
         self._session = session
         self._emitter = ChainlitEmitter(session)
-        self._own_messages: set[str] = set()
         self._asked: str | None = None
         self._asking: asyncio.Task[None] | None = None
         self._replies: set[asyncio.Task[None]] = set()
@@ -63,7 +62,6 @@ class Viewer:
         await self._stop_asking()
 
     async def say(self, message_id: str, text: str, attachments: list[Attachment]) -> None:
-        self._own_messages.add(message_id)
         if self._session.chat_profile and not self._settled_team():
             self.chat.team = self._session.chat_profile
         async with self._telling_errors():
@@ -206,9 +204,7 @@ class Viewer:
         for step in changes.steps:
             await self._emitter.send_step(step)
         for element in changes.elements:
-            # Chainlit itself shows the sender their own attachments.
-            if element.get("forId") not in self._own_messages:
-                await self._emitter.send_element(element)
+            await self._emitter.send_element(element)
 
     async def _send_status(self) -> None:
         """For the bar with Stop and Continue, which public/status-bar.js draws."""

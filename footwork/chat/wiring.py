@@ -10,6 +10,7 @@ import chainlit as cl
 from chainlit import server
 from chainlit.chat_context import chat_context
 from chainlit.config import config
+from chainlit.element import Element
 from chainlit.emitter import ChainlitEmitter
 from chainlit.session import WebsocketSession
 
@@ -87,6 +88,11 @@ def _serve_viewers(hub: Hub) -> None:
 
     # Chainlit would keep a copy of every message for as long as it runs.
     setattr(chat_context, "add", lambda message: message)  # noqa: B010
+
+    async def leave_unshown(_element: object, **_options: object) -> None:
+        """Chainlit would show the sender its own copy of an attachment, which is deleted once the chat has one."""
+
+    setattr(Element, "send", leave_unshown)  # noqa: B010
 
     # No profile has settings of its own, and to find that out Chainlit would read every team for every socket.
     setattr(WebsocketSession, "get_config", lambda _session: config)  # noqa: B010

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import TYPE_CHECKING
+
+from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
     from footwork.runs.hub import Hub
@@ -16,7 +19,9 @@ async def keep_stopping_removed(hub: "Hub") -> None:
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
         try:
-            await _stop_removed(hub)
+            # While the database is away, the store has said so in the log.
+            with suppress(FootworkError):
+                await _stop_removed(hub)
         except Exception:
             _log.exception("The work of removed accounts could not be stopped")
 

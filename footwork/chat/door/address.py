@@ -73,7 +73,8 @@ class Address(FromEnvironment):
 
 
 def is_loopback(origin: str) -> bool:
-    return httpx.URL(origin).host in LOOPBACK_NAMES
+    """Over HTTPS, a request has come through a proxy."""
+    return origin.startswith("http:") and httpx.URL(origin).host in LOOPBACK_NAMES
 
 
 def _origin(url: str) -> str | None:

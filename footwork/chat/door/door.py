@@ -19,10 +19,12 @@ from footwork.chat.door.ousting import Ousting
 from footwork.chat.door.page import address_asked_for, sign_in_page
 from footwork.chat.door.passes import LONGEST_COOKIE, Pass, Passes, is_same
 from footwork.chat.door.protections import is_static, protected
+from footwork.core.errors import FootworkError
 from footwork.core.users import User
 
 _LOCKED_PAGE = Path(__file__).with_name("locked.html")
 _SIGNED_OUT = "You are signed out; reload the page to sign in."
+_AWAY = "Footwork cannot reach its database just now; try again in a moment."
 
 
 class Door:
@@ -51,7 +53,11 @@ class Door:
         request = HTTPConnection(scope)
         origin = scope["footwork.origin"] = self._address.origin_for(request.headers.get("host", ""))
         send = protected(send, origin or "http://localhost", scope["path"])
-        answer = self._refusal(request, origin) or self._open_route(scope) or await self._check_pass(request)
+        try:
+            answer = self._refusal(request, origin) or self._open_route(scope) or await self._check_pass(request)
+        except FootworkError:
+            # The database is away. Its own words would tell a stranger where it is.
+            answer = JSONResponse({"error": _AWAY, "detail": _AWAY}, 503)
         if isinstance(answer, Pass):
             await self._let_in(answer, scope, receive, send)
         else:

@@ -36,7 +36,6 @@ _USED = {
     "PUT /project/thread",
     "DELETE /project/thread",
     "POST /project/file",
-    "GET /project/file/{file_id}",
     "GET /{full_path:path}",
 }
 

@@ -8,6 +8,7 @@ from chainlit.server import sio
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from footwork.chat.door.passes import Passes, pass_in
+from footwork.core.errors import FootworkError
 
 _SECONDS_BETWEEN_LOOKS = 2
 _SIGNED_OUT = 1008
@@ -55,7 +56,9 @@ class Ousting:
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             try:
-                await self.look()
+                # While the database is away, the store has said so in the log.
+                with suppress(FootworkError):
+                    await self.look()
             except Exception:
                 _log.exception("The open sign-ins could not be checked")
 

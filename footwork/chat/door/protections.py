@@ -13,7 +13,7 @@ def protected(send: Send, origin: str, path: str) -> Send:
     async def send_protected(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
-            for name, value in _protections(origin, path).items():
+            for name, value in _protections(origin).items():
                 headers.setdefault(name, value)
             if not is_static(path):
                 # So that the browser has nothing to show to whoever signs in next, not even with Back.
@@ -24,7 +24,7 @@ def protected(send: Send, origin: str, path: str) -> Send:
     return send_protected
 
 
-def _protections(origin: str, path: str) -> dict[str, str]:
+def _protections(origin: str) -> dict[str, str]:
     policy = (
         "default-src 'self'",
         # Chainlit compiles custom elements in the page.
@@ -37,8 +37,6 @@ def _protections(origin: str, path: str) -> dict[str, str]:
         "base-uri 'none'",
         "form-action 'self'",
         "frame-ancestors 'none'",
-        # Chainlit shows an attached file in place, where a page would run as if it were Footwork's own.
-        *(["sandbox"] if path.startswith("/project/file/") else []),
     )
     return {
         "content-security-policy": "; ".join(policy),
