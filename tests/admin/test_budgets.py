@@ -89,3 +89,9 @@ def test_what_is_no_amount_or_no_user_is_refused(admin, start):
         with pytest.raises(FootworkError, match=r"not an amount|no account"):
             admin("budget", *words)
     assert describe_spend(start().chats.store) is None
+
+
+async def test_the_selector_is_checked_too_and_with_no_accounts(start, admin, model):
+    admin("budget", "0")
+    ended = await start(selector_model="openai-chat:cheap").do("Hello")
+    assert (ended.status, model.requests) == ("limit", [])

@@ -1,12 +1,18 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from footwork.models.scripted import act, call, say
 from footwork.policy.logins import Login
 from footwork.policy.redacting import Redactor
+from footwork.routines.routine import Routine, Step
+from footwork.runs.routines.keeping import read_routine
+from footwork.runs.shelf.routines import routine_snapshot
 from footwork.runs.shelf.snapshot import without_secrets
 from tests.admin.conftest import SIGN_UP
 from tests.support.moves import until
 
+_PLACES = ("me:{}@a.example/", "a.example/?q=1&api_key={}", "a.example/#access_token={}", "a.example/;jsessionid={}")
 DESK = {
     "team.yaml": """\
 title: Desk
@@ -114,3 +120,13 @@ async def test_a_shared_routine_runs_only_as_it_was_seen_and_asks_its_runner(off
 )
 def test_what_a_text_calls_a_secret_is_taken_out(text, shared):
     assert without_secrets(text, Redactor([], [], {})) == shared
+
+
+@given(st.from_regex(r"[a-z]{4}[0-9]{4}[A-Za-z0-9]{0,9}", fullmatch=True), st.sampled_from(_PLACES))
+def test_a_routine_loses_its_token_and_stays_a_routine(token, place):
+    address = "https://" + place.format(token)
+    typed = Step(do="type", role="textbox", label="Password", value=token, frame=address, leads_to=address)
+    routine = Routine(name="R", steps=[Step(do="open", value=address), typed])
+    (text,) = routine_snapshot(routine, Redactor([], [], {})).files.values()
+    assert token not in text
+    assert read_routine(text).sites == ["https://a.example"]
