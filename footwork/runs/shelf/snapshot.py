@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from footwork.core.errors import FootworkError
 from footwork.policy.redacting import HIDDEN, Redactor
 
-_NAMED = r"(?:pass(?:word|code|phrase)?|pwd|pin|secret|token|key)"
+_NAMED = r"(?:pass(?:word|code|phrase)?|pwd|pin|secret|token|(?:api|access|licen[cs]e)[ _-]?key)"
 # "The password is never shown" gives none away, so with no sign before it, a value must be more than a word.
 _TOLD_SECRET = re.compile(
     rf"""(?<![a-z])({_NAMED}\**(?:\s*[:=]\**[ \t]*(?!\{{)|\s+(?:is\s+)?(?=["'“`]|[^\s{{]*[\d@#$%&])))"""
