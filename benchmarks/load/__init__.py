@@ -1,0 +1,1 @@
+"""Many people at once, many runs in a row, and a large store."""
