@@ -53,13 +53,13 @@ class Chat:
         self.run: Run | None = None
         self._services = services
         self._browser: BrowserSession | None = None
-        self._left_at: str | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
 
         self.elsewhere = Elsewhere(services.store, self.log)
         self._closing: asyncio.Task[None] | None = None
         history = self.history()
+        self._left_at = last_address(history)
         self.log.on_other_run = self._hear_other_run
         self._trust, self._ends = Trust(), LooseEnds()
         self.log.subscribers += [self._trust.hear, self._ends.hear]
@@ -106,12 +106,13 @@ class Chat:
     def browser(self) -> BrowserSession:
         """Nothing is opened until it is used."""
         if self._browser is None:
-            history = self.history()
+            self.log.catch_up()
+            address = self._left_at or last_address(self.history())
             self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
             self._browser.context_hooks.append(self.logins.prepare)
             self._browser.hooks_beside.append(self.logins.prepare_beside)
             self._browser.keep_state = self.logins.state.keep
-            if address := self._left_at or last_address(history):
+            if address:
                 self._browser.reopen_at(address)
         return self._browser
 
