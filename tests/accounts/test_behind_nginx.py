@@ -13,7 +13,10 @@ from tests.support.moves import conclude, go, until
 
 SHIPPED = Path(__file__).parents[2] / "deploy" / "nginx.conf"
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl")
+pytestmark = [
+    pytest.mark.own_database,
+    pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="needs nginx and openssl"),
+]
 
 
 def is_listening(port):

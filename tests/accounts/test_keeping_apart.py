@@ -20,6 +20,7 @@ from tests.support.accounts import NOT_TODAY, POLLING, UPGRADE, Visitor
 from tests.support.moves import ask, conclude, go, say
 from tests.support.site import Reply, serve
 
+pytestmark = pytest.mark.own_database
 NOTHING = SimpleNamespace(
     **{name: new_id() for name in ("chat", "run", "session", "file", "question", "socket")},
     **{"picture": "0.jpg", "routine": "Absent1", "team": "absent2", "site": "http://127.0.0.1:9"},

@@ -96,6 +96,7 @@ def test_a_sign_in_runs_out_and_none_slips_past_a_reset(tmp_path, monkeypatch):
         assert users.sign_ins.users_of([late, good, old]) == {good: ann}
 
 
+@pytest.mark.own_database
 async def test_health_says_whether_the_database_answers(tmp_path):
     with closing(Store(tmp_path)) as store:
         client = httpx.AsyncClient(transport=httpx.ASGITransport(Router([health_route(store.users)])))

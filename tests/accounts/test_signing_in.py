@@ -18,6 +18,7 @@ from tests.support.app import App
 from tests.support.moves import ask, say, until
 from tests.support.site import Reply
 
+pytestmark = pytest.mark.own_database
 PAGE = {"accept": "text/html"}
 
 

@@ -55,13 +55,15 @@ class Door:
         send = protected(send, origin or "http://localhost", scope["path"])
         try:
             answer = self._refusal(request, origin) or self._open_route(scope) or await self._check_pass(request)
+            if not isinstance(answer, Pass):
+                await _answer(answer, scope, receive, send)
+                return
         except FootworkError:
             # The database is away. Its own words would tell a stranger where it is.
-            answer = JSONResponse({"error": _AWAY, "detail": _AWAY}, 503)
-        if isinstance(answer, Pass):
-            await self._let_in(answer, scope, receive, send)
-        else:
-            await (WebSocketClose() if scope["type"] == "websocket" else answer)(scope, receive, send)
+            away = PlainTextResponse(_AWAY, 503) if _wants_page(request) else _error(_AWAY, 503)
+            await _answer(away, scope, receive, send)
+            return
+        await self._let_in(answer, scope, receive, send)
 
     def _refusal(self, request: HTTPConnection, origin: str | None) -> Response | None:
         path = request.scope["path"]
@@ -97,9 +99,7 @@ class Door:
             return welcome
         if not has_accounts:
             return HTMLResponse(_LOCKED_PAGE.read_bytes(), 401)
-        if "text/html" in request.headers.get("accept", ""):
-            return sign_in_page(address_asked_for(request))
-        return JSONResponse({"error": _SIGNED_OUT, "detail": _SIGNED_OUT}, 401)
+        return sign_in_page(address_asked_for(request)) if _wants_page(request) else _error(_SIGNED_OUT, 401)
 
     async def _let_in(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
         scope["footwork.pass"] = shown
@@ -114,3 +114,16 @@ class Door:
             await self._ousting.serve(self._app, scope, receive, send)
         else:
             await self._app(scope, receive, send)
+
+
+async def _answer(answer: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    await (WebSocketClose() if scope["type"] == "websocket" else answer)(scope, receive, send)
+
+
+def _wants_page(request: HTTPConnection) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
+def _error(sentence: str, status: int) -> Response:
+    # Footwork's dialogs show the first, and Chainlit the second.
+    return JSONResponse({"error": sentence, "detail": sentence}, status)

@@ -19,12 +19,15 @@ from starlette.routing import Route
 from footwork.chat.door.page import own_address, provider_title, sign_in_page
 from footwork.chat.door.passes import is_same, origin_in
 from footwork.chat.door.signing_in import SigningIn, read_form
-from footwork.core.errors import FootworkError
 from footwork.store.users import Account, identity_at
 
 POSTED_BY_PROVIDER = "/auth/oauth/azure-ad-hybrid/callback"
 _TIME_TO_SIGN_IN = timedelta(minutes=15)
 _log = logging.getLogger(__name__)
+
+
+class _RefusedError(Exception):
+    """Its words are for a stranger to read, which those of other errors are not."""
 
 
 def oauth_routes(signing_in: SigningIn) -> list[Route]:
@@ -34,7 +37,7 @@ def oauth_routes(signing_in: SigningIn) -> list[Route]:
         address = own_address(request.query_params.get("next", "/"))
         try:
             provider = _provider(request)
-        except FootworkError as error:
+        except _RefusedError as error:
             return sign_in_page(address, str(error), status=404)
         state = secrets.token_urlsafe(24)
         asked = {"client_id": provider.client_id, "redirect_uri": _callback(request, provider), "state": state}
@@ -49,9 +52,9 @@ def oauth_routes(signing_in: SigningIn) -> list[Route]:
         try:
             provider = _provider(request)
             if not is_same(_state_at(provider, request.query_params.get("state", "")), state):
-                raise FootworkError("That sign-in took too long, or was begun in another browser; try again.")
+                raise _RefusedError("That sign-in took too long, or was begun in another browser; try again.")
             response = await signing_in.welcome(request, await account_at(request, provider), unquote(address))
-        except FootworkError as error:
+        except _RefusedError as error:
             response = sign_in_page(unquote(address), str(error))
         passes.take_back(request, response, "_oauth")
         return response
@@ -59,18 +62,18 @@ def oauth_routes(signing_in: SigningIn) -> list[Route]:
     async def account_at(request: Request, provider: OAuthProvider) -> Account:
         title = provider_title(provider.id)
         if not (code := request.query_params.get("code")):
-            raise FootworkError(f"{title} did not sign you in; try again.")
+            raise _RefusedError(f"{title} did not sign you in; try again.")
         try:
             claims, person = await provider.get_user_info(await provider.get_token(code, _callback(request, provider)))
         except Exception as error:  # Each provider fails in its own way, and its message may quote a token.
             _log.warning("Signing in with %s failed: %s", provider.id, type(error).__name__)
-            raise FootworkError(f"{title} did not say who you are; try again, or tell your admin.") from None
+            raise _RefusedError(f"{title} did not say who you are; try again, or tell your admin.") from None
         if _is_unverified_address(person.identifier, claims):
-            raise FootworkError(f"{title} does not say that {person.identifier} is verified; verify it there first.")
+            raise _RefusedError(f"{title} does not say that {person.identifier} is verified; verify it there first.")
         identity, subject = identity_at(provider.id, person.identifier), claims.get("sub") or claims.get("id") or ""
         if account := await asyncio.to_thread(passes.users.account_of, identity, str(subject)):
             return account
-        raise FootworkError(f"{person.identifier} at {title} has no account here; ask your admin for one.")
+        raise _RefusedError(f"{person.identifier} at {title} has no account here; ask your admin for one.")
 
     async def posted(request: Request) -> Response:
         """A form from another site comes without cookies. The request that it is sent on to has them."""
@@ -87,7 +90,7 @@ def oauth_routes(signing_in: SigningIn) -> list[Route]:
 def _provider(request: Request) -> OAuthProvider:
     provider = get_oauth_provider(request.path_params["provider"])
     if provider is None or not provider.is_configured():  # type: ignore[no-untyped-call]
-        raise FootworkError("That way to sign in is not set up here.")
+        raise _RefusedError("That way to sign in is not set up here.")
     return provider
 
 
