@@ -86,7 +86,7 @@ def _fill(archive: ZipFile, home: Path, scratch: Path) -> Backup:
         chats = {row[0] for row in copy.execute("SELECT id FROM chats")}
         accounts, memories, schedules = (
             copy.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
-            for rows in ("users WHERE state != 'removed'", "memories", "schedules")
+            for rows in ("users WHERE state = 'active'", "memories", "schedules")
         )
     vaults = [_copy_logins(each, scratch / each.relative_to(home), backup) for each in own_folders(home)]
     for path in (scratch / DATABASE, *scratch.rglob("logins.*")):
