@@ -1,5 +1,7 @@
 from contextlib import closing
 
+import pytest
+
 from footwork.routines.library import library_in, write_text
 from footwork.store.chats import Store
 from tests.support.accounts import PASSWORD, add_account
@@ -7,6 +9,7 @@ from tests.support.accounts import PASSWORD, add_account
 ROUTINE = "name: Look\nsteps:\n- {do: open, value: 'http://127.0.0.1:9/?token=a1b2c3d4e5'}\n"
 
 
+@pytest.mark.own_database
 async def test_a_routine_is_seen_before_it_is_shared_and_before_it_is_copied(team, own_browser):
     sharer, _ = add_account(team.home, "dot"), add_account(team.home, "eli")
     with closing(Store(team.home)) as store:
