@@ -88,6 +88,9 @@ class Durable:
             ]
         )
 
+    def names(self) -> set[str]:
+        return {each["schedule_name"] for each in DBOS.list_schedules()}
+
     def unschedule(self, name: str) -> None:
         DBOS.delete_schedule(name)
 

@@ -121,11 +121,16 @@ async def test_continue_asks_before_it_would_send_a_second_time(desk, site):
 
 async def test_it_stands_still_while_the_person_has_the_browser(desk, site):
     driver = desk()
-    driver.chat.log.subscribers.append(lambda event: isinstance(event, ActionDone) and driver.chat.control.pause())
+
+    def pause(event):
+        if isinstance(event, ActionDone):
+            driver.chat.control.pause()
+
+    driver.chat.log.subscribers.append(pause)
     await driver.begin()
     await until(lambda: driver.titles)
     await driver.chat.take_over()
-    driver.chat.log.subscribers.pop()
+    driver.chat.log.subscribers.remove(pause)
     await asyncio.sleep(0.7)
     assert len(driver.titles) == 1
     driver.decide("approved")

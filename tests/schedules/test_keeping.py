@@ -181,7 +181,7 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
     await clock.keeper.close()
     assert (clock.schedule.activity, clock.schedule.news) == ("", "was interrupted")
     model.answer_with(report, finish("Hello."), report, finish("Hello."))
-    clock.chat.resume()
+    await clock.chat.say("To Ada")
     assert "first result" in (await clock.chat.run.ended).answer
     assert "Say hello" in model.requests[-1].text
 

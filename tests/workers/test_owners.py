@@ -11,7 +11,7 @@ async def test_rows_and_schedules_are_each_users_own(start, register, keep_routi
     hub = start(attended=False).chats.hub
     hub.approves_writes = True
     hub.store.users.add("ada")
-    bo, cy = hub.store.users.add("bo"), hub.store.users.add("cy")
+    bo, cy = hub.store.users.add("bo", is_admin=True), hub.store.users.add("cy", is_admin=True)
     sheet, keeper, numbers = sheet_of(tmp_path, "Di"), Keeper(hub), []
     for place, user in enumerate((bo, cy), 1):
         chats = hub.chats_of(user.id)

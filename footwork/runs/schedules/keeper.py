@@ -96,6 +96,10 @@ class Keeper:
         active = {each.id: each.plan for each in listed if not each.paused}
         for number in self._handed_over - active.keys():
             await self._take_back(number)
+        if self._handed_over:
+            # Another process may have taken one back for a pause that was over before this one looked.
+            names = await asyncio.to_thread((await self.engine.start()).names)
+            self._handed_over = {number for number in self._handed_over if f"{_NAME}{number}" in names}
         new = active.keys() - self._handed_over
         for number in new:
             durable, when = await self.engine.start(), Plan.model_validate_json(active[number]).when

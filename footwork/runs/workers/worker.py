@@ -33,6 +33,7 @@ class Worker:
             self._crew.join()
             protect_apps(self._hub.store)
             self._keeper.start()
+            self._hub.idle.start()
             loops += map(asyncio.create_task, (self._beat(), self._take_rows(), keep_stopping_removed(self._hub)))
             on_ready()
             await until.wait()
