@@ -81,7 +81,7 @@ class Handing:
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
         await self._call_the_roll()
         for worker, trip in self.out.items():
-            if self._is_back(worker, trip):
+            if await self._is_back(worker, trip):
                 self._refusals = self._refusals + 1 if trip.was_refused else 0
                 return self.out.pop(worker)
         return None
@@ -89,7 +89,7 @@ class Handing:
     async def recall(self) -> None:
         """At a Stop or a pause. No more is sent, and a row that is on its way gets a moment to arrive."""
         for worker, trip in list(self.out.items()):
-            if self._handovers.take_back(self._batch, trip.row.number, worker):
+            if await asyncio.to_thread(self._handovers.take_back, self._batch, trip.row.number, worker):
                 del self.out[worker]
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_FINISH):
@@ -100,7 +100,7 @@ class Handing:
         if time.monotonic() - self._called_at >= _SECONDS_BETWEEN_ROLL_CALLS:
             self._awake, self._called_at = await asyncio.to_thread(self._store.crew.awake), time.monotonic()
 
-    def _is_back(self, worker: str, trip: Trip) -> bool:
+    async def _is_back(self, worker: str, trip: Trip) -> bool:
         this = self._batch, trip.row.number
         if not (found := self._handovers.whereabouts(*this)):
             raise FootworkError("These rows were deleted, with the chat that began them.")
@@ -115,6 +115,7 @@ class Handing:
         if found.status == "unknown":
             trip.replayed = Replayed("unknown", problem=CUT_OFF, sent=True)
             return True
-        if worker in self._awake or self._handovers.give_up(*this, worker):
+        # In a thread, since a worker that froze while changing the row keeps it locked for a while.
+        if worker in self._awake or await asyncio.to_thread(self._handovers.give_up, *this, worker):
             return False
-        return self._handovers.take_back(*this, worker)
+        return await asyncio.to_thread(self._handovers.take_back, *this, worker)
