@@ -54,7 +54,7 @@ def running(home: Path, model: str, site: str = "") -> Iterator[Rig]:
         "FOOTWORK_BROWSER": os.environ.get("FOOTWORK_BROWSER", ""),
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
     }
-    command = [Path(sys.executable).with_name("footwork"), "--no-open", "--port", "0"]
+    command = [str(Path(sys.executable).with_name("footwork")), "--no-open", "--port", "0"]
     process = Process(command, variables, home, home / "stderr.log")
     try:
         yield Rig(home, process)
