@@ -103,6 +103,8 @@ def _serve_viewers(hub: Hub) -> None:
 
     @cl.on_chat_end
     async def disconnected() -> None:
+        # Chainlit keeps the session for an hour, and this would keep the closed connection's buffers with it.
+        cl.context.session.environ = {}
         if viewer := viewers.pop(cl.context.session.id, None):
             await viewer.close()
 
