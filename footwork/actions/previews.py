@@ -70,7 +70,7 @@ async def check_readable(name: str, path: Path) -> None:
 
 
 def _not_opened(name: str) -> FootworkError:
-    return FootworkError(f"{literal(name, 150)} could not be opened; check that it is a file that you may read.")
+    return FootworkError(f"{literal(name, 150)} could not be opened; check that you may read it, and attach it again.")
 
 
 def _newest_first(workspace: Workspace) -> dict[str, os.stat_result]:

@@ -26,6 +26,7 @@ from footwork.chat.history import History
 from footwork.chat.own_routes import OwnRoutes
 from footwork.chat.picking import NotePage, wanted_team
 from footwork.chat.routes import without_outside_links
+from footwork.chat.uploads import notice_lost_uploads
 from footwork.chat.viewer import Viewer
 from footwork.chat.welcome import profiles
 from footwork.core.errors import FootworkError
@@ -93,6 +94,8 @@ def _serve_viewers(hub: Hub) -> None:
         """Chainlit would show the sender its own copy of an attachment, which is deleted once the chat has one."""
 
     setattr(Element, "send", leave_unshown)  # noqa: B010
+
+    notice_lost_uploads()
 
     # No profile has settings of its own, and to find that out Chainlit would read every team for every socket.
     setattr(WebsocketSession, "get_config", lambda _session: config)  # noqa: B010

@@ -48,8 +48,7 @@ async def test_a_long_chat_opens_at_its_end_and_refuses_what_is_too_large_withou
     await expect(chat.own_messages).to_have_text(["The first words"])
     await expect(earlier).to_have_count(0)
 
-    # More than the socket would take.
-    await chat.box.fill(too_long := "word " * 220_000)
+    await chat.box.fill(too_long := "word " * 20_001)
     await chat.box.press("Enter")
     await expect(page.get_by_text("A message can have 100,000 characters")).to_be_visible()
     assert await chat.box.input_value() == too_long
@@ -62,6 +61,14 @@ async def test_a_long_chat_opens_at_its_end_and_refuses_what_is_too_large_withou
     await expect(page.get_by_text("was not attached")).to_be_visible()
     await expect(chat.box).to_have_value("Read this")
     await expect(chat.own_messages).to_have_count(1)
+
+    # As after a restart, the page names an upload that the server does not have.
+    await page.route("**/project/file?*", lambda route: route.fulfill(json={"id": new_id()}), times=1)
+    await upload.set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"})
+    await expect(page.locator("#attachments .lucide-x")).to_have_count(1)
+    await page.locator("#chat-submit").click()
+    await expect(page.get_by_text("An attached file")).to_be_visible()
+    await expect(chat.box).to_have_value("Read this")
 
     for many in MOST_ATTACHMENTS, 1:
         await upload.set_input_files([{"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"}] * many)
