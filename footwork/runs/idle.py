@@ -1,6 +1,7 @@
 """Letting go of the pages and chats that nobody is using. Both come back from the store when they are needed."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import Iterator
@@ -41,6 +42,7 @@ class Idle:
         self._woken = asyncio.Event()
         self._rounds: asyncio.Task[None] | None = None
         self._is_closing = False
+        self._forgotten = 0
 
     def start(self) -> None:
         self._rounds = asyncio.create_task(self._make_rounds())
@@ -92,6 +94,11 @@ class Idle:
                 del self._uses[chat], self._open_chats[chat.log.chat_id]
                 # A context can outlive its last tab.
                 await chat.release_page()
+                self._forgotten += 1
+        if self._forgotten >= _MOST_UNUSED_CHATS:
+            # A chat is full of cycles, and in a process of this size Python seldom looks for old ones.
+            self._forgotten = 0
+            gc.collect()
 
     async def _make_rounds(self) -> None:
         while not self._is_closing:
