@@ -18,6 +18,8 @@ from footwork.store.vault import Vault
 from tests.logins.test_vault import ring  # noqa: F401  (a fixture)
 from tests.store.contents import BATCH, BROWSING, files_in, histories
 
+pytestmark = pytest.mark.own_database
+
 
 @pytest.fixture
 def backup(home, tmp_path):

@@ -23,6 +23,7 @@ from footwork.store.versions import known_schemas, schema_of
 from footwork.team.memory import Memory
 from tests.store.contents import BATCH, BROWSING, CODE, ROWS, files_in, histories, only
 from tests.support.moves import finish
+from tests.support.postgres import FOR_ALL
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ async def chats(home, model, monkeypatch):
 
 async def test_a_folder_from_schema_004_opens_whole(chats, home):
     store = chats.store
-    assert schema_of(home) == known_schemas()[-1]
+    assert FOR_ALL or schema_of(home) == known_schemas()[-1]
     assert [(chat.title, len(store.events(chat.id))) for chat in store.chats(10)] == [
         ("Write a poem about rain", 4),
         ("Scheduled: Add a guest", 1),
@@ -99,6 +100,7 @@ async def test_its_chats_can_be_continued(chats, model):
     assert all(words in model.requests[1].text for words in ("print(6 * 7)", "It is 42."))
 
 
+@pytest.mark.own_database
 async def test_a_deleted_chat_leaves_no_file_row_or_text(chats, home):
     for chat_id in (BROWSING, ROWS, CODE):
         await chats.delete(chat_id)
@@ -117,6 +119,7 @@ def commands_of(group, *path):
 
 
 @pytest.mark.parametrize("left", ["closed", "crashed", "in another journal mode"])
+@pytest.mark.own_database
 def test_a_newer_folder_is_refused_untouched(home, command, tmp_path, left):
     newer = tmp_path / "100% newer #2"
     with closing(sqlite3.connect(home / "footwork.db", isolation_level=None)) as connection:

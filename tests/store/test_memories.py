@@ -9,6 +9,7 @@ from footwork.store.chats import Store
 from footwork.store.memories import MOST_MEMORIES
 
 
+@pytest.mark.own_database
 def test_a_database_from_before_memories_opens_whole(tmp_path):
     def rows():
         with closing(sqlite3.connect(tmp_path / "footwork.db")) as database:

@@ -21,6 +21,8 @@ from footwork.store.tables import metadata
 from tests.store.contents import files_in
 from tests.support.postgres import PASSWORD
 
+pytestmark = pytest.mark.own_database
+
 
 @pytest.fixture
 def store(postgres, tmp_path, monkeypatch):

@@ -32,6 +32,7 @@ def chat_with(store, text):
     return chat_id
 
 
+@pytest.mark.own_database
 def test_the_migrations_make_the_schema_that_the_code_uses(tmp_path):
     engine = open_database(tmp_path / "100% sure?" if os.name != "nt" else tmp_path)
     with engine.connect() as connection:
@@ -63,6 +64,7 @@ def test_any_text_from_a_page_is_stored(store):
     assert said.text == "nul \x00, emoji 🥾, half an emoji \ufffd"
 
 
+@pytest.mark.own_database
 def test_a_deleted_chat_leaves_no_text_behind(tmp_path):
     with closing(Store(tmp_path)) as store:
         store.delete(chat_with(store, "a-private-remark"))
@@ -90,6 +92,7 @@ os._exit(0)
     assert (store.events(dead)[-1].status, store.events(dead)[-1].totals.steps) == ("interrupted", 1)
 
 
+@pytest.mark.own_database
 def test_a_database_from_a_newer_version_is_refused(tmp_path):
     Store(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / "footwork.db")) as connection, connection:
@@ -98,6 +101,7 @@ def test_a_database_from_a_newer_version_is_refused(tmp_path):
         Store(tmp_path)
 
 
+@pytest.mark.own_database
 def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     (tmp_path / "footwork.db").write_bytes(b"not a database " * 100)
     with pytest.raises(FootworkError, match=r"footwork\.db \(file is not a database\)"):
