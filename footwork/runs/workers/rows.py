@@ -51,7 +51,7 @@ class RowTaker:
             await self._clear(batch)
 
     async def _take(self, given: Given) -> None:
-        with about(run=json.loads(given.briefing).get("run", ""), chat=given.chat_id, user=given.owner):
+        with about(run=json.loads(given.briefing or "{}").get("run", ""), chat=given.chat_id, user=given.owner):
             await self._do(given)
 
     async def _do(self, given: Given) -> None:
