@@ -5,12 +5,14 @@ FROM ${BASE}
 # bubblewrap confines the code that agents write. Where the container forbids it, no code is run.
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        bubblewrap ca-certificates chromium fonts-liberation fonts-noto-cjk fonts-noto-color-emoji python3-venv tini \
+        bubblewrap ca-certificates chromium fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
+        libatomic1 python3-venv tini \
     && rm -rf /var/lib/apt/lists/*
 
 ENV PATH=/opt/footwork/bin:$PATH
 COPY requirements.txt /opt/
-RUN python3 -m venv /opt/footwork && pip install --no-cache-dir --no-deps -r /opt/requirements.txt
+RUN python3 -m venv /opt/footwork && pip install --no-cache-dir --no-deps -r /opt/requirements.txt \
+    && playwright --version
 
 COPY . /tmp/source
 RUN pip install --no-cache-dir --no-deps /tmp/source && rm -rf /tmp/source \
