@@ -79,20 +79,20 @@ async def start_driver() -> Playwright:
     return await async_playwright().start()
 
 
-async def launch(playwright: Playwright, settings: Settings) -> Browser:
+async def launch(playwright: Playwright, settings: Settings, *flags: str) -> Browser:
     program = find_browser(settings)
     if program is None:
         raise FootworkError("No browser was found; install Chrome, Edge or Chromium, or set FOOTWORK_BROWSER to one.")
     try:
         if not _is_root():
             try:
-                return await _start(playwright, program, sandbox=True, headed=settings.headed)
+                return await _start(playwright, program, flags, sandbox=True, headed=settings.headed)
             except DriverError as error:
                 # Containers and some distributions deny the namespaces that it is built from.
                 if not re.search(r"sandboxing failed|usable sandbox|SUID sandbox|namespace", error.message):
                     raise
                 logger.warning("Chromium's sandbox cannot run on this system, so the browser runs without it.")
-        return await _start(playwright, program, sandbox=False, headed=settings.headed)
+        return await _start(playwright, program, flags, sandbox=False, headed=settings.headed)
     except DriverError as error:
         logger.debug("The browser did not start", exc_info=True)
         if settings.headed and re.search(r"X ?server|\$DISPLAY|Wayland display", error.message, re.IGNORECASE):
@@ -102,10 +102,12 @@ async def launch(playwright: Playwright, settings: Settings) -> Browser:
         ) from error
 
 
-async def _start(playwright: Playwright, program: Path, *, sandbox: bool, headed: bool) -> Browser:
+async def _start(
+    playwright: Playwright, program: Path, flags: Sequence[str], *, sandbox: bool, headed: bool
+) -> Browser:
     return await playwright.chromium.launch(
         executable_path=program,
-        args=browser_flags(["127.0.0.1"], headed=headed),
+        args=[*browser_flags(["127.0.0.1"], headed=headed), *flags],
         headless=not headed,
         chromium_sandbox=sandbox,
         env={name: value for name, value in os.environ.items() if _NEEDED_VARIABLES.fullmatch(name)},

@@ -8,6 +8,7 @@ from playwright.async_api import Browser, BrowserContext, Playwright
 
 from footwork.browser.contexts import guarded_context
 from footwork.browser.launch import launch, require_display, start_driver
+from footwork.browser.processes import Label, watch_over
 from footwork.browser.remote.fleet import Fleet
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
@@ -30,6 +31,8 @@ class BrowserPool:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting: asyncio.Task[Browser] | None = None
+        self._watching: asyncio.Task[None] | None = None
+        self._label = Label(settings.home)
 
     async def warm(self) -> None:
         """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
@@ -83,19 +86,25 @@ class BrowserPool:
     async def _restart(self) -> Browser:
         await self._shut_down()
         self._playwright = await start_driver()
-        self._browser = await launch(self._playwright, self._settings)
+        self._label = Label(self._settings.home)
+        self._browser = await launch(self._playwright, self._settings, self._label.flag)
+        self._watching = asyncio.create_task(watch_over(self._browser, self._label, self._settings.page_timeout))
         return self._browser
 
     async def _shut_down(self) -> None:
         browser, playwright = self._browser, self._playwright
         self._browser = self._playwright = None
+        if self._watching:
+            self._watching.cancel()
         for proxy in list(self._proxies):
             self._close_proxy(proxy)
         # Either may be dead already, and a dead driver raises a bare Exception.
         if browser:
-            with suppress(Exception):
+            try:
                 async with asyncio.timeout(_CLOSING_SECONDS):
                     await browser.close()
+            except Exception:
+                await asyncio.to_thread(self._label.end, with_driver=True)
         if playwright:
             with suppress(Exception):
                 async with asyncio.timeout(_CLOSING_SECONDS):

@@ -221,6 +221,7 @@ class BrowserSession:
             self._remove(tab)
             if not self.tabs:
                 self.writes.flights.lose()
+                self.writes.drop_held()
             if address and not self.tabs:
                 self.reopen_at(address)
 

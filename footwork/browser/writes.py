@@ -129,10 +129,14 @@ class Writes:
         """After Stop. What the stopped action sends later is refused too, with no new card."""
         self.consent.deed.declined |= self._traffic.clock.is_stopped
         self.sockets.end()
+        await asyncio.gather(*self.drop_held(), return_exceptions=True)
+
+    def drop_held(self) -> list[asyncio.Task[Any]]:
+        """That also withdraws their cards."""
         work = [task for task in self._held if task]
         for task in work:
             task.cancel()
-        await asyncio.gather(*work, return_exceptions=True)
+        return work
 
     async def _see_through(self, paused: Paused, interceptor: Interceptor) -> None:
         deed, may_go = self.consent.deed, False

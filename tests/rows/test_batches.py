@@ -124,3 +124,20 @@ async def test_rows_that_fail_alike_pause_the_batch_once(start, register, keep_r
     assert ("5 rows in a row failed alike" in paused.answer, statuses(paused)) == (True, ["Not started"] * 6)
     driver.chat.resume()
     assert statuses(await driver.ended()) == ["Failed"] * 6
+
+
+async def test_a_question_about_rows_can_be_answered_after_a_restart(start, register, keep_routine, tmp_path):
+    keep_routine(tmp_path / "home")
+    routine = Library(tmp_path / "home" / "routines").load("Add a guest")
+    chat = start().chat
+    await begin_rows(chat, routine, sheet_of(tmp_path, "Bo", "Cy", "Di"))
+    for words, text in [("Is this right?", "start"), ("the other 2 rows", "1")]:
+        await until(lambda chat=chat: chat.question)
+        await chat.stop(closing=True)
+        chat = start().chats.get(chat.log.chat_id)
+        assert words in chat.question.text
+        await chat.say(text)
+        if text == "start":
+            await until(lambda chat=chat: chat.approvals.pending)
+            chat.approvals.answer(chat.approvals.pending.id, "approved")
+    assert ((await chat.run.ended).status, register.names) == ("done", ["Bo", "Cy", "Di"])

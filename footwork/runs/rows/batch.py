@@ -51,6 +51,8 @@ class Batch:
     async def work(self, numbers: list[int]) -> None:
         self._progress.tell()
         self._waiting.extend(numbers)
+        if self._run.inbox.earlier:
+            await self._hear_about_the_rest()
         try:
             while self._waiting or self._returned or self._handing.out:
                 await self._go_on()
@@ -183,11 +185,20 @@ class Batch:
             return
         rest = count(self._progress.counts.left, "row")
         question = f"Row {row.number} is done. May I send the other {rest} without asking? That covers only this: "
+        plan.offered = question + learnt.describe(), learnt
+        self._batches.save_plan(self._id, plan.model_dump_json())
+        await self._hear_about_the_rest()
+
+    async def _hear_about_the_rest(self) -> None:
+        if not (offered := (plan := self._plan).offered):
+            return
+        rest = count(self._progress.counts.left, "row")
         options = {"all": f"Approve the other {rest}", "each": "Ask me for each row"}
-        if await choose(run, Unsettled("the rest", question + learnt.describe(), options)) == "all":
-            self._permit = plan.permit = learnt
+        if await choose(self._run, Unsettled("the rest", offered[0], options)) == "all":
+            self._permit = plan.permit = offered[1]
         else:
             plan.row_by_row = True
+        plan.offered = None
         self._batches.save_plan(self._id, plan.model_dump_json())
         self._progress.tell()
 

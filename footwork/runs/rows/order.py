@@ -34,6 +34,8 @@ class Plan(BaseModel):
     sheet: str
     """Empty for a text file."""
     permit: Permit | None = None
+    offered: tuple[str, Permit] | None = None
+    """The question about approving the other rows, while it has no answer, and what a yes would cover."""
     row_by_row: bool = False
     side_by_side: bool = False
     """The person has said that the rows do not depend on each other, so several workers may do them at once."""
