@@ -16,7 +16,7 @@ from pathlib import Path
 import typer
 from playwright.async_api import async_playwright
 
-from benchmarks.speed.processes import Process
+from benchmarks.processes import Process
 from footwork.browser.launch import launch
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login

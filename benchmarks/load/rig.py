@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.speed.processes import Process
+from benchmarks.processes import Process
 from footwork.core.passwords import hash_password
 from footwork.store.chats import Store
 

@@ -8,9 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.installing import environment
+from benchmarks.processes import Process
 from benchmarks.speed.chat_client import ask_in_new_chat
 from benchmarks.speed.dialects import BrowserUseDialect, ChoreFailedError, Dialect, FootworkDialect, StockDialect
-from benchmarks.speed.processes import Process
 
 FOOTWORK, STOCK, BROWSER_USE, PLAYWRIGHT = CONTENDERS = ("footwork", "stock", "browser-use", "playwright")
 _START_SECONDS = 120

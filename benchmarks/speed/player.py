@@ -3,10 +3,10 @@
 import time
 from dataclasses import dataclass, field
 
+from benchmarks.processes import Process
 from benchmarks.serving import Request, Response
 from benchmarks.speed.chores import Chore, Move, Stage
 from benchmarks.speed.dialects import ChoreFailedError, Dialect
-from benchmarks.speed.processes import Process
 from benchmarks.speed.wire import Prompt, Reply, encode
 
 _MOST_WAITS = 3

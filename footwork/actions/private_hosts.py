@@ -2,7 +2,8 @@
 
 from urllib.parse import urlsplit
 
-from footwork.browser.errors import ActionError, connection_error
+from footwork.browser.errors import ActionError
+from footwork.browser.load_errors import connection_error
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ApprovalAsked, SentValue
 from footwork.policy.hosts import endpoint_of

@@ -12,7 +12,8 @@ from typing import IO, Any
 
 import httpx2
 
-from footwork.browser.errors import ActionError, DriverError, connection_error, http_error, network_error
+from footwork.browser.errors import ActionError, DriverError
+from footwork.browser.load_errors import connection_error, http_error, network_error
 from footwork.browser.session import BrowserSession
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of

@@ -3,7 +3,8 @@
 import logging
 from contextlib import suppress
 
-from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError, network_error
+from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError
+from footwork.browser.load_errors import network_error
 from footwork.browser.navigation import go_to
 from footwork.browser.observe import observe
 from footwork.browser.session import BrowserSession

@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 from playwright.async_api import BrowserContext, Frame, Page, Request, Response
 
 from footwork.browser.clock import Clock
-from footwork.browser.errors import ActionError, DriverError, http_error, load_error
+from footwork.browser.errors import ActionError, DriverError
+from footwork.browser.load_errors import http_error, load_error
 from footwork.network.filter import Filter
 
 Expected = Literal["request", "tab", "download"]

@@ -8,7 +8,7 @@ from chainlit.types import PageInfo, PaginatedResponse, Pagination, ThreadDict, 
 from chainlit.user import PersistedUser, User
 
 from footwork.chat.door.asking import ASKING, own_chats
-from footwork.chat.sheet import Sheet
+from footwork.chat.showing.sheet import Sheet
 from footwork.runs.hub import Hub
 from footwork.store.chats import ChatSummary, Store
 

@@ -12,10 +12,10 @@ from chainlit.session import WebsocketSession
 from chainlit.step import StepDict
 
 from footwork.chat.history import as_thread
-from footwork.chat.latest import Latest
-from footwork.chat.sheet import AUTHOR, Changes
-from footwork.chat.status import Status
-from footwork.chat.transcript import Transcript
+from footwork.chat.showing.latest import Latest
+from footwork.chat.showing.sheet import AUTHOR, Changes
+from footwork.chat.showing.status import Status
+from footwork.chat.showing.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import Decision, Event, TextStreamed
 from footwork.runs.attachments import Attachment

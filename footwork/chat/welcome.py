@@ -4,7 +4,7 @@ from collections import Counter
 
 import chainlit as cl
 
-from footwork.chat.markdown import as_plain_text
+from footwork.chat.showing.markdown import as_plain_text
 from footwork.core.bundle import BUNDLE
 from footwork.core.wording import shorten
 from footwork.models.tours import TOURS

@@ -14,18 +14,18 @@ from chainlit.element import Element
 from chainlit.emitter import ChainlitEmitter
 from chainlit.session import WebsocketSession
 
-from footwork.chat.avatars import AVATARS
 from footwork.chat.body_limits import BodyLimits
 from footwork.chat.door.address import Address
 from footwork.chat.door.asking import own_chats
 from footwork.chat.door.guarding import guard_server
 from footwork.chat.door.ousting import Ousting
 from footwork.chat.door.passes import Passes, launch_token
+from footwork.chat.door.protections import without_outside_links
 from footwork.chat.door.sockets import guard_sockets
 from footwork.chat.history import History
-from footwork.chat.own_routes import OwnRoutes
 from footwork.chat.picking import NotePage, wanted_team
-from footwork.chat.routes import without_outside_links
+from footwork.chat.routes.avatars import AVATARS
+from footwork.chat.routes.own import OwnRoutes
 from footwork.chat.uploads import notice_lost_uploads
 from footwork.chat.viewer import Viewer
 from footwork.chat.welcome import profiles

@@ -5,8 +5,8 @@ import sys
 import threading
 
 from footwork.core.errors import FootworkError
+from footwork.core.event_wording import allowance
 from footwork.core.events import ApprovalAsked, Decision, Event, QuestionAsked
-from footwork.core.wording import allowance
 from footwork.runs.chat import Chat
 
 _DECISIONS: dict[str, Decision] = {"y": "approved", "yes": "approved", "n": "declined", "no": "declined", "a": "site"}

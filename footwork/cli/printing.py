@@ -8,6 +8,7 @@ from functools import cache
 from textwrap import indent
 from typing import TextIO
 
+from footwork.core.event_wording import describe_approval, describe_code, readable_code, with_margin
 from footwork.core.events import (
     ActionDone,
     AgentSaid,
@@ -26,15 +27,7 @@ from footwork.core.events import (
     TurnStarted,
 )
 from footwork.core.row_cards import Matching
-from footwork.core.wording import (
-    count,
-    describe_approval,
-    describe_code,
-    describe_totals,
-    readable_code,
-    with_margin,
-    with_steps,
-)
+from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.wording import describe_checks
 from footwork.team.fences import code_in
 

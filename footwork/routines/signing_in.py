@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from footwork.actions.signing_in import page_need
 from footwork.browser.places import standing
-from footwork.core.wording import describe_need
+from footwork.core.event_wording import describe_need
 from footwork.routines.checks import StepError
 from footwork.routines.escort import Escort
 from footwork.routines.hands import Hands

@@ -8,6 +8,7 @@ from footwork.actions.previews import check_readable, check_size
 from footwork.browser.logins import ChatLogins
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
+from footwork.core.event_wording import describe_approval
 from footwork.core.events import (
     MOST_PLAN_STEPS,
     ApprovalAsked,
@@ -20,7 +21,6 @@ from footwork.core.events import (
     new_id,
 )
 from footwork.core.human import GO_ON
-from footwork.core.wording import describe_approval
 from footwork.models.tours import TOURS, Tour
 from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight

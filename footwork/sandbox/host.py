@@ -8,9 +8,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from footwork.core.event_wording import readable_code
 from footwork.core.events import ApprovalAsked, SentValue
 from footwork.core.private_files import make_private_folder
-from footwork.core.wording import readable_code
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.code import Code, NoSandboxError, Result
 from footwork.sandbox.guest.wire import CHUNK

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import NoReturn
 
+from footwork.core.event_wording import readable_code
 from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen, SentValue
-from footwork.core.wording import readable_code
 from footwork.network.failures import NoConnectionError
 from footwork.network.filter import Filter, Line
 from footwork.policy.hosts import Endpoint, endpoint_of

@@ -10,7 +10,7 @@ from footwork.cli.main import main
 
 
 def names(routes):
-    from footwork.chat.own_routes import OwnRoutes, routes_for
+    from footwork.chat.routes.own import OwnRoutes, routes_for
 
     for route in routes:
         if isinstance(route.app, OwnRoutes):

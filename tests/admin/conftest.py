@@ -5,10 +5,10 @@ import pytest
 from starlette.routing import Router
 from typer.testing import CliRunner
 
-from footwork.chat.model_form import model_routes
-from footwork.chat.routines import routine_routes
-from footwork.chat.shelf import shelf_routes
-from footwork.chat.team_editor import editor_routes
+from footwork.chat.routes.model_form import model_routes
+from footwork.chat.routes.routines import routine_routes
+from footwork.chat.routes.shelf import shelf_routes
+from footwork.chat.routes.team_editor import editor_routes
 from footwork.cli.main import app
 from footwork.routines.library import write_text
 from tests.support.driving import Driver

@@ -5,7 +5,7 @@ import pytest
 from footwork.browser.errors import ActionError
 from footwork.browser.live.inputs import Open
 from footwork.browser.live.travel import travel
-from footwork.chat.transcript import Transcript
+from footwork.chat.showing.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, PersonSaid, RunEnded
 from footwork.runs.casting import NO_MODEL

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from footwork.chat.markdown import as_block, as_message, as_plain_lines, as_plain_text, without_block
+from footwork.chat.showing.markdown import as_block, as_message, as_plain_lines, as_plain_text, without_block
 
 PARSER = MarkdownIt().enable("table")
 PIECES = ["!", "![a]", "(http://a.test/x)", "[a]: http://a.test/y", "[", "]", "\\", "\n", "\n\n", "```", "> ", " ", "|"]

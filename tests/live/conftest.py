@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from footwork.browser.navigation import go_to
-from footwork.chat.live_room import Room
+from footwork.chat.routes.live_room import Room
 from footwork.core.events import PersonSaid, new_id
 from footwork.core.settings import Settings
 from footwork.runs.hub import Hub

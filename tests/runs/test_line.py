@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footwork.chat.status import Status
+from footwork.chat.showing.status import Status
 from footwork.core.events import (
     ApprovalAnswered,
     ApprovalAsked,

@@ -11,8 +11,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from footwork.core.event_wording import allowance, approval_question
 from footwork.core.events import ApprovalAsked
-from footwork.core.wording import allowance, approval_question
 from footwork.network.company import basic
 from tests.network.world import PUBLIC, listening, port_of
 from tests.support.site import Reply, serve

@@ -2,7 +2,7 @@ import asyncio
 import re
 import threading
 
-from footwork.chat.transcript import Transcript
+from footwork.chat.showing.transcript import Transcript
 from footwork.core.events import ActionDone, ApprovalAsked, Notice, TurnStarted
 from footwork.models.scripted import act, call, say
 from tests.support.model_server import Hang, HttpError, Paused

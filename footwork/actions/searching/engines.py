@@ -3,7 +3,8 @@
 from typing import Literal
 from urllib.parse import quote_plus
 
-from footwork.browser.errors import ActionError, DriverError, FrozenError, http_error
+from footwork.browser.errors import ActionError, DriverError, FrozenError
+from footwork.browser.load_errors import http_error
 from footwork.browser.navigation import go_to
 from footwork.browser.recovery import explain
 from footwork.browser.session import BrowserSession

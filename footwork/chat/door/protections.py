@@ -1,7 +1,17 @@
-"""The headers that every answer carries."""
+"""What keeps the page to itself: the headers that every answer carries, and no links to other sites."""
+
+import re
+from collections.abc import Callable
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import Message, Send
+
+_OUTSIDE_TAG = re.compile(r'<(?:link|meta)\b[^>]*="https?://[^>]*>')
+
+
+def without_outside_links(template: Callable[[str], str]) -> Callable[[str], str]:
+    """Chainlit's page asks other sites for fonts and styles, and no setting turns that off."""
+    return lambda root_path: _OUTSIDE_TAG.sub("", template(root_path))
 
 
 def is_static(path: str) -> bool:

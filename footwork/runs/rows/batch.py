@@ -8,7 +8,8 @@ from functools import partial
 
 from footwork.actions.outcome import View
 from footwork.actions.signing_in import page_need
-from footwork.core.wording import count, describe_need
+from footwork.core.event_wording import describe_need
+from footwork.core.wording import count
 from footwork.policy.addresses import origin_of
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine, Step

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from footwork.core import events as e
 from footwork.core.errors import FootworkError
-from footwork.core.wording import approval_question, count, describe_code, describe_totals, readable_code, with_steps
+from footwork.core.event_wording import approval_question, describe_code, readable_code
+from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.links import mark_unseen
 from footwork.policy.card_values import MASK, is_secret_name
 from footwork.runs.sharing.prose import without_code

@@ -1,6 +1,6 @@
 """An answer's sources, and what sites replied to its writes, as a card under it."""
 
-from footwork.chat.sheet import Sheet
+from footwork.chat.showing.sheet import Sheet
 from footwork.core.events import RunEnded
 
 

@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from footwork.chat.live_room import Room
-from footwork.chat.live_watcher import Watcher
+from footwork.chat.routes.live_room import Room
+from footwork.chat.routes.live_watcher import Watcher
 from footwork.runs.chats import Chats
 
 

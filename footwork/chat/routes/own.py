@@ -4,17 +4,17 @@ from starlette.routing import BaseRoute, Route, Router, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
 from footwork.chat.door.asking import ASKING
-from footwork.chat.live import live_routes
-from footwork.chat.logins import login_routes
-from footwork.chat.memories import memory_routes
-from footwork.chat.model_form import model_routes
-from footwork.chat.routes import file_routes
-from footwork.chat.routines import routine_routes
-from footwork.chat.rows import rows_routes
-from footwork.chat.schedules import schedule_routes
-from footwork.chat.sharing import sharing_routes
-from footwork.chat.shelf import shelf_routes
-from footwork.chat.team_editor import editor_routes
+from footwork.chat.routes.files import file_routes
+from footwork.chat.routes.live import live_routes
+from footwork.chat.routes.logins import login_routes
+from footwork.chat.routes.memories import memory_routes
+from footwork.chat.routes.model_form import model_routes
+from footwork.chat.routes.routines import routine_routes
+from footwork.chat.routes.rows import rows_routes
+from footwork.chat.routes.schedules import schedule_routes
+from footwork.chat.routes.sharing import sharing_routes
+from footwork.chat.routes.shelf import shelf_routes
+from footwork.chat.routes.team_editor import editor_routes
 from footwork.runs.chats import Chats
 from footwork.runs.hub import Hub
 

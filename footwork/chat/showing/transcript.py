@@ -5,14 +5,15 @@ from typing import Any
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
-from footwork.chat.markdown import as_message, as_plain_lines, as_plain_text
-from footwork.chat.requests import Requests
-from footwork.chat.rows_card import RowsCard
-from footwork.chat.run_actions import RunActions
-from footwork.chat.saved_files import SavedFiles
-from footwork.chat.sheet import AUTHOR, Changes, Sheet
-from footwork.chat.sources import show_sources
-from footwork.chat.turns import Turns
+from footwork.chat.showing.markdown import as_message, as_plain_lines, as_plain_text
+from footwork.chat.showing.requests import Requests
+from footwork.chat.showing.rows_card import RowsCard
+from footwork.chat.showing.run_actions import RunActions
+from footwork.chat.showing.saved_files import SavedFiles
+from footwork.chat.showing.sheet import AUTHOR, Changes, Sheet
+from footwork.chat.showing.sources import show_sources
+from footwork.chat.showing.turns import Turns
+from footwork.core.event_wording import approval_question
 from footwork.core.events import (
     ActionDone,
     AgentSaid,
@@ -35,7 +36,7 @@ from footwork.core.events import (
     TurnStarted,
 )
 from footwork.core.human import GO_ON
-from footwork.core.wording import approval_question, describe_totals
+from footwork.core.wording import describe_totals
 from footwork.evidence.links import mark_unseen
 from footwork.runs.casting import NO_MODEL
 

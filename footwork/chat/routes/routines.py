@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from pydantic import Base64Bytes, BaseModel
 from starlette.routing import Route
 
-from footwork.chat.routes import form_route, in_thread
+from footwork.chat.routes.forms import form_route, in_thread
 from footwork.core.declared import read_text
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id

@@ -4,10 +4,11 @@ from typing import Any
 
 from chainlit.step import StepDict
 
-from footwork.chat.markdown import as_block, as_message, as_plain_text, without_block
-from footwork.chat.sheet import AUTHOR, Sheet
+from footwork.chat.showing.markdown import as_block, as_message, as_plain_text, without_block
+from footwork.chat.showing.sheet import AUTHOR, Sheet
+from footwork.core.event_wording import describe_code, readable_code
 from footwork.core.events import ActionDone, AgentSaid, CodeRan, Event, TextStreamed, TurnResumed, TurnStarted
-from footwork.core.wording import capitalized, count, describe_code, readable_code
+from footwork.core.wording import capitalized, count
 
 _LONGEST_OPEN_REPORT = 300
 _KNOWN_BY_TITLE = ("web_surfer", "verifier")

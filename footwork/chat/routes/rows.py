@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from footwork.chat.routines import free_chat
+from footwork.chat.routes.routines import free_chat
 from footwork.core.errors import FootworkError
 from footwork.runs.chats import Chats
 from footwork.store.workspace import Workspace

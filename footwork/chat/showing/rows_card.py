@@ -3,8 +3,8 @@
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
-from footwork.chat.markdown import as_plain_text
-from footwork.chat.sheet import AUTHOR, Sheet
+from footwork.chat.showing.markdown import as_plain_text
+from footwork.chat.showing.sheet import AUTHOR, Sheet
 from footwork.core.events import RowsCounted, RowsCounting
 from footwork.core.wording import duration
 

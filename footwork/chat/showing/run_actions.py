@@ -1,6 +1,6 @@
 """The row of buttons under a run's answer."""
 
-from footwork.chat.sheet import Sheet
+from footwork.chat.showing.sheet import Sheet
 from footwork.core.events import ActionDone, Event, Job, RepairOffered, RunEnded, RunStarted
 
 

@@ -4,7 +4,7 @@ from typing import cast
 
 from chainlit.step import StepDict
 
-from footwork.chat.sheet import AUTHOR, Changes, Sheet
+from footwork.chat.showing.sheet import AUTHOR, Changes, Sheet
 
 _AT_FIRST = 60
 _WITH_EACH_PRESS = 100

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from starlette.routing import Route
 
 from footwork.browser.logins import LONGEST_PASSWORD
-from footwork.chat.routes import form_route
+from footwork.chat.routes.forms import form_route
 from footwork.core.errors import FootworkError
 from footwork.core.events import PageNeed
 from footwork.policy.addresses import origin_of

@@ -3,10 +3,11 @@
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
-from footwork.chat.markdown import as_plain_text
-from footwork.chat.sheet import Sheet
+from footwork.chat.showing.markdown import as_plain_text
+from footwork.chat.showing.sheet import Sheet
+from footwork.core.event_wording import allowance, is_code, readable_code, repeat_warning
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, QuestionAsked
-from footwork.core.wording import allowance, is_code, readable_code, repeat_warning, with_steps
+from footwork.core.wording import with_steps
 
 _OUTCOMES = {
     ("approved", True): "You approved this.",

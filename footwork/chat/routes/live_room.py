@@ -12,7 +12,7 @@ from footwork.browser.live.control import RemoteControl
 from footwork.browser.live.inputs import BrowserInput, LetGo, Message, PageInput
 from footwork.browser.live.screencast import Screencast
 from footwork.browser.live.state import Surroundings
-from footwork.chat.live_watcher import Watcher
+from footwork.chat.routes.live_watcher import Watcher
 from footwork.core.events import ControlChanged, Event
 from footwork.runs.chat import Chat
 

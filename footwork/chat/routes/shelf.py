@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pydantic import BaseModel
 from starlette.routing import Route
 
-from footwork.chat.routes import form_route
+from footwork.chat.routes.forms import form_route
 from footwork.core.errors import FootworkError
 from footwork.policy.redacting import Redactor
 from footwork.routines.library import write_text

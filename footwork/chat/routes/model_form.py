@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from footwork.chat.routes import json_route
+from footwork.chat.routes.forms import json_route
 from footwork.core.errors import FootworkError
 from footwork.models.catalog import list_models, try_model
 from footwork.models.choice import Choice, save_choice

@@ -1,7 +1,7 @@
 """Files that were saved one after another, as one message."""
 
-from footwork.chat.markdown import as_plain_text
-from footwork.chat.sheet import Sheet
+from footwork.chat.showing.markdown import as_plain_text
+from footwork.chat.showing.sheet import Sheet
 from footwork.core.events import FileSaved
 from footwork.core.wording import count
 

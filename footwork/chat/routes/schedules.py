@@ -7,7 +7,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 from starlette.routing import Route
 
-from footwork.chat.routes import form_route
+from footwork.chat.routes.forms import form_route
 from footwork.core.errors import FootworkError
 from footwork.runs.chats import Chats
 from footwork.runs.schedules.schedule import Plan, Schedule

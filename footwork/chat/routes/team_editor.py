@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pydantic import BaseModel
 from starlette.routing import Route
 
-from footwork.chat.routes import form_route, in_thread, json_route
+from footwork.chat.routes.forms import form_route, in_thread, json_route
 from footwork.runs.chats import Chats
 from footwork.team.editing.draft import Fields
 from footwork.team.editing.exchange import export_team, import_teams

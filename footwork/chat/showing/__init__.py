@@ -1,0 +1,1 @@
+"""A chat's events as what its page shows."""
