@@ -1,4 +1,3 @@
-import asyncio
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -33,7 +32,7 @@ steps:
 
 
 class Clock:
-    """Gives a schedule the ticks that DBOS would, with no waiting."""
+    """Lets a schedule's times come, with no waiting."""
 
     def __init__(self, chats):
         self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats.hub)
@@ -189,29 +188,20 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
     assert clock.schedule.chat_id != first.chat_id
 
 
-async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
-    from dbos import DBOS
-
-    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 0.1)
-    monkeypatch.setattr("footwork.runs.durable._KEPT_FOR", timedelta())
+async def test_the_clock_runs_each_time_once_and_a_faulty_schedule_holds_up_no_other(clock, model, monkeypatch):
+    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 0.05)
     model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
-    durable = await clock.keeper.engine.start()
     plan = clock.book.plan_task("hourly", "Say hello", "web")
-    each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
-    number = clock.book.add(plan.model_copy(update={"when": each_second})).id
+    plan = plan.model_copy(update={"when": When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)})
+    clock.book.add(plan)
+    faulty = clock.book.add(plan.model_copy(update={"task": "Say goodbye"}))
+    clock.chats.get(faulty.chat_id).log.subscribers.append(lambda _: 1 / 0)
     clock.keeper.start()
 
-    # Handing it over can start two runs, and only a tick can start another.
-    await until(lambda: len(clock.seen(RunEnded)) > 2)
+    await until(lambda: len(clock.seen(RunEnded)) > 1)
     assert "Nothing has changed" in clock.seen(RunEnded)[1].answer
-
-    clock.book.delete(number)
-    while await asyncio.to_thread(DBOS.list_schedules):  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
-    ticks = {each.workflow_id for each in await asyncio.to_thread(DBOS.list_workflows, status="SUCCESS")}
-    await asyncio.to_thread(durable.tidy)
-    assert ticks
-    assert not await asyncio.to_thread(DBOS.list_workflows, workflow_ids=list(ticks))
+    times = [each.job.given["due"] for each in clock.seen(RunStarted)]
+    assert len(times) == len(set(times))
 
 
 async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):
