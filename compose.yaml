@@ -21,7 +21,7 @@ x-footwork: &footwork
   # A worker may take 20 seconds to finish what it is sending.
   stop_grace_period: 45s
   shm_size: 1gb
-  cap_drop: [ALL]
+  # No cap_drop: this user holds no capabilities anyway, and under Podman it would keep Chromium from starting.
   security_opt:
     - no-new-privileges:true
     # Docker forbids the user namespaces that the sandboxes for code and for Chromium are made of. So no code is run,
