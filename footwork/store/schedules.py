@@ -1,4 +1,4 @@
-"""Schedules as they are stored."""
+"""Schedules as they are stored. The queue's own are a copy of these."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -18,7 +18,6 @@ class Listed(NamedTuple):
     plan: str
     paused: bool
     activity: str
-    settled_at: datetime
 
 
 class ScheduleRows:
@@ -42,7 +41,7 @@ class ScheduleRows:
         query = select(*(schedules.c[name] for name in Listed._fields)).where(is_user)
         with self._engine.connect() as connection:
             rows = connection.execute(query if number is None else query.where(schedules.c.id == number))
-            return [Listed(*row)._replace(settled_at=_in_utc(row.settled_at)) for row in rows]
+            return [Listed(*row) for row in rows]
 
     def add(self, plan: str) -> int:
         first = {"paused": False, "settled_at": datetime.now(UTC), "activity": "", "news": ""}

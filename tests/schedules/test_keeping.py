@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -32,7 +33,7 @@ steps:
 
 
 class Clock:
-    """Lets a schedule's times come, with no waiting."""
+    """Gives a schedule the ticks that DBOS would, with no waiting."""
 
     def __init__(self, chats):
         self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats.hub)
@@ -188,20 +189,29 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
     assert clock.schedule.chat_id != first.chat_id
 
 
-async def test_the_clock_runs_each_time_once_and_a_faulty_schedule_holds_up_no_other(clock, model, monkeypatch):
-    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 0.05)
+async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
+    from dbos import DBOS
+
+    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr("footwork.runs.durable._KEPT_FOR", timedelta())
     model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
+    durable = await clock.keeper.engine.start()
     plan = clock.book.plan_task("hourly", "Say hello", "web")
-    plan = plan.model_copy(update={"when": When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)})
-    clock.book.add(plan)
-    faulty = clock.book.add(plan.model_copy(update={"task": "Say goodbye"}))
-    clock.chats.get(faulty.chat_id).log.subscribers.append(lambda _: 1 / 0)
+    each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
+    number = clock.book.add(plan.model_copy(update={"when": each_second})).id
     clock.keeper.start()
 
-    await until(lambda: len(clock.seen(RunEnded)) > 1)
+    # Handing it over can start two runs, and only a tick can start another.
+    await until(lambda: len(clock.seen(RunEnded)) > 2)
     assert "Nothing has changed" in clock.seen(RunEnded)[1].answer
-    times = [each.job.given["due"] for each in clock.seen(RunStarted)]
-    assert len(times) == len(set(times))
+
+    clock.book.delete(number)
+    while await asyncio.to_thread(DBOS.list_schedules):  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+    ticks = {each.workflow_id for each in await asyncio.to_thread(DBOS.list_workflows, status="SUCCESS")}
+    await asyncio.to_thread(durable.tidy)
+    assert ticks
+    assert not await asyncio.to_thread(DBOS.list_workflows, workflow_ids=list(ticks))
 
 
 async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):

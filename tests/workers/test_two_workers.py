@@ -140,3 +140,5 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     times = [each.job.given["due"] for each in seen(RunStarted) if not each.continued]
     assert len(times) == len(set(times))
     assert postgres.sql("SELECT count(*) FROM runs WHERE process = %s", [chats.store.process]) == [(2,)]
+    assert postgres.sql("SELECT count(*) > 0 FROM dbos.workflow_status") == [(True,)]
+    assert not (tmp_path / "home" / "queue.db").exists()

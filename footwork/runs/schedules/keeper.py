@@ -1,21 +1,23 @@
-"""Watching the clock for everybody's schedules, and passing each time that is due on to the schedule's owner."""
+"""Handing everybody's schedules to DBOS, and passing each of its ticks on to the schedule's owner."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from functools import lru_cache
 
 from footwork.core.errors import FootworkError
+from footwork.runs.engine import Engine
 from footwork.runs.hub import Hub
 from footwork.runs.schedules.schedule import Plan
 from footwork.runs.schedules.turns import Turns
 from footwork.runs.watch import Watch
 from footwork.store.schedules import Listed
 
-# One long sleep would miss a change by another process, and the time for which the computer was asleep.
-_SECONDS_BETWEEN_LOOKS = 1
+_NAME = "schedule-"
+# A command can change the schedules from another process.
+_SECONDS_BETWEEN_LOOKS = 2
+_SECONDS_BETWEEN_ROUNDS = 60
 _SECONDS_WHILE_BUSY, _SECONDS_WHILE_IDLE = 0.25, 1
 _SECONDS_AFTER_A_FAULT = 5.0
 _log = logging.getLogger(__name__)
@@ -23,11 +25,15 @@ _log = logging.getLogger(__name__)
 
 class Keeper:
     def __init__(self, hub: Hub, *, is_worker: bool = False) -> None:
+        self.engine = Engine(hub.settings.home, hub.store, self._tick)
         self._hub = hub
         self._is_worker = is_worker
         self._watch = Watch(hub)
         self._turns: dict[str, Turns] = {}
-        self._settling: dict[int, asyncio.Task[None]] = {}
+        self._handed_over: set[int] = set()
+        self._just_handed_over: set[int] = set()
+        self._next_round = 0.0
+        self._settling: set[asyncio.Task[None]] = set()
         self._keeping: list[asyncio.Task[None]] = []
         self._watching: list[asyncio.Task[None]] = []
 
@@ -38,8 +44,8 @@ class Keeper:
 
     async def begin_no_more(self) -> None:
         await _end(self._keeping)
-        # Once a time has been claimed, closing must not come between that and its run.
-        await asyncio.gather(*self._settling.values())
+        await self.engine.close()
+        await asyncio.gather(*self._settling, return_exceptions=True)
 
     async def close(self) -> None:
         await self.begin_no_more()
@@ -48,7 +54,10 @@ class Keeper:
 
     async def settle(self, number: int, now: datetime) -> None:
         for each in self._listed(number):
-            await self._turns_of(each.owner).settle(number, now)
+            # Once a time has been claimed, closing must not come between that and its run.
+            self._settling.add(task := asyncio.create_task(self._turns_of(each.owner).settle(number, now)))
+            task.add_done_callback(self._settling.discard)
+            await asyncio.shield(task)
 
     def _listed(self, number: int | None = None) -> list[Listed]:
         return self._hub.store.schedules().everybodys(number)
@@ -72,45 +81,61 @@ class Keeper:
         return _SECONDS_WHILE_BUSY if is_busy and listed else _SECONDS_WHILE_IDLE
 
     async def _keep(self) -> float:
-        due = await asyncio.to_thread(self._due)
-        self._settling = {number: task for number, task in self._settling.items() if not task.done()}
-        # Each in its own task, so that one whose page is slow to close holds up no other.
-        for number in due - self._settling.keys():
-            self._settling[number] = asyncio.create_task(self._try_to_settle(number))
+        listed = await asyncio.to_thread(self._listed)
+        workers = await asyncio.to_thread(self._hub.store.crew.ready) if listed and not self._is_worker else []
+        if workers:
+            # The schedules stay with DBOS, and its ticks go to the processes that still listen.
+            await self.engine.close()
+            self._handed_over.clear()
+        else:
+            await self._hand_over(listed)
         return _SECONDS_BETWEEN_LOOKS
 
-    def _due(self) -> set[int]:
-        """While a worker is up, the app leaves them all to it."""
-        now = datetime.now(UTC)
-        due = {each.id for each in self._listed() if not each.paused and _next_time(each.plan, each.settled_at) <= now}
-        return set() if due and not self._is_worker and self._hub.store.crew.ready() else due
-
-    async def _try_to_settle(self, number: int) -> None:
-        with _logging_faults():
+    async def _hand_over(self, listed: list[Listed]) -> None:
+        """With no schedule, DBOS is never loaded."""
+        active = {each.id: each.plan for each in listed if not each.paused}
+        for number in self._handed_over - active.keys():
+            await self._take_back(number)
+        if self._handed_over:
+            # Another process may have taken one back for a pause that was over before this one looked.
+            names = await asyncio.to_thread((await self.engine.start()).names)
+            self._handed_over = {number for number in self._handed_over if f"{_NAME}{number}" in names}
+        new = active.keys() - self._handed_over
+        for number in new:
+            durable, when = await self.engine.start(), Plan.model_validate_json(active[number]).when
+            await asyncio.to_thread(durable.schedule, f"{_NAME}{number}", when.cron, when.zone)
+            self._handed_over.add(number)
+        # DBOS gives no tick for a time before it has noticed the schedule, and that takes it a moment.
+        unsure, self._just_handed_over = new | self._just_handed_over, new
+        if active and time.monotonic() >= self._next_round:
+            self._next_round = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
+            await asyncio.to_thread((await self.engine.start()).tidy)
+            unsure = set(active)
+        for number in unsure:
             await self.settle(number, datetime.now(UTC))
 
+    async def _take_back(self, number: int) -> None:
+        self._handed_over.discard(number)
+        await asyncio.to_thread((await self.engine.start()).unschedule, f"{_NAME}{number}")
 
-@lru_cache(maxsize=10_000)
-def _next_time(plan: str, settled_at: datetime) -> datetime:
-    return next(Plan.model_validate_json(plan).when.after(settled_at))
-
-
-@contextmanager
-def _logging_faults() -> Iterator[None]:
-    try:
-        yield
-    except FootworkError as error:
-        _log.warning("The schedules must wait: %s", error)
-    except Exception:
-        _log.exception("The schedules could not be looked after")
+    async def _tick(self, name: str, due: str) -> None:
+        number = int(name.removeprefix(_NAME))
+        if any(not each.paused for each in self._listed(number)):
+            await self.settle(number, max(datetime.now(UTC), datetime.fromisoformat(due)))
+        else:
+            await self._take_back(number)
 
 
 async def _repeat(look: Callable[[], Awaitable[float]]) -> None:
     """It returns how many seconds to wait until the next."""
     while True:
         seconds = _SECONDS_AFTER_A_FAULT
-        with _logging_faults():
+        try:
             seconds = await look()
+        except FootworkError as error:
+            _log.warning("The schedules must wait: %s", error)
+        except Exception:
+            _log.exception("The schedules could not be looked after")
         await asyncio.sleep(seconds)
 
 

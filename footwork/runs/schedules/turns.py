@@ -29,7 +29,7 @@ class Turns:
         await self._following.close()
 
     async def settle(self, number: int, now: datetime) -> None:
-        """Account for every time up to now. Of several processes that try, one does."""
+        """Account for every time up to now. After a sleep DBOS ticks for each, and only the first tick finds any."""
         if not (schedule := self._book.find(number)) or schedule.paused:
             return
         when, since = schedule.plan.when, schedule.settled_at

@@ -41,7 +41,7 @@ class When(BaseModel, frozen=True):
         return f"{self.words} ({self.zone.replace('_', ' ')} time)"
 
     def after(self, moment: datetime) -> Iterator[datetime]:
-        """In UTC."""
+        """In UTC. DBOS works out its ticks with the same library."""
         from croniter import croniter
 
         zone = ZoneInfo(self.zone)

@@ -1,0 +1,47 @@
+"""The clock under the schedules. DBOS is loaded only when there is one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from footwork.store.chats import Store
+
+if TYPE_CHECKING:
+    from footwork.runs.durable import Durable
+
+Tick = Callable[[str, str], Awaitable[None]]
+"""Takes a schedule's name and the time that is due, in ISO 8601. After a crash it may get the same ones again."""
+
+
+class Engine:
+    def __init__(self, home: Path, store: Store, tick: Tick) -> None:
+        self._home = home
+        self._store = store
+        self._tick = tick
+        self._durable: Durable | None = None
+        self._changing = asyncio.Lock()
+
+    async def start(self) -> "Durable":
+        """The methods of what this returns block, so they belong in a thread."""
+        # Closing Footwork must not leave it half started.
+        return await asyncio.shield(self._start())
+
+    async def close(self) -> None:
+        await asyncio.shield(self._close())
+
+    async def _start(self) -> "Durable":
+        async with self._changing:
+            self._durable = self._durable or await asyncio.to_thread(self._launch, asyncio.get_running_loop())
+            return self._durable
+
+    async def _close(self) -> None:
+        async with self._changing:
+            durable, self._durable = self._durable, None
+            if durable:
+                await asyncio.to_thread(durable.close)
+
+    def _launch(self, loop: asyncio.AbstractEventLoop) -> "Durable":
+        from footwork.runs.durable import Durable
+
+        return Durable(self._home, self._store, self._tick, loop)
