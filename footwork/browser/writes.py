@@ -25,7 +25,7 @@ from footwork.policy.outgoing import Outgoing
 from footwork.policy.oversight import Oversight
 from footwork.policy.request_words import address_commits
 from footwork.policy.writes import Habits, Touch, Verdict, judge_get, judge_write
-from footwork.store.room import DiskFullError
+from footwork.store.room import NotStoredError
 
 logger = logging.getLogger(__name__)
 
@@ -143,8 +143,8 @@ class Writes:
         self._held.add(asyncio.current_task())
         try:
             may_go = await self._may_go(paused, deed)
-        except DiskFullError:
-            logger.warning("A request was refused, because the disk is full")
+        except NotStoredError as error:
+            logger.warning("A request was refused: %s", error)
         except Exception:
             logger.exception("A request could not be judged, and was refused")
         finally:

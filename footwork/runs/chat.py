@@ -39,7 +39,7 @@ from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
 from footwork.runs.teamwork import Teamwork
-from footwork.store.room import DiskFullError, needing_room
+from footwork.store.room import NotStoredError, needing_room
 from footwork.team.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -63,7 +63,7 @@ class Chat:
         self.log.on_other_run = self._hear_other_run
         self._trust, self._ends = Trust(), LooseEnds()
         self.log.subscribers += [self._trust.hear, self._ends.hear]
-        self.log.when_full = lambda error: self.run.cancel("failed", str(error)) if self.run else None
+        self.log.when_not_stored = lambda error: self.run.cancel("failed", str(error)) if self.run else None
         self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
         """May be changed until the first run."""
         for event in history:
@@ -249,7 +249,7 @@ class Chat:
             await asyncio.wait([run.ended])
         elif not closing:
             await self.elsewhere.stop()
-        with suppress(DiskFullError):
+        with suppress(NotStoredError):
             self.log.store_owed()
 
     def ask_run_to_stop(self) -> None:
@@ -311,7 +311,7 @@ class Chat:
         run, self.run = self.run, None
         ended.keeps_question = ended.status == "interrupted" and self._ends.question_outlives_run
         self.log.append(ended)
-        with suppress(DiskFullError), needing_room():
+        with suppress(NotStoredError), needing_room():
             self.elsewhere.let_in()
         if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.

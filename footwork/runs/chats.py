@@ -66,6 +66,11 @@ class Chats:
 
     async def delete(self, chat_id: str) -> None:
         chat = self.get(chat_id)
-        await chat.stop()
-        await chat.release_page()
+        while True:
+            await chat.stop()
+            await chat.release_page()
+            # A schedule's time may have come while the page was closing.
+            if not (chat.run or chat.elsewhere.is_at_work):
+                break
         self.store.delete(chat_id)
+        chat.log.forget()

@@ -1,4 +1,4 @@
-"""The one DBOS instance of a process. It opens no port and calls nobody.
+"""The one DBOS instance of a process, and the way to queue rows for others'. It opens no port and calls nobody.
 
 Only DBOS's blocking calls are used: its async ones take over the event loop's thread pool, and end it on closing.
 """
@@ -8,19 +8,23 @@ import contextvars
 import logging
 import sqlite3
 import threading
+from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError, Future
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, ClassVar
 
-from dbos import DBOS
+from dbos import DBOS, DBOSClient
 from filelock import FileLock
 
-from footwork.runs.engine import Tick
+from footwork.runs.engine import TakeRow, Tick
 from footwork.store.chats import Store
 from footwork.store.database import postgres_address
 
 _QUEUE = "schedules"
+# Each worker has a queue of its own, since a batch's cookies are with the one that did its last row.
+_ROWS_OF = "rows-"
+_SECONDS_BETWEEN_LOOKS_FOR_ROWS = 0.1
 _KEPT_FOR = timedelta(hours=1)
 # DBOS takes up only work of its own version, and by default that changes with the code.
 _VERSION = "1"
@@ -34,18 +38,40 @@ class _Connection(sqlite3.Connection):
         self.execute("PRAGMA synchronous=NORMAL")
 
 
-def _in_sqlite(home: Path) -> str:
+def _address(home: Path) -> str:
+    if address := postgres_address():
+        return address
     (path := home / "queue.db").touch(mode=0o600)
     return f"sqlite:///{path}"
+
+
+class RowQueues:
+    """For a process that has a batch. It takes nothing from any queue."""
+
+    def __init__(self, home: Path) -> None:
+        self._client = DBOSClient(
+            system_database_url=_address(home), system_database_pool_size=1, retry_connection_errors=False
+        )
+
+    def enqueue(self, worker: str, batch: str, number: int) -> None:
+        self._client.enqueue(
+            {"workflow_name": "row", "queue_name": _ROWS_OF + worker, "app_version": _VERSION}, batch, number
+        )
+
+    def close(self) -> None:
+        self._client.destroy()
 
 
 class Durable:
     current: ClassVar["Durable | None"] = None
 
-    def __init__(self, home: Path, store: Store, tick: Tick, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(
+        self, home: Path, store: Store, tick: Tick, take_row: TakeRow | None, loop: asyncio.AbstractEventLoop
+    ) -> None:
         if Durable.current:
             Durable.current.close()
-        self._store, self._tick, self._loop = store, tick, loop
+        self.tick, self.take_row = tick, take_row
+        self._store, self._loop = store, loop
         self._under_way: set[Future[None]] = set()
         self._closed = threading.Event()
         Durable.current = self
@@ -54,7 +80,7 @@ class Durable:
         DBOS(
             config={
                 "name": "footwork",
-                "system_database_url": postgres_address() or _in_sqlite(home),
+                "system_database_url": _address(home),
                 "db_engine_kwargs": {} if postgres_address() else {"connect_args": {"factory": _Connection}},
                 "sys_db_pool_size": 3,
                 "use_listen_notify": False,
@@ -68,10 +94,12 @@ class Durable:
                 "notification_listener_polling_interval_sec": 0.2,
             }
         )
-        DBOS.listen_queues([_QUEUE])
+        DBOS.listen_queues([_QUEUE, _ROWS_OF + store.process])
         with FileLock(home / "migrate.lock"):
             DBOS.launch()
         DBOS.register_queue(_QUEUE)
+        if take_row:
+            DBOS.register_queue(_ROWS_OF + store.process, polling_interval_sec=_SECONDS_BETWEEN_LOOKS_FOR_ROWS)
 
     def schedule(self, name: str, cron: str, zone: str) -> None:
         """Adds or replaces it."""
@@ -103,9 +131,9 @@ class Durable:
             for work in list(self._under_way):
                 work.cancel()
 
-    def handle(self, name: str, due: str) -> None:
+    def handle(self, handler: Callable[..., Awaitable[None]], *arguments: object) -> None:
         async def handled() -> None:
-            await self._tick(name, due)
+            await handler(*arguments)
 
         # In an empty context, or whatever the handler starts would count as part of this workflow.
         work = contextvars.Context().run(asyncio.run_coroutine_threadsafe, handled(), self._loop)
@@ -117,13 +145,19 @@ class Durable:
                 # DBOS records an ordinary exception as the workflow's end.
                 raise SystemExit from None
         except Exception:
-            _log.exception("The tick of %s failed", name)
+            _log.exception("The queued work for %s failed", arguments[0])
         finally:
             self._under_way.discard(work)
 
     def tidy(self) -> None:
-        """Takes up the ticks of dead processes, and forgets those that are over."""
+        """Takes up the ticks of dead processes, and forgets what is over."""
         brief: dict[str, Any] = {"load_input": False, "load_output": False}
+        for queue in DBOS.list_queues():
+            # Never run again: the row's batch has taken it back, or knows that it may have been sent.
+            if queue.name.startswith(_ROWS_OF) and not self._store.is_alive(queue.name.removeprefix(_ROWS_OF)):
+                if left := DBOS.list_workflows(queue_name=queue.name, **brief):
+                    DBOS.delete_workflows([each.workflow_id for each in left])
+                DBOS.delete_queue(queue.name)
         pending = DBOS.list_workflows(status="PENDING", queue_name=_QUEUE, **brief)
         processes = {each.executor_id for each in pending if each.executor_id}
         DBOS.recover_workflows([each for each in processes if not self._store.is_alive(each)])
@@ -135,4 +169,10 @@ class Durable:
 @DBOS.workflow(name="due")
 def _due(at: datetime, context: list[str]) -> None:
     if Durable.current:
-        Durable.current.handle(context[-1], at.isoformat())
+        Durable.current.handle(Durable.current.tick, context[-1], at.isoformat())
+
+
+@DBOS.workflow(name="row")
+def _row(batch: str, number: int) -> None:
+    if Durable.current and Durable.current.take_row:
+        Durable.current.handle(Durable.current.take_row, batch, number)

@@ -1,4 +1,4 @@
-"""The clock under the schedules. DBOS is loaded only when there is one."""
+"""The durable queue under schedules and workers. DBOS is loaded only when one of them needs it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,17 +8,27 @@ from typing import TYPE_CHECKING
 from footwork.store.chats import Store
 
 if TYPE_CHECKING:
-    from footwork.runs.durable import Durable
+    from footwork.runs.durable import Durable, RowQueues
 
 Tick = Callable[[str, str], Awaitable[None]]
 """Takes a schedule's name and the time that is due, in ISO 8601. After a crash it may get the same ones again."""
+TakeRow = Callable[[str, int], Awaitable[None]]
+"""Takes a batch's id and a row's number. The row may have been taken back meanwhile."""
+
+
+def open_row_queues(home: Path) -> "RowQueues":
+    """This blocks, as do the methods of what it returns."""
+    from footwork.runs.durable import RowQueues
+
+    return RowQueues(home)
 
 
 class Engine:
-    def __init__(self, home: Path, store: Store, tick: Tick) -> None:
+    def __init__(self, home: Path, store: Store, tick: Tick, take_row: TakeRow | None = None) -> None:
         self._home = home
         self._store = store
         self._tick = tick
+        self._take_row = take_row
         self._durable: Durable | None = None
         self._changing = asyncio.Lock()
 
@@ -44,4 +54,4 @@ class Engine:
     def _launch(self, loop: asyncio.AbstractEventLoop) -> "Durable":
         from footwork.runs.durable import Durable
 
-        return Durable(self._home, self._store, self._tick, loop)
+        return Durable(self._home, self._store, self._tick, self._take_row, loop)

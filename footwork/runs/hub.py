@@ -51,7 +51,8 @@ class Hub:
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
         await self.idle.close()
-        await asyncio.gather(*(chat.keep_page() for chat in self.open_chats.values()))
+        # The browser must be closed even if the database is away.
+        await asyncio.gather(*(chat.keep_page() for chat in self.open_chats.values()), return_exceptions=True)
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
         await self.browsers.close()
         self.casting.close()

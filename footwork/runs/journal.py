@@ -18,13 +18,13 @@ from footwork.core.events import (
 from footwork.policy.limits import Tally
 from footwork.policy.secrets import Secrets
 from footwork.store.chats import Store
-from footwork.store.room import DiskFullError, needing_room
+from footwork.store.room import NotStoredError, needing_room
 
 Subscriber = Callable[[Event], None]
 
 
 class ChatLog:
-    """An event is stored before anyone sees it. On a full disk only what ends or guards things is shown."""
+    """An event is stored before anyone sees it. While nothing can be, only what ends or guards things is shown."""
 
     def __init__(self, store: Store, chat_id: str) -> None:
         self.chat_id = chat_id
@@ -35,20 +35,20 @@ class ChatLog:
         """Told first when another process has begun or ended a run here."""
         self.divert: Subscriber | None = None
         """Takes the place of the store, in a worker that does rows for this chat."""
-        self.when_full: Callable[[DiskFullError], None] = lambda _: None
+        self.when_not_stored: Callable[[NotStoredError], None] = lambda _: None
         self.owed: list[Event] = []
-        """Shown while the disk was full, and stored as soon as there is room."""
+        """Shown while the disk was full or the database away, and stored as soon as they can be."""
         self._store = store
         self._heard: set[str] = set()
 
     @property
     def length(self) -> int:
-        return len(self._heard)
+        return len(self._heard) - len(self.owed)
 
     def read(self) -> list[Event]:
         """Whoever reads this and then subscribes gets each event once."""
         self.hear_stored(events := self._store.events(self.chat_id))
-        return events + self.owed
+        return events + [event for event in self.owed if event not in events]
 
     def catch_up(self) -> None:
         if self._store.holds.lengths([self.chat_id]).get(self.chat_id, 0) != self.length:
@@ -72,8 +72,8 @@ class ChatLog:
             elif event.stored:
                 self.store_owed()
                 self._put(event)
-        except DiskFullError as error:
-            self.when_full(error)
+        except NotStoredError as error:
+            self.when_not_stored(error)
             match event:
                 case RunEnded():
                     event.status, event.answer, event.keeps_question = "failed", str(error), False
@@ -83,14 +83,23 @@ class ChatLog:
                 case _:
                     raise
             self.owed.append(event)
+            self._heard.add(event.id)
         # A subscriber may leave meanwhile.
         for subscriber in list(self.subscribers):
             subscriber(event)
 
     def store_owed(self) -> None:
+        # A database can go away between a commit and its answer.
+        stored = {event.id for event in self._store.events(self.chat_id)} if self.owed else set()
         while self.owed:
-            self._put(self.owed[0])
+            if self.owed[0].id not in stored:
+                self._put(self.owed[0])
             del self.owed[0]
+
+    def forget(self) -> None:
+        """Once the chat has been deleted."""
+        self.owed.clear()
+        self._heard.clear()
 
     def _put(self, event: Event) -> None:
         with needing_room():

@@ -1,9 +1,11 @@
 """Keeping a process's open chats in step with what other processes do in them."""
 
 import asyncio
+from contextlib import suppress
 
 from footwork.runs.hub import Hub
 from footwork.runs.recovery import close_abandoned_runs
+from footwork.store.room import NotStoredError, needing_room
 
 
 class Watch:
@@ -17,6 +19,10 @@ class Watch:
         if await asyncio.to_thread(store.abandoned_runs):
             close_abandoned_runs(store)
         holds = await asyncio.to_thread(store.holds.among, list(opened))
+        with suppress(NotStoredError), needing_room():
+            store.batches.release_given_up()
+            for owing in opened.values():
+                owing.log.store_owed()
         for chat_id, hold in holds.items():
             if hold.process != store.process or not (chat := opened.get(chat_id)):
                 continue

@@ -28,7 +28,7 @@ from footwork.store.versions import DATABASE, PAIRING, known_schemas
 
 MANIFEST = "footwork-backup.json"
 FORMAT = 1
-# Footwork makes these again. The queue is only a copy of what the database knows.
+# Footwork makes these again. The queue is left from older versions, and nothing reads it.
 _MADE_AGAIN = ("chainlit", "processes", "sandbox", "queue.db*", "launch-token", "footwork.log*", "*.lock")
 _NOT_AS_THEY_ARE = (f"{DATABASE}*", f"{PAIRING}*", "logins.*", ".footwork-*", MANIFEST)
 

@@ -39,6 +39,8 @@ class BatchRow:
 class Batches:
     def __init__(self, engine: Engine, process: str, is_alive: Callable[[str], bool]) -> None:
         self._engine, self._process, self._is_alive = engine, process, is_alive
+        self._given_up: set[str] = set()
+        """Still in this process's name, because nothing could be stored as their work ended."""
 
     def create(self, batch: str, chat_id: str, fingerprint: str, plan: str, rows: Sequence[BatchRow]) -> None:
         fields = {"chat_id": chat_id, "fingerprint": fingerprint, "plan": plan, "created_at": datetime.now(UTC)}
@@ -81,9 +83,16 @@ class Batches:
         try:
             yield
         finally:
+            self._given_up.add(batch)
+            self.release_given_up()
+
+    def release_given_up(self) -> None:
+        for batch in list(self._given_up):
             self._release(batch, self._process)
+            self._given_up.discard(batch)
 
     def tidy_after_the_dead(self) -> None:
+        self.release_given_up()
         for batch in self._read(select(batches.c.id, batches.c.process).where(batches.c.process.is_not(None))):
             if not self._is_alive(batch.process):
                 self._release(batch.id, batch.process)

@@ -42,7 +42,7 @@ def describe_database(home: Path) -> str:
 
 
 def postgres_address() -> str | None:
-    """For a library that makes its own connections with SQLAlchemy. It holds the password."""
+    """It holds the password."""
     if not (address := database_url()):
         return None
     from footwork.store.postgres.connecting import parse

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 from sqlalchemy.exc import DatabaseError
 
 from footwork.core.database_settings import database_url
@@ -24,7 +24,7 @@ from footwork.core.users import own_folders
 from footwork.store.backup import FORMAT, MANIFEST, Manifest, is_plain_name
 from footwork.store.batches import doubt_unsent_rows
 from footwork.store.database import open_sqlite
-from footwork.store.tables import runs, schedules
+from footwork.store.tables import chats, listeners, runs, schedules, workers
 from footwork.store.vault import Vault
 from footwork.store.versions import DATABASE, PAIRING, known_schemas, schema_of
 
@@ -131,8 +131,11 @@ def _make_safe(folder: Path) -> tuple[int, int]:
     engine = open_sqlite(folder)
     try:
         with engine.begin() as connection:
-            # No process here has these runs. The id also names a file, so it is not taken from an archive.
+            # No process here has this work. A process's id also names a file, so none is taken from an archive.
             connection.execute(update(runs).values(process=new_id()))
+            connection.execute(update(chats).values(held_by=None))
+            connection.execute(delete(workers))
+            connection.execute(delete(listeners))
             pausing = update(schedules).where(~schedules.c.paused).values(paused=True, news="came from a backup")
             return doubt_unsent_rows(connection), connection.execute(pausing).rowcount
     finally:

@@ -1,4 +1,4 @@
-"""Telling a full disk from other failures."""
+"""Telling a full disk, or a database that is away, from other failures."""
 
 import errno
 from collections.abc import Iterator
@@ -11,7 +11,11 @@ _SQLITE_CODES = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_WRITE")
 _POSTGRES_CODE = "53100"
 
 
-class DiskFullError(FootworkError):
+class NotStoredError(FootworkError):
+    """Nothing can be stored for now, and later it may be."""
+
+
+class DiskFullError(NotStoredError):
     def __init__(self) -> None:
         super().__init__("The disk is full, so nothing more could be saved; make some room on it, and then go on.")
 

@@ -100,6 +100,21 @@ def test_logins_with_their_key_in_a_keyring_come_along(home, ring, command, tmp_
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Making a link needs special rights.")
+def test_no_process_of_a_backup_is_looked_for_as_a_file(home, tmp_path):
+    (outside := tmp_path / "letter.txt").write_text("Dear Ada")
+    Store(home).close()
+    with closing(sqlite3.connect(home / "footwork.db")) as database, database:
+        database.execute("UPDATE chats SET held_by = ?", [str(outside)])
+        database.execute("INSERT INTO workers VALUES (?, 1, '2020-01-01 00:00:00')", [str(outside)])
+        database.execute("INSERT INTO listeners VALUES (?, 'host', 1, '')", [str(outside)])
+    back_up(home, tmp_path / "backup.zip")
+    restore(tmp_path / "backup.zip", tmp_path / "new")
+    with closing(Store(tmp_path / "new")) as store:
+        store.crew.join()
+        assert store.holds.take(BROWSING)
+    assert outside.read_text() == "Dear Ada"
+
+
 def test_a_link_is_named_and_not_followed(home, tmp_path):
     (tmp_path / "outside").write_text("private")
     (home / "agents" / "poet" / "link").symlink_to(tmp_path / "outside")

@@ -1,18 +1,15 @@
-"""Workers in the test's own process, each with a store of its own."""
+"""Workers beside a chat that keeps its data in SQLite, and what they share with any other process."""
 
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import pytest
-
 from footwork.core.events import ApprovalAsked, PersonSaid, new_id
 from footwork.network.filter import Network
 from footwork.policy.trust import Trust
 from footwork.runs.own_servers import announce_app, protect_apps, protect_database
 from footwork.runs.rows.starting import begin_rows
-from footwork.runs.workers.worker import Worker
 from footwork.store.batches import BatchRow
 from footwork.store.chats import Store
 from tests.rows.register import FORM
@@ -20,24 +17,13 @@ from tests.rows.test_batches import answer, sheet_of, statuses
 from tests.support.moves import until
 
 
-@pytest.fixture
-async def two_workers(start):
-    over, ready = asyncio.Event(), []
-    hubs = [start(attended=False).chats.hub for _ in range(2)]
-    workers = [*map(Worker, hubs)]
-    working = [asyncio.create_task(each.work(lambda: ready.append(True), over)) for each in workers]
-    await until(lambda: len(ready) == 2)
-    yield workers
-    over.set()
-    await asyncio.gather(*working)
-
-
 async def test_rows_go_side_by_side_only_if_wished_and_come_back_for_the_person(
-    two_workers, start, register, keep_routine, tmp_path, monkeypatch
+    hire, start, register, keep_routine, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("footwork.runs.rows.planning._MANY_ROWS", 3)
     keep_routine(tmp_path / "home")
     driver = start(page_timeout=3)
+    workers = hire(driver.chats.store, 2)
     chat, together, go_on = driver.chat, threading.Barrier(2), threading.Event()
 
     def on_save(name):
@@ -65,7 +51,9 @@ async def test_rows_go_side_by_side_only_if_wished_and_come_back_for_the_person(
     await chat.stop()
     go_on.set()
     assert statuses(await driver.ended()) == [*["Done"] * 4, *["Not started"] * 2]
-    await until(lambda: not any(each.rows.at_work for each in two_workers))
+    for worker in workers.values():
+        worker.terminate()
+    assert [await asyncio.to_thread(each.communicate, 60) for each in workers.values()] == [("", "")] * 2
     assert sorted(register.names) == [*"ABCD"]
 
 

@@ -4,15 +4,20 @@ import asyncio
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from footwork.core.errors import FootworkError
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed
 from footwork.routines.routine import Routine
+from footwork.runs.engine import open_row_queues
 from footwork.runs.routines.sites import PRACTICE_SITE
 from footwork.runs.rows.briefing import Briefing, Report
 from footwork.runs.run import Run
 from footwork.store.batches import CUT_OFF, UNDER_WAY, BatchRow
+
+if TYPE_CHECKING:
+    from footwork.runs.durable import RowQueues
 
 _SECONDS_BETWEEN_LOOKS = 0.03
 _SECONDS_BETWEEN_ROLL_CALLS = 0.5
@@ -46,6 +51,7 @@ class Handing:
         self._awake: dict[str, bool] = {}
         self._briefed: set[str] = set()
         self._refusals = 0
+        self._queues: RowQueues | None = None
 
     async def free_worker(self) -> str | None:
         """In the sheet's order there is one row out at a time, and the same worker goes on while it can."""
@@ -58,6 +64,7 @@ class Handing:
 
     async def give(self, row: BatchRow, worker: str, routine: Routine, permit: Permit | None) -> None:
         run = self._run
+        self._queues = self._queues or await asyncio.to_thread(open_row_queues, run.services.settings.home)
         if run.browser.current or not self._briefed or not (self._side_by_side or worker in self._briefed):
             # A site may replace its cookies as they are used, so they move with the rows and none stay behind.
             await run.browser.keep()
@@ -75,6 +82,7 @@ class Handing:
         if not self._handovers.give(self._batch, row.number, worker):
             raise FootworkError("Another chat or command has taken over these rows.")
         self.out[worker] = Trip(row, time.monotonic())
+        await asyncio.to_thread(self._queues.enqueue, worker, self._batch, row.number)
 
     async def collect(self) -> Trip | None:
         """Waits a moment for a row to come back."""
@@ -88,6 +96,8 @@ class Handing:
 
     async def recall(self) -> None:
         """At a Stop or a pause. No more is sent, and a row that is on its way gets a moment to arrive."""
+        if self._queues:
+            self._queues.close()
         for worker, trip in list(self.out.items()):
             if await asyncio.to_thread(self._handovers.take_back, self._batch, trip.row.number, worker):
                 del self.out[worker]

@@ -1,6 +1,7 @@
 """Following a schedule's run in this process: noting where it stands, and afterwards offering a standing approval."""
 
 import asyncio
+from contextlib import suppress
 
 from footwork.core.events import (
     Announced,
@@ -15,6 +16,7 @@ from footwork.core.events import (
 )
 from footwork.runs.chat import Chat
 from footwork.runs.chats import Chats
+from footwork.store.room import NotStoredError, needing_room
 
 _GO_ON_HERE = "This ran on a worker, which cannot wait for you. Write your answer, or press Continue to be asked."
 _NEWS = {"done": "", "stopped": "", "needs_user": "needs you", "interrupted": "was interrupted"}
@@ -44,7 +46,12 @@ class Following:
 
     async def _follow(self, number: int, chat: Chat) -> None:
         ending: asyncio.Future[RunEnded] = asyncio.get_running_loop().create_future()
-        task, change = self._tasks[number], self._book.rows.change
+        task = self._tasks[number]
+
+        def change(**columns: str) -> None:
+            # Others must still hear the event. The keeper notices a run whose end was not noted.
+            with suppress(NotStoredError), needing_room():
+                self._book.rows.change(number, **columns)
 
         def hear(event: Event) -> None:
             if ending.done():
@@ -52,14 +59,14 @@ class Following:
                     # The next run has begun on a worker, and the offer is still unanswered.
                     task.cancel()
             elif isinstance(event, ApprovalAsked | QuestionAsked):
-                change(number, activity="waiting")
+                change(activity="waiting")
             elif isinstance(event, ApprovalAnswered | PersonSaid):
-                change(number, activity="running")
+                change(activity="running")
             elif isinstance(event, RunEnded):
                 ending.set_result(event)
                 # While the chat is still held, or another process would take the run for one that was cut off.
                 news = _NEWS.get(event.status, "did not finish")
-                change(number, activity="", **({"news": news} if news else {}))
+                change(activity="", **({"news": news} if news else {}))
 
         chat.log.subscribers.append(hear)
         try:

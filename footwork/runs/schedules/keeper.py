@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 from footwork.core.errors import FootworkError
-from footwork.runs.engine import Engine
+from footwork.runs.engine import Engine, TakeRow
 from footwork.runs.hub import Hub
 from footwork.runs.schedules.schedule import Plan
 from footwork.runs.schedules.turns import Turns
@@ -24,10 +24,11 @@ _log = logging.getLogger(__name__)
 
 
 class Keeper:
-    def __init__(self, hub: Hub, *, is_worker: bool = False) -> None:
-        self.engine = Engine(hub.settings.home, hub.store, self._tick)
+    def __init__(self, hub: Hub, take_row: TakeRow | None = None) -> None:
+        """A worker gives `take_row`, since a process has one engine for both."""
+        self.engine = Engine(hub.settings.home, hub.store, self._tick, take_row)
         self._hub = hub
-        self._is_worker = is_worker
+        self._is_worker = take_row is not None
         self._watch = Watch(hub)
         self._turns: dict[str, Turns] = {}
         self._handed_over: set[int] = set()
@@ -92,7 +93,7 @@ class Keeper:
         return _SECONDS_BETWEEN_LOOKS
 
     async def _hand_over(self, listed: list[Listed]) -> None:
-        """With no schedule, DBOS is never loaded."""
+        """With no schedule, the app never loads DBOS."""
         active = {each.id: each.plan for each in listed if not each.paused}
         for number in self._handed_over - active.keys():
             await self._take_back(number)
@@ -107,7 +108,7 @@ class Keeper:
             self._handed_over.add(number)
         # DBOS gives no tick for a time before it has noticed the schedule, and that takes it a moment.
         unsure, self._just_handed_over = new | self._just_handed_over, new
-        if active and time.monotonic() >= self._next_round:
+        if (active or self._is_worker) and time.monotonic() >= self._next_round:
             self._next_round = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
             await asyncio.to_thread((await self.engine.start()).tidy)
             unsure = set(active)

@@ -6,15 +6,18 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from footwork.core.errors import FootworkError
 from footwork.core.logs import about
 from footwork.routines.replay import Replayed
 from footwork.runs.hub import Hub
+from footwork.runs.own_servers import protect_apps
 from footwork.runs.rows.briefing import Briefing, Report, conclude, is_final
 from footwork.runs.workers.desk import Desk
 from footwork.store.handovers import Given
 
+Answer = TypeVar("Answer")
 _IDLE_DESK_SECONDS = 10
 _SECONDS_BETWEEN_TRIES = 1
 _log = logging.getLogger(__name__)
@@ -30,18 +33,21 @@ class RowTaker:
         self._hub = hub
         self._handovers = hub.store.handovers
 
-    async def look(self, prepare: Callable[[], None]) -> None:
-        """`prepare` is called in a thread before any row is begun."""
-        # Before the store is read, or a row that ends meanwhile would be begun again.
-        self.at_work = {batch: task for batch, task in self.at_work.items() if not task.done()}
-        rows = await asyncio.to_thread(self._handovers.given)
-        if new := [given for given in rows if given.batch not in self.at_work]:
-            await asyncio.to_thread(prepare)
-        for given in new:
-            self.at_work[given.batch] = asyncio.create_task(self._take(given))
-        for batch in self.desks.keys() - self.at_work.keys():
-            if time.monotonic() - self._used_at[batch] > _IDLE_DESK_SECONDS:
-                await self._clear(batch)
+    async def take(self, batch: str, number: int) -> None:
+        # A row that was taken back can still be open on the batch's page.
+        while earlier := self.at_work.get(batch):
+            await asyncio.wait([earlier])
+        self.at_work[batch] = task = asyncio.create_task(self._take(batch, number))
+        task.add_done_callback(lambda _: self.at_work.pop(batch))
+        # The queue closes before the worker does, and a row that is being sent must get its time.
+        await asyncio.shield(task)
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(_IDLE_DESK_SECONDS)
+            for batch in list(self.desks):
+                if batch not in self.at_work and time.monotonic() - self._used_at.get(batch, 0) > _IDLE_DESK_SECONDS:
+                    await self._clear(batch)
 
     async def close(self) -> None:
         for task in self.at_work.values():
@@ -50,9 +56,11 @@ class RowTaker:
         for batch in list(self.desks):
             await self._clear(batch)
 
-    async def _take(self, given: Given) -> None:
-        with about(run=json.loads(given.briefing or "{}").get("run", ""), chat=given.chat_id, user=given.owner):
-            await self._do(given)
+    async def _take(self, batch: str, number: int) -> None:
+        await _persist(partial(protect_apps, self._hub.store))
+        if given := await _persist(partial(self._handovers.given, batch, number)):
+            with about(run=json.loads(given.briefing or "{}").get("run", ""), chat=given.chat_id, user=given.owner):
+                await self._do(given)
 
     async def _do(self, given: Given) -> None:
         batch, row = given.batch, given.row
@@ -101,12 +109,11 @@ class RowTaker:
             await desk.close()
 
 
-async def _persist(change: Callable[[], object]) -> None:
+async def _persist(change: Callable[[], Answer]) -> Answer:
     """The batch waits for this, so it is tried until the database is back."""
     while True:
         try:
-            await asyncio.to_thread(change)
-            return
+            return await asyncio.to_thread(change)
         except Exception as error:
-            _log.warning("A row's outcome is not stored yet: %s", type(error).__name__)
+            _log.warning("A row waits for the database: %s", type(error).__name__)
         await asyncio.sleep(_SECONDS_BETWEEN_TRIES)

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from footwork.core.errors import FootworkError
 from footwork.runs.hub import Hub
@@ -14,7 +13,6 @@ from footwork.runs.schedules.keeper import Keeper
 from footwork.runs.workers.rows import RowTaker
 
 _SECONDS_BETWEEN_BEATS = 2
-_IDLE_SECONDS, _BUSY_SECONDS = 0.3, 0.03
 _SECONDS_TO_FINISH = 20
 _log = logging.getLogger(__name__)
 
@@ -23,18 +21,19 @@ class Worker:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._crew = hub, hub.store.crew
         self.rows = RowTaker(hub)
-        self._keeper = Keeper(hub, is_worker=True)
+        self._keeper = Keeper(hub, self.rows.take)
 
     async def work(self, on_ready: Callable[[], None], until: asyncio.Event) -> None:
         loops: list[asyncio.Task[None]] = []
         try:
             # Unlike the chat app, a worker is of no use without a browser.
             await self._hub.browsers.warm()
+            await self._keeper.engine.start()
             self._crew.join()
             protect_apps(self._hub.store)
             self._keeper.start()
             self._hub.idle.start()
-            loops += map(asyncio.create_task, (self._beat(), self._take_rows(), keep_stopping_removed(self._hub)))
+            loops += map(asyncio.create_task, (self._beat(), self.rows.keep_tidy(), keep_stopping_removed(self._hub)))
             on_ready()
             await until.wait()
             await self._finish()
@@ -64,13 +63,3 @@ class Worker:
                 await asyncio.to_thread(protect_apps, self._hub.store)
             except Exception as error:
                 _log.warning("The worker could not say that it is there: %s", type(error).__name__)
-
-    async def _take_rows(self) -> None:
-        while True:
-            try:
-                # While the database is away, the store has said so in the log.
-                with suppress(FootworkError):
-                    await self.rows.look(partial(protect_apps, self._hub.store))
-            except Exception:
-                _log.exception("The worker could not look for rows")
-            await asyncio.sleep(_BUSY_SECONDS if self.rows.desks or self.rows.at_work else _IDLE_SECONDS)

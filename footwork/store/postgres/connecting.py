@@ -10,6 +10,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 
 from footwork.core.errors import FootworkError
+from footwork.store.room import NotStoredError
 
 # Each end notices within about half a minute that the other's machine has gone.
 _CLIENT = {
@@ -33,7 +34,7 @@ _SESSION = {
 }
 
 
-class DatabaseDownError(FootworkError):
+class DatabaseDownError(NotStoredError):
     """It may be back at the next try."""
 
 
