@@ -15,6 +15,8 @@ from footwork.store.batches import BatchRow
 class Briefing(BaseModel):
     id: str = Field(default_factory=new_id)
     """With a new one, a worker starts again from the chat's cookies and from what the person has allowed."""
+    chat: str
+    """The one that is at work on the batch, which need not be the one that began it."""
     run: str = ""
     """For the worker's log."""
     routine: Routine

@@ -70,6 +70,7 @@ class Handing:
             await run.browser.keep()
             await asyncio.shield(run.browser.close())
             briefing = Briefing(
+                chat=run.log.chat_id,
                 run=run.journal.run,
                 routine=routine,
                 permit=permit,

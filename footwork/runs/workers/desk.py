@@ -17,7 +17,7 @@ class Desk:
         self._batches = chats.store.batches
         self._is_leaving = is_leaving
         self._events: list[Event] = []
-        self._chat = chat = chats.stand_in(given.chat_id, approves_writes=briefing.approves_writes)
+        self._chat = chat = chats.stand_in(briefing.chat, approves_writes=briefing.approves_writes)
         chat.log.divert = self._events.append
         chat.browser.lost_address = None
         # Only one browser at a time may store the chat's cookies.
