@@ -9,11 +9,25 @@ const NAMES = {
   "#sidebar-trigger-button": "Show or hide past chats",
   "#chat-profiles": "Team",
   "#theme-toggle": "Theme",
+  ".absolute.bottom-4 > button": "Go to the end",
+  "button:has(> .lucide-copy)": "Copy",
+  "#attachments button:has(> .lucide-x)": "Remove this file",
 };
+
+// Selector, attribute, value.
+const MENDS = [
+  ["#upload-button", "role", "button"],
+  ['ul[data-sidebar="menu"]:has(> #thread-history)', "role", "none"],
+  ['img[src$="/public/mark.svg"]', "alt", ""],
+];
 
 export function nameControls() {
   for (const [selector, name] of Object.entries(NAMES)) {
     for (const control of document.querySelectorAll(`${selector}:not([aria-label])`)) control.ariaLabel = name;
+  }
+  for (const [selector, attribute, value] of MENDS) {
+    for (const part of document.querySelectorAll(`${selector}:not([${attribute}="${value}"])`))
+      part.setAttribute(attribute, value);
   }
   for (const picture of document.querySelectorAll("img.inline-image:not([tabindex])")) {
     picture.tabIndex = 0;

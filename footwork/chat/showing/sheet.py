@@ -11,6 +11,8 @@ from footwork.core.events import Event
 
 AUTHOR = "Footwork"
 _SCRIPTED = "*Scripted tour: no AI model wrote this.*"
+# Browsers know these by their content, though every file is served as plain bytes.
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
 @dataclass
@@ -61,7 +63,13 @@ class Sheet:
         self._element(step_id, "image", caption, url=f"/footwork/chats/{self.chat_id}/screenshots/{name}", size=size)
 
     def file(self, step_id: str, name: str) -> None:
-        self._element(step_id, "file", name, url=f"/footwork/chats/{self.chat_id}/files/{quote(name, safe='')}")
+        self._element(step_id, "file", name, url=self._address_of(name))
+
+    def attachment(self, step_id: str, name: str) -> None:
+        if name.lower().endswith(_PICTURES):
+            url = self._address_of(name)
+            self._element(step_id, "image", f"Picture: {name}", url=url, size="medium")
+        self.file(step_id, name)
 
     def card(self, step_id: str, component: str, /, key: str = "", **props: object) -> ElementDict:
         """One of the components in public/elements. The key tells apart several under one step."""
@@ -70,6 +78,9 @@ class Sheet:
     def remove_card(self, card: ElementDict | None) -> None:
         if card and card["id"] in self.elements:
             self._changes.gone_elements.append(self.elements.pop(card["id"]))
+
+    def _address_of(self, name: str) -> str:
+        return f"/footwork/chats/{self.chat_id}/files/{quote(name, safe='')}"
 
     def _element(self, step_id: str, kind: str, name: str, **fields: Any) -> ElementDict:
         base = {"id": f"{step_id}-{name}", "threadId": self.chat_id, "forId": step_id, "display": "inline"}

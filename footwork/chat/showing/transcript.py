@@ -134,7 +134,7 @@ class Transcript:
         said = self.sheet.step(event, event.id, "user_message", "You", output=event.text)
         self._nod = (question, said) if question and event.pressed and event.text == GO_ON else None
         for name in event.files:
-            self.sheet.file(event.id, name)
+            self.sheet.attachment(event.id, name)
 
     def _file_saved(self, event: FileSaved) -> None:
         self._turns.discard_draft()
