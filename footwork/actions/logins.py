@@ -18,6 +18,7 @@ _PARTS: dict[str, Part] = {"username": "username", "user": "username", "email": 
 _PARTS |= {"password": "password", "code": "code", "otp": "code"}
 _NOUNS: dict[Part, str] = {"username": "user name", "password": "password", "code": "code"}
 _LEAVING_KEYS = ("Enter", "Tab", "Shift+Tab", "Escape")
+_PASTE_KEYS = re.compile(r"ControlOrMeta\+(?:\w+\+)*v$", re.IGNORECASE)
 _CLIPBOARD_KEYS = re.compile(r"ControlOrMeta\+(?:\w+\+)*[cxv]$|Shift\+Delete$", re.IGNORECASE)
 
 
@@ -58,6 +59,8 @@ async def fill_placeholder(part: Part, field: Target, step: Step) -> None:
 def check_key(session: BrowserSession, combination: str) -> None:
     """A password that was changed by one letter is no longer recognised, and the clipboard reaches every site."""
     oversight = session.oversight
+    if _PASTE_KEYS.search(combination) and not oversight.account.is_alone():
+        raise ActionError("Pasting is off, because the browser's clipboard may hold another user's text.", "Use type.")
     if not (oversight.secrets and oversight.trust.seen_private) or combination in _LEAVING_KEYS:
         return
     if _CLIPBOARD_KEYS.search(combination):

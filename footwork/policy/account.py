@@ -11,6 +11,10 @@ class Account:
     def is_admin(self) -> bool:
         return True
 
+    def is_alone(self) -> bool:
+        """Whether nobody else's chats use the browser, which has one clipboard for all."""
+        return True
+
     def reachable_hosts(self) -> Sequence[HostPattern] | None:
         """The private hosts that they can open by naming or approving them. None is any."""
         return None

@@ -25,6 +25,9 @@ class StoredAccount(Account):
         except FootworkError:
             return False
 
+    def is_alone(self) -> bool:
+        return not self._store.users.exist()
+
     def reachable_hosts(self) -> Sequence[HostPattern] | None:
         return None if self.is_admin() else private_host_patterns(",".join(self._store.rules.reachable_hosts()))
 

@@ -2,9 +2,13 @@ import shutil
 
 import pytest
 
+from footwork.actions.logins import check_key
 from footwork.browser.errors import ActionError
-from footwork.browser.live.inputs import Open
+from footwork.browser.keyboard import key_combination
+from footwork.browser.live.control import RemoteControl
+from footwork.browser.live.inputs import Key, Open, Press
 from footwork.browser.live.travel import travel
+from footwork.chat.routes.live_watcher import Watcher
 from footwork.chat.showing.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, PersonSaid, RunEnded
@@ -132,3 +136,25 @@ async def test_a_private_host_opens_only_as_far_as_the_admins_list_goes(office, 
     assert await office.bob.chat().chat.browser.network.obstacle(site.url) is None
     with pytest.raises(FootworkError, match="is not a host"):
         admin("hosts", "--allow", "two words")
+
+
+async def test_nobody_pastes_what_another_has_selected_or_copied(office):
+    ann, bob = office.ann.chat().chat, office.bob.chat().chat
+    for chat, text in ((ann, "secret"), (bob, "")):
+        await chat.browser.open_tab()
+        await chat.browser.tab.page.set_content(f"<input value='{text}' style='position: fixed; inset: 0'>")
+    await ann.browser.tab.page.dblclick("input", position={"x": 15, "y": 8})
+    await ann.browser.tab.page.keyboard.press("ControlOrMeta+a")
+    await ann.browser.tab.page.keyboard.press("ControlOrMeta+c")
+
+    control, viewer = RemoteControl(bob.browser, print), Watcher()
+    for down in (True, False):
+        control.accept(Press(type="press", x=15, y=8, button="middle", down=down), viewer)
+    for key, modifiers in (("v", ["Meta"]), ("V", ["Control", "Shift"]), ("v", [])):
+        for down in (True, False):
+            control.accept(Key(type="key", key=key, modifiers=modifiers, down=down), viewer)
+    await bob.browser.tab.page.wait_for_function("document.querySelector('input').value.endsWith('v')")
+    assert await bob.browser.tab.page.input_value("input") == "v"
+    for keys in ("Ctrl+V", "cmd+shift+v", "shift+control+v"):
+        with pytest.raises(ActionError, match="Pasting is off"):
+            check_key(bob.browser, key_combination(keys))

@@ -115,7 +115,7 @@ class RemoteControl:
             return
         if self._hands is None or self._hands.tab is not tab:
             await self.let_go()
-            self._hands = Hands(tab)
+            self._hands = Hands(tab, may_paste=self.session.oversight.account.is_alone())
         match message:
             case given.Move() | given.Press() | given.Wheel():
                 await self._hands.point(message)

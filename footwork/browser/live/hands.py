@@ -12,13 +12,18 @@ _LETTING_GO_SECONDS = 3
 
 
 class Hands:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, *, may_paste: bool) -> None:
+        """`may_paste` is about the browser's own clipboard, where other users' text can be."""
         self.tab = tab
+        self._may_paste = may_paste
         self._keys: set[str] = set()
         self._buttons: set[Button] = set()
         self._point: tuple[float, float] | None = None
 
     async def point(self, message: Move | Press | Wheel) -> None:
+        if isinstance(message, Press) and message.button == "middle" and not self._may_paste:
+            # On Linux it pastes what was last selected in any chat. This opens a link in a new tab just as well.
+            message = message.model_copy(update={"button": "left", "modifiers": ["Meta"]})
         await self._hold_modifiers(message)
         await self._move_to(message)
         mouse = self.tab.page.mouse
@@ -33,7 +38,8 @@ class Hands:
 
     async def key(self, message: Key) -> None:
         await self._hold_modifiers(message)
-        if message.key is None:
+        is_paste = message.down and message.key in ("v", "V") and self._keys & {"Control", "Meta"}
+        if message.key is None or (is_paste and not self._may_paste):
             return
         if message.key.isascii():
             await (self._press(message.key) if message.down else self._release(message.key))
