@@ -1,6 +1,7 @@
 """What people declare in YAML files, and how their mistakes are put to them."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,6 +9,8 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from footwork.core.errors import FootworkError
+
+_MOST_CHARACTERS = 500_000
 
 
 class Declared(BaseModel):
@@ -40,10 +43,11 @@ class _Loader(yaml.SafeLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         """PyYAML would keep the last of two equal keys, and so lose the first without a word."""
-        keys = [key.value for key, _ in node.value]
-        for number, (key, _) in enumerate(node.value):
-            if key.value in keys[:number]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
         return super().construct_mapping(node, deep)
 
 
@@ -59,13 +63,30 @@ def load_yaml(kind: type[D], path: Path) -> D:
 def parse_yaml(kind: type[D], text: str, called: str) -> D:
     """`called` names the text at the start of an error."""
     try:
-        data = yaml.load(text, _Loader)
+        if len(text) > _MOST_CHARACTERS or _written_out(tree := yaml.compose(text, _Loader)) > _MOST_CHARACTERS:
+            raise FootworkError(f"{called} comes to over {_MOST_CHARACTERS:,} characters; make it shorter.")
+        data = tree and _Loader("").construct_document(tree)
+    except RecursionError:
+        raise FootworkError(f"{called} is nested too deeply, or holds itself; make it flatter.") from None
     except yaml.YAMLError as error:
         raise FootworkError(f"{called} is not valid YAML: {' '.join(str(error).split())}") from error
     try:
         return kind.model_validate(data)
     except ValidationError as error:
         raise FootworkError(f"{called} has {describe_mistake(error, data)}") from error
+
+
+def _written_out(tree: yaml.Node | None) -> int:
+    """Its length with each alias in full. A few lines of them can stand for more than the memory holds."""
+
+    @cache
+    def length(node: yaml.Node) -> int:
+        if isinstance(node, yaml.ScalarNode):
+            return 1 + len(node.value)
+        parts = (each for pair in node.value for each in pair) if isinstance(node, yaml.MappingNode) else node.value
+        return 1 + sum(map(length, parts))
+
+    return length(tree) if tree else 0
 
 
 def describe_mistake(error: ValidationError, data: Any) -> str:
