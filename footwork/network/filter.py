@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from footwork.network.company import CompanyProxies, CompanyProxy
 from footwork.network.dialing import Connector, connect_directly, dial
 from footwork.network.failures import Fault, NoConnectionError
-from footwork.network.own_ports import is_browser_server, is_protected, is_this_machine
+from footwork.network.own_ports import is_protected, is_protected_server, is_this_machine
 from footwork.network.resending import Unanswered
 from footwork.network.resolving import Resolver, SystemResolver
 from footwork.network.settings import load_host_lists
@@ -154,4 +154,7 @@ class Filter:
         # A company's proxy may run on this machine, and may find that a name leads back here.
         may_lead_here = company is not None and as_ip(endpoint.host) is None
         is_own_port = is_protected(endpoint.port) and (may_lead_here or address is None or is_this_machine(address))
-        return self._reach.refuses(endpoint, address, is_own_port=is_own_port or is_browser_server(endpoint, address))
+        is_own_port = is_own_port or is_protected_server(endpoint, address)
+        # A firewall does not keep a machine from its own public address. The web's ports there are meant for all.
+        is_inside = endpoint.port not in (80, 443) and address is not None and is_this_machine(address)
+        return self._reach.refuses(endpoint, address, is_own_port=is_own_port, is_inside=is_inside)

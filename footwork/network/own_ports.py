@@ -1,4 +1,4 @@
-"""The ports that Footwork itself and its browser servers listen on. Every chat's filter refuses them all."""
+"""The ports that Footwork, its database and its browser servers listen on. Every chat's filter refuses them all."""
 
 import socket
 from collections import Counter
@@ -33,7 +33,7 @@ def release_server(endpoint: Endpoint) -> None:
     _servers.pop(endpoint, None)
 
 
-def is_browser_server(endpoint: Endpoint, address: IpAddress | None) -> bool:
+def is_protected_server(endpoint: Endpoint, address: IpAddress | None) -> bool:
     address = getattr(address, "ipv4_mapped", None) or address
     known = {each for server, addresses in _servers.items() if server.port == endpoint.port for each in addresses}
     if endpoint in _servers or address in known:

@@ -24,6 +24,8 @@ from footwork.policy.reach import Refusal
 _CHUNK = 256 * 1024
 # Chromium allows addresses of 2 MB.
 _LONGEST_HEAD = 3 * 1024 * 1024
+# Longer than Chromium keeps a connection that it has opened ahead and not used.
+_SECONDS_TO_SIGN_IN = 120
 _AUTHORITY = rb"(?P<authority>[\w.:\[\]-]+)"
 _TUNNEL_TARGET = re.compile(_AUTHORITY + rb"(?<=\d)")
 _PLAIN_TARGET = re.compile(rb"http://" + _AUTHORITY + rb"(?P<path>/.*)?")
@@ -70,13 +72,15 @@ class Relay:
         unread: bytes | None = b""
         try:
             with suppress(OSError, h11.ProtocolError):
-                while unread is not None:
-                    unread = await self._serve_request(unread)
+                # Beyond loopback anybody can connect, and could otherwise hold connections for good.
+                async with asyncio.timeout(_SECONDS_TO_SIGN_IN) as as_stranger:
+                    while unread is not None:
+                        unread = await self._serve_request(unread, as_stranger)
         finally:
             self._note_end()
             self._drop_line()
 
-    async def _serve_request(self, unread: bytes) -> bytes | None:
+    async def _serve_request(self, unread: bytes, as_stranger: asyncio.Timeout) -> bytes | None:
         """Returns what the client has sent beyond this request, or None when the connection is over."""
         client = h11.Connection(h11.SERVER, max_incomplete_event_size=_LONGEST_HEAD)
         if unread:
@@ -88,6 +92,7 @@ class Relay:
         if not hmac.compare_digest(dict(request.headers).get(b"proxy-authorization", b""), self._authorization):
             self._writer.write(_WHO_IS_THERE + _HANGING_UP)
             return None
+        as_stranger.reschedule(None)
         tunnel = request.method == b"CONNECT"
         target = (_TUNNEL_TARGET if tunnel else _PLAIN_TARGET).fullmatch(request.target)
         if not target or not (endpoint := endpoint_of(f"http://{target['authority'].decode()}")):

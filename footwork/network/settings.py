@@ -13,6 +13,8 @@ class NetworkSettings(FromEnvironment):
     allow_sites: str = ""
     block_sites: str = ""
     private_hosts: str = ""
+    # The door checks this one.
+    public_url: str = ""
     # Searching checks these two. Here they only open the hosts that they name.
     search_engines: str = Field("", repr=False)
     searxng_url: str = Field("", validation_alias=AliasChoices("SEARXNG_URL", "SEARXNG_BASE_URL"), repr=False)
@@ -32,4 +34,6 @@ def load_host_lists() -> HostLists:
             raise FootworkError(f"{PREFIX}{name.upper()} cannot be used: {error}.") from None
     allowed, blocked, private = lists
     search = (endpoint_of(each.strip()) for each in (*settings.search_engines.split(","), settings.searxng_url))
-    return HostLists(allowed, blocked, private, frozenset(filter(None, search)))
+    return HostLists(
+        allowed, blocked, private, frozenset(filter(None, search)), endpoint_of(settings.public_url.strip())
+    )

@@ -31,6 +31,8 @@ class HostLists:
     blocked: Sequence[HostPattern] = ()
     private: Sequence[HostPattern] = ()
     search: frozenset[Endpoint] = frozenset()
+    own: Endpoint | None = None
+    """Where people open Footwork, if that is through a reverse proxy."""
 
 
 @dataclass
@@ -46,6 +48,8 @@ class Reach:
         """What can be told before a look-up, which would itself tell the name's owner something."""
         if endpoint.host in _METADATA_NAMES:
             return "forbidden"
+        if endpoint == self.lists.own:
+            return "own_port"
         if _covers(self.lists.blocked, endpoint):
             return "blocked"
         if self.lists.allowed and not _covers(self.lists.allowed, endpoint) and not self._is_listed(endpoint):
@@ -57,8 +61,13 @@ class Reach:
         if any(zone_at(host, each) is Zone.PUBLIC for each in addresses):
             self.public_names.add(host)
 
-    def refuses(self, endpoint: Endpoint, address: IpAddress | None, *, is_own_port: bool = False) -> Refusal | None:
-        """The address is None for a name that only a company's proxy can look up."""
+    def refuses(
+        self, endpoint: Endpoint, address: IpAddress | None, *, is_own_port: bool = False, is_inside: bool = False
+    ) -> Refusal | None:
+        """The address is None for a name that only a company's proxy can look up.
+
+        `is_inside` is for a public address that Footwork reaches from behind its firewall.
+        """
         zone = zone_at(endpoint.host, address)
         if zone is Zone.FORBIDDEN:
             return "forbidden"
@@ -68,11 +77,11 @@ class Reach:
             return "blocked"
         if refusal := self.refuses_name(endpoint):
             return refusal
-        if zone is Zone.PUBLIC or self._is_listed(endpoint, address):
+        if (zone is Zone.PUBLIC and not is_inside) or self._is_listed(endpoint, address):
             return None
         if (reachable := self.account.reachable_hosts()) is not None and not _covers(reachable, endpoint, address):
             return "needs_admin"
-        return None if self._is_named(endpoint) else "private"
+        return None if zone is Zone.PUBLIC or self._is_named(endpoint) else "private"
 
     def holds_private_things(self, endpoint: Endpoint, address: IpAddress | None) -> bool:
         """The practice site, and a search engine that is open for no other reason, show nothing of the person's."""

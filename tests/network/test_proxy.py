@@ -7,11 +7,14 @@ from ipaddress import ip_address
 import pytest
 
 from footwork.network import filter as filter_module
+from footwork.network import relay as relay_module
 from footwork.network.company import basic
 from footwork.network.filter import Network
 from footwork.network.own_ports import is_protected, protect_port, release_port
 from footwork.network.proxy import Proxy
 from footwork.network.resolving import SystemResolver
+from footwork.policy.account import Account
+from footwork.policy.host_lists import private_host_patterns
 from footwork.policy.hosts import Endpoint
 from tests.network.world import PUBLIC, company_proxy, listening, port_of
 from tests.support.overseeing import Overseer
@@ -213,3 +216,36 @@ async def test_a_companys_proxy_that_cannot_be_used_is_not_gone_round(
         for line in (f"GET http://{PUBLIC}/", f"CONNECT {PUBLIC}:443"):
             assert f"({reason})" in await client.status(line)
     assert not world.dialled
+
+
+async def test_a_stranger_is_hung_up_on_and_the_browser_is_not(client, inside, monkeypatch):
+    client.person.types(inside.url)
+    monkeypatch.setattr(relay_module, "_SECONDS_TO_SIGN_IN", 0.5)
+    tunnel, sending = await client.send(client.head(f"CONNECT 127.0.0.1:{port_of(inside)}"))
+    assert b" 200 " in await tunnel.readuntil(b"\r\n\r\n")
+    stranger, _ = await client.send(b"GET http://")
+    assert await stranger.read() == b""
+    sending.write(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n")
+    assert b" 200 " in await tunnel.readline()
+
+
+async def test_footworks_public_address_is_never_opened(start_client, world, monkeypatch):
+    monkeypatch.setenv("FOOTWORK_PUBLIC_URL", "https://Footwork.example.com/")
+    world.names = {"footwork.example.com": [PUBLIC], "shop.example.com": [PUBLIC]}
+    client = await start_client()
+    client.person.types("https://footwork.example.com")
+    assert "(own_port)" in await client.status("CONNECT footwork.example.com:443")
+    assert await client.filter.obstacle("https://shop.example.com") is None
+
+
+async def test_the_machines_own_public_address_is_on_the_admins_list_or_closed(client, world, monkeypatch):
+    class Member(Account):
+        def reachable_hosts(self):
+            return private_host_patterns("here.example.com:8080")
+
+    monkeypatch.setattr(filter_module, "is_this_machine", lambda address: str(address) == PUBLIC)
+    world.names = {"here.example.com": [PUBLIC]}
+    members = client.network.filter_for(client.person.oversight.trust, Member())
+    found = [await members.obstacle(f"http://here.example.com:{port}") for port in (11434, 8080, 443)]
+    assert found == ["needs_admin", None, None]
+    assert await client.filter.obstacle("http://here.example.com:11434") is None
