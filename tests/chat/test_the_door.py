@@ -8,6 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from footwork.core.events import new_id
+from tests.support.accounts import Visitor
 from tests.support.app import FOOTWORK, App
 from tests.support.moves import conclude, go
 
@@ -126,3 +127,12 @@ async def test_the_surfer_cannot_open_footwork_even_when_told_to(chat, app, mode
     await chat.sees("No way in.")
     await expect(chat.actions.filter(has_text="Could not open")).to_have_count(2)
     assert "link that it printed" not in model.requests[-1].text
+
+
+async def test_with_no_accounts_a_client_names_its_own_session_and_chat(app):
+    async with Visitor(app) as client:
+        await client.get(app.link)
+        async with client.tab(sessionId="my-script_1", threadId=(chosen := new_id())) as tab:
+            assert tab.chat == chosen
+        async with client.tab(threadId=chosen.upper()) as tab:
+            assert tab.chat.lower() != chosen

@@ -1,5 +1,6 @@
 """Chainlit's socket events: each is handled as the user who opened the socket, and the unused ones not at all."""
 
+import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 from uuid import UUID
@@ -16,9 +17,12 @@ from footwork.chat.door.asking import ASKING, own_chats
 from footwork.chat.door.passes import pass_in
 from footwork.core.events import new_id
 from footwork.runs.hub import Hub
+from footwork.store.chats import Store
 
 Handler = Callable[..., Awaitable[object]]
 _USED = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
+# Chainlit names a folder after a session's id, and later deletes that folder.
+_SESSION_ID = re.compile(r"[\w-]{1,128}", re.ASCII)
 
 
 def socket_mount() -> Mount:
@@ -39,16 +43,16 @@ def guard_sockets(hub: Hub) -> None:
     chainlit_connect, chainlit_disconnect = handlers["connect"], handlers["disconnect"]
 
     async def connect(socket_id: str, environ: dict[str, Any], auth: object = None) -> bool:
-        # Chainlit names a folder after the session's id, and later deletes that folder.
-        if not isinstance(auth, dict) or not _is_id(auth.get("sessionId")):
+        if not isinstance(auth, dict) or not _is_session_id(auth.get("sessionId")):
             return False
+        # First, since a failure would otherwise leave a session with an unchecked chat to come back to.
+        may_open = _may_open(own_chats(hub).store, auth.get("threadId"))
         try:
             await chainlit_connect(socket_id, environ, auth)
         except ConnectionRefusedError:
             return False
         session = WebsocketSession.require(socket_id)
-        if not session.restored and not own_chats(hub).store.chat(session.thread_id):
-            # A page never chooses the id of a new chat, so another's chat is just like one that is not there.
+        if not session.restored and not may_open:
             session.thread_id = new_id()
         return True
 
@@ -73,8 +77,14 @@ def _as_its_user(handler: Handler) -> Handler:
     return handle
 
 
-def _is_id(offered: object) -> bool:
+def _is_session_id(offered: object) -> bool:
+    return isinstance(offered, str) and _SESSION_ID.fullmatch(offered) is not None
+
+
+def _may_open(store: Store, offered: object) -> bool:
+    """With accounts nobody chooses the id of a new chat, so that another's chat is just like one that is not there."""
     try:
-        return str(UUID(str(offered))) == offered
+        chat_id = str(UUID(str(offered)))
     except ValueError:
         return False
+    return chat_id == offered and (store.chat(chat_id) is not None or not store.users.exist())
