@@ -26,10 +26,17 @@ def acting_user(store: "Store") -> str:
 
 
 @contextmanager
-def own_store() -> Iterator["Store"]:
+def whole_store() -> Iterator["Store"]:
+    """For a command that is about everybody."""
     from footwork.store.chats import Store
 
     with closing(Store(load_settings(Settings).home)) as store:
+        yield store
+
+
+@contextmanager
+def own_store() -> Iterator["Store"]:
+    with whole_store() as store:
         yield store.of(acting_user(store))
 
 

@@ -1,16 +1,14 @@
 """`footwork admin`: budgets, private hosts, and the ledger."""
 
 import math
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from footwork.cli.acting import whole_store
 from footwork.cli.reports import AsCsv, AsJsonLines, print_report
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
 from footwork.core.users import WITHOUT_ACCOUNT
 
 if TYPE_CHECKING:
@@ -33,7 +31,7 @@ def budget(
 
     word = dollars.strip().lower()
     wanted = None if word == "default" and user is not None else Budget(None if word == "none" else _amount(word))
-    with _opened() as store:
+    with whole_store() as store:
         owner = EVERYBODY if user is None else store.users.named(user).id
         store.rules.set_budget(owner, wanted)
         now = store.rules.budget_of(owner)
@@ -51,7 +49,7 @@ def price(
     from footwork.store.rules import Price
 
     wanted = Price(_amount(reading), _amount(writing))
-    with _opened() as store:
+    with whole_store() as store:
         store.rules.set_price(model, wanted)
     typer.echo(f"{model} is counted at ${wanted.input:g} for a million tokens in, and ${wanted.output:g} out.")
 
@@ -72,7 +70,7 @@ def hosts(
         private_host_patterns(",".join(added))
     except ValueError as error:
         raise FootworkError(f"Nothing was changed: {error}.") from None
-    with _opened() as store:
+    with whole_store() as store:
         if unknown := [entry for entry in removed if entry not in store.rules.reachable_hosts()]:
             raise FootworkError(f"Nothing was changed: {unknown[0]} is not on the list; see `footwork admin hosts`.")
         for entry in (*added, *removed):
@@ -92,7 +90,7 @@ def spend(
     from footwork.store.ledger import STAND_IN_PRICE, Spent, month_of
 
     now, only = month_of(datetime.now().astimezone()), f"{month:%Y-%m}" if month else None
-    with _opened() as store:
+    with whole_store() as store:
         spent = store.ledger.spent(month=only)
         spenders = {each.owner for each in spent if each.month == now}
         if only in (None, now):
@@ -125,7 +123,7 @@ def approvals(
 ) -> None:
     """Who approved what, when, where, and with which values."""
     columns = ("at", "user", "how", "kind", "where", "action", "values", "chat", "run")
-    with _opened() as store:
+    with whole_store() as store:
         names = _names(store, user)
         rows = (
             (
@@ -158,11 +156,3 @@ def _amount(text: str) -> float:
     except ValueError:
         pass
     raise FootworkError(f"{text!r} is not an amount of dollars; write it like 20 or 7.50.")
-
-
-@contextmanager
-def _opened() -> Iterator["Store"]:
-    from footwork.store.chats import Store
-
-    with closing(Store(load_settings(Settings).home)) as store:
-        yield store

@@ -1,13 +1,13 @@
 """Looking after the data folder: `footwork backup`, `restore`, `move-to-postgres` and `expire-screenshots`."""
 
 import sys
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from footwork.cli.acting import whole_store
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 from footwork.store.versions import DATABASE, NewerFolderError, WrongFolderError, refuse_unfit
@@ -89,9 +89,8 @@ def expire_screenshots(
 ) -> None:
     """Delete old screenshots. The chats, their files and their charts stay."""
     from footwork.core.wording import count
-    from footwork.store.chats import Store
 
-    with closing(Store(load_settings(Settings).home)) as store:
+    with whole_store() as store:
         sizes = store.expire_screenshots(datetime.now(UTC) - timedelta(days=days))
     what = f"{count(len(sizes), 'screenshot')} older than {count(days, 'day')}"
     typer.echo(f"Deleted {what} ({_size(sum(sizes))}).")

@@ -9,7 +9,6 @@ import typer
 from footwork.cli.acting import own_folder, own_store
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings
 
 if TYPE_CHECKING:
     from footwork.cli.run import Order
@@ -71,7 +70,7 @@ def run(
     if rows is None and (columns or answers):
         raise typer.BadParameter("--column and --choose go with --rows.")
 
-    def order(_: Settings) -> "Order":
+    def order() -> "Order":
         return _every_row(name, rows, pairs or [], columns or [], answers or []) if rows else _once(name, pairs or [])
 
     raise typer.Exit(carry_out(order, as_json=as_json, yes=yes))

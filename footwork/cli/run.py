@@ -32,7 +32,7 @@ class Order:
 
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
-    def order(_: Settings) -> Order:
+    def order() -> Order:
         attachments = [Attachment(path.name, path) for path in files]
         with own_store() as store:
             browses = Catalog(store.own_folder, store).load(team).spec.browses
@@ -41,13 +41,13 @@ def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: boo
     return carry_out(order, as_json=as_json, yes=yes)
 
 
-def carry_out(make: Callable[[Settings], Order], *, as_json: bool, yes: bool) -> int:
+def carry_out(make: Callable[[], Order], *, as_json: bool, yes: bool) -> int:
     show: Callable[[Event], None] = print_json if as_json else PlainPrinter()
     claim_output()
     try:
         settings = load_settings(Settings)
         start_logging(settings.home)
-        order = make(settings)
+        order = make()
         hub = Hub(settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True)
         ended = asyncio.run(_run(hub, order, show))
     except FootworkError as error:

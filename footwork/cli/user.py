@@ -1,14 +1,12 @@
 """`footwork user`: the accounts. Whoever can run this can read the data folder, so it asks for no sign-in."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from footwork.cli.acting import whole_store
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
 from footwork.core.users import FIRST, User
 
 if TYPE_CHECKING:
@@ -29,7 +27,7 @@ def add(
     known_as: KnownAs = "",
 ) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    with _opened() as store:
+    with whole_store() as store:
         password_hash, identity = _way_in(store.users.check_free(name), provider, known_as)
         user = store.users.add(name, is_admin=admin, password_hash=password_hash, identity=identity)
     typer.echo(f"Added {user.name}{' as an admin' * user.is_admin}, who signs in with {_told(identity)}.")
@@ -40,7 +38,7 @@ def add(
 @app.command()
 def reset(name: Name, provider: Provider = "", known_as: KnownAs = "") -> None:
     """Give an account a new password, or a provider in its place, and sign it out everywhere."""
-    with _opened() as store:
+    with whole_store() as store:
         user = store.users.named(name)
         password_hash, identity = _way_in(user.name, provider, known_as)
         store.users.reset(user, password_hash=password_hash, identity=identity)
@@ -50,7 +48,7 @@ def reset(name: Name, provider: Provider = "", known_as: KnownAs = "") -> None:
 @app.command()
 def admin(name: Name, off: Annotated[bool, typer.Option("--off", help="Make them an ordinary user.")] = False) -> None:
     """Make somebody an admin."""
-    with _opened() as store:
+    with whole_store() as store:
         store.users.set_admin(user := store.users.named(name), not off)
     typer.echo(f"{user.name} is {'an ordinary user' if off else 'an admin'}.")
 
@@ -58,7 +56,7 @@ def admin(name: Name, off: Annotated[bool, typer.Option("--off", help="Make them
 @app.command("list")
 def list_users() -> None:
     """Print each account, and how it signs in."""
-    with _opened() as store:
+    with whole_store() as store:
         rows = [(a.user.name, "admin" if a.user.is_admin else "user", a.identity) for a in store.users.accounts()]
         rows += [(user.name, "removed", "data kept") for user in store.users.removed(erased_too=False)]
     for name, role, way_in in rows:
@@ -70,7 +68,7 @@ def list_users() -> None:
 @app.command()
 def remove(name: Name) -> None:
     """Sign an account out for good, and stop its runs and schedules. Its data is kept."""
-    with _opened() as store:
+    with whole_store() as store:
         kept_as = store.users.remove(user := store.users.named(name))
     typer.echo(f"Removed {user.name}. Their data is kept, and passes to nobody.")
     typer.echo(f"To undo this:  footwork user restore {kept_as}\nTo delete it:  footwork user erase {kept_as}")
@@ -86,7 +84,7 @@ def restore(
     """Bring a removed account back with its data, as an ordinary user. Its schedules stay paused."""
     from footwork.store.users import name_before_removal
 
-    with _opened() as store:
+    with whole_store() as store:
         user = _removed(store, removed)
         name = store.users.check_free(name or name_before_removal(user))
         password_hash, identity = _way_in(name, provider, known_as)
@@ -99,7 +97,7 @@ def erase(removed: Removed, yes: Annotated[bool, typer.Option("--yes", help="Do 
     """Delete a removed account's chats, files, logins, memory, teams, routines and schedules."""
     from footwork.store.erasing import erase_data
 
-    with _opened() as store:
+    with whole_store() as store:
         user = _removed(store, removed)
         if not yes:
             typer.confirm(f"Delete all the data of {user.name}? This cannot be undone.", abort=True)
@@ -133,11 +131,3 @@ def _way_in(name: str, provider: str, known_as: str) -> tuple[str | None, str | 
 
 def _told(identity: str | None) -> str:
     return identity.replace(":", " as ", 1) if identity else "that password"
-
-
-@contextmanager
-def _opened() -> Iterator["Store"]:
-    from footwork.store.chats import Store
-
-    with closing(Store(load_settings(Settings).home)) as store:
-        yield store
