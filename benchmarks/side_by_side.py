@@ -72,7 +72,7 @@ async def _measure(clicks: int, rounds: int) -> dict[bool, list[float]]:
                 seconds[at_once].append(time.perf_counter() - began)
                 if sorted(ended.answer.split()) != sorted(prices):
                     sys.exit(f"The answer was wrong: {ended.answer}")
-                await chat.release_page()
+                await chat.page.release()
         finally:
             await chats.hub.close()
     return seconds

@@ -58,7 +58,7 @@ async def _attempt(chats: Chats, task: str, seed: int, model: str) -> Result:
         await chat.say(f"Open {address} and do what the page says.")
         assert chat.run is not None
         ended = await chat.run.ended
-        await chat.release_page()
+        await chat.page.release()
     reward, reason = rewards[0] if rewards else (None, f"{ended.status}: {ended.answer}")
     actions = [f"{each.title}. {each.detail}".strip() for each in chat.history() if isinstance(each, ActionDone)]
     return Result(task, seed, model, reward, reason, ended.totals.model_calls, actions)

@@ -217,7 +217,7 @@ class Viewer:
                 "begun": self._session.has_first_interaction,
                 "state": state,
                 "activity": activity,
-                "hasPage": self.chat.has_page,
+                "hasPage": self.chat.page.exists,
                 "planFirst": self.chat.plan_first,
                 "model": choices[0].model if choices else None,
                 "spend": describe_spend(self._chats.store) if state in ("idle", "unfinished") else None,

@@ -34,6 +34,7 @@ from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.journal import ChatLog
 from footwork.runs.loose_ends import LooseEnds
 from footwork.runs.message_limits import LONGEST_MESSAGE, check_message_size
+from footwork.runs.page import ChatPage
 from footwork.runs.recovery import INTERRUPTED, close_loose_ends, last_address
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
@@ -52,15 +53,11 @@ class Chat:
         self.owner = services.store.owner
         self.run: Run | None = None
         self._services = services
-        self._browser: BrowserSession | None = None
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
 
         self.elsewhere = Elsewhere(services.store, self.log)
-        self._closing: asyncio.Task[None] | None = None
         history = self.history()
-        self._left_at = last_address(history)
-        self.log.on_other_run = self._hear_other_run
         self._trust, self._ends = Trust(), LooseEnds()
         self.log.subscribers += [self._trust.hear, self._ends.hear]
         self.log.when_not_stored = lambda error: self.run.cancel("failed", str(error)) if self.run else None
@@ -91,6 +88,9 @@ class Chat:
         self.logins = ChatLogins(services.logins, self.oversight, self.log.files.browser_state)
         self.log.subscribers.append(self.logins.hear)
         self.control = Control(self.oversight)
+        parts = services, self.log, self.oversight, self.logins, self.control
+        self.page = ChatPage(*parts, left_at=last_address(history), has_run=lambda: self.run is not None)
+        self.log.on_other_run = self._hear_other_run
 
     def emit(self, event: Event) -> None:
         """With `keep_screenshot`, the journal for what can also happen between runs."""
@@ -105,16 +105,7 @@ class Chat:
     @property
     def browser(self) -> BrowserSession:
         """Nothing is opened until it is used."""
-        if self._browser is None:
-            self.log.catch_up()
-            address = self._left_at or last_address(self.history())
-            self._browser = self._services.browsers.session(self.log.files.workspace, self.oversight)
-            self._browser.context_hooks.append(self.logins.prepare)
-            self._browser.hooks_beside.append(self.logins.prepare_beside)
-            self._browser.keep_state = self.logins.state.keep
-            if address:
-                self._browser.reopen_at(address)
-        return self._browser
+        return self.page.browser
 
     def history(self) -> list[Event]:
         return self.log.read()
@@ -125,10 +116,7 @@ class Chat:
         return self._ends.question if not self.run or self.run.inbox.asking else None
 
     def _hear_other_run(self, event: RunStarted | RunEnded) -> None:
-        """The page that is open here is out of date, and its cookies must not replace that run's."""
-        if not self.run and self.control.holder != "person":
-            browser, self._browser, self._left_at = self._browser, None, None
-            self._closing = asyncio.create_task(browser.close()) if browser and browser.current else self._closing
+        self.page.outdate()
         if isinstance(event, RunStarted):
             self.team = event.team
 
@@ -259,33 +247,13 @@ class Chat:
     @property
     def holds_idle_page(self) -> bool:
         in_use = self.run or self.approvals.pending or self.control.holder == "person"
-        return not in_use and self._browser is not None and self._browser.current is not None
+        return not in_use and self.page.is_open
 
     @property
     def is_all_stored(self) -> bool:
         """Whether it would be the same chat if it were opened anew."""
         in_use = self.run or self.approvals.pending or self.control.holder != "team" or self._speaking.locked()
         return not (in_use or self.holds_idle_page or self.logins.was_given_secrets or self.log.owed)
-
-    @property
-    def has_page(self) -> bool:
-        """Also one that would be opened again."""
-        return bool(self.browser.current or self.browser.url)
-
-    async def keep_page(self) -> None:
-        """Stores what has changed since the last step, such as a sign-in by the person."""
-        if self._browser and self._services.store.chat(self.log.chat_id):
-            with suppress(OSError, FootworkError):
-                await self._browser.keep()
-
-    async def release_page(self, *, afresh: bool = False) -> None:
-        """It comes back when it is next needed: at its address, and unless afresh, with its cookies and storage."""
-        browser, holder = self._browser, self.control.holder
-        await (self.logins.state.discard() if afresh else self.keep_page())
-        # Meanwhile a run may have begun, or the person have taken over.
-        if browser and browser is self._browser and not self.run and self.control.holder == holder:
-            self._browser, self._left_at = None, browser.reloadable_address
-            await browser.close()
 
     async def _check(self, attachments: Sequence[Attachment]) -> None:
         """A team with a surfer may want any file, to upload it."""

@@ -68,7 +68,7 @@ class Chats:
         chat = self.get(chat_id)
         while True:
             await chat.stop()
-            await chat.release_page()
+            await chat.page.release()
             # A schedule's time may have come while the page was closing.
             if not (chat.run or chat.elsewhere.is_at_work):
                 break

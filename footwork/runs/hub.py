@@ -52,7 +52,7 @@ class Hub:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
         await self.idle.close()
         # The browser must be closed even if the database is away.
-        await asyncio.gather(*(chat.keep_page() for chat in self.open_chats.values()), return_exceptions=True)
+        await asyncio.gather(*(chat.page.keep() for chat in self.open_chats.values()), return_exceptions=True)
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
         await self.browsers.close()
         self.casting.close()

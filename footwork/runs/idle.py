@@ -84,7 +84,7 @@ class Idle:
         # Forms are counted apart, so that no number of pages that were only read can push one out.
         for are_forms, seconds in ((False, self._page_seconds), (True, max(self._page_seconds, _FORM_SECONDS))):
             while not self._is_closing and (due := self._page_due(are_forms, seconds)):
-                await due.release_page()
+                await due.page.release()
                 if are_forms and not due.browser.current:
                     due.emit(Announced(text=_FORM_CLOSED))
                 self.note_use(due)
@@ -93,7 +93,7 @@ class Idle:
             if self._is_unused(chat) and time.monotonic() - self._uses[chat].at >= _GRACE_SECONDS:
                 del self._uses[chat], self._open_chats[chat.log.chat_id]
                 # A context can outlive its last tab.
-                await chat.release_page()
+                await chat.page.release()
                 self._forgotten += 1
         if self._forgotten >= _MOST_UNUSED_CHATS:
             # A chat is full of cycles, and in a process of this size Python seldom looks for old ones.

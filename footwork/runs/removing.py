@@ -32,4 +32,4 @@ async def _stop_removed(hub: "Hub") -> None:
     removed = {user.id for user in await asyncio.to_thread(hub.store.users.removed)}
     theirs = [chat for chat in hub.open_chats.values() if chat.owner in removed]
     await asyncio.gather(*(chat.stop() for chat in theirs if chat.run or chat.approvals.pending))
-    await asyncio.gather(*(chat.release_page() for chat in theirs if chat.holds_idle_page))
+    await asyncio.gather(*(chat.page.release() for chat in theirs if chat.holds_idle_page))

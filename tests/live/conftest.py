@@ -59,4 +59,4 @@ async def scene(chats, site):
     for seat in scene.seats:
         seat.leave()
     scene.chat.hand_back()
-    await scene.chat.release_page()
+    await scene.chat.page.release()

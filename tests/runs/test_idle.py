@@ -29,7 +29,7 @@ async def test_a_page_goes_in_time_unless_it_is_watched_held_or_half_filled(star
 
     monkeypatch.setattr(idle, "_FORM_SECONDS", 0)
     await tidier.make_round()
-    assert (chat.browser.current, chat.has_page) == (None, True)
+    assert (chat.browser.current, chat.page.exists) == (None, True)
     assert "filled in again" in driver.seen(Announced)[0].text
 
     model.answer_with(*conclude("Still here."))

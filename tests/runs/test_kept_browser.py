@@ -58,13 +58,13 @@ async def test_a_page_comes_back_signed_in_and_repeats_nothing(start, model, sit
     # Nothing has been closed, so this one finds only what each step stored.
     other = start().chats
     assert await holdings(other.get(chat_id), model, site) == ALL
-    await driver.chat.release_page()
+    await driver.chat.page.release()
     assert await holdings(driver.chat, model, site) == ALL
     await driver.chat.browser.tab.page.context.close()
     assert await holdings(driver.chat, model, site) == ALL
     assert [each.method for each in site.requests_to("/done")] == ["POST"]
 
-    await driver.chat.release_page(afresh=True)
+    await driver.chat.page.release(afresh=True)
     assert await holdings(driver.chat, model, site) == NOTHING
 
 
@@ -86,12 +86,12 @@ async def test_the_state_follows_the_logins_into_a_backup_and_is_forgotten_with_
     assert len(state.cookies) == 2
 
     await saved.forget_login("https://other.example")
-    await chat.release_page()
+    await chat.page.release()
     assert await holdings(chat, model, site) == ALL
 
     await saved.keep(KeptSite(origin=site.url))
     await saved.forget_site(next(iter(saved.sites)))
-    await chat.release_page()
+    await chat.page.release()
     assert await holdings(chat, model, site) == NOTHING
 
     await saved.forget_all()

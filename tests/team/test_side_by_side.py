@@ -44,7 +44,7 @@ async def test_surfers_work_at_once_in_their_own_pages_and_their_steps_are_group
     assert (ended.answer, ended.totals.steps, ended.totals.model_calls) == ("Both.", 4, 6)
     assert re.search(r"Errand 1\nI saw /shop", model.requests[-1].text)
     assert re.search(r"Errand 2\nI saw /articles", model.requests[-1].text)
-    assert not chat.chat.has_page
+    assert not chat.chat.page.exists
 
     transcript = Transcript(chat.chat.log.chat_id, offers_form=False)
     for event in chat.chat.history():

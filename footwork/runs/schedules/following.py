@@ -75,7 +75,7 @@ class Following:
                 if ended.status == "needs_user":
                     chat.emit(Announced(text=_GO_ON_HERE))
                 # If the person goes on, that is in the chat app.
-                await asyncio.shield(chat.release_page())
+                await asyncio.shield(chat.page.release())
             elif ended.status == "done":
                 await self._offer(number, chat)
         finally:

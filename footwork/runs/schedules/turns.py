@@ -58,7 +58,7 @@ class Turns:
         if not _is_busy(chat):
             await self._following.withdraw_offer(schedule.id)
             # The page of the last run would show what was true then.
-            await chat.release_page(afresh=True)
+            await chat.page.release(afresh=True)
         if not _is_busy(chat):
             # Loading the last run's address again could repeat what that did.
             chat.browser.lost_address = None

@@ -39,7 +39,7 @@ class Desk:
 
     async def keep_cookies(self) -> None:
         if not self.briefing.side_by_side:
-            await self._chat.keep_page()
+            await self._chat.page.keep()
             await self._chat.logins.cookies.renew()
 
     async def close(self) -> None:
