@@ -54,16 +54,19 @@ class Handovers:
 
     # For a worker.
 
-    def given(self) -> list[Given]:
+    def given(self, batch: str, number: int) -> Given | None:
+        """None unless this process holds the row, and nothing of it has been sent."""
         about = chats.c.id, chats.c.owner, batches.c.process, batches.c.briefing
-        query = select(_rows.batch_id, _rows.number, _rows.inputs, _rows.fingerprint, *about)
-        query = query.select_from(batch_rows.join(batches).join(chats))
+        query = select(_rows.inputs, _rows.fingerprint, *about)
+        query = query.select_from(batch_rows.join(batches).join(chats)).where(
+            _rows.batch_id == batch, _rows.number == number
+        )
         with self._engine.connect() as connection:
-            rows = connection.execute(query.where(_rows.holder == self._process, _rows.status == "working")).all()
-        return [
-            Given(batch, BatchRow(number, inputs=json.loads(inputs), fingerprint=fingerprint), *rest)
-            for batch, number, inputs, fingerprint, *rest in rows
-        ]
+            found = connection.execute(query.where(_rows.holder == self._process, _rows.status == "working")).first()
+        if not found:
+            return None
+        inputs, fingerprint, *rest = found
+        return Given(batch, BatchRow(number, inputs=json.loads(inputs), fingerprint=fingerprint), *rest)
 
     def report(self, batch: str, row: BatchRow, report: str) -> None:
         is_open = _rows.status.in_((*UNDER_WAY, "unknown"))
