@@ -74,13 +74,13 @@ install_package() {
   if has apt-get; then
     # One unreachable source fails the update, although the one with the package may be fine.
     as_root apt-get update || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$1"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
   elif has dnf; then
-    as_root dnf install -y "$1"
+    as_root dnf install -y "$@"
   elif has zypper; then
-    as_root zypper --non-interactive install "$1"
+    as_root zypper --non-interactive install "$@"
   elif has pacman; then
-    as_root pacman -S --needed --noconfirm "$1"
+    as_root pacman -S --needed --noconfirm "$@"
   else
     return 1
   fi
