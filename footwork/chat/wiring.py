@@ -26,7 +26,7 @@ from footwork.chat.history import History
 from footwork.chat.picking import NotePage, wanted_team
 from footwork.chat.routes.avatars import AVATARS
 from footwork.chat.routes.own import OwnRoutes
-from footwork.chat.uploads import notice_lost_uploads
+from footwork.chat.uploads import keep_uploads_apart, notice_lost_uploads
 from footwork.chat.viewer import Viewer
 from footwork.chat.welcome import profiles
 from footwork.core.errors import FootworkError
@@ -58,6 +58,7 @@ def wire() -> None:
     server.app.add_middleware(BodyLimits)
     guard_server(address, passes, ousting, [AVATARS, *OwnRoutes(hub).entries()])
     server.get_html_template = without_outside_links(server.get_html_template)
+    keep_uploads_apart(settings.home, hub.store)
     _serve_viewers(hub)
     guard_sockets(hub)
     _start_and_stop(hub, address, passes, ousting)

@@ -16,6 +16,7 @@ from footwork.core.events import (
 from footwork.core.human import GO_ON
 from footwork.runs.message_limits import MOST_ATTACHMENTS
 from footwork.store.chats import Store
+from tests.support.app import App
 
 
 def store_long_chat(home, steps):
@@ -53,6 +54,9 @@ async def test_a_long_chat_opens_at_its_end_and_refuses_what_is_too_large_withou
     await expect(page.get_by_text("A message can have 100,000 characters")).to_be_visible()
     assert await chat.box.input_value() == too_long
 
+    # Chainlit deletes its folder of uploads as it closes.
+    with App(app.home, app.env) as beside:
+        beside.stop()
     await chat.box.fill("Read this")
     upload = page.locator("#upload-button-input")
     await upload.set_input_files({"name": "broken.xlsx", "mimeType": "application/zip", "buffer": b"PK\x03\x04\0\0"})
