@@ -1,8 +1,9 @@
 from playwright.async_api import expect
 
+from footwork.models.scripted import say
 from tests.support.app import App
 from tests.support.model_server import Hang, ModelServer
-from tests.support.moves import click, conclude, go, until
+from tests.support.moves import ask, click, conclude, go, until
 
 
 async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, practice):
@@ -60,10 +61,21 @@ async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, 
         await chat.pictures_load(2)
         await expect(chat.own_messages).to_have_text([f"Find the article about lumens {practice.url}"])
 
-        model.answer_with(*conclude("Found it."))
+        model.answer_with(say("There are two."), ask("Which one?"), *conclude("Found it."))
         await chat.resume.click()
-        await chat.sees("Found it.")
+        await chat.sees("Which one?")
         await expect(chat.own_messages.last).to_have_text("Continue")
         resumed = model.requests[3]
         assert "Find the article about lumens" in resumed.text
         assert "How bright should a lantern be?" in resumed.page
+
+        app.kill()
+        app.start()
+        await chat.reload()
+        await chat.sees("Which one?")
+        await expect(chat.page.get_by_text("Your answer goes on from here.")).to_be_visible()
+        await expect(chat.resume).to_be_hidden()
+        await chat.send("The first")
+        await chat.sees("Found it.")
+        assert "Which one?" in model.requests[5].text
+        assert model.requests[5].latest_request == "The first"
