@@ -5,7 +5,7 @@ import { button, element, hint } from "./dom.js";
 export const NO_ANSWER = "Footwork did not answer; check that it is still running.";
 
 export function listDialog(id, title, ...content) {
-  const problem = element("p", { role: "alert", className: "text-red-500" });
+  const problem = element("p", { role: "alert", className: "footwork-problem" });
   const news = element("p", { role: "status", className: "hint" });
   const close = button("Close", () => dialog.close());
   const heading = element("h2", { id: `${id}-title` }, title);

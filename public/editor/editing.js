@@ -7,7 +7,7 @@ import { located, opened, slipsIn, written } from "./team.js";
 
 export class Editing {
   #saved;
-  #aside = element("aside", { ariaLabel: "Who talks to whom" });
+  #aside = element("aside", { ariaLabel: "Who talks to whom", tabIndex: 0 });
   #saveAsNew = button("Save as a new team", () => this.#run(() => this.#save({ asNew: true })), { hidden: true });
 
   /** With a version in the offer, saving replaces the team that it names; with none, it copies that team. */

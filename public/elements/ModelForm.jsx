@@ -131,7 +131,7 @@ export default function ModelForm() {
         />
       )}
       {status.error && (
-        <p role="alert" className="text-red-500">
+        <p role="alert" className="footwork-problem">
           {status.error}
         </p>
       )}

@@ -111,7 +111,7 @@ export default function SignIn() {
         </div>
       )}
       {status.error && (
-        <p role="alert" className="text-red-500">
+        <p role="alert" className="footwork-problem">
           {status.error}
         </p>
       )}
