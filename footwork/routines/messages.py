@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from footwork.routines.templates import GAP, pattern
+from footwork.routines.templates import GAP, quick_pattern
 
 TROUBLE = r"\b(error|failed|sorry|invalid|already (exists|taken|in use)|could not|couldn.t|unable to|not saved)\b"
 """Read alike by Python and JavaScript."""
@@ -27,7 +27,7 @@ _UNEXPLAINED = re.compile(r"went wrong|unexpected|internal|unknown|timed? ?out|l
 
 def confirms(says: str, values: Mapping[str, str], text: str) -> bool:
     """From the start, since "Not saved" holds the word "saved", and to the end of that sentence."""
-    found = re.match(rf"\W*{pattern(says, values, '.*?')}(?:(?<=[.!?])|[^.!?]*.?)", text, re.IGNORECASE)
+    found = re.match(rf"\W*{quick_pattern(says, values)}(?:(?<=[.!?])|[^.!?]*.?)", text, re.IGNORECASE)
     if not found:
         return False
     taught = {each.casefold() for each in _NEGATION.findall(GAP.sub(" ", says))}

@@ -41,5 +41,12 @@ def pattern(template: str, values: Mapping[str, str], anything: str = ".*") -> s
     return re.sub("\0(?: ?\0)*", lambda _: anything, escaped)
 
 
+def quick_pattern(template: str, values: Mapping[str, str], anything: str = ".*") -> str:
+    """For Python alone, where trying every way to fill many gaps would hold up every chat. The first way will do."""
+    first, *others = pattern(template, values, "\0").split("\0")
+    middle = "".join(f"(?>{anything}?{each})" for each in others[:-1])
+    return first + middle + "".join(f"{anything}?{last}" for last in others[-1:])
+
+
 def fits(template: str, values: Mapping[str, str], text: str, anything: str = ".*") -> bool:
-    return re.fullmatch(pattern(template, values, anything), plain(text), re.IGNORECASE) is not None
+    return re.fullmatch(quick_pattern(template, values, anything), plain(text), re.IGNORECASE) is not None
