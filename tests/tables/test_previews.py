@@ -2,7 +2,6 @@
 
 import re
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 
@@ -11,6 +10,7 @@ from footwork.actions.documents.survey_worker import survey
 from footwork.actions.tables.describing import LONGEST_PREVIEW
 from footwork.actions.tables.reading import read_tables
 from tests.documents.samples import saved, workbook
+from tests.support.manual import TEAMS_PAGE
 from tests.tables.loading import load
 
 
@@ -167,7 +167,7 @@ def test_only_an_even_text_file_is_taken_for_a_table():
 
 
 def test_the_example_in_the_docs(look):
-    page = (Path(__file__).parents[2] / "docs/files.md").read_text(encoding="utf-8")
+    page = TEAMS_PAGE.partition("### What the coder is told of a table")[2]
     file, shown = re.findall(r"```\w+\n(.*?)\n```", page, re.S)
     preview, columns = look(file, "orders.csv")
     assert preview == shown

@@ -1,10 +1,10 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from footwork.core.events import ApprovalAnswered, CodeRan, QuestionAsked, TextStreamed
 from footwork.models.scripted import act, call, say
+from tests.support.manual import write_example_teams
 from tests.support.model_server import Hang, HttpError
 from tests.support.moves import ask, finish, hand_over, python, until
 
@@ -26,11 +26,7 @@ def send(text: str) -> str:
 
 @pytest.fixture
 def manual(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "teams.md").read_text(encoding="utf-8")
-    for name, text in re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
-        path = tmp_path / "home" / "agents" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+    write_example_teams(tmp_path / "home" / "agents")
 
 
 @pytest.mark.usefixtures("manual")

@@ -1,8 +1,7 @@
-"""Whole runs. The teams are the examples in docs/tools.md, taken from the page itself."""
+"""Whole runs. The teams are the examples in docs/teams-and-tools.md, taken from the page itself."""
 
 import json
 import os
-import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -14,18 +13,13 @@ from footwork.core.events import ActionDone, ApprovalAsked
 from footwork.models.scripted import act, call
 from footwork.runs.attachments import Attachment
 from tests.support.app import FOOTWORK
+from tests.support.manual import write_example_teams
 from tests.support.moves import conclude, finish, go
-
-PAGE = (Path(__file__).parents[2] / "docs" / "tools.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
 def teams(tmp_path):
-    for example in re.findall(r"^```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE):
-        path = tmp_path / "home" / "agents" / re.match(r"(?:#|<!--) (\S+)", example)[1]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(example, encoding="utf-8")
-    return tmp_path / "home" / "agents"
+    return write_example_teams(tmp_path / "home" / "agents")
 
 
 def details(driver):
@@ -66,6 +60,10 @@ async def test_the_mcp_example_with_a_published_server(teams, start, model, http
 
 @pytest.mark.parametrize("team", ["database", "stock"])
 async def test_the_database_team_and_one_that_borrows_its_tools(teams, start, model, tmp_path, team):
+    (teams / "stock").mkdir()
+    (teams / "stock" / "helper.md").write_text("You answer from the stock database.")
+    helper = "{name: helper, kind: assistant, prompt: helper.md, tools: [database/query_database]}"
+    (teams / "stock" / "team.yaml").write_text(f"title: Stock\nagents: [{helper}]")
     with closing(sqlite3.connect(tmp_path / "stock.db")) as database:
         database.executescript("CREATE TABLE stock (item, held); INSERT INTO stock VALUES ('tent', 4), ('lamp', 38)")
     model.answer_with(act(call("query_database", sql="SELECT sum(held) AS n FROM stock")), finish("42"))
