@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from pydantic import SecretStr
 
 from footwork.core.logs import start_logging
+from footwork.core.passwords import hash_password
 from footwork.core.settings import Settings
 from footwork.models.choice import Choice, save_choice
 from footwork.models.scripted import act, call, say
@@ -21,12 +22,14 @@ from footwork.policy.logins import Login
 from footwork.runs.hub import Hub
 from footwork.runs.routines.keeping import routine_from
 from footwork.runs.rows.starting import begin_rows
+from footwork.store.rules import Budget
 from footwork.store.vault import KeptSite
 from tests.conftest import pytest_configure
 from tests.rows.register import Register
 from tests.support.driving import Driver
 from tests.support.model_server import Hang, ModelServer
-from tests.support.moves import click, finish, go, python, until
+from tests.support.moves import ask, click, finish, go, python, until
+from tests.support.site import Reply, serve
 
 FOLDERS = Path(__file__).resolve().with_name("folders")
 GUESTS = "Name,Day\r\nZoë,Tuesday\r\nNobody,Tuesday\r\nCy,Friday\r\nDi,Sunday\r\n"
@@ -90,14 +93,31 @@ async def fill(settings, model, register):
     await chats.hub.close()
 
 
+async def add_accounts(hub, model, site):
+    """Ann inherits the rest. Bob is signed in to a site, and has a question open."""
+    hub.store.users.add("ann", password_hash=hash_password("made-up for ann"))
+    bob = hub.store.users.add("bob", password_hash=hash_password("made-up for bob"))
+    hub.store.rules.set_budget(bob.id, Budget(20))
+    hub.store.rules.set_reachable("127.0.0.1:*", allowed=True)
+    chats = hub.chats_of(bob.id)
+    await chats.saved_logins.save(Login("https://bank.example", "bob", "bobs-made-up-password"))
+    chats.store.memories().add("I take the train")
+    page = site.add("/", Reply("Tickets", headers={"Set-Cookie": "visit=bobs-made-up-cookie"}))
+    model.answer_with(go(page), say("I need the place."), ask("Where to?"))
+    driver = Driver(chats, "web")
+    await driver.chat.say(f"Find a ticket at {page}")
+    await driver.asked()
+
+
 async def write(target):
-    with ModelServer() as model, Register() as register:
+    with ModelServer() as model, Register() as register, serve() as site:
         os.environ.update(model.env)
         # A relative home keeps this machine's folders out of what is stored.
         settings = Settings().model_copy(update={"home": Path("home")})
         await fill(settings, model, register)
 
         chats = Hub(settings, attended=True).chats_of()
+        await add_accounts(chats.hub, model, site)
         model.answer_with(Hang())
         model.requests.clear()
         await Driver(chats, "poet").chat.say("Write a poem about rain")
