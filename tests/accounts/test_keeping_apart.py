@@ -176,7 +176,9 @@ async def no_socket_event_reaches_anothers_chat(team, ann):
         # In a browser of his own, with none of her cookies, files or memory.
         asked = len(team.model.requests)
         team.model.answer_with(go(ann.site.page("/his", "<h1>His</h1>")), *conclude("His is done."))
-        await tab.say(f"Open {ann.site.url}/his", [{"id": hers.file}])
+        await tab.say("Read this", [{"id": hers.file}])
+        await tab.hears('"footwork": "refused"')
+        await tab.say(f"Open {ann.site.url}/his")
         await tab.hears("RunActions")
         await tab.socket.call("clear_session")
     assert [each.cookies for each in ann.site.requests_to("/his")] == [""]
