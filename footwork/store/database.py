@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+# DBOS would load this in a thread, and a query in another fails while it is half loaded.
+import sqlalchemy.orm  # noqa: F401
 from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
