@@ -19,6 +19,8 @@ const MENDS = [
   ["#upload-button", "role", "button"],
   ['ul[data-sidebar="menu"]:has(> #thread-history)', "role", "none"],
   ['img[src$="/public/mark.svg"]', "alt", ""],
+  // So that the arrow keys can scroll it.
+  ["pre > code", "tabindex", "0"],
 ];
 
 export function nameControls() {

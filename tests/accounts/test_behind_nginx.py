@@ -8,6 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.accounts import PASSWORD, Visitor, add_account, free_port
+from tests.support.axe import is_accessible
 from tests.support.chat_page import ChatPage
 from tests.support.moves import conclude, go, until
 
@@ -95,6 +96,7 @@ async def test_a_person_signs_in_does_a_chore_and_signs_out(team, nginx, own_bro
         await page.goto(f"{team.link}?team=web")
         await sign_in("ida", "not her password")
         await expect(page.get_by_role("alert")).to_have_text("That name and password do not match.")
+        await is_accessible(page)
         await sign_in("ida", PASSWORD)
         await chat.ready()
         assert page.url == f"{team.link}?team=web"
@@ -122,6 +124,7 @@ async def test_a_person_signs_in_does_a_chore_and_signs_out(team, nginx, own_bro
             await page.get_by_label(label, exact=True).fill("three new words")
         await button("Change password").click()
         await expect(page.get_by_text("Your password is changed.")).to_be_visible()
+        await is_accessible(page)
         await button("Sign out").click()
         await expect(page).to_have_title("Sign in to Footwork")
         await page.go_back()

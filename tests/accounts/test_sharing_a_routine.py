@@ -5,6 +5,7 @@ import pytest
 from footwork.routines.library import library_in, write_text
 from footwork.store.chats import Store
 from tests.support.accounts import PASSWORD, add_account
+from tests.support.axe import is_accessible
 
 ROUTINE = "name: Look\nsteps:\n- {do: open, value: 'http://127.0.0.1:9/?token=a1b2c3d4e5'}\n"
 
@@ -35,6 +36,7 @@ async def test_a_routine_is_seen_before_it_is_shared_and_before_it_is_copied(tea
         await press("Share: Look")
         await page.get_by_text("?token={{Secret for step 1}}").wait_for()
         assert library.shelf.names() == []
+        await is_accessible(page)
         await press("Share")
         await page.get_by_text("Shared Look.").wait_for()
 

@@ -6,6 +6,7 @@ from datetime import date
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
+from tests.support.axe import is_accessible
 from tests.support.moves import click, conclude, go
 
 
@@ -40,6 +41,7 @@ async def test_decline_keeps_the_form_and_approve_sends_it_once_even_after_a_rel
     await expect(card.get_by_role("button", name="Approve")).to_be_in_viewport()
     await card.get_by_role("button", name="Decline").click()
     await expect(card).to_contain_text("NameRight")
+    await is_accessible(chat.page)
     assert practice.bookings == []
 
     await chat.reload()
@@ -99,6 +101,7 @@ async def test_a_plan_is_edited_approved_and_ticked_off(chat, model, practice):
     await expect(chat.page.get_by_role("button", name="Plan first", pressed=True)).to_be_visible()
     await chat.send(f"Go shopping at {practice.url}")
     await chat.sees("Here is my plan")
+    await is_accessible(chat.page)
     await chat.reload()
     await expect(chat.page.get_by_label("The plan")).to_have_value(re.compile(r"^1\. .+\n2\. "))
     await chat.page.get_by_label("The plan").fill("1. Open the shop\n\nBuy nothing")

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from footwork.models.scripted import say
 from tests.support.app import FOOTWORK, App
+from tests.support.axe import is_accessible
 from tests.support.model_server import HttpError, ModelServer
 from tests.support.moves import conclude
 
@@ -24,9 +25,11 @@ async def all_say_that_they_are_scripted(chat):
 
 
 async def test_the_shop_tour(chat, app):
+    await is_accessible(chat.page)
     await chat.page.get_by_role("button", name="Tour: shop around").click()
     await chat.sees("The cheapest lantern in stock is the Ember Lantern, at $34.")
     await chat.pictures_load(7)
+    await is_accessible(chat.page)
     await all_say_that_they_are_scripted(chat)
     assert [url for url in chat.requested if not url.startswith((app.url, "data:"))] == []
 
@@ -67,6 +70,7 @@ async def test_the_form_lists_tests_and_saves_a_model_and_then_does_the_task(vis
         await expect(page.get_by_label("Model", exact=True).locator("option")).to_have_text(["wise", "quick"])
         await page.get_by_role("button", name="Test and save").click()
         await expect(page.get_by_role("alert")).to_contain_text("key")
+        await is_accessible(page)
         assert not (tmp_path / "model.json").exists()
 
         await page.get_by_role("button", name="Test and save").click()

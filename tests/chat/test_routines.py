@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from tests.support.app import App
+from tests.support.axe import is_accessible
 
 
 async def test_a_tour_is_saved_edited_and_run_with_other_values(visit, tmp_path):
@@ -28,6 +29,7 @@ async def test_a_tour_is_saved_edited_and_run_with_other_values(visit, tmp_path)
         await dialog.get_by_label("Name of the routine").fill("../Walk")
         await button("Save").click()
         await expect(dialog.get_by_role("alert")).to_contain_text("cannot be a routine's name")
+        await is_accessible(chat.page)
         await dialog.get_by_label("Name of the routine").fill("Walk")
         await button("Save").click()
         await expect(dialog.get_by_role("heading", name="Run “Walk”")).to_be_visible()
@@ -52,6 +54,7 @@ async def test_a_tour_is_saved_edited_and_run_with_other_values(visit, tmp_path)
         await dialog.get_by_label("Name", exact=True).fill("Bo")
         await dialog.get_by_label("Number of people").fill("2")
         await dialog.get_by_label("Add a packed lunch").uncheck()
+        await is_accessible(chat.page)
         await button("Run").click()
         await button("Approve").click()
         await chat.sees("Walk is done.")

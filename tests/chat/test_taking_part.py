@@ -1,9 +1,11 @@
 """Questions, Stop and steering."""
 
 import asyncio
+import io
 import re
 from urllib.parse import urlsplit
 
+from PIL import Image
 from playwright.async_api import expect
 
 from footwork.models.scripted import say
@@ -69,11 +71,14 @@ async def test_a_file_sent_with_an_answer_arrives(chat, model):
     await chat.send("Book me a flight next week")
     await chat.sees(QUESTION)
     trip = {"name": "trip.txt", "mimeType": "text/plain", "buffer": b"Lisbon"}
-    async with chat.page.expect_response(lambda response: "/project/file?" in response.url):
-        await chat.page.locator("#upload-button-input").set_input_files(trip)
+    Image.new("RGB", (300, 200), "teal").save(png := io.BytesIO(), "PNG")
+    for file in trip, {"name": "Map #1.PNG", "mimeType": "image/png", "buffer": png.getvalue()}:
+        async with chat.page.expect_response(lambda response: "/project/file?" in response.url):
+            await chat.page.locator("#upload-button-input").set_input_files(file)
     await chat.send("the place in this file")
     await chat.sees("Booked for the place in this file.")
     assert "Attached files: trip.txt" in model.requests[-1].text
+    await expect(chat.own_messages.get_by_alt_text("Picture: Map #1.PNG")).to_have_js_property("naturalWidth", 300)
 
     await chat.reload()
     async with chat.page.expect_download() as download:

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from footwork.team.catalog import Catalog
 from footwork.team.editing.draft import draft_of
+from tests.support.axe import is_accessible
 from tests.support.moves import finish, hand_over
 
 
@@ -54,6 +55,7 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await expect(editor.get_by_label("Team name")).to_have_accessible_description(re.compile("already a team"))
     await expect(cards.last.get_by_label("Model", exact=True)).to_have_attribute("aria-invalid", "true")
     assert asked == ["Leave without saving your changes?"]
+    await is_accessible(page)
     await cards.last.get_by_label("Model", exact=True).fill("")
     await editor.get_by_label("Team name").fill("Poets")
 

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
+from tests.support.axe import is_accessible
 from tests.support.moves import finish
 
 OWN = """
@@ -125,8 +126,15 @@ async def test_code_shows_once_with_its_output_and_its_files(app, visit, model):
         await expect(files.get_by_role("cell").first).to_have_text("<b>n0</b>")
         await expect(files.locator("figcaption")).to_contain_text("of 1,200 rows")
         await expect(files.get_by_role("link")).to_have_count(14)
+    await is_accessible(page)
     async with page.expect_download() as started:
         await files.get_by_role("link", name="out/sums.csv").click()
     download = await started.value
     assert (download.suggested_filename, (await download.path()).read_text()[:8]) == ("sums.csv", "Name,Sum")
+
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await expect(page.locator("#header #new-chat-button")).to_be_visible()
+    assert await page.locator("#chat-profiles span").last.evaluate("name => name.scrollWidth <= name.clientWidth")
+    for button in await page.locator("#header button:visible").all():
+        await expect(button).to_be_in_viewport(ratio=1)
     assert not chat.errors

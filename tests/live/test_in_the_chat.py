@@ -12,6 +12,7 @@ from footwork.core.events import new_id
 from footwork.models.scripted import say
 from tests.chat.test_the_door import UPGRADE
 from tests.live.panel import Panel
+from tests.support.axe import is_accessible
 from tests.support.model_server import Hang, Paused
 from tests.support.moves import ask, conclude, go, until
 from tests.support.site import Reply
@@ -54,6 +55,7 @@ async def test_signing_in_by_taking_over_in_mid_run(app, visit, model, site):
     await until(lambda: len(model.requests) == 2)
     await panel.button("Pause").click()
     await panel.says("Paused")
+    await is_accessible(chat.page)
     thought.set()
     await panel.take_over()
     await panel.click(50, 50)

@@ -12,6 +12,7 @@ from footwork.models.scripted import act, call, say
 from footwork.policy.secrets import HIDDEN
 from tests.live.panel import Panel
 from tests.support.app import App
+from tests.support.axe import is_accessible
 from tests.support.forking import start_footwork
 from tests.support.moves import ask, click, conclude, go
 from tests.support.passwords import ECHO_STYLE, PASSWORD, SIGN_IN, leaks, shows_echo
@@ -87,6 +88,7 @@ async def test_a_password_from_the_prompt_is_used_and_never_shown(tmp_path, mode
         await card.get_by_label("Password").fill(PASSWORD)
         await card.get_by_label("Save this login").check()
         await card.get_by_label("Stay signed in").check()
+        await is_accessible(page)
 
         answer = f"{app.url}/footwork/logins/answer"
         await page.route(
@@ -123,6 +125,7 @@ async def test_a_password_from_the_prompt_is_used_and_never_shown(tmp_path, mode
         await dialog.get_by_role("button", name="Stay signed in").click()
         await dialog.get_by_role("button", name="Forget the sign-in on 127.0.0.1").click()
         await expect(dialog.get_by_role("status")).to_contain_text("Forgot the sign-in")
+        await is_accessible(page)
         await dialog.get_by_role("button", name=f"Forget the login for {site.url}").click()
         await expect(dialog.get_by_role("status")).to_contain_text("Forgot the login")
         assert not (tmp_path / "logins.vault").exists()

@@ -4,6 +4,7 @@ import threading
 from playwright.async_api import expect
 
 from tests.support.app import App
+from tests.support.axe import is_accessible
 from tests.support.moves import until
 
 SHEET = (
@@ -33,6 +34,7 @@ async def test_a_sheet_is_attached_with_no_model_stopped_continued_and_given_bac
         await expect(columns.get_by_role("button", name="Start")).to_be_disabled()
         await columns.get_by_label("Column for Name").select_option("Guest")
         await expect(columns.get_by_role("row", name="Name")).to_contain_text("Bo")
+        await is_accessible(page)
         await press("Start")
         await press("1 February 2024")
         await press("Approve")

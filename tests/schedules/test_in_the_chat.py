@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from footwork.models.scripted import say
 from footwork.store.chats import Store
+from tests.support.axe import is_accessible
 from tests.support.moves import ask, conclude, go
 
 
@@ -41,6 +42,7 @@ async def test_a_schedule_is_confirmed_reports_waits_and_its_run_is_shared(app, 
     try:
         await press("Pause")
         await expect(dialog).to_contain_text("Paused.")
+        await is_accessible(page)
         await press("Close")
         await expect(page.locator("#thread-history")).to_contain_text("Scheduled: Price")
 

@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call
+from tests.support.axe import is_accessible
 from tests.support.moves import conclude
 
 
@@ -14,6 +15,7 @@ async def test_the_person_sees_and_deletes_what_is_remembered(chat, model):
     dialog = page.get_by_role("dialog", name="Memory")
     try:
         await dialog.get_by_text(fact).wait_for()
+        await is_accessible(page)
     finally:
         # The app is shared with other tests.
         await dialog.get_by_role("button", name="Delete").click()

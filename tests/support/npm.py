@@ -1,0 +1,34 @@
+"""Packages from npm, installed when a test first needs them."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+
+def install(folder: Path) -> None:
+    npm_once(folder, [], "install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund")
+
+
+def npm_once(folder: Path, sources: list[Path], *arguments: str) -> None:
+    """Runs again only when package.json or a source has changed."""
+    # npm leaves alone the folders whose names start with a dot.
+    (stamps := folder / "node_modules" / ".stamps").mkdir(parents=True, exist_ok=True)
+    stamp = stamps / arguments[0]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in (folder / "package.json", *sources))).hexdigest()
+    # Each xdist worker has a session of its own.
+    with FileLock(stamps / "lock"):
+        if stamp.exists() and stamp.read_text() == digest:
+            return
+        npm = shutil.which("npm")
+        if npm is None:
+            stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+            stop("This test needs npm, which comes with Node.js.")
+        ran = subprocess.run([npm, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+        if ran.returncode:
+            pytest.fail(f"npm {arguments[0]} failed:\n{ran.stdout}{ran.stderr}")
+        stamp.write_text(digest)
