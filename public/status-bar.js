@@ -16,7 +16,7 @@ const plan = quiet("Plan first", () => planFirst(plan.ariaPressed !== "true"));
 const logins = quiet("Logins", () => tell("show-logins"));
 const model = quiet("", () => tell("choose-model"));
 const spend = element("span", { className: "spend", title: "What your chats have cost in AI models" });
-const goOn = element("button", { type: "button", textContent: "Go on", onclick: () => press("hand-back") });
+const goOn = element("button", { type: "button", textContent: "Resume", onclick: () => press("hand-back") });
 const resume = element("button", { type: "button", textContent: "Continue", onclick: () => press("continue") });
 const stop = element("button", { type: "button", textContent: "Stop", onclick: () => press("stop") });
 const bar = element("div", { id: "footwork-status", hidden: true });

@@ -9,6 +9,7 @@ from footwork.routines.readings import Reading, in_address, readings
 
 _MOST = 12
 _SHORTEST_TELLING_NUMBER = 3
+_CODE = re.compile(r"[A-Z][A-Z-]{5,}")
 _COMMANDS = ("add", "edit", "change", "save", "home", "view", "delete", "open", "name")
 
 
@@ -114,5 +115,6 @@ def _is_telling(reading: Reading, told: str, asked: str, notices: list[str]) -> 
     if not re.search(r"\w", value) or value.lower() in _COMMANDS:
         return False
     if reading.is_labelled:
-        return _holds(all_said, label) or (value in told and " " in value)
+        # A code can happen to have no digit.
+        return _holds(all_said, label) or (value in told and (" " in value or bool(_CODE.fullmatch(value))))
     return _holds(all_said, label) and " " in value and len(label) > _SHORTEST_TELLING_NUMBER

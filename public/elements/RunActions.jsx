@@ -32,7 +32,7 @@ export default function RunActions() {
         Share
       </Button>
       <Button variant="ghost" size="sm" title="Save this run as Markdown text" onClick={() => share(run, "?markdown")}>
-        Markdown
+        Share as text
       </Button>
     </div>
   );

@@ -125,3 +125,12 @@ def test_an_id_in_the_address_is_an_output_only_if_the_site_gave_it_and_the_answ
     assert [each.value for each in values_read([save], "Her ID is 1.", "")[save]] == ["1"]
     assert not values_read([save], "I added 1 customer.", "")
     assert not values_read([click("Save", wrote=True), go("/customer/1/change/")], "Her ID is 1.", "")
+
+
+@pytest.mark.parametrize("code", ["WALK-K7MPQ2", "WALK-KXMPQR", "KXMPQR"])
+def test_a_code_is_read_by_its_label_with_or_without_a_digit(code):
+    book = click("Book", to=f"/book/{code}", wrote=True)
+    book.lines = [Line(text=f"Booking reference: {code}")]
+    assert [(each.label, each.value) for each in values_read([book], f"Booked as {code}.", "")[book]] == [
+        ("Booking reference", code)
+    ]
