@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from footwork.browser.errors import DriverError
 from footwork.browser.kept_cookies import KeptCookies
 from footwork.browser.tab import Tab
-from footwork.policy.logins import origin_of
+from footwork.policy.addresses import origin_of
 from footwork.store.browser_states import BrowserState, Storage
 from footwork.store.logins import SavedLogins
 

@@ -1,4 +1,4 @@
-"""Saved logins and kept sites, as all the chats of one process share them."""
+"""Saved logins and kept sites, as all the chats of one user share them."""
 
 import asyncio
 import logging

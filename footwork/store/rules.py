@@ -36,7 +36,7 @@ class Rules:
 
     def set_budget(self, user_id: str, budget: Budget | None) -> None:
         """With None, everybody's budget holds for the user again."""
-        self._replace(budgets, user_id, budget and {"owner": user_id, "dollars": budget.dollars})
+        self._replace(budgets, user_id, {"owner": user_id, "dollars": budget.dollars} if budget else None)
 
     def prices(self) -> dict[str, Price]:
         with self._engine.connect() as connection:

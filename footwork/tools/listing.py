@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from footwork.tools.declared import ToolSource
 
 # What every provider takes as a tool's name.
 _TOOL_NAME = re.compile(r"\w{1,64}", re.ASCII)
+# In Python 3.11, two threads that parse at once can both fail with a SystemError.
+_ONE_PARSER = threading.Lock()
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -45,7 +48,8 @@ def list_tools(source: ToolSource) -> list[Listed]:
 
 def _parse(path: Path) -> ast.Module:
     try:
-        return ast.parse(read_text(path), path)
+        with _ONE_PARSER:
+            return ast.parse(read_text(path), path)
     except SyntaxError as error:
         raise FootworkError(f"{path}, line {error.lineno or 1}, is not valid Python: {error.msg}.") from None
     except ValueError as error:

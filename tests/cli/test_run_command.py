@@ -47,7 +47,8 @@ def test_plain_output_is_the_answer_alone_with_no_terminal_commands(launch, mode
     model.answer_with(*conclude("It is \x1b[2Jfine."))
     printed, progress = launch("Is it fine?").communicate()
     assert printed == "It is [2Jfine.\n"
-    assert "tokens" in progress and "0 steps" not in progress
+    assert "tokens" in progress
+    assert "0 steps" not in progress
 
 
 def test_with_no_terminal_a_question_ends_the_run(launch, model):

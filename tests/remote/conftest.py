@@ -12,10 +12,10 @@ from tests.support.surfing import Surfer
 
 
 @pytest.fixture(scope="package")
-async def servers(tmp_path_factory):
+async def servers():
     async with (
-        browser_server("playwright", tmp_path_factory.mktemp("far")) as playwright,
-        browser_server("cdp", tmp_path_factory.mktemp("far")) as cdp,
+        browser_server("playwright") as playwright,
+        browser_server("cdp") as cdp,
     ):
         yield {"playwright": playwright, "cdp": cdp}
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import sys
+import tempfile
 from contextlib import asynccontextmanager, suppress
 from subprocess import PIPE
 from urllib.parse import urlsplit
@@ -23,7 +24,7 @@ def printed(*options):
 
 
 @asynccontextmanager
-async def browser_server(kind, folder, change=lambda text: text):
+async def browser_server(kind, change=lambda text: text):
     """Yields its address. Where the system allows it, the server has its own /tmp, and so no file of the test's."""
     if kind == "cdp":
         script = f"exec {change(printed('--cdp'))}".strip() + " 2>&1"
@@ -31,7 +32,9 @@ async def browser_server(kind, folder, change=lambda text: text):
         config = json.dumps(json.loads(change(printed())))
         launch = f"{sys.executable} -m playwright launch-server --browser chromium"
         script = f'printf %s \'{config}\' > "$TMPDIR/config"; exec {launch} --config "$TMPDIR/config"'
-    command, variables = ["sh", "-c", script], {"TMPDIR": str(folder)}
+    # Chromium makes a socket in there, and pytest's folders are too long for the name of one.
+    folder = tempfile.mkdtemp()
+    command, variables = ["sh", "-c", script], {"TMPDIR": folder}
     if await _can_have_own_disk():
         command, variables = [*_OWN_DISK, *command], {"TMPDIR": "/tmp"}
     process = await asyncio.create_subprocess_exec(
@@ -47,6 +50,7 @@ async def browser_server(kind, folder, change=lambda text: text):
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGTERM)
         await process.wait()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 _OWN_DISK = ("unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /tmp && exec "$@"', "sh")

@@ -24,6 +24,7 @@ def nobody():
         yield f"ws://127.0.0.1:{unanswered.getsockname()[1]}/s3cret"
 
 
+@pytest.mark.thorough
 async def test_chats_are_spread_and_move_on_and_nothing_is_left(servers, nobody, pool_of, chat_in, site):
     async with Cable(servers["playwright"]) as cable, async_playwright() as playwright:
         pool = pool_of(nobody, cable.address, servers["cdp"])
@@ -59,9 +60,9 @@ async def test_chats_are_spread_and_move_on_and_nothing_is_left(servers, nobody,
         await later.close()
 
 
-async def test_with_none_left_each_is_named_and_no_token_is(servers, nobody, pool_of, chat_in, tmp_path, caplog):
+async def test_with_none_left_each_is_named_and_no_token_is(servers, nobody, pool_of, chat_in, caplog):
     caplog.set_level(logging.DEBUG)
-    async with browser_server("cdp", tmp_path, lambda command: command.replace("--disable-quic", "")) as careless:
+    async with browser_server("cdp", lambda command: command.replace("--disable-quic", "")) as careless:
         chat = chat_in(pool_of(nobody, f"{servers['playwright']}s3cret", f"{careless}?token=s3cret"))
         with pytest.raises(FootworkError) as refusal:
             await chat.open("Hello")

@@ -106,6 +106,7 @@ async def test_going_round_in_a_circle_is_broken_off(start, model, practice):
     assert "kept repeating" in model.requests[-1].text
 
 
+@pytest.mark.thorough
 async def test_a_request_does_not_grow_with_the_run(start, model, practice):
     def script(shown):
         yield act(call("note", text="The code word is heron."))

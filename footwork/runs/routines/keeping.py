@@ -19,7 +19,6 @@ _RUNS_LISTED = 10
 _WORDS_IN_A_NAME = 6
 _LONGEST_SUGGESTION = 50
 _NO_LAST_WORDS = ("a", "an", "and", "at", "for", "from", "in", "is", "next", "of", "on", "that", "the", "to", "with")
-_LONGEST_FILE = 500_000
 # With the words that lead to it, which say nothing once it is gone.
 _SITE = re.compile(
     r"(?:\b(?:(?:go|browse|navigate|head) to|(?:log|sign) ?in (?:to|at)|at|on|in|to|from|open|visit|using|via):? )?"
@@ -64,8 +63,6 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
 
 
 def read_routine(text: str) -> Routine:
-    if len(text) > _LONGEST_FILE:
-        raise FootworkError(f"A routine can have {_LONGEST_FILE:,} characters.")
     return parse_yaml(Routine, text, "The routine")
 
 
