@@ -1,7 +1,9 @@
 """Starting the chat from any folder. Chainlit writes files as it is imported, so it is imported last."""
 
+import ctypes
 import errno
 import os
+import platform
 import shutil
 import socket
 import sys
@@ -20,8 +22,11 @@ from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
 from footwork.store.chats import Store
 
+_M_ARENA_MAX = -8
+
 
 def launch(settings: Settings, port: int, *, host: str | None = None, open_browser: bool) -> None:
+    _share_one_heap()
     address = load_settings(Address).model_copy(update={"host": host} if host else {})
     if not address.is_local:
         # Before the port is open even for a moment.
@@ -43,6 +48,12 @@ def launch(settings: Settings, port: int, *, host: str | None = None, open_brows
     wire()
     server = uvicorn.Config(app, loop="asyncio", log_config=None, access_log=False, timeout_graceful_shutdown=2)
     uvicorn.Server(server).run(sockets=[listener])
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each slowly fills with holes. Python's threads take turns anyway."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _listen(host: str, port: int) -> socket.socket:
