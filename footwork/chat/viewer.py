@@ -24,6 +24,7 @@ from footwork.runs.chats import Chats
 from footwork.runs.message_limits import LONGEST_MESSAGE, MOST_ATTACHMENTS, check_message_size
 
 _ASK_AGAIN_AFTER_SECONDS = 3600
+_SECONDS_BETWEEN_CANCELS = 0.5
 # A fast model writes more often than a page can redraw.
 _SECONDS_BETWEEN_DRAFTS = 0.04
 
@@ -236,9 +237,9 @@ class Viewer:
     async def _stop_asking(self) -> None:
         """The question stays open, and an ordinary message answers it too."""
         asking, self._asking = self._asking, None
-        if asking and asking.cancel():
-            with contextlib.suppress(asyncio.CancelledError):
-                await asking
+        # Again until it ends: a library's wait can swallow a cancel, and this tab would then show nothing more.
+        while asking and asking.cancel():
+            await asyncio.wait([asking], timeout=_SECONDS_BETWEEN_CANCELS)
 
     async def _ask(self, question: StepDict) -> None:
         reply = None
