@@ -1,6 +1,7 @@
 import csv
 import threading
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.app import App
@@ -12,6 +13,7 @@ SHEET = (
 )
 
 
+@pytest.mark.thorough
 async def test_a_sheet_is_attached_with_no_model_stopped_continued_and_given_back(
     visit, register, keep_routine, tmp_path
 ):

@@ -92,6 +92,7 @@ async def test_an_action_that_changes_nothing_is_warned_about_then_broken_off(st
     assert len(driver.seen(Notice)) == 2
 
 
+@pytest.mark.thorough
 async def test_going_round_in_a_circle_is_broken_off(start, model, practice):
     def circling(shown):
         if "finish" in shown.tool_names:
