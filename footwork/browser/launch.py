@@ -32,6 +32,8 @@ _UNUSED_FEATURES = (
     *("msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
     # Each window would start a process to draw its address bar's suggestions, even with no window to see.
     *("WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+    # It tells Google the shape of every form, even that of a private site.
+    "AutofillServerCommunication",
     # A process kept ready for the next site costs more memory than the moment it saves is worth.
     "SpareRendererForSitePerProcess",
 )
