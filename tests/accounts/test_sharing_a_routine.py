@@ -11,7 +11,6 @@ ROUTINE = "name: Look\nsteps:\n- {do: open, value: 'http://127.0.0.1:9/?token=a1
 
 
 @pytest.mark.own_database
-@pytest.mark.thorough
 async def test_a_routine_is_seen_before_it_is_shared_and_before_it_is_copied(team, own_browser):
     sharer, _ = add_account(team.home, "dot"), add_account(team.home, "eli")
     with closing(Store(team.home)) as store:

@@ -2,12 +2,9 @@
 
 import re
 
-import pytest
-
 from tests.support.surfing import Surfer
 
 
-@pytest.mark.thorough
 async def test_twenty_thousand_links(surfer: Surfer) -> None:
     surfer.site.page("/item", "Arrived")
     await surfer.open("".join(f"<a href=/item?{number}>Item {number}</a><br>" for number in range(20_000)))

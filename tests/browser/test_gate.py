@@ -122,7 +122,6 @@ async def test_a_frozen_page_is_thawed_with_its_form_intact(surfer: Surfer) -> N
     assert 'value="Ada"' in surfer.line("Name")
 
 
-@pytest.mark.thorough
 async def test_a_page_that_keeps_freezing_can_be_left(surfer: Surfer, site: Site) -> None:
     await surfer.open("Start")
     be_impatient(surfer)

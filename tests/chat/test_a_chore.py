@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
@@ -83,7 +82,6 @@ async def test_a_fault_is_one_sentence_and_continue_goes_on(chat, model):
     assert "heron" in model.requests[-2].text
 
 
-@pytest.mark.thorough
 async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model, practice):
     pages = [f"{practice.url}/articles?page={number}" for number in range(12)]
     model.answer_with(*(act(call("navigate", url=url)) for url in pages), *conclude("All seen."))
@@ -121,7 +119,6 @@ async def test_a_download_is_offered_back_and_never_shown_in_place(chat, model, 
     assert (download.suggested_filename, (await download.path()).read_text()) == ("résumé #1.html", page)
 
 
-@pytest.mark.thorough
 async def test_the_newest_step_stays_in_view_until_the_person_scrolls_up(app, visit, model, practice):
     pages = [go(f"{practice.url}/articles?page={number}") for number in range(10)]
     later = Paused(pages[-1])

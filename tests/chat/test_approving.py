@@ -3,7 +3,6 @@
 import re
 from datetime import date
 
-import pytest
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
@@ -53,7 +52,6 @@ async def test_decline_keeps_the_form_and_approve_sends_it_once_even_after_a_rel
     await expect(card).to_have_count(0)
 
 
-@pytest.mark.thorough
 async def test_a_typed_reply_declines_and_steers_and_stop_declines_too(chat, model, practice):
     model.play(books(practice, "Ann", "Bea"))
     await chat.send(f"Book a walk at {practice.url}")
@@ -70,7 +68,6 @@ async def test_a_typed_reply_declines_and_steers_and_stop_declines_too(chat, mod
     assert practice.bookings == []
 
 
-@pytest.mark.thorough
 async def test_allowing_a_site_lasts_for_one_task(chat, model, practice):
     def fills_the_basket(times):
         def script(shown):

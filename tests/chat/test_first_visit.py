@@ -24,7 +24,6 @@ async def all_say_that_they_are_scripted(chat):
         await expect(message).to_contain_text(re.compile("scripted", re.IGNORECASE))
 
 
-@pytest.mark.thorough
 async def test_the_shop_tour(chat, app):
     await is_accessible(chat.page)
     await chat.page.get_by_role("button", name="Tour: shop around").click()
@@ -35,7 +34,6 @@ async def test_the_shop_tour(chat, app):
     assert [url for url in chat.requested if not url.startswith((app.url, "data:"))] == []
 
 
-@pytest.mark.thorough
 async def test_the_booking_tour_asks_and_uses_the_answer(chat):
     await chat.page.get_by_role("button", name="Tour: fill in a form").click()
     await chat.sees("How many people are coming on the walk?")

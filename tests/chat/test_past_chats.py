@@ -1,4 +1,3 @@
-import pytest
 from playwright.async_api import expect
 
 from footwork.models.scripted import say
@@ -7,7 +6,6 @@ from tests.support.model_server import Hang, ModelServer
 from tests.support.moves import ask, click, conclude, go, until
 
 
-@pytest.mark.thorough
 async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, practice):
     page = chat.page
     listed = page.locator("#thread-history").get_by_role("link")

@@ -5,7 +5,6 @@ import io
 import re
 from urllib.parse import urlsplit
 
-import pytest
 from PIL import Image
 from playwright.async_api import expect
 
@@ -48,7 +47,6 @@ async def test_a_question_survives_a_reload_and_a_dropped_connection(chat, model
     await expect(chat.box).to_be_editable()
 
 
-@pytest.mark.thorough
 async def test_a_second_tab_answers_a_question_and_stops_one(chat, app, visit, model):
     model.play(asks_then_answers)
     await chat.send("Book me a flight next week")
@@ -113,7 +111,6 @@ async def test_stop_ends_the_model_call_and_a_message_in_mid_run_steers_the_very
     await expect(chat.actions.last).to_contain_text("Articles")
 
 
-@pytest.mark.thorough
 async def test_a_run_goes_on_when_its_tab_closes(chat, app, visit, model, practice):
     held = Paused(go(practice.url))
     model.answer_with(held, say("Seen."), finish("Done while you were away."))

@@ -52,7 +52,6 @@ def write_team(app):
     shutil.rmtree(app.home / "agents")
 
 
-@pytest.mark.thorough
 async def test_a_team_is_picked_nests_its_turns_and_reopens_beside_a_broken_one(app, visit, model, write_team):
     write_team("mine", team_yaml=OWN, p_md="Stamp.", tools_py=STAMP)
     write_team("web", team_yaml="title: Web\nagents: [{name: a, kind: wizard}]")

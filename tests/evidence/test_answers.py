@@ -1,7 +1,6 @@
 import json
 from io import BytesIO
 
-import pytest
 from PIL import Image
 from playwright.async_api import expect
 
@@ -161,7 +160,6 @@ def test_the_terminal_and_json(capsys, monkeypatch):
     assert json.loads(capsys.readouterr().out)["sources"][0]["found"] is False
 
 
-@pytest.mark.thorough
 async def test_in_the_chat(chat, model, site):
     markup = "<img src=/leak> **bold** [x](/leak)"
     shown_as_text = markup.replace("<", "&lt;")

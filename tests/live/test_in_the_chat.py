@@ -6,7 +6,6 @@ import time
 from urllib.parse import parse_qs
 
 import httpx
-import pytest
 from playwright.async_api import expect
 
 from footwork.core.events import new_id
@@ -136,7 +135,6 @@ async def test_it_is_connected_only_while_seen_and_only_to_the_owner(app, visit,
     assert not chat.errors
 
 
-@pytest.mark.thorough
 async def test_on_a_phone(app, visit, model, site):
     site.page("/session", "<body style='background:#0f0'>")
     reported = threading.Event()

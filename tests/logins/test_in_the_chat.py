@@ -6,7 +6,6 @@ import json
 import re
 from urllib.parse import parse_qs, quote
 
-import pytest
 from playwright.async_api import expect
 
 from footwork.models.scripted import act, call, say
@@ -135,7 +134,6 @@ async def test_a_password_from_the_prompt_is_used_and_never_shown(tmp_path, mode
     assert "Zq7xK" not in app.printed + app.log
 
 
-@pytest.mark.thorough
 async def test_taking_over_from_the_card_then_a_code_then_a_new_chat(tmp_path, model, site, visit):
     address = serve_account(site)
     site.page("/in", CARELESS + "<style>[type=password] { position: fixed; inset: 300px; width: 99px }</style>")

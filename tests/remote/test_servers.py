@@ -24,7 +24,6 @@ def nobody():
         yield f"ws://127.0.0.1:{unanswered.getsockname()[1]}/s3cret"
 
 
-@pytest.mark.thorough
 async def test_chats_are_spread_and_move_on_and_nothing_is_left(servers, nobody, pool_of, chat_in, site):
     async with Cable(servers["playwright"]) as cable, async_playwright() as playwright:
         pool = pool_of(nobody, cable.address, servers["cdp"])

@@ -1,12 +1,9 @@
-import pytest
-
 from footwork.core.events import ActionDone
 from tests.support.django_site import PASSWORD, USER
 
 ROW = {"name": "Bo {{x}} (Ltd)", "EMAIL": "bo@example.org", "post code": "00123", "Plan": "team", "Newsletter": "no"}
 
 
-@pytest.mark.thorough
 async def test_a_record_is_taught_with_dead_ends_and_replayed_without_them(teacher, django):
     surfer = teacher.surfer
     surfer.person.types(django.url)

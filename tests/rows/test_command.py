@@ -2,8 +2,6 @@ import json
 import os
 import time
 
-import pytest
-
 from footwork.core.events import RunEnded
 from footwork.policy.logins import Login
 from footwork.routines.library import library_in
@@ -23,7 +21,6 @@ def ending(process):
     return json.loads(printed.splitlines()[-1])
 
 
-@pytest.mark.thorough
 async def test_django_gets_each_row_once_though_footwork_is_killed(start, model, tmp_path):
     with DjangoSite(tmp_path / "django") as site:
         driver = start()

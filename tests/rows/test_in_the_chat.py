@@ -1,7 +1,6 @@
 import csv
 import threading
 
-import pytest
 from playwright.async_api import expect
 
 from tests.support.app import App
@@ -13,7 +12,6 @@ SHEET = (
 )
 
 
-@pytest.mark.thorough
 async def test_a_sheet_is_attached_with_no_model_stopped_continued_and_given_back(
     visit, register, keep_routine, tmp_path
 ):

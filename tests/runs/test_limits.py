@@ -92,7 +92,6 @@ async def test_an_action_that_changes_nothing_is_warned_about_then_broken_off(st
     assert len(driver.seen(Notice)) == 2
 
 
-@pytest.mark.thorough
 async def test_going_round_in_a_circle_is_broken_off(start, model, practice):
     def circling(shown):
         if "finish" in shown.tool_names:
@@ -107,7 +106,6 @@ async def test_going_round_in_a_circle_is_broken_off(start, model, practice):
     assert "kept repeating" in model.requests[-1].text
 
 
-@pytest.mark.thorough
 async def test_a_request_does_not_grow_with_the_run(start, model, practice):
     def script(shown):
         yield act(call("note", text="The code word is heron."))

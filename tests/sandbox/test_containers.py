@@ -36,7 +36,6 @@ def image(tmp_path, monkeypatch):
         subprocess.run(["podman", "rmi", "--all", "--force"], capture_output=True)
 
 
-@pytest.mark.thorough
 async def test_podman_pulls_or_builds_an_image_and_keeps_every_limit(image, site, tmp_path, monkeypatch):
     bench = Bench(tmp_path / "home", monkeypatch)
     bench.person.oversight.journal = SimpleNamespace(emit=(shown := []).append)

@@ -142,7 +142,6 @@ def wheel():
     return file.getvalue()
 
 
-@pytest.mark.thorough
 async def test_pip_installs_for_the_chat_with_one_card_and_never_sees_the_password(bench, public, monkeypatch):
     package, path = wheel(), "/greeting-1-py3-none-any.whl"
     public.add(path, Reply(package))

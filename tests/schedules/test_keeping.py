@@ -76,7 +76,6 @@ async def clock(start):
     await clock.keeper.close()
 
 
-@pytest.mark.thorough
 async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site, model):
     clock.book.add(clock.book.plan_task("every weekday at 8", f"Check {site.url}/tent every day", "web"))
 

@@ -68,7 +68,6 @@ def searx(site: Site, tmp_path: Path) -> Iterator[str]:
             print(server.communicate()[0])
 
 
-@pytest.mark.thorough
 async def test_a_real_searx(surfer: Surfer, site: Site, searx: str, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("SEARXNG_URL", searx)
     hits = [{"name": "Zelte für zwei", "link": f"{site.url}/tents", "about": "Dry & light."}]

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-import pytest
-
 from tests.support.site import Reply
 from tests.support.surfing import Surfer
 
 _ONLY_LOOPBACK = {"Content-Security-Policy": "default-src 'self' 'unsafe-inline' data:"}
-
-pytestmark = pytest.mark.thorough
 
 
 async def show(surfer: Surfer, widget: str) -> None:

@@ -5,8 +5,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import pytest
-
 from footwork.core.events import ApprovalAsked, PersonSaid, new_id
 from footwork.network.filter import Network
 from footwork.policy.trust import Trust
@@ -19,7 +17,6 @@ from tests.rows.test_batches import answer, sheet_of, statuses
 from tests.support.moves import until
 
 
-@pytest.mark.thorough
 async def test_rows_go_side_by_side_only_if_wished_and_come_back_for_the_person(
     hire, start, register, keep_routine, tmp_path, monkeypatch
 ):
