@@ -7,6 +7,7 @@ from footwork.core.human import Approver
 from footwork.policy.account import Account
 from footwork.policy.logins import Keychain
 from footwork.policy.secrets import Secrets
+from footwork.policy.site_rules import SiteRules
 from footwork.policy.trust import Trust
 
 
@@ -19,6 +20,7 @@ class Oversight:
     secrets: Secrets = field(default_factory=Secrets)
     keychain: Keychain = field(default_factory=Keychain)
     account: Account = field(default_factory=Account)
+    site_rules: SiteRules = field(default_factory=SiteRules)
     person_has_control: bool = False
     person_has_acted: bool = False
     """Since taking over. From then on, what happens in the browser is their own doing."""

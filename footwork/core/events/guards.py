@@ -10,13 +10,27 @@ ApprovalKind = Literal["write", "address", "share", "tool", "network", "host_cod
 """To change something on a site; to reach a private host; to give a site that was not named what may be private;
 to use a tool that is not read-only; to let code reach a host; to run code outside a sandbox; to keep a memory;
 to add a schedule; or to let a schedule send the same form in every run."""
-Decision = Literal["approved", "site", "declined"]
+Decision = Literal["approved", "site", "harmless", "declined"]
+"""Yes; yes, and to all else on that site for this task; yes, and it changes nothing, so never ask about it again; no."""
 Holder = Literal["team", "person", "nobody"]
 
 
 class SentValue(BaseModel):
     label: str
     value: str
+    old: str | None = None
+    """What it was before, if it has been changed. Of a long text, this and `value` hold only the lines that differ."""
+    is_hidden: bool = False
+    """An amount, a recipient or a destination that would be sent, and that the page does not show."""
+
+
+class Shape(BaseModel):
+    """A kind of request on one site, whatever values it carries."""
+
+    site: str
+    key: str
+    words: str
+    """Such as: POST /api/list, after button 'Next'"""
 
 
 class ApprovalAsked(BaseEvent):
@@ -28,7 +42,17 @@ class ApprovalAsked(BaseEvent):
     """Where it would go, such as https://shop.example, or the name of the tool."""
     action: str
     """What led to it, such as: Click 'Buy'"""
+    headline: str = ""
+    """For a write, the control and what it concerns, in the page's words: Pay · Birch Print · 240"""
     values: list[SentValue] = []
+    details: list[SentValue] = []
+    """Hidden fields and the request itself, to be folded away."""
+    team_says: str = ""
+    """The model's own sentence on what it will change. Nothing has checked it."""
+    subject: Literal["press", "request", "drafts"] = "request"
+    """A press that has not been made; what the page is trying to send; or that, and this document's later drafts."""
+    shapes: list[Shape] = []
+    """What the answer "harmless" would cover. With none, it is not offered."""
     only_packages: bool = False
     """Footwork fetches packages from there, and the code gets no connection of its own."""
     may_repeat: str = ""
@@ -41,6 +65,8 @@ class ApprovalAnswered(BaseEvent):
     approval: str
     decision: Decision
     by_person: bool = True
+    cause: Literal["stop", "take_over", "message"] | None = None
+    """What the person did instead of pressing Decline."""
 
 
 class WriteBegun(BaseEvent):
@@ -49,11 +75,13 @@ class WriteBegun(BaseEvent):
     type: Literal["write_begun"] = "write_begun"
     origin: str
     action: str
+    headline: str = ""
     values: list[SentValue] = []
+    details: list[SentValue] = []
 
     @classmethod
     def of(cls, request: ApprovalAsked) -> "WriteBegun":
-        return cls(origin=request.origin, action=request.action, values=request.values)
+        return cls(**{name: getattr(request, name) for name in ("origin", "action", "headline", "values", "details")})
 
 
 class WritesSettled(BaseEvent):

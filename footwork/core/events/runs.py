@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, JsonValue
 
 from footwork.core.events.base import BaseEvent
+from footwork.core.events.guards import SentValue
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
 
@@ -67,11 +68,18 @@ class Source(BaseModel):
 
 
 class SiteReply(BaseModel):
-    """What a page showed after a write, as plain text that code took from it."""
+    """One line of a run's receipt: an approved change and the site's reply, as plain text that code put together."""
 
     url: str
     action: str
     text: str
+    """The site's own notice. Empty when it gave none."""
+    headline: str = ""
+    values: list[SentValue] = []
+    """With the headline, as on its card."""
+    outcome: Literal["sent", "draft", "error", "unseen"] = "sent"
+    """It left the browser; it did so as a draft; the site answered it with an error or not at all; or the press was
+    made, and nothing was seen to leave."""
 
 
 class Totals(BaseModel):
