@@ -1,4 +1,6 @@
-"""Has this version write a data folder, and keeps it as tests/store/folders/NAME.zip. It needs a browser and a sandbox.
+"""Has this version write a data folder and a backup of it. It needs a browser and a sandbox.
+
+They are kept in tests/store/folders, as NAME.zip and NAME-backup.zip.
 
 python -m tests.store.write_folder NAME
 """
@@ -7,6 +9,7 @@ import asyncio
 import os
 import sys
 from contextlib import chdir
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -22,6 +25,8 @@ from footwork.policy.logins import Login
 from footwork.runs.hub import Hub
 from footwork.runs.routines.keeping import routine_from
 from footwork.runs.rows.starting import begin_rows
+from footwork.runs.schedules.keeper import Keeper
+from footwork.store.backup import back_up
 from footwork.store.rules import Budget
 from footwork.store.vault import KeptSite
 from tests.conftest import pytest_configure
@@ -72,6 +77,18 @@ async def send_rows(chats, routine, register):
     await driver.ended()
 
 
+async def approve_schedule(chats, schedule, register):
+    """Its first run is approved, and then so are all later ones."""
+    register.instead = None
+    keeper, chat = Keeper(chats.hub), chats.get(schedule.chat_id)
+    await keeper.settle(schedule.id, next(schedule.plan.when.after(schedule.settled_at)) + timedelta(seconds=1))
+    for kind in ("write", "standing"):
+        await until(lambda kind=kind: chat.approvals.pending and chat.approvals.pending.kind == kind)
+        chat.approvals.answer(chat.approvals.pending.id, "approved")
+    await until(lambda: chats.schedules.get(schedule.id).standing.approved)
+    await keeper.close()
+
+
 async def fill(settings, model, register):
     chats = Hub(settings, attended=True).chats_of()
     await chats.saved_logins.save(Login("https://shop.example", "ada@mail.example", "made-up-password"))
@@ -89,7 +106,7 @@ async def fill(settings, model, register):
     await Driver(chats, "quick-code").do("What is six times seven?")
     chats.schedules.zone = "Europe/London"
     plan = chats.schedules.plan_routine("every Monday at 9:00", "Add a guest", {"Name": "Bo", "Day": "Monday"})
-    chats.schedules.add(plan)
+    await approve_schedule(chats, chats.schedules.add(plan), register)
     await chats.hub.close()
 
 
@@ -124,13 +141,25 @@ async def write(target):
         await until(lambda: model.requests)
         # Copied in the middle of a run, the folder is as a crash would leave it.
         pack(settings.home, target)
+        back_up(settings.home, Path("backup.zip"))
+        keep_backup(Path("backup.zip"), target.with_stem(f"{target.stem}-backup"))
         await chats.hub.close()
+
+
+def refuse_own_paths(files):
+    for private in (Path.cwd(), Path.home(), sys.prefix, FOLDERS.parents[2]):
+        assert not [name for name, content in files.items() if str(private).encode() in content], private
+
+
+def keep_backup(backup, target):
+    with ZipFile(backup) as archive:
+        refuse_own_paths({name: archive.read(name) for name in archive.namelist()})
+    target.write_bytes(backup.read_bytes())
 
 
 def pack(home, target):
     files = {path.relative_to(home).as_posix(): path.read_bytes() for path in home.rglob("*") if path.is_file()}
-    for private in (Path.cwd(), Path.home(), sys.prefix, FOLDERS.parents[2]):
-        assert not [name for name, content in files.items() if str(private).encode() in content], private
+    refuse_own_paths(files)
     target.parent.mkdir(exist_ok=True)
     with ZipFile(target, "w", ZIP_DEFLATED) as archive:
         for name, content in sorted(files.items()):
