@@ -8,13 +8,13 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, delete, exists, insert, select, tuple_, update
 
 from footwork.core.errors import FootworkError
-from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted, SendBegun, WriteBegun
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store import ledger
 from footwork.store.batches import Batches
 from footwork.store.crew import Crew
-from footwork.store.database import open_database, take_turns, wipe_deleted
+from footwork.store.database import open_database, surviving_power_cuts, take_turns, wipe_deleted
 from footwork.store.expiring import expire_screenshots
 from footwork.store.files import ChatFiles
 from footwork.store.handovers import Handovers
@@ -142,7 +142,9 @@ class Store:
             return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
 
     def append(self, chat_id: str, event: Event) -> None:
-        with self._engine.begin() as connection:
+        # If a power cut lost the note that a write has begun, the write could be sent again with no warning.
+        precedes_write = isinstance(event, WriteBegun | SendBegun)
+        with surviving_power_cuts(self._engine) if precedes_write else self._engine.begin() as connection:
             # Or a reader could see an event before one with a lower position.
             take_turns(connection, chat_id)
             connection.execute(
