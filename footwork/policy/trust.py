@@ -65,7 +65,7 @@ class Trust:
                 self._typed |= typed_hosts(event.origin)
             case PrivateSeen():
                 self.seen_private = True
-            case RunStarted():
+            case RunStarted(continued=False, answered=False):
                 self._allowed_sites.clear()
             case ApprovalAsked():
                 self._asked[event.id] = event

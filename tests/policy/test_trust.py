@@ -73,3 +73,11 @@ def test_allowing_a_site_covers_one_kind_one_site_and_one_task():
     assert not trust.allows("write", "https://other.com")
     assert not after(*events, RunStarted(team="web")).allows("write", "https://shop.com")
     assert not after(asked, ApprovalAnswered(approval=asked.id, decision="approved")).allows("write", asked.origin)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans())))
+def test_an_allowed_site_lasts_exactly_while_each_run_goes_on_with_the_task(runs):
+    asked = ApprovalAsked(kind="write", origin="https://shop.com", action="Click")
+    starts = [RunStarted(team="web", continued=continued, answered=answered) for continued, answered in runs]
+    trust = after(asked, ApprovalAnswered(approval=asked.id, decision="site"), *starts)
+    assert trust.allows("write", asked.origin) is all(map(any, runs))
