@@ -7,11 +7,10 @@ from footwork.core import events
 from footwork.core.events import ActionDone, Event, PersonSaid, QuestionAsked, TurnStarted
 from footwork.policy import keys, secrets
 from footwork.policy.secrets import Secrets
+from footwork.policy.trust import LONGEST_UNPASTED
 
 MEMORY_TOOLS = ("remember", "forget")
 LONGEST_FACT = 300
-# A longer message is likely to hold an email or a page that someone else wrote.
-_LONGEST_UNPASTED = 400
 
 _SECRET_WORD = re.compile(
     r"pass ?(?:w(?:or)?d|wort|code|phrase)|kennwort|wachtwoord|mot de passe|contraseña|hasło"
@@ -72,7 +71,7 @@ def has_seen_outside(history: Sequence[Event], agent: str, *, trusts_teammates: 
     def is_from_inside(event: Event) -> bool:
         match event:
             case PersonSaid():
-                return not event.files and len(event.text) <= _LONGEST_UNPASTED
+                return not event.files and len(event.text) <= LONGEST_UNPASTED
             case ActionDone():
                 return event.tool in MEMORY_TOOLS
             case TurnStarted():

@@ -1,6 +1,7 @@
 """What the person has named or allowed in a chat. It comes from events, so nothing that a page says adds to it."""
 
 import re
+from collections.abc import Iterable
 
 from footwork.core.events import (
     ApprovalAnswered,
@@ -25,15 +26,36 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SCHEME_START = re.compile(r"(?<=[^\x00-\x7f])(?=https?://)", re.IGNORECASE)
+LONGEST_UNPASTED = 400
+"""A longer message is likely to hold an email or a page that someone else wrote."""
+_OWN_EDGE = 200
 _ASKED_EACH_TIME = ("remember", "host_code", "schedule", "standing")
 _USUAL_PORTS = {"http": (80, 443), "https": (443,), "": (80, 443)}
 
 
 def typed_hosts(text: str) -> set[tuple[str, int]]:
     """The hosts and ports in a message. An email address, or one inside another's query, names nothing."""
+    return _hosts(_ADDRESS.finditer(_spaced(text)))
+
+
+def unpasted_hosts(text: str) -> set[tuple[str, int]]:
+    """In a long message, only those at the start of its first line or the end of its last are the person's own."""
+    if len(text := text.strip()) <= LONGEST_UNPASTED:
+        return typed_hosts(text)
+    lines = (text := _spaced(text)).splitlines()
+    start_until, end_from = min(len(lines[0]), _OWN_EDGE), len(text) - min(len(lines[-1]), _OWN_EDGE)
+    # The whole text is matched, since a cut could turn 10.0.0.12 into 10.0.0.1.
+    return _hosts(each for each in _ADDRESS.finditer(text) if each.start() < start_until or each.end() > end_from)
+
+
+def _spaced(text: str) -> str:
+    """Chinese and Japanese put no space before an address."""
+    return _SCHEME_START.sub(" ", text)
+
+
+def _hosts(addresses: Iterable[re.Match[str]]) -> set[tuple[str, int]]:
     found: set[tuple[str, int]] = set()
-    # Chinese and Japanese put no space before an address.
-    for match in _ADDRESS.finditer(_SCHEME_START.sub(" ", text)):
+    for match in addresses:
         host, scheme = normal_host(match["host"]), (match["scheme"] or "").lower()
         if scheme or match["port"] or "." in host or ":" in host or host == "localhost":
             found |= {(host, port) for port in ([int(match["port"])] if match["port"] else _USUAL_PORTS[scheme])}
@@ -51,6 +73,7 @@ class Trust:
         """Once the team has seen something private it remembers it, so this lasts as long as the chat."""
         self.doubts = Doubts()
         self._typed: set[tuple[str, int]] = set()
+        self._named_sites: set[str] = set()
         self._approved_hosts: set[tuple[str, int]] = set()
         self._allowed_sites: set[tuple[ApprovalKind, str]] = set()
         self._asked: dict[str, ApprovalAsked] = {}
@@ -59,10 +82,10 @@ class Trust:
         self.doubts.hear(event)
         match event:
             case PersonSaid(pressed=False):
-                self._typed |= typed_hosts(event.text)
+                self._name(event.text)
                 self.seen_private |= bool(event.files)
             case SiteOpenedByPerson():
-                self._typed |= typed_hosts(event.origin)
+                self._name(event.origin)
             case PrivateSeen():
                 self.seen_private = True
             case RunStarted(continued=False, answered=False):
@@ -78,14 +101,19 @@ class Trust:
                 ):
                     self._allowed_sites.add((asked.kind, scope))
 
+    def _name(self, text: str) -> None:
+        self._typed |= unpasted_hosts(text)
+        self._named_sites |= {site_at(host, port) for host, port in typed_hosts(text)}
+
     def typed(self, host: str, port: int) -> bool:
+        """That opens a private host, so an address inside pasted text does not count."""
         return (normal_host(host), port) in self._typed
 
     def approved(self, host: str, port: int) -> bool:
         return (normal_host(host), port) in self._approved_hosts
 
     def named(self, address: str) -> bool:
-        return site_of(address) in {site_at(host, port) for host, port in self._typed}
+        return site_of(address) in self._named_sites
 
     def allows(self, kind: ApprovalKind, address: str) -> bool:
         """Whether the person chose "Allow on this site for this task"."""

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from footwork.core.events import AgentSaid, ApprovalAnswered, ApprovalAsked, PersonSaid, QuestionAsked, RunStarted
 from footwork.policy.hosts import site_of
-from footwork.policy.trust import Trust, typed_hosts
+from footwork.policy.trust import Trust, typed_hosts, unpasted_hosts
 
 
 def after(*events):
@@ -81,3 +81,36 @@ def test_an_allowed_site_lasts_exactly_while_each_run_goes_on_with_the_task(runs
     starts = [RunStarted(team="web", continued=continued, answered=answered) for continued, answered in runs]
     trust = after(asked, ApprovalAnswered(approval=asked.id, decision="site"), *starts)
     assert trust.allows("write", asked.origin) is all(map(any, runs))
+
+
+PASTED = "Dear all, the quarterly figures are late again. " * 10
+
+
+@pytest.mark.parametrize(
+    ("text", "is_own"),
+    [
+        ("Add Ada.\nThe register is at ADDRESS\nThanks", True),
+        (f"\nAt ADDRESS, file this letter:\n{PASTED}", True),
+        (f"{PASTED}\nFile that letter at ADDRESS.\n", True),
+        (f"Open ADDRESS. {PASTED}", True),
+        (f"{PASTED} Do it at ADDRESS/{'long/' * 60}", True),
+        (f"Sum this up:\nSee ADDRESS\n{PASTED}", False),
+        (f"Sum this up:\r\n{PASTED}\r\nSee ADDRESS\r\nYours, Eve", False),
+        (f"Sum this up: {PASTED} See ADDRESS {PASTED}", False),
+    ],
+    ids=range(8),
+)
+def test_a_long_message_opens_a_private_host_only_at_its_start_or_end(text, is_own):
+    trust = after(PersonSaid(text=text.replace("ADDRESS", "http://10.0.0.1:81")))
+    assert (trust.typed("10.0.0.1", 81), trust.named("http://10.0.0.1:81")) == (is_own, True)
+
+
+@given(st.integers(0, 450), st.integers(0, 450), st.sampled_from([" ", "\n", "。"]))
+def test_no_cut_makes_another_address_of_a_pasted_one(before, behind, gap):
+    text = f"{'a' * before}{gap}http://10.0.0.12:8123 {gap}{'b' * behind}"
+    found = unpasted_hosts(text)
+    assert found <= {("10.0.0.12", 8123)}
+    if len(text) <= 400 or not before or not behind:
+        assert found or gap == "。"
+    if min(before, behind) >= 200:
+        assert not found
