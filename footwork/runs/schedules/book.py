@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
 from footwork.policy.hosts import Endpoint
-from footwork.policy.trust import typed_hosts
+from footwork.policy.trust import typed_hosts, unpasted_hosts
 from footwork.routines.library import Library
 from footwork.routines.routine import Routine
 from footwork.runs.schedules.phrases import understand
@@ -51,7 +51,7 @@ class ScheduleBook:
             raise FootworkError(f"What should be done each time? Write it in up to {_LONGEST_TASK:,} characters.")
         self._refuse_secrets(task)
         self._teams.load(team)
-        hosts = sorted(each for each in typed_hosts(task) if typed is None or typed(*each))
+        hosts = sorted(unpasted_hosts(task) if typed is None else (each for each in typed_hosts(task) if typed(*each)))
         named = [f"http://{Endpoint(host, port)}" for host, port in hosts]
         return Plan(when=understand(when, self.zone), task=task, team=team, named=named)
 
