@@ -15,6 +15,7 @@ from footwork.core.events import (
 )
 from footwork.policy.doubts import Doubts
 from footwork.policy.hosts import normal_host, site_at, site_of
+from footwork.policy.memory_words import MemoryWords
 
 _ADDRESS = re.compile(
     r"""
@@ -72,6 +73,7 @@ class Trust:
         self.seen_private = False
         """Once the team has seen something private it remembers it, so this lasts as long as the chat."""
         self.doubts = Doubts()
+        self.memories = MemoryWords()
         self._typed: set[tuple[str, int]] = set()
         self._named_sites: set[str] = set()
         self._approved_hosts: set[tuple[str, int]] = set()
@@ -83,6 +85,8 @@ class Trust:
         match event:
             case PersonSaid(pressed=False):
                 self._name(event.text)
+                if len(event.text) <= LONGEST_UNPASTED:
+                    self.memories.note_typed(event.text)
                 self.seen_private |= bool(event.files)
             case SiteOpenedByPerson():
                 self._name(event.origin)

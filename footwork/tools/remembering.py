@@ -43,13 +43,21 @@ class Remembering:
         self._chat_id = chat_id
         self._oversight = oversight
         self._outside = outside
+        # What was said of them in an earlier run may reach another agent before this one is briefed.
+        self._guarded_facts()
 
     def specs(self) -> list[ToolSpec]:
         return [Remember.spec("remember"), *([Forget.spec("forget")] if self._memories.all() else [])]
 
     def briefing(self) -> str:
-        facts = "".join(f"\n- {each.text}" for each in self._memories.all())
+        facts = "".join(f"\n- {each}" for each in self._guarded_facts())
         return facts and f"The person asked you to remember these, oldest first. Use them where they matter:{facts}"
+
+    def _guarded_facts(self) -> list[str]:
+        """No model is shown a memory whose words are not watched for on their way out."""
+        facts = [each.text for each in self._memories.all()]
+        self._oversight.trust.memories.note_shown(facts)
+        return facts
 
     async def perform(self, call: ToolCall) -> Outcome:
         try:
@@ -64,6 +72,7 @@ class Remembering:
         if not await self._confirmed("Remember", fact):
             return self._report("remember", f"Did not remember '{fact}'", refusal=DECLINED)
         self._memories.add(fact)
+        self._oversight.trust.memories.note_shown([fact])
         return self._report("remember", f"Remembered '{fact}'")
 
     async def _forget(self, wanted: str) -> Outcome:
