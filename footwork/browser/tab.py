@@ -1,6 +1,7 @@
 """One tab: what it shows, what blocks it, and a deadline on everything asked of it."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ SCREEN = (1280, 800)
 MOST_FRAMES = 12
 """Of one page, that are looked into or waited for."""
 _PROBE_SECONDS = 3
+_ASKINGS_KEPT = 5
 
 T = TypeVar("T")
 
@@ -38,6 +40,8 @@ class Tab:
         self.touches: Touches = Touches("input" if opener and opener.touches.level != "none" else "none")
         self.touches.first_address = page.url
         self.sockets: list[WebSocket] = []
+        self.asked_for: deque[tuple[str, str]] = deque(maxlen=_ASKINGS_KEPT)
+        """The tab's address, and one that its page then asked to open. Another site's frame is not heard here."""
         self._traffic = traffic
         self._timeout = timeout
         self._interrupted = asyncio.Event()
@@ -169,6 +173,8 @@ class Tab:
             # These come as soon as the page asks, well before the request or the new tab exists.
             devtools.on("Page.frameRequestedNavigation", self._on_navigation_asked)
             devtools.on("Page.windowOpen", lambda _: self._traffic.expect("tab"))
+            for asking in ("Page.frameRequestedNavigation", "Page.windowOpen"):
+                devtools.on(asking, lambda event: self.asked_for.append((self.page.url, event["url"])))
             devtools.on("Page.frameAttached", lambda event: self.frame_ids.add(event["frameId"]))
             devtools.on("Page.frameNavigated", self._on_document)
             devtools.on("Page.javascriptDialogOpening", self._on_dialog_opening)
