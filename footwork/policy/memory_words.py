@@ -16,12 +16,12 @@ _DEEPEST_ENCODING = 4
 _COMMON = frozenset(
     re.findall(
         r"\w+",
-        """about after again all also always and any are because been before best both but call called can could does don
-        each every favorite favourite for from get had has have her here him his how into its just like likes live lives
-        mine more most much must name named need never new not now off once one only other our ours out over own please
-        prefer prefers rather same she should some than that the their them then there these they this those too under
-        use used uses usually very want was were what when where which who why will with would you your address email
-        number http https www com org net html
+        """about after again all also always and any are because been before best both but call called can could does
+        don each every favorite favourite for from get had has have her here him his how into its just like likes live
+        lives mine more most much must name named need never new not now off once one only other our ours out over own
+        please prefer prefers rather same she should some than that the their them then there these they this those too
+        under use used uses usually very want was were what when where which who why will with would you your address
+        email number http https www com org net html
         aus bin das dem den der des die ein eine einen fur ich immer ist mein meine mit nicht und von
         avec dans est les mes mon pas pour que suis toujours une con del las los mis para por siempre soy una""",
     )
