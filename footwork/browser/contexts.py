@@ -6,8 +6,10 @@ from collections.abc import Callable
 from playwright.async_api import Browser, BrowserContext, ProxySettings
 
 from footwork.browser.interception import interceptor_of
+from footwork.browser.private_door import NOTE_SOCKETS, PrivateDoor
 from footwork.browser.script import page_script
 from footwork.browser.tab import SCREEN
+from footwork.network.filter import Filter
 from footwork.network.proxy import Proxy
 
 
@@ -17,7 +19,8 @@ async def guarded_context(
     try:
         await proxy.start()
         # Given the proxy's password, Playwright would pause every request and turn the cache off.
-        (await interceptor_of(browser)).proxies[proxy.url] = proxy
+        interceptor = await interceptor_of(browser)
+        interceptor.proxies[proxy.url] = proxy
         async with asyncio.timeout(max(page_timeout, 30)):
             context = await browser.new_context(
                 viewport={"width": SCREEN[0], "height": SCREEN[1]},
@@ -25,7 +28,13 @@ async def guarded_context(
                 proxy=ProxySettings(server=proxy.url, bypass="<-loopback>"),
             )
             context.on("close", lambda _: close_proxy(proxy))
-            await context.add_init_script(page_script())
+            # The trial of a remote browser has no filter, and no pages but Footwork's own.
+            if isinstance(proxy.way_out, Filter):
+                proxy.door = door = PrivateDoor(proxy.way_out, interceptor.tune)
+                door.watch(context)
+                interceptor.doors.add(door)
+                context.on("close", lambda _: interceptor.doors.discard(door))
+            await context.add_init_script(f"{page_script()};\n{NOTE_SOCKETS}")
     except BaseException:
         close_proxy(proxy)
         raise

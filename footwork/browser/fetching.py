@@ -45,14 +45,16 @@ async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest:
                 headers={"User-Agent": agent},
             ) as client,
         ):
+            source = session.tab.url
             for _ in range(_MOST_REDIRECTS):
+                await _refuse_way_inside(session, source, address)
                 async with client.stream("GET", address, headers=await _cookies(session, address)) as response:
                     await _keep_cookies(session, response)
                     client.cookies.clear()
                     if response.next_request is None:
                         await _receive(response, file, largest)
                         return _name(response)
-                    address = str(response.next_request.url)
+                    source, address = address, str(response.next_request.url)
             raise network_error("net::ERR_TOO_MANY_REDIRECTS")
     except (TimeoutError, httpx2.TimeoutException):
         raise network_error("net::ERR_TIMED_OUT") from None
@@ -60,6 +62,13 @@ async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest:
         raise _explained(session, address, error) from None
     finally:
         proxy.close()
+
+
+async def _refuse_way_inside(session: BrowserSession, source: str, address: str) -> None:
+    """A public page's link or redirect gets no further here than it would in the browser."""
+    network, endpoint = session.network, endpoint_of(address)
+    if endpoint and not network.is_inside(source) and await network.leads_inside(address):
+        raise connection_error("private", endpoint)
 
 
 async def _cookies(session: BrowserSession, address: str) -> dict[bytes, bytes]:

@@ -7,15 +7,17 @@ those, pause every picture too, and turn the cache off.
 import asyncio
 import base64
 import logging
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from playwright.async_api import Browser
 
 from footwork.browser.errors import DriverError
+from footwork.browser.private_door import PrivateDoor, keep_latest, pattern_for
 from footwork.browser.tab import Tab
 from footwork.network.proxy import Proxy
 from footwork.policy.outgoing import Outgoing
@@ -45,6 +47,8 @@ class Paused:
     is_picture: bool = False
     is_approved: bool = False
     is_foreign: bool = False
+    doors: list[PrivateDoor] = field(default_factory=list)
+    """Those that guard the private host to which it goes."""
 
 
 class Watcher(Protocol):
@@ -76,21 +80,28 @@ class Interceptor:
         self.watchers: WeakSet[Watcher] = WeakSet()
         self.proxies: WeakValueDictionary[str, Proxy] = WeakValueDictionary()
         """By their addresses. A context's first page is asked for the password, and the browser remembers it."""
+        self.doors: set[PrivateDoor] = set()
         self._devtools = devtools
         self._kinds: tuple[str, ...] = ()
+        self._hosts: set[str] = set()
+        self._addresses: OrderedDict[str, str] = OrderedDict()
+        """Of the latest requests, by their ids, to tell where a redirect came from."""
         devtools.on("Fetch.requestPaused", self._on_paused)
         devtools.on("Fetch.authRequired", self._on_challenge)
 
     async def tune(self) -> None:
         """Pictures are many, so they are paused only while a committing press could be carried out by one."""
         kinds = (*_KINDS, "Image") if any(watcher.holds_gets for watcher in self.watchers) else _KINDS
-        if kinds != self._kinds:
-            self._kinds = kinds
-            patterns = [{"resourceType": kind} for kind in kinds]
+        hosts = {pattern_for(endpoint) for door in self.doors for endpoint in door.watched}
+        if (kinds, hosts) != (self._kinds, self._hosts):
+            self._kinds, self._hosts = kinds, hosts
+            patterns = [{"resourceType": kind} for kind in kinds] + [{"urlPattern": host} for host in hosts]
             await self._devtools.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
 
     async def release(self, paused: Paused) -> bool:
         """Returns False when the page has given the request up meanwhile."""
+        for door in paused.doors:
+            door.note_released(paused.request)
         return await self._send("Fetch.continueRequest", requestId=paused.id) is not None
 
     async def refuse(self, paused: Paused) -> None:
@@ -110,18 +121,51 @@ class Interceptor:
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
         paused = _paused(event)
+        keep_latest(self._addresses, paused.id, paused.request.url)
+        is_only_for_doors = self._hosts and event["resourceType"] not in self._kinds and not paused.request.is_write
         try:
             watcher = await self._owner(paused, event.get("frameId", ""))
+            may_pass = paused.is_foreign or await self._passes_doors(paused, watcher)
         except Exception:
             logger.exception("A request could not be traced to its chat")
             await self.refuse(paused)
             return
-        if watcher:
+        if not may_pass:
+            await self.refuse(paused)
+        elif watcher and not is_only_for_doors:
             watcher.take(paused, self)
         elif paused.request.is_write and not paused.is_foreign:
             await self.refuse(paused)
         else:
             await self.release(paused)
+
+    async def _passes_doors(self, paused: Paused, watcher: Watcher | None) -> bool:
+        """A tab that a public page leads to a private host passes too, marked so that the person is asked."""
+        request, tabs = paused.request, watcher.tabs if watcher else []
+        doors = [door for door in self.doors if not tabs or door.context is tabs[0].page.context]
+        paused.doors = [door for door in doors if await door.guards(request.url)]
+        if not paused.doors:
+            return True
+        is_own = any(await asyncio.gather(*(self._is_own(paused, door, tabs) for door in doors)))
+        if not (paused.is_top and watcher):
+            for door in () if is_own else paused.doors:
+                door.note_refused(request)
+            return is_own
+        for door in paused.doors:
+            marked = door.network.entries.from_outside
+            # An equal request of earlier may still be there.
+            marked.discard(request)
+            if not is_own:
+                marked.add(request)
+        return True
+
+    async def _is_own(self, paused: Paused, door: PrivateDoor, tabs: list[Tab]) -> bool:
+        if earlier := self._addresses.get(paused.redirected_from or ""):
+            return door.network.is_inside(earlier)
+        is_redirected = paused.redirected_from is not None
+        if paused.is_top:
+            return not is_redirected and await door.is_own_navigation(paused.request, paused.headers, paused.tab, tabs)
+        return await door.is_own_request(paused.request, paused.headers, is_redirected=is_redirected)
 
     async def _owner(self, paused: Paused, frame: str) -> Watcher | None:
         for watcher in self.watchers:

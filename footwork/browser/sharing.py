@@ -40,6 +40,7 @@ class Sharing:
 
     def begin(self, query: str | None = None) -> None:
         self._query, self._cleared = query, set()
+        self._network.entries.expect(None)
 
     def note_seen(self, addresses: list[str]) -> None:
         for address in addresses:
@@ -91,6 +92,7 @@ class Sharing:
         if address != "about:blank":
             words = self._remembered(address, f"{told_by(address)} {self._query or ''}")
             await self._before_sharing(address, SentValue(label=label, value=value), words, pictured=False)
+            self._network.entries.expect(address)
 
     async def before_giving(self, address: str, label: str, value: str, *, pictured: bool = True) -> None:
         earlier = self._last_given[site_of(address)]
@@ -118,6 +120,8 @@ class Sharing:
         return may_go
 
     def must_ask_to_enter(self, request: Outgoing, source: str) -> bool:
+        if request in self._network.entries.from_outside:
+            return True
         is_return = not request.is_write and request.url in self._visited
         if is_return or site_of(request.url) == site_of(source):
             return False
@@ -129,6 +133,9 @@ class Sharing:
             return True
         values = [SentValue(label="Address", value=masked_address(request.url, fields))]
         values += card_values(request, fields) if request.body else []
+        if request in self._network.entries.from_outside:
+            why = SentValue(label="Why this asks", value="A public page is leading the browser there.")
+            return await self._cards.ask("address", request.url, [*values, why])
         return await self._ask(request.url, values, self._remembered_in(request))
 
 

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from footwork.network.company import CompanyProxies, CompanyProxy
 from footwork.network.dialing import Connector, connect_directly, dial
+from footwork.network.entries import Entries
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.own_ports import is_protected, is_protected_server, is_this_machine
 from footwork.network.resending import Unanswered
@@ -15,8 +16,8 @@ from footwork.network.resolving import Resolver, SystemResolver
 from footwork.network.settings import load_host_lists
 from footwork.policy.account import Account
 from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
-from footwork.policy.ip_ranges import is_loopback
-from footwork.policy.reach import Reach, Refusal
+from footwork.policy.ip_ranges import Zone, is_loopback
+from footwork.policy.reach import Reach, Refusal, zone_at
 from footwork.policy.trust import Trust
 
 CONNECT_SECONDS = 25.0
@@ -34,6 +35,7 @@ class Line:
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     company: CompanyProxy | None
+    is_private: bool = False
 
 
 class Network:
@@ -56,6 +58,9 @@ class Network:
 class Filter:
     def __init__(self, reach: Reach, resolve: Resolver, connect: Connector) -> None:
         self.unanswered = Unanswered()
+        self.entries = Entries()
+        self.inside: set[Endpoint] = set()
+        """The private hosts that have been found open."""
         self._reach = reach
         self._resolve = resolve
         self._connect = connect
@@ -66,6 +71,19 @@ class Filter:
     def is_private(self, address: str) -> bool:
         """Whether the page or frame at this web address came from the person's own computer or private network."""
         return endpoint_of(address) in self._private
+
+    def is_inside(self, address: str) -> bool:
+        """Whether a page at this web address can only have come from a private host."""
+        endpoint = endpoint_of(address)
+        return endpoint is not None and endpoint in self.inside and self._reach.is_trusted_name(endpoint)
+
+    async def leads_inside(self, address: str) -> bool:
+        """Whether it is on a private host that is open. No name is looked up that the person has not given."""
+        if (endpoint := endpoint_of(address)) is None:
+            return False
+        if endpoint not in self.inside and (as_ip(endpoint.host) or self._reach.may_be_inside(endpoint)):
+            await self.obstacle(address)
+        return endpoint in self.inside
 
     def open_practice_site(self, address: str) -> None:
         if endpoint := endpoint_of(address):
@@ -113,7 +131,7 @@ class Filter:
         self._failures.pop(endpoint, None)
         if any(self._reach.holds_private_things(endpoint, each) for each in addresses):
             self._private.add(endpoint)
-        return Line(endpoint, *streams, company)
+        return Line(endpoint, *streams, company, _has_private(endpoint, addresses))
 
     async def _route(self, endpoint: Endpoint, *, tunnel: bool) -> tuple[list[IpAddress | None], CompanyProxy | None]:
         """The addresses that passed, and the company's proxy if the way leads through it."""
@@ -128,6 +146,8 @@ class Filter:
         if reasons and (company or not passed):
             can_ask = all(each == "private" for each in reasons) if company else "private" in reasons
             raise NoConnectionError("private" if can_ask else next(each for each in reasons if each != "private"))
+        if _has_private(endpoint, passed):
+            self.inside.add(endpoint)
         return passed, company
 
     async def _locate(
@@ -158,3 +178,7 @@ class Filter:
         # A firewall does not keep a machine from its own public address. The web's ports there are meant for all.
         is_inside = endpoint.port not in (80, 443) and address is not None and is_this_machine(address)
         return self._reach.refuses(endpoint, address, is_own_port=is_own_port, is_inside=is_inside)
+
+
+def _has_private(endpoint: Endpoint, addresses: Sequence[IpAddress | None]) -> bool:
+    return any(zone_at(endpoint.host, each) is not Zone.PUBLIC for each in addresses)

@@ -5,6 +5,7 @@ import secrets
 from typing import Protocol
 
 from footwork.network.company import basic
+from footwork.network.knocks import Door
 from footwork.network.own_ports import protect_port, release_port
 from footwork.network.relay import Opener, Relay, Vouch
 from footwork.network.resending import Unanswered
@@ -26,7 +27,8 @@ class Proxy:
         self.username = "footwork"
         self.password = secrets.token_urlsafe(24)
         self.port = 0
-        self._filter = network_filter
+        self.way_out = network_filter
+        self.door: Door | None = None
         self._listen_at = listen_at
         self._known_as = known_as
         self._vouch = vouch
@@ -57,7 +59,7 @@ class Proxy:
             return
         authorization = basic(self.username, self.password)
         relay = asyncio.create_task(
-            Relay(self._filter, authorization, reader, writer, self._filter.unanswered, self._vouch).run()
+            Relay(self.way_out, authorization, reader, writer, self.way_out.unanswered, self._vouch, self.door).run()
         )
         self._relays.add(relay)
         relay.add_done_callback(self._relays.discard)

@@ -17,6 +17,7 @@ import h11
 from footwork.network.company import status_of
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.filter import Line
+from footwork.network.knocks import Door, Knock, knock_in
 from footwork.network.resending import Tunnel, Unanswered
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.reach import Refusal
@@ -55,7 +56,9 @@ class Relay:
         writer: asyncio.StreamWriter,
         unanswered: Unanswered | None = None,
         vouch: Vouch | None = None,
+        door: Door | None = None,
     ) -> None:
+        self._door = door
         self._vouch = vouch
         self._unanswered = unanswered or Unanswered()
         self._tunnelled: Tunnel | None = None
@@ -113,7 +116,11 @@ class Relay:
         if tunnel:
             await self._tunnel(line, client.trailing_data[0])
             return None
-        await self._forward(line, _for_the_next_hop(request, target["path"] or b"/", line), client)
+        path = target["path"] or b"/"
+        if self._door and line.is_private and not await self._door.admits(_knock_of(request, endpoint, path)):
+            self._fail(endpoint, "private", tunnel=False)
+            return None
+        await self._forward(line, _for_the_next_hop(request, path, line), client)
         return client.trailing_data[0]
 
     async def _line_to(self, endpoint: Endpoint, *, tunnel: bool) -> Line:
@@ -121,12 +128,16 @@ class Relay:
         if tunnel or not self._line or self._line.endpoint != endpoint:
             self._drop_line()
             self._line = await self._filter.open(endpoint, tunnel=tunnel)
+            if self._door and not self._line.is_private:
+                await self._door.before_public()
             self._awaits_reply = False
             self._replies = asyncio.create_task(self._pass_replies(self._line))
         return self._line
 
     async def _tunnel(self, line: Line, data: bytes) -> None:
         self._writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        if self._door and line.is_private and not (data := await self._admitted(self._door, line.endpoint, data)):
+            return
         self._tunnelled = tunnel = Tunnel(line.endpoint)
         while data := data or await self._read():
             if not await self._unanswered.lets_through(line.endpoint):
@@ -134,6 +145,17 @@ class Relay:
             tunnel.note_sent(data)
             await self._send(line, data)
             data = b""
+
+    async def _admitted(self, door: Door, endpoint: Endpoint, opening: bytes) -> bytes:
+        """The first bytes in a tunnel, or none if the host may not have them."""
+        while (knock := knock_in(opening, endpoint)) is None:
+            if not (more := await self._read()):
+                return b""
+            opening += more
+        if await door.admits(knock):
+            return opening
+        self._filter.note_failure(endpoint, "private")
+        return b""
 
     async def _forward(self, line: Line, request: h11.Request, client: h11.Connection) -> None:
         site = h11.Connection(h11.CLIENT)
@@ -200,6 +222,11 @@ class Relay:
         if self._line:
             self._line.writer.close()
         self._line = self._replies = None
+
+
+def _knock_of(request: h11.Request, endpoint: Endpoint, path: bytes) -> Knock:
+    headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
+    return Knock(endpoint, "request", request.method.decode(), path.decode("latin-1"), headers)
 
 
 def _for_the_next_hop(request: h11.Request, path: bytes, line: Line) -> h11.Request:

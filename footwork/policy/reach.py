@@ -90,6 +90,14 @@ class Reach:
         is_named = self._is_named(endpoint) or _covers(self.lists.private, endpoint, address)
         return is_named or endpoint not in self.lists.search
 
+    def may_be_inside(self, endpoint: Endpoint) -> bool:
+        """Whether it is open by its name, and not known to be public."""
+        return self._is_named(endpoint) or (self._is_listed(endpoint) and endpoint.host not in self.public_names)
+
+    def is_trusted_name(self, endpoint: Endpoint) -> bool:
+        """A public site could pose as a private one by giving its name a private address too."""
+        return endpoint.host not in self.public_names or self.trust.approved(*endpoint) or self._is_listed(endpoint)
+
     def _is_listed(self, endpoint: Endpoint, address: IpAddress | None = None) -> bool:
         is_service = endpoint in self.practice or endpoint in self.lists.search
         return is_service or _covers(self.lists.private, endpoint, address)
