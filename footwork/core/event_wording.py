@@ -16,8 +16,8 @@ def approval_question(request: ApprovalAsked) -> str:
         return f"Let the code install Python packages from {site}? That site is sent only the names that it asks for."
     return {
         "write": f"Send this to {site}?",
-        "address": f"Open {site}? It is on your own computer or private network, and you did not name it.",
-        "share": f"Give this to {site}? This chat has seen something private, and you did not name that site.",
+        "address": f"Open {site}? It is on your own computer or private network, and you did not ask for it.",
+        "share": f"Give this to {site}? It may be private, and you did not ask for it to go there.",
         "tool": f"Use the tool {request.origin}? It may change something.",
         "network": f"Let the code connect to {site}? It could send that site the files of this chat.",
         "host_code": "Run this code on your computer? It is not in a sandbox, and can do all that you can.",
