@@ -21,6 +21,9 @@ WAYS = {name: script for name, script in CHANNELS.items() if "webrtc" not in nam
     "redirected picture": "new Image().src = via",
     "blank frame": "add('iframe', {srcdoc: `<img src=http://${to}/>`})",
     "sandboxed frame": "add('iframe', {sandbox: 'allow-scripts', srcdoc: `<script>fetch('http://${to}/')</script>`})",
+    "object": "add('object', {data: `http://${to}/`})",
+    "module": "import(`http://${to}/`).catch(() => 0)",
+    "link's ping": "add('a', {href: '#', ping: `http://${to}/`}).click()",
     "font": "new FontFace('f', `url(http://${to}/)`).load().catch(() => 0)",
 }
 both_policies = pytest.mark.parametrize("policy", ["", NO_REFERRER], ids=["with referrer", "no referrer"])
@@ -212,7 +215,7 @@ async def test_a_private_app_signs_in_through_a_public_provider(surfer, news, si
 
 
 async def test_a_name_that_only_its_address_opens_is_shut_to_public_pages_too(chat, news, site, world, monkeypatch):
-    monkeypatch.setenv("FOOTWORK_PRIVATE_HOSTS", "127.0.0.0/8")
+    monkeypatch.setenv("FOOTWORK_PRIVATE_HOSTS", "127.0.0.0/8:*")
     surfer, wiki = chat(NEWS), f"http://wiki.corp:{port_of(site)}"
     world.names["wiki.corp"] = ["127.0.0.1"]
     news.page("/", f"<img src={wiki}/picture>")
@@ -220,7 +223,7 @@ async def test_a_name_that_only_its_address_opens_is_shut_to_public_pages_too(ch
     await surfer.session.tab.page.wait_for_load_state()
     site.page("/", "The wiki")
     await surfer.do("navigate", url=wiki)
-    assert paths(site) == ["/"]
+    assert (paths(site), surfer.person.asked) == (["/"], [])
 
 
 @pytest.mark.parametrize(("listed", "is_private"), [("both.example.com", True), ("127.0.0.0/8", False)])
