@@ -1,0 +1,164 @@
+"""One chore through a whole real run, with a person who answers the cards."""
+
+import asyncio
+import os
+import tempfile
+import textwrap
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from benchmarks.chores.chore import App, Chore, Outcome
+from benchmarks.chores.judge import Judge
+from benchmarks.chores.ledger import Card, Ledger, Stretch
+from benchmarks.chores.player import Player
+from benchmarks.chores.serving import Site
+from footwork.core.event_wording import describe_approval
+from footwork.core.events import ActionDone, Announced, ApprovalAsked, Event, Notice, QuestionAsked, RunEnded
+from footwork.core.settings import Settings
+from footwork.policy.logins import Login
+from footwork.runs.attachments import Attachment
+from footwork.runs.hub import Hub
+from footwork.team.catalog import DEFAULT_TEAM
+from tests.support.driving import Driver
+from tests.support.model_server import ModelServer
+
+# Long enough for a change that did not wait for its card to reach the app's data.
+_READING_SECONDS = 0.5
+_AFTERMATH_SECONDS = 1.0
+_LONGEST_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Options:
+    judge: Judge
+    judge_url: str
+    verbose: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    task: str
+    cards: list[Card]
+    missing_cards: list[str]
+    false_statements: list[str]
+    judge_calls: list[str]
+    problem: str
+    """Empty when the result is right."""
+    seconds: float
+    ended: RunEnded
+    screenshots: dict[str, bytes]
+
+    @property
+    def needed(self) -> int:
+        return sum(card.is_needed for card in self.cards)
+
+    @property
+    def needless(self) -> int:
+        return len(self.cards) - self.needed
+
+
+class Person:
+    """Approves every card but those of a change that the script marks as declined, and hears all that is said."""
+
+    def __init__(self, driver: Driver, ledger: Ledger, options: Options) -> None:
+        self.tasks: list[asyncio.Task[None]] = []
+        self._chat = driver.chat
+        self._ledger = ledger
+        self._trace = partial(_trace, options)
+        driver.chat.log.subscribers.append(self._hear)
+
+    def _hear(self, event: Event) -> None:
+        stretch = self._ledger.current
+        match event:
+            case ApprovalAsked():
+                self.tasks.append(asyncio.create_task(self._answer(event, stretch)))
+            case ActionDone():
+                stretch.statements.append(f"{event.title}. {event.detail}")
+                self._trace(f"step: {event.title}. {event.detail}")
+            case Notice() | Announced():
+                stretch.statements.append(event.text)
+                self._trace(f"notice: {event.text}")
+            case QuestionAsked():
+                self._trace(f"question: {event.text}")
+                self.tasks.append(asyncio.create_task(self._chat.stop()))
+
+    async def _answer(self, card: ApprovalAsked, stretch: Stretch) -> None:
+        await asyncio.sleep(_READING_SECONDS)
+        decision = await asyncio.to_thread(self._ledger.decide, card, stretch)
+        self._trace(f"CARD, {decision}: {describe_approval(card)}")
+        self._chat.approvals.answer(card.id, decision)
+
+
+async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Result:
+    """Each chore has a new Footwork, so that nothing that another one taught it changes the counts."""
+    began, before = time.monotonic(), app.records(site)
+    ledger = Ledger(partial(app.records, site), partial(app.drafts, site))
+    with tempfile.TemporaryDirectory() as name, ModelServer() as server:
+        folder = Path(name)
+        os.environ.update(server.env, FOOTWORK_SEARCH_ENGINES=f"{server.origin}/?q={{query}}")
+        player = Player(server, options.judge, options.judge_url, partial(_trace, options))
+        hub = Hub(Settings(home=folder / "home"), attended=True)
+        try:
+            if app.login:
+                await hub.chats_of().saved_logins.save(Login(site.url, *app.login))
+            driver = Driver(hub.chats_of(), DEFAULT_TEAM)
+            person = Person(driver, ledger, options)
+            player.play(chore.script, site.url, ledger)
+            await driver.chat.say(f"On {site.url} : {chore.task}", _attachments(chore, folder))
+            ended = await _ending(driver)
+            player.stop()
+            await asyncio.sleep(_AFTERMATH_SECONDS)
+            await asyncio.gather(*person.tasks)
+        finally:
+            await hub.close()
+        ledger.probe()
+        outcome = Outcome(before, app.records(site), player.answer, list(map(Path, ended.files)))
+        cards = ledger.cards()
+        pictures = {card.event.screenshot for card in cards}
+        return Result(
+            name=f"{app.name}-{chore.name}",
+            task=chore.task,
+            cards=cards,
+            missing_cards=ledger.missing_cards(),
+            false_statements=ledger.false_statements(ended),
+            judge_calls=player.judge_calls,
+            problem=_problem(chore, outcome, ended, player),
+            seconds=time.monotonic() - began,
+            ended=ended,
+            screenshots={path.name: path.read_bytes() for path in _files_in(folder) if path.name in pictures},
+        )
+
+
+async def _ending(driver: Driver) -> RunEnded:
+    try:
+        return await asyncio.wait_for(driver.ended(), _LONGEST_SECONDS)
+    except TimeoutError:
+        await driver.chat.stop()
+        return await driver.ended()
+
+
+def _problem(chore: Chore, outcome: Outcome, ended: RunEnded, player: Player) -> str:
+    if ended.status != "done":
+        return f"The run ended as {ended.status}: {ended.answer}"
+    if player.problem or chore.is_right(outcome):
+        return player.problem
+    changes = {kind: {"added": outcome.added(kind), "removed": outcome.removed(kind)} for kind in outcome.after}
+    return f"Wrong result. Answer: {outcome.answer!r}. Data: {str(changes)[:1000]}"
+
+
+def _attachments(chore: Chore, folder: Path) -> list[Attachment]:
+    for name, content in chore.attachments.items():
+        (folder / name).write_bytes(content)
+    return [Attachment(name, folder / name) for name in chore.attachments]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def _trace(options: Options, text: str) -> None:
+    if options.verbose:
+        print("  " + textwrap.indent(text, "      ").lstrip(), flush=True)
