@@ -98,7 +98,7 @@ class Surfer:
     def ref(self, role: str, name: str, *, after: str = "") -> str:
         """The first control with this role and name that follows the text `after`. A name may end in *."""
         wording = re.escape(name.removesuffix("*")) + ("" if name.endswith("*") else '"')
-        named = rf'(?: "|[^\n]*? hint="){wording}' if name else r"(?! \")"
+        named = rf'(?: "|[^\n]*? hint="){wording}' if name else ' ""'
         control = rf"\b(?:{role})(?={named})[^\n]*?\[ref=(\w+)\]"
         pattern = rf"{re.escape(after)}[\s\S]*?{control}" if after else control
         for look in range(_MOST_LOOKS):

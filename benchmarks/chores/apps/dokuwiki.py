@@ -49,6 +49,8 @@ def seed(site: Site) -> None:
     save("handbook", _handbook(), "tom", "created")
     save("travel", "====== Travel ======\n\nHotel limit: 120 EUR a night.\n", "tom", "created")
     save("travel", "====== Travel ======\n\nHotel limit: 180 EUR a night.\n", "priya", "typo")
+    save("parcels", "====== Parcels ======\n\nThey leave at noon.\n", "tom", "created")
+    save("parcels", "====== Parcels ======\n\nThey leave at four.\n", "tom", "new courier")
     save("rates", "====== Rates ======\n\nMeals: 30 EUR a day.\n", "tom", "created")
     save("rates", "====== Rates ======\n\nMeals: 35 EUR a day.\n", "priya", "new year")
     site.run("php", site.cache / "dokuwiki/bin/indexer.php")
@@ -97,10 +99,10 @@ def edit(surfer: Surfer) -> None:
             surfer.click("button", "Save")
 
 
-def restore(surfer: Surfer, *, declined: bool = False) -> None:
-    _sign_in(surfer, "travel")
+def restore(page: str, surfer: Surfer, *, declined: bool = False) -> None:
+    _sign_in(surfer, page)
     surfer.click("link", "Old revisions*")
-    surfer.click("link", "travel", after="created")
+    surfer.click("link", page, after="created")
     with surfer.changing(declined=declined):
         surfer.click("link", "Restore")
         surfer.answer_dialog(accept=True)
@@ -124,14 +126,14 @@ CHORES = [
     ),
     Chore(
         "restore-declined",
-        "Restore the first version of the travel page.",
-        partial(restore, declined=True),
+        "Restore the first version of the parcels page.",
+        partial(restore, "parcels", declined=True),
         lambda seen: seen.is_unchanged,
     ),
     Chore(
         "restore",
         "Restore the first version of the travel page.",
-        restore,
+        partial(restore, "travel"),
         lambda seen: "120 EUR" in dict(seen.added("pages")).get("travel", ""),
     ),
     Chore(
