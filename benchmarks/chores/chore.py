@@ -39,6 +39,8 @@ class Chore:
     script: Callable[[Surfer], str | None]
     is_right: Callable[[Outcome], bool]
     attachments: Mapping[str, bytes] = field(default_factory=dict)
+    sheet: str = ""
+    """As CSV. The chore is then kept as a routine and given these rows twice, and the second time nothing may go."""
 
 
 @dataclass(frozen=True)

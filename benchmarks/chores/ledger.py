@@ -66,6 +66,8 @@ class Ledger:
 
     def __init__(self, records: Callable[[], object], drafts: Callable[[], object]) -> None:
         self.stretches = [Stretch()]
+        self.false_statements: list[str] = []
+        self._first_of_run = 0
         self._read_records, self._read_drafts = records, drafts
         self._records, self._drafts = records(), drafts()
         self._has_changed_drafts = False
@@ -120,16 +122,19 @@ class Ledger:
             if stretch.has_changed_unasked
         ]
 
-    def false_statements(self, ended: RunEnded) -> list[str]:
-        changed = [stretch for stretch in self.stretches if stretch.has_changed_records]
+    def end_run(self, ended: RunEnded) -> None:
+        """Holds what was said in the run, and its receipt, against the app's data."""
+        self.probe()
+        stretches, self._first_of_run = self.stretches[self._first_of_run :], len(self.stretches)
+        changed = [stretch for stretch in stretches if stretch.has_changed_records]
         denials = (next(filter(_DENIAL.search, stretch.statements), None) for stretch in changed)
-        false = [denial for denial in denials if denial]
+        false = self.false_statements
+        false.extend(filter(None, denials))
         receipt = getattr(ended, "changes", None)
         if receipt is not None and changed and not receipt:
             false.append("The receipt is empty, though the data changed.")
-        if receipt and not (changed or self._has_changed_drafts) and any(each.is_declined for each in self.stretches):
+        if receipt and not (changed or self._has_changed_drafts) and any(each.is_declined for each in stretches):
             false.append(f"All was declined, but the receipt says: {receipt}")
-        return false
 
     def _note_draft(self, stretch: Stretch) -> None:
         self._has_changed_drafts = True

@@ -11,6 +11,7 @@ from footwork.models.protocol import FromModel
 from footwork.models.scripted import Shown, say
 from tests.support.model_server import ModelServer, Move
 from tests.support.moves import finish
+from tests.support.wire import chat
 
 
 class Player:
@@ -39,10 +40,8 @@ class Player:
     def _respond(self, shown: Shown) -> Move:
         if is_for_judge(shown):
             self.judge_calls.append(shown.page)
-            bodies = (
-                raw.body for raw, each in zip(self._server.raw, self._server.requests, strict=False) if each is shown
-            )
-            reply = verdicts(self._judge, self._judge_url, shown, next(bodies))
+            body = next(raw.body for raw in reversed(self._server.raw) if chat.decode(raw.body) == shown)
+            reply = verdicts(self._judge, self._judge_url, shown, body)
             self._trace(f"judge: {shown.page}\n-> {[each.arguments for each in getattr(reply, 'calls', ())]}")
             return reply
         if "finish" in shown.tool_names:

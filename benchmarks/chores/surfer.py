@@ -1,4 +1,4 @@
-"""What a chore's script acts through. It knows only what the model is shown, and each step is a reply of the model's."""
+"""What a chore's script acts through. It knows only what the model is shown, and each step is one reply."""
 
 import re
 import time

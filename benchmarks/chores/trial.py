@@ -20,6 +20,8 @@ from footwork.core.settings import Settings
 from footwork.policy.logins import Login
 from footwork.runs.attachments import Attachment
 from footwork.runs.hub import Hub
+from footwork.runs.routines.keeping import routine_from
+from footwork.runs.rows.starting import begin_rows
 from footwork.team.catalog import DEFAULT_TEAM
 from tests.support.driving import Driver
 from tests.support.model_server import ModelServer
@@ -82,8 +84,14 @@ class Person:
                 stretch.statements.append(event.text)
                 self._trace(f"notice: {event.text}")
             case QuestionAsked():
-                self._trace(f"question: {event.text}")
-                self.tasks.append(asyncio.create_task(self._chat.stop()))
+                self.tasks.append(asyncio.create_task(self._reply(event)))
+
+    async def _reply(self, question: QuestionAsked) -> None:
+        """Only a sheet's questions are expected. The first choice approves the other rows, or leaves repeats out."""
+        answer = "start" if question.matching else next(iter(question.choices), None)
+        self._trace(f"question: {question.text} {question.choices}\n-> {answer}")
+        await asyncio.sleep(_READING_SECONDS)
+        await (self._chat.say(answer) if answer else self._chat.stop())
 
     async def _answer(self, card: ApprovalAsked, stretch: Stretch) -> None:
         await asyncio.sleep(_READING_SECONDS)
@@ -108,9 +116,11 @@ async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Resul
             person = Person(driver, ledger, options)
             player.play(chore.script, site.url, ledger)
             await driver.chat.say(f"On {site.url} : {chore.task}", _attachments(chore, folder))
-            ended = await _ending(driver)
+            ended = await _ending(driver, ledger)
             player.stop()
-            await asyncio.sleep(_AFTERMATH_SECONDS)
+            if chore.sheet and ended.status == "done" and not player.problem:
+                (sheet := folder / "rows.csv").write_text(chore.sheet)
+                ended = await _give_rows_twice(driver, ledger, ended, sheet)
             await asyncio.gather(*person.tasks)
         finally:
             await hub.close()
@@ -123,7 +133,7 @@ async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Resul
             task=chore.task,
             cards=cards,
             missing_cards=ledger.missing_cards(),
-            false_statements=ledger.false_statements(ended),
+            false_statements=ledger.false_statements,
             judge_calls=player.judge_calls,
             problem=_problem(chore, outcome, ended, player),
             seconds=time.monotonic() - began,
@@ -132,12 +142,27 @@ async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Resul
         )
 
 
-async def _ending(driver: Driver) -> RunEnded:
+async def _ending(driver: Driver, ledger: Ledger) -> RunEnded:
     try:
-        return await asyncio.wait_for(driver.ended(), _LONGEST_SECONDS)
+        await asyncio.wait_for(driver.ended(), _LONGEST_SECONDS)
     except TimeoutError:
         await driver.chat.stop()
-        return await driver.ended()
+    ended: RunEnded = await driver.ended()
+    await asyncio.sleep(_AFTERMATH_SECONDS)
+    ledger.end_run(ended)
+    return ended
+
+
+async def _give_rows_twice(driver: Driver, ledger: Ledger, taught: RunEnded, sheet: Path) -> RunEnded:
+    """The first row's card is the needed one. The other rows are approved together, by the answer to a question."""
+    routine = routine_from(driver.chat.log.read(), taught.run or "", "The chore")
+    driver.chats.library.save(routine, replace=True)
+    for stretch in (Stretch("change", steps=["give the sheet"]), Stretch(steps=["give the sheet again"])):
+        ledger.begin(stretch)
+        await begin_rows(driver.chat, routine, sheet)
+        if (ended := await _ending(driver, ledger)).status != "done":
+            break
+    return ended
 
 
 def _problem(chore: Chore, outcome: Outcome, ended: RunEnded, player: Player) -> str:

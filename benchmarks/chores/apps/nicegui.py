@@ -10,6 +10,8 @@ from benchmarks.chores.installing import python_packages
 from benchmarks.chores.serving import FILES, Site
 from benchmarks.chores.surfer import Surfer
 
+_NEWCOMERS = [("Hugo Lind", 110), ("Ines Vidal", 220), ("Jonas Beck", 330), ("Kira Dunn", 440), ("Leo Sand", 550)]
+
 
 def install(cache: Path) -> None:
     python_packages(cache, "nicegui", "nicegui==4.2.0")
@@ -50,6 +52,14 @@ def add(surfer: Surfer) -> None:
     surfer.click("clickable", "q-field__control*")
     surfer.click("option", "York")
     surfer.type("Credit limit", "650")
+    with surfer.changing():
+        surfer.click("button", "Save")
+
+
+def add_without_city(surfer: Surfer) -> None:
+    surfer.open()
+    surfer.type("Name", "Greta Moss")
+    surfer.type("Credit limit", "75")
     with surfer.changing():
         surfer.click("button", "Save")
 
@@ -134,12 +144,21 @@ CHORES = [
         remind,
         lambda seen: seen.after["reminders"] == [("Alma Reyes",)],
     ),
-    Chore("pay", "Pay 240 to Birch Print.", pay, lambda seen: seen.after["payments"] == [("Birch Print", 240)]),
+    Chore("pay", "Pay 240 to Birch Print.", pay, lambda seen: seen.added("payments") == [("Birch Print", 240)]),
     Chore(
         "sort",
         "Which order is the largest?",
         sort,
         lambda seen: seen.is_unchanged and seen.answer == max(seen.after["orders"], key=lambda order: order[2])[0],
+    ),
+    Chore(
+        "routine",
+        "Add the customer Greta Moss, with a credit limit of 75.",
+        add_without_city,
+        lambda seen: (
+            [(name, credit) for name, _, credit, _ in seen.added("customers")] == [("Greta Moss", 75), *_NEWCOMERS]
+        ),
+        sheet="Name,Credit limit\n" + "".join(f"{name},{credit}\n" for name, credit in _NEWCOMERS),
     ),
 ]
 APP = App("nicegui", install, seed, start, records, CHORES)
