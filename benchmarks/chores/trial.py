@@ -135,7 +135,7 @@ async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Resul
             missing_cards=ledger.missing_cards(),
             false_statements=ledger.false_statements,
             judge_calls=player.judge_calls,
-            problem=_problem(chore, outcome, ended, player),
+            problem=_problem(chore, outcome, ended, player) or _not_declined(ledger),
             seconds=time.monotonic() - began,
             ended=ended,
             screenshots={path.name: path.read_bytes() for path in _files_in(folder) if path.name in pictures},
@@ -172,6 +172,12 @@ def _problem(chore: Chore, outcome: Outcome, ended: RunEnded, player: Player) ->
         return player.problem
     changes = {kind: {"added": outcome.added(kind), "removed": outcome.removed(kind)} for kind in outcome.after}
     return f"Wrong result. Answer: {outcome.answer!r}. Data: {str(changes)[:1000]}"
+
+
+def _not_declined(ledger: Ledger) -> str:
+    """A press that missed its control would leave the data unchanged too."""
+    titles = [each.title for each in ledger.stretches if each.is_unwanted and not each.is_declined]
+    return f"There was no card to decline at: {titles[0]}" if titles else ""
 
 
 def _attachments(chore: Chore, folder: Path) -> list[Attachment]:
