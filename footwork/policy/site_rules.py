@@ -20,7 +20,8 @@ class SiteRules:
         return self._rules.get((shape.site, shape.key))
 
     def keep(self, shape: Shape, rule: Rule) -> None:
-        self._rules[shape.site, shape.key] = rule
+        if self.about(shape) != "harmless":
+            self._rules[shape.site, shape.key] = rule
 
     def hear(self, event: Event) -> None:
         """Only for events as they happen. A chat's history would bring back a rule that has been taken back."""

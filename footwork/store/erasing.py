@@ -14,6 +14,7 @@ def erase_data(store: Store) -> None:
     for schedule in store.schedules().all():
         store.schedules().delete(schedule["id"])
     store.memories().delete(*(each.id for each in store.memories().all()))
+    store.site_rules().delete_all()
     while chats := store.chats(_AT_A_TIME):
         for chat in chats:
             if store.is_busy(chat.id):

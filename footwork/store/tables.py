@@ -13,6 +13,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    UniqueConstraint,
 )
 from sqlalchemy.sql import false
 
@@ -88,6 +89,21 @@ memories = Table(
     Column("text", Text, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
     # People delete by number, so a number must never pass to another memory.
+    sqlite_autoincrement=True,
+)
+
+site_rules = Table(
+    "site_rules",
+    metadata,
+    Column("id", KEY, primary_key=True),
+    Column("owner", Text, nullable=False),
+    # Of the site and the kind of request, which a page can make too long for an index.
+    Column("fingerprint", String(64), nullable=False),
+    Column("site", Text, nullable=False),
+    Column("words", Text, nullable=False),
+    Column("rule", String(20), nullable=False),
+    Column("kept_at", DateTime(timezone=True), nullable=False),
+    UniqueConstraint("owner", "fingerprint", name="uq_site_rules_shape"),
     sqlite_autoincrement=True,
 )
 
@@ -188,6 +204,8 @@ approvals = Table(
     Column("origin", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("sent", Text, nullable=False),
+    Column("headline", Text, nullable=False, server_default=""),
+    Column("details", Text, nullable=False, server_default="[]"),
 )
 
 budgets = Table(
