@@ -23,6 +23,7 @@ from footwork.store.memories import Memories
 from footwork.store.presence import announce
 from footwork.store.rules import Rules
 from footwork.store.schedules import ScheduleRows
+from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
 
@@ -88,6 +89,9 @@ class Store:
 
     def memories(self) -> Memories:
         return Memories(self._engine, self.owner)
+
+    def site_rules(self) -> SiteRuleRows:
+        return SiteRuleRows(self._engine, self.owner)
 
     def schedules(self) -> ScheduleRows:
         return ScheduleRows(self._engine, self.owner)
