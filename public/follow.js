@@ -43,6 +43,14 @@ window.addEventListener("message", ({ source, data }) => {
   reading = { id: first.querySelector("[id^=step-]").id, among: stepsShown().length };
 });
 
+// The card that a message was meant for may have been scrolled away.
+window.addEventListener("message", ({ source, data }) => {
+  if (source !== window || data?.footwork !== "show-card") return;
+  const card = document.querySelector('.footwork-approval[data-waiting="true"]');
+  card?.scrollIntoView({ block: "end" });
+  following = [...stepsShown()].at(-1)?.contains(card) ?? following;
+});
+
 export function followNewest() {
   if (reading && stepsShown().length !== reading.among) {
     document.getElementById(reading.id)?.scrollIntoView({ block: "center" });

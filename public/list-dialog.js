@@ -18,17 +18,23 @@ export function listDialog(id, title, ...content) {
     document.body.append(dialog);
     dialog.showModal();
     // Or the first row's button would have the focus, one key press from a loss.
-    close.focus();
+    close.focus({ preventScroll: true });
+    dialog.scrollTop = 0;
   }
 
   /** After the list has been drawn again, which may have taken away the button that was pressed. */
   function tell(trouble, done = "") {
     problem.textContent = trouble;
     news.textContent = done;
-    if (dialog.open && !dialog.contains(document.activeElement)) close.focus();
+    if (dialog.open && !dialog.contains(document.activeElement)) close.focus({ preventScroll: true });
   }
 
   return { open, tell, isOpen: () => dialog.open };
+}
+
+export function listSection(title, about, rows) {
+  const list = rows.length ? element("ul", {}, ...rows) : element("p", { className: "none" }, "None.");
+  return element("section", {}, element("h3", {}, title), hint(about), list);
 }
 
 export function listRow(name, detail, action) {

@@ -1,7 +1,7 @@
 // The list of saved logins and of the sites where Footwork stays signed in.
 
 import { button, element, hint } from "./dom.js";
-import { NO_ANSWER, listDialog, listRow } from "./list-dialog.js";
+import { NO_ANSWER, listDialog, listRow, listSection } from "./list-dialog.js";
 
 const lists = element("div");
 const dialog = listDialog("footwork-logins", "Logins", lists);
@@ -14,11 +14,6 @@ async function ask(path, values, done = "") {
   const error = answer ? answer.error : NO_ANSWER;
   if (!error) draw(answer);
   dialog.tell(error ?? answer.problem, error ? "" : done);
-}
-
-function section(title, about, rows) {
-  const list = rows.length ? element("ul", {}, ...rows) : element("p", { className: "none" }, "None.");
-  return element("section", {}, element("h3", {}, title), hint(about), list);
 }
 
 const forget = (what, values) =>
@@ -36,14 +31,14 @@ function draw({ logins, sites, open, problem: cannotOpen }) {
     kept.push(listRow(open.site, "Open in this chat, and not kept", button("Stay signed in", stay)));
   }
   lists.replaceChildren(
-    section(
+    listSection(
       "Saved logins",
       "Footwork fills each in only on its own site. The AI model is not shown the password.",
       logins.map(({ origin, username }) =>
         listRow(origin, username, forget(`the login for ${origin}`, { login: origin })),
       ),
     ),
-    section("Staying signed in", "New chats start signed in here. Forgetting does not sign an open chat out.", kept),
+    listSection("Staying signed in", "New chats start signed in here. Forgetting does not sign an open chat out.", kept),
   );
 }
 

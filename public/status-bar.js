@@ -1,6 +1,7 @@
 // The bar above the message box. Chainlit's own Stop button exists only while the box is locked, and ours never is.
 
 import { memoryButton } from "./memories.js";
+import { rulesButton } from "./site-rules.js";
 
 // Chainlit passes window messages to the server, and the server's back to the window.
 const tell = (what, more) => window.postMessage({ footwork: what, ...more }, location.origin);
@@ -20,7 +21,7 @@ const goOn = element("button", { type: "button", textContent: "Resume", onclick:
 const resume = element("button", { type: "button", textContent: "Continue", onclick: () => press("continue") });
 const stop = element("button", { type: "button", textContent: "Stop", onclick: () => press("stop") });
 const bar = element("div", { id: "footwork-status", hidden: true });
-bar.append(activity, watch, plan, memoryButton, logins, model, spend, goOn, resume, stop);
+bar.append(activity, watch, plan, memoryButton, rulesButton, logins, model, spend, goOn, resume, stop);
 
 function press(what) {
   tell(what);

@@ -18,6 +18,7 @@ from footwork.chat.showing.status import Status
 from footwork.chat.showing.transcript import Transcript
 from footwork.core.errors import FootworkError
 from footwork.core.events import Decision, Event, TextStreamed
+from footwork.runs.approvals import OnlyAgreedError
 from footwork.runs.attachments import Attachment
 from footwork.runs.budget import describe_spend
 from footwork.runs.chats import Chats
@@ -68,6 +69,8 @@ class Viewer:
         async with self._telling_errors():
             try:
                 await self.chat.say(text, attachments, message_id)
+            except OnlyAgreedError as agreed:
+                await self._point_at_button(message_id, agreed)
             except FootworkError:
                 await self._give_back(message_id, text)
                 raise
@@ -93,7 +96,7 @@ class Viewer:
             case {
                 "footwork": "decide",
                 "approval": str(approval),
-                "decision": "approved" | "site" | "declined" as said,
+                "decision": "approved" | "site" | "harmless" | "declined" as said,
             }:
                 chat.approvals.answer(approval, cast(Decision, said))
             case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if (
@@ -124,6 +127,15 @@ class Viewer:
             case {"footwork": "attaching"}:
                 # Chainlit drops the files of a reply to its question prompt, but not those of a message.
                 await self._stop_asking()
+
+    async def _point_at_button(self, message_id: str, agreed: OnlyAgreedError) -> None:
+        """On the card itself, since more messages beneath it would push it out of view."""
+        await self._emitter.delete_step({"id": message_id})
+        if (changes := self.transcript.remind(agreed.approval, str(agreed))).elements:
+            await self._send(changes)
+            await self._emitter.send_window_message({"footwork": "show-card"})
+        else:
+            await self._emitter.send_toast(str(agreed), "info")
 
     async def _give_back(self, message_id: str, text: str) -> None:
         """A message that the chat did not take returns to the box."""

@@ -122,19 +122,20 @@ def approvals(
     as_csv: AsCsv = False,
 ) -> None:
     """Who approved what, when, where, and with which values."""
-    columns = ("at", "user", "how", "kind", "where", "action", "values", "chat", "run")
+    columns = ("at", "user", "how", "kind", "where", "action", "values", "chat", "run", "headline", "details")
     with whole_store() as store:
         names = _names(store, user)
         rows = (
             (
                 each.at.astimezone().isoformat(timespec="seconds"),
                 *(names[each.owner], each.how, each.kind, each.origin, each.action),
-                *([dict(value) for value in each.values], each.chat, each.run),
+                *(each.values, each.chat, each.run, each.headline, each.details),
             )
             for each in store.ledger.approved(since=since, before=until and until + timedelta(days=1))
             if each.owner in names and site.casefold() in each.origin.casefold()
         )
-        print_report(columns, rows, as_json=as_json, as_csv=as_csv, shown=7)
+        shown = ("at", "user", "how", "kind", "where", "headline", "action", "values")
+        print_report(columns, rows, as_json=as_json, as_csv=as_csv, shown=shown)
 
 
 def _names(store: "Store", only: str | None) -> dict[str, str]:

@@ -5,16 +5,26 @@ import sys
 import threading
 
 from footwork.core.errors import FootworkError
-from footwork.core.event_wording import allowance
+from footwork.core.event_wording import HARMLESS, allowance, on_one_line
 from footwork.core.events import ApprovalAsked, Decision, Event, QuestionAsked
+from footwork.runs.approvals import OnlyAgreedError
 from footwork.runs.chat import Chat
 
-_DECISIONS: dict[str, Decision] = {"y": "approved", "yes": "approved", "n": "declined", "no": "declined", "a": "site"}
+_DECISIONS: dict[str, Decision] = {
+    "y": "approved",
+    "yes": "approved",
+    "n": "declined",
+    "no": "declined",
+    "a": "site",
+    "h": "harmless",
+}
 
 
 def _how_to_decide(request: ApprovalAsked) -> str:
     for_the_task = f", a allows this {what} for this task" if (what := allowance(request)) else ""
-    return f"y approves, n declines{for_the_task}; anything else declines and steers.\n"
+    covered = "".join(f"  - {on_one_line(each.words)}\n" for each in request.shapes)
+    harmless = f"h says “{HARMLESS}”, of:\n{covered}" if covered else ""
+    return f"{harmless}y approves, n declines{for_the_task}; a message declines and steers.\n"
 
 
 class Keyboard:
@@ -50,11 +60,14 @@ class Keyboard:
         if not line:
             await self._chat.stop()
         elif about and (decision := _DECISIONS.get(line.strip().lower())):
-            if decision != "site" or allowance(about):
+            # A key that was not offered may be a slip, and must not approve.
+            if {"site": allowance(about), "harmless": about.shapes}.get(decision, True):
                 self._chat.approvals.answer(about.id, decision)
         elif line.strip():
             try:
                 await self._chat.say(line.strip())
+            except OnlyAgreedError:
+                print("That neither approved nor declined it. To go ahead, type y.", file=sys.stderr)
             except FootworkError as error:
                 print(error, file=sys.stderr)
         elif not about:

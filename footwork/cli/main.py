@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import admin, data, memory, routine, schedule, user
+from footwork.cli import admin, data, memory, routine, rules, schedule, user
 from footwork.cli.browser_server import browser_server
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
@@ -19,6 +19,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.add_typer(admin.app, name="admin")
 app.add_typer(memory.app, name="memory")
 app.add_typer(routine.app, name="routine")
+app.add_typer(rules.app, name="rules")
 app.add_typer(schedule.app, name="schedule")
 app.add_typer(user.app, name="user")
 

@@ -8,7 +8,7 @@ from functools import cache
 from textwrap import indent
 from typing import TextIO
 
-from footwork.core.event_wording import describe_approval, describe_code, readable_code, with_margin
+from footwork.core.event_wording import describe_answer, describe_approval, describe_code, readable_code, with_margin
 from footwork.core.events import (
     ActionDone,
     AgentSaid,
@@ -28,7 +28,7 @@ from footwork.core.events import (
 )
 from footwork.core.row_cards import Matching
 from footwork.core.wording import count, describe_totals, with_steps
-from footwork.evidence.wording import describe_checks
+from footwork.evidence.wording import describe_checks, describe_receipt
 from footwork.team.fences import code_in
 
 _HOW_TO_MATCH = 'Type start, or change one with INPUT = COLUMN or INPUT = "a value for all rows".'
@@ -58,6 +58,7 @@ class PlainPrinter:
         self._depth = 0
         self._counted_at = datetime.min.replace(tzinfo=UTC)
         self._code_shown: set[str] = set()
+        self._waiting: dict[str, ApprovalAsked] = {}
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -87,9 +88,11 @@ class PlainPrinter:
                 self._counted_at = event.at
                 self._in_turn(event.counts.describe())
             case ApprovalAsked():
+                self._waiting[event.id] = event
                 _progress(f"\n{describe_approval(event)}")
-            case ApprovalAnswered(decision=decision):
-                _progress("Not approved." if decision == "declined" else "Approved.")
+            case ApprovalAnswered() if asked := self._waiting.pop(event.approval, None):
+                way_back = " To take that back: footwork rules list" if event.decision == "harmless" else ""
+                _progress(describe_answer(asked, event) + way_back)
             case RepairOffered(changes=changes):
                 _progress("\n".join(["", *changes, f"To keep this repair: footwork routine update {event.run}"]))
             case RunEnded():
@@ -113,6 +116,7 @@ def _ended(event: RunEnded) -> None:
     _progress("")
     print(harmless(event.answer), file=sys.stderr if event.status == "failed" else claim_output(), flush=True)
     for line in (
+        *describe_receipt(event),
         *describe_checks(event),
         *event.files,
         describe_totals(event.totals) if event.totals.model_calls else "",

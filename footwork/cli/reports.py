@@ -4,11 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from footwork.core.errors import FootworkError
+
+if TYPE_CHECKING:
+    from footwork.core.events import SentValue
 
 AsJsonLines = Annotated[bool, typer.Option("--json", help="Print one row a line, as JSON.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")]
@@ -16,18 +19,22 @@ Row = Sequence[object]
 
 
 def print_report(
-    columns: Sequence[str], rows: Iterable[Row], *, as_json: bool, as_csv: bool, shown: int | None = None
+    columns: Sequence[str], rows: Iterable[Row], *, as_json: bool, as_csv: bool, shown: Sequence[str] = ()
 ) -> None:
-    """A person is shown only the first `shown` columns."""
+    """A person is shown only the columns in `shown`, if any are named."""
     if as_json and as_csv:
         raise FootworkError("Give either --json or --csv.")
     if as_json:
         for row in rows:
-            typer.echo(json.dumps(dict(zip(columns, row, strict=True))))
+            typer.echo(json.dumps(dict(zip(columns, row, strict=True)), default=_as_fields))
     elif as_csv:
         _print_csv([columns, *rows])
     else:
-        _print_table([row[:shown] for row in (columns, *rows)])
+        _print_table([[row[columns.index(name)] for name in shown or columns] for row in (columns, *rows)])
+
+
+def _as_fields(value: "SentValue") -> dict[str, object]:
+    return value.model_dump(exclude_defaults=True)
 
 
 def _print_csv(rows: list[Row]) -> None:
@@ -56,5 +63,7 @@ def _on_one_line(cell: object) -> str:
 
 def _in_words(cell: object) -> str:
     if isinstance(cell, list):
-        return "; ".join(f"{each['label']}: {each['value']}" for each in cell)
+        from footwork.core.event_wording import value_rows
+
+        return "; ".join(f"{label}: {text}" for label, text in value_rows(cell))
     return "" if cell is None else str(cell)

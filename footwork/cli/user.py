@@ -94,7 +94,7 @@ def restore(
 
 @app.command()
 def erase(removed: Removed, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
-    """Delete a removed account's chats, files, logins, memory, teams, routines and schedules."""
+    """Delete a removed account's chats, files, logins, memory, rules, teams, routines and schedules."""
     from footwork.store.erasing import erase_data
 
     with whole_store() as store:

@@ -1,8 +1,37 @@
 """The words for an approval, a need or a block of code."""
 
 import re
+from collections.abc import Iterable
 
-from footwork.core.events import ApprovalAsked, CodeRan, PageNeed, SentValue
+from footwork.core.events import (
+    ApprovalAnswered,
+    ApprovalAsked,
+    ApprovalKind,
+    CodeRan,
+    Event,
+    PageNeed,
+    RunEnded,
+    SentValue,
+)
+from footwork.core.wording import shorten
+
+HARMLESS = "This changes nothing; don't ask again here"
+NOT_SHOWN = "not shown on the page"
+TEAM_SAYS = "The team's own words, which nothing has checked"
+_LONGEST_DETAILS = 200
+_INSTEAD_OF_ANSWERING = {
+    "stop": "The task was stopped before you answered",
+    "take_over": "You took over the browser instead of answering",
+    "message": "You wrote a message instead of approving",
+}
+_LEFT_UNDONE: dict[ApprovalKind, str] = {
+    "tool": "the tool was not used",
+    "network": "this connection was not made",
+    "host_code": "the code was not run",
+    "remember": "the memory was left as it was",
+    "schedule": "it was not scheduled",
+    "standing": "each run will still ask",
+}
 
 
 def describe_need(need: PageNeed) -> str:
@@ -14,8 +43,13 @@ def approval_question(request: ApprovalAsked) -> str:
     site = request.origin.partition("://")[2]
     if request.only_packages:
         return f"Let the code install Python packages from {site}? That site is sent only the names that it asks for."
+    write = {
+        "press": f"Go ahead with this on {site}? Nothing has been pressed yet.",
+        "request": f"Send this to {site}? The page is trying to send it.",
+        "drafts": f"Let this page save drafts of this one document to {site}? That never publishes or sends it.",
+    }
     return {
-        "write": f"Send this to {site}?",
+        "write": write[request.subject],
         "address": f"Open {site}? It is on your own computer or private network, and you did not ask for it.",
         "share": f"Give this to {site}? It may be private, and you did not ask for it to go there.",
         "tool": f"Use the tool {request.origin}? It may change something.",
@@ -64,12 +98,102 @@ def describe_code(ran: CodeRan) -> str:
     return f"Ran {what}" + ("" if ran.output.strip() else ", which printed nothing")
 
 
-def describe_approval(request: ApprovalAsked) -> str:
-    values = [
-        f"- {each.label}:\n{with_margin(readable_code(each.value))}"
-        if is_code(request, each)
-        else " ".join(f"- {each.label}: {each.value}".split())
-        for each in request.values
+def on_one_line(text: str) -> str:
+    return readable_code(" ".join(text.split()))
+
+
+def hidden_first(values: Iterable[SentValue]) -> list[SentValue]:
+    return sorted(values, key=lambda each: not each.is_hidden)
+
+
+def sides(value: SentValue) -> list[tuple[str, str]]:
+    """Its texts, each with the word that goes before it. An empty side may be a long text's lack of changed lines."""
+    if value.old is None or value.old == value.value:
+        return [("", value.value)]
+    if value.old and value.value:
+        return [("was", value.old), ("now", value.value)]
+    return [("added", value.value)] if value.value else [("removed", value.old)]
+
+
+def has_lines(value: SentValue) -> bool:
+    return any(len(text.splitlines()) > 1 for _, text in sides(value))
+
+
+def remark_on(value: SentValue) -> str:
+    is_excerpt = has_lines(value) and value.old not in (None, value.value)
+    return ", ".join([NOT_SHOWN] * value.is_hidden + ["changed lines only"] * is_excerpt)
+
+
+def value_rows(values: Iterable[SentValue]) -> list[tuple[str, str]]:
+    """Labels and texts, for a table of two columns."""
+    return [
+        (_with_remarks(each.label, word, remark_on(each)), text)
+        for each in hidden_first(values)
+        for word, text in sides(each)
     ]
-    question = f"This needs your approval: {approval_question(request)} {repeat_warning(request)}".strip()
-    return "\n".join([question, f"Step: {request.action}", *values])
+
+
+def _with_remarks(label: str, *remarks: str) -> str:
+    return f"{label} ({', '.join(filter(None, remarks))})" if any(remarks) else label
+
+
+def describe_value(value: SentValue) -> str:
+    """Every line starts with Footwork's own mark or word, so that a page can write no line of its own."""
+    label, parts = f"- {_with_remarks(on_one_line(value.label), remark_on(value))}:", sides(value)
+    if has_lines(value):
+        blocks = (f"  {word}:\n" * bool(word) + with_margin(readable_code(text)) for word, text in parts)
+        return "\n".join([label, *blocks])
+    if not parts[0][0]:
+        return f"{label} {on_one_line(value.value)}".rstrip()
+    return "\n".join([label, *(f"  {word}: {on_one_line(text)}" for word, text in parts)])
+
+
+def describe_approval(request: ApprovalAsked) -> str:
+    question = on_one_line(f"{approval_question(request)} {repeat_warning(request)}")
+    lines = [f"This needs your approval: {on_one_line(request.headline) or question}"]
+    lines += [question] if request.headline.strip() else []
+    lines.append(f"Step: {on_one_line(request.action)}")
+    lines += [
+        f"- {each.label}:\n{with_margin(readable_code(each.value))}" if is_code(request, each) else describe_value(each)
+        for each in hidden_first(request.values)
+    ]
+    if request.team_says:
+        lines.append(f"{TEAM_SAYS}: “{on_one_line(request.team_says)}”")
+    if details := "; ".join(f"{label}: {text}" for label, text in value_rows(request.details)):
+        lines.append(f"Details: {on_one_line(shorten(details, _LONGEST_DETAILS))}")
+    return "\n".join(lines)
+
+
+def describe_answer(request: ApprovalAsked, answer: ApprovalAnswered) -> str:
+    """Only what is known: the page may have sent something else, by another way."""
+    if answer.decision == "declined":
+        undone = _LEFT_UNDONE.get(request.kind, "this request was not sent")
+        return f"{_why_not(answer)}, so {'it was not pressed' if request.subject == 'press' else undone}."
+    if not answer.by_person:
+        return "This was approved in advance, with --yes."
+    if answer.decision == "harmless":
+        return "You said that this changes nothing, and not to ask about it again here."
+    if answer.decision == "site" and (what := allowance(request)):
+        return f"You allowed this {what} for this task."
+    return "You approved this."
+
+
+def _why_not(answer: ApprovalAnswered) -> str:
+    if answer.cause:
+        return _INSTEAD_OF_ANSWERING[answer.cause]
+    return "You declined this" if is_declined_by_button(answer) else "This was not approved"
+
+
+def is_declined_by_button(answer: ApprovalAnswered) -> bool:
+    """An answer that was stored before there were causes may as well have been a Stop."""
+    has_no_cause = "cause" in answer.model_fields_set and answer.cause is None
+    return answer.decision == "declined" and answer.by_person and has_no_cause
+
+
+def ends_on_a_card(ended: RunEnded, earlier: Iterable[Event]) -> bool:
+    """Nobody was there to approve, so the run's answer is that card in words, which are a page's and no Markdown."""
+    return ended.status == "needs_user" and any(
+        isinstance(each, ApprovalAnswered)
+        and (each.run, each.decision, each.by_person) == (ended.run, "declined", False)
+        for each in earlier
+    )

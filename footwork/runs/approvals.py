@@ -3,10 +3,22 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Literal
 
+from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Decision, Journal
 from footwork.policy.account import Account
 from footwork.policy.trust import Trust
+
+Cause = Literal["stop", "take_over", "message"]
+
+
+class OnlyAgreedError(FootworkError):
+    """A message agreed with the card that is waiting. Words approve nothing, and these must not decline it either."""
+
+    def __init__(self, approval: str) -> None:
+        super().__init__("Typing does not approve this, so it is still waiting. To go ahead, press Approve.")
+        self.approval = approval
 
 
 class Approvals:
@@ -59,12 +71,16 @@ class Approvals:
             finally:
                 self.answer(request.id, "declined", by_person=False)
 
-    def answer(self, approval: str, decision: Decision, *, by_person: bool = True) -> None:
+    def answer(self, approval: str, decision: Decision, *, by_person: bool = True, cause: Cause | None = None) -> None:
         """Only the card that is waiting can be answered, so a late or double press approves nothing else."""
         if self.pending and self._answer and self.pending.id == approval:
             asked, self.pending = self.pending, None
+            if decision == "harmless" and not asked.shapes:
+                decision = "approved"
             try:
-                self._journal.emit(ApprovalAnswered(approval=approval, decision=decision, by_person=by_person))
+                self._journal.emit(
+                    ApprovalAnswered(approval=approval, decision=decision, by_person=by_person, cause=cause)
+                )
             except BaseException:
                 # An answer that is not stored lets nothing go.
                 self.pending = asked
@@ -72,16 +88,16 @@ class Approvals:
             if not self._answer.done():
                 self._answer.set_result(decision)
 
-    def decline_all(self, *, by_person: bool = True) -> None:
-        """The card that is waiting, and those in line behind it."""
+    def decline_all(self, cause: Cause | None = None) -> None:
+        """The card that is waiting, and those in line behind it. With no cause, it is not the person's doing."""
         self._round += 1
         if self.pending:
-            self.answer(self.pending.id, "declined", by_person=by_person)
+            self.answer(self.pending.id, "declined", by_person=cause is not None, cause=cause)
 
     @contextmanager
-    def refusing(self) -> Iterator[None]:
+    def refusing(self, cause: Cause | None = None) -> Iterator[None]:
         """Also whatever is asked meanwhile, with no card."""
-        self.decline_all()
+        self.decline_all(cause)
         self._refusers += 1
         try:
             yield

@@ -22,11 +22,12 @@ from footwork.core.events import (
 )
 from footwork.core.human import GO_ON
 from footwork.models.tours import TOURS, Tour
+from footwork.policy.agreeing import only_agrees
 from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
 from footwork.runs.account import StoredAccount
-from footwork.runs.approvals import Approvals
+from footwork.runs.approvals import Approvals, Cause, OnlyAgreedError
 from footwork.runs.attachments import Attachment
 from footwork.runs.control import Control
 from footwork.runs.elsewhere import BusyError, Elsewhere
@@ -39,6 +40,7 @@ from footwork.runs.recovery import INTERRUPTED, close_loose_ends, last_address
 from footwork.runs.rows.order import rows_job_for
 from footwork.runs.run import Run
 from footwork.runs.services import Services
+from footwork.runs.site_rules import StoredSiteRules
 from footwork.runs.teamwork import Teamwork
 from footwork.store.room import NotStoredError, needing_room
 from footwork.team.catalog import DEFAULT_TEAM
@@ -84,7 +86,10 @@ class Chat:
             is_anyone_there=lambda: self.run.inbox.present if self.run else services.attended,
             when_nobody_is_there=self._end_for_want_of,
         )
-        self.oversight = Oversight(self.approvals, self, self._trust, self.log.secrets, account=account)
+        rules = StoredSiteRules(services.store.site_rules(), self.log.secrets)
+        self.oversight = Oversight(
+            self.approvals, self, self._trust, self.log.secrets, account=account, site_rules=rules
+        )
         self.logins = ChatLogins(services.logins, self.oversight, self.log.files.browser_state)
         self.log.subscribers.append(self.logins.hear)
         self.control = Control(self.oversight)
@@ -98,6 +103,8 @@ class Chat:
             self.run.journal.emit(event)
         else:
             self.log.append(event)
+        # Not as a subscriber: those also hear other processes' events, late enough to bring back a deleted rule.
+        self.oversight.site_rules.hear(event)
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         return self.log.files.keep_screenshot(jpeg)
@@ -131,6 +138,8 @@ class Chat:
         if not text.strip() and not attachments:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
+            if (card := self.approvals.pending) and not attachments and only_agrees(text):
+                raise OnlyAgreedError(card.id)
             await self._check(attachments)
             await self.elsewhere.stop()
             files = [await asyncio.to_thread(each.copy_into, self.log.files.workspace) for each in attachments]
@@ -138,9 +147,9 @@ class Chat:
             text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
             if self.run and (self.run.stopping or not (self.run.work.can_be_steered or self.run.inbox.asking)):
-                await self.stop()
+                await self.stop(cause="message")
             self.name_after(text)
-            self.approvals.decline_all()
+            self.approvals.decline_all("message")
             self._release_control()
             self._deliver(message)
             self._take_up()
@@ -189,7 +198,7 @@ class Chat:
 
     async def take_over(self) -> None:
         self.control.pause()
-        with self.approvals.refusing():
+        with self.approvals.refusing("take_over"):
             await self.control.take_over()
 
     def hand_back(self) -> None:
@@ -224,13 +233,13 @@ class Chat:
             self._release_control()
             self._start(next((tour for tour in TOURS if tour.name == started.tour), None), started.job, continued=True)
 
-    async def stop(self, *, closing: bool = False) -> None:
+    async def stop(self, *, closing: bool = False, cause: Cause = "stop") -> None:
         run = self.run
         if run:
             run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
         elif self.question and self._ends.ended and not closing:
             self.log.append(RunEnded(run=self.question.run, status="stopped", answer=_STOPPED))
-        self.approvals.decline_all(by_person=not closing)
+        self.approvals.decline_all(None if closing else cause)
         if self.control.holder == "nobody":
             self.control.release()
         if run:
@@ -243,6 +252,7 @@ class Chat:
     def ask_run_to_stop(self) -> None:
         if self.run:
             self.run.cancel("stopped", _STOPPED)
+            self.approvals.decline_all("stop")
 
     @property
     def holds_idle_page(self) -> bool:

@@ -12,8 +12,9 @@ from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCa
 from footwork.store.rules import Price, Rules
 from footwork.store.tables import approvals, events, spend, users
 
-How = Literal["card", "site", "standing", "option --yes"]
-"""On its own card; by an earlier "allow for this task"; beforehand, for rows or a schedule; or by the option."""
+How = Literal["card", "harmless", "site", "standing", "option --yes"]
+"""On its own card; there, as changing nothing; by an earlier "allow for this task"; beforehand, for rows or a
+schedule; or by the option."""
 
 STAND_IN_PRICE = Price(15, 75)
 """For a model whose price nobody knows. It is high, so that a budget errs on the safe side."""
@@ -52,6 +53,8 @@ class Approved:
     values: list[SentValue]
     chat: str
     run: str | None
+    headline: str
+    details: list[SentValue]
 
 
 def month_of(moment: datetime) -> str:
@@ -70,7 +73,8 @@ def enter(connection: Connection, owner: str, chat_id: str, event: Event) -> Non
         query = select(events.c.data).where(events.c.chat_id == chat_id, is_its_card)
         if card := connection.scalar(query.order_by(events.c.position.desc()).limit(1)):
             request = ApprovalAsked.model_validate_json(card).model_copy(update={"at": event.at})
-            _enter_approval(connection, owner, chat_id, request, "card" if event.by_person else "option --yes")
+            how: How = "harmless" if event.decision == "harmless" else "card"
+            _enter_approval(connection, owner, chat_id, request, how if event.by_person else "option --yes")
 
 
 def forget_without_accounts(connection: Connection, chat_id: str) -> None:
@@ -80,9 +84,15 @@ def forget_without_accounts(connection: Connection, chat_id: str) -> None:
 
 def _enter_approval(connection: Connection, owner: str, chat_id: str, request: ApprovalAsked, how: How) -> None:
     if request.kind not in _NOT_KEPT:
-        row = request.model_dump(include={"at", "run", "kind", "origin", "action"})
+        row = request.model_dump(include={"at", "run", "kind", "origin", "action", "headline"})
         row |= {"id": new_id(), "owner": owner, "chat_id": chat_id, "how": how}
-        connection.execute(insert(approvals), row | {"sent": json.dumps([dict(each) for each in request.values])})
+        connection.execute(
+            insert(approvals), row | {"sent": _as_json(request.values), "details": _as_json(request.details)}
+        )
+
+
+def _as_json(values: list[SentValue]) -> str:
+    return json.dumps([each.model_dump(exclude_defaults=True) for each in values])
 
 
 class Ledger:
@@ -119,6 +129,6 @@ class Ledger:
         with self._engine.connect() as connection:
             for row in connection.execute(select(approvals).where(*within).order_by(approvals.c.at)):
                 at = row.at if row.at.tzinfo else row.at.replace(tzinfo=UTC)
-                values = [SentValue(**each) for each in json.loads(row.sent)]
+                values, details = ([SentValue(**each) for each in json.loads(kept)] for kept in (row.sent, row.details))
                 what = (row.how, row.kind, row.origin, row.action, values)
-                yield Approved(at, row.owner, *what, row.chat_id, row.run)
+                yield Approved(at, row.owner, *what, row.chat_id, row.run, row.headline, details)

@@ -1,3 +1,5 @@
+const MOST_UNFOLDED = 4;
+
 const isWebAddress = (url) => /^https?:\/\//i.test(url);
 const siteOf = (url) => (isWebAddress(url) ? url.split("/")[2].replace(/^.*@|^www\./, "") : url);
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -45,22 +47,71 @@ function Missing({ source }) {
   );
 }
 
+// Approval.jsx has its twin, since one element cannot import from another.
+function Values(values, label) {
+  return (
+    <dl className="footwork-values" aria-label={label}>
+      {values.map(({ label, sides, remark, isHidden, hasLines }, index) => (
+        <div key={index} data-hidden={isHidden}>
+          <dt>{label}</dt>
+          <dd data-lines={hasLines}>
+            {sides.map(([word, text]) => (
+              <span key={word} data-side={word}>
+                {word && <small>{word} </small>}
+                <bdi>{text || <i>empty</i>}</bdi>
+              </span>
+            ))}
+            {remark && <small className="remark">{remark}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Change({ headline, url, values, outcome, isInDoubt, reply }) {
+  return (
+    <div className="change">
+      <div>
+        <b dir="auto">{headline}</b>
+        <small>
+          <bdi title={url}>{siteOf(url)}</bdi> · <span className={isInDoubt ? "missing" : ""}>{outcome}</span>
+        </small>
+      </div>
+      {values.length > MOST_UNFOLDED ? (
+        <details>
+          <summary className="opens">See the {values.length} values</summary>
+          {Values(values, "The values")}
+        </details>
+      ) : (
+        values.length > 0 && Values(values, "The values")
+      )}
+      {reply && (
+        <p>
+          The site replied: <q dir="auto">{reply}</q>
+        </p>
+      )}
+    </div>
+  );
+}
+
 // Pages and models wrote all of this, so it is only ever drawn as text.
 export default function Sources() {
-  const { sources, replies, unseen_links: unseen } = props;
+  const { sources, changes, unseen_links: unseen } = props;
   return (
     <div className="footwork-sources">
-      {replies.length > 0 && (
-        <section aria-label="What the site replied">
-          <h4>What the site replied</h4>
-          {replies.map((reply, at) => (
-            <div key={at} className="reply">
-              {reply.text ? <q dir="auto">{reply.text}</q> : "The page showed nothing new."}
-              <small>
-                <bdi>{siteOf(reply.url)}</bdi> · after the step <bdi>{reply.action}</bdi>
-              </small>
-            </div>
-          ))}
+      {changes.length > 0 && (
+        <section aria-label="What was changed">
+          <h4>What was changed</h4>
+          <ol>
+            {changes.map((change, at) => (
+              <li key={at}>
+                <span className="number">{at + 1}</span>
+                {Change(change)}
+              </li>
+            ))}
+          </ol>
+          <small>“Sent” means that it left the browser, not that the site accepted it.</small>
         </section>
       )}
       {sources.length > 0 && (

@@ -84,6 +84,8 @@ def table(it):
         "POST /footwork/logins/forget": uses(json={"chat": it.chat, "everything": True}),
         "POST /footwork/memories": reads(),
         "POST /footwork/memories/{id:int}/delete": uses(f"/footwork/memories/{it.memory}/delete"),
+        "POST /footwork/rules": reads(),
+        "POST /footwork/rules/{id:int}/delete": uses(f"/footwork/rules/{it.rule}/delete"),
         "POST /footwork/schedules/list": reads(json={}),
         "POST /footwork/schedules/preview": uses(json=plan),
         "POST /footwork/schedules/add": uses(json=plan),

@@ -10,7 +10,7 @@ import pytest
 import socketio
 
 from footwork.core.bundle import BUNDLE
-from footwork.core.events import QuestionAsked, new_id
+from footwork.core.events import QuestionAsked, Shape, new_id
 from footwork.models.scripted import act, call
 from footwork.policy.logins import Login
 from footwork.store.chats import Store
@@ -25,6 +25,7 @@ NOTHING = SimpleNamespace(
     **{name: new_id() for name in ("chat", "run", "session", "file", "question", "socket")},
     **{"picture": "0.jpg", "routine": "Absent1", "team": "absent2", "site": "http://127.0.0.1:9"},
     memory=987654,
+    rule=765432,
     schedule=876543,
 )
 
@@ -34,6 +35,7 @@ async def ann(team):
     home, model, visitor = team.home, team.model, await Visitor(team).signed_in("ann")
     with serve() as site, closing(Store(home)) as store:
         store.memories().add(f"Likes {MARK}")
+        store.site_rules().keep(Shape(site=site.url, key="jam", words=f"POST /{MARK}"), "harmless")
         Vault(home).change(lambda kept: kept.logins.update({site.url: Login(site.url, MARK, "her password")}))
         (home / "routines").mkdir(exist_ok=True)
         (home / "routines" / "Hers.yaml").write_text(ROUTINE.format("Hers", MARK))
@@ -73,6 +75,7 @@ async def ann(team):
                 team="hers",
                 site=site.url,
                 memory=store.memories().all()[0].id,
+                rule=store.site_rules().letting_pass()[0].id,
                 schedule=schedule,
             )
             yield SimpleNamespace(visitor=visitor, tab=tab, things=things, store=store, site=site)
@@ -82,6 +85,7 @@ def all_she_has(ann):
     store, home = ann.store, ann.store.own_folder
     files = {path: path.read_bytes() for own in ("routines", "agents") for path in (home / own).rglob("*.*")}
     rows = store.chats(99), store.events(ann.things.chat), store.memories().all(), store.schedules().all()
+    rows += (store.site_rules().letting_pass(),)
     return files, rows, Vault(home).read().logins, list(Vault(home).read().sites), ann.tab.socket.connected
 
 

@@ -12,6 +12,7 @@ from footwork.runs.jobs import WORK_BY_KIND
 from footwork.runs.routines.starting import begin_routine
 from footwork.runs.routines.work import RoutineWork
 from footwork.store.chats import Store
+from tests.support.cards import HEADLINE, full_card
 
 
 def approve(store, action="Click 'Save'", value="Quillon", **answer):
@@ -48,6 +49,18 @@ async def test_writes_with_no_card_of_their_own_are_listed_too(office, admin, si
         ("card", "Bo"), ("site", "Bo"), ("standing", "Cy"), ("standing", "Cy"),
     ]  # fmt: skip
     assert {(row["user"], row["where"], row["action"]) for row in rows} == {("ann", site.url, "Click 'Save'")}
+
+
+def test_it_keeps_the_headline_the_old_values_and_the_request(office, admin):
+    store = office.ann.chats.store
+    store.ensure_chat(chat := new_id(), "A chore")
+    store.append(chat, card := full_card())
+    store.append(chat, ApprovalAnswered(approval=card.id, decision="approved"))
+    (row,) = listed(admin)
+    assert (row["headline"], row["values"][0]["old"], row["details"][0]["value"]) == (HEADLINE, "200.00", "POST /pay")
+    for listing in (admin("approvals"), admin("approvals", "--csv")):
+        assert HEADLINE in listing
+        assert "Amount (was): 200.00; Amount (now): 240.00" in listing
 
 
 def test_it_names_a_removed_user_filters_and_stays_text(office, admin):

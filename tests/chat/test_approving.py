@@ -63,6 +63,9 @@ async def test_a_typed_reply_declines_and_steers_and_stop_declines_too(chat, mod
     assert "declined" in model.requests[asked].results
     await chat.stop.click()
     await chat.sees("Stopped.")
+    await chat.sees("You wrote a message instead of approving")
+    await chat.sees("The task was stopped before you answered")
+    await expect(chat.page.get_by_text("You declined")).to_have_count(0)
     await expect(chat.page.get_by_text("It may have happened")).to_have_count(0)
     await expect(waiting_card(chat)).to_have_count(0)
     assert practice.bookings == []

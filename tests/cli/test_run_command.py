@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
+from footwork.core.bundle import BUNDLE
 from footwork.models.scripted import say
+from tests.support.cards import SHAPE
 from tests.support.forking import start_footwork
 from tests.support.model_server import Hang
 from tests.support.moves import ask, click, conclude, finish, go
@@ -144,6 +146,21 @@ def test_in_a_terminal_a_write_is_approved_there(launch, model, practice):
 
 
 @posix_only
+def test_in_a_terminal_agreeing_keeps_the_card_and_h_makes_a_rule(model, practice, tmp_path):
+    model.play(adds_a_flask(practice))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"go ahead\nh\n")
+    env = {**os.environ, **model.env, "FOOTWORK_HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "tests.support.cards", "run", f"Add a flask at {practice.url}"]
+    ran = subprocess.run(command, env=env, cwd=BUNDLE, stdin=terminal, capture_output=True, encoding="utf-8")
+    os.close(keyboard)
+    os.close(terminal)
+    assert ran.stdout == "Basket (1)\n"
+    assert all(words in ran.stderr for words in ("To go ahead, type y.", "h says “This changes nothing", "You said"))
+    assert SHAPE.words in start_footwork(["rules", "list"], env=env).communicate()[0]
+
+
+@posix_only
 def test_in_a_terminal_host_code_is_approved_block_by_block_and_an_empty_line_goes_on(launch, model, tmp_path):
     (team := tmp_path / "home" / "agents" / "mine").mkdir(parents=True)
     (team / "p.md").write_text("Code.")
@@ -156,6 +173,6 @@ def test_in_a_terminal_host_code_is_approved_block_by_block_and_an_empty_line_go
     os.close(keyboard)
     os.close(terminal)
     assert printed == "It is done.\n"
-    assert progress.count("y approves, n declines; anything else") == 2
+    assert progress.count("y approves, n declines; a message") == 2
     assert "  | 42\n" in progress
     assert "Press Enter for “That is all”." in progress

@@ -154,7 +154,7 @@ def test_the_terminal_and_json(capsys, monkeypatch):
     out, err = capsys.readouterr()
     assert out == "It is $5.\n"
     assert "\n[1] Not found on the page: “$5 [2] The page said: [2J”\n    http://a.example\n" in err
-    assert "Click 'Buy': the site replied: “Thanks”" in err
+    assert "1. Click 'Buy'\n   Where: http://a.example\n   Sent from the browser.\n   The site replied: “Thanks”" in err
     assert "never seen, and may not exist: http://b.example" in err
     printing.print_json(ended)
     assert json.loads(capsys.readouterr().out)["sources"][0]["found"] is False
@@ -179,7 +179,7 @@ async def test_in_the_chat(chat, model, site):
     await chat.page.get_by_role("button", name="Approve").click()
     await chat.sees("See the map (⚠ link never seen).")
     await chat.reload()
-    await expect(chat.page.get_by_role("region", name="What the site replied")).to_contain_text(f"B-7. {markup}")
+    await expect(chat.page.get_by_role("region", name="What was changed")).to_contain_text(f"B-7. {markup}")
     found, missing = (chat.page.get_by_role("region", name="Sources").get_by_role("listitem").nth(at) for at in (0, 1))
     await expect(missing).to_contain_text("not found on the page")
     await expect(missing.get_by_role("link")).to_have_count(0)

@@ -14,6 +14,7 @@ from footwork.chat.routes.rows import rows_routes
 from footwork.chat.routes.schedules import schedule_routes
 from footwork.chat.routes.sharing import sharing_routes
 from footwork.chat.routes.shelf import shelf_routes
+from footwork.chat.routes.site_rules import site_rule_routes
 from footwork.chat.routes.team_editor import editor_routes
 from footwork.runs.chats import Chats
 from footwork.runs.hub import Hub
@@ -32,6 +33,7 @@ def routes_for(chats: Chats) -> list[BaseRoute]:
         *schedule_routes(chats),
         *sharing_routes(chats),
         *shelf_routes(chats),
+        *site_rule_routes(chats.store),
     ]
 
 

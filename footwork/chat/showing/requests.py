@@ -5,17 +5,27 @@ from chainlit.step import StepDict
 
 from footwork.chat.showing.markdown import as_plain_text
 from footwork.chat.showing.sheet import Sheet
-from footwork.core.event_wording import allowance, is_code, readable_code, repeat_warning
-from footwork.core.events import ApprovalAnswered, ApprovalAsked, QuestionAsked
-from footwork.core.wording import with_steps
+from footwork.chat.showing.values import as_props
+from footwork.core.event_wording import (
+    HARMLESS,
+    TEAM_SAYS,
+    allowance,
+    approval_question,
+    describe_answer,
+    is_code,
+    readable_code,
+    repeat_warning,
+)
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, QuestionAsked, SentValue
+from footwork.core.wording import shorten, with_steps
 
-_OUTCOMES = {
-    ("approved", True): "You approved this.",
-    ("approved", False): "This was approved in advance, with --yes.",
-    ("site", True): "You allowed this {} for this task.",
-    ("declined", True): "You declined this, so it did not happen.",
-    ("declined", False): "This was not approved, so it did not happen.",
-}
+# A longer one would leave a phone no room for the values.
+_LONGEST_HEADLINE = 140
+
+
+def words_above(asked: ApprovalAsked) -> str:
+    """A card with a headline holds its own question, so that both are in view with the buttons."""
+    return "This needs your approval." if asked.headline else as_plain_text(approval_question(asked))
 
 
 class Requests:
@@ -57,19 +67,32 @@ class Requests:
         self._sheet.screenshot(event.id, event.screenshot, "the page that this is about")
         self._approval_card(event, outcome=None)
 
+    def remind(self, approval: str, reminder: str) -> None:
+        if asked := self._approvals.get(approval):
+            self._approval_card(asked, outcome=None, reminder=reminder)
+
     def close_approval(self, event: ApprovalAnswered) -> None:
         asked = self._approvals.pop(event.approval)
-        decision = "approved" if event.decision == "site" and not allowance(asked) else event.decision
-        self._approval_card(asked, _OUTCOMES[decision, event.by_person].format(allowance(asked)))
+        way_back = " You can take that back under Rules." if event.decision == "harmless" else ""
+        self._approval_card(asked, describe_answer(asked, event) + way_back)
 
-    def _approval_card(self, asked: ApprovalAsked, outcome: str | None) -> None:
+    def _approval_card(self, asked: ApprovalAsked, outcome: str | None, reminder: str = "") -> None:
+        details = [SentValue(label="In full", value=asked.headline)] if len(asked.headline) > _LONGEST_HEADLINE else []
+        details += asked.details
+        details += [SentValue(label="“Don't ask again” covers", value=each.words) for each in asked.shapes]
         self._sheet.card(
             asked.id,
             "Approval",
+            headline=shorten(asked.headline, _LONGEST_HEADLINE),
+            question=approval_question(asked),
             outcome=outcome,
+            reminder=reminder,
             warning=repeat_warning(asked),
             allowance=allowance(asked),
-            values=[each.model_dump() for each in asked.values if not is_code(asked, each)],
+            harmless=HARMLESS if asked.shapes else None,
+            teamSays={"label": TEAM_SAYS, "text": asked.team_says} if asked.team_says else None,
+            values=as_props(each for each in asked.values if not is_code(asked, each)),
+            details=as_props(details),
             code=[readable_code(each.value) for each in asked.values if is_code(asked, each)],
             **asked.model_dump(include={"id", "kind", "origin", "action"}),
         )

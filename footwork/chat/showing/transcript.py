@@ -6,14 +6,14 @@ from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
 from footwork.chat.showing.markdown import as_message, as_plain_lines, as_plain_text
-from footwork.chat.showing.requests import Requests
+from footwork.chat.showing.requests import Requests, words_above
 from footwork.chat.showing.rows_card import RowsCard
 from footwork.chat.showing.run_actions import RunActions
 from footwork.chat.showing.saved_files import SavedFiles
 from footwork.chat.showing.sheet import AUTHOR, Changes, Sheet
 from footwork.chat.showing.sources import show_sources
 from footwork.chat.showing.turns import Turns
-from footwork.core.event_wording import approval_question
+from footwork.core.event_wording import ends_on_a_card
 from footwork.core.events import (
     ActionDone,
     AgentSaid,
@@ -59,6 +59,7 @@ class Transcript:
         self._offer: StepDict | None = None
         self._plan: PlanUpdated | None = None
         self._files: SavedFiles | None = None
+        self._answers: list[ApprovalAnswered] = []
         self._nod: tuple[StepDict, StepDict] | None = None
         """The latest question and its answer, if that was only to go on."""
 
@@ -104,10 +105,11 @@ class Transcript:
             case PlanUpdated():
                 self._plan_updated(event)
             case ApprovalAsked():
-                self._message(event, as_plain_text(approval_question(event)))
+                self._message(event, words_above(event))
                 self._requests.ask_approval(event)
             case ApprovalAnswered():
                 self._requests.close_approval(event)
+                self._answers.append(event)
             case RowsCounting() | RowsCounted():
                 self._rows.show(event)
             case RunEnded(keeps_question=True):
@@ -125,6 +127,11 @@ class Transcript:
             self.sheet.remove_step(self._offer)
         self._offer = self.sheet.step(offer, offer.id, "assistant_message", AUTHOR, output=offer.text)
         self._form = self.sheet.card(offer.id, "ModelForm")
+        return self.sheet.take_changes()
+
+    def remind(self, approval: str, reminder: str) -> Changes:
+        """On a card that is waiting. It is no part of the chat's history."""
+        self._requests.remind(approval, reminder)
         return self.sheet.take_changes()
 
     def _person_said(self, event: PersonSaid) -> None:
@@ -175,7 +182,8 @@ class Transcript:
             text = _ASK_AN_ADMIN if text == NO_MODEL else f"The AI model cannot be used; tell an admin this: {text}"
         text = mark_unseen(text, event.unseen_links)
         # No model wrote a routine's answer, and its values are a page's own words.
-        shown = as_plain_lines if (job := self._run_actions.job) and job.answers_in_plain_text else as_message
+        is_plain = (job := self._run_actions.job) and job.answers_in_plain_text
+        shown = as_plain_lines if is_plain or ends_on_a_card(event, self._answers) else as_message
         self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
         if self.needs_model:
             self._form = self.sheet.card(event.id, "ModelForm")

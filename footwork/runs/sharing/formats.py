@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from footwork.core.wording import count, shorten
+from footwork.evidence.wording import RECEIPT
 from footwork.runs.sharing.prose import as_html, as_markdown, escaped, fenced, is_link, target
 from footwork.runs.sharing.story import Entry, Story
 
@@ -42,10 +43,14 @@ def _blocks(story: Story) -> Iterator[str]:
         yield _quoted(story.task)
     yield "## Answer"
     yield as_markdown(story.answer) if story.is_markdown else "  \n".join(map(_line, story.answer.splitlines()))
-    for title, entries in (("What the site replied", story.replies), ("Sources", story.sources)):
-        yield f"## {title}" if entries else ""
-        for number, each in enumerate(entries, 1):
-            yield f"{number}. “{_line(each.text)}” {_address(each.url)}{'' if each.ok else ' (not found on the page)'}"
+    yield f"## {RECEIPT}" if story.replies else ""
+    for each in story.replies:
+        yield f"**{_line(each.title)}** · {_address(each.url)} · {each.outcome}"
+        yield _table([["Field", "Value"], *each.rows]) if each.rows else ""
+        yield each.text and f"The site replied: “{_line(each.text)}”"
+    yield "## Sources" if story.sources else ""
+    for number, each in enumerate(story.sources, 1):
+        yield f"{number}. “{_line(each.text)}” {_address(each.url)}{'' if each.ok else ' (not found on the page)'}"
     yield "## Files" if story.files else ""
     for each in story.files:
         yield f"**{_line(each.title)}** {each.text}".strip()

@@ -14,10 +14,12 @@ class Entry:
     url: str = ""
     code: str = ""
     rows: list[list[str]] = field(default_factory=list)
-    """A file's header and first rows, or an approval's labels and values."""
+    """A file's header and first rows, or the labels and values of an approval or a change."""
     picture: str | None = None
     ok: bool = True
     number: int = 0
+    outcome: str = ""
+    """What came of a change."""
 
 
 @dataclass
@@ -34,4 +36,4 @@ class Story:
     sources: list[Entry]
     files: list[Entry]
     replies: list[Entry]
-    """What sites said after a write."""
+    """What was changed. The text of each is the site's reply."""

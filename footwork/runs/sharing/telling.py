@@ -5,9 +5,18 @@ from dataclasses import dataclass, field
 
 from footwork.core import events as e
 from footwork.core.errors import FootworkError
-from footwork.core.event_wording import approval_question, describe_code, readable_code
+from footwork.core.event_wording import (
+    TEAM_SAYS,
+    approval_question,
+    describe_code,
+    ends_on_a_card,
+    is_declined_by_button,
+    readable_code,
+    value_rows,
+)
 from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.links import mark_unseen
+from footwork.evidence.wording import describe_outcome, is_in_doubt
 from footwork.policy.card_values import MASK, is_secret_name
 from footwork.runs.sharing.prose import without_code
 from footwork.runs.sharing.story import Entry, Story
@@ -20,7 +29,12 @@ _OUTCOMES: dict[e.Status, str] = {
     "failed": "Failed",
     "interrupted": "Interrupted",
 }
-_DECISIONS = {"approved": "Approved", "site": "Allowed for the task", "declined": "Declined"}
+_DECISIONS = {"approved": "Approved", "site": "Allowed for the task", "harmless": "Marked as changing nothing"}
+_CAUSES = {
+    "stop": "Not approved: the run was stopped",
+    "take_over": "Not approved: the person took over",
+    "message": "Not approved: the person wrote instead",
+}
 _MOST_EARLIER = 5
 _LONGEST_DETAIL = 600
 _LONGEST_TEXT = 4_000
@@ -69,12 +83,15 @@ def tell(history: list[e.Event], run: str) -> Story:
     entries = list(_entries([each for each in events if each not in (opening, last)]))
     for number, entry in enumerate((each for each in entries if each.kind in ("step", "code")), 1):
         entry.number = number
+    is_plain = (
+        last.status == "failed" or ends_on_a_card(last, events) or (first.job and first.job.answers_in_plain_text)
+    )
     return Story(
         task=chore[0].request or "A run",
         at=first.at,
         outcome=_OUTCOMES[last.status],
         answer=mark_unseen(last.answer, last.unseen_links),
-        is_markdown=last.status != "failed" and not (first.job and first.job.answers_in_plain_text),
+        is_markdown=not is_plain,
         totals=describe_totals(_added([each.totals for each in endings])) + (" · scripted" if first.tour else ""),
         earlier=[]
         if first.job
@@ -85,13 +102,13 @@ def tell(history: list[e.Event], run: str) -> Story:
             for each in last.sources
         ],
         files=list({each.title: each for each in entries if each.kind == "file"}.values()),
-        replies=[Entry("note", each.action, each.text, each.url) for ending in endings for each in ending.replies],
+        replies=[_change(each) for ending in endings for each in ending.replies],
     )
 
 
 def shorten_long_texts(story: Story) -> None:
     """Only once secrets are hidden: a cut one would no longer be recognised."""
-    for entry in story.entries:
+    for entry in (*story.entries, *story.replies):
         longest = _LONGEST_DETAIL if entry.kind == "step" else _LONGEST_TEXT
         entry.text, entry.code = _cut(entry.text, longest), _cut(entry.code, 3 * _LONGEST_TEXT)
         entry.rows = [[_cut(cell, _LONGEST_TEXT) for cell in row] for row in entry.rows]
@@ -177,19 +194,36 @@ def _entry(event: e.Event, answers: dict[str, e.ApprovalAnswered]) -> Entry | No
 
 
 def _approval(request: e.ApprovalAsked, answer: e.ApprovalAnswered | None) -> Entry:
-    decision = "Not answered"
-    if answer:
-        decision = _DECISIONS[answer.decision] + (" by the person" if answer.by_person else " automatically")
-    values = [[each.label, MASK if is_secret_name(each.label) else each.value] for each in request.values]
+    question = [["Question", approval_question(request)]] if request.headline else []
+    team_says = [[TEAM_SAYS, request.team_says]] if request.team_says else []
     return Entry(
         "approval",
-        approval_question(request),
-        decision,
+        request.headline or approval_question(request),
+        _decision(answer) if answer else "Not answered",
         request.origin,
-        rows=[["Step", request.action], *values],
+        rows=[*question, ["Step", request.action], *_rows(request.values), *team_says],
         picture=request.screenshot,
         ok=answer is not None and answer.decision != "declined",
     )
+
+
+def _decision(answer: e.ApprovalAnswered) -> str:
+    if answer.decision != "declined":
+        return _DECISIONS[answer.decision] + (" by the person" if answer.by_person else " automatically")
+    if answer.cause:
+        return _CAUSES[answer.cause]
+    return "Declined by the person" if is_declined_by_button(answer) else "Not approved"
+
+
+def _change(change: e.SiteReply) -> Entry:
+    what = change.headline or change.action, change.text, change.url
+    return Entry("note", *what, rows=_rows(change.values), ok=not is_in_doubt(change), outcome=describe_outcome(change))
+
+
+def _rows(values: list[e.SentValue]) -> list[list[str]]:
+    masked = {"value": MASK, "old": None}
+    shown = (each.model_copy(update=masked) if is_secret_name(each.label) else each for each in values)
+    return [[*row] for row in value_rows(shown)]
 
 
 def _added(totals: list[e.Totals]) -> e.Totals:
