@@ -29,8 +29,9 @@ function scrolled() {
   lastTop = top;
 }
 
-// Whoever opens or folds a turn wants to look at it.
-document.addEventListener("click", ({ target }) => target.closest?.(".step h3") && (following = false), true);
+// Whoever opens or folds a turn, or a change's values, wants to look at it.
+const FOLDS = ".step h3, .footwork-sources .change summary";
+document.addEventListener("click", ({ target }) => target.closest?.(FOLDS) && (following = false), true);
 
 // Earlier steps come in above what was being read, which must stay in view.
 let reading = null;
@@ -47,8 +48,10 @@ window.addEventListener("message", ({ source, data }) => {
 window.addEventListener("message", ({ source, data }) => {
   if (source !== window || data?.footwork !== "show-card") return;
   const card = document.querySelector('.footwork-approval[data-waiting="true"]');
-  card?.scrollIntoView({ block: "end" });
-  following = [...stepsShown()].at(-1)?.contains(card) ?? following;
+  if (!card || !scroller) return;
+  following = [...stepsShown()].at(-1).contains(card);
+  if (following) scroller.scrollTop = scroller.scrollHeight;
+  else card.scrollIntoView({ block: "center" });
 });
 
 export function followNewest() {

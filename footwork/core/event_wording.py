@@ -175,6 +175,8 @@ def describe_answer(request: ApprovalAsked, answer: ApprovalAnswered) -> str:
         return "You said that this changes nothing, and not to ask about it again here."
     if answer.decision == "site" and (what := allowance(request)):
         return f"You allowed this {what} for this task."
+    if request.subject == "drafts":
+        return "You approved this, and later drafts of this one document."
     return "You approved this."
 
 

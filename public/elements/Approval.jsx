@@ -4,6 +4,12 @@ const SUBJECTS = { write: "Site", address: "Site", share: "Site", network: "Site
 const LISTS = { remember: "The memory", schedule: "The schedule" };
 const ALLOWANCES = { site: "Allow on this site for this task", tool: "Allow this tool for this task" };
 
+// The fold is the last thing in the card's middle, so what it opens would be out of sight.
+function showOpened({ target }) {
+  const body = target.parentElement;
+  if (target.open) body.scrollTop += target.getBoundingClientRect().top - body.getBoundingClientRect().top;
+}
+
 // Sources.jsx has its twin, since one element cannot import from another.
 function Values(values, label) {
   return (
@@ -65,7 +71,7 @@ export default function Approval() {
           </details>
         ))}
         {props.details.length > 0 && (
-          <details>
+          <details onToggle={showOpened}>
             <summary>Technical details</summary>
             {Values(props.details, "Technical details")}
           </details>

@@ -1,4 +1,5 @@
 const MOST_UNFOLDED = 4;
+const LONGEST_UNFOLDED = 400;
 
 const isWebAddress = (url) => /^https?:\/\//i.test(url);
 const siteOf = (url) => (isWebAddress(url) ? url.split("/")[2].replace(/^.*@|^www\./, "") : url);
@@ -69,18 +70,19 @@ function Values(values, label) {
   );
 }
 
-function Change({ headline, url, values, outcome, isInDoubt, reply }) {
+function Change({ headline, url, values, outcome, isInDoubt, reply }, at) {
+  const length = values.flatMap(({ sides }) => sides.flat()).join("").length;
   return (
-    <div className="change">
+    <li key={at} className="change">
       <div>
         <b dir="auto">{headline}</b>
         <small>
           <bdi title={url}>{siteOf(url)}</bdi> · <span className={isInDoubt ? "missing" : ""}>{outcome}</span>
         </small>
       </div>
-      {values.length > MOST_UNFOLDED ? (
+      {values.length > MOST_UNFOLDED || length > LONGEST_UNFOLDED ? (
         <details>
-          <summary className="opens">See the {values.length} values</summary>
+          <summary className="opens">See the {values.length > 1 ? `${values.length} values` : "text"}</summary>
           {Values(values, "The values")}
         </details>
       ) : (
@@ -91,7 +93,7 @@ function Change({ headline, url, values, outcome, isInDoubt, reply }) {
           The site replied: <q dir="auto">{reply}</q>
         </p>
       )}
-    </div>
+    </li>
   );
 }
 
@@ -103,14 +105,7 @@ export default function Sources() {
       {changes.length > 0 && (
         <section aria-label="What was changed">
           <h4>What was changed</h4>
-          <ol>
-            {changes.map((change, at) => (
-              <li key={at}>
-                <span className="number">{at + 1}</span>
-                {Change(change)}
-              </li>
-            ))}
-          </ol>
+          <ol>{changes.map(Change)}</ol>
           <small>“Sent” means that it left the browser, not that the site accepted it.</small>
         </section>
       )}

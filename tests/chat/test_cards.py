@@ -52,7 +52,8 @@ async def test_a_long_card_on_a_phone_a_typed_yes_and_a_rule_that_is_taken_back(
 
         await page.set_viewport_size(DESKTOP)
         await card.get_by_text("Technical details").click()
-        await expect(card.get_by_text(SHAPE.words)).to_be_visible()
+        await expect(card.get_by_text("POST /pay")).to_be_in_viewport()
+        await expect(card).to_contain_text(SHAPE.words)
         await is_accessible(page)
         store.site_rules().keep(Shape(site="grid.example", key="rows", words=MARKUP), "read")
         await card.get_by_role("button", name="This changes nothing; don't ask again here").click()
