@@ -55,7 +55,7 @@ def assert_nothing_got_out(home, model, printed):
         content = path.read_bytes()
         if content.startswith(b"\xff\xd8"):
             pictures.append(content)
-        elif path.name in ("logins.vault", "logins.key", "launch-token") or "footwork.db" in path.name:
+        elif path.name in ("logins.vault", "logins.key", "launch-token", "browser.state") or "footwork.db" in path.name:
             # Short runs of letters turn up by chance in random bytes.
             assert not any(piece in content for piece in (b"Zq7xK", b"Ty5mN"))
         else:
