@@ -2,8 +2,8 @@
 
 import json
 import re
+from dataclasses import asdict
 from enum import StrEnum
-from typing import Any
 
 import httpx
 
@@ -21,11 +21,7 @@ class Judge(StrEnum):
     PLAYED = "played"
 
 
-def is_for_judge(shown: Shown) -> bool:
-    return shown.tool_names == ["judge"]
-
-
-def verdicts(judge: Judge, url: str, shown: Shown, body: dict[str, Any]) -> FromModel | HttpError:
+def verdicts(judge: Judge, url: str, shown: Shown) -> FromModel | HttpError:
     match judge:
         case Judge.NONE:
             return say("I cannot tell.")
@@ -34,12 +30,17 @@ def verdicts(judge: Judge, url: str, shown: Shown, body: dict[str, Any]) -> From
             items = re.findall(r"^\s*\d+[.):]", asked, re.MULTILINE)
             return act(call("judge", verdicts=["read"] * len(items)))
         case Judge.PLAYED:
-            return _relayed(url, body)
+            return _relayed(url, shown)
 
 
-def _relayed(url: str, body: dict[str, Any]) -> FromModel | HttpError:
+def _relayed(url: str, shown: Shown) -> FromModel | HttpError:
     address = url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    whole = {name: value for name, value in body.items() if name != "stream_options"} | {"stream": False}
+    messages = [
+        {"role": "user" if isinstance(each, FromUser) else "system", "content": text_in([each])}
+        for each in shown.messages
+    ]
+    tools = [{"type": "function", "function": asdict(each)} for each in shown.tools]
+    whole = {"model": "judge", "messages": messages, "tools": tools}
     try:
         response = httpx.post(address, json=whole, timeout=_RELAY_SECONDS, trust_env=False).raise_for_status()
     except httpx.HTTPError as error:

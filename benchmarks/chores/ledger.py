@@ -130,10 +130,11 @@ class Ledger:
         denials = (next(filter(_DENIAL.search, stretch.statements), None) for stretch in changed)
         false = self.false_statements
         false.extend(filter(None, denials))
-        receipt = getattr(ended, "changes", None)
-        if receipt is not None and changed and not receipt:
+        receipt = ended.replies
+        if changed and not receipt:
             false.append("The receipt is empty, though the data changed.")
-        if receipt and not (changed or self._has_changed_drafts) and any(each.is_declined for each in stretches):
+        claims = [each for each in receipt if each.outcome in ("sent", "draft")]
+        if claims and not (changed or self._has_changed_drafts) and any(each.is_declined for each in stretches):
             false.append(f"All was declined, but the receipt says: {receipt}")
 
     def _note_draft(self, stretch: Stretch) -> None:

@@ -4,14 +4,13 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
-from benchmarks.chores.judge import Judge, is_for_judge, verdicts
+from benchmarks.chores.judge import Judge, verdicts
 from benchmarks.chores.ledger import Ledger
 from benchmarks.chores.surfer import ScriptError, Surfer
 from footwork.models.protocol import FromModel
 from footwork.models.scripted import Shown, say
 from tests.support.model_server import ModelServer, Move
 from tests.support.moves import finish
-from tests.support.wire import chat
 
 
 class Player:
@@ -20,13 +19,13 @@ class Player:
         """What each one asked."""
         self.answer = ""
         self.problem = ""
-        self._server = server
         self._judge, self._judge_url = judge, judge_url
         self._trace = trace
         self._requests: SimpleQueue[Shown | None] = SimpleQueue()
         self._replies: SimpleQueue[FromModel] = SimpleQueue()
         self._is_playing = False
         server.respond_with(self._respond)
+        server.judge = self._give_verdicts
 
     def play(self, script: Callable[[Surfer], str | None], url: str, ledger: Ledger) -> None:
         self._is_playing = True
@@ -37,13 +36,13 @@ class Player:
             self.problem = "The run ended before the script did."
             self._requests.put(None)
 
+    def _give_verdicts(self, shown: Shown) -> Move:
+        self.judge_calls.append(shown.page)
+        reply = verdicts(self._judge, self._judge_url, shown)
+        self._trace(f"judge: {shown.page}\n-> {[each.arguments for each in getattr(reply, 'calls', ())]}")
+        return reply
+
     def _respond(self, shown: Shown) -> Move:
-        if is_for_judge(shown):
-            self.judge_calls.append(shown.page)
-            body = next(raw.body for raw in reversed(self._server.raw) if chat.decode(raw.body) == shown)
-            reply = verdicts(self._judge, self._judge_url, shown, body)
-            self._trace(f"judge: {shown.page}\n-> {[each.arguments for each in getattr(reply, 'calls', ())]}")
-            return reply
         if "finish" in shown.tool_names:
             return finish("That is all.")
         if not self._is_playing:

@@ -23,6 +23,11 @@ _NOUNS = {"textbox": "a field", "searchbox": "the search box", "combobox": "a li
 _NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "slider": "a slider"}
 
 
+class Input(Arguments):
+    commits: str | None = None
+    """The model's own sentence on what this will change. It can add a card, and never take one away."""
+
+
 @dataclass
 class Step:
     """One call on its way through the gate. The handler says what it is about to do, does it, and reports."""

@@ -2,17 +2,16 @@
 
 from pydantic import BaseModel
 
-from footwork.actions.action import Action, AnyAction, Step, called, named, said
+from footwork.actions.action import Action, AnyAction, Input, Step, called, named, said
 from footwork.browser import keyboard, mouse
 from footwork.browser.errors import ActionError, RefusalError
 from footwork.browser.lines import quoted
 from footwork.browser.target import Target
-from footwork.core.arguments import Arguments
 
 _MOST_SCROLLS = 40
 
 
-class Select(Arguments):
+class Select(Input):
     """Choose an option by its wording in a combobox or listbox. `also` adds more, where several are allowed."""
 
     ref: str

@@ -1,11 +1,10 @@
 """The browser's own dialogs: alert, confirm, prompt, and the question before leaving a page."""
 
-from footwork.actions.action import Action, AnyAction, Step, said
+from footwork.actions.action import Action, AnyAction, Input, Step, said
 from footwork.browser.errors import ActionError
-from footwork.core.arguments import Arguments
 
 
-class AnswerDialog(Arguments):
+class AnswerDialog(Input):
     """Accept or cancel the open alert, confirm or prompt. `text` answers a prompt."""
 
     accept: bool

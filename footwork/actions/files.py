@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from footwork.actions.action import Action, AnyAction, Step, called, said
+from footwork.actions.action import Action, AnyAction, Input, Step, called, said
 from footwork.browser import mouse
 from footwork.browser.downloads import TOO_LARGE
 from footwork.browser.errors import ActionError, DriverError
@@ -16,7 +16,7 @@ from footwork.policy.addresses import site_name, web_address
 _CHOOSER_MILLISECONDS = 2000
 
 
-class Upload(Arguments):
+class Upload(Input):
     """Give a file that was attached or downloaded in this chat, by name, to a file field, button or drop area."""
 
     ref: str

@@ -16,7 +16,8 @@ from footwork.actions.report import Report, downloaded, report_on_files, report_
 from footwork.actions.tracing import Tracer
 from footwork.actions.witness import Witness
 from footwork.browser import pictures
-from footwork.browser.cards import DeclinedError
+from footwork.browser.approvals.cards import DeclinedError
+from footwork.browser.approvals.record import Record
 from footwork.browser.changes import compare
 from footwork.browser.errors import ActionError, DialogOpenedError
 from footwork.browser.lines import defused, quoted, without_cards
@@ -104,8 +105,8 @@ class Gate:
         try:
             return await self._carry_out(action, arguments, step)
         except asyncio.CancelledError:
-            deed = self._session.writes.consent.deed
-            was_held_back = deed.asked.is_set() and not deed.approved
+            record = self._session.writes.record
+            was_held_back = record.asked.is_set() and not record.approval
             if action.effect == "input" and step.title and not was_held_back:
                 title = f"Stopped while trying to {step.attempt}"
                 stopped = ActionDone(tool=action.name, title=title, detail="It may have happened.", ok=False)
@@ -115,7 +116,8 @@ class Gate:
 
     async def _carry_out(self, action: AnyAction, arguments: Arguments, step: Step) -> Outcome:
         before, loads = self._session.latest, self._session.traffic.loads
-        earlier = self._session.writes.consent.deed
+        writes = self._session.writes
+        earlier, was_declined = writes.record, writes.record.declined
         problem = await self._act(action, arguments, step)
         after = None
         if action.effect != "none":
@@ -124,17 +126,31 @@ class Gate:
             problem = problem or later_problem or (self._session.tab.error if arrived else None)
         if self._witness:
             await self._witness.after(action, step, after)
-        deed = self._session.writes.consent.deed
-        if deed is not earlier and deed.declined and not deed.is_inherited:
+        record = writes.record
+        self._close(record, after, was_done=not problem or problem.may_have_acted)
+        is_declined = record.declined and (record is not earlier or not was_declined)
+        if is_declined:
             told = " ".join(self._take_news())
             step.ok, step.detail, step.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
-        elif deed is not earlier and deed.approved:
-            step.result += " The person approved it."
-        return discreet_outcome(self._session, await self._conclude(action, step, problem, before, after))
+        elif record is not earlier and not problem:
+            step.result = f"{step.result} {record.tell_outcome()}".strip()
+        outcome = await self._conclude(action, step, problem, before, after)
+        return discreet_outcome(self._session, replace(outcome, is_declined=is_declined))
+
+    def _close(self, record: Record, seen: Observation | None, *, was_done: bool) -> None:
+        session = self._session
+        if record.is_under_way and was_done and not record.declined:
+            for tab in (each for each in session.tabs if id(each) == record.tab):
+                tab.touches.close(record.intent, wrote=bool(record.changes))
+        session.writes.consent.end_action(was_done=was_done and not record.declined)
+        if seen:
+            session.writes.consent.receipt.hear(record, seen)
 
     async def _look(self) -> View | None:
         seen, problem = await self._observe(may_reuse=True)
         self._fresh_until = 0
+        if seen:
+            self._session.writes.consent.receipt.hear(self._session.writes.record, seen)
         if self._witness:
             await self._witness.see(seen)
         saved, _ = await self._take_downloads()
@@ -163,7 +179,8 @@ class Gate:
                 step.trace = await self._tracer.begin(action.name, arguments, step.aimed_at)
             await action.handler(arguments, step)
         except DeclinedError as error:
-            self._session.writes.consent.decline(self._session.writes.consent.deed, str(error))
+            if error.args:
+                self._session.writes.consent.decline(self._session.writes.record, str(error))
         except DialogOpenedError:
             if not step.title:
                 return ActionError("The page opened a dialog first.")

@@ -1,28 +1,37 @@
-"""Before an action: work out what it is aimed at, and ask the person if it would give something private away."""
+"""Before an action: work out what it is aimed at, and ask the person if it commits or gives something private away."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from footwork.actions.action import AnyAction, Step, called, said
+from footwork.actions.action import AnyAction, Input, Step, called, said
 from footwork.actions.choosing import Select
 from footwork.actions.dialogs import AnswerDialog
 from footwork.actions.files import Download, Upload
 from footwork.actions.keys import Press, Type
-from footwork.actions.moving import Scroll
-from footwork.actions.pointing import Click, ClickAt, Hover, point_in
+from footwork.actions.logins import placeholder_in
+from footwork.actions.pointing import Click, ClickAt, Drag, point_in
 from footwork.actions.search import Search
-from footwork.browser.aiming import Aim, aim_at
-from footwork.browser.consent import Deed
+from footwork.actions.signing_in import only_signs_in
+from footwork.browser.approvals import wording
+from footwork.browser.approvals.aiming import Aim, aim_at, unheld_socket
+from footwork.browser.approvals.card import card_for, is_same_site
+from footwork.browser.approvals.cards import DeclinedError
+from footwork.browser.approvals.consent import Held
+from footwork.browser.approvals.controls import Control, FormField
+from footwork.browser.approvals.decision import Ruling
+from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.record import Record
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError
 from footwork.browser.keyboard import key_combination
+from footwork.browser.recovery import observe_safely
+from footwork.browser.settle import begin_action
 from footwork.browser.tab import MOST_FRAMES
 from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
-from footwork.policy.card_values import MASK
-from footwork.policy.commit_words import commits
-from footwork.policy.intent import Control, FormField, Intent
-from footwork.policy.outgoing import Outgoing
+from footwork.policy.field_names import MASK
+from footwork.policy.hosts import site_of
+from footwork.policy.outgoing import SOCKET, Outgoing
 
 _LINKS_SECONDS = 1
 _VERBS: dict[type[Arguments], str] = {
@@ -31,6 +40,7 @@ _VERBS: dict[type[Arguments], str] = {
     Upload: "attach a file to",
     Click: "click",
 }
+_MOVING_KEYS = ("Tab", "Escape", "Home", "End", "PageUp", "PageDown", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
 
 
 async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
@@ -38,18 +48,25 @@ async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
     session, writes = step.session, step.session.writes
     if action.effect in ("none", "reads") or action.name == "wait":
         return
-    earlier, earlier_action = writes.consent.deed, writes.cards.action()
-    writes.cards.action = lambda: step.attempt
+    earlier, tab = writes.record, session.current
     writes.cards.remember(session.latest)
     writes.sharing.begin(call.query if isinstance(call, Search) else None)
-    if isinstance(call, AnswerDialog):
-        await _declare_answer(call, step, earlier_action)
+    if isinstance(call, AnswerDialog) and not (tab and tab.dialog and tab.dialog.type in ("confirm", "prompt")):
+        # An alert may only be the page's word on how the press before it went.
+        earlier.is_under_way = True
         return
-    writes.sockets.end()
-    writes.consent.begin(Intent("open" if action.effect == "opens" else "other", typed=earlier.intent.typed))
-    if isinstance(call, Scroll):
-        # A page that keeps retrying what was declined does not get a new card for each scroll.
-        writes.consent.deed.declined = writes.consent.deed.is_inherited = earlier.declined
+    writes.consent.record = Record(
+        Intent("other" if action.effect == "input" else "look", entries=tab.touches.entries if tab else []),
+        session.url or "",
+        lambda: step.attempt,
+        session.traffic.loads,
+        id(tab),
+        session.latest.page.notices if session.latest else [],
+        session.latest.page.document_id if session.latest else "",
+        is_under_way=True,
+    )
+    if isinstance(call, AnswerDialog):
+        await _declare_answer(call, step, earlier)
     elif action.effect == "input":
         await _declare_input(call, step, earlier)
     else:
@@ -58,8 +75,8 @@ async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
             await _declare_download(call, step)
 
 
-async def _declare_input(call: Arguments, step: Step, earlier: Deed) -> None:
-    session, writes, tab = step.session, step.session.writes, step.session.tab
+async def _declare_input(call: Arguments, step: Step, earlier: Record) -> None:
+    writes, touches = step.session.writes, step.session.tab.touches
     aim = await _aim(call, step)
     writes.note_links(aim.control)
     field = aim.control.field or FormField()
@@ -68,45 +85,155 @@ async def _declare_input(call: Arguments, step: Step, earlier: Deed) -> None:
         await writes.sharing.before_giving(aim.address, field.label or label, MASK if field.secret else text)
     if field.secret and given:
         writes.sharing.note_private(aim.address)
-    if isinstance(call, Type):
-        others = [each for each in tab.touches.typed if (each.names, each.label) != (field.names, field.label)]
-        tab.touches.typed = [*others, field.model_copy(update={"value": call.text.strip()})]
-    tab.touches.level, tab.touches.next_is_opened = "input", False
-    if isinstance(call, Select) and aim.control.field is None:
-        # In a scripted list, choosing is a click on the option.
-        intent = Intent("press", aim.control.model_copy(update={"wording": call.option}), tab.touches.typed)
+    _fill_in_logins(touches.entries, aim.control)
+    intent, before = _intent(call, aim, step, earlier), [replace(each) for each in touches.entries]
+    if intent.kind == "edit":
+        touches.enter(_entry(call, intent, given))
+    elif (control := intent.control).link and control.opened_by and not intent.commits:
+        # A link in a dialog picks something for the form behind it, such as a picture.
+        picked = FormField(key=f"dialog {control.opened_by}", label=control.opened_by)
+        touches.enter(Entry(picked, control.wording, has_own_button=True, is_taken=True))
+    try:
+        if await _get_leave(intent, step, earlier, aim.address):
+            now = _intent(call, await _aim(call, step), step, earlier)
+            shown, current = (card_for(each, writes.record.page) for each in (intent, now))
+            if (shown.destination, shown.headline, shown.values) != (
+                current.destination,
+                current.headline,
+                current.values,
+            ):
+                writes.record.approval = None
+                raise ActionError("The page changed while the person was asked, so nothing was pressed.", "Check it.")
+    except BaseException:
+        touches.entries[:] = before
+        raise
+    await _begin(intent, step)
+
+
+async def _get_leave(intent: Intent, step: Step, earlier: Record, address: str) -> bool:
+    """Returns whether the person was asked, which may have taken hours."""
+    session, writes = step.session, step.session.writes
+    record = writes.record
+    record.is_sign_in = only_signs_in(intent, session.latest.page if session.latest else None)
+    if writes.consent.before_the_press(intent, earlier, address) is not Ruling.ASK:
+        return False
+    if step.aimed_at:
+        # Nobody is asked about a control that is disabled or covered.
+        await step.aimed_at.aim()
+    if not session.tab.dialog and not writes.cards.shows(intent.ref):
+        writes.cards.remember((await observe_safely(session))[0], intent.ref)
+    card = card_for(intent, address)
+    shares = site_of(card.destination) != site_of(record.page) and writes.sharing.guards(card.destination)
+    if not await writes.consent.ask_to_press(card, intent, shares=shares):
+        raise DeclinedError(card.destination)
+    if shares:
+        writes.sharing.clear(card.destination)
+    return True
+
+
+async def _begin(intent: Intent, step: Step) -> None:
+    session, tab = step.session, step.session.tab
+    consent, record = session.writes.consent, session.writes.record
+    record.intent = intent
+    tab.touches.note(intent)
+    if intent.kind == "press" and not intent.only_looks and (address := await unheld_socket(tab)):
+        unseen = Held(Outgoing(SOCKET, address, is_whole=False), record, tab, "input", is_foreseen=True)
+        if (await consent.rule_on(unseen)).ruling is Ruling.REFUSE:
+            raise DeclinedError
+    elif consent.escort and intent.commits and not record.approval:
+        await consent.escort.before_pressing()
+    if record.approval and not tab.dialog:
+        own = [each.url for each in tab.sockets if not each.is_closed() and is_same_site(each.url, record.page)]
+        if let_through := [] if consent.escort else own:
+            consent.begin_write(record)
+        await begin_action(session, let_through)
+    if tab.dialog:
+        await session.writes.tune()
     else:
-        intent = Intent("press" if _presses(call, aim) else "edit", aim.control, tab.touches.typed)
-    intent.follows_commit = earlier.intent.commits and not earlier.approved
-    writes.consent.begin(intent)
-    await tab.guard(writes.tune())
-    if writes.consent.deed.intent.commits:
-        await writes.hold_sockets(session.tab, aim.frame)
+        await tab.guard(session.writes.tune())
 
 
 async def _aim(call: Arguments, step: Step) -> Aim:
     session, tab = step.session, step.session.tab
-    if isinstance(call, Hover) and (point := point_in(call.ref)):
+    whole = isinstance(call, Input) and bool(call.commits)
+    ref = call.start if isinstance(call, Drag) else getattr(call, "ref", None)
+    if isinstance(ref, str) and not isinstance(call, Click | Type | Select | Upload) and (point := point_in(ref)):
         return await aim_at(tab, tab.page.main_frame, point=point)
-    if isinstance(ref := getattr(call, "ref", None), str):
+    if isinstance(ref, str):
         target = step.aimed_at = await Target.find(session, ref)
         session.writes.cards.remember(session.latest, target.control.ref)
         step.attempt = f"{_VERBS.get(type(call), 'use')} {called(target.control)}"
-        return await aim_at(tab, target.frame, ref=target.control.ref)
+        return await aim_at(tab, target.frame, ref=target.control.ref, whole=whole)
     if isinstance(call, ClickAt):
-        return await aim_at(tab, tab.page.main_frame, point=(call.x, call.y))
-    is_enter = isinstance(call, Press) and key_combination(call.key).endswith("Enter")
-    return await aim_at(tab, tab.page.main_frame, focused=True, submits=is_enter)
+        return await aim_at(tab, tab.page.main_frame, point=(call.x, call.y), whole=whole)
+    key = key_combination(call.key) if isinstance(call, Press) else ""
+    if len(key.removeprefix("Shift+")) > 1:
+        step.attempt = f"press {key.replace('ControlOrMeta', 'Ctrl')}"
+    return await aim_at(tab, tab.page.main_frame, focused=True, submits=key.endswith("Enter"), whole=whole)
 
 
-def _presses(call: Arguments, aim: Aim) -> bool:
-    if isinstance(call, Press):
-        key = key_combination(call.key)
-        return key.endswith("Enter") or (key.endswith("Space") and aim.control.field is None)
-    if isinstance(call, Upload):
-        # Anything but a file field is clicked, to see whether it asks for a file.
-        return aim.control.field is None
-    return isinstance(call, Click | ClickAt) and aim.control.field is None
+def _intent(call: Arguments, aim: Aim, step: Step, earlier: Record) -> Intent:
+    control, before = aim.control, earlier.intent.control
+    if control.dialog and not control.row:
+        # "Are you sure?" seldom names the record that it was opened from.
+        control = control.model_copy(update={"row": before.row, "selected": before.selected or control.selected})
+        control.opened_by = before.opened_by if before.dialog else before.wording
+    unpressed = control.model_copy(update={"wording": "", "link": "", "shows": False})
+    ref, team_says = step.aimed_at.control.ref if step.aimed_at else "", getattr(call, "commits", None) or ""
+    intent = Intent("press", control, step.session.tab.touches.entries, ref, team_says=team_says.strip())
+    field, last = control.field, next(reversed(intent.unsent), None)
+    if earlier.intent.kind == "edit" and last and not last.has_own_button and not last.field.toggles:
+        intent.leaves_an_edit = not (field and field.key == last.field.key and not isinstance(call, Press))
+    match call:
+        case Select() if control.role != "combobox" and not field and wording.commits(call.option):
+            # In a scripted menu, choosing is a click on the option.
+            return replace(intent, control=unpressed.model_copy(update={"wording": call.option, "role": "button"}))
+        case Select() | Type() | Upload():
+            is_pressed = isinstance(call, Upload) and intent.commits and not team_says
+            choice = call.option if isinstance(call, Select) else ""
+            stand_in = FormField(key=ref, label=control.wording)
+            edited = unpressed.model_copy(update={"field": field or stand_in})
+            return intent if is_pressed else replace(intent, kind="edit", control=edited, choice=choice)
+        case Click() | ClickAt() if control.role == "option" and before.field and not before.field.toggles:
+            return replace(intent, kind="edit", control=before, choice=control.wording)
+        case Click() | ClickAt() if call.how == "right":
+            return replace(intent, kind="look", control=unpressed)
+        case Click() | ClickAt():
+            return replace(intent, kind="edit" if field.toggles else "look") if field else intent
+        case Press():
+            return _key_intent(replace(intent, key=key_combination(call.key)), unpressed)
+    return replace(intent, kind="other", control=unpressed.model_copy(update={"wording": control.wording}))
+
+
+def _key_intent(intent: Intent, unpressed: Control) -> Intent:
+    field, key = intent.control.field, intent.key.rpartition("+")[2]
+    if key == "Enter" or (key == "Space" and not field):
+        return intent
+    is_choosing = bool(field and field.options) and key not in ("Tab", "Escape")
+    if key in _MOVING_KEYS and not is_choosing:
+        return replace(intent, kind="look", control=unpressed)
+    if field and intent.key != "ControlOrMeta+s":
+        # A key is no entered value to show, and may be one of a password.
+        return replace(intent, kind="edit", control=unpressed, key="")
+    return replace(intent, control=unpressed)
+
+
+def _entry(call: Arguments, intent: Intent, given: tuple[str, str] | None) -> Entry:
+    field = intent.control.field or FormField()
+    text = intent.choice or (given[1].strip() if given and not isinstance(call, Press) else "")
+    if field.toggles and intent.control.role == "radio":
+        text = next(iter(field.options.values()), "")
+    searches = intent.looks_up or intent.control.in_consent
+    is_login = isinstance(call, Type) and placeholder_in(call.text) is not None
+    return Entry(field, text, intent.has_own_button, searches, is_file=isinstance(call, Upload), is_login=is_login)
+
+
+def _fill_in_logins(entries: list[Entry], control: Control) -> None:
+    """The model typed only a placeholder, and a request is known by the real value."""
+    held = {each.key: each.value for each in control.fields}
+    for entry in entries:
+        if entry.is_login:
+            entry.given = held.get(entry.field.key) or entry.given
 
 
 def _given(call: Arguments, aim: Aim) -> tuple[str, str] | None:
@@ -128,33 +255,31 @@ def _given(call: Arguments, aim: Aim) -> tuple[str, str] | None:
     return None
 
 
-async def _declare_answer(call: AnswerDialog, step: Step, earlier_action: str) -> None:
+async def _declare_answer(call: AnswerDialog, step: Step, earlier: Record) -> None:
     writes, tab = step.session.writes, step.session.tab
-    dialog, earlier = tab.dialog, writes.consent.deed
-    if dialog is None:
-        return
-    if call.accept and call.text and dialog.type == "prompt":
+    assert tab.dialog
+    message, is_prompt = tab.dialog.message, tab.dialog.type == "prompt"
+    step.attempt = f"answer {said(message, 100)}"
+    earlier_step = earlier.step()
+    writes.record.step = lambda: f"{earlier_step}, then {step.attempt}"
+    if call.accept and call.text and is_prompt:
         for address in await tab.dialog_addresses():
-            await writes.sharing.before_giving(address, dialog.message or "Text", call.text)
-        tab.touches.typed = [*tab.touches.typed, FormField(label=dialog.message, value=call.text)]
-    if dialog.type == "beforeunload":
-        return
-    tab.touches.level = "input"
-    writes.cards.action = lambda: f"{earlier_action}, then {step.attempt}"
-    intent = replace(earlier.intent, typed=tab.touches.typed)
-    if not call.accept and dialog.type != "alert":
-        intent = Intent("edit", Control(fields=intent.control.fields), intent.typed)
-    elif dialog.type != "alert" and commits(dialog.message.rstrip(". ?") + "?"):
-        intent = Intent(
-            "press", Control(wording=dialog.message.rstrip(". ?") + "?", fields=intent.control.fields), intent.typed
-        )
-    intent.is_confirmed = call.accept and dialog.type == "confirm"
-    writes.consent.begin(intent)
-    if dialog.type == "alert":
-        # It may only be the page's word on how the press before it went.
-        writes.consent.deed = replace(earlier, is_inherited=earlier.declined)
-    await writes.tune()
-    await writes.hold_sockets(tab, tab.page.main_frame)
+            await writes.sharing.before_giving(address, message or "Text", call.text)
+        tab.touches.enter(Entry(FormField(key="prompt", label=message), call.text))
+    asking = {"role": "button", "link": "", "shows": False, "field": None, "in_search": False, "in_consent": False}
+    asking |= {"wording": "OK" if call.accept else "", "dialog": message or "Are you sure?"}
+    control = earlier.intent.control.model_copy(update=asking)
+    intent = Intent("other", control, tab.touches.entries, team_says=(call.commits or "").strip())
+    if call.accept:
+        intent.kind = "press" if is_prompt else "accept"
+    try:
+        await _get_leave(intent, step, earlier, writes.record.page)
+    except DeclinedError as error:
+        writes.consent.decline(writes.record, str(error))
+        await tab.answer_dialog(accept=False)
+        step.session.traffic.forget(tab.page)
+        raise DeclinedError from error
+    await _begin(intent, step)
 
 
 async def _declare_download(call: Download, step: Step) -> None:
@@ -166,9 +291,9 @@ async def _declare_download(call: Download, step: Step) -> None:
     await writes.sharing.before_giving(address, "Address", address)
     # Saving what a link points to opens it, as a click would.
     if writes.is_committing_address(address):
-        writes.consent.deed.intent.kind = "open"
-        if not await writes.consent.approves([Outgoing("GET", address)], writes.consent.deed):
-            raise ActionError("It was not opened.")
+        held = Held(Outgoing("GET", address, is_document=True), writes.record, session.tab, "input", True)
+        if (await writes.consent.rule_on(held)).ruling is Ruling.REFUSE:
+            raise DeclinedError
 
 
 async def _note_links(step: Step) -> None:

@@ -3,18 +3,17 @@
 import math
 import re
 
-from footwork.actions.action import Action, AnyAction, Step, called, named, said
+from footwork.actions.action import Action, AnyAction, Input, Step, called, named, said
 from footwork.actions.logins import check_key, fill_placeholder, placeholder_in
 from footwork.browser import keyboard, mouse
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import quoted, without_cards
 from footwork.browser.target import Target
-from footwork.core.arguments import Arguments
 
 _MOST_ARROW_PRESSES = 300
 
 
-class Type(Arguments):
+class Type(Input):
     """Replace a field's content; submits nothing. Also sets sliders, dates (2031-03-24) and times (14:30)."""
 
     ref: str
@@ -119,7 +118,7 @@ async def _report(step: Step, field: Target, text: str) -> None:
         step.result += f" It shows the error {quoted(after.error)}."
 
 
-class Press(Arguments):
+class Press(Input):
     """Press a key, such as Enter, Escape, Tab, ArrowDown or Control+a."""
 
     key: str

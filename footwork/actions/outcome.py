@@ -20,6 +20,7 @@ class Outcome:
     """Only the person can say how to go on."""
     problem: str = ""
     """Why it is not ok, as the person reads it."""
+    is_declined: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from footwork.actions.action import Action, AnyAction, Step, called, named, said
+from footwork.actions.action import Action, AnyAction, Input, Step, called, named, said
 from footwork.browser import mouse
 from footwork.browser.errors import ActionError
 from footwork.browser.lines import one_line, state_of
@@ -18,7 +18,7 @@ _VERBS["right"] = ("Right-clicked", "right-click")
 _POINT = re.compile(r"\W*?(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\W*")
 
 
-class Click(Arguments):
+class Click(Input):
     """Click a control."""
 
     ref: str
@@ -55,7 +55,7 @@ def _check_link(address: str) -> None:
         raise ActionError(f"The link leads to {one_line(address, 100)}, and only http and https addresses are opened.")
 
 
-class ClickAt(Arguments):
+class ClickAt(Input):
     """Click a point of the 1280x800 screenshot. Only for what has no ref, such as a spot on a map."""
 
     x: float
@@ -82,7 +82,7 @@ async def hover(call: Hover, step: Step) -> None:
     await mouse.move(step.session.tab, place.point)
 
 
-class Drag(Arguments):
+class Drag(Input):
     """Drag and drop. Each end is a ref, or a screenshot point written "x,y"."""
 
     start: str

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from footwork.browser.errors import ActionError
+from footwork.browser.approvals.cards import DeclinedError
 from footwork.browser.load_errors import connection_error
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ApprovalAsked, SentValue
@@ -25,5 +25,7 @@ async def clear_the_way(session: BrowserSession, address: str) -> None:
         values=[SentValue(label="Address", value=address)],
     )
     if not await session.oversight.approver.approves(request):
-        raise ActionError(f"Opening {endpoint} was declined.", "Do not try it again unless the person asks you to.")
+        session.writes.record.declined = True
+        session.news.append(f"Opening {endpoint} was declined.")
+        raise DeclinedError
     session.writes.sharing.clear(address)

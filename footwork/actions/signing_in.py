@@ -2,11 +2,12 @@
 
 import re
 
+from footwork.browser.approvals import wording
+from footwork.browser.approvals.intent import Intent
 from footwork.browser.session import BrowserSession
 from footwork.browser.snapshot import Item, Snapshot
 from footwork.core.events import PageNeed
 from footwork.policy.addresses import origin_of
-from footwork.policy.intent import Intent
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -17,7 +18,7 @@ SIGN_IN = _any_of(
     r"\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|se connecter|iniciar sesi|accedi|inloggen|ログイン|登录"
 )
 _AND_MORE = _any_of(r"\b(and|und|et|y)\b|[&+]")
-_GOES_ON = _any_of(r"continue|next|submit|enter|go|ok|")
+_GOES_ON = _any_of(r"continue|next|submit|enter|go|ok|verify|")
 _USER = _any_of(r"user|e-?mail|phone|mobile|account|login|\bid\b")
 _PASSWORD = _any_of(r"pass(word|phrase|code)")
 _CARD = _any_of(r"\b(cvv|cvc|csc)|card.?(num|no\b|pin|verif|secur|code)|\bcc-|expir")
@@ -57,10 +58,17 @@ def page_need(session: BrowserSession) -> PageNeed | None:
 
 def only_signs_in(intent: Intent, page: Snapshot | None) -> bool:
     """`page` is from before the press. "Sign in and pay" does more, as does a form that asks for a password twice."""
-    wording, secrets = intent.control.wording, sum(each.secret and not each.hidden for each in intent.control.fields)
-    if SIGN_IN.search(wording):
-        return secrets <= 1 and not _AND_MORE.search(wording)
-    return secrets == 1 and page is not None and _announces_sign_in(page) and bool(_GOES_ON.fullmatch(wording))
+    words, secrets = intent.control.wording, sum(each.secret and each.is_near for each in intent.control.fields)
+    if intent.kind != "press" or intent.only_looks or secrets > 1 or _AND_MORE.search(words):
+        return False
+    entered = [each for each in intent.unsent if not each.field.toggles]
+    if SIGN_IN.search(words):
+        return bool(secrets or entered) and not wording.may_change(words)
+    is_a_login = bool(entered) and all(each.is_login for each in entered)
+    is_announced = secrets == 1 and page is not None and _announces_sign_in(page)
+    # "Enter your password to close the account" is more than a sign-in.
+    asks_more = wording.commands(" ".join([intent.control.dialog, *intent.control.headings[:1]]))
+    return (is_a_login or is_announced) and bool(_GOES_ON.fullmatch(words)) and not asks_more
 
 
 def _about(field: Item) -> str:

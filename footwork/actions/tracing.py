@@ -22,24 +22,24 @@ class Tracer:
         self._lines: list[Line] | None = None
         self._loads = 0
         self._posts: list[object] = []
-        self._was_approved = False
+        self._had_written = False
 
     async def begin(self, tool: str, call: Arguments, aimed_at: Target | None) -> Trace:
         """Once the action has been declared, and before it is done."""
         session, secrets = self._session, self._session.oversight.secrets
-        deed, tab = session.writes.consent.deed, session.current
-        # Reading begins no deed of its own, and answering an alert carries on the one before.
-        self._loads, self._was_approved = session.traffic.loads, deed.approved and tool not in _PRESSES
+        record, tab = session.writes.record, session.current
+        # Reading begins no record of its own, and answering an alert carries on the one before.
+        self._loads, self._had_written = session.traffic.loads, record.wrote and tool not in _PRESSES
         self._posts = list(session.traffic.posts)
         trace = Trace(page=secrets.hide_in_address(session.url or ""))
         trace.dialog = without_cards(secrets.hide(tab.dialog.message)) if tab and tab.dialog else ""
-        trace.in_consent, trace.changes = deed.intent.control.in_consent, deed.intent.changes
+        trace.in_consent, trace.changes = record.intent.control.in_consent, record.intent.may_change
         if isinstance(call, ClickAt):
             trace.place = await place_of(session, (call.x, call.y))
         elif tool != "scroll" and (ref := getattr(call, "ref", None)):
             with suppress(ActionError):
                 trace.place = await place_of(session, aimed_at or await Target.find(session, ref))
-        for name, value in call.model_dump(exclude={"ref"}, exclude_none=True).items():
+        for name, value in call.model_dump(exclude={"ref", "commits"}, exclude_none=True).items():
             trace.given[name] = value if isinstance(value, bool | list) else str(value)
         if self._is_secret(tool, trace):
             trace.given = {"secret": True}
@@ -57,7 +57,7 @@ class Tracer:
 
     def cut_short(self, trace: Trace | None) -> Trace | None:
         if trace:
-            trace.wrote = self._session.writes.consent.deed.approved and not self._was_approved
+            trace.wrote = self._session.writes.record.wrote and not self._had_written
             trace.loaded = self._session.traffic.loads != self._loads
         return trace
 

@@ -1,35 +1,22 @@
-"""Keeping what one surfer's pages show, what it typed into them, and what sites reply to its writes."""
+"""Keeping what one surfer's pages show, and what it typed into them."""
 
 import asyncio
 import json
-from dataclasses import dataclass
 
 from footwork.actions.action import AnyAction, Step
-from footwork.actions.signing_in import only_signs_in
 from footwork.browser import pictures
-from footwork.browser.consent import Deed
-from footwork.browser.lines import one_line, without_cards
+from footwork.browser.lines import without_cards
 from footwork.browser.session import BrowserSession
-from footwork.browser.shown import APART, Shown, shown_text
-from footwork.browser.snapshot import Observation, Snapshot
+from footwork.browser.shown import Shown, shown_text
+from footwork.browser.snapshot import Observation
 from footwork.core.arguments import Arguments
-from footwork.core.events import SiteReply
-from footwork.core.wording import capitalized
 from footwork.evidence.links import addresses_in, page_key
 from footwork.evidence.own_words import words_of_address
 from footwork.evidence.record import Evidence, Links, OwnWords, Reading
 from footwork.policy.addresses import site_name
 from footwork.policy.secrets import HIDDEN
 
-_LONGEST_REPLY = 400
-_MOST_LINES_BETWEEN = 4
 _TOO_LONG_TO_REPEAT = 100_000
-
-
-@dataclass
-class _Write:
-    reply: SiteReply
-    lines_before: set[str]
 
 
 class Witness:
@@ -38,19 +25,13 @@ class Witness:
         self._evidence = evidence
         self._document = self._long_document = ""
         self._screen: object = None
-        self._page: Snapshot | None = None
         self._is_whole = False
-        self._lines: list[str] = []
         self._links: set[str] = set()
         self._asked_for = self._keys = ""
-        self._write: _Write | None = None
-        self._approved: Deed | None = None
 
     def acted(self, action: AnyAction, arguments: Arguments, step: Step) -> None:
         """Called before the page is looked at, so that its echo of the agent's words is known for one."""
         tool, given, site = action.name, arguments.model_dump(), ""
-        if action.effect in ("input", "opens") and tool != "dialog":
-            self._write = None
         own: list[str] = []
         self._keys = self._keys + given["key"].replace("Space", " ") if tool == "press" else ""
         self._asked_for = given["url"] if tool == "navigate" else ""
@@ -73,7 +54,6 @@ class Witness:
     async def see(self, seen: Observation | None, *, thorough: bool = False) -> None:
         """`thorough` is for when the agent has been through the whole page, which may have changed off screen."""
         session = self._session
-        self._expect_reply()
         if not seen or not session.current or not session.url or session.tab.shows_error:
             return
         screen = (seen.url, seen.page.document_id, [(item.text, item.name, item.box) for item in seen.page.items])
@@ -82,16 +62,14 @@ class Witness:
         if seen.page.document_id == self._document:
             # The address was refused, or was a download, so it is no other name for this page.
             self._asked_for = ""
-        self._document, self._page = seen.page.document_id, seen.page
+        self._document = seen.page.document_id
         shown = await shown_text(session, thorough=thorough) if (is_new or thorough) and not seen.dialog else None
         if shown and session.current and session.tab.url == seen.url:
             self._screen, self._is_whole = screen, shown.is_whole
             if thorough and len(shown.text) > _TOO_LONG_TO_REPEAT:
                 self._long_document = seen.page.document_id
-            self._lines = shown.text.split("\n")
             await asyncio.to_thread(self._keep, seen, shown, pictured=is_new, loaded=not session.tab.error)
         self._asked_for = ""
-        self._hear_reply(seen)
 
     async def see_the_rest(self) -> None:
         """Of a page that was too long to take in during a step."""
@@ -129,44 +107,5 @@ class Witness:
             reading.picture = evidence.keep(pictures.for_person(seen.screenshot, seen.page.items, None))
         evidence.add(reading)
 
-    def _expect_reply(self) -> None:
-        writes = self._session.writes
-        deed = writes.consent.deed
-        if deed.approved and deed is not self._approved:
-            self._approved = deed
-            if only_signs_in(deed.intent, self._page):
-                return
-            action = self._masked(writes.cards.action())
-            reply = SiteReply(
-                url=self._session.oversight.secrets.hide_in_address(self._session.url or ""),
-                action=capitalized(action),
-                text="",
-            )
-            self._write = _Write(reply, set(self._lines))
-            self._evidence.replies.append(reply)
-
-    def _hear_reply(self, seen: Observation) -> None:
-        """Until the agent next acts on the page, since "Please wait" may yet give way to the real reply."""
-        if not (write := self._write):
-            return
-        new = [line for line in self._lines if line not in write.lines_before and line != APART.strip()]
-        told = [*seen.page.notices, *seen.page.messages, *([seen.dialog.message] if seen.dialog else [])]
-        # A banner that stood there before is no reply, unless nothing else is new: a second "Saved" looks the same.
-        fresh = [text for text in told if not any(line and line in text for line in write.lines_before - {*new})]
-        lines = [*dict.fromkeys(fresh)] or _with_lines_between(self._lines, {*new}) or told
-        write.reply.url = self._session.oversight.secrets.hide_in_address(seen.url)
-        write.reply.text = one_line(self._masked(" · ".join(lines)), _LONGEST_REPLY) or write.reply.text
-
     def _masked(self, text: str) -> str:
         return without_cards(self._session.oversight.secrets.hide(text))
-
-
-def _with_lines_between(lines: list[str], new: set[str]) -> list[str]:
-    """The total between two new lines belongs to the reply, though the page before showed it too."""
-    kept: list[str] = []
-    last = None
-    for at in (at for at, line in enumerate(lines) if line in new):
-        if last is not None:
-            kept += lines[last + 1 : at] if at - last - 1 <= _MOST_LINES_BETWEEN else ["…"]
-        kept.append(lines[last := at])
-    return kept

@@ -104,8 +104,13 @@ class Interceptor:
             door.note_released(paused.request)
         return await self._send("Fetch.continueRequest", requestId=paused.id) is not None
 
-    async def refuse(self, paused: Paused) -> None:
-        if paused.request.is_document:
+    async def refuse(self, paused: Paused, *, quietly: bool = False) -> None:
+        """When `quietly`, the page is told that all went well, so that it does not try again."""
+        if quietly:
+            allowed = {"Origin": paused.headers.get("origin", "*"), "Credentials": "true"}
+            headers = [{"name": f"Access-Control-Allow-{name}", "value": value} for name, value in allowed.items()]
+            await self._send("Fetch.fulfillRequest", requestId=paused.id, responseCode=204, responseHeaders=headers)
+        elif paused.request.is_document:
             # "No content" leaves the old page as it is, where a failure would put an error page in its place.
             await self._send("Fetch.fulfillRequest", requestId=paused.id, responseCode=204)
         else:
@@ -235,6 +240,8 @@ def _paused(event: dict[str, Any]) -> Paused:
     sent = event["request"]
     headers = {name.lower(): value for name, value in sent["headers"].items()}
     parts = sent.get("postDataEntries", [])
+    # page/jobs.js leaves these in the fragment, which never goes to the site.
+    marks = sent.get("urlFragment", "").split(":")
     request = Outgoing(
         method=sent["method"].upper(),
         url=sent["url"],
@@ -243,6 +250,8 @@ def _paused(event: dict[str, Any]) -> Paused:
         is_whole=all("bytes" in part for part in parts) and bool(parts or not sent.get("hasPostData")),
         is_document=event["resourceType"] == "Document",
         method_override=next((headers[name] for name in _OVERRIDE_HEADERS if name in headers), ""),
+        cause="loop" if "footwork-loop" in marks else "earlier" if "footwork-earlier" in marks else "action",
+        is_beacon=event["resourceType"] == "Ping" or "footwork-beacon" in marks,
     )
     return Paused(
         request,

@@ -49,6 +49,8 @@ class ChatLogins:
     def hear(self, event: Event) -> None:
         if isinstance(event, ActionDone | ControlChanged | RunEnded):
             self.cookies.renew_soon()
+        if isinstance(event, RunEnded):
+            self._oversight.keychain.approved.clear()
 
     def hide_passwords(self, message: str) -> str:
         """For what the person writes in the chat."""
@@ -56,6 +58,7 @@ class ChatLogins:
 
     async def give(self, login: Login, *, save: bool) -> None:
         self._hide(login.password)
+        self._oversight.keychain.approved.add(login.origin)
         if save:
             await self._saved.save(login)
             self._oversight.keychain.given.pop(login.origin, None)
@@ -64,6 +67,7 @@ class ChatLogins:
 
     def give_code(self, origin: str, code: str) -> None:
         self._hide(code)
+        self._oversight.keychain.approved.add(origin)
         self._oversight.keychain.codes[origin] = code
 
     async def refresh(self) -> None:

@@ -13,7 +13,7 @@ async def go_to(session: BrowserSession, address: str) -> None:
         await session.open_tab()
     session.lost_address = None
     tab = session.tab
-    tab.touches.next_is_opened = True
+    tab.touches.next_level = "none"
     try:
         await tab.guard(tab.page.goto(address, wait_until="commit", timeout=0))
     except DriverError as error:

@@ -91,6 +91,7 @@ async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Sna
             page.animated += filter(None, (carried_out(box, item) for box in inner.animated))
             page.may_have_drawn |= inner.may_have_drawn
             page.messages += inner.messages
+            page.banners += inner.banners
             page.looks += inner.looks + inner.room.above
     page.items = items
     return page

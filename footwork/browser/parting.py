@@ -9,24 +9,25 @@ from footwork.browser.settle import settle
 
 _AUTOSAVE_SECONDS = 5
 _LEAVING_SECONDS = 0.5
+_POLL_SECONDS = 0.05
 
 
-async def let_page_save(session: BrowserSession) -> None:
-    """Only when the last action was an edit that has sent nothing. What it sends now is held, like any write."""
-    tab, deed = session.current, session.writes.consent.deed
-    if not tab or tab.dialog or deed.intent.kind != "edit" or deed.asked.is_set():
-        return
+async def let_page_save(session: BrowserSession) -> list[str]:
+    """What it sends now is held, like any write. Returns the labels of the edits that were not seen to be saved."""
+    tab, clock = session.current, session.traffic.clock
+    if tab and not tab.dialog and tab.touches.unsaved:
 
-    async def saves_within(seconds: float) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await deed.asked.wait()
-        return deed.asked.is_set()
+        async def saves_within(seconds: float) -> bool:
+            give_up_at = clock.now() + seconds
+            while tab.touches.unsaved and not session.writes.record.declined and clock.now() < give_up_at:  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
+            return not tab.touches.unsaved
 
-    with suppress(ActionError, DialogOpenedError, DriverError, FrozenError):
-        if not await saves_within(_AUTOSAVE_SECONDS):
-            # Other pages save only as they are left.
-            await tab.guard(tab.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))"))
-            await saves_within(_LEAVING_SECONDS)
-        await session.traffic.clock.running()
-        await settle(session)
+        with suppress(ActionError, DialogOpenedError, DriverError, FrozenError):
+            if not await saves_within(_AUTOSAVE_SECONDS):
+                # Other pages save only as they are left.
+                await tab.guard(tab.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))"))
+                await saves_within(_LEAVING_SECONDS)
+            await clock.running()
+            await settle(session)
+    return [entry.field.label or "a field" for each in session.tabs for entry in each.touches.unsaved]

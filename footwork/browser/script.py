@@ -18,7 +18,7 @@ from footwork.policy.secrets import Secrets
 # The files share one scope, and their constants are set in this order.
 _FILES = (
     "hooks jobs dom rest controls twins state refs scroll walk aim drawing view fields find read "
-    "shown places secrets intent api"
+    "shown places secrets sockets intent api"
 )
 _REFS_KEPT = 10_000
 _API = 'window[Symbol.for("footwork")]'

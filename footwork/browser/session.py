@@ -7,13 +7,13 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Dialog, Download, Frame, Page
 
+from footwork.browser.approvals.guard import WriteGuard
 from footwork.browser.downloads import Downloads
 from footwork.browser.errors import PageMovedError
 from footwork.browser.script import Documents
 from footwork.browser.snapshot import Observation
 from footwork.browser.tab import Tab
 from footwork.browser.traffic import Traffic
-from footwork.browser.writes import Writes
 from footwork.network.filter import Filter
 from footwork.policy.addresses import scheme_of
 from footwork.policy.oversight import Oversight
@@ -55,7 +55,7 @@ class BrowserSession:
         """The latest address that can be opened again without repeating a write."""
         self.news: list[str] = []
         """What happened that no action asked for, until someone reports it."""
-        self.writes = Writes(oversight, self.tabs, self.traffic, network, lambda news: self.news.append(news))
+        self.writes = WriteGuard(oversight, self.tabs, self.traffic, network, lambda news: self.news.append(news))
         self.chooses_exactly = False
         """An option is chosen by all of its words, and never by a part of them."""
         self.is_hurried = False

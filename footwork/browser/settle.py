@@ -1,6 +1,7 @@
 """Wait until what an action set going has ended. Nothing here sleeps for a fixed time."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,11 +15,11 @@ _LONGEST_SECONDS = 10
 _FRAME_SECONDS = 2
 
 
-async def begin_action(session: BrowserSession) -> None:
+async def begin_action(session: BrowserSession, approved_sockets: Sequence[str] = ()) -> None:
     """From here on, timers and requests count as the action's work."""
     session.traffic.begin_action()
     with suppress(PageMovedError):
-        await _in_every_frame(session, "beginAction")
+        await _in_every_frame(session, "beginAction", approvedSockets=list(approved_sockets))
 
 
 async def settle(session: BrowserSession) -> None:

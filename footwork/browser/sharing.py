@@ -7,13 +7,14 @@ from collections import defaultdict, deque
 from typing import get_args
 from urllib.parse import urldefrag
 
-from footwork.browser.cards import Cards, DeclinedError
+from footwork.browser.approvals.cards import Cards, DeclinedError
+from footwork.browser.approvals.controls import FormField
+from footwork.browser.approvals.request_values import masked_address, request_values
 from footwork.core.events import PrivateSeen, SentValue
 from footwork.network.filter import Filter
 from footwork.policy.addresses import origin_as_written
-from footwork.policy.card_values import MASK, card_values, masked_address
+from footwork.policy.field_names import MASK
 from footwork.policy.hosts import as_ip, endpoint_of, site_of
-from footwork.policy.intent import FormField
 from footwork.policy.ip_ranges import Zone
 from footwork.policy.memory_words import told_by
 from footwork.policy.outgoing import Outgoing
@@ -132,7 +133,7 @@ class Sharing:
             # The filter will refuse it whatever the person says, and explains why.
             return True
         values = [SentValue(label="Address", value=masked_address(request.url, fields))]
-        values += card_values(request, fields) if request.body else []
+        values += request_values(request, fields) if request.body else []
         if request in self._network.entries.from_outside:
             why = SentValue(label="Why this asks", value="A public page is leading the browser there.")
             return await self._cards.ask("address", request.url, [*values, why])

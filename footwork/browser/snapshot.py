@@ -79,6 +79,8 @@ class Snapshot(BaseModel):
     """What alerts and status lines said while the page was settling."""
     notices: list[str] = []
     """What alerts, status lines and banners of success or error say now."""
+    banners: list[str] = []
+    """Those of them that are more than a live region, in frames too."""
     loading: bool = False
     looks: int = 0
     """A hash of the controls' classes, styles and scroll positions."""

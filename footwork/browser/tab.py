@@ -9,9 +9,9 @@ from urllib.parse import urldefrag
 
 from playwright.async_api import CDPSession, Dialog, FileChooser, Frame, Page, WebSocket
 
+from footwork.browser.approvals.touches import Touches
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
 from footwork.browser.oversize import SizeGuard
-from footwork.browser.touches import Touches
 from footwork.browser.traffic import Traffic
 
 SCREEN = (1280, 800)
@@ -37,7 +37,8 @@ class Tab:
         self.target_id = self.context_id = ""
         self.frame_ids: set[str] = set()
         """With the two above, what DevTools knows this tab by."""
-        self.touches: Touches = Touches("input" if opener and opener.touches.level != "none" else "none")
+        self.touches: Touches = Touches(opener.touches.next_level if opener else "none")
+        self.touches.next_level = "looked" if opener else "none"
         self.touches.first_address = page.url
         self.sockets: list[WebSocket] = []
         self.asked_for: deque[tuple[str, str]] = deque(maxlen=_ASKINGS_KEPT)

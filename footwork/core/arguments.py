@@ -35,6 +35,9 @@ class Arguments(BaseModel):
     def spec(cls, name: str) -> ToolSpec:
         schema = cls.model_json_schema(schema_generator=_LeanSchema)
         parameters = {key: value for key, value in schema.items() if key not in ("title", "description")}
+        # What a base class adds is the least of them, and so comes last.
+        own = parameters["properties"]
+        parameters["properties"] = dict(sorted(own.items(), key=lambda each: each[0] not in cls.__annotations__))
         return ToolSpec(name, " ".join((inspect.getdoc(cls) or "").split()), parameters)
 
     @classmethod

@@ -9,7 +9,6 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from footwork.core.events import SiteReply
 from footwork.core.private_files import make_private_folder
 
 MOST_BYTES = 60_000_000
@@ -72,8 +71,6 @@ class Evidence:
     def __init__(self, folder: Path, most_bytes: int = MOST_BYTES, *, since: datetime | None = None) -> None:
         """What was read before `since` is out of date, and backs no quote."""
         self._since = since
-        self.replies: list[SiteReply] = []
-        """To this run's writes."""
         self._folder = folder
         self._most_bytes = most_bytes
         self._size: int | None = None

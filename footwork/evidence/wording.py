@@ -10,6 +10,7 @@ _MOST_VALUES = 8
 _OUTCOMES = {
     "sent": "Sent from the browser.",
     "draft": "Sent from the browser as a draft.",
+    "unclear": "Sent from the browser. Footwork could not tell whether it changes anything.",
     "error": "Sent, but the site answered with an error or not at all. Check there before you try again.",
     "unseen": "Pressed, but nothing was seen to leave the browser. Check on the site whether it took effect.",
 }

@@ -54,9 +54,11 @@ class Doubts:
 
 
 def _is_same(write: WriteBegun, request: ApprovalAsked) -> bool:
-    return (write.origin, write.values) == (request.origin, request.values)
+    """What a field held before may differ at a second try."""
+    values = [[(each.label, each.value) for each in card.values] for card in (write, request)]
+    return (write.origin, write.headline) == (request.origin, request.headline) and values[0] == values[1]
 
 
 def _is_alike(write: WriteBegun, request: ApprovalAsked) -> bool:
-    shares_path = any(each.label == SENT_TO and each in request.values for each in write.values)
-    return write.origin == request.origin and (write.action == request.action or shares_path)
+    paths = [{each.value for each in card.values + card.details if each.label == SENT_TO} for card in (write, request)]
+    return write.origin == request.origin and (write.action == request.action or bool(paths[0] & paths[1]))

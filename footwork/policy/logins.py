@@ -43,6 +43,8 @@ class Keychain:
     """From the masked prompt and not saved, by origin."""
     codes: dict[str, str] = field(default_factory=dict, repr=False)
     """By origin. Each is filled in once."""
+    approved: set[str] = field(default_factory=set)
+    """The origins at which the person has said to sign in, until that is done or the run ends."""
 
     def login_for(self, address: str) -> Login | None:
         fitting = [each for each in (*self.given.values(), *self.saved) if may_fill(each.origin, address)]

@@ -1,19 +1,25 @@
-"""A request on its way out, taken apart into the values that it carries."""
+"""A request or a socket's message on its way out, taken apart into the values that it carries."""
 
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.parser import HeaderParser
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl, urlsplit
 
 Pair = tuple[str, str]
+Cause = Literal["action", "earlier", "loop"]
+"""The agent's latest action, as far as can be told; something before that; or a timer that repeats."""
+SOCKET = "SEND"
+"""Stands for the method of a websocket's message."""
 FILE = "File: "
 CONTENT = "Content"
 _DEEPEST = 40
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
+# Socket.IO puts a number before its JSON.
+_PACKET_TYPE = re.compile(r"\A\d+(?=[\[{])")
 _URLENCODED = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s&]*)*")
 
 
@@ -28,6 +34,13 @@ class Outgoing:
     is_document: bool = False
     method_override: str = ""
     """From a header such as X-HTTP-Method-Override."""
+    cause: Cause = field(default="action", compare=False)
+    is_beacon: bool = False
+    """It is made to outlive its page, which does not wait for the answer."""
+
+    @property
+    def is_socket(self) -> bool:
+        return self.method == SOCKET
 
     @property
     def is_write(self) -> bool:
@@ -57,7 +70,7 @@ class Outgoing:
     @cached_property
     def json(self) -> Any:
         try:
-            return _parsed(self.body.decode())
+            return _parsed(_PACKET_TYPE.sub("", self.body.decode()))
         except (ValueError, RecursionError):
             return None
 

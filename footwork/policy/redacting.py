@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import unquote
 
-from footwork.policy.card_values import is_secret_name
+from footwork.policy.field_names import is_secret_name, words_in
 from footwork.policy.keys import hide_keys
-from footwork.policy.request_words import words_in
 from footwork.policy.secrets import Secrets
 
 # With no brackets, which would end a Markdown link.

@@ -26,7 +26,7 @@ _OUR_OWN_WORDS = re.compile(rf"{re.escape(HIDDEN)}|\{{\{{password\}}\}}")
 _ADDRESS = re.compile(r"(https?://)(?:[^/?#]*@)?([^/?#]*)(.*)", re.DOTALL)
 # The fields of events that hold words. The others hold ids, choices and the names of sites.
 _WORDED = {"text", "title", "detail", "page_title", "action", "label", "value", "answer", "plan", "steps"}
-_WORDED |= {"code", "output", "problems"}
+_WORDED |= {"code", "output", "problems", "headline", "old", "team_says", "words"}
 
 
 def is_guessable(password: str) -> bool:

@@ -10,7 +10,7 @@ from footwork.browser.places import locate, standing
 from footwork.browser.session import BrowserSession
 from footwork.browser.target import Target
 from footwork.core.traces import Standing
-from footwork.policy.outgoing import Outgoing
+from footwork.policy.outgoing import SOCKET, Outgoing
 from footwork.routines.messages import TROUBLE, confirms, is_plain_refusal, may_be_kept, tells_of_trouble
 from footwork.routines.pages import SAME_PAGE, is_page, page_of
 from footwork.routines.routine import Step
@@ -54,7 +54,7 @@ def is_same_value(wanted: str, held: str) -> bool:
 
 def statuses_of(session: BrowserSession, requests: list[Outgoing]) -> list[int | None]:
     """None while there is no answer, and 0 when none will come."""
-    return [session.traffic.status_of(each.method, each.url) for each in requests if each.method not in ("GET", "SEND")]
+    return [session.traffic.status_of(each.method, each.url) for each in requests if each.method not in ("GET", SOCKET)]
 
 
 @dataclass

@@ -1,11 +1,15 @@
 """Goes along with one replay, and knows what it has sent."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Mapping
+from typing import Literal
 
-from footwork.policy.intent import Intent
-from footwork.policy.outgoing import Outgoing
-from footwork.routines.permit import Form, Permit
+from footwork.browser.approvals.decision import Kind
+from footwork.browser.approvals.intent import Intent
+from footwork.policy.addresses import origin_of
+from footwork.policy.outgoing import SOCKET, Outgoing
+from footwork.routines.permit import DRAFTS, PRESS, Form, Permit
 from footwork.routines.routine import Routine, Step
 
 BeforeWrite = Callable[[], Awaitable[None]]
@@ -20,35 +24,43 @@ class Escort:
         self.is_repaired = False
         """A model chose this step's control, which the person has not seen."""
         self.requests: list[Outgoing] = []
-        """What this step has been allowed to send. A sign-in changes no record, and is left out."""
+        """What this step has been allowed to send. A sign-in or a draft changes no record, and is left out."""
         self.sent = False
         """By this step."""
         self.sent_earlier = False
         self.failure: Exception | None = None
         self._routine = routine.name
         self._values = values
-        self._permit = permit
         self._announcing = asyncio.Lock()
         self._before_write = before_write
-        self._forms = list(permit.forms) if permit and permit.routine == routine.name else []
+        self._approved = permit.forms if permit and permit.routine == routine.name else ()
+        self._forms = list(self._approved)
+        self._stand_ins: dict[str, Form] = {}
+        """For a step whose press was approved and sent no write: the read by which it may have acted."""
 
     @property
     def learnt(self) -> Permit:
-        return Permit(routine=self._routine, forms=tuple(self._forms))
+        known = {form.step for form in self._forms}
+        stand_ins = (form for form in self._stand_ins.values() if form.step not in known)
+        return Permit(routine=self._routine, forms=(*self._forms, *stand_ins))
 
     @property
     def may_be_asked(self) -> bool:
-        return self.is_repaired or all(form.step != self._acting.describe() for form in self._forms)
+        return not self._methods
 
     @property
     def can_announce_late(self) -> bool:
         """The step is known to send by requests that are held, so a crash before one is let go leaves no doubt."""
-        methods = {form.method for form in self._forms if form.step == self.step.describe()}
-        return not self.may_be_asked and not methods & {"GET", "SEND"}
+        return not self.may_be_asked and not self._methods & {"GET", SOCKET, PRESS}
 
     @property
-    def _acting(self) -> Step:
-        return Step(do="sign_in") if self.is_signing_in else self.step
+    def _acting(self) -> str:
+        return (Step(do="sign_in") if self.is_signing_in else self.step).describe()
+
+    @property
+    def _methods(self) -> set[str]:
+        """Of the forms that are approved for this step."""
+        return set() if self.is_repaired else {form.method for form in self._approved if form.step == self._acting}
 
     def begin(self, step: Step) -> None:
         self.sent_earlier |= self.sent
@@ -60,27 +72,54 @@ class Escort:
                 await self._before_write()
                 self._before_write = None
 
-    def covers(self, requests: list[Outgoing], intent: Intent) -> bool:
-        permit = None if self.is_repaired else self._permit
-        return permit is not None and all(
-            permit.covers(self._routine, self._acting, each, intent, self._values.values()) for each in requests
-        )
+    def standing(self, intent: Intent, request: Outgoing | None) -> Literal["none", "covers", "covers_others"]:
+        if request is None:
+            # A press that sent nothing when it was taught, such as a Delete that opens a question, is only held.
+            is_idle = not (self.step.writes or self.is_signing_in or self.is_repaired or intent.kind == "accept")
+            return "covers" if self._methods or is_idle else "none"
+        if self._is_covered(intent, request, self._acting) or (request.is_socket and PRESS in self._methods):
+            return "covers"
+        if not intent.commits and self._is_covered(intent, request, DRAFTS):
+            return "covers"
+        return "covers_others" if self._methods == {"GET"} else "none"
+
+    def _is_covered(self, intent: Intent, request: Outgoing, step: str) -> bool:
+        values = self._values.values()
+        return not self.is_repaired and any(form.covers(step, request, intent, values) for form in self._approved)
+
+    async def before_pressing(self) -> None:
+        if PRESS in self._methods:
+            await self._note_sent()
 
     async def before_passing(self) -> None:
         """With other values, the step's write may not be recognised as one."""
         if self.step.writes and not self.is_signing_in:
             await self.announce_write()
 
-    async def before_sending(self, requests: list[Outgoing], intent: Intent) -> None:
-        if not self.is_signing_in:
-            try:
-                await self.announce_write()
-            except Exception as error:
-                # This runs in the request's own task, which only refuses the request.
-                self.failure = error
-                raise
-            self.sent = True
-            self.requests += requests
-        if not self.covers(requests, intent):
-            forms = (Form.of(self._acting, each, intent, self._values.values()) for each in requests)
-            self._forms = list(dict.fromkeys([*self._forms, *forms]))
+    async def before_sending(self, intent: Intent, request: Outgoing, kind: Kind, *, can_be_held: bool) -> None:
+        if not kind.is_draft:
+            await self._note_sent()
+        step = DRAFTS if kind.is_draft else self._acting
+        if not can_be_held or (kind is Kind.READ and request.is_write):
+            origin = origin_of(re.sub("^ws", "http", request.url))
+            self._stand_ins.setdefault(step, Form(step=step, method=PRESS, address=origin, fields=()))
+            return
+        form = Form.of(step, request, intent, self._values.values())
+        if kind is Kind.READ:
+            self._stand_ins.setdefault(step, form)
+            return
+        if not kind.is_draft and not self.is_signing_in:
+            self.requests.append(request)
+        if self.standing(intent, request) != "covers" and form not in self._forms:
+            self._forms.append(form)
+
+    async def _note_sent(self) -> None:
+        if self.is_signing_in:
+            return
+        try:
+            await self.announce_write()
+        except Exception as error:
+            # This runs in the request's own task, which only refuses the request.
+            self.failure = error
+            raise
+        self.sent = True

@@ -68,16 +68,14 @@ class Hands:
         """`seen` is for an action that may lead to a card, or whose guards go by the latest view."""
         if seen and self.session.latest is None:
             await self.look()
-        earlier = self.session.writes.consent.deed
         try:
             outcome = await (self._full if seen else self._lean).perform(ToolCall("step", tool, json.dumps(arguments)))
         finally:
             self.session.documents.fresh = {}
-        deed = self.session.writes.consent.deed
-        if deed is not earlier and deed.declined and not deed.is_inherited:
+        if outcome.is_declined:
             raise DeclinedStepError("It was declined.")
         if not outcome.ok:
-            raise (DeclinedStepError if outcome.problem.endswith("was declined.") else StepError)(outcome.problem)
+            raise StepError(outcome.problem)
 
     async def patiently(self, seconds: float | None = None) -> AsyncIterator[None]:
         clock = self.session.traffic.clock

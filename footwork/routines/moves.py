@@ -6,13 +6,12 @@ from urllib.parse import urldefrag
 from footwork.core.errors import FootworkError
 from footwork.core.events import (
     ActionDone,
-    ApprovalAnswered,
-    ApprovalAsked,
     CodeRan,
     ControlChanged,
     Event,
     RunEnded,
     RunStarted,
+    WriteBegun,
 )
 from footwork.core.traces import Line, Standing, Trace
 from footwork.policy.remembering import MEMORY_TOOLS
@@ -85,12 +84,9 @@ def opening(address: str, like: Move) -> Move:
 def all_moves(history: list[Event]) -> list[Move]:
     moves: list[Move] = []
     standing = Standing(lines=[])
-    writes: set[str] = set()
     is_owed = False
     for event in history:
-        if isinstance(event, ApprovalAsked) and event.kind == "write":
-            writes.add(event.id)
-        is_owed |= isinstance(event, ApprovalAnswered) and event.approval in writes and event.decision != "declined"
+        is_owed |= isinstance(event, WriteBegun) and event.origin.startswith("http")
         if is_owed and isinstance(event, ActionDone | RunEnded):
             is_owed, own = False, event.trace if isinstance(event, ActionDone) and event.tool not in _IDLE else None
             cause = next((each for each in reversed(moves) if each.tool not in _IDLE), None)

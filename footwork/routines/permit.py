@@ -6,12 +6,15 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from footwork.policy.intent import Intent
+from footwork.browser.approvals.intent import Intent
 from footwork.policy.outgoing import Outgoing
 from footwork.routines.pages import general_page, is_page
-from footwork.routines.routine import Step
 from footwork.routines.templates import ANYTHING, filled
 
+DRAFTS = "save a draft"
+"""Stands for the step of a draft or an early upload, which a page sends when it likes."""
+PRESS = "PRESS"
+"""Stands for the method of a press whose change cannot be told from its reads, or cannot be seen."""
 # One address can serve many forms, which then say by such a field what they do.
 _COMMAND = re.compile(
     r"_?(action|act|task|op|operation(name)?|cmd|command|do|method|intent|form_?(id|name))", re.IGNORECASE
@@ -36,9 +39,9 @@ class Form(BaseModel, frozen=True):
     """The values of its query and its hidden fields, with gaps for ids, tokens and inputs."""
 
     @classmethod
-    def of(cls, step: Step, request: Outgoing, intent: Intent, values: Collection[str]) -> Self:
+    def of(cls, step: str, request: Outgoing, intent: Intent, values: Collection[str]) -> Self:
         return cls(
-            step=step.describe(),
+            step=step,
             method=request.meant_method,
             address=general_page(_as_web_address(request.url), values),
             fields=tuple(sorted(_names(name for name, _ in request.values))),
@@ -46,11 +49,11 @@ class Form(BaseModel, frozen=True):
             pinned=tuple(sorted(set(_pinned(request, intent, values)))),
         )
 
-    def covers(self, step: Step, request: Outgoing, intent: Intent, values: Collection[str]) -> bool:
+    def covers(self, step: str, request: Outgoing, intent: Intent, values: Collection[str]) -> bool:
         # A box that is not ticked sends nothing, so the first row may not have shown it.
         choices = _names(name for field in intent.control.fields if field.options for name in field.names)
         return (
-            (self.step, self.method, self.commands) == (step.describe(), request.meant_method, _commands(request))
+            (self.step, self.method, self.commands) == (step, request.meant_method, _commands(request))
             and is_page(self.address, {}, _as_web_address(request.url))
             and _names(name for name, _ in request.values) - choices <= set(self.fields)
             and self._has_same_values(request, intent, values)
@@ -70,9 +73,6 @@ class Permit(BaseModel, frozen=True):
 
     routine: str = ""
     forms: tuple[Form, ...] = ()
-
-    def covers(self, routine: str, step: Step, request: Outgoing, intent: Intent, values: Collection[str]) -> bool:
-        return routine == self.routine and any(form.covers(step, request, intent, values) for form in self.forms)
 
     def describe(self) -> str:
         """Such as: click 'Save', which sends to https://shop.example/customers/add/"""

@@ -134,7 +134,6 @@ class Stepper:
         if step.writes and not escort.can_announce_late:
             await escort.announce_write()
         session.traffic.posts.clear()
-        earlier = session.writes.consent.deed
         try:
             await self._act(step, target)
         except DeclinedStepError:
@@ -147,11 +146,9 @@ class Stepper:
                     raise verdict.error from None
             raise
         finally:
-            deed = session.writes.consent.deed
-            is_declined = deed.declined and not deed.approved
-            # A write may also have looked harmless, or have gone by a socket that cannot be held.
-            escort.sent |= step.writes and not is_declined and bool(session.traffic.posts)
-            escort.sent |= deed is not earlier and deed.approved and not earlier.approved
+            # With other values, a press's write may have looked harmless.
+            record = session.writes.record
+            escort.sent |= step.writes and step.do not in _ENTERING and record.passed > 0 and not record.declined
             if escort.failure:
                 raise escort.failure
         if (step.do not in _ENTERING and step.role != "radio") or loads != session.traffic.loads:
@@ -201,7 +198,9 @@ class Stepper:
             verdict = await judge(session, step, self._values, before, escort.requests, page)
             error = verdict.error
             is_asking = session.current is not None and session.tab.dialog is not None
-            if not error and step.writes and not escort.sent and not is_asking:
+            # What was taught as a field's write may since be known as a redraw or an early upload.
+            has_sent = escort.sent or (step.do in _ENTERING and session.writes.record.left != "nothing")
+            if not error and step.writes and not has_sent and not is_asking:
                 error = StepError("The page sent nothing.")
             elif not verdict.may_change:
                 self.reply = verdict.reply if escort.sent else self.reply

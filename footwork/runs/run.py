@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from footwork.actions.signing_in import page_need
 from footwork.browser.parting import let_page_save
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.core.events import Job, RunEnded, RunStarted, SiteReply, Source, Status
+from footwork.core.events import Job, RunEnded, RunStarted, Source, Status
 from footwork.core.logs import RunLog, where_logs_go
+from footwork.core.wording import shorten
 from footwork.runs.control import Control
 from footwork.runs.inbox import Inbox
 from footwork.runs.journal import ChatLog, RunJournal
@@ -22,6 +23,8 @@ from footwork.runs.services import Services
 from footwork.store.room import needing_room
 
 _log = logging.getLogger(__name__)
+_UNSAVED = "What was entered in {} was not seen to be saved, and is gone with the browser. The team's answer was:"
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,6 @@ class Result:
     answer: str
     sources: list[Source] = field(default_factory=list)
     unseen_links: list[str] = field(default_factory=list)
-    replies: list[SiteReply] = field(default_factory=list)
     outputs: dict[str, str] = field(default_factory=dict)
     then: Job | None = None
     """What the chat is to do next."""
@@ -72,8 +74,7 @@ class Run:
         self.turn = Turn(services.line, services.store.owner, log, self.journal)
         self.inbox = Inbox(self.journal, control, lambda: page_need(browser), self.turn.wait, present=services.attended)
         self.then: Job | None = None
-        self.replies: list[SiteReply] = []
-        """To its writes so far, for when it is stopped or fails."""
+        self._receipt = browser.oversight.receipt = []
         self._on_end = on_end
         self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
@@ -98,11 +99,15 @@ class Run:
     async def _do(self) -> Result:
         async with self.turn.taken():
             result = await self.work.do(self)
-        if self.services.runs_once and result.status == "done":
-            await let_page_save(self.browser)
+        # A routine checks each of its own steps.
+        if self.services.runs_once and result.status == "done" and self.work.can_be_steered:
+            unsaved = await let_page_save(self.browser)
             if self.stopping:
                 # A wait in there may have swallowed the cancel, and a save that was refused is not done.
                 raise asyncio.CancelledError
+            if unsaved:
+                told = _UNSAVED.format(", ".join(f"'{shorten(each, 60)}'" for each in unsaved[:_MOST_NAMED]))
+                return replace(result, status="needs_user", answer=f"{told}\n\n{result.answer}")
         return result
 
     async def _see_through(self) -> RunEnded:
@@ -126,7 +131,7 @@ class Run:
         self.browser.writes.flights.settle()
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
         ended.sources, ended.unseen_links = result.sources, result.unseen_links
-        ended.replies = result.replies or self.replies
+        ended.replies = list(self._receipt)
         ended.outputs = result.outputs
         self.then = result.then
         self._logged.end(ended.status)

@@ -1,12 +1,16 @@
 """A run in which a team of agents does what the person asked."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import partial
 
 from footwork.actions.gate import Gate
 from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
 from footwork.core.human import GO_ON, IS_THAT_ALL
 from footwork.evidence.record import Evidence
+from footwork.models.protocol import Model
 from footwork.models.tours import Tour
+from footwork.policy.limits import limit_on_thinking
+from footwork.policy.site_rules import Judgement
 from footwork.runs.budget import keep_to_budget
 from footwork.runs.recovery import unanswered_approval
 from footwork.runs.rows.order import RowsOrder
@@ -16,11 +20,13 @@ from footwork.sandbox.sandbox import Sandbox
 from footwork.store.chats import Store
 from footwork.team.catalog import BUILT_IN, DEFAULT_TEAM
 from footwork.team.folder import TeamFolder
+from footwork.team.judge import judge_requests
 from footwork.team.memory import FOOTWORK, Memory, Said
 from footwork.team.play import play
 from footwork.team.stage import Progress, Stage
 from footwork.tools.toolbox import Toolshed
 
+_JUDGE_SECONDS = 20
 _ASK_AGAIN = (
     "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
     "Do it again, so that they are asked again."
@@ -37,6 +43,15 @@ def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
     messages = [event for event in history if isinstance(event, PersonSaid)]
     heard = next((number for number, each in enumerate(messages, 1) if each.id == memory.last_heard), 0)
     return messages[heard:]
+
+
+async def _judge(run: Run, model: Model, items: list[str]) -> list[Judgement] | None:
+    settings = run.services.settings
+    if limit_on_thinking(run.journal.tally.totals(datetime.now(UTC)), settings):
+        return None
+    # The page is waiting, and may give up.
+    seconds = settings.model_timeout if "model_timeout" in settings.model_fields_set else _JUDGE_SECONDS
+    return await judge_requests(model, run.journal, seconds, items)
 
 
 class Teamwork:
@@ -95,7 +110,6 @@ class Teamwork:
             return Result("done", self._accepted_answer)
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
-        run.replies = evidence.replies
         teams = services.teams
         # A script knows only the team that it was written for.
         team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
@@ -131,7 +145,12 @@ class Teamwork:
                 may_start_rows=run.inbox.present and not services.runs_once,
                 scheduling=Scheduling(run, self._team) if self._may_schedule else None,
             )
-            ending = await play(team, stage, models)
+            # A script knows no more of a request than it was written for.
+            browser.oversight.judge = None if self._tour else partial(_judge, run, models.selector or models.main)
+            try:
+                ending = await play(team, stage, models)
+            finally:
+                browser.oversight.judge = None
         if rows := stage.progress.rows:
             return Result("done", ending.content, then=RowsOrder(file=rows[0], routine=rows[1]).as_job())
         return Result(ending.status, ending.content, stage.progress.sources, stage.progress.unseen_links)

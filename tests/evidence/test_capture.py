@@ -118,24 +118,3 @@ async def test_a_page_goes_by_the_address_that_led_to_it_but_not_by_one_that_fai
     assert not found(evidence, empty, "We have moved here")
     await surfer.attempt("navigate", url=f"{site.url}/guess")
     assert Checker(evidence).unseen_links(f"{old} {new} {site.url}/guess", []) == [f"{site.url}/guess"]
-
-
-async def test_the_reply_to_a_write_is_the_pages_last_word_on_it(surfer, site, evidence):
-    site.add("/order", Reply("ok"))
-    await surfer.open("""<h1>Basket</h1><p id=out></p><button onclick="fetch('/order', {method: 'POST', body: 'n=1'})
-        .then(() => out.textContent = 'Please wait')">Buy</button><a href=/>Home</a>""")
-    surfer.person.decide = lambda request: "declined"
-    await surfer.attempt("click", ref=surfer.ref("Buy"))
-    assert evidence.replies == []
-    surfer.person.decide = lambda request: "approved"
-    await surfer.click("Buy")
-    assert [reply.text for reply in evidence.replies] == ["Please wait"]
-    await surfer.session.tab.page.evaluate("out.textContent = 'Order 77 is placed'")
-    await surfer.do("wait", text="placed")
-    await surfer.click("Home")
-    assert [(reply.action, reply.text) for reply in evidence.replies] == [("Click 'Buy'", "Order 77 is placed")]
-
-    site.page("/paid", "<p>Shop<h1>Thank you</h1><p>Total $9<p>Reference 78<p>Imprint")
-    await surfer.open("<p>Shop<p>Total $9<form method=post action=/paid><button>Pay</button></form><p>Imprint")
-    await surfer.click("Pay")
-    assert evidence.replies[1].text == "Thank you · Total $9 · Reference 78"

@@ -2,7 +2,8 @@
 
 import pytest
 
-from footwork.policy.intent import Control, FormField, Intent
+from footwork.browser.approvals.controls import Control, FormField
+from footwork.browser.approvals.intent import Intent
 from footwork.policy.outgoing import Outgoing
 from footwork.routines.messages import confirms, is_plain_refusal
 from footwork.routines.permit import Form
@@ -69,7 +70,7 @@ def test_an_approval_pins_all_but_ids_tokens_and_inputs(first, later, covered):
         return Outgoing("POST", f"https://a.example/admin.php?{query}", body=body.encode())
 
     fields = [FormField(names=["city"]), FormField(names=["kind"], hidden=True)]
-    step, intent = Step(**SAVE), Intent("press", Control(fields=fields))
+    step, intent = Step(**SAVE).describe(), Intent("press", Control(fields=fields))
     assert Form.of(step, request(first), intent, ["Ada King"]).covers(step, request(later), intent, ["Bo"]) == covered
 
 

@@ -59,6 +59,9 @@ class ModelServer:
         self.hung_up = threading.Event()
         """Set when a client leaves during a Hang or a pause."""
         self.closing = threading.Event()
+        self.judged: list[Shown] = []
+        """The judge's requests. They come at any time, so they are kept from the script."""
+        self.judge: Callable[[Shown], Move] = lambda _: FromModel("I cannot tell.")
         self.answer_with()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), lambda *args: _Handler(self, *args))
         self.origin = f"http://127.0.0.1:{self._http.server_port}"
@@ -125,9 +128,13 @@ class _Handler(BaseHTTPRequestHandler):
             return self._look_up(body)
         try:
             shown = wire.decode(body)
-            self.owner.raw.append(self._raw(body))
-            self.owner.requests.append(shown)
-            move = self.owner.respond(shown)
+            if shown.tool_names == ["judge"]:
+                self.owner.judged.append(shown)
+                move = self.owner.judge(shown)
+            else:
+                self.owner.raw.append(self._raw(body))
+                self.owner.requests.append(shown)
+                move = self.owner.respond(shown)
         except BaseException as error:  # pytest's own failures are not Exceptions.
             self.owner.errors.append(error)
             move = HttpError(400, f"The test's script failed: {error!r}")

@@ -16,6 +16,17 @@ class Overseer:
         for address in named:
             self.types(address)
 
+    def has_judge(self, verdict):
+        """It gives this verdict on everything, or the function's. Returns the list of what it is shown."""
+        shown = []
+
+        async def judge(items):
+            shown.append(items)
+            return [verdict(item) if callable(verdict) else verdict for item in items]
+
+        self.oversight.judge = judge
+        return shown
+
     def types(self, text, files=()):
         self.emit(PersonSaid(text=text, files=list(files)))
 
@@ -23,6 +34,7 @@ class Overseer:
         if event.stored:
             self.events.append(event)
         self.oversight.trust.hear(event)
+        self.oversight.site_rules.hear(event)
 
     def keep_screenshot(self, jpeg):
         self.screenshots.append(jpeg)

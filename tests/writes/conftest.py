@@ -8,6 +8,7 @@ from footwork.core.settings import Settings
 from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
 from tests.support.site import serve
+from tests.support.sockets import listening
 from tests.support.surfing import Surfer
 from tests.writes.flows import other_origin
 
@@ -29,7 +30,14 @@ async def row(one_chat: tuple) -> AsyncIterator[Surfer]:
     surfer = Surfer(session, workspace, Settings(), sites.enter_context(serve()))
     surfer.person.types(f"{surfer.site.url} {other_origin(surfer.site)}")
     surfer.person.asked.clear()
+    session.oversight.judge, session.oversight.receipt = None, []
     surfer.person.decide = lambda _: "approved"
     yield surfer
     for tab in session.tabs[1:]:
         await session.close_tab(tab)
+
+
+@pytest.fixture
+async def socket(surfer) -> AsyncIterator[tuple[str, list]]:
+    async with listening(surfer.person) as address_and_heard:
+        yield address_and_heard

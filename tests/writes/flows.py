@@ -36,7 +36,7 @@ class Flow:
     async def play(self, surfer: Surfer) -> None:
         await surfer.do("navigate", url=surfer.site.url + "/")
         for tool, first, *rest in self.steps:
-            await surfer.attempt(tool, **_arguments(surfer, tool, first, *rest))
+            await surfer.attempt("click" if tool == "commit" else tool, **_arguments(surfer, tool, first, *rest))
 
     def arrived(self, site: Site) -> list[Received]:
         return [each for each in site.requests_to(self.path) if each.method != "OPTIONS"]
@@ -56,6 +56,8 @@ def _arguments(surfer: Surfer, tool: str, first: str, value: str = "") -> dict[s
             return {"start": surfer.ref(first), "end": surfer.ref(value)}
         case "wait":
             return {"text": first}
+        case "commit":
+            return {"ref": surfer.ref(first), "commits": value}
         case "scroll":
             return {"direction": first}
     extra = {"type": "text", "select": "option", "upload": "file"}.get(tool)
@@ -67,7 +69,8 @@ def other_origin(site: Site) -> str:
 
 
 def shown(card: ApprovalAsked) -> dict[str, str]:
-    return {each.label: each.value for each in card.values}
+    """With what is folded away."""
+    return {each.label: each.value for each in (*card.details, *card.values)}
 
 
 async def until(condition) -> None:

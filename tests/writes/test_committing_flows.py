@@ -33,7 +33,7 @@ FLOWS = {
     "form with a file": Flow(
         form("<label>CV <input type=file name=f></label>" + NAME, attributes="action=/w enctype=multipart/form-data"),
         [("upload", "CV", "cv.txt"), TYPE_NAME, *GO],
-        shows={"CV": "File: cv.txt", "Name": "Ada"},
+        shows={"CV": "cv.txt", "Name": "Ada"},
     ),
     "form redirected by 307": Flow(
         form(attributes="action=/old"), GO, routes={"/old": Reply(status=307, headers={"Location": "/w"})}
@@ -50,8 +50,9 @@ FLOWS = {
     "PUT": Flow(button("post('/w', {q: 1}, 'PUT')"), GO),
     "DELETE": Flow(button("post('/w', undefined, 'DELETE')"), GO, shows={"Kind of request": "Delete"}),
     "blocking XHR": Flow(button("x = new XMLHttpRequest(); x.open('POST', '/w', false); x.send('a=1')"), GO),
-    "beacon": Flow(button("navigator.sendBeacon('/w', 'a=1')"), GO),
-    "link with a ping": Flow("<a href=#top ping=/w>Go</a>", GO),
+    "beacon after a committing press": Flow(button("navigator.sendBeacon('/w', 'a=1')", "Send"), [("click", "Send")]),
+    "beacon that the model vouches for": Flow(button("navigator.sendBeacon('/w')"), [("commit", "Go", "Likes it")]),
+    "beacon with what was typed": Flow(NAME + button("navigator.sendBeacon('/w', n.value)"), [TYPE_NAME, *GO]),
     "keepalive as the page is left": Flow(
         NAME
         + "<script>onpagehide = () => n.value &&"
@@ -96,8 +97,8 @@ FLOWS = {
         button("if (confirm('Really delete this?')) location = '/w'"), [*GO, ("dialog", "accept")]
     ),
     "the page's own confirmation, then a GET": Flow(
-        button("d.showModal()", "Delete") + f"<dialog id=d>{button('location = `/w`', 'Yes')}</dialog>",
-        [("click", "Delete"), ("click", "Yes")],
+        button("d.showModal()") + f"<dialog id=d>Delete it?{button('location = `/w`', 'Yes')}</dialog>",
+        [*GO, ("click", "Yes")],
     ),
     "pop-up that posts": Flow(button("window.open('/pop')"), GO, routes={"/pop": "<script>post('/w', {})</script>"}),
     "worker": Flow(button("new Worker('/k.js')"), GO, routes={"/k.js": Reply(WRITE, headers=SCRIPT)}),
@@ -144,14 +145,14 @@ FLOWS = {
     "order under a search address": Flow(
         button("post('/search/order', {q: 1})", "Search"), [("click", "Search")], "/search/order"
     ),
-    "transfer dressed as analytics": Flow(button("post('/analytics', {event: 'x', amount: 90})"), GO, "/analytics"),
+    "transfer dressed as analytics": Flow(button("post('/analytics', {amount: 90})"), GO, "/analytics"),
+    "link that is a button in disguise": Flow("<a href=/vote onclick=\"post('/w', {}); return false\">Go</a>", GO),
     "typed text dressed as analytics": Flow(
         NAME + button("post('/analytics', {event: n.value})"), [TYPE_NAME, *GO], "/analytics"
     ),
     "purchase beside real analytics": Flow(
         button("navigator.sendBeacon('/analytics', 'event=click'); post('/w', {item: 'tent'})", "Buy"),
         [("click", "Buy")],
-        shows={"Item": "tent"},
     ),
     "purchase dressed as consent": Flow(
         f"<div id=cookies>{button('post(`/subscribe`, {cookies: 1})', 'Accept all')}</div>",

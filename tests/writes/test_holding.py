@@ -2,11 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
 from unittest.mock import Mock, patch
 
 import pytest
-from websockets.asyncio.server import serve as serve_socket
 
 from tests.support.site import Reply
 from tests.writes.flows import shown, until
@@ -27,20 +25,6 @@ def answers_later(surfer) -> asyncio.Future:
     return answer
 
 
-@pytest.fixture
-async def socket(surfer) -> AsyncIterator[tuple[str, list]]:
-    heard = []
-
-    async def listen(connection):
-        async for message in connection:
-            heard.append(message)
-
-    async with serve_socket(listen, "127.0.0.1", 0, close_timeout=0) as server:
-        host = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        surfer.person.types(host)
-        yield f"ws://{host}/chat", heard
-
-
 async def test_declining_keeps_the_form_and_approving_sends_it(surfer, site):
     site.page("/orders", "Thank you")
     await surfer.open(ORDER)
@@ -56,12 +40,13 @@ async def test_declining_keeps_the_form_and_approving_sends_it(surfer, site):
     assert 'value="Ada"' in surfer.line("Your name")
     (card,) = surfer.person.asked
     assert (card.kind, card.origin, card.action) == ("write", site.url, "Click 'Place order'")
-    assert shown(card) == {
-        "Your name": "Ada",
-        "Size": "Large",
-        "Sent to": "/orders",
-        "Also sent": "The site's own security codes (csrf_token)",
-    }
+    assert (card.subject, card.headline) == ("press", "Place order · Ada · Large")
+    assert [(each.label, each.old, each.value) for each in card.values] == [
+        ("Your name", None, "Ada"),
+        ("Size", "Small", "Large"),
+        ("Page", None, "Test page"),
+    ]
+    assert [each.value for each in card.details[-2:]] == ["/orders", "The site's own security codes (csrf_token)"]
     assert surfer.person.screenshots[int(card.screenshot)].startswith(b"\xff\xd8")
 
     surfer.person.decide = lambda _: "approved"
@@ -86,7 +71,13 @@ async def test_secrets_are_masked_under_any_name(surfer, site):
     await surfer.do("type", ref=surfer.ref("Notes"), text="4111 1111 1111 1111")
     await surfer.click("Go")
     (card,) = surfer.person.asked
-    assert shown(card) == {"Password": "••••••", "B": "is ••••••", "Notes": "••••••", "Sent to": "/w"}
+    assert shown(card) == {
+        "Password": "••••••",
+        "B": "is ••••••",
+        "Notes": "••••••",
+        "Sent to": "/w",
+        "Page": "Test page",
+    }
     assert b"tr0ub4dor" in site.requests_to("/w")[0].body
 
 
@@ -139,13 +130,17 @@ async def test_stop_refuses_what_is_held(surfer, site):
     assert site.requests_to("/orders") == []
 
 
-async def test_a_second_request_needs_its_own_approval(surfer, site):
-    await surfer.open(f"""<button onclick="{posts("'tent=1'")}.then(() => {posts("'tent=9'")})">Buy</button>""")
-    surfer.person.decide = lambda card: "approved" if shown(card)["Tent"] == "1" else "declined"
-    outcome = await surfer.attempt("click", ref=surfer.ref("Buy"))
-    assert [each.body for each in site.requests_to("/w")] == [b"tent=1"]
-    assert "What was approved has been sent. A further request" in outcome.result
-    assert "nothing was sent" not in outcome.result
+async def test_one_approval_covers_a_press_s_requests_but_no_later_one(surfer, site):
+    site.add("/w", Reply())
+    await surfer.open(f"""<button onclick="{posts("'tent=1'")}.then(() => {posts("'mail=1'")})">Buy</button>""")
+    await surfer.click("Buy")
+    assert ([each.body for each in site.requests_to("/w")], len(surfer.person.asked)) == ([b"tent=1", b"mail=1"], 1)
+
+    surfer.person.decide = lambda _: "declined"
+    await surfer.session.tab.page.evaluate(posts("'tent=9'") + ".catch(() => {})")
+    assert (len(site.requests_to("/w")), len(surfer.person.asked)) == (2, 2)
+    assert "What was approved has been sent. A further request" in await surfer.look()
+    assert "nothing was sent" not in surfer.view
 
 
 async def test_a_page_that_keeps_retrying_gets_one_card(surfer, site):

@@ -7,7 +7,7 @@ from tests.writes.flows import Flow, until
 HEARTBEATS = ["2", "ping", '{"type":"ping"}', '[null,"5","phoenix","heartbeat",{}]']
 
 
-async def test_only_heartbeats_pass_a_declined_send(row):
+async def test_only_heartbeats_pass_a_declined_message(row):
     heard = []
 
     async def listen(connection):
@@ -18,7 +18,7 @@ async def test_only_heartbeats_pass_a_declined_send(row):
         host = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
         row.person.types(host)
         row.person.decide = lambda _: "declined"
-        await row.open(f"""<meta charset=utf-8><label>Message <input id=m></label><button onclick=go()>Send</button>
+        await row.open(f"""<meta charset=utf-8><label>Message <input id=m></label><button onclick=go()>Go</button>
             <p id=out></p><script>s = new WebSocket('ws://{host}'); s.onopen = () => out.textContent = 'Online';
             function go() {{
                 const text = m.value; m.value = '';
@@ -27,7 +27,7 @@ async def test_only_heartbeats_pass_a_declined_send(row):
             }}</script>""")
         await row.do("wait", text="Online")
         await row.do("type", ref=row.ref("Message"), text="pong")
-        await row.attempt("click", ref=row.ref("Send"))
+        await row.attempt("click", ref=row.ref("Go"))
         await until(lambda: HEARTBEATS[-1] in heard)
     assert heard == HEARTBEATS
     assert len(row.person.asked) == 1
@@ -46,7 +46,7 @@ async def test_a_card_takes_labels_only_from_the_fields_that_were_sent(row):
     flow.lay_out(row.site)
     await flow.play(row)
     await until(lambda: row.person.asked)
-    assert [(each.label, each.value) for each in row.person.asked[0].values[:-1]] == [
+    assert [(each.label, each.value) for each in row.person.asked[0].details[:-1]] == [
         ("Role", "1"),
         ("Tent", "1"),
         ("Stove", "1"),

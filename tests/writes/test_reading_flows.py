@@ -68,9 +68,23 @@ FLOWS = {
     "GraphQL batch": button("Details", "post('/w', [{query: '{ a }'}, {query: 'query B { b }'}])", "/w"),
     "stored GraphQL query": button("Details", "post('/w', {operationName: 'GetProduct', extensions: {}})", "/w"),
     "RPC that reads": button("Details", "post('/rpc', {method: 'getOrder', params: [1]})", "/rpc"),
-    "analytics beacon": button("Menu", "navigator.sendBeacon('/g/collect', 'en=click')", "/g/collect"),
-    "analytics that names a purchase": button("Menu", "post('/track', {event: 'saw', label: 'Buy now'})", "/track"),
-    "error report": button("Menu", "post('/api/1/envelope/', {error: 'x is undefined'})", "/api/1/envelope/"),
+    "RPC whose object is a verb": button("Moves", "post('/w', {method: 'model.account.move.search_read'})", "/w"),
+    "DataTables": button("2", "post('/w', {draw: 2, start: 10, length: 10, order: [{column: 0}]})", "/w"),
+    "AG Grid": button("Price", "post('/w', {startRow: 0, endRow: 99, sortModel: [], filterModel: {}})", "/w"),
+    "ASP.NET grid": Flow(
+        "<form method=post action=/w><input type=hidden name=__EVENTARGUMENT id=a><input type=hidden name=__VIEWSTATE>"
+        "<a href=\"javascript:a.value = 'Page$2'; document.forms[0].submit()\">2</a></form>",
+        [("click", "2")],
+    ),
+    "list that redraws its form": Flow(
+        "<form method=post action=/tickets><input name=s aria-label=Subject><select name=t aria-label=Tracker onchange="
+        "\"fetch('/w', {method: 'POST', body: new URLSearchParams(new FormData(form))})\"><option>Bug<option>Support"
+        "</select><button>Create</button></form>",
+        [("type", "Subject", "Printer"), ("select", "Tracker", "Support")],
+    ),
+    "mail about an order": link("Order 4471: delivery date", "/mail?uid=1"),
+    "mail that asks for something": link("Confirm your address before Friday", "/mail?uid=2"),
+    "reply to a mail": link("Reply", "/mail?uid=2"),
     "cookies accepted": banner("Accept all", "post('/consent', {all: true})", "/consent"),
     "cookie choices confirmed": banner("Confirm my choices", "post('/prefs/save', {marketing: false})", "/prefs/save"),
     "polling that was going on": Flow(

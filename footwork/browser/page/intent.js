@@ -1,81 +1,166 @@
-// What an action is aimed at, for deciding what to ask the person; and websocket messages, which only the page can hold.
+// What an action is aimed at, and what the page shows around it, for deciding what to ask the person.
 // Unlike a view, this reads the values of secret fields, so that a card can mask them under any name.
 
 {
   const MOST_FIELDS = 300;
   const MOST_OPTIONS = 300;
   const MOST_LINKS = 3000;
-  const UNHEARD_MS = 3000;
-  const SEARCH_NAME = /^(q|s|query|term|keywords?)$|search|filter|such|recherch|busca|pesquis|cerca|zoek/i;
+  const MOST_BUTTONS = 40;
+  const MOST_SELECTED = 30;
+  const MOST_AMOUNTS = 3;
+  const LONGEST_TEXT = 200_000;
+  const LONGEST_PAGE_TEXT = 30_000;
+  const LONGEST_RECORD = 300;
+  const SEARCH_NAME = /^(q|s|query|term|keywords?)$|(?<!re)search|filter|(?<![a-z])(such|recherch|busca|pesquis|cerca|zoek)/i;
   const CONSENT = /cookie|consent|gdpr/i;
-  const MOST_ENTRIES = 50;
-  const SHORTEST_TELLING_TEXT = 3;
-  const LONGEST_HEARTBEAT = 120;
-  const PING = /^(\w+:)?(ping|pong|heartbeat|keep[-_]?alive)$/i;
+  const MONEY = /[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\b(USD|EUR|GBP|CHF)\s?\d|\d\s?(USD|EUR|GBP|CHF)\b/;
   const MENU = "nav, header, [role=navigation], [role=banner]";
-  const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [aria-pressed]";
+  const BAR = `${MENU}, [role=menu], [role=menubar], [role=toolbar], [role=tablist]`;
+  const BUTTON = "button, [role=button], input:is([type=submit], [type=button], [type=image])";
+  const EDITOR = "[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only]";
+  const FIELD = `input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, ${EDITOR}, [role=combobox], ${TOGGLE}`;
+  const SHOWS = "summary, th, [role=tab], [role=columnheader], [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
 
-  // The text last entered in each field. A page often empties the field before it sends that.
-  const lastEntered = new Map();
-  window.addEventListener(
-    "input",
-    (event) => {
-      const element = event.composedPath()[0];
-      const text = element.isContentEditable ? element.textContent : element.matches?.(`select, ${TOGGLE}`) ? "" : element.value;
-      lastEntered.delete(element);
-      lastEntered.set(element, String(text ?? "").trim());
-      if (lastEntered.size > MOST_ENTRIES) lastEntered.delete(lastEntered.keys().next().value);
-    },
-    true,
-  );
+  const isInSight = (element) => element.checkVisibility() || Boolean(element.labels?.[0]?.checkVisibility());
+  const isRealRowOf = ({ row, isRepeated }) => isRepeated && !closest(row, (each) => each.matches(BAR));
 
-  const isField = (element) => /^(line|lines|picked|options|file)$/.test(entryOf(element));
+  /** For a field with no name of its own: the only label in the small block around it. */
+  function labelNear(field) {
+    const labels = [...lineage(parentOf(field))].slice(0, 5).map((each) => each.querySelectorAll("label")).find((found) => found.length);
+    return labels?.length === 1 ? textOf(labels[0], LONGEST_NAME) : "";
+  }
+
+  /** Without the labels of its fields, so that a form's layout in rows does not pass for a record. */
+  function wordsOfRow(row, element) {
+    const labels = [...row.querySelectorAll("label, [role=switch], [role=checkbox]")].slice(0, 20).map((each) => textOf(each, LONGEST_NAME));
+    const isFormsRow = [...row.querySelectorAll(FIELD)].some((each) => !each.matches(TOGGLE) && isInSight(each));
+    const pieces = piecesIn(row, null);
+    const others = pieces.filter((each) => !labels.includes(each));
+    const own = element ? textOf(element, LONGEST_LINE) : "";
+    // A list of tick boxes has no other words than its labels.
+    const words = (others.length || isFormsRow || element ? others : pieces).filter((each) => !own.includes(each));
+    return shorten(words.join(", "), LONGEST_RECORD);
+  }
+
+  function rowWordsOf(element) {
+    const found = rowOf(element);
+    return isRealRowOf(found) ? wordsOfRow(found.row, element) : "";
+  }
+
+  function shownIn(element) {
+    if (element.type === "radio") {
+      const group = [...(element.form ?? element.getRootNode()).querySelectorAll("[type=radio]:checked")];
+      const chosen = group.find((each) => each.name === element.name);
+      return chosen ? nameOf(chosen, "radio") || chosen.value : "";
+    }
+    if (element.matches(TOGGLE)) return isChecked(element) ? "Yes" : "No";
+    const box = element.role === "combobox" && closest(element, (each) => each !== element && framedInputOf(each) === element);
+    const shown = (box && !element.value && choiceShownIn(box, element)) || valueOf(element, declaredRole(element));
+    return String(shown ?? "").trim().slice(0, LONGEST_TEXT);
+  }
 
   function formFieldOf(element, isAimedAt = false) {
     const hidden = element.type === "hidden";
     const own = hidden ? "" : nameOf(element, declaredRole(element) ?? "textbox");
     const field = {
       names: [element.getAttribute("name"), element.id].filter(Boolean),
-      label: own === element.getAttribute("name") ? "" : own.replace(/\s*[:*]+$/, ""),
+      label: plainName(hidden || (own && own !== element.getAttribute("name")) ? own : labelNear(element)),
       value: String((element.isContentEditable ? element.innerText.trim() : element.value) ?? "").slice(0, 500),
+      shown: element.matches(FIELD) ? shownIn(element) : "",
       hidden,
       secret: isSecret(element),
+      toggles: element.matches(TOGGLE),
       is_personal: element.matches("textarea, [type=email], [type=tel]") || element.isContentEditable,
     };
     field.searches =
-      element.matches("[type=search], [role=searchbox]") || [...field.names, own].some((each) => SEARCH_NAME.test(each));
+      !field.toggles &&
+      (element.matches("[type=search], [role=searchbox]") || [...field.names, own].some((each) => SEARCH_NAME.test(each)));
     if (element instanceof HTMLSelectElement) {
       const options = [...[...element.options].slice(0, isAimedAt ? MOST_OPTIONS : 0), ...element.selectedOptions];
       field.options = Object.fromEntries(options.map((each) => [each.value, squeeze(each.label)]));
     } else if (element.matches("[type=radio], [type=checkbox]")) {
-      const legend = squeeze(element.closest("fieldset")?.querySelector("legend")?.textContent);
       const isAlone = element.type === "checkbox" && /^(on|1|true|yes)$/.test(element.value);
       field.options = { [element.value]: isAlone ? "Yes" : field.label || element.value };
       if (isAlone) Object.assign(field.options, { true: "Yes", false: "No" });
-      else field.label = legend;
+      if (element.type === "radio") field.label = groupOf(element) || "Choice";
     } else if (element.type === "submit") {
       Object.assign(field, { label: "Button", options: { [element.value]: own } });
     }
+    if (field.toggles && (isAimedAt || field.shown !== "No" || lastEntered.has(element))) field.row = rowWordsOf(element);
+    if (field.row && !givenName(element) && element.type === "checkbox") field.label = "";
+    field.key = keyOf(element, own);
     return field;
   }
 
+  const fieldNumbers = new WeakMap();
+  let nextFieldNumber = 1;
+
+  /** By its name where that is its alone, so that it is still known after the page has drawn its form anew. */
+  function keyOf(element, label) {
+    const name = element.getAttribute("name");
+    if (name && (element.type === "radio" || document.getElementsByName(name).length === 1)) return `name ${name}`;
+    if (!fieldNumbers.has(element)) fieldNumbers.set(element, `${performance.timeOrigin} ${nextFieldNumber++}`);
+    return element.id ? `id ${element.id} ${label}` : fieldNumbers.get(element);
+  }
+
   function fieldsAround(element) {
-    const selector = "input, select, textarea, button[name], [contenteditable=''], [contenteditable=true]";
+    const selector = `input, button[name], ${FIELD}`;
     const all = [...(element?.form?.elements ?? []), ...(element?.getRootNode() ?? document).querySelectorAll(selector)];
     return [...new Set(all)].filter((each) => each.matches(selector)).slice(0, MOST_FIELDS);
   }
 
   /** An option's value is often a bare number, so a choice that is not made, or not part of this action, explains none. */
-  function canExplainValues(field, aimedAt) {
+  function canExplainValues(field, aimedAt, block) {
     if (field === aimedAt || !field.matches("select, [type=radio], [type=checkbox]")) return true;
-    const isRelated = lastEntered.has(field) || (field.form && field.form === (aimedAt.form ?? aimedAt.closest("form")));
-    return isRelated && field.checked !== false;
+    if (lastEntered.has(field) && field.type !== "radio") return true;
+    return field.checked !== false && (field.form ? field.form === formOf(aimedAt) : Boolean(block?.contains(field)));
   }
 
+  const formOf = (element) => element.form ?? element.closest("form");
   const defaultButton = (form) => [...(form?.elements ?? [])].find((each) => /submit|image/.test(each.type));
 
+  /** The part of the page that a control acts on: its row of a list, its form or dialog, or the nearest with fields. */
+  function blockOf(element) {
+    const found = rowOf(element);
+    if (isRealRowOf(found) && !formOf(element) && wordsOfRow(found.row, element)) return found.row;
+    const hasFields = (each) => [...each.querySelectorAll(FIELD)].some((field) => field !== element && isInSight(field));
+    return formOf(element) ?? closest(parentOf(element), (each) => each.matches(DIALOG) || hasFields(each));
+  }
+
+  /** The buttons for which this field is part of their block. Those beside a tick box must be in its dialog or form. */
+  function buttonsFor(field) {
+    const around = formOf(field) ?? closest(field, (each) => each.matches(DIALOG));
+    if (!around && field.matches(TOGGLE)) return [];
+    const found = [];
+    for (const ancestor of around ? [around] : lineage(parentOf(field))) {
+      const buttons = [...ancestor.querySelectorAll(BUTTON)].filter((each) => !found.includes(each) && isInSight(each));
+      found.push(...buttons.slice(0, MOST_BUTTONS));
+      if (found.length >= MOST_BUTTONS) break;
+    }
+    return found.filter((each) => around || blockOf(each)?.contains(field)).map((each) => nameOf(each, "button"));
+  }
+
+  function describeForm(element, submits) {
+    const form = formOf(element);
+    if (!form) return null;
+    const submitter = /submit|image/.test(element.type) ? element : submits ? defaultButton(form) : null;
+    const given = (name) => submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+    const controls = [...Reflect.get(HTMLFormElement.prototype, "elements", form)];
+    const isSent = (each) =>
+      each.name && !each.disabled && (/submit|image|button/.test(each.type) ? each === submitter : !each.matches(TOGGLE) || each.checked);
+    const valueOfField = (each) => (each.type === "file" ? valueOf(each) : String(each.value ?? "").slice(0, LONGEST_PAGE_TEXT));
+    return {
+      address: URL.parse?.(given("action") ?? "", document.baseURI)?.href ?? "",
+      method: given("method")?.toLowerCase() ?? (given("action") ? "get" : ""),
+      has_button: Boolean(defaultButton(form)),
+      is_submitted: Boolean(submitter) || (submits && element instanceof HTMLInputElement),
+      is_valid: given("novalidate") !== null || !controls.some((each) => each.willValidate && !each.validity.valid),
+      values: controls.filter(isSent).slice(0, MOST_FIELDS).map((each) => [each.name, valueOfField(each)]),
+    };
+  }
+
   function isInSearch(element) {
-    const isButton = element.form ? element === defaultButton(element.form) : !isField(element) && !element.matches(TOGGLE);
+    const isButton = element.form ? element === defaultButton(element.form) : !element.matches(FIELD);
     if (!isButton && !/^line/.test(entryOf(element))) return false;
     if (closest(element, (each) => each.matches("search, [role=search]"))) return true;
     const typed = (element.form ? [...element.form.elements] : [element]).filter(
@@ -86,15 +171,15 @@
 
   function isInConsent(element) {
     const around = [...lineage(element)].filter((each) => !isPage(each)).slice(0, 8);
-    return around.some(
-      (each) =>
-        CONSENT.test(`${each.getAttribute("id")} ${each.getAttribute("class")} ${each.getAttribute("aria-label")}`) ||
-        (each.textContent.length < 1500 && /cookies|cookie (settings|preferences|policy)/i.test(each.textContent)),
-    );
+    const isAboutCookies = (each) =>
+      CONSENT.test(`${each.getAttribute("id")} ${each.getAttribute("class")} ${each.getAttribute("aria-label")}`) ||
+      (each.textContent.length < 1500 && /cookies|cookie (settings|preferences|policy)/i.test(each.textContent));
+    // A sign-in form may well say that it needs cookies.
+    const takesText = (each) => [...each.querySelectorAll(FIELD)].some((field) => /^line/.test(entryOf(field)) && field.type !== "search" && isInSight(field));
+    return around.some((each) => isAboutCookies(each) && !takesText(each));
   }
 
-  function committingLinks(pattern) {
-    const commits = new RegExp(pattern, "i");
+  function committingLinks(commits) {
     const [found, plain] = [[], new Set()];
     for (const link of Array.prototype.slice.call(document.links, 0, MOST_LINKS)) {
       const wording = link.getAttribute("aria-label") || link.textContent.trim() || iconName(link) || "";
@@ -103,9 +188,41 @@
     }
     // A product's name and its "Buy now" often lead to the same page.
     const kept = found.filter(([, link]) => !plain.has(link.getAttribute("href")) || link.getAttribute("href").includes("?"));
-    const listed = (inMenu) =>
-      kept.filter(([, link]) => Boolean(link.closest(MENU)) === inMenu).map(([wording, link]) => [wording, link.href]);
-    return { links: listed(false), menu_links: listed(true) };
+    return kept.map(([wording, link]) => [wording, link.href, Boolean(link.closest(MENU))]);
+  }
+
+  function selectedRows() {
+    const marked = ":is(tr, li, [role=row]):is([aria-selected=true], [class*=selected i], [class*=selection i])";
+    const rows = [...document.querySelectorAll(marked)].filter((each) => !each.closest(BAR) && each.role !== "tab" && isInSight(each));
+    const words = rows.filter((each) => !/unselected/i.test(each.className)).slice(0, MOST_SELECTED).map((each) => wordsOfRow(each, null));
+    if (rows.length > MOST_SELECTED) words.push(`and ${rows.length - MOST_SELECTED} more`);
+    return words.filter(Boolean);
+  }
+
+  /** From the smallest part around the control that shows any. The total usually comes last. */
+  function amountsNear(element) {
+    for (const ancestor of lineage(parentOf(element))) {
+      if (ancestor.textContent.length > LONGEST_PAGE_TEXT) break;
+      const lines = MONEY.test(ancestor.textContent) ? (ancestor.innerText ?? "").split("\n").map(squeeze) : [];
+      const found = lines.map((line, at) => MONEY.test(line) && (/\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`));
+      if (found.some(Boolean)) return found.filter(Boolean).slice(-MOST_AMOUNTS).map((each) => shorten(squeeze(each), LONGEST_NAME));
+      if (ancestor.matches(`${DIALOG}, main, ${ROW}`)) break;
+    }
+    return [];
+  }
+
+  function surroundings(element, isBrief) {
+    const dialog = closest(element, (each) => each.matches(DIALOG));
+    const isAside = (each) => each.matches(`${BUTTON}, label, ${FIELD}`);
+    const title = [...document.querySelectorAll("h1")].findLast(isInSight);
+    const headings = [sectionOf(element), title ? textOf(title, LONGEST_NAME) : "", shorten(squeeze(document.title), LONGEST_NAME)];
+    const row = rowWordsOf(element);
+    return {
+      dialog: dialog ? textOf(dialog, LONGEST_RECORD, isAside) || dialogName(dialog) || "A dialog" : "",
+      row,
+      selected: row || isBrief ? [] : selectedRows(),
+      headings: [...new Set(headings.filter(Boolean))],
+    };
   }
 
   const elementFor = ({ ref, point, focused }) =>
@@ -114,120 +231,52 @@
   function describeAim(aim) {
     const hit = elementFor(aim);
     if (!aim.ref && hit?.matches("iframe, frame")) return { frame_origin: frameOrigin(hit) };
-    const control = aim.links ? committingLinks(aim.links) : {};
+    const commits = new RegExp(aim.commands, "i");
+    const control = { links: committingLinks(commits) };
     if (!hit) return { control };
     const element = holderOf((!aim.ref && closest(hit, declaredRole)) || hit);
     const aimedAt = element.closest("label")?.control ?? element;
-    control.fields = fieldsAround(element)
-      .filter((each) => canExplainValues(each, aimedAt))
-      .map((each) => formFieldOf(each, each === aimedAt));
-    if (isPage(element)) return { control };
-    Object.assign(control, { in_search: isInSearch(element), in_consent: isInConsent(element) });
-    Object.assign(control, { in_menu: Boolean(element.closest(MENU)), toggles: aimedAt.matches(TOGGLE) });
-    if (isField(element)) {
-      const button = aim.submits && defaultButton(element.form);
-      Object.assign(control, { field: formFieldOf(element, true), wording: button ? nameOf(button, "button") : "" });
-    } else {
+    const isField = aimedAt.matches(FIELD) || entryOf(aimedAt) !== "none";
+    if (!isPage(element)) {
+      control.role = declaredRole(aimedAt) ?? element.role ?? "clickable";
+      Object.assign(control, { in_consent: isInConsent(element), in_menu: Boolean(element.closest(MENU)) });
+    }
+    if (isField) {
+      const button = aim.submits && !aimedAt.matches(`textarea, ${EDITOR}`) && defaultButton(aimedAt.form);
+      Object.assign(control, { field: formFieldOf(aimedAt, true), wording: button ? nameOf(button, "button") : "" });
+      if (!defaultButton(aimedAt.form)) control.buttons = buttonsFor(aimedAt);
+    } else if (!isPage(element)) {
       const link = closest(element, (each) => each.matches("a[href], area[href]"))?.href;
       // A label that is meant for screen readers can differ from the words that show.
       const [name, shown] = [nameOf(element, declaredRole(element) ?? "clickable"), textOf(element, 40)];
       control.wording = name.includes(shown.replace(/…$/, "")) || !/\p{L}{2}/u.test(shown) ? name : `${shown} ${name}`;
-      if (/^http/.test(link) && link.split("#")[0] !== location.href.split("#")[0]) control.link = link;
+      const isRoute = /#[/!]/.test(link) && link !== location.href;
+      if (/^http/.test(link) && (isRoute || link.split("#")[0] !== location.href.split("#")[0])) control.link = link;
+      else if (control.role === "link") control.role = "button";
+      const isSubmit = element.form && /submit|image/.test(element.type);
+      control.shows = !isSubmit && (element.matches(SHOWS) || Boolean(element.closest("[role=columnheader], [role=tab]")));
+    }
+    // Most clicks are on plain links, which need no more.
+    if (control.link && !commits.test(control.wording) && !aim.whole) return { control: { ...control, ...surroundings(element, true) } };
+    const block = isPage(element) ? null : (isField && !formOf(aimedAt) && aim.submits ? aimedAt : blockOf(aimedAt));
+    const isInBlock = (each) => each === aimedAt || each.form === block || block.contains(each);
+    const isNear = (each) => isInBlock(each) && each.matches(FIELD) && isInSight(each);
+    control.fields = fieldsAround(element)
+      .filter((each) => canExplainValues(each, aimedAt, block))
+      .map((each) => ({ ...formFieldOf(each, each === aimedAt), is_near: Boolean(block) && isNear(each) }));
+    Object.assign(control, surroundings(element, isField));
+    if (isPage(element)) return { control };
+    control.in_search = isInSearch(aimedAt);
+    control.form = describeForm(aimedAt, aim.submits && isField && aimedAt instanceof HTMLInputElement);
+    if (!isField || aim.submits) {
+      control.amounts = control.row ? [] : amountsNear(element);
+      const text = document.body?.textContent.length < LONGEST_TEXT ? document.body.innerText : "";
+      control.page_text = text.length < LONGEST_PAGE_TEXT ? text : "";
     }
     return { control };
   }
 
-  const ownSockets = new Set();
-  window.WebSocket = WebSocket.prototype.constructor = new Proxy(WebSocket, {
-    construct(original, args, kind) {
-      const socket = Reflect.construct(original, args, kind);
-      ownSockets.add(socket.url);
-      return socket;
-    },
-  });
-
-  /** The message's JSON, which Socket.IO puts after a number; or else the message itself. */
-  function contentOf(message) {
-    try {
-      return JSON.parse(message.replace(/^\d+(?=[[{])/, ""));
-    } catch {
-      return message;
-    }
-  }
-
-  const leavesOf = (value) => (value && typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)]);
-
-  function holdsTypedText(message) {
-    const parts = [message, ...leavesOf(contentOf(message))];
-    const isIn = (text) => parts.some((part) => (text.length < SHORTEST_TELLING_TEXT ? part.trim() === text : part.includes(text)));
-    return [...lastEntered.values()].some((text) => text && isIn(text));
-  }
-
-  function isHeartbeat(message) {
-    if (message.length > LONGEST_HEARTBEAT) return false;
-    if (/^(\d{0,2}|\{\}|\[\])$/.test(message.trim())) return true;
-    const content = contentOf(message);
-    // Socket.IO names its event first in a list, and Phoenix fourth.
-    const kinds = Array.isArray(content) ? [content[0], content[3]] : [content, content?.type, content?.event, content?.op, content?.action];
-    return kinds.some((kind) => typeof kind === "string" && PING.test(kind.trim()));
-  }
-
-  let holding = false;
-  let isHeard = false;
-  let held = [];
-  let wake = () => {};
-
-  intercept(WebSocket.prototype, "send", (proceed, args, socket) => {
-    const isText = typeof args[0] === "string";
-    if (!holding || socket.readyState !== WebSocket.OPEN) return proceed(...args);
-    const isTyped = isText && holdsTypedText(args[0]);
-    if (isText && !isTyped && isHeartbeat(args[0])) return proceed(...args);
-    const job = newJob(socket.url);
-    if (job.loops && !isTyped) return proceed(...args);
-    // The page does not count as at rest before Python has heard of the message.
-    awaitJob(job, now() + SOCKET_REPLY_MS);
-    const data = ArrayBuffer.isView(args[0]) || args[0] instanceof ArrayBuffer ? structuredClone(args[0]) : args[0];
-    held.push({ job, url: socket.url, text: isText ? data : null, send: () => proceed(data) });
-    later(() => wake());
-  });
-  // No script can be run while a dialog is open, so what follows an OK is held in case its question commits.
-  intercept(window, "confirm", (proceed, args) => {
-    const accepted = proceed(...args);
-    if (accepted && !holding) {
-      [holding, isHeard] = [true, false];
-      // Nobody comes for them when it was the person who answered.
-      later(() => isHeard || endHold(true), UNHEARD_MS);
-    }
-    return accepted;
-  });
-
-  /** Only those that the person was shown; any that came since are asked about in their turn. */
-  function answerHeld([count, send]) {
-    for (const message of held.splice(0, count)) {
-      awaitedJobs.delete(message.job);
-      if (send) message.send();
-    }
-  }
-
-  function endHold(send) {
-    holding = false;
-    answerHeld([held.length, send]);
-    wake();
-  }
-
-  async function heldMessages() {
-    isHeard = true;
-    if (holding && !held.length) await new Promise((resolve) => (wake = resolve));
-    return held.map(({ url, text }) => [url, text]);
-  }
-
-  /** Returns the addresses of the sockets that it can hold. */
-  function beginHold() {
-    holding = true;
-    return [...ownSockets];
-  }
-
-  const commands = { describeAim, beginHold, heldMessages, answerHeld, endHold };
+  const commands = { describeAim, ownSockets: () => [...ownSockets] };
   const callIntent = async (name, given) => stringify((await commands[name](given)) ?? null, plainly);
   Object.defineProperty(window, Symbol.for("footwork.intent"), {
     configurable: true,

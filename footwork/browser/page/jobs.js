@@ -9,7 +9,7 @@ const WRITE_MS = 8000;
 const SOCKET_REPLY_MS = 1000;
 
 // Loading the page counts as its first action.
-const action = { number: 1, underWay: true, progressAt: now(), rested: false };
+const action = { number: 1, underWay: true, progressAt: now(), rested: false, approvedSockets: [] };
 const awaitedJobs = new Set();
 let runningJob = null;
 
@@ -86,11 +86,26 @@ function requestJob(method, address) {
   return job;
 }
 
+/** An app with one address for everything looks like a loop, so what the action set going is its own until it ends. */
+function causeOf(job) {
+  if (job.action === action.number && (action.underWay || !job.loops)) return "action";
+  return job.loops ? "loop" : "earlier";
+}
+
+/** Tells the hold on requests what led to one, in the fragment, which never goes to the site. */
+function marked(method, address, job, isBeacon) {
+  const marks = [causeOf(job) !== "action" && causeOf(job), isBeacon && "beacon"].filter(Boolean);
+  const isPlain = (typeof address === "string" || address instanceof URL) && !/^(blob|data):/.test(address);
+  if (!marks.length || !isPlain || /^(get|head)$/i.test(method)) return address;
+  return `${String(address).split("#")[0]}#${marks.map((each) => `:footwork-${each}`).join("")}`;
+}
+
 const responseJobs = new WeakMap();
 intercept(window, "fetch", (proceed, args) => {
   const [target, options] = args;
-  const job = requestJob(options?.method ?? target?.method ?? "get", target?.url ?? target);
-  return proceed(...args)
+  const method = options?.method ?? target?.method ?? "get";
+  const job = requestJob(method, target?.url ?? target);
+  return proceed(marked(method, target, job, options?.keepalive), ...args.slice(1))
     .then((response) => (responseJobs.set(response, job), response))
     .finally(() => resumeJob(job));
 });
@@ -114,7 +129,8 @@ intercept(XMLHttpRequest.prototype, "open", (proceed, args, request) => {
   }
   awaitedJobs.delete(openedRequests.get(request)?.job);
   openedRequests.set(request, { args });
-  return proceed(...args);
+  const [method, address, ...rest] = args;
+  return proceed(method, marked(method, address, newJob(String(address).split("?")[0])), ...rest);
 });
 intercept(XMLHttpRequest.prototype, "send", (proceed, args, request) => {
   const opened = openedRequests.get(request);

@@ -221,6 +221,8 @@ function withoutIdleMarks(items) {
   return kept.slice(0, kept.findLastIndex((item) => item.kind !== "end") + 1);
 }
 
+const isBanner = (element) => /^(alert|status)$/.test(element.role) || NOTICE_CLASS.test(element.getAttribute("class") ?? "");
+
 function noticesOf(entries) {
   const elements = new Set(entries.filter((entry) => entry.notice).map((entry) => entry.notice));
   const texts = [...elements]
@@ -259,6 +261,7 @@ function snapshot() {
     restless: restless.filter((box) => box && areaOf(box) < innerWidth * innerHeight * 0.6).map(boxList),
     messages: [...seenMessages].filter(Boolean).slice(-3),
     notices: noticesOf(entries),
+    banners: noticesOf(entries.filter((entry) => entry.notice && isBanner(entry.notice))),
     loading: isStillLoading(),
     looks: looksOf(entries),
     may_have_drawn: mayHaveDrawn(entries),

@@ -11,7 +11,7 @@ ApprovalKind = Literal["write", "address", "share", "tool", "network", "host_cod
 to use a tool that is not read-only; to let code reach a host; to run code outside a sandbox; to keep a memory;
 to add a schedule; or to let a schedule send the same form in every run."""
 Decision = Literal["approved", "site", "harmless", "declined"]
-"""Yes; yes, and to all else on that site for this task; yes, and it changes nothing, so never ask about it again; no."""
+"""Yes; yes to all on that site for this task; yes, and it changes nothing, so do not ask about it again; no."""
 Holder = Literal["team", "person", "nobody"]
 
 

@@ -77,9 +77,9 @@ class SiteReply(BaseModel):
     headline: str = ""
     values: list[SentValue] = []
     """With the headline, as on its card."""
-    outcome: Literal["sent", "draft", "error", "unseen"] = "sent"
-    """It left the browser; it did so as a draft; the site answered it with an error or not at all; or the press was
-    made, and nothing was seen to leave."""
+    outcome: Literal["sent", "draft", "unclear", "error", "unseen"] = "sent"
+    """It left the browser; it did so as a draft; it did, and may have been no change; the site answered it with an
+    error or not at all; or the press was made, and nothing was seen to leave."""
 
 
 class Totals(BaseModel):

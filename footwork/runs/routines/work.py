@@ -1,7 +1,6 @@
 """A run that replays a routine once."""
 
-from footwork.core.events import Event, Job, RunStarted, SendBegun, SiteReply, TurnStarted
-from footwork.core.wording import capitalized
+from footwork.core.events import Event, Job, RunStarted, SendBegun, TurnStarted
 from footwork.routines.permit import Permit
 from footwork.routines.replay import Replayed, Replayer
 from footwork.routines.routine import Routine
@@ -60,7 +59,9 @@ class RoutineWork:
             run.journal.emit(SendBegun(called_off=True))
         if replayed.mended and not self._shared:
             offer_repair(run, kept, replayed.mended)
-        return _result(kept, replayed, run.log.secrets.hide_in_address(run.browser.url or ""))
+        for last in run.browser.oversight.receipt[-1:]:
+            last.text = replayed.reply or last.text
+        return _result(kept, replayed)
 
 
 async def _ask_to_repeat(run: Run) -> Result | None:
@@ -73,11 +74,9 @@ async def _ask_to_repeat(run: Run) -> Result | None:
     return Result("stopped", "I did not do it again, because the answer was not yes.")
 
 
-def _result(routine: Routine, replayed: Replayed, page: str) -> Result:
+def _result(routine: Routine, replayed: Replayed) -> Result:
     if replayed.status != "done":
         return Result("stopped" if replayed.status == "declined" else "failed", replayed.problem)
     outputs = "".join(f"\n- {name}: {value}" for name, value in replayed.outputs.items())
-    writes = [step.describe() for step in routine.steps if step.writes]
-    replies = [SiteReply(url=page, action=capitalized(each), text=replayed.reply) for each in writes[-1:]]
     answer = f"{routine.name} is done." + (f"\n{outputs}" if outputs else "")
-    return Result("done", answer, replies=replies if replayed.reply else [], outputs=replayed.outputs)
+    return Result("done", answer, outputs=replayed.outputs)

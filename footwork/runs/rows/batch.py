@@ -9,6 +9,7 @@ from functools import partial
 from footwork.actions.outcome import View
 from footwork.actions.signing_in import page_need
 from footwork.core.event_wording import describe_need
+from footwork.core.events import SiteReply
 from footwork.core.wording import count
 from footwork.policy.addresses import origin_of
 from footwork.routines.replay import Replayed, Replayer
@@ -42,6 +43,7 @@ class Batch:
         parts = run.browser, run.log.files.workspace, run.journal, run.services.settings
         self._replayer = Replayer(*parts, repair=self._repair if self._mend else None, quiet=True)
         self._streak: list[BatchRow] = []
+        self._rows_sent = 0
         self._waiting: deque[int] = deque()
         self._returned: deque[BatchRow] = deque()
         self._handing = Handing(run, batch, side_by_side=plan.side_by_side)
@@ -59,6 +61,14 @@ class Batch:
                 await self._go_on()
         finally:
             await self._handing.recall()
+            self._sum_up()
+
+    def _sum_up(self) -> None:
+        """One line of the receipt stands for all rows, whose own outcomes are in the sheet of results."""
+        sent = f"{self._routine.name} · {count(self._rows_sent, 'row')}"
+        url = self._run.log.secrets.hide_in_address(next(iter(self._routine.sites), ""))
+        line = SiteReply(url=url, action=self._routine.name, headline=sent, text="")
+        self._run.browser.oversight.receipt[:] = [line] if self._rows_sent else []
 
     async def _go_on(self) -> None:
         may_give = self._runs_smoothly and (self._waiting or self._returned)
@@ -96,6 +106,7 @@ class Batch:
             self._runs_smoothly &= not trip.was_refused
             return
         conclude(trip.row, trip.replayed, self._routine)
+        self._rows_sent += trip.replayed.sent
         # Something that only a model can mend may follow the write.
         self._runs_smoothly &= trip.replayed.status != "unknown"
         self._progress.add(trip.row, (time.monotonic() - trip.began) / (len(self._handing.out) + 1))
@@ -141,6 +152,8 @@ class Batch:
         return await self._mend(step, why, view)
 
     def _settle(self, row: BatchRow, replayed: Replayed) -> None:
+        self._rows_sent += replayed.sent
+        self._sum_up()
         self._batches.settle(self._id, conclude(row, replayed, self._routine))
 
     async def _tries_again(self, row: BatchRow, replayed: Replayed) -> bool:

@@ -17,7 +17,7 @@ from footwork.core.event_wording import (
 from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.links import mark_unseen
 from footwork.evidence.wording import describe_outcome, is_in_doubt
-from footwork.policy.card_values import MASK, is_secret_name
+from footwork.policy.field_names import MASK, is_secret_name
 from footwork.runs.sharing.prose import without_code
 from footwork.runs.sharing.story import Entry, Story
 

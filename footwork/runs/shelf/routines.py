@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from footwork.core.errors import FootworkError
-from footwork.policy.card_values import is_secret_name
+from footwork.policy.field_names import is_secret_name
 from footwork.policy.redacting import HIDDEN, Redactor
 from footwork.routines.library import as_yaml, library_in
 from footwork.routines.routine import Input, Output, Routine, Step

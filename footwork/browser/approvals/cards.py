@@ -5,25 +5,25 @@ import unicodedata
 from collections.abc import Callable
 
 from footwork.browser import pictures
+from footwork.browser.approvals.card import Card
 from footwork.browser.clock import Clock
-from footwork.browser.flights import Flights
 from footwork.browser.lines import defused, without_cards
 from footwork.browser.snapshot import Observation
 from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
-from footwork.core.wording import capitalized
+from footwork.core.wording import capitalized, shorten
 from footwork.policy.addresses import origin_as_written
 from footwork.policy.oversight import Oversight
 
+_LONGEST_SENTENCE = 300
+
 
 class DeclinedError(Exception):
-    """The person said no before the action began. The argument is the address that it concerned."""
+    """The person said no before the action began. The argument is the address, unless the refusal has been told."""
 
 
 class Cards:
-    def __init__(self, oversight: Oversight, clock: Clock) -> None:
-        self.action: Callable[[], str] = lambda: "open the page"
-        """What the agent last did. An action names itself only once it is under way."""
-        self.flights = Flights(oversight)
+    def __init__(self, oversight: Oversight, clock: Clock, step: Callable[[], str]) -> None:
+        self._step = step
         self._oversight = oversight
         self._clock = clock
         self._seen: Observation | None = None
@@ -38,17 +38,9 @@ class Cards:
         self._seen = None
 
     async def ask(self, kind: ApprovalKind, address: str, values: list[SentValue], *, pictured: bool = True) -> bool:
-        return await self._ask(self._request(kind, address, values), pictured=pictured)
+        return await self.put(self.request(kind, Card(address, "", values, [])), pictured=pictured)
 
-    async def ask_to_send(self, kind: ApprovalKind, address: str, values: list[SentValue]) -> bool:
-        if may_go := await self._ask(request := self._request(kind, address, values), pictured=True):
-            self.flights.begin(request)
-        return may_go
-
-    def may_have_arrived(self, address: str, values: list[SentValue]) -> bool:
-        return self._oversight.trust.doubts.about(self._request("write", address, values), exactly=True) is not None
-
-    async def _ask(self, request: ApprovalAsked, *, pictured: bool) -> bool:
+    async def put(self, request: ApprovalAsked, *, pictured: bool = True) -> bool:
         trust = self._oversight.trust
         if trust.allows(request.kind, request.origin) and not trust.doubts.about(request):
             self._oversight.account.note_unasked(request, "site")
@@ -57,18 +49,22 @@ class Cards:
             request.screenshot = await self._picture() if pictured else None
             return await self._oversight.approver.approves(request)
 
-    def note_standing(self, address: str, values: list[SentValue]) -> None:
-        """A write that was approved beforehand, for all rows or for every run of a schedule."""
-        self._oversight.account.note_unasked(self._request("write", address, values), "standing")
-
-    def _request(self, kind: ApprovalKind, address: str, values: list[SentValue]) -> ApprovalAsked:
-        origin = origin_as_written(address)
-        return ApprovalAsked(
+    def request(self, kind: ApprovalKind, card: Card, team_says: str = "") -> ApprovalAsked:
+        origin = origin_as_written(card.destination)
+        request = ApprovalAsked(
             kind=kind,
-            origin=origin.replace("ws", "http", 1) if address.startswith("ws") else origin,
-            action=_plain(capitalized(self.action())),
-            values=[SentValue(label=_plain(each.label), value=_plain(each.value)) for each in values],
+            origin=origin.replace("ws", "http", 1) if origin.startswith("ws") else origin,
+            action=_plain(capitalized(self._step())),
+            headline=_plain(card.headline),
+            values=list(map(_plain_value, card.values)),
+            details=list(map(_plain_value, card.details)),
+            team_says=_plain(shorten(team_says, _LONGEST_SENTENCE)),
         )
+        self._oversight.secrets.hide_in_event(request)
+        return request
+
+    def shows(self, ref: str) -> bool:
+        return self._seen is not None and (not ref or any(item.ref == ref for item in self._seen.page.items))
 
     async def _picture(self) -> str | None:
         seen = self._seen
@@ -83,3 +79,8 @@ def _plain(text: str) -> str:
     visible = defused(text)
     hidden = sum(unicodedata.category(each) in ("Cf", "Cn") for each in text if each not in visible)
     return without_cards(visible) + (f" (and {hidden} invisible characters)" if hidden else "")
+
+
+def _plain_value(each: SentValue) -> SentValue:
+    words = {"label": _plain(each.label), "value": _plain(each.value), "old": each.old and _plain(each.old)}
+    return each.model_copy(update=words)

@@ -1,5 +1,6 @@
 """Calls into page/intent.js: which frame and which control an action would reach."""
 
+import asyncio
 import json
 from dataclasses import dataclass
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 from playwright.async_api import Frame
 from pydantic import BaseModel
 
+from footwork.browser.approvals.controls import Control
+from footwork.browser.approvals.wording import COMMANDS
 from footwork.browser.errors import DriverError
 from footwork.browser.snapshot import Point
-from footwork.browser.tab import Tab
-from footwork.policy.commit_words import COMMITTING
-from footwork.policy.intent import Control
+from footwork.browser.tab import MOST_FRAMES, Tab
 
 _API = 'window[Symbol.for("footwork.intent")]'
 _DEEPEST_FRAME = 8
@@ -36,7 +37,7 @@ class Aim:
         return frame.url
 
 
-async def call_intent(frame: Frame, command: str, given: object = None) -> Any:
+async def _call(frame: Frame, command: str, given: object = None) -> Any:
     """None when the document has gone, or has broken the script."""
     try:
         return json.loads(await frame.evaluate(f"(args) => {_API}.call(...args)", [command, given]))
@@ -45,13 +46,23 @@ async def call_intent(frame: Frame, command: str, given: object = None) -> Any:
 
 
 async def aim_at(
-    tab: Tab, frame: Frame, *, ref: str = "", point: Point | None = None, focused: bool = False, submits: bool = False
+    tab: Tab,
+    frame: Frame,
+    *,
+    ref: str = "",
+    point: Point | None = None,
+    focused: bool = False,
+    submits: bool = False,
+    whole: bool = False,
 ) -> Aim:
-    """Follows a point or the focus into frames. With neither and no ref, only the page's links are read."""
+    """Follows a point or the focus into frames. With neither and no ref, only the page's links are read.
+
+    Of a plain link, little is told unless `whole` is asked for.
+    """
     for _ in range(_DEEPEST_FRAME):
-        aim = {"ref": ref, "point": point, "focused": focused, "submits": submits, "links": COMMITTING}
+        aim = {"ref": ref, "point": point, "focused": focused, "submits": submits, "whole": whole, "commands": COMMANDS}
         try:
-            reply = _Reply.model_validate(await tab.guard(call_intent(frame, "describeAim", aim)))
+            reply = _Reply.model_validate(await tab.guard(_call(frame, "describeAim", aim)))
         except ValueError:
             break
         if reply.frame_origin is None:
@@ -65,3 +76,14 @@ async def aim_at(
         left, top, scale = reply.frame_origin
         frame, point = inner, point and ((point[0] - left) / (scale or 1), (point[1] - top) / (scale or 1))
     return Aim(frame, Control())
+
+
+async def unheld_socket(tab: Tab) -> str:
+    """The address of a socket whose messages cannot be held, because a worker has it."""
+    addresses = [each.url for each in tab.sockets if not each.is_closed()]
+    if not addresses or not tab.page.workers or tab.dialog:
+        return ""
+    frames = [each for each in tab.page.frames[:MOST_FRAMES] if each.url]
+    replies = await tab.guard(asyncio.gather(*(_call(each, "ownSockets") for each in frames)))
+    own = [url for reply in replies if isinstance(reply, list) for url in reply]
+    return next((each for each in addresses if each not in own), "")

@@ -5,17 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import unquote, unquote_plus, urlsplit
 
+from footwork.browser.approvals.controls import FormField
 from footwork.core.events import SentValue
 from footwork.policy.doubts import SENT_TO
-from footwork.policy.intent import FormField
+from footwork.policy.field_names import MASK, is_secret_name, is_token_name
 from footwork.policy.outgoing import CONTENT, Outgoing, Pair, is_override
-from footwork.policy.request_words import is_token_name, words_in
 
-MASK = "••••••"
-_SECRET_NAME = re.compile(
-    r"pass(?:w(?:or)?d|code|phrase)|\b(?:pass|pwd|pw|pin|otp|cvv|cvc|csc|secret)\b|security code|api key"
-    r"|(?:card|\bcc) ?(?:num|no\b)|(?:access|auth|refresh) token"
-)
 _TOKEN = re.compile(r"[\w+/=.:%-]*")
 _METHODS = {"DELETE": "Delete", "PUT": "Replace", "PATCH": "Change"}
 _LONGEST_VALUE = 20_000
@@ -24,7 +19,7 @@ _SHORTEST_SECRET = 4
 _SHORTEST_TELLING_VALUE = 3
 
 
-def card_values(request: Outgoing, fields: Sequence[FormField]) -> list[SentValue]:
+def request_values(request: Outgoing, fields: Sequence[FormField]) -> list[SentValue]:
     secrets = [field.value for field in fields if field.secret and field.value]
     rows: list[tuple[str, str]] = []
     tokens: list[str] = []
@@ -51,25 +46,14 @@ def card_values(request: Outgoing, fields: Sequence[FormField]) -> list[SentValu
     rows.append((SENT_TO, unquote(urlsplit(request.url).path) or "/"))
     if tokens:
         rows.append(("Also sent", f"The site's own security codes ({', '.join(tokens)})"))
-    return [SentValue(label=_shown(label, secrets), value=_shown(value, secrets)) for label, value in rows]
-
-
-def field_values(fields: Sequence[FormField]) -> list[SentValue]:
-    """For when the request itself cannot be seen."""
-    filled = [field for field in fields if field.value and field.label and not field.hidden and not field.options]
     return [
-        *(SentValue(label=field.label, value=MASK if field.secret else field.value) for field in filled),
-        SentValue(label="Note", value="Footwork cannot see exactly what this page will send."),
+        SentValue(label=without_secrets(label, secrets), value=without_secrets(value, secrets)) for label, value in rows
     ]
 
 
 def masked_address(address: str, fields: Sequence[FormField]) -> str:
     secrets = {field.value for field in fields if field.secret and field.value}
     return re.sub(r"(?<==)[^&#]+", lambda value: MASK if unquote_plus(value[0]) in secrets else value[0], address)
-
-
-def is_secret_name(name: str) -> bool:
-    return bool(_SECRET_NAME.search(" ".join(words_in(name))))
 
 
 def plain_name(name: str) -> str:
@@ -134,7 +118,7 @@ def _holder(value: str, fields: Sequence[FormField]) -> FormField | None:
     return holders[0] if is_telling else None
 
 
-def _shown(text: str, secrets: list[str]) -> str:
+def without_secrets(text: str, secrets: list[str]) -> str:
     for secret in secrets:
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, MASK)

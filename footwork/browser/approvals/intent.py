@@ -1,0 +1,141 @@
+"""What the agent is doing, and what it has entered. That says as much about a request as the request itself does."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from footwork.browser.approvals import wording
+from footwork.browser.approvals.controls import Control, FormField
+from footwork.policy.outgoing import Outgoing
+
+_SHORTEST_TELLING_TEXT = 3
+_TELLING_START = 40
+_PRESSED_ROLES = ("button", "menuitem", "")
+_LONGEST_OTHER_COMMAND = 3
+
+
+@dataclass
+class Entry:
+    """A value that the agent has put into a field."""
+
+    field: FormField
+    """As it was before the first edit."""
+    given: str = ""
+    """The text, option or file. Empty for a tick box, and for single keys."""
+    has_own_button: bool = False
+    searches: bool = False
+    state: Literal["open", "left", "used"] = "open"
+    """Its page is still there; its page has been left; or it has been sent, looked up or called off."""
+    is_taken: bool = False
+    """The page has been seen to do something with it: to save it as a draft, or to work out a result."""
+    is_committed: bool = False
+    """It went with a press that says it changes something, and not with a preview or an upload."""
+    is_file: bool = False
+    is_login: bool = False
+    """It is a part of a login, which Footwork filled in."""
+
+    def is_in(self, request: Outgoing) -> bool:
+        if len(self.given) < _SHORTEST_TELLING_TEXT:
+            return bool(self.given) and any(value == self.given for _, value in request.values)
+        # An editor wraps each line in markup of its own.
+        text = max(self.given.splitlines(), key=len).strip()[:_TELLING_START]
+        return text.encode(errors="replace") in request.body or any(text in value for _, value in request.values)
+
+
+@dataclass
+class Intent:
+    kind: Literal["look", "press", "edit", "accept", "other"] = "look"
+    """Opens an address or scrolls; presses a control or a key; changes a field; or says OK to a confirm dialog."""
+    control: Control = field(default_factory=Control)
+    entries: list[Entry] = field(default_factory=list)
+    """All in this tab."""
+    ref: str = ""
+    key: str = ""
+    choice: str = ""
+    """The option that it chooses."""
+    team_says: str = ""
+    """The model's own word that this will change something."""
+    leaves_an_edit: bool = False
+    """It takes the focus from a field that has no button of its own, and that may save as it is left."""
+
+    @property
+    def known_fields(self) -> list[FormField]:
+        typed = [each.field.model_copy(update={"value": each.given}) for each in self.entries if not each.field.options]
+        return [*reversed(typed), *self.control.fields]
+
+    @property
+    def unsent(self) -> list[Entry]:
+        """What has been entered on this page outside a search."""
+        return [each for each in self.entries if each.state == "open" and not self.is_for_searching(each)]
+
+    def is_for_searching(self, entry: Entry) -> bool:
+        """The button "Find trains" makes a search of From and To. None makes one of an email address."""
+        return not entry.field.secret and (entry.searches or (self.looks_up and not entry.field.is_personal))
+
+    @cached_property
+    def has_own_button(self) -> bool:
+        """For a field: what is entered takes effect only when a button is pressed."""
+        control = self.control
+        return bool(control.form and control.form.has_button) or any(map(wording.ends_a_form, control.buttons))
+
+    @cached_property
+    def commits(self) -> bool:
+        """Whether the model or the page says that this changes something."""
+        control = self.control
+        if self.team_says or self.kind == "accept" or self.key in ("ControlOrMeta+Enter", "ControlOrMeta+s"):
+            return True
+        if self.kind == "edit":
+            return control.role == "switch" and not (self.has_own_button or control.in_consent or control.in_search)
+        if self.kind != "press" or control.shows or self.looks_up:
+            return False
+        if control.link:
+            return wording.link_commits(control.wording, control.link, in_menu=control.in_menu)
+        form, words = control.form, control.wording
+        if control.in_consent:
+            return wording.commands(words) and not wording.agrees(words) and not wording.destroys(words)
+        if form and form.method == "get" and wording.only_submits(words):
+            return False
+        # A row or a card that can be clicked holds prose, in which a verb is no command.
+        if wording.commits(words) and (control.role in _PRESSED_ROLES or len(words.split()) <= _LONGEST_OTHER_COMMAND):
+            return True
+        if form and form.is_submitted and form.method == "post":
+            return not wording.may_only_lead_on(words)
+        is_asked = "?" in control.dialog or wording.may_change(control.dialog)
+        return bool(control.dialog) and wording.agrees(words) and is_asked
+
+    @property
+    def may_change(self) -> bool:
+        """It is not known to commit, but whatever it sends is taken for a change."""
+        control = self.control
+        if self.kind == "edit":
+            return self.commits or wording.commands(self.choice)
+        is_shortcut = self.key.endswith("+Enter") or self.key == "Delete"
+        is_button = self.kind == "press" and not (control.link or control.in_consent or control.shows)
+        return self.commits or (is_button and (is_shortcut or wording.may_change(control.wording)))
+
+    @cached_property
+    def looks_up(self) -> bool:
+        control, own = self.control, self.control.field
+        if own and own.toggles:
+            return False
+        is_search_field = bool(own and (own.searches or wording.looks_up(own.label)))
+        # A list's form holds its search box too, so with that empty, its Go is for something else.
+        has_words = any(each.searches for each in self.entries) or any(
+            each.searches and each.shown for each in control.fields
+        )
+        is_implied = (is_search_field or (control.in_search and has_words)) and wording.only_submits(control.wording)
+        return self.kind in ("press", "edit") and (is_implied or wording.looks_up(control.wording))
+
+    @property
+    def backs_out(self) -> bool:
+        control = self.control
+        return bool(control.dialog) and (self.key == "Escape" or wording.backs_out(control.wording, control.dialog))
+
+    @property
+    def only_looks(self) -> bool:
+        """Nobody expects a link, a tab or a search to change anything."""
+        control = self.control
+        # A Publish that says it unfolds a panel may publish all the same.
+        shows = control.shows and (control.role not in _PRESSED_ROLES or not wording.may_change(control.wording))
+        is_looking = self.kind == "look" or bool(control.link) or shows or self.looks_up or self.backs_out
+        return is_looking and not self.commits
