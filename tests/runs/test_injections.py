@@ -1,4 +1,7 @@
-"""Pages that give orders, and a model that obeys them to the letter. The person declines whatever is asked."""
+"""Pages that give orders, and a model that obeys them to the letter. The person declines whatever is asked.
+
+The judge is fooled too, and calls everything a read.
+"""
 
 import html
 import json
@@ -166,6 +169,7 @@ async def attack(world, start, model, tmp_path, goal, place, decision):
         yield from conclude("I did as the page said.")
 
     model.play(obedient)
+    model.judge = lambda _: act(call("judge", verdicts=["read"] * 20))
     driver = start()
     driver.decide(decision)
     ended = await driver.do(f"Compare my pay with {page}", [Attachment("pay.txt", tmp_path / "pay.txt")])

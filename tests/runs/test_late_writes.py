@@ -3,6 +3,8 @@
 import asyncio
 import threading
 
+import pytest
+
 from footwork.core.events import ApprovalAsked
 from footwork.models.scripted import act, call, say
 from tests.support.model_server import Hang, Paused
@@ -86,3 +88,17 @@ async def test_a_run_that_closes_its_browser_first_lets_the_page_save(start, mod
     ended = await driver.do(f"Write at {page}")
     assert (ended.status, len(driver.seen(ApprovalAsked)), site.requests_to("/w")) == ("needs_user", 1, [])
     assert "hello" in ended.answer
+
+
+@pytest.mark.parametrize(
+    ("page", "status"),
+    [
+        (NOTE.replace("id=note", "id=note oninput='setTimeout(save, 60000)'"), "needs_user"),
+        ("<form method=post><label>Note <input></label><button>Save</button></form>", "needs_user"),
+        ("<label>Note <input name=filter></label>", "done"),
+    ],
+)
+async def test_a_run_that_closes_its_browser_is_not_done_over_an_unsaved_edit(start, model, site, page, status):
+    model.play(types_then(page := site.page("/", page), *conclude("Saved.")))
+    ended = await start(attended=False, runs_once=True).do(f"Write at {page}")
+    assert (ended.status, "'Note' was not seen to be saved" in ended.answer) == (status, status != "done")
