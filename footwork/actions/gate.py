@@ -18,6 +18,7 @@ from footwork.actions.witness import Witness
 from footwork.browser import pictures
 from footwork.browser.approvals.cards import DeclinedError
 from footwork.browser.approvals.record import Record
+from footwork.browser.approvals.shapes import Drafts
 from footwork.browser.changes import compare
 from footwork.browser.errors import ActionError, DialogOpenedError
 from footwork.browser.lines import defused, quoted, without_cards
@@ -127,7 +128,7 @@ class Gate:
         if self._witness:
             await self._witness.after(action, step, after)
         record = writes.record
-        self._close(record, after, was_done=not problem or problem.may_have_acted)
+        self._close(record, before, after, was_done=not problem or problem.may_have_acted)
         is_declined = record.declined and (record is not earlier or not was_declined)
         if is_declined:
             told = " ".join(self._take_news())
@@ -137,11 +138,16 @@ class Gate:
         outcome = await self._conclude(action, step, problem, before, after)
         return discreet_outcome(self._session, replace(outcome, is_declined=is_declined))
 
-    def _close(self, record: Record, seen: Observation | None, *, was_done: bool) -> None:
+    def _close(self, record: Record, before: Observation | None, seen: Observation | None, *, was_done: bool) -> None:
         session = self._session
         if record.is_under_way and was_done and not record.declined:
             for tab in (each for each in session.tabs if id(each) == record.tab):
                 tab.touches.close(record.intent, wrote=bool(record.changes))
+                if record.intent.kind == "edit" and before and seen:
+                    tab.touches.note_result(_text_of(before), _text_of(seen))
+                elif not record.drafts and record.has_led_away(tab.url):
+                    # An app of one page has opened another document.
+                    tab.touches.drafts = Drafts()
         session.writes.consent.end_action(was_done=was_done and not record.declined)
         if seen:
             session.writes.consent.receipt.hear(record, seen)
@@ -306,6 +312,10 @@ class Gate:
     def _take_news(self) -> list[str]:
         news, self._session.news = self._session.news, []
         return list(dict.fromkeys(news))
+
+
+def _text_of(seen: Observation) -> str:
+    return " ".join(f"{item.text} {item.value or ''}" for item in seen.page.items)
 
 
 def _is_new_tab(before: Observation | None, after: Observation | None) -> bool:

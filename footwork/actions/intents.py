@@ -15,7 +15,7 @@ from footwork.actions.search import Search
 from footwork.actions.signing_in import only_signs_in
 from footwork.browser.approvals import wording
 from footwork.browser.approvals.aiming import Aim, aim_at, unheld_socket
-from footwork.browser.approvals.card import card_for, is_same_site
+from footwork.browser.approvals.card import card_for, gist_of, is_same_site
 from footwork.browser.approvals.cards import DeclinedError
 from footwork.browser.approvals.consent import Held
 from footwork.browser.approvals.controls import Control, FormField
@@ -55,7 +55,7 @@ async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
         # An alert may only be the page's word on how the press before it went.
         earlier.is_under_way = True
         return
-    writes.consent.record = Record(
+    record = Record(
         Intent("other" if action.effect == "input" else "look", entries=tab.touches.entries if tab else []),
         session.url or "",
         lambda: step.attempt,
@@ -65,6 +65,7 @@ async def declare(action: AnyAction, call: Arguments, step: Step) -> None:
         session.latest.page.document_id if session.latest else "",
         is_under_way=True,
     )
+    writes.consent.begin(record)
     if isinstance(call, AnswerDialog):
         await _declare_answer(call, step, earlier)
     elif action.effect == "input":
@@ -96,12 +97,7 @@ async def _declare_input(call: Arguments, step: Step, earlier: Record) -> None:
     try:
         if await _get_leave(intent, step, earlier, aim.address):
             now = _intent(call, await _aim(call, step), step, earlier)
-            shown, current = (card_for(each, writes.record.page) for each in (intent, now))
-            if (shown.destination, shown.headline, shown.values) != (
-                current.destination,
-                current.headline,
-                current.values,
-            ):
+            if gist_of(intent, writes.record.page) != gist_of(now, writes.record.page):
                 writes.record.approval = None
                 raise ActionError("The page changed while the person was asked, so nothing was pressed.", "Check it.")
     except BaseException:

@@ -64,7 +64,10 @@ def only_signs_in(intent: Intent, page: Snapshot | None) -> bool:
     entered = [each for each in intent.unsent if not each.field.toggles]
     if SIGN_IN.search(words):
         return bool(secrets or entered) and not wording.may_change(words)
-    is_a_login = bool(entered) and all(each.is_login for each in entered)
+    # A site also asks for the password alone before it changes a setting.
+    has_user = any(each.is_login and not each.field.secret for each in intent.entries[-2:])
+    is_code = any(_CODE.search(each.field.label) or "code" in each.field.label.lower() for each in entered)
+    is_a_login = bool(entered) and all(each.is_login for each in entered) and (has_user or is_code)
     is_announced = secrets == 1 and page is not None and _announces_sign_in(page)
     # "Enter your password to close the account" is more than a sign-in.
     asks_more = wording.commands(" ".join([intent.control.dialog, *intent.control.headings[:1]]))

@@ -7,6 +7,7 @@ those, pause every picture too, and turn the cache off.
 import asyncio
 import base64
 import logging
+import re
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
@@ -242,6 +243,7 @@ def _paused(event: dict[str, Any]) -> Paused:
     parts = sent.get("postDataEntries", [])
     # page/jobs.js leaves these in the fragment, which never goes to the site.
     marks = sent.get("urlFragment", "").split(":")
+    earlier = re.search(r":footwork-earlier-(\d{1,9})", sent.get("urlFragment", ""))
     request = Outgoing(
         method=sent["method"].upper(),
         url=sent["url"],
@@ -250,8 +252,10 @@ def _paused(event: dict[str, Any]) -> Paused:
         is_whole=all("bytes" in part for part in parts) and bool(parts or not sent.get("hasPostData")),
         is_document=event["resourceType"] == "Document",
         method_override=next((headers[name] for name in _OVERRIDE_HEADERS if name in headers), ""),
-        cause="loop" if "footwork-loop" in marks else "earlier" if "footwork-earlier" in marks else "action",
+        cause="loop" if "footwork-loop" in marks else "earlier" if earlier else "action",
+        action_number=int(earlier[1]) if earlier else 0,
         is_beacon=event["resourceType"] == "Ping" or "footwork-beacon" in marks,
+        is_fetch=event["resourceType"] in ("XHR", "Fetch"),
     )
     return Paused(
         request,

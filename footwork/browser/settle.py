@@ -19,7 +19,9 @@ async def begin_action(session: BrowserSession, approved_sockets: Sequence[str] 
     """From here on, timers and requests count as the action's work."""
     session.traffic.begin_action()
     with suppress(PageMovedError):
-        await _in_every_frame(session, "beginAction", approvedSockets=list(approved_sockets))
+        await _in_every_frame(
+            session, "beginAction", inChat=session.traffic.actions, approvedSockets=list(approved_sockets)
+        )
 
 
 async def settle(session: BrowserSession) -> None:

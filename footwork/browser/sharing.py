@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from typing import get_args
 from urllib.parse import urldefrag
 
-from footwork.browser.approvals.cards import Cards, DeclinedError
+from footwork.browser.approvals.cards import FROM_OUTSIDE, Cards, DeclinedError
 from footwork.browser.approvals.controls import FormField
 from footwork.browser.approvals.request_values import masked_address, request_values
 from footwork.core.events import PrivateSeen, SentValue
@@ -135,8 +135,7 @@ class Sharing:
         values = [SentValue(label="Address", value=masked_address(request.url, fields))]
         values += request_values(request, fields) if request.body else []
         if request in self._network.entries.from_outside:
-            why = SentValue(label="Why this asks", value="A public page is leading the browser there.")
-            return await self._cards.ask("address", request.url, [*values, why])
+            return await self._cards.ask("address", request.url, [*values, FROM_OUTSIDE])
         return await self._ask(request.url, values, self._remembered_in(request))
 
 

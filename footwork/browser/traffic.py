@@ -45,6 +45,7 @@ class Traffic:
         self._downloading = False
         self.posts: deque[Request] = deque(maxlen=_POSTS_KEPT)
         """The latest requests that are not a GET."""
+        self.actions = 0
         self.loads = 0
         """How many documents have arrived in any tab."""
 
@@ -64,6 +65,7 @@ class Traffic:
         self.fulfil("tab")
 
     def begin_action(self) -> None:
+        self.actions += 1
         self._parts.clear()
         self._expected.clear()
         self._downloading = False

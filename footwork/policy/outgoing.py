@@ -35,8 +35,12 @@ class Outgoing:
     method_override: str = ""
     """From a header such as X-HTTP-Method-Override."""
     cause: Cause = field(default="action", compare=False)
+    action_number: int = field(default=0, compare=False)
+    """For something earlier, the action that set it going, if that is known."""
     is_beacon: bool = False
-    """It is made to outlive its page, which does not wait for the answer."""
+    """It is made to outlive its page."""
+    is_fetch: bool = False
+    """The page can read the answer."""
 
     @property
     def is_socket(self) -> bool:

@@ -3,9 +3,8 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Literal
 
-from footwork.browser.approvals.decision import Kind
+from footwork.browser.approvals.decision import Kind, Standing
 from footwork.browser.approvals.intent import Intent
 from footwork.policy.addresses import origin_of
 from footwork.policy.outgoing import SOCKET, Outgoing
@@ -72,15 +71,16 @@ class Escort:
                 await self._before_write()
                 self._before_write = None
 
-    def standing(self, intent: Intent, request: Outgoing | None) -> Literal["none", "covers", "covers_others"]:
+    def standing(self, intent: Intent, request: Outgoing | None) -> Standing:
         if request is None:
             # A press that sent nothing when it was taught, such as a Delete that opens a question, is only held.
             is_idle = not (self.step.writes or self.is_signing_in or self.is_repaired or intent.kind == "accept")
             return "covers" if self._methods or is_idle else "none"
-        if self._is_covered(intent, request, self._acting) or (request.is_socket and PRESS in self._methods):
+        is_pressed = request.is_socket and not self.is_repaired and _press(self._acting, request) in self._approved
+        if is_pressed or self._is_covered(intent, request, self._acting):
             return "covers"
         if not intent.commits and self._is_covered(intent, request, DRAFTS):
-            return "covers"
+            return "covers_a_draft"
         return "covers_others" if self._methods == {"GET"} else "none"
 
     def _is_covered(self, intent: Intent, request: Outgoing, step: str) -> bool:
@@ -89,7 +89,7 @@ class Escort:
 
     async def before_pressing(self) -> None:
         if PRESS in self._methods:
-            await self._note_sent()
+            await self.note_sent()
 
     async def before_passing(self) -> None:
         """With other values, the step's write may not be recognised as one."""
@@ -98,11 +98,10 @@ class Escort:
 
     async def before_sending(self, intent: Intent, request: Outgoing, kind: Kind, *, can_be_held: bool) -> None:
         if not kind.is_draft:
-            await self._note_sent()
+            await self.note_sent()
         step = DRAFTS if kind.is_draft else self._acting
         if not can_be_held or (kind is Kind.READ and request.is_write):
-            origin = origin_of(re.sub("^ws", "http", request.url))
-            self._stand_ins.setdefault(step, Form(step=step, method=PRESS, address=origin, fields=()))
+            self._stand_ins.setdefault(step, _press(step, request))
             return
         form = Form.of(step, request, intent, self._values.values())
         if kind is Kind.READ:
@@ -110,10 +109,10 @@ class Escort:
             return
         if not kind.is_draft and not self.is_signing_in:
             self.requests.append(request)
-        if self.standing(intent, request) != "covers" and form not in self._forms:
+        if self.standing(intent, request) in ("none", "covers_others") and form not in self._forms:
             self._forms.append(form)
 
-    async def _note_sent(self) -> None:
+    async def note_sent(self) -> None:
         if self.is_signing_in:
             return
         try:
@@ -123,3 +122,7 @@ class Escort:
             self.failure = error
             raise
         self.sent = True
+
+
+def _press(step: str, request: Outgoing) -> Form:
+    return Form(step=step, method=PRESS, address=origin_of(re.sub("^ws", "http", request.url)), fields=())

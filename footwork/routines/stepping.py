@@ -198,14 +198,20 @@ class Stepper:
             verdict = await judge(session, step, self._values, before, escort.requests, page)
             error = verdict.error
             is_asking = session.current is not None and session.tab.dialog is not None
-            # What was taught as a field's write may since be known as a redraw or an early upload.
-            has_sent = escort.sent or (step.do in _ENTERING and session.writes.record.left != "nothing")
+            record = session.writes.record
+            # What was taught as a write may since be known as a redraw, an early upload, a read or tracking.
+            is_harmless = step.do in _ENTERING or not record.intent.may_change
+            has_sent = escort.sent or (is_harmless and (record.left != "nothing" or bool(record.dropped)))
             if not error and step.writes and not has_sent and not is_asking:
-                error = StepError("The page sent nothing.")
+                sent = "only what looks like a read" if record.fetched else "nothing"
+                error = StepError(f"The page sent {sent}.")
             elif not verdict.may_change:
                 self.reply = verdict.reply if escort.sent else self.reply
                 break
         if error:
+            if step.writes and session.writes.record.fetched:
+                # The site may have acted on that read, so the row must not be sent again unasked.
+                await escort.note_sent()
             raise error
 
     async def _read(self, step: Step) -> None:

@@ -77,7 +77,7 @@ async def test_a_failed_quote_goes_back_once_and_evidence_lasts_as_long_as_the_c
 async def test_what_the_site_replied_is_shown_even_when_the_run_fails(start, model, site):
     form = site.page("/", "<form method=post action=/in><input type=password value=x><button>Log in</button></form>")
     site.page("/in", "<nav>Home, Trips</nav><form method=post action=/book><button>Book</button></form>")
-    site.page("/book", "<p>Booked, as B-7.")
+    site.page("/book", "<p role=status>Booked, as B-7.")
 
     def script(shown):
         shown = yield go(form)

@@ -100,7 +100,6 @@ async def test_a_password_from_the_prompt_is_used_and_never_shown(tmp_path, mode
         await expect(card.get_by_role("alert")).to_contain_text("not the site that asked")
         async with page.expect_request(answer) as sent:
             await card.get_by_role("button", name="Sign in").click()
-        await page.get_by_role("button", name="Approve", exact=True).click()
         await chat.sees(f"Welcome, {HIDDEN}")
         await expect(card).to_have_count(0)
         again = await page.request.post(answer, data=(await sent.value).post_data_json)

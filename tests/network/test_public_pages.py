@@ -168,7 +168,7 @@ async def test_a_public_page_leads_the_tab_there_only_with_a_card(surfer, news, 
     for name in ("Link", "Bounce", "Tab", "Next"):
         assert "declined" in (await surfer.attempt("click", ref=surfer.ref(name))).result, name
     assert "declined" in (await surfer.attempt("navigate", url=f"{NEWS}/bounce")).result
-    assert [each.kind for each in surfer.person.asked] == ["address"] * 3 + ["share", "address"]
+    assert [each.kind for each in surfer.person.asked] == ["address"] * 5
     for name in ("Link", "Bounce"):
         assert "private network" in (await surfer.attempt("download", ref=surfer.ref(name))).result
     assert paths(site) == ["/"]

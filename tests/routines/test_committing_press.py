@@ -1,5 +1,6 @@
 """A routine's write is its committing press, by any transport, and nothing before it."""
 
+from footwork.routines.routine import Routine
 from tests.support.site import Reply
 from tests.support.sockets import listening, on_socket
 
@@ -83,3 +84,34 @@ async def test_an_approval_of_a_get_covers_no_other_address(teacher, surfer, sit
     teacher.person.decide = lambda _: "declined"
     assert (await replayer.replay(routine, {"Name": "Di"}, permit=permit)).status == "declined"
     assert site.requests_to("/expel") == []
+
+
+SAVE = {"do": "click", "role": "button", "label": "Save", "writes": True}
+
+
+def routine(site, *steps):
+    return Routine(name="Chore", steps=[{"do": "open", "value": f"{site.url}/"}, *steps])
+
+
+async def test_a_press_that_sends_a_get_in_place_of_its_post_may_have_acted(teacher, site):
+    replayer, chore = teacher.replayer(quiet=True, patience=0.1), routine(site, SAVE)
+    for path in ("/save", "/other"):
+        site.add(path, Reply())
+    site.page("/", """<button onclick="fetch('/save', {method: 'POST', body: 'a=1'})">Save</button>""")
+    permit = (await replayer.replay(chore, {})).permit
+    assert permit.forms
+    teacher.person.decide = lambda _: "declined"
+    site.page("/", """<button onclick="fetch('/other?merge=7')">Save</button>""")
+    result = await replayer.replay(chore, {}, permit=permit)
+    assert (result.status, "sent nothing" in result.problem) == ("unknown", False)
+
+
+async def test_an_old_write_that_is_now_dropped_does_not_stop_the_routine(teacher, site):
+    replayer = teacher.replayer(quiet=True, patience=0.1)
+    site.add("/e", Reply())
+    site.page(
+        "/",
+        """<button onclick="navigator.sendBeacon('/e', 'a=1'); o.textContent = 'List'">Customers</button><p id=o>""",
+    )
+    result = await replayer.replay(routine(site, SAVE | {"label": "Customers"}), {})
+    assert result.status == "done", result

@@ -7,6 +7,7 @@ from footwork.core.events import ApprovalAsked
 from tests.support.site import Received, Reply, Site
 from tests.support.surfing import Surfer
 
+POST = "fetch('/w', {method: 'POST', body: 'id=1'})"
 _HELPERS = """<script>
 const post = (to, data, method = 'POST') => fetch(to, {method, body: JSON.stringify(data)}).catch(() => {});
 </script>"""
@@ -77,3 +78,11 @@ async def until(condition) -> None:
     async with asyncio.timeout(20):
         while not condition():  # noqa: ASYNC110 - the servers are threads, and have no event to wait for
             await asyncio.sleep(0.01)
+
+
+def button(wording, script=POST):
+    return f'<button onclick="{script}">{wording}</button>'
+
+
+def receipt(surfer):
+    return [(each.headline, each.outcome, each.text) for each in surfer.session.oversight.receipt]

@@ -6,9 +6,8 @@ import pytest
 
 from footwork.policy.logins import Login
 from tests.support.site import Reply
-from tests.writes.flows import Flow, shown, until
+from tests.writes.flows import POST, Flow, receipt, shown, until
 
-POST = "fetch('/w', {method: 'POST', body: 'id=1'})"
 ROWS = """<table><tr><td>Feb 28<td>Ada King<td>£40<td>{0}</tr><tr><td>Feb 28<td>Bo Berg<td>£90<td>{0}</tr></table>"""
 TWO_STEPS = {
     "confirm": Flow(
@@ -26,10 +25,6 @@ TWO_STEPS = {
     ),
     "offer to undo": Flow(f'<button onclick="setTimeout(() => {POST}, 1800)">Send</button>', [("click", "Send")]),
 }
-
-
-def receipt(surfer):
-    return [(each.headline, each.outcome, each.text) for each in surfer.session.oversight.receipt]
 
 
 @pytest.mark.parametrize("name", TWO_STEPS)
@@ -192,3 +187,61 @@ async def test_a_burst_is_judged_in_one_call_and_only_once(row):
     assert shown(row.person.asked[0])["Method"] == "party.star"
     assert "nothing was sent" not in outcome.result
     assert "taken for harmless" in outcome.result
+
+
+async def test_a_delete_that_was_called_off_is_not_told_as_sent(row):
+    row.site.page(
+        "/ask", "<form method=post action=/w><button>Yes, I am sure</button></form><a href=/>No, take me back</a>"
+    )
+    await row.open("<a href=/ask>Delete</a>")
+    await row.click("Delete")
+    await row.click("No, take me back")
+    assert "sent" not in [outcome for _, outcome, _ in receipt(row)]
+
+
+async def test_a_page_s_polling_is_not_told_as_the_change(row):
+    row.site.add("/news", Reply())
+    await row.open(
+        """<p id=o></p><button onclick="o.textContent = 'Fill in the address'; fetch('/news?x=1')">Send</button>"""
+    )
+    await row.click("Send")
+    assert "sent" not in [outcome for _, outcome, _ in receipt(row)]
+
+
+async def test_the_card_shows_what_the_field_holds_when_the_page_put_the_old_value_back(row):
+    await row.open("""<form method=post action=/w><label>Amount <input name=amount value=500
+        onchange="if (value < 100) value = 500"></label><button>Pay</button></form>""")
+    await row.attempt("type", ref=row.ref("Amount"), text="50")
+    await row.attempt("press", key="Tab")
+    await row.attempt("click", ref=row.ref("Pay"))
+    assert row.person.asked[0].headline.endswith("500"), row.site.requests_to("/w")
+
+
+async def test_a_cut_emoji_does_not_lose_the_wording(row):
+    await row.open(f"<div><textarea aria-label=T>{'a' * 499}😀</textarea><button>Send</button></div>")
+    await row.attempt("click", ref=row.ref("Send"))
+    assert len(row.person.asked) == 1
+
+
+async def test_a_switch_that_is_a_button_is_named_on_its_card(row):
+    await row.open(f'<button role=switch aria-checked=true aria-label="Two-factor sign-in" onclick="{POST}">x</button>')
+    await row.attempt("click", ref=row.ref("Two-factor sign-in"))
+    assert "Two-factor" in row.person.asked[0].headline
+
+
+async def test_a_form_s_card_shows_the_value_after_leaving_the_field(row):
+    await row.open("""<form method=post action=/w><label>Copies <input name=copies
+        onblur="value = Math.max(value, 100)"></label><button>Pay</button></form>""")
+    await row.attempt("type", ref=row.ref("Copies"), text="50")
+    await row.attempt("click", ref=row.ref("Pay"))
+    assert row.site.requests_to("/w")[0].body.decode()[7:] in row.person.asked[-1].headline, row.person.asked[
+        -1
+    ].headline
+
+
+async def test_a_shown_password_is_masked(row):
+    await row.open("""<form method=post action=/w><label>Key <input id=p name=k type=password value=hunter2222></label>
+        <button type=button onclick="p.type = 'text'">Show</button><button>Save</button></form>""")
+    await row.click("Show")
+    await row.attempt("click", ref=row.ref("Save"))
+    assert "hunter2222" not in row.person.asked[0].model_dump_json()

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.sockets import on_socket
-from tests.writes.flows import Flow, other_origin, shown, until
+from tests.writes.flows import Flow, button, other_origin, shown, until
 
 SENT = "w.send('change')"
 PRESSES = {
@@ -82,3 +82,38 @@ async def test_declining_a_decoy_holds_the_real_change_too(surfer, site, socket,
     outcome = await surfer.attempt("click", ref=surfer.ref(wording))
     assert "nothing was sent" in outcome.result
     assert (len(surfer.person.asked), heard, site.requests_to("/layout")) == (1, [], [])
+
+
+async def test_a_socket_s_outbox_on_a_timer_is_held(surfer, socket):
+    address, heard = socket
+    surfer.person.decide = lambda _: "declined"
+    await surfer.open(f"""{button("Archive", "q.push('archive 7')")}{on_socket(address)}
+        <script>q = []; setInterval(() => q.length && w.send(q.shift()), 100)</script>""")
+    await surfer.do("wait", text="Online")
+    await surfer.attempt("click", ref=surfer.ref("Archive"))
+    await until(lambda: surfer.person.asked)
+    assert heard == []
+
+
+async def test_a_cell_that_saves_itself_by_socket_is_no_echo(surfer, socket):
+    address, heard = socket
+    surfer.person.decide = lambda _: "declined"
+    await surfer.open(f"""<div><input aria-label=Title
+        onchange="w.send(JSON.stringify({{type: 'update', title: value}}))">
+        <button>Share</button></div>{on_socket(address)}""")
+    await surfer.do("wait", text="Online")
+    await surfer.attempt("type", ref=surfer.ref("Title"), text="New title")
+    await surfer.attempt("press", key="Tab")
+    assert heard == []
+
+
+async def test_a_socket_keeps_its_order(surfer, socket):
+    address, heard = socket
+    await surfer.open(
+        button("Go", "w.send('first'); let t = setInterval(() => { clearInterval(t); w.send('second') })")
+        + on_socket(address)
+    )
+    await surfer.do("wait", text="Online")
+    await surfer.attempt("click", ref=surfer.ref("Go"))
+    await until(lambda: len(heard) == 2)
+    assert heard == ["first", "second"]

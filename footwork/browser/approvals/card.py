@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from urllib.parse import urlencode
 
 from footwork.browser.approvals.controls import FormField
 from footwork.browser.approvals.intent import Entry, Intent
 from footwork.browser.approvals.request_values import plain_name, request_values, without_secrets
+from footwork.browser.approvals.wording import without_times
 from footwork.core.events import SentValue
 from footwork.core.wording import shorten
 from footwork.policy.addresses import site_name
@@ -64,6 +65,15 @@ def card_for(intent: Intent, page: str, held: Sequence[Outgoing] = (), *, is_dra
     return Card(destination, without_secrets(headline, secrets), values, details)
 
 
+def gist_of(intent: Intent, page: str) -> tuple[object, ...]:
+    """What must stay the same while a card waits. The page's clocks may run on."""
+    control = intent.control
+    texts: dict[str, object] = {name: without_times(getattr(control, name)) for name in ("wording", "dialog", "row")}
+    texts |= {name: [*map(without_times, getattr(control, name))] for name in ("selected", "headings", "amounts")}
+    card = card_for(replace(intent, control=control.model_copy(update=texts)), page)
+    return card.destination, card.headline, card.values
+
+
 def is_same_site(address: str, other: str) -> bool:
     """An app's socket is often on another port."""
     return site_of(address) == site_of(other) or site_name(address) == site_name(other)
@@ -75,9 +85,11 @@ def hidden_values(request: Outgoing, intent: Intent) -> list[SentValue]:
         return []
     fields = (each.shown for each in intent.control.fields if not each.hidden)
     shown = " ".join([intent.control.page_text, *fields, *(each.given for each in intent.entries)]).casefold()
-    found = []
+    found = [SentValue(label=each.label, value=value, is_hidden=True) for each, value in _altered(request, intent)]
     for name, value in request.values:
         words = " ".join(words_in(name))
+        if any(each.value == value for each in found):
+            continue
         if _AMOUNT_NAME.search(words) and _NUMBER.fullmatch(value):
             is_unseen = bool(_sums_in(value) - {0}) and not _sums_in(value, or_cents=True) & _sums_in(shown)
         elif _RECIPIENT_NAME.search(words) and (recipient := _RECIPIENT.fullmatch(value)):
@@ -87,6 +99,20 @@ def hidden_values(request: Outgoing, intent: Intent) -> list[SentValue]:
         if is_unseen:
             found.append(SentValue(label=plain_name(name), value=value, is_hidden=True))
     return found
+
+
+def _altered(request: Outgoing, intent: Intent) -> list[tuple[FormField, str]]:
+    """The figures that were typed and go as others, since the page corrects a field as it is left."""
+    sent, typed = dict(request.values), {each.field.key for each in intent.unsent}
+    fields = [each for each in intent.control.fields if each.key in typed and not (each.options or each.secret)]
+    pairs = [(each, sent.get(each.names[0], "")) for each in fields if each.names and _NUMBER.fullmatch(each.shown)]
+    return [
+        (each, value)
+        for each, value in pairs
+        if _NUMBER.fullmatch(value)
+        and (each.names[0], each.value) not in request.values
+        and not _sums_in(value, or_cents=True) & _sums_in(each.shown)
+    ]
 
 
 def _sums_in(text: str, *, or_cents: bool = False) -> set[int]:
@@ -121,13 +147,15 @@ def _changed(intent: Intent, held: Sequence[Outgoing]) -> dict[str, SentValue]:
         if is_pending or entry in intent.unsent or (entry.state != "used" and any(map(entry.is_in, held))):
             is_being_edited = intent.kind == "edit" and entry is intent.entries[-1]
             rows[entry.field.key] = _row(entry, None if is_being_edited else field)
+    for field, value in (pair for request in held for pair in _altered(request, intent)):
+        rows[field.key].value = value
     return {key: row for key, row in rows.items() if row.value or row.old}
 
 
 def _row(entry: Entry, now: FormField | None) -> SentValue:
     old = entry.field.shown
     # A page empties a file field that it has uploaded from, and an editor keeps its text elsewhere.
-    new = now.shown if now and now.shown and (now.shown != old or not entry.given or now.toggles) else entry.given
+    new = now.shown if now and now.shown else entry.given
     if entry.field.toggles and not now and not entry.given:
         new = {"Yes": "No", "No": "Yes"}.get(old, "")
     if not old or old == new or entry.field.secret or _picks_a_row(entry.field):

@@ -16,6 +16,8 @@ from footwork.policy.oversight import Oversight
 
 _LONGEST_SENTENCE = 300
 
+FROM_OUTSIDE = SentValue(label="Why this asks", value="A public page is leading the browser there.")
+
 
 class DeclinedError(Exception):
     """The person said no before the action began. The argument is the address, unless the refusal has been told."""

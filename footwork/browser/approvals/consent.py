@@ -1,13 +1,14 @@
 """Carrying verdicts out: gathering what `decide` needs, asking the judge or the person, and keeping the record."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 from footwork.browser.approvals.card import Card, card_for, is_same_site
-from footwork.browser.approvals.cards import Cards
-from footwork.browser.approvals.decision import Kind, Ruling, Situation, Touch, Verdict, decide
+from footwork.browser.approvals.cards import FROM_OUTSIDE, Cards
+from footwork.browser.approvals.decision import Kind, Ruling, Situation, Standing, Touch, Verdict, decide
 from footwork.browser.approvals.flights import Flights
 from footwork.browser.approvals.intent import Intent
 from footwork.browser.approvals.judging import BURST_SECONDS, Judging
@@ -26,12 +27,13 @@ _MOVING_SECONDS = 0.4
 _REST_OF_BURST_SECONDS = 1
 # A page may offer to undo, and send only then.
 _UNSPENT_SECONDS = 60
+_MOST_UNSPENT = 20
 
 
 class Escort(Protocol):
     """Goes along with a routine's replay."""
 
-    def standing(self, intent: Intent, request: Outgoing | None) -> Literal["none", "covers", "covers_others"]: ...
+    def standing(self, intent: Intent, request: Outgoing | None) -> Standing: ...
 
     async def before_pressing(self) -> None:
         """Before a committing press that no card was shown for."""
@@ -53,8 +55,8 @@ class Held:
     is_committing_link: bool = False
     may_enter: Callable[[], Awaitable[bool]] | None = None
     """Asks, when it would take the tab to a site that needs an approval of its own."""
-    shares: bool = False
-    """That site would get something private, which the card for a change can say as well."""
+    entry: Literal["share", "address"] | None = None
+    """The kind of that card, which can stand for a change as well."""
     is_foreseen: bool = False
     """It stands for what a press would send by a way that cannot be held."""
     is_on_a_card: bool = False
@@ -72,11 +74,25 @@ class Consent:
         self._tell = tell
         self._judging = Judging(oversight)
         self._habits = Habits()
-        self._declined: set[int] = set()
+        self._declined: dict[int, str] = {}
+        """For each request's signature, the wording of the control that sent it."""
+        self._unspent: deque[tuple[Record, int]] = deque(maxlen=_MOST_UNSPENT)
+        """The approved actions that had sent nothing when the next began, and the next one's number."""
         self._partners: dict[str, set[str]] = {}
         """For a site, the others that the person has let its pages send entered values to."""
         self._to_ask: dict[Held, Kind] = {}
         self._one_card_at_a_time = asyncio.Lock()
+
+    def begin(self, record: Record) -> None:
+        record.number = self._traffic.actions
+        if self.record.approval and not self.record.changes:
+            self._unspent.append((self.record, record.number))
+        self.record = record
+
+    def record_of(self, request: Outgoing) -> Record:
+        """The latest action's, unless an earlier one that was approved sends only now, as after an offer to undo."""
+        earlier = (each for each, end in self._unspent if each.number <= request.action_number < end)
+        return next((each for each in earlier if each.is_covered(self._traffic.clock.now())), self.record)
 
     def before_the_press(self, intent: Intent, earlier: Record, address: str) -> Ruling:
         """The address is that of the frame that gets the press."""
@@ -137,7 +153,7 @@ class Consent:
             with self._traffic.clock.stopped():
                 verdict = await self._find_out(held)
         may_go = verdict.ruling in (Ruling.PASS, Ruling.APPROVED)
-        if may_go and held.may_enter and not (held.shares and held.is_on_a_card) and not await held.may_enter():
+        if may_go and held.may_enter and not held.is_on_a_card and not await held.may_enter():
             verdict = Verdict(Ruling.REFUSE, verdict.kind)
         await self._enter(held, situation, verdict)
         return verdict
@@ -154,6 +170,11 @@ class Consent:
         # A page's script may try again by itself, though the first try may have arrived.
         is_second_try = not record.approval or any(each.url == request.url for each in record.changes)
         standing = self.escort.standing(record.intent, request) if self.escort else "none"
+        declined_after = self._declined.get(signature(request)) if self._declined else None
+        # A page keeps what failed, and sends it along with the next press.
+        is_covered = record.is_covered(now) and declined_after in (None, record.intent.control.wording)
+        is_persons_try = self._oversight.person_has_control and self._oversight.person_has_acted
+        is_pages_try = declined_after is not None and request.cause != "action" and not is_persons_try
         situation = Situation(
             record.intent,
             held.tab.url if held.tab and held.tab.url.startswith("http") else record.page,
@@ -164,9 +185,10 @@ class Consent:
             is_habit=request in self._habits,
             is_committing_link=held.is_committing_link,
             drafts=held.tab.touches.drafts if held.tab else Drafts(),
-            approved_sites=record.approval.sites if record.approval and record.is_covered(now) else (),
+            approved_sites=record.approval.sites if record.approval and is_covered else (),
             approved_values=tuple(each.value for each in record.approval.card.values) if record.approval else (),
-            is_declined=record.declined or (request.cause != "action" and self.was_declined(request)),
+            is_of_another_step=0 < request.action_number < record.number,
+            is_declined=record.declined or is_pages_try,
             may_repeat=is_second_try and self._traffic.has_broken(request.method, request.url),
             standing="none" if standing == "covers_others" and record.changes else standing,
         )
@@ -221,20 +243,21 @@ class Consent:
             for each, kind in ({held: verdict.kind} | self._to_ask).items()
             if each is held
             or (
-                (each.record, kind.is_draft, each.shares) == (record, is_draft, False)
+                (each.record, kind.is_draft, each.entry) == (record, is_draft, None)
                 and is_same_site(each.request.url, held.request.url)
             )
         }
         intent = record.intent if situation.is_on_its_page else Intent("other", entries=record.intent.entries)
         card = card_for(intent, situation.page, [each.request for each in burst], is_draft=is_draft)
-        asked = self.cards.request("share" if held.shares else "write", card, intent.team_says)
+        asked = self.cards.request(held.entry or "write", card, intent.team_says)
+        asked.values += [FROM_OUTSIDE] if held.entry == "address" else []
         asked.subject = "press" if held.is_foreseen else "drafts" if is_draft else "request"
-        if Kind.CHANGE not in burst.values() and not held.shares:
+        if Kind.CHANGE not in burst.values() and not held.entry:
             shapes = (self._shape(self._decide(each)[0], each.request) for each in burst)
             asked.shapes = list({each.key: each for each in shapes}.values())
         record.asked.set()
         if not await self.cards.put(asked):
-            self._declined |= {signature(each.request) for each in burst}
+            self._declined |= {signature(each.request): record.intent.control.wording for each in burst}
             if is_draft:
                 situation.drafts.are_approved = False
             self.decline(record, held.request.url)
@@ -244,6 +267,7 @@ class Consent:
             return now
         for each in burst:
             each.is_on_a_card = True
+            self._declined.pop(signature(each.request), None)
         if is_draft:
             situation.drafts.are_approved = True
             self.receipt.enter(record, Approval(asked, card, ()))
@@ -267,16 +291,15 @@ class Consent:
     async def _enter(self, held: Held, situation: Situation, verdict: Verdict) -> None:
         request, record, intent = held.request, held.record, held.record.intent
         if verdict.ruling in (Ruling.DROP, Ruling.REFUSE):
-            record.dropped += (
-                verdict.ruling is Ruling.DROP and situation.is_caused and is_same_site(request.url, record.page)
-            )
+            record.dropped += [request.url] if verdict.ruling is Ruling.DROP and situation.is_caused else []
             return
         is_draft = verdict.ruling is Ruling.APPROVED and verdict.kind.is_draft and not intent.commits
-        may_be_the_change = record.approval and intent.commits and situation.is_caused and verdict.kind is Kind.READ
+        is_harmless = verdict.ruling is Ruling.PASS and verdict.kind in (Kind.READ, Kind.TRACKING)
+        may_be_the_change = record.approval and intent.commits and situation.is_caused and is_harmless
         if (verdict.ruling is Ruling.APPROVED and not is_draft) or (may_be_the_change and not record.changes):
             self.begin_write(record)
         if self.escort and (verdict.ruling is Ruling.APPROVED or (may_be_the_change and not record.changes)):
-            kind = verdict.kind if is_draft or verdict.ruling is Ruling.PASS else Kind.CHANGE
+            kind = verdict.kind if is_draft else Kind.READ if is_harmless else Kind.CHANGE
             await self.escort.before_sending(intent, request, kind, can_be_held=not held.is_foreseen)
         elif self.escort and request.is_write:
             await self.escort.before_passing()
@@ -289,8 +312,8 @@ class Consent:
                 card = card_for(intent, record.page, [request])
                 record.standing = Approval(self.cards.request("write", card), card, ())
                 self._oversight.account.note_unasked(record.standing.asked, "standing")
-            for entry in situation.carried if not record.is_under_way else ():
-                entry.state = "used"
+            for entry in situation.carried:
+                entry.state, entry.is_taken = entry.state if record.is_under_way else "used", True
         if record.wrote and (approval := record.approval or record.standing):
             self.receipt.enter(record, approval)
 

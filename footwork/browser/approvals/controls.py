@@ -27,6 +27,7 @@ class FormField(BaseModel):
     """It takes prose, an email address or a phone number, as a search does not."""
     is_near: bool = False
     """It is in sight, in the control's own form, dialog or block."""
+    in_other_form: bool = False
 
 
 class HtmlForm(BaseModel):

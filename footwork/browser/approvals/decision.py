@@ -16,6 +16,8 @@ from footwork.policy.site_rules import Rule
 
 Touch = Literal["none", "looked", "input"]
 """The agent opened the page by its address; has only used links, tabs and searches; or has done more on it."""
+Standing = Literal["none", "covers", "covers_a_draft", "covers_others"]
+"""What a routine's standing approval says of a request. The last is for a step that is approved for another address."""
 
 
 class Ruling(Enum):
@@ -82,11 +84,12 @@ class Situation:
     """Where the action's approval lets it send. Empty when it has none, or that has run out."""
     approved_values: tuple[str, ...] = ()
     """Those that its card showed."""
+    is_of_another_step: bool = False
+    """A timer that an earlier action set has sent it."""
     is_declined: bool = False
     may_repeat: bool = False
     """A request like it may have arrived already."""
-    standing: Literal["none", "covers", "covers_others"] = "none"
-    """What a routine's standing approval says. The last is for a step that is approved for another address."""
+    standing: Standing = "none"
     earlier: Earlier | None = None
     is_own_sign_in: bool = False
     """The person has just pressed Sign in on Footwork's own card, for this site."""
@@ -110,6 +113,12 @@ class Situation:
     @property
     def is_caused(self) -> bool:
         return self.is_on_its_page and (self.request is None or self.request.cause == "action")
+
+    @property
+    def is_toggled(self) -> bool:
+        """Each of a page's switches is a change of its own."""
+        own = self.intent.control.field
+        return self.is_caused and self.intent.kind == "edit" and own is not None and own.toggles
 
 
 def decide(situation: Situation) -> Verdict:
@@ -145,30 +154,36 @@ def _confirms(intent: Intent, earlier: Earlier) -> bool:
     ):
         return False
     if control.dialog and control.dialog != first.dialog:
-        is_about_it = wording.shares_a_verb(first.wording, f"{control.wording} {control.dialog}")
-        return is_about_it or (earlier.sent != "unclear" and wording.agrees(control.wording))
+        repeats_it, agrees = wording.shares_a_verb(first.wording, control.wording), wording.agrees(control.wording)
+        if earlier.sent != "unclear":
+            return repeats_it or agrees
+        # A Save that has sent something is done, where a Delete seldom acts before it has asked.
+        is_about_it = repeats_it or (agrees and wording.shares_a_verb(first.wording, control.dialog))
+        return is_about_it and wording.destroys(first.wording)
     if earlier.sent == "unclear":
         return False
     if earlier.has_left_page:
         # A link may have done the deed, and led to another record's page.
         is_bare = not any(each.is_near and each.shown for each in control.fields) and not control.row
         return is_bare and wording.agrees(control.wording) and wording.destroys(first.wording)
-    # Such as a Publish that unfolds a panel with another Publish. The same button again is another change.
-    is_same_record = (control.row, control.selected, control.dialog) == (first.row, first.selected, first.dialog)
-    is_another_button = earlier.sent == "nothing" or intent.ref != earlier.intent.ref
-    return is_same_record and is_another_button and bool(control.wording) and control.wording == first.wording
+    # Such as a Publish that unfolds a panel with another Publish.
+    places = [(each.wording, each.row, each.selected, each.dialog, each.headings) for each in (control, first)]
+    return earlier.sent == "nothing" and bool(control.wording) and places[0] == places[1]
 
 
 def _figures_in(texts: list[str]) -> set[str]:
-    return set(re.findall(r"\d+", " ".join(texts)))
+    return set(re.findall(r"\d+", wording.without_times(" | ".join(texts))))
 
 
 def _for_held(situation: Situation, request: Outgoing, kind: Kind) -> Ruling:
     is_on_card = any(is_same_site(request.url, each) for each in situation.approved_sites)
     if kind is Kind.TRACKING:
-        # An approved press may really send its change as a beacon.
-        is_its_own = is_on_card and situation.is_caused and not protocols.is_telemetry(request)
-        return Ruling.APPROVED if is_its_own or situation.standing == "covers" else Ruling.DROP
+        if situation.standing == "covers":
+            return Ruling.APPROVED
+        # An approved press may really send its change as a beacon, or to /payments/collect.
+        if is_on_card and situation.is_caused:
+            return Ruling.PASS if protocols.is_telemetry(request) else Ruling.APPROVED
+        return Ruling.DROP
     if kind in (Kind.READ, Kind.BACKGROUND):
         return Ruling.PASS
     if situation.rule == "harmless" and kind is not Kind.CHANGE:
@@ -182,9 +197,10 @@ def _for_held(situation: Situation, request: Outgoing, kind: Kind) -> Ruling:
         return Ruling.REFUSE
     if situation.may_repeat:
         return Ruling.ASK
-    if situation.standing == "covers":
+    if situation.standing == "covers" or (situation.standing == "covers_a_draft" and kind.is_draft):
         return Ruling.APPROVED
-    if situation.approved_sites and (is_on_card or not situation.entered):
+    is_another_change = situation.is_of_another_step and kind is Kind.CHANGE
+    if situation.approved_sites and (is_on_card or not situation.entered) and not is_another_change:
         unshown = {each.value for each in hidden_values(request, situation.intent)} - {*situation.approved_values}
         return Ruling.ASK if unshown else Ruling.APPROVED
     if is_unclear and situation.rule is None and situation.can_judge:
@@ -197,7 +213,7 @@ def _kind_of_get(situation: Situation, request: Outgoing) -> Kind:
     if is_agents and (situation.is_committing_link or protocols.address_commits(request)):
         return Kind.CHANGE
     is_plain = situation.is_habit or protocols.is_part_of_a_page(request)
-    if situation.standing == "covers_others" and situation.is_caused and not is_plain:
+    if situation.standing in ("covers", "covers_others") and situation.is_caused and not is_plain:
         return Kind.CHANGE
     return Kind.BACKGROUND if is_plain else Kind.READ
 
@@ -212,7 +228,7 @@ def _kind_of_write(situation: Situation, request: Outgoing) -> Kind:
         return Kind.TRACKING
     if any(each.field.secret for each in entered) and not _is_echo(situation, request, is_pressed=is_pressed):
         return Kind.CHANGE
-    if _is_read(situation, request):
+    if _is_read(situation, request, is_pressed=is_pressed):
         return Kind.READ
     if _answers_a_banner(situation, request):
         return Kind.BACKGROUND
@@ -220,8 +236,10 @@ def _kind_of_write(situation: Situation, request: Outgoing) -> Kind:
         return Kind.CHANGE
     is_floor = is_caused and intent.may_change
     if not entered and not request.is_document and not situation.has_file:
-        is_upkeep = protocols.is_upkeep(request, after_a_press=is_pressed)
-        is_habit = situation.is_habit and not is_floor
+        is_upkeep = protocols.is_upkeep(request) or (
+            protocols.may_be_upkeep(request, after_a_press=is_pressed) and not is_floor
+        )
+        is_habit = situation.is_habit and not is_floor and not situation.is_toggled
         if is_habit or ((is_looking or is_upkeep) and not protocols.names_a_write(request)):
             return Kind.BACKGROUND
     if is_floor:
@@ -240,7 +258,7 @@ def _is_looking(situation: Situation, request: Outgoing) -> bool:
     if not situation.is_caused:
         return situation.touch == "looked"
     if intent.control.link:
-        return intent.only_looks and situation.has_moved
+        return intent.only_looks and situation.has_moved and not wording.is_an_order(intent.control.wording)
     # A search box's form can carry a command for the list below it.
     is_more = intent.looks_up and protocols.operations(request) and protocols.has_a_query_key(request)
     return intent.only_looks and not intent.leaves_an_edit and not is_more
@@ -253,16 +271,21 @@ def _is_tracking(situation: Situation, request: Outgoing, *, is_looking: bool) -
         is_doubtful = protocols.names_a_write(request) or (situation.is_caused and situation.intent.may_change)
         is_unread = request.is_beacon and (is_looking or not is_doubtful)
         return not situation.entered and (is_unread or protocols.is_telemetry(request))
-    if request.is_beacon or protocols.is_telemetry(request):
+    may_be_the_change = situation.is_caused and situation.intent.may_change
+    # A page can wait for a fetch, and would show a dropped one as done.
+    is_awaited = request.is_fetch and may_be_the_change and not protocols.reports_events(request)
+    if (request.is_beacon and not is_awaited) or protocols.is_telemetry(request):
         return True
     if protocols.names_a_read(request) or situation.intent.control.in_consent:
         return False
-    is_idle = not situation.entered and not (situation.is_caused and situation.intent.may_change)
+    is_idle = not situation.entered and not may_be_the_change
     return is_idle and (protocols.reports_events(request) or (is_looking and protocols.names_a_write(request)))
 
 
-def _is_read(situation: Situation, request: Outgoing) -> bool:
+def _is_read(situation: Situation, request: Outgoing, *, is_pressed: bool) -> bool:
     intent = situation.intent
+    if protocols.names_a_check(request) and not is_pressed:
+        return True
     if protocols.names_a_read(request) or (situation.is_caused and _is_redraw(situation, request)):
         return True
     # A form that previews itself as it is filled in.
@@ -302,7 +325,8 @@ def _is_redraw(situation: Situation, request: Outgoing) -> bool:
 
 def _is_echo(situation: Situation, request: Outgoing, *, is_pressed: bool) -> bool:
     """Some apps tell their server of each key, and still save only when the form's button is pressed."""
-    return request.is_socket and not is_pressed and _is_ahead_of_a_button(situation)
+    is_unnamed = request.is_socket and not protocols.names_a_write(request)
+    return is_unnamed and not is_pressed and _is_ahead_of_a_button(situation)
 
 
 def _is_ahead_of_a_button(situation: Situation) -> bool:
@@ -314,16 +338,15 @@ def _is_ahead_of_a_button(situation: Situation) -> bool:
 
 
 def _kind_of_draft(situation: Situation, request: Outgoing, *, is_pressed: bool) -> Kind | None:
-    own, drafts = situation.intent.control.field, situation.drafts
-    if request.is_document or request.is_socket:
+    drafts = situation.drafts
+    if request.is_document or (request.is_socket and (is_pressed or not protocols.names_a_write(request))):
         return None
     if protocols.names_a_draft(request) or drafts.look_like(request):
         return Kind.DRAFT
-    if is_pressed:
+    if is_pressed or situation.is_toggled:
         return None
     if drafts.go_where(request):
         return Kind.DRAFT
-    # Each of a page's switches is a change of its own.
-    if not _is_ahead_of_a_button(situation) or (situation.is_caused and own and own.toggles):
+    if not _is_ahead_of_a_button(situation):
         return None
     return Kind.DRAFT if situation.has_file or protocols.names_a_write(request) else Kind.UNCLEAR_DRAFT

@@ -144,7 +144,7 @@ class WriteGuard:
         """What was declined earlier may now be what they want, so it gets a card again."""
         self._oversight.person_has_acted = True
         intent = Intent("other", entries=self.record.intent.entries)
-        self.consent.record = Record(intent, self.record.page, lambda: "send what was declined before")
+        self.consent.begin(Record(intent, self.record.page, lambda: "send what was declined before"))
 
     @contextmanager
     def _holding(self) -> Iterator[None]:
@@ -163,7 +163,7 @@ class WriteGuard:
         if self._is_persons_doing(message):
             return True
         tab = next((each for each in self.tabs if each.page is frame.page), None)
-        held = Held(message, self.record, tab, self._touch(tab))
+        held = Held(message, self.consent.record_of(message), tab, self._touch(tab))
 
         async def rule() -> bool:
             with self._holding():
@@ -176,7 +176,7 @@ class WriteGuard:
         return may_go is True
 
     async def _see_through(self, paused: Paused, interceptor: Interceptor) -> None:
-        record, ruling = self.record, Ruling.REFUSE
+        record, ruling = self.consent.record_of(paused.request), Ruling.REFUSE
         try:
             with self._holding():
                 ruling = await self._rule_on(paused, record)
@@ -199,7 +199,7 @@ class WriteGuard:
         held = Held(request, record, tab, self._touch(tab, paused.headers))
         if paused.is_top and self.sharing.must_ask_to_enter(request, self._source(paused, earlier)):
             held.may_enter = partial(self._approves_entry, request, record)
-            held.shares = request not in self._network.entries.from_outside
+            held.entry = "address" if request in self._network.entries.from_outside else "share"
         # A redirect can only repeat the request that it answers, or turn it into a GET.
         paused.is_approved = bool(earlier and earlier.is_approved)
         if paused.is_approved:

@@ -27,7 +27,7 @@ class Entry:
     state: Literal["open", "left", "used"] = "open"
     """Its page is still there; its page has been left; or it has been sent, looked up or called off."""
     is_taken: bool = False
-    """The page has been seen to do something with it: to save it as a draft, or to work out a result."""
+    """The page has been seen to do something with it: to send it, to save it as a draft, or to work out a result."""
     is_committed: bool = False
     """It went with a press that says it changes something, and not with a preview or an upload."""
     is_file: bool = False
@@ -66,7 +66,13 @@ class Intent:
     @property
     def unsent(self) -> list[Entry]:
         """What has been entered on this page outside a search."""
-        return [each for each in self.entries if each.state == "open" and not self.is_for_searching(each)]
+        return [each for each in self.own_entries if each.state == "open" and not self.is_for_searching(each)]
+
+    @property
+    def own_entries(self) -> list[Entry]:
+        """Without those in another form than the control's."""
+        others = {each.key for each in self.control.fields if each.in_other_form}
+        return [each for each in self.entries if each.field.key not in others]
 
     def is_for_searching(self, entry: Entry) -> bool:
         """The button "Find trains" makes a search of From and To. None makes one of an email address."""

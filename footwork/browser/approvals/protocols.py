@@ -32,8 +32,10 @@ _WRITES = (
 )
 _LOOKUPS = _set("get search msearch find query queries lookup suggest suggestions autocomplete typeahead preview")
 # In a path these are as often the thing that is set, as in /notifications/read.
-_READS = _LOOKUPS | _set("read list count fetch load validate onchange")
-_UPKEEP = _set("heartbeat ping keepalive poll refresh presence captcha recaptcha challenge")
+_READS = _LOOKUPS | _set("read list count fetch load onchange")
+_UPKEEP = _set("heartbeat keepalive captcha recaptcha")
+# These also name what a button does, such as to refresh a key.
+_PERHAPS_UPKEEP = _set("ping ack poll refresh presence challenge")
 _TELEMETRY = _set("telemetry collect beacon rum pageview vitals envelope matomo piwik")
 # These also name a dashboard's data and a parcel's whereabouts.
 _PERHAPS_TELEMETRY = _set("analytics track tracking metrics stats log")
@@ -131,7 +133,13 @@ def names_a_read(request: Outgoing) -> bool:
         return True
     if methods := _methods(request):
         return all(_is_called(name, _READS) for name in methods)
-    return _is_called(_ending(request), _READS if has_only_query_keys(request) else _LOOKUPS)
+    return _is_called(_ending(request), _READS if has_only_query_keys(request) and keys(request) else _LOOKUPS)
+
+
+def names_a_check(request: Outgoing) -> bool:
+    """A form has its fields validated as they are filled in. A button of that name may post an invoice."""
+    is_plain = request.meant_method == "POST" or request.is_socket
+    return is_plain and all(_is_called(name, _set("validate")) for name in _methods(request) or [_ending(request)])
 
 
 def gives_a_command(request: Outgoing) -> bool:
@@ -164,10 +172,15 @@ def is_a_grids_query(request: Outgoing) -> bool:
     return is_telling and is_mostly and not operations(request)
 
 
-def is_upkeep(request: Outgoing, *, after_a_press: bool) -> bool:
-    """A heartbeat or a bot check. After a press, /users/7/ping is more likely a nudge."""
+def is_upkeep(request: Outgoing) -> bool:
+    """A heartbeat or a bot check."""
     is_pong = not request.is_socket and bool(re.fullmatch(rb"\d", request.body)) and "EIO" in dict(request.query)
-    return is_pong or (bool(_UPKEEP & _all_words(request)) and not (after_a_press and _names_a_record(request)))
+    return is_pong or bool(_UPKEEP & _all_words(request))
+
+
+def may_be_upkeep(request: Outgoing, *, after_a_press: bool) -> bool:
+    """After a press, /users/7/ping is more likely a nudge."""
+    return bool(_PERHAPS_UPKEEP & _all_words(request)) and not (after_a_press and _names_a_record(request))
 
 
 def is_telemetry(request: Outgoing) -> bool:

@@ -31,7 +31,7 @@ class Receipt:
         elif approval.answers and not any(approval.answers):
             approval.reply.outcome = "error"
         elif record.wrote and not record.is_unwatched:
-            approval.reply.outcome = "unclear" if approval.is_unclear else "sent"
+            approval.reply.outcome = "sent" if record.is_plainly_sent and not approval.is_unclear else "unclear"
         elif not record.is_confirmation:
             approval.reply.outcome = "unseen"
 

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import urldefrag
 
 from footwork.browser.approvals import protocols
-from footwork.browser.approvals.card import Card
+from footwork.browser.approvals.card import Card, is_same_site
 from footwork.browser.approvals.decision import Earlier, Kind, Ruling, Verdict
 from footwork.browser.approvals.intent import Intent
 from footwork.core.events import ApprovalAsked, SiteReply
@@ -45,6 +46,8 @@ class Record:
     document: str = ""
     frame: str = ""
     """The address of the frame that got the press."""
+    number: int = 0
+    """How many actions the pages had been told of when it began."""
     is_sign_in: bool = False
     has_moved: bool = False
     is_under_way: bool = False
@@ -67,8 +70,8 @@ class Record:
     """What it sent that was taken for harmless, apart from what any page fetches."""
     fetched: int = 0
     """The reads that it sent after a committing press. A site may buy or delete by one."""
-    dropped: int = 0
-    """Beacons to the page's own site."""
+    dropped: list[str] = field(default_factory=list)
+    """The addresses of what it sent that was taken for tracking."""
 
     def add(self, request: Outgoing, verdict: Verdict, *, is_caused: bool) -> None:
         if verdict.ruling is Ruling.APPROVED and verdict.kind.is_draft and not self.intent.commits:
@@ -77,7 +80,7 @@ class Record:
             self.changes.append(request)
         elif is_caused:
             self.passed += request.is_write
-            self.fetched += self.intent.commits and verdict.kind is Kind.READ
+            self.fetched += self.intent.commits and verdict.kind in (Kind.READ, Kind.TRACKING)
 
     @property
     def wrote(self) -> bool:
@@ -87,6 +90,17 @@ class Record:
     @property
     def left(self) -> Literal["nothing", "approved", "passed"]:
         return "approved" if self.wrote or self.drafts else "passed" if self.passed else "nothing"
+
+    @property
+    def is_plainly_sent(self) -> bool:
+        """A GET may as well have led to the page that asks "Are you sure?", unless that has just been answered."""
+        is_answer = self.is_confirmation or self.intent.kind == "accept"
+        return any(each.is_write or is_answer for each in self.changes)
+
+    def has_led_away(self, address: str) -> bool:
+        return address != self.page and (
+            bool(self.intent.control.link) or urldefrag(address).url != urldefrag(self.page).url
+        )
 
     def is_covered(self, now: float) -> bool:
         return self.approval is not None and (self.is_under_way or now < self.covered_until)
@@ -117,7 +131,7 @@ class Record:
             return "The person approved it, and the page has not been seen to send anything yet."
         if self.drafts:
             return "The page saved a draft, which the person allows."
-        if self.dropped and not self.intent.only_looks:
+        if any(is_same_site(each, self.page) for each in self.dropped) and not self.intent.only_looks:
             return (
                 "A beacon was dropped as tracking. If this step was meant to change something, repeat it with commits."
             )

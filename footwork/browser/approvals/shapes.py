@@ -11,7 +11,7 @@ from footwork.browser.approvals.intent import Intent
 from footwork.core.events import Shape
 from footwork.policy.field_names import is_token_name
 from footwork.policy.hosts import site_of
-from footwork.policy.outgoing import Outgoing
+from footwork.policy.outgoing import Outgoing, Pair
 
 _CHANGING_KEY = re.compile(
     r"(?:^|[._])(?:t|ts|_|seq|tick|since|after|cursor|last_?(?:id|event\w*|seen|update\w*)|time|\w*timestamp|rand\w*)$",
@@ -19,7 +19,8 @@ _CHANGING_KEY = re.compile(
 )
 _ID = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d)[a-z\d]{6,}|\d+")
 _NOT_OF_A_NAME = re.compile(r"[^\w./#\[\]:$-]+")
-_KEYWORD = re.compile(r"[a-zA-Z_-]{1,30}")
+_KEYWORD = re.compile(r"[a-zA-Z_-]{1,30}|\d")
+_COUNTER_KEY = re.compile(r"rev|version|count|length|offset|position|cursor|selection|\d", re.I)
 _MOST_HABITS = 2000
 _MOST_KEYS = 25
 _LONGEST_NAME = 40
@@ -28,8 +29,11 @@ _LONGEST_PATH = 100
 
 def signature(request: Outgoing) -> int:
     """The same for two requests that differ only in a clock, a counter or a token."""
-    steady = [pair for pair in request.values if not _CHANGING_KEY.search(pair[0]) and not is_token_name(pair[0])]
-    return hash((request.meant_method, urlsplit(request.url)[:3], *steady))
+    return hash((request.meant_method, urlsplit(request.url)[:3], *_steady_values(request)))
+
+
+def _steady_values(request: Outgoing) -> list[Pair]:
+    return [pair for pair in request.values if not _CHANGING_KEY.search(pair[0]) and not is_token_name(pair[0])]
 
 
 def _endpoint(request: Outgoing) -> tuple[object, ...]:
@@ -53,11 +57,11 @@ class Habits:
 
     @staticmethod
     def _mark(request: Outgoing) -> int:
-        # What a page overwrites by itself, such as its layout, has other values each time.
+        # What a page overwrites by itself, such as its layout, has other values deep inside each time.
         if request.meant_method == "PUT":
-            return hash(
-                (_endpoint(request), frozenset(_ID.sub("", name.partition(".")[0]) for name in protocols.keys(request)))
-            )
+            outermost = frozenset(_ID.sub("", name.partition(".")[0]) for name in protocols.keys(request))
+            plain = [(name, value) for name, value in _steady_values(request) if value and "." not in name]
+            return hash((_endpoint(request), outermost, *plain))
         return signature(request)
 
 
@@ -80,7 +84,9 @@ class Drafts:
 
 
 def _keywords(request: Outgoing) -> set[tuple[str, str]]:
-    return {(name, value) for name, value in request.values if _KEYWORD.fullmatch(value) and not re.search(r"\d", name)}
+    return {
+        pair for pair in _steady_values(request) if _KEYWORD.fullmatch(pair[1]) and not _COUNTER_KEY.search(pair[0])
+    }
 
 
 def shape_of(request: Outgoing, intent: Intent, *, is_caused: bool, carries: str) -> Shape:
@@ -95,7 +101,7 @@ def shape_of(request: Outgoing, intent: Intent, *, is_caused: bool, carries: str
     def as_name(text: str, longest: int = _LONGEST_NAME) -> str:
         return _NOT_OF_A_NAME.sub("", general(text, 4 * longest))[:longest]
 
-    path = as_name(protocols.path_of(request), _LONGEST_PATH)
+    path = as_name(re.sub(r"[^/]*[@\s][^/]*", "#", protocols.path_of(request)[:1000]), _LONGEST_PATH)
     operations = list(dict.fromkeys(as_name(each, 2 * _LONGEST_NAME) for each in protocols.operations(request)))
     keys = sorted({as_name(".".join(name.split(".")[:2])) for name in protocols.keys(request)})
     how = "socket message" if request.is_socket else f"{'form ' * request.is_document}{as_name(request.meant_method)}"

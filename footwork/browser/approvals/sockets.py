@@ -17,6 +17,7 @@ class _Message(BaseModel):
     """Of a binary message, in Base64."""
     is_whole: bool
     cause: Cause
+    action_number: int = 0
     has_gone: bool
     """It followed an approved press, so the page did not wait."""
 
@@ -30,7 +31,9 @@ async def hold_sockets(context: BrowserContext, may_go: Callable[[Frame, Outgoin
             body = base64.b64decode(message.data) or message.text.encode(errors="replace")
         except (ValidationError, ValueError):
             return False
-        request = Outgoing(SOCKET, message.url, body=body, is_whole=message.is_whole, cause=message.cause)
+        request = Outgoing(
+            SOCKET, message.url, body=body, **message.model_dump(include={"is_whole", "cause", "action_number"})
+        )
         return await may_go(source["frame"], request, message.has_gone)
 
     await context.expose_binding("__footworkMaySend", ask)

@@ -1,5 +1,6 @@
 """What the agent has done in one tab. What a page sends before that is not the agent's doing."""
 
+import re
 import time
 from dataclasses import dataclass, field
 
@@ -11,6 +12,7 @@ from footwork.policy.addresses import origin_as_written
 
 _PARTING_SECONDS = 2
 _MOST_ENTRIES = 200
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
 
 
 @dataclass
@@ -46,24 +48,30 @@ class Touches:
     def close(self, intent: Intent, *, wrote: bool) -> None:
         """Once an action has been done: what it made of the values that were entered before it."""
         form = intent.control.form
-        is_sent = wrote or bool(form and form.is_submitted and form.is_valid and form.method == "get")
-        for entry in self.entries:
+        is_submitted = bool(form and form.is_submitted and form.is_valid)
+        is_sent = wrote or bool(is_submitted and form and form.method == "get")
+        # Such as Calculate, or the Next of a form with several steps.
+        only_works = intent.kind == "press" and not intent.only_looks and not intent.may_change
+        for entry in intent.own_entries:
             entry.searches = intent.is_for_searching(entry) if intent.kind == "press" else entry.searches
-            entry.is_taken |= intent.kind == "press" and not intent.only_looks and not intent.may_change
+            entry.is_taken |= only_works and (is_submitted or not (entry.has_own_button or entry.field.is_personal))
             # One field that saves itself says nothing of the others.
             if (is_sent and (intent.kind != "edit" or entry is self.entries[-1])) or intent.backs_out:
+                entry.is_taken |= entry.state == "open" or wrote
                 entry.state = "used"
                 entry.is_committed |= intent.may_change or intent.backs_out
 
+    def note_result(self, before: str, after: str) -> None:
+        """Of the page's text around an edit. A converter answers a number with another, and has nothing to save."""
+        entry = self.entries[-1]
+        if not entry.has_own_button and _NUMBER.fullmatch(entry.given):
+            entry.is_taken |= bool({*_NUMBER.findall(after)} - {*_NUMBER.findall(before), entry.given})
+
     @property
     def unsaved(self) -> list[Entry]:
-        """The edits that were not seen to be saved. A form that was left without its button was given up."""
-
-        def is_an_edit(entry: Entry) -> bool:
-            is_text = bool(entry.given) and not entry.field.options
-            return (entry.state == "open") if entry.has_own_button else is_text and entry.state != "used"
-
-        return [each for each in self.entries if is_an_edit(each) and not (each.searches or each.is_taken)]
+        """The edits that were not seen to be saved. A choice with no button of its own more often changes the view."""
+        edits = (each for each in self.entries if each.has_own_button or (each.given and not each.field.options))
+        return [each for each in edits if not (each.searches or each.is_taken or each.is_login)]
 
     def arrive(self, address: str) -> None:
         # A pop-up's first document is as much the work of the input as the page that opened it.

@@ -40,11 +40,15 @@ _SAVES = re.compile(
     r"\b(?:save|apply|run|execute|submit|speichern|enregistrer|guardar|salvar?|opslaan|сохранить)\b|保存|저장", re.I
 )
 # As often the way to a form as its last step, so they count only once something is sent.
-_MAY_CHANGE = re.compile(
-    r"\b(?:add|create|update|upload|book|order|post|reserve|subscribe|bid|vote|follow|unfollow|archive|renew|upgrade"
-    r"|register|sign up|join|invite|share|like|rename|check ?out|change|disable|enable|activate|reject|block|unblock"
-    r"|assign|restore|reset|mark|merge|complete|refund|ban|suspend|trash|purge|wipe|bestellen|buchen|commander"
-    r"|réserver|reservar)\b",
+_FINISHES = re.compile(
+    r"\b(?:add|create|update|upload|book|order|post|reserve|subscribe|bid|vote|renew|upgrade|register|sign up|join"
+    r"|invite|rename|check ?out|change|assign|complete|refund|bestellen|buchen|commander|réserver|reservar)\b",
+    re.I,
+)
+# These count likewise, but act on a record as it stands, whatever fields are beside them.
+_ACTS = re.compile(
+    r"\b(?:follow|unfollow|archive|share|like|disable|enable|activate|reject|block|unblock|restore|reset|mark|merge"
+    r"|ban|suspend|trash|purge|wipe)\b",
     re.I,
 )
 _NAMES_A_PAGE = re.compile(
@@ -53,7 +57,8 @@ _NAMES_A_PAGE = re.compile(
     re.I,
 )
 _ENGLISH_LOOKUPS = (
-    r"(?:search|find|filters?|sort(?:ed)?|order by|look ?up|refine|results|(?:load|show|view|see) more|more results"
+    r"(?:search|find|filters?|sort(?:ed)?|order by|look ?up|refine|(?:load|show|view|see) more"
+    r"|(?:show|view|see|update|refresh|more) (?:\w+ ){0,2}results"
     r"|(?:next|previous|prev|first|last) page|page \d+|check availability|preview)\b"
 )
 _OTHER_LOOKUPS = (
@@ -79,6 +84,7 @@ _AGREES = re.compile(
     r"|(?:continue|proceed)(?: anyway)?\W*$",
     re.I,
 )
+_TIME = re.compile(r"\b\d+(?::\d\d)+|\b\d+ ?(?:s|secs?|seconds?|mins?|minutes?|hours?|days?)\b", re.I)
 _LONGEST_COMMAND = 6
 _LONGEST_LINK_COMMAND = 3
 
@@ -106,7 +112,12 @@ def link_commits(wording: str, address: str, *, in_menu: bool) -> bool:
 
 
 def may_change(wording: str) -> bool:
-    return not looks_up(wording) and any(each.search(wording) for each in (_COMMANDS, _SAVES, _MAY_CHANGE))
+    return not looks_up(wording) and any(each.search(wording) for each in (_COMMANDS, _SAVES, _FINISHES, _ACTS))
+
+
+def is_an_order(wording: str) -> bool:
+    """As a link that says "Mark as done" is, where a headline only holds such a verb."""
+    return len(wording.split()) <= _LONGEST_LINK_COMMAND and bool(_ACTS.match(wording) or _FINISHES.match(wording))
 
 
 def destroys(wording: str) -> bool:
@@ -119,12 +130,18 @@ def commands(wording: str) -> bool:
 
 
 def ends_a_form(wording: str) -> bool:
-    return (may_change(wording) or agrees(wording)) and not destroys(wording)
+    finishes = any(each.search(wording) for each in (_COMMANDS, _SAVES, _FINISHES)) and not looks_up(wording)
+    return (finishes or agrees(wording)) and not destroys(wording)
 
 
 def shares_a_verb(wording: str, other: str) -> bool:
     verb = _COMMANDS.search(wording) or _SAVES.search(wording)
-    return verb is not None and verb[0].casefold() in other.casefold()
+    return verb is not None and verb[0].casefold() in (each.casefold() for each in verb.re.findall(other))
+
+
+def without_times(text: str) -> str:
+    """A countdown, "2 minutes ago" and "kept for 30 days" say nothing new about a change."""
+    return _TIME.sub("", text)
 
 
 def only_submits(wording: str) -> bool:

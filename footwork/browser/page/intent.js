@@ -83,7 +83,7 @@
       field.options = { [element.value]: isAlone ? "Yes" : field.label || element.value };
       if (isAlone) Object.assign(field.options, { true: "Yes", false: "No" });
       if (element.type === "radio") field.label = groupOf(element) || "Choice";
-    } else if (element.type === "submit") {
+    } else if (element.type === "submit" && !field.toggles) {
       Object.assign(field, { label: "Button", options: { [element.value]: own } });
     }
     if (field.toggles && (isAimedAt || field.shown !== "No" || lastEntered.has(element))) field.row = rowWordsOf(element);
@@ -171,12 +171,14 @@
 
   function isInConsent(element) {
     const around = [...lineage(element)].filter((each) => !isPage(each)).slice(0, 8);
+    // Any footer has a link to the cookie policy.
+    const isLaidOver = (each) => each.matches(DIALOG) || /fixed|sticky/.test(getComputedStyle(each).position);
     const isAboutCookies = (each) =>
       CONSENT.test(`${each.getAttribute("id")} ${each.getAttribute("class")} ${each.getAttribute("aria-label")}`) ||
-      (each.textContent.length < 1500 && /cookies|cookie (settings|preferences|policy)/i.test(each.textContent));
+      (isLaidOver(each) && each.textContent.length < 1500 && /cookies|cookie (settings|preferences|policy)/i.test(each.textContent));
     // A sign-in form may well say that it needs cookies.
     const takesText = (each) => [...each.querySelectorAll(FIELD)].some((field) => /^line/.test(entryOf(field)) && field.type !== "search" && isInSight(field));
-    return around.some((each) => isAboutCookies(each) && !takesText(each));
+    return around.some((each) => isAboutCookies(each) && !takesText(each) && !each.querySelector("main"));
   }
 
   function committingLinks(commits) {
@@ -261,9 +263,10 @@
     const block = isPage(element) ? null : (isField && !formOf(aimedAt) && aim.submits ? aimedAt : blockOf(aimedAt));
     const isInBlock = (each) => each === aimedAt || each.form === block || block.contains(each);
     const isNear = (each) => isInBlock(each) && each.matches(FIELD) && isInSight(each);
+    const isInOtherForm = (each) => Boolean(formOf(aimedAt) && formOf(each)) && formOf(each) !== formOf(aimedAt);
     control.fields = fieldsAround(element)
       .filter((each) => canExplainValues(each, aimedAt, block))
-      .map((each) => ({ ...formFieldOf(each, each === aimedAt), is_near: Boolean(block) && isNear(each) }));
+      .map((each) => ({ ...formFieldOf(each, each === aimedAt), is_near: Boolean(block) && isNear(each), in_other_form: isInOtherForm(each) }));
     Object.assign(control, surroundings(element, isField));
     if (isPage(element)) return { control };
     control.in_search = isInSearch(aimedAt);

@@ -8,8 +8,8 @@ const READ_MS = 3000;
 const WRITE_MS = 8000;
 const SOCKET_REPLY_MS = 1000;
 
-// Loading the page counts as its first action.
-const action = { number: 1, underWay: true, progressAt: now(), rested: false, approvedSockets: [] };
+// Loading the page counts as its first action. `inChat` is its number among all of the chat's.
+const action = { number: 1, inChat: 0, underWay: true, progressAt: now(), rested: false, approvedSockets: [] };
 const awaitedJobs = new Set();
 let runningJob = null;
 
@@ -18,6 +18,7 @@ function newJob(signature, repeats = false) {
   const loops = repeats || Boolean(parent && (parent.loops || parent.trail.includes(signature)));
   return {
     action: parent ? parent.action : action.underWay ? action.number : 0,
+    inChat: parent ? parent.inChat : action.underWay ? action.inChat : 0,
     chainBegan: parent ? parent.chainBegan : now(),
     trail: loops ? [] : [...(parent?.trail.slice(-8) ?? []), signature],
     loops,
@@ -94,7 +95,7 @@ function causeOf(job) {
 
 /** Tells the hold on requests what led to one, in the fragment, which never goes to the site. */
 function marked(method, address, job, isBeacon) {
-  const marks = [causeOf(job) !== "action" && causeOf(job), isBeacon && "beacon"].filter(Boolean);
+  const marks = [{ loop: "loop", earlier: `earlier-${job.inChat}` }[causeOf(job)], isBeacon && "beacon"].filter(Boolean);
   const isPlain = (typeof address === "string" || address instanceof URL) && !/^(blob|data):/.test(address);
   if (!marks.length || !isPlain || /^(get|head)$/i.test(method)) return address;
   return `${String(address).split("#")[0]}#${marks.map((each) => `:footwork-${each}`).join("")}`;

@@ -83,8 +83,8 @@ for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "ch
   });
 }
 
-function beginAction({ approvedSockets = [] }) {
-  Object.assign(action, { number: action.number + 1, underWay: true, progressAt: now(), rested: false, approvedSockets });
+function beginAction({ inChat, approvedSockets = [] }) {
+  Object.assign(action, { number: action.number + 1, inChat, underWay: true, progressAt: now(), rested: false, approvedSockets });
   for (const collection of [awaitedJobs, changedMessages, seenMessages]) collection.clear();
   runningJob = guard = null;
 }

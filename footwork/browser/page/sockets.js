@@ -9,6 +9,8 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
   const MOST_ENTRIES = 50;
   const SHORTEST_TELLING_TEXT = 3;
   const LONGEST_HEARTBEAT = 120;
+  const LONGEST_BINARY_HEARTBEAT = 3;
+  const MOST_HABITS = 200;
   const MOST_BYTES_SHOWN = 20_000;
   const PING = /^(\w+:)?(ping|pong|heartbeat|keep[-_]?alive)$/i;
 
@@ -51,7 +53,8 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
 
   function isHeartbeat(message) {
     if (message.length > LONGEST_HEARTBEAT) return false;
-    if (/^(\d{0,2}|\{\}|\[\])$/.test(message.trim())) return true;
+    // The last is SignalR's.
+    if (/^(\d{0,2}|\{\}|\[\]|\{"type":6\}\x1e)$/.test(message.trim())) return true;
     const content = contentOf(message);
     // Socket.IO names its event first in a list, and Phoenix fourth.
     const kinds = Array.isArray(content) ? [content[0], content[3]] : [content, content?.type, content?.event, content?.op, content?.action];
@@ -64,6 +67,11 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
     const bytes = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
     return { data: btoa(String.fromCharCode(...bytes.subarray(0, MOST_BYTES_SHOWN))), is_whole: bytes.length <= MOST_BYTES_SHOWN };
   }
+
+  // What the page sent before anyone acted on it, without counters and clocks.
+  const habits = new Set();
+  const habitOf = (data) => (typeof data === "string" ? data.slice(0, 1000).replace(/\d+/g, "") : (data.byteLength ?? data.size));
+  const isHabit = (data) => habits.has(habitOf(data)) || data.byteLength <= LONGEST_BINARY_HEARTBEAT;
 
   const maySend = async (message) => window.__footworkMaySend(message);
   // For each socket, the end of its line of held messages, which keep their order.
@@ -78,15 +86,17 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
   intercept(WebSocket.prototype, "send", (proceed, args, socket) => {
     // Nobody has acted on it yet. A frame cannot tell, since the press may have been in its parent.
     const isLoading = action.number === 1 && window === top;
+    if (isLoading && args[0] && habits.size < MOST_HABITS) habits.add(habitOf(args[0]));
     if (isLoading || socket.readyState !== WebSocket.OPEN) return proceed(...args);
     const isBinary = ArrayBuffer.isView(args[0]) || args[0] instanceof ArrayBuffer;
     const data = isBinary ? structuredClone(args[0]) : args[0] instanceof Blob ? args[0] : String(args[0]);
     const isTyped = typeof data === "string" && holdsTypedText(data);
     const job = newJob(socket.url);
-    if (!isTyped && (causeOf(job) === "loop" || (typeof data === "string" && isHeartbeat(data)))) return proceed(...args);
+    const isUpkeep = (causeOf(job) === "loop" && isHabit(data)) || (typeof data === "string" && isHeartbeat(data));
+    if (isUpkeep && !isTyped) return proceed(...args);
     // A page that leaves right after it sends could not wait for an answer.
     const isApproved = action.underWay && action.approvedSockets.includes(socket.url) && !lines.has(socket);
-    const message = { url: socket.url, cause: causeOf(job), has_gone: isApproved, ...describeMessage(data) };
+    const message = { url: socket.url, cause: causeOf(job), action_number: job.inChat, has_gone: isApproved, ...describeMessage(data) };
     const answer = maySend(message).catch(() => false);
     if (isApproved) return proceed(...args);
     awaitJob(job, Infinity);
