@@ -63,7 +63,7 @@ def only_signs_in(intent: Intent, page: Snapshot | None) -> bool:
         return False
     entered = [each for each in intent.unsent if not each.field.toggles]
     if SIGN_IN.search(words):
-        return bool(secrets or entered) and not wording.may_change(words)
+        return bool(secrets or entered) and not wording.mentions_a_change(words)
     # A site also asks for the password alone before it changes a setting.
     has_user = any(each.is_login and not each.field.secret for each in intent.entries[-2:])
     is_code = any(_CODE.search(each.field.label) or "code" in each.field.label.lower() for each in entered)

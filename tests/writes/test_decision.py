@@ -276,3 +276,15 @@ def test_the_judge_is_shown_no_entered_value_and_one_short_line(typed, from_page
     assert typed not in words
     assert len(words.splitlines()) == 1
     assert len(words) < 400
+
+
+@pytest.mark.parametrize("wording", ["Seed order 2024", "purge.ipynb"])
+def test_a_verb_inside_a_name_is_left_to_the_judge(wording):
+    assert ruling(post("/w", {}), press(wording), rule="background") is Ruling.PASS
+
+
+def test_an_address_that_serves_every_control_is_judged_by_its_operation():
+    request = post("/_dash-update-component", {"changedPropIds": ["region.value"], "inputs": [{"value": "West"}]})
+    intent = Intent("edit", Control(role="combobox"), [Entry(FormField(label="Region"), "West")])
+    assert ruling(request, intent, can_judge=True) is Ruling.JUDGE
+    assert "operations: region.value" in shape_of(request, intent, is_caused=True, carries="").words

@@ -6,7 +6,7 @@ import pytest
 
 from footwork.policy.logins import Login
 from tests.support.site import Reply
-from tests.writes.flows import POST, Flow, receipt, shown, until
+from tests.writes.flows import POST, Flow, button, receipt, shown, until
 
 ROWS = """<table><tr><td>Feb 28<td>Ada King<td>£40<td>{0}</tr><tr><td>Feb 28<td>Bo Berg<td>£90<td>{0}</tr></table>"""
 TWO_STEPS = {
@@ -245,3 +245,28 @@ async def test_a_shown_password_is_masked(row):
     await row.click("Show")
     await row.attempt("click", ref=row.ref("Save"))
     assert "hunter2222" not in row.person.asked[0].model_dump_json()
+
+
+async def test_a_card_names_its_own_record_and_no_sum_of_another(row):
+    note = "<div class=note>{}<h2>{}</h2><p>{}</p></div>"
+    delete = button("Delete", f"confirm('Delete Seeds 2024?') && {POST}")
+    await row.open("<h1>Wiki</h1>" + note.format(delete, "Seeds 2024", "Beans") + note.format("", "Tools", "Paid £84"))
+    await row.click("Delete")
+    await row.do("dialog", accept=True)
+    assert [card.headline for card in row.person.asked] == ["Delete · Seeds 2024, Beans"]
+
+
+async def test_fields_with_no_label_go_by_their_rows(row):
+    await row.open(f"""{ROWS.format("<input type=radio name=pick>")}
+        <table><tr><th>Phone<td><input name=f1 value=12></table>{button("Save")}""")
+    await row.do("click", ref=row.view.partition("radio")[2].partition("[ref=")[2].partition("]")[0])
+    await row.do("type", ref=row.view.partition("textbox")[2].partition("[ref=")[2].partition("]")[0], text="34")
+    await row.attempt("click", ref=row.ref("Save"))
+    told = [(each.label, each.value) for each in row.person.asked[0].values[:2]]
+    assert told == [("Ticked", "Feb 28, Ada King, £40"), ("Phone", "34")]
+
+
+async def test_a_selected_row_is_named_though_its_name_is_a_button(row):
+    await row.open(f"<ul><li class=selected><span role=button>a.txt</span> <i>today</i></ul>{button('Delete')}")
+    await row.attempt("click", ref=row.ref("Delete"))
+    assert [card.headline for card in row.person.asked] == ["Delete · a.txt today"]

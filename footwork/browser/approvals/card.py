@@ -171,7 +171,7 @@ def _picks_a_row(field: FormField) -> bool:
 def _value(field: FormField, shown: str) -> SentValue:
     if _picks_a_row(field):
         return SentValue(label="Ticked" if shown == "Yes" else "Not ticked", value=field.row)
-    label = field.label or (plain_name(field.names[0]) if field.names and field.names[0].isalpha() else "Text")
+    label = field.label or next((plain_name(each) for each in field.names if not re.search(r"\d", each)), "Text")
     return SentValue(label=f"{label} ({field.row})" if field.row else label, value=MASK if field.secret else shown)
 
 

@@ -272,7 +272,8 @@ class Consent:
             situation.drafts.are_approved = True
             self.receipt.enter(record, Approval(asked, card, ()))
         else:
-            is_unclear = situation.rule is None and set(burst.values()) == {Kind.UNCLEAR}
+            # The judge also says "change" when it cannot tell.
+            is_unclear = set(burst.values()) == {Kind.UNCLEAR}
             self._approve(record, record.intent, asked, card).is_unclear = is_unclear
         return Verdict(Ruling.APPROVED, verdict.kind)
 

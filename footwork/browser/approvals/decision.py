@@ -248,7 +248,7 @@ def _kind_of_write(situation: Situation, request: Outgoing) -> Kind:
         return Kind.BACKGROUND
     if draft := _kind_of_draft(situation, request, is_pressed=is_pressed):
         return draft
-    is_entered_write = situation.has_file or (bool(entered) and protocols.names_a_write(request))
+    is_entered_write = situation.has_file or (bool(entered) and protocols.is_plainly_a_write(request))
     return Kind.LIKELY_CHANGE if is_entered_write or (is_pressed and intent.unsent) else Kind.UNCLEAR
 
 
@@ -331,7 +331,7 @@ def _is_echo(situation: Situation, request: Outgoing, *, is_pressed: bool) -> bo
 
 def _is_ahead_of_a_button(situation: Situation) -> bool:
     intent = situation.intent
-    is_such_an_edit = situation.is_caused and intent.kind == "edit" and intent.has_own_button
+    is_such_an_edit = situation.is_caused and intent.kind == "edit" and intent.has_own_button and not intent.looks_up
     if situation.is_caused and intent.leaves_an_edit and not situation.entered:
         return False
     return (is_such_an_edit or bool(situation.entered)) and all(each.has_own_button for each in situation.entered)
@@ -349,4 +349,4 @@ def _kind_of_draft(situation: Situation, request: Outgoing, *, is_pressed: bool)
         return Kind.DRAFT
     if not _is_ahead_of_a_button(situation):
         return None
-    return Kind.DRAFT if situation.has_file or protocols.names_a_write(request) else Kind.UNCLEAR_DRAFT
+    return Kind.DRAFT if situation.has_file or protocols.is_plainly_a_write(request) else Kind.UNCLEAR_DRAFT

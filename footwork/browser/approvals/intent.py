@@ -106,7 +106,7 @@ class Intent:
             return True
         if form and form.is_submitted and form.method == "post":
             return not wording.may_only_lead_on(words)
-        is_asked = "?" in control.dialog or wording.may_change(control.dialog)
+        is_asked = "?" in control.dialog or wording.mentions_a_change(control.dialog)
         return bool(control.dialog) and wording.agrees(words) and is_asked
 
     @property

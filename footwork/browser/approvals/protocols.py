@@ -44,7 +44,10 @@ _QUERY_KEYS = _set(
     " page offset cursor limit start end length size skip take"
 )
 _FEWEST_GRID_KEYS = 3
-_OPERATION_KEY = re.compile(r"(?:\d+\.|params\.)?_?(?:action|op|operation(?:name)?|method|cmd|command|do|call)", re.I)
+# The last is Dash's, which names the control and what happened to it.
+_OPERATION_KEY = re.compile(
+    r"(?:\d+\.|params\.)?_?(?:action|op|operation(?:name)?|method|cmd|command|do|call)|changedPropIds\.\d+", re.I
+)
 _SOCKET_OPERATION_KEY = re.compile(r"1|type|event|(?:header\.)?msg_type")
 # A binary message often has a header in JSON.
 _OPERATION_IN_BYTES = re.compile(rb'"(?:msg_type|method)": ?"([\w.]{1,80})"')
@@ -113,8 +116,14 @@ def _names_a_record(request: Outgoing) -> bool:
 
 
 def names_a_write(request: Outgoing) -> bool:
+    return is_plainly_a_write(request) or bool(_WRITES & _all_words(request))
+
+
+def is_plainly_a_write(request: Outgoing) -> bool:
+    """An address that serves many operations, such as /update-component, says little of this one."""
     is_plain = request.meant_method in ("GET", "HEAD", "POST") or request.is_socket
-    return not is_plain or _graphql_kind(request) == "write" or bool(_WRITES & _all_words(request))
+    words = {word for name in _methods(request) for word in name} or _all_words(request)
+    return not is_plain or _graphql_kind(request) == "write" or bool(_WRITES & words)
 
 
 def names_a_draft(request: Outgoing) -> bool:

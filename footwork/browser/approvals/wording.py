@@ -111,8 +111,16 @@ def link_commits(wording: str, address: str, *, in_menu: bool) -> bool:
     return names_something or not names_a_section
 
 
+def mentions_a_change(text: str) -> bool:
+    return any(each.search(text) for each in (_COMMANDS, _SAVES, _FINISHES, _ACTS))
+
+
 def may_change(wording: str) -> bool:
-    return not looks_up(wording) and any(each.search(wording) for each in (_COMMANDS, _SAVES, _FINISHES, _ACTS))
+    """In "Seed order 2024" and "purge.txt" such a word is part of a name."""
+    text = re.sub(r"^\W+", "", re.sub(r"\w+\.\w+", "name", wording))
+    find = re.Pattern.search if len(text.split()) <= 2 else re.Pattern.match
+    is_ordered = find(_FINISHES, text) or find(_ACTS, text) or _COMMANDS.search(text) or _SAVES.search(text)
+    return bool(is_ordered) and not looks_up(wording)
 
 
 def is_an_order(wording: str) -> bool:

@@ -14,18 +14,30 @@
   const SEARCH_NAME = /^(q|s|query|term|keywords?)$|(?<!re)search|filter|(?<![a-z])(such|recherch|busca|pesquis|cerca|zoek)/i;
   const CONSENT = /cookie|consent|gdpr/i;
   const MONEY = /[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\b(USD|EUR|GBP|CHF)\s?\d|\d\s?(USD|EUR|GBP|CHF)\b/;
+  const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
   const MENU = "nav, header, [role=navigation], [role=banner]";
   const BAR = `${MENU}, [role=menu], [role=menubar], [role=toolbar], [role=tablist]`;
   const BUTTON = "button, [role=button], input:is([type=submit], [type=button], [type=image])";
   const EDITOR = "[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only]";
   const FIELD = `input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, ${EDITOR}, [role=combobox], ${TOGGLE}`;
+  const HEAD_OR_TAB = "tr:not(:has(> td)) > th, [role=columnheader], [role=tab]";
   const SHOWS = "summary, th, [role=tab], [role=columnheader], [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
 
   const isInSight = (element) => element.checkVisibility() || Boolean(element.labels?.[0]?.checkVisibility());
   const isRealRowOf = ({ row, isRepeated }) => isRepeated && !closest(row, (each) => each.matches(BAR));
 
-  /** For a field with no name of its own: the only label in the small block around it. */
+  /** The block of one record among others, such as a note in a wiki, whose heading may come after its buttons. */
+  function recordAround(element) {
+    const hasHeading = (each) => Boolean(each.querySelector(HEADING));
+    const isTwin = (each, other) => other?.localName === each.localName && other.classList[0] === each.classList[0] && hasHeading(other);
+    const hasTwin = (each) => each.classList.length && [each.previousElementSibling, each.nextElementSibling].some((other) => isTwin(each, other));
+    return closest(parentOf(element), (each) => (each.matches("article, [role=article]") || hasTwin(each)) && hasHeading(each));
+  }
+
+  /** For a field with no name of its own: its row's heading, or the only label in the small block around it. */
   function labelNear(field) {
+    const before = field.closest("td")?.parentElement.cells[0];
+    if (before?.matches("th") && !field.matches(TOGGLE)) return textOf(before, LONGEST_NAME);
     const labels = [...lineage(parentOf(field))].slice(0, 5).map((each) => each.querySelectorAll("label")).find((found) => found.length);
     return labels?.length === 1 ? textOf(labels[0], LONGEST_NAME) : "";
   }
@@ -87,7 +99,9 @@
       Object.assign(field, { label: "Button", options: { [element.value]: own } });
     }
     if (field.toggles && (isAimedAt || field.shown !== "No" || lastEntered.has(element))) field.row = rowWordsOf(element);
-    if (field.row && !givenName(element) && element.type === "checkbox") field.label = "";
+    const picksRow = field.row && !givenName(element) && element.matches("input");
+    if (picksRow) field.label = "";
+    if (picksRow && element.type === "radio") Object.assign(field, { shown: element.checked ? "Yes" : "No", options: {} });
     field.key = keyOf(element, own);
     return field;
   }
@@ -196,19 +210,20 @@
   function selectedRows() {
     const marked = ":is(tr, li, [role=row]):is([aria-selected=true], [class*=selected i], [class*=selection i])";
     const rows = [...document.querySelectorAll(marked)].filter((each) => !each.closest(BAR) && each.role !== "tab" && isInSight(each));
-    const words = rows.filter((each) => !/unselected/i.test(each.className)).slice(0, MOST_SELECTED).map((each) => wordsOfRow(each, null));
+    const words = rows.filter((each) => !/unselected/i.test(each.className)).slice(0, MOST_SELECTED).map((each) => textOf(each, LONGEST_RECORD));
     if (rows.length > MOST_SELECTED) words.push(`and ${rows.length - MOST_SELECTED} more`);
     return words.filter(Boolean);
   }
 
   /** From the smallest part around the control that shows any. The total usually comes last. */
   function amountsNear(element) {
+    const record = recordAround(element);
     for (const ancestor of lineage(parentOf(element))) {
       if (ancestor.textContent.length > LONGEST_PAGE_TEXT) break;
       const lines = MONEY.test(ancestor.textContent) ? (ancestor.innerText ?? "").split("\n").map(squeeze) : [];
       const found = lines.map((line, at) => MONEY.test(line) && (/\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`));
       if (found.some(Boolean)) return found.filter(Boolean).slice(-MOST_AMOUNTS).map((each) => shorten(squeeze(each), LONGEST_NAME));
-      if (ancestor.matches(`${DIALOG}, main, ${ROW}`)) break;
+      if (ancestor === record || ancestor.matches(`${DIALOG}, main, ${ROW}`)) break;
     }
     return [];
   }
@@ -217,7 +232,8 @@
     const dialog = closest(element, (each) => each.matches(DIALOG));
     const isAside = (each) => each.matches(`${BUTTON}, label, ${FIELD}`);
     const title = [...document.querySelectorAll("h1")].findLast(isInSight);
-    const headings = [sectionOf(element), title ? textOf(title, LONGEST_NAME) : "", shorten(squeeze(document.title), LONGEST_NAME)];
+    const record = [...(recordAround(element)?.querySelectorAll(HEADING) ?? [])].find(isInSight);
+    const headings = [record && textOf(record, LONGEST_NAME), sectionOf(element), title ? textOf(title, LONGEST_NAME) : "", shorten(squeeze(document.title), LONGEST_NAME)];
     const row = rowWordsOf(element);
     return {
       dialog: dialog ? textOf(dialog, LONGEST_RECORD, isAside) || dialogName(dialog) || "A dialog" : "",
@@ -251,12 +267,12 @@
       const link = closest(element, (each) => each.matches("a[href], area[href]"))?.href;
       // A label that is meant for screen readers can differ from the words that show.
       const [name, shown] = [nameOf(element, declaredRole(element) ?? "clickable"), textOf(element, 40)];
-      control.wording = name.includes(shown.replace(/…$/, "")) || !/\p{L}{2}/u.test(shown) ? name : `${shown} ${name}`;
+      control.wording = name.toLowerCase().includes(shown.replace(/…$/, "").toLowerCase()) || !/\p{L}{2}/u.test(shown) ? name : `${shown} ${name}`;
       const isRoute = /#[/!]/.test(link) && link !== location.href;
       if (/^http/.test(link) && (isRoute || link.split("#")[0] !== location.href.split("#")[0])) control.link = link;
       else if (control.role === "link") control.role = "button";
       const isSubmit = element.form && /submit|image/.test(element.type);
-      control.shows = !isSubmit && (element.matches(SHOWS) || Boolean(element.closest("[role=columnheader], [role=tab]")));
+      control.shows = !isSubmit && (element.matches(SHOWS) || Boolean(element.closest(HEAD_OR_TAB)));
     }
     // Most clicks are on plain links, which need no more.
     if (control.link && !commits.test(control.wording) && !aim.whole) return { control: { ...control, ...surroundings(element, true) } };
