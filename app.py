@@ -1,5 +1,5 @@
 """The entry point for `chainlit run app.py`. The `footwork` command starts the same chat from any folder."""
 
-from footwork.chat.wiring import wire
+from footwork.web.chainlit_hooks import wire
 
 wire()

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from playwright.async_api import Page, async_playwright
 
-from footwork.browser.locate import find_browser
+from footwork.browser.chromium.find import find_browser
 from footwork.core.settings import Settings
-from tests.live.panel import Panel
+from tests.browser.live.panel import Panel
 from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.model_server import ModelServer

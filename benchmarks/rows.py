@@ -17,7 +17,7 @@ import typer
 from playwright.async_api import async_playwright
 
 from benchmarks.processes import Process
-from footwork.browser.launch import launch
+from footwork.browser.chromium.launch import launch
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login
 from footwork.store.logins import SavedLogins

@@ -15,11 +15,11 @@ from pathlib import Path
 import typer
 
 from benchmarks.serving import Request, Response, serve
+from footwork.app.hub import Hub
 from footwork.core.events import new_id
 from footwork.core.settings import Settings
 from footwork.models.protocol import FromModel
 from footwork.models.scripted import Shown, act, call, say
-from footwork.runs.hub import Hub
 from tests.support.model_server import ModelServer
 
 _SHOPS = 5

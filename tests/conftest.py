@@ -8,15 +8,15 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 from playwright.async_api import async_playwright
 
-from footwork.browser.launch import launch as launch_browser
-from footwork.browser.pool import BrowserPool
+from footwork.app.hub import Hub
+from footwork.browser.chromium.launch import launch as launch_browser
+from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.events import PersonSaid
 from footwork.core.settings import Settings
+from footwork.demo.site.server import PracticeSite
 from footwork.models.providers import BY_PREFIX
-from footwork.practice.server import PracticeSite
-from footwork.runs.hub import Hub
 from footwork.store.workspace import Workspace
-from footwork.team.catalog import DEFAULT_TEAM
+from footwork.teams.catalog import DEFAULT_TEAM
 from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.driving import Driver, GuestPool
@@ -105,7 +105,7 @@ async def start(model, pool, tmp_path, monkeypatch, request):
     def start_chat(team=DEFAULT_TEAM, attended=True, runs_once=False, **settings):
         with monkeypatch.context() as patch:
             if "browser" not in settings:
-                patch.setattr("footwork.runs.hub.BrowserPool", partial(GuestPool, pool))
+                patch.setattr("footwork.app.hub.BrowserPool", partial(GuestPool, pool))
             opened.append(
                 Hub(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once).chats_of()
             )

@@ -14,15 +14,15 @@ from benchmarks.chores.judge import Judge
 from benchmarks.chores.ledger import Card, Ledger, Stretch
 from benchmarks.chores.player import Player
 from benchmarks.chores.serving import Site
+from footwork.app.hub import Hub
 from footwork.core.event_wording import describe_approval
 from footwork.core.events import ActionDone, Announced, ApprovalAsked, Event, Notice, QuestionAsked, RunEnded
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login
-from footwork.runs.attachments import Attachment
-from footwork.runs.hub import Hub
-from footwork.runs.routines.keeping import routine_from
-from footwork.runs.rows.starting import begin_rows
-from footwork.team.catalog import DEFAULT_TEAM
+from footwork.routines.batch.start import begin_rows
+from footwork.routines.record.save import routine_from
+from footwork.runs.inbox import Attachment
+from footwork.teams.catalog import DEFAULT_TEAM
 from tests.support.driving import Driver
 from tests.support.model_server import ModelServer
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.processes import Process
-from footwork.core.passwords import hash_password
+from footwork.core.password_hashes import hash_password
 from footwork.store.chats import Store
 
 _PASSWORD = "a password for the benchmark"

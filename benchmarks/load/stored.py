@@ -12,7 +12,7 @@ from benchmarks.load.figures import Figure
 from benchmarks.load.filling import add_long_chat, add_short_chats
 from benchmarks.load.rig import Rig, add_accounts, running
 from benchmarks.serving import NOT_FOUND, serve
-from footwork.browser.launch import launch
+from footwork.browser.chromium.launch import launch
 from footwork.core.settings import Settings
 
 # Each is opened once, so that none is already in memory.

@@ -7,12 +7,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from benchmarks.miniwob.pages import episode
+from footwork.app.hub import Chats, Hub
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, new_id
 from footwork.core.settings import Settings
 from footwork.models.choice import configured_choices
-from footwork.runs.chats import Chats
-from footwork.runs.hub import Hub
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from benchmarks.speed.dialects import BrowserUseDialect
 from benchmarks.speed.report import print_report
 from benchmarks.speed.schedule import TASKS, measure
 from benchmarks.speed.site import INDEX_PAGE, PYTHON_DOCS
-from footwork.browser.locate import find_browser
+from footwork.browser.chromium.find import find_browser
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
-from footwork.browser.lines import by_hint, one_line
+from footwork.browser.input.target import Target
+from footwork.browser.observe.control_lines import by_hint, one_line
+from footwork.browser.observe.settle import begin_action, settle
+from footwork.browser.observe.snapshot import Item, Point
 from footwork.browser.session import BrowserSession
-from footwork.browser.settle import begin_action, settle
-from footwork.browser.snapshot import Item, Point
-from footwork.browser.target import Target
 from footwork.core.arguments import Arguments
 from footwork.core.events import ActionStarted, Journal
 from footwork.core.traces import Trace
@@ -20,16 +20,48 @@ Effect = Literal["opens", "input", "moves", "reads", "none"]
 """Opens an address; gives the page input; only scrolls, waits or switches; only reads; or needs no browser."""
 
 _NOUNS = {"textbox": "a field", "searchbox": "the search box", "combobox": "a list", "listbox": "a list"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    title: str
+    """As the person reads it: Clicked 'Save'"""
+    result: str
+    """As the model reads it: what the page showed afterwards, or why the action was not done."""
+    ok: bool = True
+    changed: bool = True
+    """Whether the page, its scroll position, its tabs or the workspace is any different."""
+    ends_batch: bool = False
+    """The calls that follow in the same reply were planned for a page that is gone, or for a success."""
+    note: str | None = None
+    """Something to remember after old steps are trimmed."""
+    question: str | None = None
+    """Only the person can say how to go on."""
+    problem: str = ""
+    """Why it is not ok, as the person reads it."""
+    is_declined: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    """The open page, as a model is shown it."""
+
+    url: str
+    text: str
+    screenshot: bytes | None
+    """A JPEG with the refs drawn in. None when the page cannot be pictured."""
+
+
 _NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "slider": "a slider"}
 
 
-class Input(Arguments):
+class InputArguments(Arguments):
     commits: str | None = None
     """The model's own sentence on what this will change. It can add a card, and never take one away."""
 
 
 @dataclass
-class Step:
+class ActionContext:
     """One call on its way through the gate. The handler says what it is about to do, does it, and reports."""
 
     session: BrowserSession
@@ -77,7 +109,7 @@ class Step:
 class Action(Generic[A]):
     name: str
     arguments: type[A]
-    handler: Callable[[A, Step], Awaitable[None]]
+    handler: Callable[[A, ActionContext], Awaitable[None]]
     effect: Effect
     attempt: str
     """What the person is told was tried, when it fails before the handler knows more."""

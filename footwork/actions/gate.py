@@ -6,37 +6,56 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-from footwork.actions import choosing, dialogs, files, keys, looking, moving, pointing, reading, search
-from footwork.actions.action import AnyAction, Step
-from footwork.actions.intents import declare
-from footwork.actions.logins import discreet_outcome, discreet_view, login_remarks
-from footwork.actions.offering import offer_files
-from footwork.actions.outcome import Outcome, View
-from footwork.actions.report import Report, downloaded, report_on_files, report_on_page, title_of
-from footwork.actions.tracing import Tracer
-from footwork.actions.witness import Witness
-from footwork.browser import pictures
-from footwork.browser.approvals.cards import DeclinedError
-from footwork.browser.approvals.record import Record
-from footwork.browser.approvals.shapes import Drafts
-from footwork.browser.changes import compare
+from footwork.actions import (
+    click_hover_drag,
+    dialog,
+    find_wait_note,
+    navigate_scroll_tabs,
+    read,
+    select,
+    type_press,
+    upload_download,
+)
+from footwork.actions.action import ActionContext, AnyAction, Outcome, View
+from footwork.actions.approval_check import declare
+from footwork.actions.evidence_recorder import EvidenceRecorder
+from footwork.actions.login_placeholders import discreet_outcome, discreet_view, login_remarks
+from footwork.actions.result_text import Report, downloaded, report_on_files, report_on_page, title_of
+from footwork.actions.search import search_action
+from footwork.actions.trace_recorder import Tracer
+from footwork.browser.approvals.action_record import Record
+from footwork.browser.approvals.ask_person import DeclinedError
+from footwork.browser.approvals.request_shapes import Drafts
+from footwork.browser.crash_recovery import explain, observe_safely, restore
 from footwork.browser.errors import ActionError, DialogOpenedError
-from footwork.browser.lines import defused, quoted, without_cards
-from footwork.browser.recovery import explain, observe_safely, restore
+from footwork.browser.observe import screenshots
+from footwork.browser.observe.changes import compare
+from footwork.browser.observe.control_lines import defused, quoted, without_cards
+from footwork.browser.observe.settle import begin_action
+from footwork.browser.observe.snapshot import Box, Observation
+from footwork.browser.observe.view_text import view_text
 from footwork.browser.session import BrowserSession
-from footwork.browser.settle import begin_action
-from footwork.browser.snapshot import Box, Observation
-from footwork.browser.view_text import view_text
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.settings import Settings
-from footwork.core.tools import ToolCall, ToolSpec
-from footwork.evidence.record import Evidence
+from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.evidence.pages_read import Evidence
+from footwork.files.downloads_for_person import offer_files
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace
 
-_FAMILIES = (moving, search, pointing, keys, choosing, looking, reading, files, dialogs)
+_FAMILIES = (
+    navigate_scroll_tabs,
+    search_action,
+    click_hover_drag,
+    type_press,
+    select,
+    find_wait_note,
+    read,
+    upload_download,
+    dialog,
+)
 _ACTIONS: dict[str, AnyAction] = {action.name: action for family in _FAMILIES for action in family.ACTIONS}
 # A look this soon after an action shows what the action saw.
 _FRESH_SECONDS = 0.5
@@ -60,24 +79,24 @@ class Gate:
         self._fresh_until = 0.0
         self._stops_seen = 0
         self._tracer: Tracer | None = Tracer(session)
-        self._witness = Witness(session, evidence) if evidence else None
+        self._evidence = EvidenceRecorder(session, evidence) if evidence else None
         session.timeout = settings.page_timeout
 
     async def perform(self, call: ToolCall) -> Outcome:
         async with self._after_any_card():
-            with self._session.writes.flights.step():
+            with self._session.writes.writes_in_flight.step():
                 return await self._perform(call)
 
     async def look(self) -> View | None:
         async with self._after_any_card():
-            self._session.writes.flights.settle()
+            self._session.writes.writes_in_flight.settle()
             return await self._look()
 
     async def see_the_rest(self) -> None:
         """Keep as evidence all of an open page that was too long to keep during a step."""
-        if self._witness:
+        if self._evidence:
             async with self._after_any_card():
-                await self._witness.see_the_rest()
+                await self._evidence.see_the_rest()
 
     @asynccontextmanager
     async def _after_any_card(self) -> AsyncIterator[None]:
@@ -102,7 +121,7 @@ class Gate:
             return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
 
         action = action if action.needs_browser(arguments) else replace(action, effect="none")
-        step = Step(self._session, self._workspace, self._journal, attempt=action.attempt)
+        step = ActionContext(self._session, self._workspace, self._journal, attempt=action.attempt)
         try:
             return await self._carry_out(action, arguments, step)
         except asyncio.CancelledError:
@@ -115,7 +134,7 @@ class Gate:
                 self._journal.emit(stopped)
             raise
 
-    async def _carry_out(self, action: AnyAction, arguments: Arguments, step: Step) -> Outcome:
+    async def _carry_out(self, action: AnyAction, arguments: Arguments, step: ActionContext) -> Outcome:
         before, loads = self._session.latest, self._session.traffic.loads
         writes = self._session.writes
         earlier, was_declined = writes.record, writes.record.declined
@@ -125,8 +144,8 @@ class Gate:
             after, later_problem = await self._observe(may_reuse=action.effect == "reads" and not problem)
             arrived = self._session.current and (self._session.traffic.loads != loads or _is_new_tab(before, after))
             problem = problem or later_problem or (self._session.tab.error if arrived else None)
-        if self._witness:
-            await self._witness.after(action, step, after)
+        if self._evidence:
+            await self._evidence.after(action, step, after)
         record = writes.record
         self._close(record, before, after, was_done=not problem or problem.may_have_acted)
         is_declined = record.declined and (record is not earlier or not was_declined)
@@ -142,12 +161,12 @@ class Gate:
         session = self._session
         if record.is_under_way and was_done and not record.declined:
             for tab in (each for each in session.tabs if id(each) == record.tab):
-                tab.touches.close(record.intent, wrote=bool(record.changes))
+                tab.input_history.close(record.intent, wrote=bool(record.changes))
                 if record.intent.kind == "edit" and before and seen:
-                    tab.touches.note_result(_text_of(before), _text_of(seen))
+                    tab.input_history.note_result(_text_of(before), _text_of(seen))
                 elif not record.drafts and record.has_led_away(tab.url):
                     # An app of one page has opened another document.
-                    tab.touches.drafts = Drafts()
+                    tab.input_history.drafts = Drafts()
         session.writes.consent.end_action(was_done=was_done and not record.declined)
         if seen:
             session.writes.consent.receipt.hear(record, seen)
@@ -157,8 +176,8 @@ class Gate:
         self._fresh_until = 0
         if seen:
             self._session.writes.consent.receipt.hear(self._session.writes.record, seen)
-        if self._witness:
-            await self._witness.see(seen)
+        if self._evidence:
+            await self._evidence.see(seen)
         saved, _ = await self._take_downloads()
         news = self._take_news()
         for text in [*([problem.problem] if problem else []), *news]:
@@ -174,10 +193,10 @@ class Gate:
         if summary := compare(self._shown, seen).summary():
             remarks.append(f"Since the last view: {summary}")
         self._shown = seen
-        picture = seen.screenshot and await asyncio.to_thread(pictures.for_model, seen.screenshot, seen.page.items)
+        picture = seen.screenshot and await asyncio.to_thread(screenshots.for_model, seen.screenshot, seen.page.items)
         return discreet_view(self._session, View(seen.url, view_text(seen, remarks), picture))
 
-    async def _act(self, action: AnyAction, arguments: Arguments, step: Step) -> ActionError | None:
+    async def _act(self, action: AnyAction, arguments: Arguments, step: ActionContext) -> ActionError | None:
         try:
             await self._prepare(action)
             await declare(action, arguments, step)
@@ -197,8 +216,8 @@ class Gate:
         except Exception as error:
             return await explain(self._session, error)
         finally:
-            if self._witness:
-                self._witness.acted(action, arguments, step)
+            if self._evidence:
+                self._evidence.acted(action, arguments, step)
         return None
 
     async def _prepare(self, action: AnyAction) -> None:
@@ -220,7 +239,7 @@ class Gate:
             if action.effect == "opens" and session.tab.dialog.type != "beforeunload":
                 # The only way out of a page that raises one alert after another.
                 await session.replace_tab()
-            elif action is not dialogs.DIALOG:
+            elif action is not dialog.DIALOG:
                 raise ActionError("A dialog is waiting for an answer.")
         elif session.tab.shows_error and action.effect in ("input", "reads"):
             raise ActionError("The page did not load.", "Go back, or open another address.")
@@ -248,14 +267,14 @@ class Gate:
         self._stops_seen = clock.stops
         session.writes.cards.remember(session.latest)
         if session.current and not session.tab.shows_error:
-            session.writes.sharing.note_seen([frame.url for frame in session.tab.page.frames])
+            session.writes.private_data.note_seen([frame.url for frame in session.tab.page.frames])
         self._fresh_until = time.monotonic() + _FRESH_SECONDS
         return session.latest, problem
 
     async def _conclude(
         self,
         action: AnyAction,
-        step: Step,
+        step: ActionContext,
         problem: ActionError | None,
         before: Observation | None,
         after: Observation | None,
@@ -291,11 +310,13 @@ class Gate:
         ends_batch, why = report.ends_batch or not ok, "" if ok else without_cards(detail)
         return Outcome(without_cards(title), result, ok, report.changed, ends_batch, step.note, step.question, why)
 
-    async def _end_trace(self, action: AnyAction, step: Step) -> None:
+    async def _end_trace(self, action: AnyAction, step: ActionContext) -> None:
         if self._tracer and step.trace:
             await self._tracer.end(step.trace, looks=action.effect != "none")
 
-    async def _picture(self, step: Step, after: Observation | None, before: Observation | None) -> bytes | None:
+    async def _picture(
+        self, step: ActionContext, after: Observation | None, before: Observation | None
+    ) -> bytes | None:
         # Nothing can be pictured behind a dialog, so the page is shown as it was just before.
         seen = before if after and after.dialog else after
         if not seen or not seen.screenshot:
@@ -303,7 +324,7 @@ class Gate:
         box: Box | None = (*step.point, *step.point) if step.point else None
         if step.target:
             box = next((item.box for item in seen.page.items if item.ref == step.target.control.ref), None)
-        return await asyncio.to_thread(pictures.for_person, seen.screenshot, seen.page.items, box)
+        return await asyncio.to_thread(screenshots.for_person, seen.screenshot, seen.page.items, box)
 
     async def _take_downloads(self) -> tuple[list[FileSaved], list[str]]:
         saved, failed = self._session.downloads.take()

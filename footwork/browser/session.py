@@ -7,13 +7,13 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Dialog, Download, Frame, Page
 
-from footwork.browser.approvals.guard import WriteGuard
-from footwork.browser.downloads import Downloads
+from footwork.browser.approvals.request_hold import WriteGuard
 from footwork.browser.errors import PageMovedError
-from footwork.browser.script import Documents
-from footwork.browser.snapshot import Observation
+from footwork.browser.observe.snapshot import Observation
+from footwork.browser.page_script import Documents
+from footwork.browser.requests.downloads import Downloads
+from footwork.browser.requests.page_loads import Traffic
 from footwork.browser.tab import Tab
-from footwork.browser.traffic import Traffic
 from footwork.network.filter import Filter
 from footwork.policy.addresses import scheme_of
 from footwork.policy.oversight import Oversight
@@ -125,7 +125,7 @@ class BrowserSession:
 
     async def halt(self) -> None:
         """After a cancelled action: end what it set going."""
-        self.writes.flights.lose()
+        self.writes.writes_in_flight.lose()
         await _quietly(self.writes.refuse_held(), seconds=1)
         work = [tab.halt() for tab in self.tabs]
         await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
@@ -134,7 +134,7 @@ class BrowserSession:
 
     async def abandon(self) -> None:
         """Give up the tabs, which share the fate of a stuck process, and keep the cookies."""
-        self.writes.flights.lose()
+        self.writes.writes_in_flight.lose()
         address, tabs = self.url, list(self.tabs)
         for tab in tabs:
             self._remove(tab)
@@ -147,7 +147,7 @@ class BrowserSession:
         if self._opening:
             await asyncio.gather(self._opening, return_exceptions=True)
         await _quietly(self.writes.refuse_held())
-        self.writes.flights.lose()
+        self.writes.writes_in_flight.lose()
         await _quietly(self.downloads.cancel())
         context, self._context = self._context, None
         for tab in list(self.tabs):
@@ -210,7 +210,7 @@ class BrowserSession:
         self.downloads.start(download)
 
     async def _on_crash(self, tab: Tab) -> None:
-        self.writes.flights.lose()
+        self.writes.writes_in_flight.lose()
         self._on_lost(tab)
         await _quietly(tab.page.close())
 
@@ -220,7 +220,7 @@ class BrowserSession:
         if tab in self.tabs:
             self._remove(tab)
             if not self.tabs:
-                self.writes.flights.lose()
+                self.writes.writes_in_flight.lose()
                 self.writes.drop_held()
             if address and not self.tabs:
                 self.reopen_at(address)

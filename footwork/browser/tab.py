@@ -9,11 +9,14 @@ from urllib.parse import urldefrag
 
 from playwright.async_api import CDPSession, Dialog, FileChooser, Frame, Page, WebSocket
 
-from footwork.browser.approvals.touches import Touches
+from footwork.browser.approvals.input_history import InputHistory
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
-from footwork.browser.oversize import SizeGuard
-from footwork.browser.traffic import Traffic
+from footwork.browser.requests.page_loads import Traffic
+from footwork.core.wording import MEGABYTE
 
+LARGEST_PAGE = 50 * MEGABYTE
+# Counting makes the browser report on every request, so it begins only for a document that is slow to end.
+_SECONDS_UNCOUNTED = 0.5
 SCREEN = (1280, 800)
 MOST_FRAMES = 12
 """Of one page, that are looked into or waited for."""
@@ -21,6 +24,57 @@ _PROBE_SECONDS = 3
 _ASKINGS_KEPT = 5
 
 T = TypeVar("T")
+
+
+class SizeGuard:
+    def __init__(self, devtools: CDPSession, when_cut: Callable[[ActionError], None]) -> None:
+        self._devtools = devtools
+        self._when_cut = when_cut
+        self._document = ""
+        self._received = 0
+        self._delay: asyncio.TimerHandle | None = None
+        self._is_counting = False
+        self._orders: set[asyncio.Task[None]] = set()
+        devtools.on("Page.frameNavigated", self._on_document)
+        devtools.on("Page.domContentEventFired", lambda _: self._stop_counting())
+        devtools.on("Network.dataReceived", self._on_data)
+
+    def _on_document(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self._stop_counting()
+            self._document, self._received = event["frame"]["loaderId"], 0
+            self._delay = asyncio.get_running_loop().call_later(_SECONDS_UNCOUNTED, self._start_counting)
+
+    def _start_counting(self) -> None:
+        self._is_counting = True
+        self._order("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
+
+    def _stop_counting(self) -> None:
+        self._document = ""
+        if self._delay:
+            self._delay.cancel()
+        if self._is_counting:
+            self._is_counting = False
+            self._order("Network.disable")
+
+    def _on_data(self, event: dict[str, Any]) -> None:
+        if event["requestId"] != self._document:
+            return
+        self._received += event["dataLength"]
+        if self._received > LARGEST_PAGE:
+            self._order("Page.stopLoading")
+            self._stop_counting()
+            too_large = f"The page is larger than {LARGEST_PAGE // MEGABYTE} MB, so only its start was loaded."
+            self._when_cut(ActionError(too_large, "Use what is there, or download the address as a file."))
+
+    def _order(self, method: str, **parameters: int) -> None:
+        async def send() -> None:
+            # The tab may have gone, and a dead driver raises a bare Exception.
+            with suppress(Exception):
+                await self._devtools.send(method, parameters)
+
+        self._orders.add(order := asyncio.create_task(send()))
+        order.add_done_callback(self._orders.discard)
 
 
 class Tab:
@@ -37,9 +91,9 @@ class Tab:
         self.target_id = self.context_id = ""
         self.frame_ids: set[str] = set()
         """With the two above, what DevTools knows this tab by."""
-        self.touches: Touches = Touches(opener.touches.next_level if opener else "none")
-        self.touches.next_level = "looked" if opener else "none"
-        self.touches.first_address = page.url
+        self.input_history: InputHistory = InputHistory(opener.input_history.next_level if opener else "none")
+        self.input_history.next_level = "looked" if opener else "none"
+        self.input_history.first_address = page.url
         self.sockets: list[WebSocket] = []
         self.asked_for: deque[tuple[str, str]] = deque(maxlen=_ASKINGS_KEPT)
         """The tab's address, and one that its page then asked to open. Another site's frame is not heard here."""
@@ -192,7 +246,7 @@ class Tab:
 
     def _on_document(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:
-            self.touches.arrive(event["frame"]["url"])
+            self.input_history.arrive(event["frame"]["url"])
 
     def _on_navigation_asked(self, event: dict[str, Any]) -> None:
         if event["url"].startswith("http"):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footwork.cli.acting import whole_store
-from footwork.cli.reports import AsCsv, AsJsonLines, print_report
+from footwork.cli.current_user import whole_store
+from footwork.cli.table_printer import AsCsv, AsJsonLines, print_report
 from footwork.core.errors import FootworkError
 from footwork.core.users import WITHOUT_ACCOUNT
 
@@ -27,7 +27,7 @@ def budget(
 ) -> None:
     """Set a monthly budget for AI models. It holds at once."""
     from footwork.runs.budget import in_dollars
-    from footwork.store.rules import EVERYBODY, Budget
+    from footwork.store.admin_rules import EVERYBODY, Budget
 
     word = dollars.strip().lower()
     wanted = None if word == "default" and user is not None else Budget(None if word == "none" else _amount(word))
@@ -46,7 +46,7 @@ def price(
     writing: Annotated[str, typer.Argument(help="Dollars for a million output tokens.")],
 ) -> None:
     """Give the price of a model whose calls come with none. Its earlier calls are counted at this price too."""
-    from footwork.store.rules import Price
+    from footwork.store.admin_rules import Price
 
     wanted = Price(_amount(reading), _amount(writing))
     with whole_store() as store:

@@ -21,7 +21,7 @@ def browser_server(
     cdp: Annotated[bool, typer.Option("--cdp", help="Print a command that starts Chromium for CDP instead.")] = False,
 ) -> None:
     """Print the config for `playwright launch-server --browser chromium --config FILE`."""
-    from footwork.browser.locate import find_browser
+    from footwork.browser.chromium.find import find_browser
     from footwork.browser.remote.flags import WITHOUT_PLAYWRIGHT, server_flags
 
     flags = server_flags(footwork_at or ["127.0.0.1"])

@@ -8,20 +8,20 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from footwork.browser.locate import find_browser
-from footwork.browser.pool import BrowserPool
+from footwork.browser.chromium.find import find_browser
+from footwork.browser.chromium.pool import BrowserPool
 from footwork.browser.remote.addresses import UnusableError
-from footwork.browser.remote.connecting import TakenError
-from footwork.browser.remote.fleet import Fleet, Member
+from footwork.browser.remote.connect import TakenError
+from footwork.browser.remote.server_pool import Fleet, Member
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, Notice
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
-from footwork.models.catalog import try_model
 from footwork.models.choice import Choice, configured_choices, selector_choices
+from footwork.models.connection_test import try_model
 from footwork.policy.keys import hide_keys
-from footwork.sandbox.choosing import find_walls
 from footwork.sandbox.code import NoSandboxError
+from footwork.sandbox.detect import find_walls
 from footwork.sandbox.settings import SandboxSettings
 from footwork.store.database import describe_database
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import admin, data, memory, routine, rules, schedule, user
+from footwork.cli import admin, backup_restore, memory, routine, rules, schedule, user
 from footwork.cli.browser_server import browser_server
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
@@ -37,10 +37,10 @@ def chat(
     if show_version:
         typer.echo(version("footwork"))
         raise typer.Exit
-    data.refuse_wrong_folder(context.invoked_subcommand)
+    backup_restore.refuse_wrong_folder(context.invoked_subcommand)
     show_window(headed)
     if context.invoked_subcommand is None:
-        from footwork.chat.launcher import launch
+        from footwork.web.launcher import launch
 
         launch(load_settings(Settings), port, host=host, open_browser=not no_open)
 
@@ -64,10 +64,10 @@ def run(
 app.command()(share)
 app.command()(worker)
 app.command()(browser_server)
-app.command()(data.backup)
-app.command()(data.restore)
-app.command()(data.move_to_postgres)
-app.command()(data.expire_screenshots)
+app.command()(backup_restore.backup)
+app.command()(backup_restore.restore)
+app.command()(backup_restore.move_to_postgres)
+app.command()(backup_restore.expire_screenshots)
 
 
 @app.command()

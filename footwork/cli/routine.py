@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footwork.cli.acting import own_folder, own_store
+from footwork.cli.current_user import own_folder, own_store
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
-    from footwork.cli.run import Order
+    from footwork.cli.run import RunOptions
     from footwork.core.events import Event
     from footwork.routines.library import Library
 
@@ -23,10 +23,10 @@ RunId = Annotated[str, typer.Argument(help="The run's id, from its last line.")]
 @app.command()
 def save(run: RunId, name: Name, as_json: AsJson = False) -> None:
     """Keep the working steps of a finished run."""
-    from footwork.cli.printing import harmless
+    from footwork.cli.event_printer import harmless
     from footwork.core.events import RunEnded
-    from footwork.runs.routines.keeping import routine_from
-    from footwork.runs.routines.words import summarize
+    from footwork.routines.describe import summarize
+    from footwork.routines.record.save import routine_from
 
     try:
         library = _library()
@@ -70,35 +70,35 @@ def run(
     if rows is None and (columns or answers):
         raise typer.BadParameter("--column and --choose go with --rows.")
 
-    def order() -> "Order":
+    def order() -> "RunOptions":
         return _every_row(name, rows, pairs or [], columns or [], answers or []) if rows else _once(name, pairs or [])
 
     raise typer.Exit(carry_out(order, as_json=as_json, yes=yes))
 
 
-def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], answers: list[str]) -> "Order":
-    from footwork.cli.run import Order
-    from footwork.runs.rows.starting import begin_rows
+def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], answers: list[str]) -> "RunOptions":
+    from footwork.cli.run import RunOptions
+    from footwork.routines.batch.start import begin_rows
 
     routine = _library().load(name)
-    return Order(lambda chat: begin_rows(chat, routine, sheet, pairs, columns, answers), thinks=False)
+    return RunOptions(lambda chat: begin_rows(chat, routine, sheet, pairs, columns, answers), thinks=False)
 
 
-def _once(name: str, pairs: list[str]) -> "Order":
-    from footwork.cli.run import Order
-    from footwork.runs.routines.starting import begin_routine, given_values
+def _once(name: str, pairs: list[str]) -> "RunOptions":
+    from footwork.cli.run import RunOptions
+    from footwork.routines.replay.start import begin_routine, given_values
 
     routine = _library().load(name)
     values = routine.complete(given_values(routine, pairs))
     files = {each.name: Path(values[each.name]) for each in routine.inputs if each.kind == "file" and values[each.name]}
-    return Order(lambda chat: begin_routine(chat, routine, values, files), thinks=False)
+    return RunOptions(lambda chat: begin_routine(chat, routine, values, files), thinks=False)
 
 
 @app.command("list")
 def list_routines() -> None:
     """Print each routine's name, with what it asks for and gives."""
-    from footwork.cli.printing import harmless
-    from footwork.runs.routines.words import summarize
+    from footwork.cli.event_printer import harmless
+    from footwork.routines.describe import summarize
 
     library = _library()
     for name in library.names():
@@ -114,9 +114,9 @@ def list_routines() -> None:
 @app.command()
 def show(name: Name) -> None:
     """Print its steps, its inputs and where its file is."""
-    from footwork.cli.printing import harmless
+    from footwork.cli.event_printer import harmless
     from footwork.core.wording import with_steps
-    from footwork.runs.routines.words import describe_step, summarize
+    from footwork.routines.describe import describe_step, summarize
 
     library = _library()
     routine = library.load(name)
@@ -128,8 +128,8 @@ def show(name: Name) -> None:
 @app.command()
 def update(run: RunId) -> None:
     """Accept the repair that a run offered."""
-    from footwork.cli.printing import harmless
-    from footwork.runs.routines.keeping import accept_repair, offer_in
+    from footwork.cli.event_printer import harmless
+    from footwork.routines.record.save import accept_repair, offer_in
 
     offer = offer_in(_history(run), run.strip())
     accept_repair(_library(), offer)
@@ -150,7 +150,7 @@ def _library() -> "Library":
 
 
 def _history(run: str) -> list["Event"]:
-    from footwork.runs.routines.keeping import history_around
+    from footwork.routines.record.save import history_around
 
     with own_store() as store:
         return history_around(store, run)

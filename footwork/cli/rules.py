@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footwork.cli.acting import own_store
+from footwork.cli.current_user import own_store
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:

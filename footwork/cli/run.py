@@ -7,22 +7,22 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.cli.acting import acting_user, own_store
-from footwork.cli.keyboard import Keyboard
-from footwork.cli.printing import PlainPrinter, claim_output, print_json
+from footwork.app.hub import Hub
+from footwork.app.user_removal import keep_stopping_removed
+from footwork.cli.current_user import acting_user, own_store
+from footwork.cli.event_printer import PlainPrinter, claim_output, print_json
+from footwork.cli.terminal_answers import Keyboard
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
-from footwork.runs.attachments import Attachment
 from footwork.runs.chat import Chat
-from footwork.runs.hub import Hub
-from footwork.runs.removing import keep_stopping_removed
-from footwork.team.catalog import DEFAULT_TEAM, Catalog
+from footwork.runs.inbox import Attachment
+from footwork.teams.catalog import DEFAULT_TEAM, Catalog
 
 
 @dataclass(frozen=True)
-class Order:
+class RunOptions:
     """What a command wants done."""
 
     start: Callable[[Chat], Awaitable[None]]
@@ -32,16 +32,16 @@ class Order:
 
 
 def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool) -> int:
-    def order() -> Order:
+    def order() -> RunOptions:
         attachments = [Attachment(path.name, path) for path in files]
         with own_store() as store:
             browses = Catalog(store.own_folder, store).load(team).spec.browses
-        return Order(lambda chat: chat.say(task, attachments), team, browses)
+        return RunOptions(lambda chat: chat.say(task, attachments), team, browses)
 
     return carry_out(order, as_json=as_json, yes=yes)
 
 
-def carry_out(make: Callable[[], Order], *, as_json: bool, yes: bool) -> int:
+def carry_out(make: Callable[[], RunOptions], *, as_json: bool, yes: bool) -> int:
     show: Callable[[Event], None] = print_json if as_json else PlainPrinter()
     claim_output()
     try:
@@ -55,7 +55,7 @@ def carry_out(make: Callable[[], Order], *, as_json: bool, yes: bool) -> int:
     return 0 if ended.status == "done" else 1
 
 
-async def _run(hub: Hub, order: Order, show: Callable[[Event], None]) -> RunEnded:
+async def _run(hub: Hub, order: RunOptions, show: Callable[[Event], None]) -> RunEnded:
     chat = hub.chats_of(acting_user(hub.store)).get(new_id(), order.team)
     loop = asyncio.get_running_loop()
 

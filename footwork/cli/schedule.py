@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footwork.cli.acting import own_store
+from footwork.cli.current_user import own_store
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
-    from footwork.runs.schedules.book import ScheduleBook
+    from footwork.schedules.manage import ScheduleBook
 
 app = typer.Typer(help="Have a routine or a task run at set times, while Footwork is open.", no_args_is_help=True)
 Number = Annotated[int, typer.Argument(help="As `footwork schedule list` shows it.")]
@@ -28,7 +28,7 @@ def add(
     team: Annotated[str, typer.Option(help="The team that does the task.")] = "web",
 ) -> None:
     """Say how it was understood, and add it once you confirm."""
-    from footwork.runs.routines.starting import given_values
+    from footwork.routines.replay.start import given_values
 
     if bool(task) == bool(routine) or (task and pairs):
         raise FootworkError("Give either a task, or --routine NAME with --set for its inputs.")
@@ -82,7 +82,7 @@ def delete(number: Number) -> None:
 
 
 def _say(text: str) -> None:
-    from footwork.cli.printing import harmless
+    from footwork.cli.event_printer import harmless
 
     typer.echo(harmless(text))
 
@@ -91,9 +91,9 @@ def _say(text: str) -> None:
 def _opened() -> Iterator["ScheduleBook"]:
     from footwork.policy.keys import hide_keys
     from footwork.routines.library import library_in
-    from footwork.runs.schedules.book import ScheduleBook
+    from footwork.schedules.manage import ScheduleBook
     from footwork.store.logins import SavedLogins
-    from footwork.team.catalog import Catalog
+    from footwork.teams.catalog import Catalog
 
     def without_secrets(text: str) -> str:
         asyncio.run((logins := SavedLogins(store.own_folder)).refresh())

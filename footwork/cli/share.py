@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli.acting import own_store
+from footwork.cli.current_user import own_store
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
@@ -17,14 +17,16 @@ def share(
     output: Annotated[Path | None, typer.Option(help="The file to write, or a folder to put it in.")] = None,
 ) -> None:
     """Save a run as one HTML file to pass on, and print its path."""
-    from footwork.runs.sharing import export
+    from footwork.export import export_run
     from footwork.store.logins import SavedLogins
     from footwork.store.workspace import Workspace
 
     home, path = load_settings(Settings).home, (output or Path()).expanduser()
     markdown |= path.suffix.lower() == ".md"
     with own_store() as store:
-        shared = asyncio.run(export.share(store, SavedLogins(store.own_folder), home, run.strip(), markdown=markdown))
+        shared = asyncio.run(
+            export_run.share(store, SavedLogins(store.own_folder), home, run.strip(), markdown=markdown)
+        )
     try:
         if path.is_dir():
             path = Workspace(path).reserve(shared.name)

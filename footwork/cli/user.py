@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footwork.cli.acting import whole_store
+from footwork.cli.current_user import whole_store
 from footwork.core.errors import FootworkError
 from footwork.core.users import FIRST, User
 
@@ -95,7 +95,7 @@ def restore(
 @app.command()
 def erase(removed: Removed, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete a removed account's chats, files, logins, memory, rules, teams, routines and schedules."""
-    from footwork.store.erasing import erase_data
+    from footwork.store.erase_user import erase_data
 
     with whole_store() as store:
         user = _removed(store, removed)
@@ -115,7 +115,7 @@ def _removed(store: "Store", name: str) -> User:
 
 def _way_in(name: str, provider: str, known_as: str) -> tuple[str | None, str | None]:
     """A password's hash, or else an identity."""
-    from footwork.core.passwords import hash_password
+    from footwork.core.password_hashes import hash_password
     from footwork.store.users import identity_at
 
     if provider:

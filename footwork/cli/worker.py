@@ -12,10 +12,10 @@ def worker() -> None:
     """Do the rows and schedules of the Footwork that has the same data folder and database."""
     import asyncio
 
+    from footwork.app.hub import Hub
     from footwork.core.logs import start_logging
-    from footwork.runs.hub import Hub
-    from footwork.runs.workers.worker import Worker
-    from footwork.store.presence import PresenceLostError
+    from footwork.store.errors import PresenceLostError
+    from footwork.workers.worker_process import Worker
 
     async def work() -> None:
         loop, closing, lost = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from footwork.core.tools import ToolSpec
+from footwork.core.tool_calls import ToolSpec
 
 
 class MalformedCallError(Exception):

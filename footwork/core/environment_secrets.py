@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import unquote
 
-from footwork.core.database_settings import database_url
+from footwork.core.settings import database_url
 
 _SECRET_VARIABLE = re.compile(r"(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD)$|^PGPASSWORD$")
 _PASSWORD_IN_ADDRESS = re.compile(r"//[^:/]*:(.+)@|[?&]password=([^&]+)")

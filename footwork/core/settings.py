@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from footwork.core.errors import FootworkError
@@ -53,3 +53,13 @@ def load_settings(group: type[Group]) -> Group:
         problem = error.errors()[0]
         variable = PREFIX + str(problem["loc"][0]).upper()
         raise FootworkError(f"{variable} cannot be {problem['input']!r}: {problem['msg'].lower()}.") from None
+
+
+class DatabaseSettings(FromEnvironment):
+    # Checked where it is used, since a setting that fails here is quoted, and this one holds a password.
+    database_url: SecretStr | None = None
+
+
+def database_url() -> str | None:
+    url = load_settings(DatabaseSettings).database_url
+    return url.get_secret_value().strip() if url else None

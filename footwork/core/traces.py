@@ -24,7 +24,7 @@ class Place(BaseModel):
     """The address of its frame, unless that is the page itself."""
 
 
-class Line(BaseModel):
+class TracedLine(BaseModel):
     """A block of a page's visible text, a table's cell, or a field that only shows a value."""
 
     text: str
@@ -36,13 +36,13 @@ class Line(BaseModel):
     """The first cell of its row."""
 
 
-class Standing(BaseModel):
+class PageState(BaseModel):
     """What a page says of how things stand."""
 
     errors: list[str] = []
     notices: list[str] = []
     asks_password: bool = False
-    lines: list[Line] | None = None
+    lines: list[TracedLine] | None = None
     """None when they were not asked for, or are the same as after the action before."""
 
 
@@ -65,4 +65,4 @@ class Trace(BaseModel):
     """The option that was chosen, in the page's own words."""
     loaded: bool = False
     """It led to a new document."""
-    after: Standing = Standing()
+    after: PageState = PageState()

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 from footwork.core.events import Totals
 
+MEGABYTE = 1_000_000
+MEBIBYTE = 2**20
+"""Where another program counts so: the chat's upload, and a container's memory."""
+
 
 def count(number: float, noun: str) -> str:
     return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from urllib.parse import unquote_plus
 
-from footwork.evidence.matching import words_in
+from footwork.evidence.quote_match import words_in
 
 _PHRASE = 3
 _SENTENCE = 6

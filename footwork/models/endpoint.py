@@ -11,8 +11,8 @@ from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import StreamedResponse
 from pydantic_ai.settings import ModelSettings
 
-from footwork.core.tools import ToolSpec
-from footwork.models import diagnosis, failures, translation
+from footwork.core.tool_calls import ToolSpec
+from footwork.models import diagnosis, failures, message_formats
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError
 from footwork.models.ollama import OllamaModel, check_reply, check_request, inspect_ollama
@@ -25,14 +25,14 @@ _responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
 """Those of the request that this task is making. Surfers side by side make theirs at once."""
 
 
-class Endpoint:
+class ModelEndpoint:
     def __init__(self, choice: Choice, silence_seconds: float) -> None:
         self._choice = choice
         self._silence_seconds = silence_seconds
         self._client = open_client(choice)
         self._client.event_hooks["response"].append(self._note_http_response)
         self._model = build_model(choice, self._client)
-        self._reader = translation.Reader(
+        self._reader = message_formats.Reader(
             author=f"{choice.provider}:{choice.model}",
             sees_pictures=self._model.profile.get("supports_image_input", True),
             needs_cache_marks=self._model.profile.get("supports_cache", False) and choice.service is not OPENROUTER,
@@ -101,7 +101,7 @@ class Endpoint:
         messages: Sequence[Message],
         tools: Sequence[ToolSpec],
         listener: Listener,
-        reader: translation.Reader | None,
+        reader: message_formats.Reader | None,
     ) -> FromModel:
         _responses.set([])
         await self._inspect()
@@ -113,7 +113,7 @@ class Endpoint:
                 sent = self._http_response.request
                 await check_reply(self.ollama, self._client, sent, messages, tools, response.usage.total_tokens)
         self._require_whole(response)
-        return translation.reply_from(response, messages, self._reader.author)
+        return message_formats.reply_from(response, messages, self._reader.author)
 
     async def _inspect(self) -> None:
         if not self._inspected:
@@ -124,14 +124,14 @@ class Endpoint:
                 self._reader = replace(self._reader, sees_pictures=self.ollama.sees_pictures)
 
     async def _stream(
-        self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, reader: translation.Reader
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, reader: message_formats.Reader
     ) -> ModelResponse:
         # Caching up to the very end would pay to store a page that is never sent again.
         all_lasting = not any(isinstance(message, FromUser) and message.fleeting for message in messages)
         request = model_request_stream(
             self._model,
-            translation.request_messages(messages, reader),
-            model_request_parameters=translation.request_parameters(messages, tools),
+            message_formats.request_messages(messages, reader),
+            model_request_parameters=message_formats.request_parameters(messages, tools),
             model_settings=ModelSettings(
                 cache={"messages": all_lasting and self._choice.service is not OPENROUTER},
                 max_retries=0,
@@ -146,7 +146,7 @@ class Endpoint:
             async with asyncio.timeout(self._silence_seconds) as deadline, request as stream:
                 async for _ in stream:
                     deadline.reschedule(asyncio.get_running_loop().time() + self._silence_seconds)
-                    if (text := translation.text_of(stream.get())) != written:
+                    if (text := message_formats.text_of(stream.get())) != written:
                         listener.on_text(written := text)
                 return stream.get()
         finally:
@@ -162,7 +162,7 @@ class Endpoint:
         if response.finish_reason == "length":
             what = f"The reply from {self._choice.model} was cut off at its length limit"
             raise RequestError(what, "ask for less at once, or use a model with a larger context", pauses=(0,))
-        if not (translation.text_of(response) or response.tool_calls):
+        if not (message_formats.text_of(response) or response.tool_calls):
             raise failures.empty(self._choice)
         if response.state != "complete" or response.finish_reason == "error":
             raise failures.cut_off(self._choice)

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx2
 
-from footwork.core.tools import ToolSpec
+from footwork.core.tool_calls import ToolSpec
 from footwork.models import failures
 from footwork.models.addresses import is_local
 from footwork.models.choice import Choice

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from footwork.core.errors import FootworkError
-from footwork.core.tools import ToolCall, ToolSpec
+from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.models.protocol import (
     FromModel,
     FromTools,

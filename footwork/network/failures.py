@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from footwork.policy.reach import Refusal
+from footwork.policy.reachable_hosts import Refusal
 
 Fault = Literal[
     "unknown_host",

@@ -1,23 +1,30 @@
 """One chat's way out: look the name up, judge each address, and connect to one that passed."""
 
 import asyncio
+import posixpath
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import ip_address
-from weakref import WeakKeyDictionary
+from urllib.parse import unquote, urlsplit
+from weakref import WeakKeyDictionary, WeakSet
 
-from footwork.network.company import CompanyProxies, CompanyProxy
-from footwork.network.dialing import Connector, connect_directly, dial
-from footwork.network.entries import Entries
+from pydantic import AliasChoices, Field
+
+from footwork.core.errors import FootworkError
+from footwork.core.settings import PREFIX, FromEnvironment, load_settings
+from footwork.network.company_proxy import CompanyProxies, CompanyProxy
+from footwork.network.connect import Connector, connect_directly, dial
+from footwork.network.dns import Resolver, SystemResolver
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.own_ports import is_protected, is_protected_server, is_this_machine
-from footwork.network.resending import Unanswered
-from footwork.network.resolving import Resolver, SystemResolver
-from footwork.network.settings import load_host_lists
+from footwork.network.resend_guard import Unanswered
 from footwork.policy.account import Account
+from footwork.policy.host_lists import private_host_patterns, site_patterns
 from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
 from footwork.policy.ip_ranges import Zone, is_loopback
-from footwork.policy.reach import Reach, Refusal, zone_at
+from footwork.policy.outgoing import Outgoing
+from footwork.policy.reachable_hosts import HostLists, Reach, Refusal, zone_at
 from footwork.policy.trust import Trust
 
 CONNECT_SECONDS = 25.0
@@ -27,8 +34,63 @@ _MOST_FAILURES_KEPT = 500
 _LOCALHOST = (ip_address("127.0.0.1"), ip_address("::1"))
 
 
+class NetworkSettings(FromEnvironment):
+    allow_sites: str = ""
+    block_sites: str = ""
+    private_hosts: str = ""
+    # The door checks this one.
+    public_url: str = ""
+    # Searching checks these two. Here they only open the hosts that they name.
+    search_engines: str = Field("", repr=False)
+    searxng_url: str = Field("", validation_alias=AliasChoices("SEARXNG_URL", "SEARXNG_BASE_URL"), repr=False)
+
+
+def load_host_lists() -> HostLists:
+    settings = load_settings(NetworkSettings)
+    lists = []
+    for name, parse in (
+        ("allow_sites", site_patterns),
+        ("block_sites", site_patterns),
+        ("private_hosts", private_host_patterns),
+    ):
+        try:
+            lists.append(parse(getattr(settings, name)))
+        except ValueError as error:
+            raise FootworkError(f"{PREFIX}{name.upper()} cannot be used: {error}.") from None
+    allowed, blocked, private = lists
+    search = (endpoint_of(each.strip()) for each in (*settings.search_engines.split(","), settings.searxng_url))
+    return HostLists(
+        allowed, blocked, private, frozenset(filter(None, search)), endpoint_of(settings.public_url.strip())
+    )
+
+
+class Entries:
+    def __init__(self) -> None:
+        self.from_outside: WeakSet[Outgoing] = WeakSet()
+        """Held navigations that a public page may have started, and that the person must approve."""
+        self._expected: tuple[Endpoint | None, str] | None = None
+
+    def expect(self, address: str | None) -> None:
+        self._expected = _however_spelled(address) if address else None
+
+    def take_expected(self, request: Outgoing) -> bool:
+        if request.method != "GET" or _however_spelled(request.url) != self._expected:
+            return False
+        self._expected = None
+        return True
+
+
+def _however_spelled(address: str) -> tuple[Endpoint | None, str]:
+    """The browser tidies and escapes an address before it asks for it."""
+    if (endpoint := endpoint_of(address)) is None:
+        return None, address
+    parts = urlsplit(address)
+    path = posixpath.normpath("/" + unquote(parts.path).replace("\\", "/"))
+    return endpoint, re.sub(r"[\s/]", "", f"{path}?{unquote(parts.query)}")
+
+
 @dataclass(frozen=True)
-class Line:
+class AllowedConnection:
     """An open connection that leads to the endpoint."""
 
     endpoint: Endpoint
@@ -117,7 +179,7 @@ class Filter:
         if len(self._failures) > _MOST_FAILURES_KEPT:
             del self._failures[next(iter(self._failures))]
 
-    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> Line:
+    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 addresses, company = await self._route(endpoint, tunnel=tunnel)
@@ -131,7 +193,7 @@ class Filter:
         self._failures.pop(endpoint, None)
         if any(self._reach.holds_private_things(endpoint, each) for each in addresses):
             self._private.add(endpoint)
-        return Line(endpoint, *streams, company, _has_private(endpoint, addresses))
+        return AllowedConnection(endpoint, *streams, company, _has_private(endpoint, addresses))
 
     async def _route(self, endpoint: Endpoint, *, tunnel: bool) -> tuple[list[IpAddress | None], CompanyProxy | None]:
         """The addresses that passed, and the company's proxy if the way leads through it."""

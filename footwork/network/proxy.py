@@ -4,22 +4,22 @@ import asyncio
 import secrets
 from typing import Protocol
 
-from footwork.network.company import basic
-from footwork.network.knocks import Door
+from footwork.network.company_proxy import basic
 from footwork.network.own_ports import protect_port, release_port
 from footwork.network.relay import Opener, Relay, Vouch
-from footwork.network.resending import Unanswered
+from footwork.network.request_screen import RequestScreen
+from footwork.network.resend_guard import Unanswered
 from footwork.policy.hosts import Endpoint
 
 
-class WayOut(Opener, Protocol):
+class ConnectionFilter(Opener, Protocol):
     unanswered: Unanswered
 
 
 class Proxy:
     def __init__(
         self,
-        network_filter: WayOut,
+        network_filter: ConnectionFilter,
         listen_at: str = "127.0.0.1",
         known_as: str = "127.0.0.1",
         vouch: Vouch | None = None,
@@ -28,7 +28,7 @@ class Proxy:
         self.password = secrets.token_urlsafe(24)
         self.port = 0
         self.way_out = network_filter
-        self.door: Door | None = None
+        self.door: RequestScreen | None = None
         self._listen_at = listen_at
         self._known_as = known_as
         self._vouch = vouch

@@ -14,13 +14,13 @@ from typing import Protocol
 
 import h11
 
-from footwork.network.company import status_of
+from footwork.network.company_proxy import status_of
 from footwork.network.failures import Fault, NoConnectionError
-from footwork.network.filter import Line
-from footwork.network.knocks import Door, Knock, knock_in
-from footwork.network.resending import Tunnel, Unanswered
+from footwork.network.filter import AllowedConnection
+from footwork.network.request_screen import Knock, RequestScreen, knock_in
+from footwork.network.resend_guard import Tunnel, Unanswered
 from footwork.policy.hosts import Endpoint, endpoint_of
-from footwork.policy.reach import Refusal
+from footwork.policy.reachable_hosts import Refusal
 
 _CHUNK = 256 * 1024
 # Chromium allows addresses of 2 MB.
@@ -42,7 +42,7 @@ Vouch = Callable[[], Awaitable[None]]
 class Opener(Protocol):
     """A filter, or something that stands before one."""
 
-    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> Line: ...
+    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection: ...
 
     def note_failure(self, endpoint: Endpoint, reason: Refusal | Fault) -> None: ...
 
@@ -56,7 +56,7 @@ class Relay:
         writer: asyncio.StreamWriter,
         unanswered: Unanswered | None = None,
         vouch: Vouch | None = None,
-        door: Door | None = None,
+        door: RequestScreen | None = None,
     ) -> None:
         self._door = door
         self._vouch = vouch
@@ -67,7 +67,7 @@ class Relay:
         self._authorization = authorization
         self._reader = reader
         self._writer = writer
-        self._line: Line | None = None
+        self._line: AllowedConnection | None = None
         self._replies: asyncio.Task[None] | None = None
         self._awaits_reply = False
 
@@ -123,7 +123,7 @@ class Relay:
         await self._forward(line, _for_the_next_hop(request, path, line), client)
         return client.trailing_data[0]
 
-    async def _line_to(self, endpoint: Endpoint, *, tunnel: bool) -> Line:
+    async def _line_to(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
         """A line that is kept alive still leads to the address that was checked."""
         if tunnel or not self._line or self._line.endpoint != endpoint:
             self._drop_line()
@@ -134,7 +134,7 @@ class Relay:
             self._replies = asyncio.create_task(self._pass_replies(self._line))
         return self._line
 
-    async def _tunnel(self, line: Line, data: bytes) -> None:
+    async def _tunnel(self, line: AllowedConnection, data: bytes) -> None:
         self._writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
         if self._door and line.is_private and not (data := await self._admitted(self._door, line.endpoint, data)):
             return
@@ -146,7 +146,7 @@ class Relay:
             await self._send(line, data)
             data = b""
 
-    async def _admitted(self, door: Door, endpoint: Endpoint, opening: bytes) -> bytes:
+    async def _admitted(self, door: RequestScreen, endpoint: Endpoint, opening: bytes) -> bytes:
         """The first bytes in a tunnel, or none if the host may not have them."""
         while (knock := knock_in(opening, endpoint)) is None:
             if not (more := await self._read()):
@@ -157,14 +157,14 @@ class Relay:
         self._filter.note_failure(endpoint, "private")
         return b""
 
-    async def _forward(self, line: Line, request: h11.Request, client: h11.Connection) -> None:
+    async def _forward(self, line: AllowedConnection, request: h11.Request, client: h11.Connection) -> None:
         site = h11.Connection(h11.CLIENT)
         self._awaits_reply = True
         await self._send(line, site.send(request))
         while site.our_state is h11.SEND_BODY:
             await self._send(line, site.send(await self._next_event(client)) or b"")
 
-    async def _send(self, line: Line, data: bytes) -> None:
+    async def _send(self, line: AllowedConnection, data: bytes) -> None:
         try:
             line.writer.write(data)
             await line.writer.drain()
@@ -174,7 +174,7 @@ class Relay:
                 await self._replies
             raise
 
-    async def _pass_replies(self, line: Line) -> None:
+    async def _pass_replies(self, line: AllowedConnection) -> None:
         with suppress(OSError):
             while data := await line.reader.read(_CHUNK):
                 if self._awaits_reply and status_of(data) == 407:
@@ -229,7 +229,7 @@ def _knock_of(request: h11.Request, endpoint: Endpoint, path: bytes) -> Knock:
     return Knock(endpoint, "request", request.method.decode(), path.decode("latin-1"), headers)
 
 
-def _for_the_next_hop(request: h11.Request, path: bytes, line: Line) -> h11.Request:
+def _for_the_next_hop(request: h11.Request, path: bytes, line: AllowedConnection) -> h11.Request:
     """The host is written as it was checked, so that nothing further on can read it another way."""
     host = str(line.endpoint).removesuffix(":80").encode()
     headers = [(b"Host", host), (b"Connection", b"keep-alive")]

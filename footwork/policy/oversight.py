@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from footwork.core.events import Journal, SiteReply
 from footwork.core.human import Approver
 from footwork.policy.account import Account
+from footwork.policy.known_passwords import Secrets
 from footwork.policy.logins import Keychain
-from footwork.policy.secrets import Secrets
 from footwork.policy.site_rules import Judgement, SiteRules
 from footwork.policy.trust import Trust
 

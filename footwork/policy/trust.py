@@ -13,9 +13,9 @@ from footwork.core.events import (
     RunStarted,
     SiteOpenedByPerson,
 )
-from footwork.policy.doubts import Doubts
 from footwork.policy.hosts import normal_host, site_at, site_of
 from footwork.policy.memory_words import MemoryWords
+from footwork.policy.writes_in_doubt import Doubts
 
 _ADDRESS = re.compile(
     r"""

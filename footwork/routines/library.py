@@ -5,10 +5,10 @@ from pathlib import Path
 
 import yaml
 
-from footwork.core.declared import load_yaml
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import write_private
-from footwork.routines.routine import Routine
+from footwork.core.yaml_files import load_yaml
+from footwork.routines.file_format import Routine
 from footwork.routines.templates import key_of
 
 _LONGEST_NAME = 60

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from footwork.actions.previews import check_readable, check_size
-from footwork.browser.logins import ChatLogins
 from footwork.browser.session import BrowserSession
+from footwork.browser.storage.chat_logins import ChatLogins
 from footwork.core.errors import FootworkError
 from footwork.core.event_wording import describe_approval
 from footwork.core.events import (
@@ -21,29 +20,25 @@ from footwork.core.events import (
     new_id,
 )
 from footwork.core.human import GO_ON
-from footwork.models.tours import TOURS, Tour
-from footwork.policy.agreeing import only_agrees
+from footwork.demo.tours import TOURS, Tour
+from footwork.files.previews import check_readable, check_size
 from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
-from footwork.runs.account import StoredAccount
+from footwork.policy.typed_yes import only_agrees
+from footwork.runs.account import StoredAccount, StoredSiteRules
 from footwork.runs.approvals import Approvals, Cause, OnlyAgreedError
-from footwork.runs.attachments import Attachment
-from footwork.runs.control import Control
-from footwork.runs.elsewhere import BusyError, Elsewhere
-from footwork.runs.jobs import WORK_BY_KIND
-from footwork.runs.journal import ChatLog
-from footwork.runs.loose_ends import LooseEnds
-from footwork.runs.message_limits import LONGEST_MESSAGE, check_message_size
-from footwork.runs.page import ChatPage
-from footwork.runs.recovery import INTERRUPTED, close_loose_ends, last_address
-from footwork.runs.rows.order import rows_job_for
-from footwork.runs.run import Run
-from footwork.runs.services import Services
-from footwork.runs.site_rules import StoredSiteRules
-from footwork.runs.teamwork import Teamwork
-from footwork.store.room import NotStoredError, needing_room
-from footwork.team.catalog import DEFAULT_TEAM
+from footwork.runs.browser_control import BrowserControl
+from footwork.runs.chat_browser import ChatPage
+from footwork.runs.chat_lock import BusyError, ChatLock
+from footwork.runs.crash_recovery import INTERRUPTED, close_loose_ends, last_address
+from footwork.runs.event_log import ChatLog
+from footwork.runs.inbox import LONGEST_MESSAGE, Attachment, check_message_size
+from footwork.runs.run import Run, Services
+from footwork.runs.team_work import Teamwork
+from footwork.runs.unfinished import LooseEnds
+from footwork.store.errors import NotStoredError, needing_room
+from footwork.teams.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
 _HANDED_BACK = "I used the browser myself and have handed it back. The page may have changed."
@@ -58,7 +53,7 @@ class Chat:
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
 
-        self.elsewhere = Elsewhere(services.store, self.log)
+        self.lock = ChatLock(services.store, self.log)
         history = self.history()
         self._trust, self._ends = Trust(), LooseEnds()
         self.log.subscribers += [self._trust.hear, self._ends.hear]
@@ -70,7 +65,7 @@ class Chat:
             self._ends.hear(event)
         self.plan_first = services.settings.plan_first or bool(self._ends.started and self._ends.started.plan_first)
         # To a worker, what waits for the person in the chat app would look like a loose end.
-        if services.attended and not self.elsewhere.is_at_work:
+        if services.attended and not self.lock.is_at_work:
             close_loose_ends(self.log, history)
         account = StoredAccount(
             services.store,
@@ -92,7 +87,7 @@ class Chat:
         )
         self.logins = ChatLogins(services.logins, self.oversight, self.log.files.browser_state)
         self.log.subscribers.append(self.logins.hear)
-        self.control = Control(self.oversight)
+        self.control = BrowserControl(self.oversight)
         parts = services, self.log, self.oversight, self.logins, self.control
         self.page = ChatPage(*parts, left_at=last_address(history), has_run=lambda: self.run is not None)
         self.log.on_other_run = self._hear_other_run
@@ -141,7 +136,7 @@ class Chat:
             if (card := self.approvals.pending) and not attachments and only_agrees(text):
                 raise OnlyAgreedError(card.id)
             await self._check(attachments)
-            await self.elsewhere.stop()
+            await self.lock.stop()
             files = [await asyncio.to_thread(each.copy_into, self.log.files.workspace) for each in attachments]
             await self.logins.refresh()
             text = self._without_secrets(text)
@@ -168,9 +163,9 @@ class Chat:
             self._start(next((tour for tour in tours if tour.request == message.text.strip()), None))
 
     def _job_meant_by(self, message: PersonSaid) -> Job | None:
-        if not message.files or self._services.casting.choices():
+        if not message.files or self._services.model_selection.choices():
             return None
-        return rows_job_for(message, self.history(), self._services.library)
+        return self._services.jobs.meant_by(message, self.history())
 
     def begin(self, job: Job) -> None:
         if self.run:
@@ -213,7 +208,7 @@ class Chat:
         self.control.release()
 
     def _without_secrets(self, text: str) -> str:
-        return hide_keys(self.logins.hide_passwords(text), self._services.casting.known_keys())
+        return hide_keys(self.logins.hide_passwords(text), self._services.model_selection.known_keys())
 
     def _deliver(self, message: PersonSaid) -> None:
         self.emit(message)
@@ -228,7 +223,7 @@ class Chat:
         """The Continue button. A tour starts again from its beginning."""
         self._take_up()
         started, ended = self._ends.started, self._ends.ended
-        is_free = not (self.run or self.question or self.elsewhere.is_at_work)
+        is_free = not (self.run or self.question or self.lock.is_at_work)
         if is_free and started and ended and ended.status != "done":
             self._release_control()
             self._start(next((tour for tour in TOURS if tour.name == started.tour), None), started.job, continued=True)
@@ -245,7 +240,7 @@ class Chat:
         if run:
             await asyncio.wait([run.ended])
         elif not closing:
-            await self.elsewhere.stop()
+            await self.lock.stop()
         with suppress(NotStoredError):
             self.log.store_owed()
 
@@ -276,12 +271,12 @@ class Chat:
         self, tour: Tour | None = None, job: Job | None = None, *, continued: bool = False, answered: bool = False
     ) -> None:
         with needing_room():
-            self.elsewhere.keep_out()
+            self.lock.keep_out()
         started = RunStarted(team=self.team, tour=tour.name if tour else None, job=job, continued=continued)
         # A plan that was asked for is still waited for, whatever has been switched since.
         was_planning = answered and self._ends.started is not None and self._ends.started.plan_first
         started.answered, started.plan_first = answered, was_planning if answered else self.plan_first
-        work = WORK_BY_KIND[job.kind](job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
+        work = self._services.jobs.work_for(job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
         answers = self._ends.answers if answered else ()
         self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish, answers)
 
@@ -290,7 +285,7 @@ class Chat:
         ended.keeps_question = ended.status == "interrupted" and self._ends.question_outlives_run
         self.log.append(ended)
         with suppress(NotStoredError), needing_room():
-            self.elsewhere.let_in()
+            self.lock.let_in()
         if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
             # The message came too late to steer that run.
             self._start()

@@ -1,22 +1,29 @@
 """The person's side of a run: their messages wait here until the team takes them."""
 
 import asyncio
+import shutil
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from pathlib import Path
 
+from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
 from footwork.core.row_cards import Matching
-from footwork.runs.control import Control
-from footwork.runs.loose_ends import Answered
+from footwork.runs.browser_control import BrowserControl
+from footwork.runs.unfinished import Answered
+from footwork.store.workspace import Workspace
 
 _WORDING = {"text", "choices", "matching"}
+LONGEST_MESSAGE = 100_000
+MOST_ATTACHMENTS = 20
 
 
 class Inbox:
     def __init__(
         self,
         journal: Journal,
-        control: Control,
+        control: BrowserControl,
         page_need: Callable[[], PageNeed | None],
         wait_for_turn: Callable[[], Awaitable[None]],
         *,
@@ -76,3 +83,28 @@ class Inbox:
 
     def team_at_work(self) -> AbstractAsyncContextManager[None]:
         return self._control.team_at_work()
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    path: Path
+
+    def copy_into(self, workspace: Workspace) -> str:
+        """Returns its name there."""
+        kept = None
+        try:
+            with self.path.open("rb") as source, (kept := workspace.reserve(self.name)).open("wb") as target:
+                shutil.copyfileobj(source, target)
+        except OSError as error:
+            if kept:
+                kept.unlink(missing_ok=True)
+            raise FootworkError(f"{self.name} could not be attached: {error.strerror}.") from error
+        return kept.name
+
+
+def check_message_size(characters: int, attachments: int) -> None:
+    if characters > LONGEST_MESSAGE:
+        raise FootworkError(f"A message can have {LONGEST_MESSAGE:,} characters; attach longer text as a file.")
+    if attachments > MOST_ATTACHMENTS:
+        raise FootworkError(f"A message can have {MOST_ATTACHMENTS} files; send the others with the next one.")

@@ -6,25 +6,48 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from footwork.actions.signing_in import page_need
-from footwork.browser.parting import let_page_save
+from footwork.actions.sign_in_detection import page_need
+from footwork.browser.chromium.pool import BrowserPool
 from footwork.browser.session import BrowserSession
+from footwork.browser.unsaved_edits import let_page_save
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.core.events import Job, RunEnded, RunStarted, Source, Status
+from footwork.core.events import Event, Job, PersonSaid, RunEnded, RunStarted, Source, Status
 from footwork.core.logs import RunLog, where_logs_go
+from footwork.core.settings import Settings
 from footwork.core.wording import shorten
-from footwork.runs.control import Control
+from footwork.runs.browser_control import BrowserControl
+from footwork.runs.crash_recovery import INTERRUPTED
+from footwork.runs.event_log import ChatLog, RunJournal
 from footwork.runs.inbox import Inbox
-from footwork.runs.journal import ChatLog, RunJournal
-from footwork.runs.line import Turn
-from footwork.runs.loose_ends import Answered
-from footwork.runs.recovery import INTERRUPTED
-from footwork.runs.services import Services
-from footwork.store.room import needing_room
+from footwork.runs.model_selection import ModelSelection
+from footwork.runs.run_queue import QueuePlace, RunQueue
+from footwork.runs.unfinished import Answered
+from footwork.store.chats import Store
+from footwork.store.errors import needing_room
+from footwork.store.logins import SavedLogins
+from footwork.teams.catalog import Catalog
+from footwork.teams.run_context import Scheduling
 
 _log = logging.getLogger(__name__)
 _UNSAVED = "What was entered in {} was not seen to be saved, and is gone with the browser. The team's answer was:"
 _MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    browsers: BrowserPool
+    model_selection: ModelSelection
+    attended: bool
+    """Whether someone is there to answer questions."""
+    approves_writes: bool
+    runs_once: bool
+    """The browser closes when the run ends."""
+    logins: SavedLogins
+    line: RunQueue
+    jobs: "Jobs"
+    teams: Catalog
 
 
 @dataclass(frozen=True)
@@ -54,13 +77,29 @@ class Work(Protocol):
         ...
 
 
+class Jobs(Protocol):
+    """What a run needs of routines and schedules, which are built on runs."""
+
+    def work_for(self, job: Job) -> Work: ...
+
+    def meant_by(self, message: PersonSaid, history: Sequence[Event]) -> Job | None:
+        """For a message that there is no model to understand."""
+        ...
+
+    def routine_names(self) -> list[str]: ...
+
+    def for_every_row(self, file: str, routine: str) -> Job: ...
+
+    def schedule_tool(self, run: "Run", team: str) -> Scheduling: ...
+
+
 class Run:
     def __init__(
         self,
         services: Services,
         log: ChatLog,
         browser: BrowserSession,
-        control: Control,
+        control: BrowserControl,
         work: Work,
         started: RunStarted,
         on_end: Callable[[RunEnded], None],
@@ -71,7 +110,7 @@ class Run:
         self.browser = browser
         self.work = work
         self.journal = RunJournal(log)
-        self.turn = Turn(services.line, services.store.owner, log, self.journal)
+        self.turn = QueuePlace(services.line, services.store.owner, log, self.journal)
         self.inbox = Inbox(self.journal, control, lambda: page_need(browser), self.turn.wait, present=services.attended)
         self.then: Job | None = None
         self._receipt = browser.oversight.receipt = []
@@ -128,7 +167,7 @@ class Run:
                 "Something went wrong inside Footwork; try again, and if it keeps happening, "
                 f"report it with {where_logs_go(self.services.settings.home)}.",
             )
-        self.browser.writes.flights.settle()
+        self.browser.writes.writes_in_flight.settle()
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
         ended.sources, ended.unseen_links = result.sources, result.unseen_links
         ended.replies = list(self._receipt)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import footwork
+from footwork.sandbox.backend import BOOT, folder_sizes
 from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import BOOT, folder_sizes
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _ALSO_NEEDED = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/localtime", "/var/cache/fontconfig")

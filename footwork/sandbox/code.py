@@ -13,7 +13,7 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Result:
+class CodeResult:
     ok: bool
     output: str
     """What it printed, ending with a plain sentence if a limit, a refusal or a non-zero exit ended it."""

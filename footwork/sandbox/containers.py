@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footwork.core.events import ActionStarted, Event, Notice
+from footwork.sandbox.backend import BOOT, folder_sizes
 from footwork.sandbox.code import NoSandboxError
 from footwork.sandbox.programs import brief, call
 from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import BOOT, folder_sizes
 
 Emit = Callable[[Event], None]
 

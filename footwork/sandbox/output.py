@@ -4,7 +4,7 @@ import codecs
 import re
 import signal
 
-from footwork.core.sizes import MEBIBYTE
+from footwork.core.wording import MEBIBYTE
 from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 
 _FLOOD = 32 * MEBIBYTE
@@ -13,7 +13,7 @@ _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 _LAST_WORDS = {"memory": r"MemoryError\b.*\s*$", "processes": r"can't start new thread\s*$"}
 
 
-class Output:
+class BoundedOutput:
     """Keeps the start and the end, since an error comes last."""
 
     def __init__(self, most: int) -> None:

@@ -6,31 +6,81 @@ So an index's password never enters the sandbox, and all that leaves it is the n
 import asyncio
 import hashlib
 import html
+import netrc
 import re
+import ssl
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 import httpx
 from bs4 import BeautifulSoup
+from pydantic import BaseModel
 
 from footwork.network.failures import NoConnectionError
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of
 from footwork.sandbox.certificates import trusted_certificates
-from footwork.sandbox.pip_settings import PipSettings, read_pip_settings
-from footwork.sandbox.way_out import Pause, WayOut
+from footwork.sandbox.network_access import CodeNetworkAccess, Pause
+from footwork.sandbox.programs import call
 
+# Only pip knows how its files, its variables and its defaults add up.
+_ASK_PIP = """
+import json
+from pip._internal.commands import create_command
+print(json.dumps(vars(create_command("install").parse_args([])[0]), default=str))
+"""
 _PROJECT = re.compile(r"GET /simple/([a-z0-9][a-z0-9._-]{0,99})/ ")
 _FILE = re.compile(r"GET /files/(\w+)/\S+?(\.metadata)? ")
 _KEPT_ATTRIBUTES = ("data-requires-python", "data-yanked", "data-core-metadata", "data-dist-info-metadata")
 _MOST_REDIRECTS = 10
 
 
+class PipSettings(BaseModel):
+    index_url: str = ""
+    extra_index_urls: list[str] = []
+    no_index: bool = False
+    cert: str | None = None
+    client_cert: str | None = None
+
+    @property
+    def indexes(self) -> list[httpx.URL]:
+        """Those on the web. A folder of this machine is not for the sandbox."""
+        found = []
+        for address in [] if self.no_index else [self.index_url, *self.extra_index_urls]:
+            with suppress(httpx.InvalidURL):
+                found.append(httpx.URL(address.rstrip("/") + "/"))
+        return [each for each in found if each.scheme in ("http", "https")]
+
+    def sign_in_for(self, address: httpx.URL) -> tuple[str, str] | None:
+        """Only an index's own scheme, host and port are given its password."""
+        for index in self.indexes:
+            if (index.scheme, index.netloc) == (address.scheme, address.netloc):
+                if index.userinfo:
+                    return index.username, index.password
+                with suppress(OSError, netrc.NetrcParseError):
+                    if entry := netrc.netrc().authenticators(index.host):
+                        return entry[0], entry[2]
+        return None
+
+    def tls(self, trusted: bytes) -> ssl.SSLContext:
+        context = ssl.create_default_context()
+        context.load_verify_locations(self.cert, cadata=trusted.decode().strip() or None)
+        if self.client_cert:
+            context.load_cert_chain(self.client_cert)
+        return context
+
+
+async def read_pip_settings() -> PipSettings:
+    answer = await call(sys.executable, "-I", "-c", _ASK_PIP, seconds=60)
+    return PipSettings.model_validate_json(answer.last_line) if answer.ok else PipSettings()
+
+
 class PackageIndex:
     """One for each block."""
 
-    def __init__(self, way_out: WayOut, pause: Pause) -> None:
+    def __init__(self, way_out: CodeNetworkAccess, pause: Pause) -> None:
         self._way_out = way_out
         self._pause = pause
         self._proxy = Proxy(way_out.network)

@@ -1,27 +1,44 @@
 """Where a run's code is run."""
 
 import asyncio
+import hashlib
+import os
+import re
+import shutil
+import sys
 import tempfile
+from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
+from footwork.core.wording import MEBIBYTE
 from footwork.network.filter import Filter
 from footwork.policy.oversight import Oversight
-from footwork.sandbox.block import Block
-from footwork.sandbox.choosing import find_walls, forget
-from footwork.sandbox.code import Code, NoSandboxError, Result
-from footwork.sandbox.host import run_on_host
-from footwork.sandbox.keeping import keep, private_folder
+from footwork.sandbox.backend import Walls
+from footwork.sandbox.certificates import trusted_certificates
+from footwork.sandbox.code import Code, CodeResult, NoSandboxError
+from footwork.sandbox.detect import find_walls, forget
+from footwork.sandbox.network_access import CodeNetworkAccess
+from footwork.sandbox.no_sandbox import run_on_host
 from footwork.sandbox.output import ending
-from footwork.sandbox.packing import pack, packages_file
-from footwork.sandbox.programs import to_the_end
-from footwork.sandbox.settings import SandboxSettings
-from footwork.sandbox.walls import Walls
-from footwork.sandbox.warming import font_list
-from footwork.sandbox.way_out import WayOut
+from footwork.sandbox.programs import call, to_the_end
+from footwork.sandbox.returned_files import executables, keep, private_folder
+from footwork.sandbox.run_block import Block, Luggage
+from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 from footwork.store.workspace import Workspace
+
+# The largest page that a file in memory is rounded up to.
+_PAGE = 16 * 1024
+_NEEDS_IT = re.compile(r"pandas|matplotlib|openpyxl|seaborn|pip3? install")
+_FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts")
+# Importing leaves the bytecode, and drawing lists the fonts.
+_FIRST_START = """
+import io, openpyxl, pandas, pip._internal.commands.install
+pandas.Series([1]).plot().figure.savefig(io.BytesIO())
+"""
 
 
 class Sandbox:
@@ -32,7 +49,7 @@ class Sandbox:
         self._caps = load_settings(SandboxSettings)
         self._workspace = workspace
         self._oversight = oversight
-        self._way_out = WayOut(oversight, network)
+        self._way_out = CodeNetworkAccess(oversight, network)
         self._one_at_a_time = asyncio.Lock()
 
     def describe(self) -> str:
@@ -57,7 +74,7 @@ class Sandbox:
             "each host. For another package, run `pip install NAME` in a sh block; it stays for this chat."
         )
 
-    async def run(self, code: Code) -> Result:
+    async def run(self, code: Code) -> CodeResult:
         """Raises NoSandboxError. Cancelling ends all that the code started, and leaves the files as they were."""
         async with self._one_at_a_time:
             if self._caps.sandbox == "host":
@@ -73,7 +90,7 @@ class Sandbox:
                     f"The code's files could not be moved ({error.strerror}); check that the disk has room."
                 ) from error
 
-    async def _run_within(self, walls: Walls, code: Code) -> Result:
+    async def _run_within(self, walls: Walls, code: Code) -> CodeResult:
         workspace, block = self._workspace, Block(code, walls, self._caps, self._home)
         luggage, remarks = await asyncio.to_thread(pack, workspace, walls, self._caps)
         if walls.libraries:
@@ -95,4 +112,59 @@ class Sandbox:
             await to_the_end(asyncio.to_thread(unpack, not last))
         finally:
             await to_the_end(asyncio.to_thread(arrivals.cleanup))
-        return Result(not last, block.output.closed_with([*remarks, *self._way_out.remarks.values(), *last]), files)
+        return CodeResult(not last, block.output.closed_with([*remarks, *self._way_out.remarks.values(), *last]), files)
+
+
+def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Luggage, list[str]]:
+    """Also returns a sentence if some files do not fit. The newest go first."""
+    make_private_folder(workspace.folder)
+    for left_by_a_crash in private_folder(workspace).glob("arriving-*"):
+        shutil.rmtree(left_by_a_crash, ignore_errors=True)
+    luggage = Luggage(folders=workspace.folders()[: MOST_FILES // 2], certificates=trusted_certificates())
+    luggage.executables = executables(workspace)
+    found = {}
+    for name in workspace.names():
+        with suppress(FileNotFoundError):
+            found[name] = (workspace.folder / name).stat()
+    room = caps.sandbox_disk_mb * MEBIBYTE
+    for name in sorted(found, key=lambda name: -found[name].st_mtime):
+        if (size := found[name].st_size + _PAGE) < room and len(luggage.files) + len(luggage.folders) < MOST_FILES:
+            luggage.files[name] = workspace.folder / name
+            room -= size
+    unseen = [repr(name) for name in found if name not in luggage.files]
+    if (packages := packages_file(workspace, walls)).exists():
+        if packages.stat().st_size < caps.sandbox_disk_mb * MEBIBYTE:
+            luggage.packages = packages
+        else:
+            unseen.insert(0, "the packages installed earlier")
+    limit = f"{caps.sandbox_disk_mb:,} MB and {MOST_FILES:,} files"
+    named = ", ".join(unseen[:5]) + (" and others" if unseen[5:] else "")
+    return luggage, [f"The sandbox holds {limit}, so the code did not see {named}."] if unseen else []
+
+
+def packages_file(workspace: Workspace, walls: Walls) -> Path:
+    """An archive that only the sandbox ever opens."""
+    return private_folder(workspace) / f"packages-{walls.name.lower()}.tar"
+
+
+async def font_list(home: Path, source: str) -> Path | None:
+    """Made on the host and never by a block, so that no chat can pass anything to another through it."""
+    if not _NEEDS_IT.search(source):
+        return None
+    folder = home / "sandbox" / await asyncio.to_thread(_fingerprint)
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=make_private_folder(folder.parent)) as scratch:
+            made = Path(scratch, "made")
+            # With another home, the person's own fonts are left out, as they are from the sandbox.
+            variables = {"HOME": scratch, "MPLCONFIGDIR": str(made), "MPLBACKEND": "Agg", "PATH": os.defpath}
+            await call(sys.executable, "-I", "-c", _FIRST_START, seconds=120, environment=variables)
+            # Another chat may have been quicker.
+            with suppress(OSError):
+                await asyncio.to_thread(made.rename, folder)
+    return next(folder.glob("fontlist*.json"), None)
+
+
+def _fingerprint() -> str:
+    fonts = sorted((folder, sorted(files)) for top in _FONT_FOLDERS for folder, _, files in os.walk(top))
+    state = (sys.prefix, sys.version, version("matplotlib"), version("pandas"), fonts)
+    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]

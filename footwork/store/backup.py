@@ -20,11 +20,11 @@ from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.users import own_folders
 from footwork.core.wording import count
-from footwork.store.copying import copy_tables
+from footwork.store.copy_tables import copy_tables
 from footwork.store.database import is_postgres, open_database, open_sqlite
 from footwork.store.vault import Contents, Vault
 from footwork.store.vault_key import VaultError
-from footwork.store.versions import DATABASE, PAIRING, known_schemas
+from footwork.store.version_check import DATABASE, PAIRING, known_schemas
 
 MANIFEST = "footwork-backup.json"
 FORMAT = 1

@@ -12,20 +12,19 @@ from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnd
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store import ledger
+from footwork.store.admin_rules import Rules
 from footwork.store.batches import Batches
-from footwork.store.crew import Crew
+from footwork.store.chat_files import ChatFiles, expire_screenshots
+from footwork.store.chat_locks import ChatLocks
 from footwork.store.database import open_database, surviving_power_cuts, take_turns, wipe_deleted
-from footwork.store.expiring import expire_screenshots
-from footwork.store.files import ChatFiles
-from footwork.store.handovers import Handovers
-from footwork.store.holds import Holds
+from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
-from footwork.store.presence import announce
-from footwork.store.rules import Rules
 from footwork.store.schedules import ScheduleRows
 from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
+from footwork.store.worker_rows import Handovers
+from footwork.store.workers import WorkerRegistry
 
 _LONGEST_TITLE = 100
 
@@ -55,8 +54,8 @@ class Store:
         self.when_lost = self._presence.when_lost
         self.batches = Batches(self._engine, self.process, self.is_alive)
         self.handovers = Handovers(self._engine, self.process)
-        self.holds = Holds(self._engine, self.process, self.is_alive)
-        self.crew = Crew(self._engine, self.process, self.is_alive)
+        self.chat_locks = ChatLocks(self._engine, self.process, self.is_alive)
+        self.workers = WorkerRegistry(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
         self.rules = Rules(self._engine)
         self.ledger = ledger.Ledger(self._engine)

@@ -12,11 +12,11 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
 from sqlalchemy.exc import DatabaseError
 
-from footwork.core.database_settings import database_url
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
-from footwork.store.migrating import migrate
-from footwork.store.versions import DATABASE, NewerFolderError, refuse_newer, refuse_paired, refuse_unfit
+from footwork.core.settings import database_url
+from footwork.store.migrate import migrate
+from footwork.store.version_check import DATABASE, NewerFolderError, refuse_newer, refuse_paired
 
 LOCK = "migrate.lock"
 
@@ -26,11 +26,27 @@ def open_database(home: Path) -> Engine:
     if not (address := database_url()):
         refuse_paired(home)
         return open_sqlite(home)
-    from footwork.store.postgres.connecting import connect
-    from footwork.store.postgres.pairing import open_paired
+    from footwork.store.postgres.connection import connect
+    from footwork.store.postgres.folder_pairing import open_paired
 
     open_paired(engine := connect(address), home)
     return engine
+
+
+def refuse_unfit(home: Path) -> None:
+    if not (address := database_url()):
+        refuse_paired(home)
+        refuse_newer(home)
+        return
+    from footwork.store.postgres.connection import connect
+    from footwork.store.postgres.folder_pairing import check
+
+    engine = connect(address)
+    try:
+        with engine.connect() as connection:
+            check(connection, home)
+    finally:
+        engine.dispose()
 
 
 def describe_database(home: Path) -> str:
@@ -38,7 +54,7 @@ def describe_database(home: Path) -> str:
     refuse_unfit(home)
     if not (address := database_url()):
         return f"SQLite, in {home / DATABASE}"
-    from footwork.store.postgres.connecting import name_of, parse
+    from footwork.store.postgres.connection import name_of, parse
 
     return name_of(parse(address))
 
@@ -47,7 +63,7 @@ def postgres_address() -> str | None:
     """It holds the password."""
     if not (address := database_url()):
         return None
-    from footwork.store.postgres.connecting import parse
+    from footwork.store.postgres.connection import parse
 
     return parse(address).render_as_string(hide_password=False)
 
@@ -59,7 +75,7 @@ def is_postgres(database: Engine | Connection) -> bool:
 def take_turns(connection: Connection, name: str) -> None:
     """Call it first in a transaction, to wait for others of that name. SQLite has one writer at a time anyway."""
     if is_postgres(connection):
-        from footwork.store.postgres.connecting import lock_key
+        from footwork.store.postgres.connection import lock_key
 
         connection.execute(select(func.pg_advisory_xact_lock(lock_key(f"turn {name}"))))
 

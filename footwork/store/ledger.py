@@ -9,7 +9,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, Engine, delete, exists, insert, select, text
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCalled, SentValue, new_id
-from footwork.store.rules import Price, Rules
+from footwork.store.admin_rules import Price, Rules
 from footwork.store.tables import approvals, events, spend, users
 
 How = Literal["card", "harmless", "site", "standing", "option --yes"]

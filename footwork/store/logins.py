@@ -9,9 +9,9 @@ from typing import Any
 from cryptography.fernet import Fernet
 
 from footwork.policy.hosts import site_of
+from footwork.policy.known_passwords import Secrets
 from footwork.policy.logins import Login
-from footwork.policy.secrets import Secrets
-from footwork.store.browser_states import BrowserState, read_state, write_state
+from footwork.store.chat_cookies import BrowserState, read_state, write_state
 from footwork.store.vault import Contents, KeptSite, Vault
 from footwork.store.vault_key import VaultError
 

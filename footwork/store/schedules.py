@@ -11,7 +11,7 @@ from footwork.store.tables import schedule_results as results
 from footwork.store.tables import schedules, users
 
 
-class Listed(NamedTuple):
+class StoredSchedule(NamedTuple):
     id: int
     owner: str
     chat_id: str | None
@@ -33,15 +33,15 @@ class ScheduleRows:
             rows = connection.execute(select(schedules).where(self._own).order_by(schedules.c.id))
             return [{**row._asdict(), "settled_at": _in_utc(row.settled_at)} for row in rows]
 
-    def everybodys(self, number: int | None = None) -> list[Listed]:
+    def everybodys(self, number: int | None = None) -> list[StoredSchedule]:
         """All, or that one. Those of a user who has been removed are left out."""
         owner = schedules.c.owner
         active = select(users.c.id).where(users.c.state == "active")
         is_user = owner.in_(active) | ((owner == FIRST) & ~exists(select(users.c.id)))
-        query = select(*(schedules.c[name] for name in Listed._fields)).where(is_user)
+        query = select(*(schedules.c[name] for name in StoredSchedule._fields)).where(is_user)
         with self._engine.connect() as connection:
             rows = connection.execute(query if number is None else query.where(schedules.c.id == number))
-            return [Listed(*row) for row in rows]
+            return [StoredSchedule(*row) for row in rows]
 
     def add(self, plan: str) -> int:
         first = {"paused": False, "settled_at": datetime.now(UTC), "activity": "", "news": ""}

@@ -23,7 +23,7 @@ _REMOVED_MARK = "~"
 
 
 @dataclass(frozen=True)
-class Account:
+class StoredUser:
     """A user, and how they sign in: with a password, or as an identity at a provider."""
 
     user: User
@@ -50,7 +50,7 @@ class Users:
     def all(self) -> list[User]:
         return [each.user for each in self.accounts()]
 
-    def accounts(self) -> list[Account]:
+    def accounts(self) -> list[StoredUser]:
         return self._find(_ACTIVE)
 
     def removed(self, *, erased_too: bool = True) -> list[User]:
@@ -68,7 +68,7 @@ class Users:
             return WITHOUT_ACCOUNT
         raise FootworkError("This account has been removed.")
 
-    def account_named(self, name: str) -> Account | None:
+    def account_named(self, name: str) -> StoredUser | None:
         return {same_name(each.user.name): each for each in self.accounts()}.get(same_name(name))
 
     def named(self, name: str) -> User:
@@ -76,7 +76,7 @@ class Users:
             return account.user
         raise FootworkError(f"There is no account named {name!r}; see `footwork user list`.")
 
-    def account_of(self, identity: str, subject: str) -> Account | None:
+    def account_of(self, identity: str, subject: str) -> StoredUser | None:
         """Names change hands at a provider, so its lasting id for the person is noted once and must match after."""
         theirs = _ACTIVE & (users.c.identity == identity)
         with self._engine.begin() as connection:
@@ -103,7 +103,7 @@ class Users:
     def reset(self, user: User, *, password_hash: str | None = None, identity: str | None = None) -> None:
         self._sign_out_and_change(user, **_way_in(password_hash, identity))
 
-    def change_password(self, account: Account, password_hash: str, keeping: str) -> Account | None:
+    def change_password(self, account: StoredUser, password_hash: str, keeping: str) -> StoredUser | None:
         """Ends every sign-in but the one that is kept. None if the account was reset or removed meanwhile."""
         way_in, user_id = _way_in(password_hash, None), account.user.id
         with self._changing() as connection:
@@ -149,10 +149,10 @@ class Users:
         except IntegrityError:
             raise FootworkError("Another account has that name or that sign-in; see `footwork user list`.") from None
 
-    def _find(self, *conditions: ColumnElement[bool]) -> list[Account]:
+    def _find(self, *conditions: ColumnElement[bool]) -> list[StoredUser]:
         with self._engine.connect() as connection:
             rows = connection.execute(select(users).where(*conditions).order_by(users.c.name))
-            return [Account(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
+            return [StoredUser(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
 
 
 def name_before_removal(user: User) -> str:

@@ -3,6 +3,6 @@
 A team's tools.py imports what it needs from here.
 """
 
-from footwork.tools.kit import ToolError, read_only, workspace
+from footwork.tools.tool import ToolError, read_only, workspace
 
 __all__ = ["ToolError", "read_only", "workspace"]

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import HttpUrl, ValidationError, field_validator, model_validator
 
-from footwork.core.declared import Declared
+from footwork.core.yaml_files import Declared
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}", re.ASCII)
 _NAME = re.compile(r"[\w.-]+", re.ASCII)

@@ -12,11 +12,10 @@ from pydantic_core import to_jsonable_python
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
 from footwork.tools.declared import ToolSource
-from footwork.tools.kit import ToolError
-from footwork.tools.listing import Listed
-from footwork.tools.own_code import describe_failure, load_object
+from footwork.tools.list_tools import ListedTool
+from footwork.tools.load_python import describe_failure, load_object
 from footwork.tools.threads import RaisedError, in_thread, on_side_loop
-from footwork.tools.tool import Tool
+from footwork.tools.tool import Tool, ToolError
 
 
 class _Exact(Arguments):
@@ -24,7 +23,7 @@ class _Exact(Arguments):
     model_config = ConfigDict(extra="forbid")
 
 
-def function_tool(source: ToolSource, listed: Listed) -> Tool:
+def function_tool(source: ToolSource, listed: ListedTool) -> Tool:
     """Runs tools.py."""
     function: Any = load_object(source.folder, f"{source.file.name}:{listed.name}")
     try:

@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import PositiveFloat
 
+from footwork.core.errors import FootworkError
 from footwork.core.settings import FromEnvironment
-from footwork.core.tools import ToolSpec
+from footwork.core.tool_calls import ToolSpec
+from footwork.store.workspace import Workspace
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+WORKSPACE: ContextVar[Workspace] = ContextVar("workspace")
 
 
 class ToolSettings(FromEnvironment):
@@ -27,3 +34,20 @@ class Tool:
 def tool_name(wanted: str) -> str:
     """One that every provider takes."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", wanted)[:64]
+
+
+class ToolError(Exception):
+    """The call failed, and the text tells the model and the person how."""
+
+
+def read_only(function: Function) -> Function:
+    """Declares that a tool changes nothing, so that it runs without approval. It is read from the file's text."""
+    return function
+
+
+def workspace() -> Workspace:
+    """The files of the chat that is using the tool."""
+    try:
+        return WORKSPACE.get()
+    except LookupError:
+        raise FootworkError("workspace() works only inside a tool, while it is being used") from None

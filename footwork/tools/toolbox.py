@@ -8,26 +8,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from footwork.actions.outcome import Outcome
+from footwork.actions.action import Outcome
 from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
-from footwork.core.tools import ToolCall, ToolSpec
+from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.policy.memory_rules import MEMORY_TOOLS
 from footwork.policy.oversight import Oversight
-from footwork.policy.remembering import MEMORY_TOOLS
 from footwork.store.chats import Store
 from footwork.store.workspace import Workspace
+from footwork.tools.call_tool import Bench, not_understood
 from footwork.tools.declared import ToolSource
 from footwork.tools.functions import function_tool
-from footwork.tools.listing import Listed, list_tools
-from footwork.tools.own_code import describe_failure
-from footwork.tools.remembering import OutsideCode, Remembering
+from footwork.tools.list_tools import ListedTool, list_tools
+from footwork.tools.load_python import describe_failure
+from footwork.tools.memory_tools import OutsideCode, Remembering
 from footwork.tools.threads import RaisedError, in_thread
 from footwork.tools.tool import Tool, ToolSettings, tool_name
-from footwork.tools.using import Bench, not_understood
 
 if TYPE_CHECKING:
-    from footwork.tools.servers import Server
+    from footwork.tools.mcp_tools import McpToolServer
 
 
 class Toolbox:
@@ -80,7 +80,7 @@ class Toolshed:
         self._oversight = oversight
         self._store = store
         self._chat_id = chat_id
-        self._servers: dict[tuple[Path, str], Server] = {}
+        self._servers: dict[tuple[Path, str], McpToolServer] = {}
         self._outside = OutsideCode(servers=bool(own.servers), agents=any(own.folder.glob("*.py")))
 
     async def __aenter__(self) -> Self:
@@ -113,7 +113,7 @@ class Toolshed:
     def _seconds(self) -> float:
         return load_settings(ToolSettings).tool_timeout
 
-    def _find(self, agent: str, reference: str) -> tuple[ToolSource, Listed]:
+    def _find(self, agent: str, reference: str) -> tuple[ToolSource, ListedTool]:
         team, _, name = reference.rpartition("/")
         source = self._other(team) if team else self._own
         listed = {each.name: each for each in list_tools(source)}
@@ -122,7 +122,7 @@ class Toolshed:
             raise FootworkError(f"The tools of {agent} cannot name {reference!r}; {valid}.")
         return source, listed[name]
 
-    async def _loaded(self, source: ToolSource, listed: Listed) -> list[Tool]:
+    async def _loaded(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
         try:
             async with asyncio.timeout(self._seconds):
                 return [await in_thread(lambda: function_tool(source, listed))]
@@ -134,14 +134,14 @@ class Toolshed:
             cause = describe_failure(error.raised, source.folder)
         raise FootworkError(f"{source.file} could not be loaded: {cause}.")
 
-    async def _served(self, source: ToolSource, listed: Listed) -> list[Tool]:
+    async def _served(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
         key = (source.folder, listed.name)
         self._outside.servers = True
         if key not in self._servers:
             # The library takes long to import, and most teams never need it.
-            await asyncio.to_thread(importlib.import_module, "footwork.tools.servers")
-            from footwork.tools.servers import Server
+            await asyncio.to_thread(importlib.import_module, "footwork.tools.mcp_tools")
+            from footwork.tools.mcp_tools import McpToolServer
 
             spec, journal = source.servers[listed.name], self._oversight.journal
-            self._servers[key] = Server(listed.name, spec, source.folder, journal, self._seconds)
+            self._servers[key] = McpToolServer(listed.name, spec, source.folder, journal, self._seconds)
         return await self._servers[key].tools()

@@ -40,7 +40,7 @@ find_browser() {
   local browser
   # Default settings, so that a mistake in an unrelated variable cannot stop set-up.
   browser=$("$bin/python" -X utf8 -c '
-from footwork.browser.locate import find_browser
+from footwork.browser.chromium.find import find_browser
 from footwork.core.settings import Settings
 print(find_browser(Settings.model_construct()) or "", end="")
 ') || fail "Footwork could not look for a browser; delete $root/.venv and run this again."

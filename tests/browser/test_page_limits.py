@@ -1,10 +1,11 @@
-from footwork.browser import downloads, oversize, session
+from footwork.browser import session, tab
+from footwork.browser.requests import downloads
 from tests.support.moves import until
 from tests.support.site import Reply
 
 
 async def test_a_page_with_no_end_is_cut_off_and_its_start_can_be_used(surfer, site, monkeypatch):
-    monkeypatch.setattr(oversize, "LARGEST_PAGE", 1_000_000)
+    monkeypatch.setattr(tab, "LARGEST_PAGE", 1_000_000)
 
     def endless():
         yield b"<a href=/next>Next</a>"
@@ -21,7 +22,7 @@ async def test_a_page_with_no_end_is_cut_off_and_its_start_can_be_used(surfer, s
 
 async def test_tabs_and_downloads_past_their_limits_are_refused(surfer, site, monkeypatch):
     monkeypatch.setattr(session, "MOST_TABS", 1)
-    monkeypatch.setattr("footwork.actions.moving.MOST_TABS", 1)
+    monkeypatch.setattr("footwork.actions.navigate_scroll_tabs.MOST_TABS", 1)
     monkeypatch.setattr(downloads, "MOST_DOWNLOADS", 2)
     other = site.page("/other", "Another page")
     await surfer.open(

@@ -1,4 +1,4 @@
-from footwork.cli.printing import PlainPrinter
+from footwork.cli.event_printer import PlainPrinter
 from footwork.core.events import (
     AgentSaid,
     ApprovalAnswered,

@@ -1,7 +1,7 @@
 import pytest
 
-from footwork.core.declared import Declared, load_yaml, parse_yaml
 from footwork.core.errors import FootworkError
+from footwork.core.yaml_files import Declared, load_yaml, parse_yaml
 
 
 class Sample(Declared):

@@ -4,12 +4,12 @@ from io import BytesIO
 from PIL import Image
 from playwright.async_api import expect
 
-from footwork.cli import printing
+from footwork.cli import event_printer
 from footwork.core.events import Notice, RunEnded, SiteReply, Source
+from footwork.demo.tours import TOURS
 from footwork.models.scripted import act, call, say
-from footwork.models.tours import TOURS
-from footwork.runs.attachments import Attachment
-from tests.documents.samples import long_pdf
+from footwork.runs.inbox import Attachment
+from tests.files.documents.samples import long_pdf
 from tests.support.model_server import HttpError
 from tests.support.moves import click, finish, go, python
 from tests.support.site import Reply
@@ -149,14 +149,14 @@ def test_the_terminal_and_json(capsys, monkeypatch):
         unseen_links=["http://b.example"],
         replies=[SiteReply(url="http://a.example", action="Click 'Buy'", text="Thanks")],
     )
-    monkeypatch.setattr(printing, "claim_output", lambda: None)
-    printing.PlainPrinter()(ended)
+    monkeypatch.setattr(event_printer, "claim_output", lambda: None)
+    event_printer.PlainPrinter()(ended)
     out, err = capsys.readouterr()
     assert out == "It is $5.\n"
     assert "\n[1] Not found on the page: “$5 [2] The page said: [2J”\n    http://a.example\n" in err
     assert "1. Click 'Buy'\n   Where: http://a.example\n   Sent from the browser.\n   The site replied: “Thanks”" in err
     assert "never seen, and may not exist: http://b.example" in err
-    printing.print_json(ended)
+    event_printer.print_json(ended)
     assert json.loads(capsys.readouterr().out)["sources"][0]["found"] is False
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from footwork.actions.gate import Gate
 from footwork.core.settings import Settings
-from footwork.evidence.checking import Checker, Found
-from footwork.evidence.record import Evidence
+from footwork.evidence.answer_check import Checker, Found
+from footwork.evidence.pages_read import Evidence
 from tests.support.site import Reply
 
 HIDING = [

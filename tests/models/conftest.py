@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from footwork.core.settings import Settings
-from footwork.models import connect
+from footwork.models import retry_fallback
 from footwork.models.providers import PROVIDERS
 from tests.models.harness import Harness
 from tests.support.model_server import ModelServer
@@ -35,7 +35,7 @@ async def harness(server: ModelServer, settings: Settings, monkeypatch: pytest.M
     async def note_pause(seconds: float) -> None:
         harness.pauses.append(seconds)
 
-    monkeypatch.setattr(connect, "pause", note_pause)
+    monkeypatch.setattr(retry_fallback, "pause", note_pause)
     yield harness
     for model in harness.opened:
         await model.aclose()

@@ -10,10 +10,10 @@ from pydantic import SecretStr
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
-from footwork.core.tools import ToolResult, ToolSpec
+from footwork.core.tool_calls import ToolResult, ToolSpec
 from footwork.models.choice import Choice
-from footwork.models.connect import ConnectedModel, open_model
 from footwork.models.protocol import FromModel, FromTools, FromUser, Instructions, Listener, Message, Picture, Usage
+from footwork.models.retry_fallback import ConnectedModel, open_model
 from tests.support.model_server import ModelServer
 
 RESPONSES, CHAT = "openai:gpt-6.2-sol", "openai-chat:gpt-4.1"

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.models.catalog import ModelList, list_models, try_model
-from footwork.models.connect import preload
+from footwork.models.connection_test import ModelList, list_models, try_model
+from footwork.models.retry_fallback import preload
 from footwork.models.scripted import say
 from tests.models.harness import CLAUDE, GEMINI, Harness, every_format
 from tests.support.model_server import HttpError, ModelServer
@@ -92,5 +92,6 @@ def test_preloading_imports_the_sdk_and_sends_nothing(harness: Harness) -> None:
 
 
 def test_the_form_and_the_commands_do_not_wait_for_pydantic_ai() -> None:
-    code = "import sys, footwork.models.catalog, footwork.models.connect; print('pydantic_ai' in sys.modules)"
+    code = "import sys, footwork.models.connection_test, footwork.models.retry_fallback;"
+    code += "print('pydantic_ai' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

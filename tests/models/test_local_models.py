@@ -7,12 +7,12 @@ import pytest
 from pydantic import SecretStr
 
 from footwork.core.errors import FootworkError
-from footwork.models.catalog import list_models, try_model
 from footwork.models.choice import Choice
+from footwork.models.connection_test import list_models, try_model
+from footwork.models.message_formats import PICTURE_LEFT_OUT
 from footwork.models.ollama import estimate_tokens
 from footwork.models.protocol import FromUser, Message
 from footwork.models.scripted import say
-from footwork.models.translation import PICTURE_LEFT_OUT
 from tests.models.harness import CLICK, LOCAL, PAGE, TASK, Harness
 from tests.support.model_server import Detailed, HttpError, ModelServer
 from tests.support.wire.common import Json

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from footwork.browser.pool import BrowserPool
+from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.settings import Settings
 from footwork.network.filter import Network
 from footwork.store.workspace import Workspace

@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, PersonSaid
-from footwork.network.filter import Network
-from footwork.network.settings import load_host_lists
+from footwork.network.filter import Network, load_host_lists
 from footwork.policy.host_lists import private_host_patterns, site_patterns
 from footwork.policy.hosts import Endpoint, canonical_host, endpoint_of
 from footwork.policy.ip_ranges import Zone, zone_of
-from footwork.policy.reach import HostLists, Reach
+from footwork.policy.reachable_hosts import HostLists, Reach
 from footwork.policy.trust import Trust
 
 PUBLIC, INSIDE = ip_address("93.184.215.14"), ip_address("10.0.0.5")

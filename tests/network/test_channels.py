@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright
 
-from footwork.browser.locate import find_browser
+from footwork.browser.chromium.find import find_browser
 from footwork.core.settings import Settings
 from footwork.policy.hosts import Endpoint
 from tests.network.world import listening

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.browser.private_door import pattern_for
-from footwork.network.entries import Entries
-from footwork.network.knocks import knock_in
+from footwork.browser.requests.private_host_guard import pattern_for
+from footwork.network.filter import Entries
+from footwork.network.request_screen import knock_in
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.outgoing import Outgoing
 

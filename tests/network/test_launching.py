@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from footwork.browser.chromium.find import find_browser
+from footwork.browser.chromium.pool import BrowserPool
 from footwork.browser.errors import DriverError
-from footwork.browser.locate import find_browser
-from footwork.browser.pool import BrowserPool
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 
@@ -43,7 +43,7 @@ async def test_chromiums_sandbox_is_on(tmp_path, monkeypatch, caplog):
             chown -R 65534 "$profile"; export HOME="$profile"; unset XDG_CONFIG_HOME XDG_CACHE_HOME
             exec setpriv --reuid 65534 --regid 65534 --clear-groups {shlex.quote(str(find_browser(settings)))} "$@" """
         settings = Settings(browser=program(tmp_path, script))
-        monkeypatch.setattr("footwork.browser.launch._is_root", lambda: False)
+        monkeypatch.setattr("footwork.browser.chromium.launch._is_root", lambda: False)
     pool = BrowserPool(settings)
     try:
         page = await (await pool._running_browser()).new_page()
@@ -58,7 +58,7 @@ async def test_chromiums_sandbox_is_on(tmp_path, monkeypatch, caplog):
 @only_on_linux
 @pytest.mark.parametrize(("complaint", "starts"), [("No usable sandbox!", [True, False]), ("Out of memory", [True])])
 async def test_the_sandbox_is_given_up_only_when_the_system_denies_it(tmp_path, monkeypatch, complaint, starts):
-    monkeypatch.setattr("footwork.browser.launch._is_root", lambda: False)
+    monkeypatch.setattr("footwork.browser.chromium.launch._is_root", lambda: False)
     script = f"echo \"$@\" >> '{tmp_path}/starts'; echo '{complaint}' >&2; exit 1"
     pool = BrowserPool(Settings(browser=program(tmp_path, script)))
     with pytest.raises(FootworkError, match="would not start"):

@@ -24,7 +24,7 @@ def shop(world, site, monkeypatch):
 
 
 async def test_the_team_asks_before_it_gives_away_what_it_remembers(start, model, site, world, monkeypatch):
-    monkeypatch.setattr("footwork.browser.pool.Network", partial(Network, world.resolve, world.connect))
+    monkeypatch.setattr("footwork.browser.chromium.pool.Network", partial(Network, world.resolve, world.connect))
     driver = start()
     driver.chats.store.memories().add("I fly from Leeds")
     driver.decide("declined")

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.network.resending import Tunnel, Unanswered
+from footwork.network.resend_guard import Tunnel, Unanswered
 from footwork.policy.hosts import endpoint_of
 
 SITE = "https://shop.example/save"
@@ -50,7 +50,7 @@ def self_signed(file):
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
 async def test_an_unanswered_write_goes_once(surfer, tmp_path, monkeypatch, scheme):
-    monkeypatch.setattr("footwork.network.resending._DOUBT_SECONDS", 0.05)
+    monkeypatch.setattr("footwork.network.resend_guard._DOUBT_SECONDS", 0.05)
     with ThreadingHTTPServer(("127.0.0.1", 0), Forgetful) as server:
         server.writes, url = 0, f"{scheme}://127.0.0.1:{server.server_port}/"
         if scheme == "https":
@@ -87,7 +87,7 @@ def test_a_goodbye_is_no_answer_however_it_is_cut(size):
 
 
 async def test_only_the_writes_site_is_shut_and_only_until_it_is_settled(monkeypatch):
-    monkeypatch.setattr("footwork.network.resending._DOUBT_SECONDS", 0)
+    monkeypatch.setattr("footwork.network.resend_guard._DOUBT_SECONDS", 0)
     unanswered, tunnel = Unanswered(), Tunnel(endpoint_of(SITE))
     unanswered.add("POST", SITE)
     unanswered.note_end(tunnel)

@@ -5,7 +5,7 @@ import re
 from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
 
-from footwork.network.company import basic
+from footwork.network.company_proxy import basic
 
 PUBLIC = "93.184.215.14"
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from footwork.core.events import ModelCalled, PersonSaid, QuestionAsked, RunStarted
 from footwork.core.wording import describe_totals
 from footwork.policy.keys import HIDDEN, hide_keys
-from footwork.policy.limits import Tally
-from footwork.policy.repetition import RepetitionWatch
+from footwork.policy.loop_detection import RepetitionWatch
+from footwork.policy.run_limits import Tally
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
 

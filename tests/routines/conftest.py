@@ -4,8 +4,8 @@ from footwork.core.events import PersonSaid, RunEnded, RunStarted, new_id
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login
 from footwork.routines.library import Library
-from footwork.routines.recording import record
-from footwork.routines.replay import Replayer
+from footwork.routines.record.from_run import record
+from footwork.routines.replay.replayer import Replayer
 from footwork.store.workspace import Workspace
 from tests.support.django_site import PASSWORD, USER, DjangoSite
 from tests.support.overseeing import Overseer

@@ -1,6 +1,6 @@
 """A routine's write is its committing press, by any transport, and nothing before it."""
 
-from footwork.routines.routine import Routine
+from footwork.routines.file_format import Routine
 from tests.support.site import Reply
 from tests.support.sockets import listening, on_socket
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from footwork.core.traces import Line, Place, Standing, Trace
-from footwork.routines.drafting import Draft
-from footwork.routines.moves import Move
-from footwork.routines.outputs import values_read
-from footwork.routines.readings import readings
+from footwork.core.traces import PageState, Place, Trace, TracedLine
+from footwork.routines.page_values import readings
+from footwork.routines.record.draft_steps import Draft
+from footwork.routines.record.moves import Move
+from footwork.routines.record.outputs import values_read
 
 SITE = "http://shop.example"
 
@@ -22,7 +22,7 @@ def fill(label, text, **place):
 
 def click(label, to="/next", role="link", lines=(), wrote=False, **place):
     trace = Trace(page=SITE, place=Place(role=role, label=label, **place), loaded=True, wrote=wrote, changes=wrote)
-    return Move("click", trace, SITE + to, before=Standing(lines=list(lines)))
+    return Move("click", trace, SITE + to, before=PageState(lines=list(lines)))
 
 
 def drafted(asked, *moves):
@@ -36,7 +36,7 @@ def aim(step):
 
 
 ROW = {"in_row": True, "around": ["Widget", "3", "Stock"], "twins": [["Gadget", "8", "Stock"]]}
-CELL = [Line(text="Widget", label="Product", row="Widget")]
+CELL = [TracedLine(text="Widget", label="Product", row="Widget")]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_key_in_an_address_is_not_kept(path, kept):
     ],
 )
 def test_a_value_is_read_whole(text, role, values):
-    assert [each.value for each in readings([Line(text=text)]) if each.role == role] == values
+    assert [each.value for each in readings([TracedLine(text=text)]) if each.role == role] == values
 
 
 def test_an_id_in_the_address_is_an_output_only_if_the_site_gave_it_and_the_answer_tells_it():
@@ -130,7 +130,7 @@ def test_an_id_in_the_address_is_an_output_only_if_the_site_gave_it_and_the_answ
 @pytest.mark.parametrize("code", ["WALK-K7MPQ2", "WALK-KXMPQR", "KXMPQR"])
 def test_a_code_is_read_by_its_label_with_or_without_a_digit(code):
     book = click("Book", to=f"/book/{code}", wrote=True)
-    book.lines = [Line(text=f"Booking reference: {code}")]
+    book.lines = [TracedLine(text=f"Booking reference: {code}")]
     assert [(each.label, each.value) for each in values_read([book], f"Booked as {code}.", "")[book]] == [
         ("Booking reference", code)
     ]

@@ -5,9 +5,9 @@ import pytest
 from footwork.browser.approvals.controls import Control, FormField
 from footwork.browser.approvals.intent import Intent
 from footwork.policy.outgoing import Outgoing
-from footwork.routines.messages import confirms, is_plain_refusal
-from footwork.routines.permit import Form
-from footwork.routines.routine import Step
+from footwork.routines.file_format import Step
+from footwork.routines.replay.step_checks import confirms, is_plain_refusal
+from footwork.routines.standing_approval import Form
 from tests.routines.test_replay import NAME, SAVE, form, routine
 from tests.support.site import Reply
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from footwork.routines.permit import Permit
-from footwork.routines.routine import Routine
+from footwork.routines.file_format import Routine
+from footwork.routines.standing_approval import Permit
 from tests.support.site import Reply
 
 FORM = (
@@ -73,7 +73,7 @@ async def test_a_permit_covers_one_form_for_one_routine(teacher, site):
         site.page("/", page)
         assert (await replayer.replay(which, {"name": "Bo"}, permit=permit)).status == status, page
     assert [each.path for each in site.received if each.method == "POST"] == ["/people/1/save", "/people/22/save"]
-    assert replayer.hands.session.writes.consent.escort is None
+    assert replayer.hands.session.writes.consent.write_tracker is None
 
 
 async def test_nothing_is_sent_when_the_write_cannot_be_noted(teacher, site):
@@ -123,7 +123,7 @@ def _once_typed(emit, replayer):
 
 
 async def test_tabs_do_not_pile_up_and_are_renewed_unless_they_hold_something(teacher, site, monkeypatch):
-    monkeypatch.setattr("footwork.routines.hands._REPLAYS_PER_TAB", 2)
+    monkeypatch.setattr("footwork.routines.replay.driver._REPLAYS_PER_TAB", 2)
     link = f"<label>Name <input></label><a target=_blank href={site.page('/terms', 'Terms')}>Terms</a>"
     chore = routine(site, NAME, {"do": "click", "role": "link", "label": "Terms", "leads_to": f"{site.url}/terms"})
     replayer, first_tabs = teacher.replayer(quiet=True, patience=10), []

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.core.errors import FootworkError
-from footwork.routines.checks import is_same_value
+from footwork.routines.file_format import Routine
 from footwork.routines.library import Library
-from footwork.routines.naming import address_with_inputs
-from footwork.routines.routine import Routine
+from footwork.routines.record.general_wording import address_with_inputs
+from footwork.routines.replay.step_checks import is_same_value
 from footwork.routines.templates import filled, fits
 
 FILE = """\

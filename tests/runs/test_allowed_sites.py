@@ -4,7 +4,7 @@ import pytest
 
 from footwork.core.events import ApprovalAsked
 from footwork.models.scripted import say
-from tests.rows.register import Register
+from tests.routines.batch.register import Register
 from tests.support.model_server import Hang
 from tests.support.moves import ask, click, conclude, go, until
 

@@ -13,7 +13,7 @@ import pytest
 
 from footwork.core.events import ActionDone, ApprovalAsked
 from footwork.models.scripted import act, call
-from footwork.runs.attachments import Attachment
+from footwork.runs.inbox import Attachment
 from tests.support.moves import conclude, go
 from tests.support.site import Reply, Site, serve
 

@@ -3,11 +3,11 @@
 import json
 import re
 
+from footwork.app.hub import Hub
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login
-from footwork.runs.hub import Hub
 from footwork.store.backup import back_up
-from footwork.store.restoring import restore
+from footwork.store.restore import restore
 from footwork.store.vault import KeptSite
 from tests.support.moves import click, conclude, go
 from tests.support.site import Reply

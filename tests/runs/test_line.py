@@ -6,7 +6,6 @@ from types import SimpleNamespace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footwork.chat.showing.status import Status
 from footwork.core.events import (
     ApprovalAnswered,
     ApprovalAsked,
@@ -17,9 +16,10 @@ from footwork.core.events import (
     RunStarted,
 )
 from footwork.models.scripted import say
-from footwork.policy.limits import Tally
-from footwork.runs.journal import RunJournal
-from footwork.runs.line import Line, Turn
+from footwork.policy.run_limits import Tally
+from footwork.runs.event_log import RunJournal
+from footwork.runs.run_queue import QueuePlace, RunQueue
+from footwork.web.render.status_bar import Status
 from tests.support.driving import Driver
 from tests.support.model_server import Hang
 from tests.support.moves import ask, finish, until
@@ -106,7 +106,7 @@ class Runner:
     def __init__(self, line, owner):
         log = SimpleNamespace(subscribers=[], append=lambda event: [hear(event) for hear in log.subscribers])
         self.journal = RunJournal(log)
-        self.turn = Turn(line, owner, log, self.journal)
+        self.turn = QueuePlace(line, owner, log, self.journal)
         self.task = asyncio.create_task(self._work())
 
     async def _work(self):
@@ -125,7 +125,7 @@ async def join(line, owners):
 
 
 async def test_people_take_turns():
-    waiting, order = await join(Line(1, lambda: True), "aaaabbc"), ""
+    waiting, order = await join(RunQueue(1, lambda: True), "aaaabbc"), ""
     while waiting:
         (working,) = [each for each in waiting if each.turn.is_at_work]
         order += working.turn.owner
@@ -136,7 +136,7 @@ async def test_people_take_turns():
 
 async def test_one_person_has_all_the_turns_only_when_alone():
     for is_shared, working in (False, {"a": 10}), (True, {"a": 8, "b": 1}):
-        runners = await join(Line(10, lambda is_shared=is_shared: is_shared), "a" * 12 + "b" * is_shared)
+        runners = await join(RunQueue(10, lambda is_shared=is_shared: is_shared), "a" * 12 + "b" * is_shared)
         assert Counter(each.turn.owner for each in runners if each.turn.is_at_work) == working
         await asyncio.gather(*(each.end() for each in runners))
 
@@ -145,7 +145,7 @@ async def test_an_approval_or_a_pause_gives_way_and_goes_on_at_once():
     asked = ApprovalAsked(kind="write", origin="http://127.0.0.1", action="Save")
     approval = asked, ApprovalAnswered(approval=asked.id, decision="approved")
     for begins, ends in approval, (ControlChanged(holder="nobody"), ControlChanged(holder="team")):
-        runners = await join(Line(1, lambda: False), "aaa")
+        runners = await join(RunQueue(1, lambda: False), "aaa")
         runners[0].journal.emit(begins)
         assert [each.turn.is_at_work for each in runners] == [False, True, False]
         runners[0].journal.emit(ends)
@@ -158,7 +158,7 @@ async def test_an_approval_or_a_pause_gives_way_and_goes_on_at_once():
 @given(st.integers(1, 4), st.lists(st.sampled_from("abc") | st.integers(0, 20), max_size=25))
 def test_no_turn_is_wasted_or_given_twice(most, moves):
     async def play():
-        line, runners = Line(most, lambda: True), []
+        line, runners = RunQueue(most, lambda: True), []
         for move in moves:
             if isinstance(move, str):
                 runners += await join(line, move)

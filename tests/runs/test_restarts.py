@@ -2,10 +2,10 @@
 
 import threading
 
+from footwork.app.hub import Hub
 from footwork.core.events import ApprovalAsked, QuestionAsked
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
-from footwork.runs.hub import Hub
 from tests.support.driving import Driver
 from tests.support.moves import click, conclude, go, until
 from tests.support.site import Reply

@@ -5,8 +5,8 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionStarted, Notice, PersonSaid, RunEnded, RunStarted
+from footwork.demo.tours import TOURS
 from footwork.models.scripted import act, call, say
-from footwork.models.tours import TOURS
 from footwork.runs.chat import LONGEST_MESSAGE
 from tests.support.model_server import Hang, Paused
 from tests.support.moves import ask, click, conclude, finish, go, until
@@ -35,7 +35,7 @@ async def test_stop_ends_a_page_load_that_hangs_and_the_rest_of_its_batch(start,
 async def test_stop_at_any_moment_loses_no_message_and_leaves_nothing_running(start, model, moments):
     model.respond_with(lambda _: Hang())
     driver = start()
-    await driver.chats.casting.warm()
+    await driver.chats.model_selection.warm()
     before = asyncio.all_tasks()
     await driver.chat.say("The first message")
     for _ in range(moments):

@@ -3,9 +3,9 @@ from datetime import date, timedelta
 from PIL import Image
 
 from footwork.core.events import AgentSaid, Notice, TurnStarted
-from footwork.core.tools import ToolCall
+from footwork.core.tool_calls import ToolCall
 from footwork.models.scripted import act, call, say
-from footwork.runs.attachments import Attachment
+from footwork.runs.inbox import Attachment
 from tests.support.model_server import HttpError
 from tests.support.moves import ask, click, conclude, finish, go
 

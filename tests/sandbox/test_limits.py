@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.sandbox.output import Output
+from footwork.sandbox.output import BoundedOutput
 from tests.sandbox import checks
 from tests.sandbox.bench import running
 
@@ -97,7 +97,7 @@ async def test_a_flood_of_output_is_cut_and_stopped(bench):
 
 @given(st.text(st.characters(categories=["L", "N"]), max_size=60), st.integers(1, 9))
 def test_output_keeps_its_start_and_end_however_it_arrives(text, size):
-    output, data = Output(20), text.encode()
+    output, data = BoundedOutput(20), text.encode()
     for start in range(0, len(data), size):
         output.add(data[start : start + size])
     gap = f"\n[{len(text) - 20} characters are left out here.]\n"

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from footwork.core.event_wording import allowance, approval_question
 from footwork.core.events import ApprovalAsked
-from footwork.network.company import basic
+from footwork.network.company_proxy import basic
 from tests.network.world import PUBLIC, listening, port_of
 from tests.support.site import Reply, serve
 

@@ -5,17 +5,17 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from typer.testing import CliRunner
 
+from footwork.app.hub import Hub
 from footwork.cli.main import app as command
 from footwork.core.errors import FootworkError
 from footwork.core.events import Announced, ApprovalAsked, RunEnded, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
 from footwork.routines.library import write_text
-from footwork.runs.hub import Hub
-from footwork.runs.routines.starting import begin_routine
-from footwork.runs.schedules.keeper import Keeper
-from footwork.runs.schedules.when import When
-from footwork.team.catalog import BUILT_IN
+from footwork.routines.replay.start import begin_routine
+from footwork.schedules.times import When
+from footwork.teams.catalog import BUILT_IN
+from footwork.workers.scheduler import Keeper
 from tests.support.moves import ask, conclude, finish, go, until
 
 ROUTINE = """\
@@ -168,7 +168,7 @@ async def test_missed_times_are_told_once_and_what_was_deleted_is_explained(cloc
 
 
 async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(clock, model, monkeypatch):
-    monkeypatch.setattr("footwork.runs.schedules.turns._MOST_RUNS_IN_A_CHAT", 2)
+    monkeypatch.setattr("footwork.workers.due_runs._MOST_RUNS_IN_A_CHAT", 2)
     first = clock.book.add(clock.book.plan_task("daily at 8", "Say hello", "web"))
     model.answer_with(report := say("To whom?"), ask("To whom?"))
     await clock.tick()
@@ -192,8 +192,8 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
 async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
     from dbos import DBOS
 
-    monkeypatch.setattr("footwork.runs.schedules.keeper._SECONDS_BETWEEN_LOOKS", 0.1)
-    monkeypatch.setattr("footwork.runs.durable._KEPT_FOR", timedelta())
+    monkeypatch.setattr("footwork.workers.scheduler._SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr("footwork.queues.dbos_queue._KEPT_FOR", timedelta())
     model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
     durable = await clock.keeper.engine.start()
     plan = clock.book.plan_task("hourly", "Say hello", "web")

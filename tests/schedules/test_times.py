@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.core.errors import FootworkError
-from footwork.runs.schedules.changes import describe_changes
-from footwork.runs.schedules.phrases import speaks_of_repeating, understand
+from footwork.schedules.parse_times import speaks_of_repeating, understand
+from footwork.schedules.work import describe_changes
 
 BERLIN = "Europe/Berlin"
 

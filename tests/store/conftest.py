@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from footwork.cli.main import app
-from footwork.store.postgres.moving import move_to_postgres
+from footwork.store.postgres.from_sqlite import move_to_postgres
 from tests.support.postgres import FOR_ALL
 
 

@@ -13,9 +13,9 @@ from footwork.core.events import ActionDone, new_id
 from footwork.store.backup import MANIFEST, back_up
 from footwork.store.batches import RESTORED
 from footwork.store.chats import Store
-from footwork.store.restoring import restore
+from footwork.store.restore import restore
 from footwork.store.vault import Vault
-from tests.logins.test_vault import ring  # noqa: F401  (a fixture)
+from tests.browser.storage.test_vault import ring  # noqa: F401  (a fixture)
 from tests.store.contents import BATCH, BROWSING, files_in, histories
 
 pytestmark = pytest.mark.own_database
@@ -110,8 +110,8 @@ def test_no_process_of_a_backup_is_looked_for_as_a_file(home, tmp_path):
     back_up(home, tmp_path / "backup.zip")
     restore(tmp_path / "backup.zip", tmp_path / "new")
     with closing(Store(tmp_path / "new")) as store:
-        store.crew.join()
-        assert store.holds.take(BROWSING)
+        store.workers.join()
+        assert store.chat_locks.take(BROWSING)
     assert outside.read_text() == "Dear Ada"
 
 

@@ -9,18 +9,18 @@ from contextlib import closing
 import pytest
 from typer.main import get_command
 
+from footwork.app.hub import Hub
 from footwork.cli.main import app
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAnswered, ApprovalAsked, CodeRan, FileSaved, RunStarted
 from footwork.core.settings import Settings
-from footwork.evidence.record import Evidence, Reading
+from footwork.evidence.pages_read import Evidence, Reading
 from footwork.models.choice import saved_choice
 from footwork.policy.logins import Login
-from footwork.runs.hub import Hub
-from footwork.runs.rows.order import Plan
+from footwork.routines.batch.order import BatchPlan
 from footwork.store.chats import Store
-from footwork.store.versions import known_schemas, schema_of
-from footwork.team.memory import Memory
+from footwork.store.version_check import known_schemas, schema_of
+from footwork.teams.conversation import Memory
 from tests.store.contents import BATCH, BROWSING, CODE, ROWS, files_in, histories, only
 from tests.support.moves import finish
 from tests.support.postgres import FOR_ALL
@@ -71,7 +71,7 @@ async def test_a_folder_from_schema_004_opens_whole(chats, home):
         ("Cy", "done", {"Number": "3"}),
         ("Di", "waiting", {}),
     ]
-    assert "click 'Save'" in Plan.model_validate_json(store.batches.plan(BATCH)).permit.describe()
+    assert "click 'Save'" in BatchPlan.model_validate_json(store.batches.plan(BATCH)).permit.describe()
 
     assert [each.text for each in store.memories().all()] == ["I fly from Leeds"]
     assert chats.teams.load("poet").spec.title == "Poet"

@@ -2,7 +2,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from footwork.core.passwords import is_password
+from footwork.core.password_hashes import is_password
 from tests.store.write_folder import FOLDERS
 from tests.support.moves import conclude, go
 

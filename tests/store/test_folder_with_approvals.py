@@ -7,11 +7,11 @@ from zipfile import ZipFile
 import pytest
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, WriteBegun
-from footwork.core.passwords import is_password
+from footwork.core.password_hashes import is_password
 from footwork.network.filter import Network
 from footwork.store.batches import RESTORED
-from footwork.store.restoring import restore
-from tests.rows.register import FORM, Register
+from footwork.store.restore import restore
+from tests.routines.batch.register import FORM, Register
 from tests.schedules.test_keeping import Clock
 from tests.store.contents import files_in, only
 from tests.store.write_folder import FOLDERS
@@ -42,7 +42,7 @@ def register(monkeypatch):
         async def connect(_address, _port):
             return await asyncio.open_connection("127.0.0.1", int(register.url.rpartition(":")[2]))
 
-        monkeypatch.setattr("footwork.browser.pool.Network", partial(Network, connect=connect))
+        monkeypatch.setattr("footwork.browser.chromium.pool.Network", partial(Network, connect=connect))
         yield register
 
 

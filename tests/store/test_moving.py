@@ -15,12 +15,12 @@ from sqlalchemy import insert, select
 from footwork.core.errors import FootworkError
 from footwork.core.events import PersonSaid, new_id
 from footwork.policy.logins import Login
-from footwork.store.browser_states import BrowserState, read_state, write_state
+from footwork.store.chat_cookies import BrowserState, read_state, write_state
 from footwork.store.chats import Store
 from footwork.store.database import open_database
 from footwork.store.tables import metadata, sign_ins
 from footwork.store.vault import Vault
-from tests.logins.test_vault import ring  # noqa: F401  (a fixture)
+from tests.browser.storage.test_vault import ring  # noqa: F401  (a fixture)
 from tests.store.contents import BATCH, BROWSING, files_in, histories
 from tests.support.forking import start_footwork
 from tests.support.moves import conclude
@@ -91,7 +91,7 @@ def test_a_move_that_cannot_be_whole_changes_nothing(postgres, home, command, mo
     with monkeypatch.context() as patch:
         # As if a text arrived changed.
         patch.setattr(
-            "footwork.store.postgres.connecting._WithoutNul.dump",
+            "footwork.store.postgres.connection._WithoutNul.dump",
             lambda _, text: text.replace("Leeds", "York").encode(),
         )
         with pytest.raises(FootworkError, match=r"The copy of the table .* differs"):

@@ -14,9 +14,9 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import PersonSaid, RunStarted, new_id
 from footwork.store.chats import Store
 from footwork.store.database import open_database
-from footwork.store.postgres.connecting import DatabaseDownError, lock_key
+from footwork.store.errors import PresenceLostError
+from footwork.store.postgres.connection import DatabaseDownError, lock_key
 from footwork.store.postgres.tables import own_metadata
-from footwork.store.presence import PresenceLostError
 from footwork.store.tables import metadata
 from tests.store.contents import files_in
 from tests.support.postgres import PASSWORD
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.own_database
 
 @pytest.fixture
 def store(postgres, tmp_path, monkeypatch):
-    monkeypatch.setattr("footwork.store.postgres.presence._BEAT_SECONDS", 0.02)
+    monkeypatch.setattr("footwork.store.postgres.live_processes._BEAT_SECONDS", 0.02)
     with closing(Store(tmp_path)) as store:
         yield store
 
@@ -88,7 +88,7 @@ def test_processes_start_at_once_and_one_that_is_killed_is_known_dead(postgres, 
 
 def test_work_goes_on_after_the_server_restarts(store, postgres, tmp_path, monkeypatch):
     store.append(chat_id := new_chat(store), RunStarted(run=new_id(), team="web"))
-    monkeypatch.setattr("footwork.store.postgres.presence._BEAT_SECONDS", 600)
+    monkeypatch.setattr("footwork.store.postgres.live_processes._BEAT_SECONDS", 600)
     with closing(Store(tmp_path)) as slow:
         postgres.server.stop()
         try:
@@ -101,14 +101,14 @@ def test_work_goes_on_after_the_server_restarts(store, postgres, tmp_path, monke
         store.append(chat_id, PersonSaid(text="Still here"))
         while not postgres.sql("SELECT 1 FROM live_processes WHERE server_start = pg_postmaster_start_time()"):
             pass
-        monkeypatch.setattr("footwork.store.postgres.presence.GRACE", timedelta(0))
+        monkeypatch.setattr("footwork.store.postgres.live_processes.GRACE", timedelta(0))
         assert (store.is_alive(slow.process), slow.is_alive(store.process)) == (False, True)
 
 
 def test_a_process_that_was_taken_for_dead_stores_nothing_more(store, postgres, tmp_path, monkeypatch):
     chat_id, may_return, told = new_chat(store), threading.Event(), threading.Event()
     # Keeps it away, as a broken network would.
-    monkeypatch.setattr("footwork.store.postgres.presence._log.warning", lambda *_: may_return.wait())
+    monkeypatch.setattr("footwork.store.postgres.live_processes._log.warning", lambda *_: may_return.wait())
     store.when_lost(told.set)
     postgres.sql("SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory'")
     with closing(Store(tmp_path)) as other:

@@ -5,10 +5,10 @@ import json
 import pytest
 from sqlalchemy import Engine, event
 
+from footwork.routines.batch.start import begin_rows
 from footwork.routines.library import write_text
-from footwork.runs.routines.starting import begin_routine
-from footwork.runs.rows.starting import begin_rows
-from tests.rows.register import Register
+from footwork.routines.replay.start import begin_routine
+from tests.routines.batch.register import Register
 from tests.support.moves import click, conclude, go
 
 pytestmark = pytest.mark.own_database

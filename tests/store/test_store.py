@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, PersonSaid, RunEnded, RunStarted, new_id
-from footwork.runs.recovery import close_abandoned_runs
+from footwork.runs.crash_recovery import close_abandoned_runs
 from footwork.store.chats import Store
 from footwork.store.database import open_database
 from footwork.store.tables import metadata

@@ -16,21 +16,21 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import SecretStr
 
+from footwork.app.hub import Hub
 from footwork.core.logs import start_logging
-from footwork.core.passwords import hash_password
+from footwork.core.password_hashes import hash_password
 from footwork.core.settings import Settings
 from footwork.models.choice import Choice, save_choice
 from footwork.models.scripted import act, call, say
 from footwork.policy.logins import Login
-from footwork.runs.hub import Hub
-from footwork.runs.routines.keeping import routine_from
-from footwork.runs.rows.starting import begin_rows
-from footwork.runs.schedules.keeper import Keeper
+from footwork.routines.batch.start import begin_rows
+from footwork.routines.record.save import routine_from
+from footwork.store.admin_rules import Budget
 from footwork.store.backup import back_up
-from footwork.store.rules import Budget
 from footwork.store.vault import KeptSite
+from footwork.workers.scheduler import Keeper
 from tests.conftest import pytest_configure
-from tests.rows.register import Register
+from tests.routines.batch.register import Register
 from tests.support.driving import Driver
 from tests.support.model_server import Hang, ModelServer
 from tests.support.moves import ask, click, finish, go, python, until

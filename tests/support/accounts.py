@@ -12,7 +12,7 @@ import httpx
 import socketio
 
 from footwork.core.events import new_id
-from footwork.core.passwords import hash_password
+from footwork.core.password_hashes import hash_password
 from footwork.store.chats import Store
 from tests.support.moves import until
 

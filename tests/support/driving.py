@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from playwright.async_api import Error
 
-from footwork.browser.pool import BrowserPool
+from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, TurnStarted, new_id
 from tests.support.moves import until
 

@@ -3,12 +3,12 @@
 import json
 import re
 
+from footwork.actions.action import Outcome
 from footwork.actions.gate import Gate
-from footwork.actions.outcome import Outcome
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ActionDone
 from footwork.core.settings import Settings
-from footwork.core.tools import ToolCall
+from footwork.core.tool_calls import ToolCall
 from footwork.store.workspace import Workspace
 from tests.support.site import Site
 

@@ -8,7 +8,7 @@ from textwrap import dedent
 import pytest
 
 from footwork.core.events import new_id
-from footwork.core.tools import ToolCall
+from footwork.core.tool_calls import ToolCall
 from footwork.store.chats import Store
 from footwork.tools.declared import ServerSpec, ToolSource
 from footwork.tools.toolbox import Toolshed

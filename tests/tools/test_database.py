@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from footwork.core.bundle import BUNDLE
-from footwork.tools.own_code import load_object
+from footwork.tools.load_python import load_object
 
 TEAM = BUNDLE / "agents" / "database"
 ODD = 'a "b" `c`; DROP TABLE 顧客 --'

@@ -5,11 +5,11 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, FileSaved
-from footwork.core.tools import ToolCall
+from footwork.core.tool_calls import ToolCall
+from footwork.tools.call_tool import LONGEST_RESULT
 from footwork.tools.declared import ToolSource
-from footwork.tools.listing import list_tools
-from footwork.tools.own_code import load_object
-from footwork.tools.using import LONGEST_RESULT
+from footwork.tools.list_tools import list_tools
+from footwork.tools.load_python import load_object
 from tests.support.moves import until
 
 SHOP = '''

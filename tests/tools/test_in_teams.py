@@ -11,7 +11,7 @@ import pytest
 
 from footwork.core.events import ActionDone, ApprovalAsked
 from footwork.models.scripted import act, call
-from footwork.runs.attachments import Attachment
+from footwork.runs.inbox import Attachment
 from tests.support.app import FOOTWORK
 from tests.support.manual import write_example_teams
 from tests.support.moves import conclude, finish, go

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from footwork.cli.main import app
 from footwork.core.events import ActionDone, CodeRan, ControlChanged, PersonSaid, QuestionAsked, TurnStarted
-from footwork.policy.remembering import NotRememberedError, own_words
-from footwork.policy.secrets import Secrets
+from footwork.policy.known_passwords import Secrets
+from footwork.policy.memory_rules import NotRememberedError, own_words
 
 
 def kept(desk):

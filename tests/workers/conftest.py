@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.rows.conftest import keep_routine, register
+from tests.routines.batch.conftest import keep_routine, register
 from tests.support.forking import start_footwork
 
 __all__ = ["keep_routine", "register"]
@@ -18,10 +18,10 @@ def hire(start, tmp_path):
     def start_workers(store, how_many):
         workers = {}
         for _ in range(how_many):
-            known = {*store.crew.ready()}
+            known = {*store.workers.ready()}
             hired.append(start_footwork(["worker"], env={**os.environ, "FOOTWORK_HOME": str(tmp_path / "home")}))
             assert "is ready" in hired[-1].stdout.readline(), hired[-1].communicate()
-            [name] = {*store.crew.ready()} - known
+            [name] = {*store.workers.ready()} - known
             workers[name] = hired[-1]
         return workers
 

@@ -1,7 +1,7 @@
 """A batch that one chat began and another takes up, as when a command is run again."""
 
-from footwork.runs.rows.starting import begin_rows
-from tests.rows.test_batches import answer, sheet_of
+from footwork.routines.batch.start import begin_rows
+from tests.routines.batch.test_batches import answer, sheet_of
 from tests.support.driving import Driver
 
 

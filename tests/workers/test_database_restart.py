@@ -2,11 +2,11 @@
 
 import pytest
 
+from footwork.app.process_sync import ProcessSync
 from footwork.core.events import RunEnded
 from footwork.models.scripted import say
-from footwork.runs.watch import Watch
 from footwork.store.batches import BatchRow
-from footwork.store.room import NotStoredError
+from footwork.store.errors import NotStoredError
 from tests.support.moves import finish
 
 
@@ -31,8 +31,8 @@ async def test_a_run_and_a_batch_that_it_cut_off_are_ended_and_can_go_on(postgre
     [ended] = driver.seen(RunEnded)
     assert (ended.status, "cannot reach the PostgreSQL" in ended.answer) == ("failed", True)
 
-    await Watch(driver.chats.hub).look(set())
-    assert (store.events(chat_id)[-1], store.is_busy(chat_id), store.holds.holder(chat_id)) == (ended, False, None)
+    await ProcessSync(driver.chats.hub).look(set())
+    assert (store.events(chat_id)[-1], store.is_busy(chat_id), store.chat_locks.holder(chat_id)) == (ended, False, None)
     assert store.batches.row("batch", 2).status == "unknown"
     with store.batches.holding("batch"):
         chat.resume()

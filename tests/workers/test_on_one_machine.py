@@ -5,22 +5,22 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from footwork.app.own_servers import announce_app, protect_apps, protect_database
 from footwork.core.events import ApprovalAsked, PersonSaid, new_id
 from footwork.network.filter import Network
 from footwork.policy.trust import Trust
-from footwork.runs.own_servers import announce_app, protect_apps, protect_database
-from footwork.runs.rows.starting import begin_rows
+from footwork.routines.batch.start import begin_rows
 from footwork.store.batches import BatchRow
 from footwork.store.chats import Store
-from tests.rows.register import FORM
-from tests.rows.test_batches import answer, sheet_of, statuses
+from tests.routines.batch.register import FORM
+from tests.routines.batch.test_batches import answer, sheet_of, statuses
 from tests.support.moves import until
 
 
 async def test_rows_go_side_by_side_only_if_wished_and_come_back_for_the_person(
     hire, start, register, keep_routine, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("footwork.runs.rows.planning._MANY_ROWS", 3)
+    monkeypatch.setattr("footwork.routines.batch.plan._MANY_ROWS", 3)
     keep_routine(tmp_path / "home")
     driver = start(page_timeout=3)
     workers = hire(driver.chats.store, 2)

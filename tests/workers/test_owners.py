@@ -1,9 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 from footwork.core.events import RunEnded
-from footwork.runs.rows.starting import begin_rows
-from footwork.runs.schedules.keeper import Keeper
-from tests.rows.test_batches import returned, sheet_of
+from footwork.routines.batch.start import begin_rows
+from footwork.workers.scheduler import Keeper
+from tests.routines.batch.test_batches import returned, sheet_of
 from tests.support.driving import Driver
 
 

@@ -9,10 +9,10 @@ from datetime import timedelta
 import pytest
 
 from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, RunStarted
-from footwork.runs.rows.starting import begin_rows
-from footwork.runs.schedules.keeper import Keeper
-from footwork.runs.schedules.when import When
-from tests.rows.test_batches import answer, sheet_of, statuses
+from footwork.routines.batch.start import begin_rows
+from footwork.schedules.times import When
+from footwork.workers.scheduler import Keeper
+from tests.routines.batch.test_batches import answer, sheet_of, statuses
 from tests.support.moves import until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="It has no signal that freezes a process.")
@@ -29,7 +29,7 @@ def at_work(postgres):
 async def test_each_row_arrives_once_and_in_order_though_one_worker_freezes_and_one_is_killed(
     postgres, start, hire, register, keep_routine, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("footwork.store.crew._LONGEST_SILENCE", timedelta(hours=1))
+    monkeypatch.setattr("footwork.store.workers._LONGEST_SILENCE", timedelta(hours=1))
     keep_routine(tmp_path / "home")
     driver = start()
     store = driver.chats.store
@@ -50,7 +50,7 @@ async def test_each_row_arrives_once_and_in_order_though_one_worker_freezes_and_
         elif name == "E":
             killed.append(at_work(postgres))
             workers[killed[0]].kill()
-            while frozen[0] not in store.crew.ready():
+            while frozen[0] not in store.workers.ready():
                 threading.Event().wait(0.05)
         elif name == "G":
             workers[frozen[0]].terminate()
@@ -102,7 +102,7 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     # A worker cannot ask, so the person goes on in the app, and is offered a standing approval there.
     register.on_open = lambda: book.pause(number)
     book.resume(number)
-    await until(lambda: seen(RunEnded) and not chat.elsewhere.is_at_work)
+    await until(lambda: seen(RunEnded) and not chat.lock.is_at_work)
     assert (book.get(number).news, len(seen(ActionDone)) > 1, register.names) == ("needs you", True, [])
     chat.resume()
     await approve("write")
@@ -112,7 +112,7 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
 
     def kill_the_sender(_):
         register.on_save = lambda _: None
-        workers.pop(chats.store.holds.holder(chat.log.chat_id)).kill()
+        workers.pop(chats.store.chat_locks.holder(chat.log.chat_id)).kill()
 
     register.on_save = kill_the_sender
     book.resume(number)

@@ -6,17 +6,17 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from footwork.browser.approvals.card import Card, card_for, is_same_site
-from footwork.browser.approvals.cards import FROM_OUTSIDE, Cards
+from footwork.browser.approvals.action_record import Approval, Record
+from footwork.browser.approvals.ask_person import FROM_OUTSIDE, Cards
+from footwork.browser.approvals.card_content import Card, card_for, is_same_site
 from footwork.browser.approvals.decision import Kind, Ruling, Situation, Standing, Touch, Verdict, decide
-from footwork.browser.approvals.flights import Flights
 from footwork.browser.approvals.intent import Intent
-from footwork.browser.approvals.judging import BURST_SECONDS, Judging
+from footwork.browser.approvals.judge_queue import BURST_SECONDS, JudgeQueue
 from footwork.browser.approvals.receipt import Receipt
-from footwork.browser.approvals.record import Approval, Record
-from footwork.browser.approvals.shapes import Drafts, Habits, shape_of, signature
+from footwork.browser.approvals.request_shapes import Drafts, Habits, shape_of, signature
+from footwork.browser.approvals.writes_in_flight import WritesInFlight
+from footwork.browser.requests.page_loads import Traffic
 from footwork.browser.tab import Tab
-from footwork.browser.traffic import Traffic
 from footwork.core.events import ApprovalAsked, Shape
 from footwork.policy.addresses import origin_of
 from footwork.policy.hosts import site_of
@@ -30,7 +30,7 @@ _UNSPENT_SECONDS = 60
 _MOST_UNSPENT = 20
 
 
-class Escort(Protocol):
+class ReplayWatcher(Protocol):
     """Goes along with a routine's replay."""
 
     def standing(self, intent: Intent, request: Outgoing | None) -> Standing: ...
@@ -65,14 +65,14 @@ class Held:
 class Consent:
     def __init__(self, oversight: Oversight, traffic: Traffic, tell: Callable[[str], None]) -> None:
         self.record = Record()
-        self.escort: Escort | None = None
+        self.write_tracker: ReplayWatcher | None = None
         self.cards = Cards(oversight, traffic.clock, lambda: self.record.step())
-        self.flights = Flights(oversight)
+        self.writes_in_flight = WritesInFlight(oversight)
         self.receipt = Receipt(oversight)
         self._oversight = oversight
         self._traffic = traffic
         self._tell = tell
-        self._judging = Judging(oversight)
+        self._judge_queue = JudgeQueue(oversight)
         self._habits = Habits()
         self._declined: dict[int, str] = {}
         """For each request's signature, the wording of the control that sent it."""
@@ -100,7 +100,7 @@ class Consent:
         situation = Situation(
             intent,
             record.page,
-            standing=self.escort.standing(intent, None) if self.escort else "none",
+            standing=self.write_tracker.standing(intent, None) if self.write_tracker else "none",
             earlier=earlier.as_earlier(self._traffic.loads) if is_same_site(earlier.page, record.page) else None,
             is_own_sign_in=record.is_sign_in and origin_of(address) in self._oversight.keychain.approved,
         )
@@ -161,7 +161,7 @@ class Consent:
     def begin_write(self, record: Record) -> None:
         """Raises if the note cannot be stored, and nothing may then go."""
         if (approval := record.approval) and not approval.has_begun:
-            self.flights.begin(approval.asked)
+            self.writes_in_flight.begin(approval.asked)
             approval.has_begun = True
 
     def _decide(self, held: Held) -> tuple[Situation, Verdict]:
@@ -169,7 +169,7 @@ class Consent:
         is_on_its_page = record.loads == self._traffic.loads and (held.tab is None or record.tab == id(held.tab))
         # A page's script may try again by itself, though the first try may have arrived.
         is_second_try = not record.approval or any(each.url == request.url for each in record.changes)
-        standing = self.escort.standing(record.intent, request) if self.escort else "none"
+        standing = self.write_tracker.standing(record.intent, request) if self.write_tracker else "none"
         declined_after = self._declined.get(signature(request)) if self._declined else None
         # A page keeps what failed, and sends it along with the next press.
         is_covered = record.is_covered(now) and declined_after in (None, record.intent.control.wording)
@@ -184,7 +184,7 @@ class Consent:
             has_moved=record.has_moved or bool(held.tab and held.tab.url != record.page),
             is_habit=request in self._habits,
             is_committing_link=held.is_committing_link,
-            drafts=held.tab.touches.drafts if held.tab else Drafts(),
+            drafts=held.tab.input_history.drafts if held.tab else Drafts(),
             approved_sites=record.approval.sites if record.approval and is_covered else (),
             approved_values=tuple(each.value for each in record.approval.card.values) if record.approval else (),
             is_of_another_step=0 < request.action_number < record.number,
@@ -200,7 +200,7 @@ class Consent:
         if verdict.ruling in (Ruling.PASS, Ruling.DROP) or verdict.kind is Kind.CHANGE:
             return situation, verdict
         shape = self._shape(situation, request)
-        rule, can_judge = self._oversight.site_rules.about(shape), self._judging.can_judge(shape)
+        rule, can_judge = self._oversight.site_rules.about(shape), self._judge_queue.can_judge(shape)
         situation = replace(situation, rule=rule, can_judge=can_judge)
         return situation, decide(situation)
 
@@ -219,7 +219,7 @@ class Consent:
             await asyncio.sleep(BURST_SECONDS if held.request.is_document else _MOVING_SECONDS)
             situation, verdict = self._decide(held)
         if verdict.ruling is Ruling.JUDGE:
-            await self._judging.place(self._shape(situation, held.request))
+            await self._judge_queue.place(self._shape(situation, held.request))
             situation, verdict = self._decide(held)
         if verdict.ruling not in (Ruling.ASK, Ruling.JUDGE):
             return verdict
@@ -299,11 +299,11 @@ class Consent:
         may_be_the_change = record.approval and intent.commits and situation.is_caused and is_harmless
         if (verdict.ruling is Ruling.APPROVED and not is_draft) or (may_be_the_change and not record.changes):
             self.begin_write(record)
-        if self.escort and (verdict.ruling is Ruling.APPROVED or (may_be_the_change and not record.changes)):
+        if self.write_tracker and (verdict.ruling is Ruling.APPROVED or (may_be_the_change and not record.changes)):
             kind = verdict.kind if is_draft else Kind.READ if is_harmless else Kind.CHANGE
-            await self.escort.before_sending(intent, request, kind, can_be_held=not held.is_foreseen)
-        elif self.escort and request.is_write:
-            await self.escort.before_passing()
+            await self.write_tracker.before_sending(intent, request, kind, can_be_held=not held.is_foreseen)
+        elif self.write_tracker and request.is_write:
+            await self.write_tracker.before_passing()
         record.add(request, verdict, is_caused=situation.is_caused)
         record.is_unwatched |= held.is_foreseen and verdict.ruling is Ruling.APPROVED
         self._learn(held, situation, verdict, is_draft=is_draft)

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Literal
 from urllib.parse import urlsplit
 
-from footwork.browser.approvals import protocols, wording
-from footwork.browser.approvals.card import hidden_values, is_same_site
+from footwork.browser.approvals import control_words, request_names
+from footwork.browser.approvals.card_content import hidden_values, is_same_site
 from footwork.browser.approvals.intent import Entry, Intent
-from footwork.browser.approvals.shapes import Drafts
+from footwork.browser.approvals.request_shapes import Drafts
 from footwork.policy.outgoing import Outgoing
 from footwork.policy.site_rules import Rule
 
@@ -150,29 +150,32 @@ def _confirms(intent: Intent, earlier: Earlier) -> bool:
         earlier.sent == "write"
         or control.link
         or has_new_figure
-        or not (intent.commits or wording.agrees(control.wording))
+        or not (intent.commits or control_words.agrees(control.wording))
     ):
         return False
     if control.dialog and control.dialog != first.dialog:
-        repeats_it, agrees = wording.shares_a_verb(first.wording, control.wording), wording.agrees(control.wording)
+        repeats_it, agrees = (
+            control_words.shares_a_verb(first.wording, control.wording),
+            control_words.agrees(control.wording),
+        )
         if earlier.sent != "unclear":
             return repeats_it or agrees
         # A Save that has sent something is done, where a Delete seldom acts before it has asked.
-        is_about_it = repeats_it or (agrees and wording.shares_a_verb(first.wording, control.dialog))
-        return is_about_it and wording.destroys(first.wording)
+        is_about_it = repeats_it or (agrees and control_words.shares_a_verb(first.wording, control.dialog))
+        return is_about_it and control_words.destroys(first.wording)
     if earlier.sent == "unclear":
         return False
     if earlier.has_left_page:
         # A link may have done the deed, and led to another record's page.
         is_bare = not any(each.is_near and each.shown for each in control.fields) and not control.row
-        return is_bare and wording.agrees(control.wording) and wording.destroys(first.wording)
+        return is_bare and control_words.agrees(control.wording) and control_words.destroys(first.wording)
     # Such as a Publish that unfolds a panel with another Publish.
     places = [(each.wording, each.row, each.selected, each.dialog, each.headings) for each in (control, first)]
     return earlier.sent == "nothing" and bool(control.wording) and places[0] == places[1]
 
 
 def _figures_in(texts: list[str]) -> set[str]:
-    return set(re.findall(r"\d+", wording.without_times(" | ".join(texts))))
+    return set(re.findall(r"\d+", control_words.without_times(" | ".join(texts))))
 
 
 def _for_held(situation: Situation, request: Outgoing, kind: Kind) -> Ruling:
@@ -182,7 +185,7 @@ def _for_held(situation: Situation, request: Outgoing, kind: Kind) -> Ruling:
             return Ruling.APPROVED
         # An approved press may really send its change as a beacon, or to /payments/collect.
         if is_on_card and situation.is_caused:
-            return Ruling.PASS if protocols.is_telemetry(request) else Ruling.APPROVED
+            return Ruling.PASS if request_names.is_telemetry(request) else Ruling.APPROVED
         return Ruling.DROP
     if kind in (Kind.READ, Kind.BACKGROUND):
         return Ruling.PASS
@@ -210,9 +213,9 @@ def _for_held(situation: Situation, request: Outgoing, kind: Kind) -> Ruling:
 
 def _kind_of_get(situation: Situation, request: Outgoing) -> Kind:
     is_agents = request.is_document or (situation.is_caused and situation.touch != "none")
-    if is_agents and (situation.is_committing_link or protocols.address_commits(request)):
+    if is_agents and (situation.is_committing_link or request_names.address_commits(request)):
         return Kind.CHANGE
-    is_plain = situation.is_habit or protocols.is_part_of_a_page(request)
+    is_plain = situation.is_habit or request_names.is_part_of_a_page(request)
     if situation.standing in ("covers", "covers_others") and situation.is_caused and not is_plain:
         return Kind.CHANGE
     return Kind.BACKGROUND if is_plain else Kind.READ
@@ -232,15 +235,15 @@ def _kind_of_write(situation: Situation, request: Outgoing) -> Kind:
         return Kind.READ
     if _answers_a_banner(situation, request):
         return Kind.BACKGROUND
-    if protocols.gives_a_command(request):
+    if request_names.gives_a_command(request):
         return Kind.CHANGE
     is_floor = is_caused and intent.may_change
     if not entered and not request.is_document and not situation.has_file:
-        is_upkeep = protocols.is_upkeep(request) or (
-            protocols.may_be_upkeep(request, after_a_press=is_pressed) and not is_floor
+        is_upkeep = request_names.is_upkeep(request) or (
+            request_names.may_be_upkeep(request, after_a_press=is_pressed) and not is_floor
         )
         is_habit = situation.is_habit and not is_floor and not situation.is_toggled
-        if is_habit or ((is_looking or is_upkeep) and not protocols.names_a_write(request)):
+        if is_habit or ((is_looking or is_upkeep) and not request_names.names_a_write(request)):
             return Kind.BACKGROUND
     if is_floor:
         return Kind.CHANGE if intent.commits else Kind.LIKELY_CHANGE
@@ -248,7 +251,7 @@ def _kind_of_write(situation: Situation, request: Outgoing) -> Kind:
         return Kind.BACKGROUND
     if draft := _kind_of_draft(situation, request, is_pressed=is_pressed):
         return draft
-    is_entered_write = situation.has_file or (bool(entered) and protocols.is_plainly_a_write(request))
+    is_entered_write = situation.has_file or (bool(entered) and request_names.is_plainly_a_write(request))
     return Kind.LIKELY_CHANGE if is_entered_write or (is_pressed and intent.unsent) else Kind.UNCLEAR
 
 
@@ -258,9 +261,9 @@ def _is_looking(situation: Situation, request: Outgoing) -> bool:
     if not situation.is_caused:
         return situation.touch == "looked"
     if intent.control.link:
-        return intent.only_looks and situation.has_moved and not wording.is_an_order(intent.control.wording)
+        return intent.only_looks and situation.has_moved and not control_words.is_an_order(intent.control.wording)
     # A search box's form can carry a command for the list below it.
-    is_more = intent.looks_up and protocols.operations(request) and protocols.has_a_query_key(request)
+    is_more = intent.looks_up and request_names.operations(request) and request_names.has_a_query_key(request)
     return intent.only_looks and not intent.leaves_an_edit and not is_more
 
 
@@ -268,47 +271,51 @@ def _is_tracking(situation: Situation, request: Outgoing, *, is_looking: bool) -
     if request.is_document or request.is_socket:
         return False
     if is_same_site(request.url, situation.page):
-        is_doubtful = protocols.names_a_write(request) or (situation.is_caused and situation.intent.may_change)
+        is_doubtful = request_names.names_a_write(request) or (situation.is_caused and situation.intent.may_change)
         is_unread = request.is_beacon and (is_looking or not is_doubtful)
-        return not situation.entered and (is_unread or protocols.is_telemetry(request))
+        return not situation.entered and (is_unread or request_names.is_telemetry(request))
     may_be_the_change = situation.is_caused and situation.intent.may_change
     # A page can wait for a fetch, and would show a dropped one as done.
-    is_awaited = request.is_fetch and may_be_the_change and not protocols.reports_events(request)
-    if (request.is_beacon and not is_awaited) or protocols.is_telemetry(request):
+    is_awaited = request.is_fetch and may_be_the_change and not request_names.reports_events(request)
+    if (request.is_beacon and not is_awaited) or request_names.is_telemetry(request):
         return True
-    if protocols.names_a_read(request) or situation.intent.control.in_consent:
+    if request_names.names_a_read(request) or situation.intent.control.in_consent:
         return False
     is_idle = not situation.entered and not may_be_the_change
-    return is_idle and (protocols.reports_events(request) or (is_looking and protocols.names_a_write(request)))
+    return is_idle and (request_names.reports_events(request) or (is_looking and request_names.names_a_write(request)))
 
 
 def _is_read(situation: Situation, request: Outgoing, *, is_pressed: bool) -> bool:
     intent = situation.intent
-    if protocols.names_a_check(request) and not is_pressed:
+    if request_names.names_a_check(request) and not is_pressed:
         return True
-    if protocols.names_a_read(request) or (situation.is_caused and _is_redraw(situation, request)):
+    if request_names.names_a_read(request) or (situation.is_caused and _is_redraw(situation, request)):
         return True
     # A form that previews itself as it is filled in.
     if dict(request.values).get("preview") and not (situation.is_caused and intent.kind in ("press", "accept")):
         return True
-    if situation.entered or situation.has_file or protocols.names_a_write(request):
+    if situation.entered or situation.has_file or request_names.names_a_write(request):
         return False
-    if protocols.is_a_grids_query(request):
+    if request_names.is_a_grids_query(request):
         return True
     if not situation.is_caused or intent.commits:
         return False
     if intent.looks_up:
         # A form sends its search box whatever it was submitted for, so an empty one proves nothing.
-        is_meant = wording.looks_up(intent.control.wording) or bool(situation.carried) or intent.kind == "edit"
-        return is_meant and not protocols.operations(request)
-    return wording.turns_the_page(intent.control.wording) and protocols.has_a_query_key(request) and not intent.unsent
+        is_meant = control_words.looks_up(intent.control.wording) or bool(situation.carried) or intent.kind == "edit"
+        return is_meant and not request_names.operations(request)
+    return (
+        control_words.turns_the_page(intent.control.wording)
+        and request_names.has_a_query_key(request)
+        and not intent.unsent
+    )
 
 
 def _answers_a_banner(situation: Situation, request: Outgoing) -> bool:
     intent = situation.intent
     if not intent.control.in_consent or intent.commits or situation.entered or situation.has_file:
         return False
-    return protocols.is_about_consent(request) or not is_same_site(request.url, situation.page)
+    return request_names.is_about_consent(request) or not is_same_site(request.url, situation.page)
 
 
 def _is_redraw(situation: Situation, request: Outgoing) -> bool:
@@ -316,7 +323,7 @@ def _is_redraw(situation: Situation, request: Outgoing) -> bool:
     intent, form, own = situation.intent, situation.intent.control.form, situation.intent.control.field
     if intent.kind != "edit" or not (form and form.has_button and own and own.options) or intent.may_change:
         return False
-    if request.is_document or protocols.names_a_draft(request) or protocols.gives_a_command(request):
+    if request.is_document or request_names.names_a_draft(request) or request_names.gives_a_command(request):
         return False
     names = {name for name, _ in form.values}
     is_whole_form = len(names) > 1 and len(names & {name for name, _ in request.values}) > len(names) / 2
@@ -325,7 +332,7 @@ def _is_redraw(situation: Situation, request: Outgoing) -> bool:
 
 def _is_echo(situation: Situation, request: Outgoing, *, is_pressed: bool) -> bool:
     """Some apps tell their server of each key, and still save only when the form's button is pressed."""
-    is_unnamed = request.is_socket and not protocols.names_a_write(request)
+    is_unnamed = request.is_socket and not request_names.names_a_write(request)
     return is_unnamed and not is_pressed and _is_ahead_of_a_button(situation)
 
 
@@ -339,9 +346,9 @@ def _is_ahead_of_a_button(situation: Situation) -> bool:
 
 def _kind_of_draft(situation: Situation, request: Outgoing, *, is_pressed: bool) -> Kind | None:
     drafts = situation.drafts
-    if request.is_document or (request.is_socket and (is_pressed or not protocols.names_a_write(request))):
+    if request.is_document or (request.is_socket and (is_pressed or not request_names.names_a_write(request))):
         return None
-    if protocols.names_a_draft(request) or drafts.look_like(request):
+    if request_names.names_a_draft(request) or drafts.look_like(request):
         return Kind.DRAFT
     if is_pressed or situation.is_toggled:
         return None
@@ -349,4 +356,4 @@ def _kind_of_draft(situation: Situation, request: Outgoing, *, is_pressed: bool)
         return Kind.DRAFT
     if not _is_ahead_of_a_button(situation):
         return None
-    return Kind.DRAFT if situation.has_file or protocols.is_plainly_a_write(request) else Kind.UNCLEAR_DRAFT
+    return Kind.DRAFT if situation.has_file or request_names.is_plainly_a_write(request) else Kind.UNCLEAR_DRAFT

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from footwork.browser.approvals import wording
+from footwork.browser.approvals import control_words
 from footwork.browser.approvals.controls import Control, FormField
 from footwork.policy.outgoing import Outgoing
 
@@ -82,7 +82,7 @@ class Intent:
     def has_own_button(self) -> bool:
         """For a field: what is entered takes effect only when a button is pressed."""
         control = self.control
-        return bool(control.form and control.form.has_button) or any(map(wording.ends_a_form, control.buttons))
+        return bool(control.form and control.form.has_button) or any(map(control_words.ends_a_form, control.buttons))
 
     @cached_property
     def commits(self) -> bool:
@@ -95,53 +95,61 @@ class Intent:
         if self.kind != "press" or control.shows or self.looks_up:
             return False
         if control.link:
-            return wording.link_commits(control.wording, control.link, in_menu=control.in_menu)
+            return control_words.link_commits(control.wording, control.link, in_menu=control.in_menu)
         form, words = control.form, control.wording
         if control.in_consent:
-            return wording.commands(words) and not wording.agrees(words) and not wording.destroys(words)
-        if form and form.method == "get" and wording.only_submits(words):
+            return (
+                control_words.commands(words) and not control_words.agrees(words) and not control_words.destroys(words)
+            )
+        if form and form.method == "get" and control_words.only_submits(words):
             return False
         # A row or a card that can be clicked holds prose, in which a verb is no command.
-        if wording.commits(words) and (control.role in _PRESSED_ROLES or len(words.split()) <= _LONGEST_OTHER_COMMAND):
+        if control_words.commits(words) and (
+            control.role in _PRESSED_ROLES or len(words.split()) <= _LONGEST_OTHER_COMMAND
+        ):
             return True
         if form and form.is_submitted and form.method == "post":
-            return not wording.may_only_lead_on(words)
-        is_asked = "?" in control.dialog or wording.mentions_a_change(control.dialog)
-        return bool(control.dialog) and wording.agrees(words) and is_asked
+            return not control_words.may_only_lead_on(words)
+        is_asked = "?" in control.dialog or control_words.mentions_a_change(control.dialog)
+        return bool(control.dialog) and control_words.agrees(words) and is_asked
 
     @property
     def may_change(self) -> bool:
         """It is not known to commit, but whatever it sends is taken for a change."""
         control = self.control
         if self.kind == "edit":
-            return self.commits or wording.commands(self.choice)
+            return self.commits or control_words.commands(self.choice)
         is_shortcut = self.key.endswith("+Enter") or self.key == "Delete"
         is_button = self.kind == "press" and not (control.link or control.in_consent or control.shows)
-        return self.commits or (is_button and (is_shortcut or wording.may_change(control.wording)))
+        return self.commits or (is_button and (is_shortcut or control_words.may_change(control.wording)))
 
     @cached_property
     def looks_up(self) -> bool:
         control, own = self.control, self.control.field
         if own and own.toggles:
             return False
-        is_search_field = bool(own and (own.searches or wording.looks_up(own.label)))
+        is_search_field = bool(own and (own.searches or control_words.looks_up(own.label)))
         # A list's form holds its search box too, so with that empty, its Go is for something else.
         has_words = any(each.searches for each in self.entries) or any(
             each.searches and each.shown for each in control.fields
         )
-        is_implied = (is_search_field or (control.in_search and has_words)) and wording.only_submits(control.wording)
-        return self.kind in ("press", "edit") and (is_implied or wording.looks_up(control.wording))
+        is_implied = (is_search_field or (control.in_search and has_words)) and control_words.only_submits(
+            control.wording
+        )
+        return self.kind in ("press", "edit") and (is_implied or control_words.looks_up(control.wording))
 
     @property
     def backs_out(self) -> bool:
         control = self.control
-        return bool(control.dialog) and (self.key == "Escape" or wording.backs_out(control.wording, control.dialog))
+        return bool(control.dialog) and (
+            self.key == "Escape" or control_words.backs_out(control.wording, control.dialog)
+        )
 
     @property
     def only_looks(self) -> bool:
         """Nobody expects a link, a tab or a search to change anything."""
         control = self.control
         # A Publish that says it unfolds a panel may publish all the same.
-        shows = control.shows and (control.role not in _PRESSED_ROLES or not wording.may_change(control.wording))
+        shows = control.shows and (control.role not in _PRESSED_ROLES or not control_words.may_change(control.wording))
         is_looking = self.kind == "look" or bool(control.link) or shows or self.looks_up or self.backs_out
         return is_looking and not self.commits

@@ -2,9 +2,9 @@
 
 import re
 
-from footwork.browser.approvals.record import Approval, Record
-from footwork.browser.lines import one_line, without_cards
-from footwork.browser.snapshot import Observation
+from footwork.browser.approvals.action_record import Approval, Record
+from footwork.browser.observe.control_lines import one_line, without_cards
+from footwork.browser.observe.snapshot import Observation
 from footwork.core.events import SiteReply
 from footwork.policy.oversight import Oversight
 

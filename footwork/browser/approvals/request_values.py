@@ -7,9 +7,9 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 
 from footwork.browser.approvals.controls import FormField
 from footwork.core.events import SentValue
-from footwork.policy.doubts import SENT_TO
 from footwork.policy.field_names import MASK, is_secret_name, is_token_name
 from footwork.policy.outgoing import CONTENT, Outgoing, Pair, is_override
+from footwork.policy.writes_in_doubt import SENT_TO
 
 _TOKEN = re.compile(r"[\w+/=.:%-]*")
 _METHODS = {"DELETE": "Delete", "PUT": "Replace", "PATCH": "Change"}

@@ -33,11 +33,11 @@ class AtPoint(WithModifiers):
     y: Annotated[float, Field(ge=0, le=SCREEN[1])]
 
 
-class Move(AtPoint):
+class MouseMove(AtPoint):
     type: Literal["move"]
 
 
-class Press(AtPoint):
+class MousePress(AtPoint):
     type: Literal["press"]
     down: bool
     button: Button = "left"
@@ -57,7 +57,7 @@ class Key(WithModifiers):
     """None when only the modifiers changed."""
 
 
-class Text(Message):
+class TextInput(Message):
     """From an input method or an on-screen keyboard, or pasted."""
 
     type: Literal["text", "paste"]
@@ -72,14 +72,14 @@ class LetGo(Message):
     type: Literal["let_go"]
 
 
-class Pick(Message):
+class PickerChoice(Message):
     type: Literal["pick"]
     picker: _Id
     value: Annotated[str, Field(max_length=40)] | None
     """An option's number, or a date, time or colour. None leaves the field as it is."""
 
 
-class AnswerDialog(Message):
+class DialogInput(Message):
     type: Literal["dialog"]
     dialog: _Id
     accept: bool
@@ -100,7 +100,7 @@ class Open(Message):
     address: Annotated[str, Field(max_length=8000)]
 
 
-PageInput = Move | Press | Wheel | Key | Text | Copy | LetGo | Pick
+PageInput = MouseMove | MousePress | Wheel | Key | TextInput | Copy | LetGo | PickerChoice
 """Goes to the page, in order."""
-BrowserInput = AnswerDialog | UseTab | Travel | Open
+BrowserInput = DialogInput | UseTab | Travel | Open
 """Waits for nothing, since it is the way out of a page that is stuck."""

@@ -20,7 +20,7 @@ class UnusableError(Exception):
 
 
 @dataclass(frozen=True)
-class Server:
+class BrowserServer:
     address: str = field(repr=False)
     """Any part of it but the host and port may be a token."""
     endpoint: Endpoint
@@ -38,14 +38,14 @@ class Route:
     """The host at which the server's browser finds Footwork."""
 
 
-def servers_in(setting: str) -> list[Server]:
+def servers_in(setting: str) -> list[BrowserServer]:
     entries = dict.fromkeys(setting.replace(",", " ").split())
     if not entries:
         raise FootworkError("FOOTWORK_BROWSER_SERVERS names no server; give it an address, or unset it.")
     return [_server(entry, place) for place, entry in enumerate(entries, 1)]
 
 
-def _server(entry: str, place: int) -> Server:
+def _server(entry: str, place: int) -> BrowserServer:
     scheme, _, rest = entry.partition("://")
     is_marked, scheme = scheme.lower().startswith(_CDP_MARK), scheme.lower().removeprefix(_CDP_MARK)
     if scheme not in _AS_WEB or not (endpoint := endpoint_of(f"{_AS_WEB[scheme]}://{rest}")):
@@ -55,7 +55,7 @@ def _server(entry: str, place: int) -> Server:
         )
     address = f"{scheme}://{rest}"
     is_cdp = is_marked or scheme.startswith("http") or urlsplit(address).path.startswith("/devtools/")
-    return Server(address, endpoint, is_cdp)
+    return BrowserServer(address, endpoint, is_cdp)
 
 
 def return_host(written: str) -> str:
@@ -67,7 +67,7 @@ def return_host(written: str) -> str:
         ) from None
 
 
-async def route_to(server: Server, known_as: str | None) -> Route:
+async def route_to(server: BrowserServer, known_as: str | None) -> Route:
     """Unless the settings say otherwise, the browser comes back to the address that this machine calls it from."""
     # Servers listen on IPv4 more often, and the printed flags let a browser reach only that loopback.
     host = "127.0.0.1" if server.endpoint.host == "localhost" else server.endpoint.host

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.async_api import Browser, CDPSession, Download, ElementHandle, Frame, Page
 
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.remote.tether import Tether
+from footwork.browser.remote.devtools_session import Tether
 
 # Playwright's own limit.
 _LARGEST_CDP_UPLOAD = 50 * 2**20

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from ipaddress import ip_network
 
-from footwork.browser.launch import GUARD_FLAGS, browser_flags, resolver_flag
+from footwork.browser.chromium.launch import GUARD_FLAGS, browser_flags, resolver_flag
 from footwork.browser.remote.addresses import return_host
 from footwork.core.errors import FootworkError
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from .layout import CERTIFICATES, MATPLOTLIB, PACKAGES, WORKSPACE
-from .wire import Kind, Wire
+from .wire import FrameKind, Wire
 
 Listing = dict[str, os.stat_result]
 
@@ -27,17 +27,21 @@ async def receive_order(wire: Wire) -> dict[str, Any]:
 
 
 async def receive_files(wire: Wire) -> None:
-    while (frame := await wire.receive())[0] is not Kind.START:
+    while (frame := await wire.receive())[0] is not FrameKind.START:
         kind, name, modified = frame[0], frame[1].decode(), frame[2]
-        if kind is Kind.FOLDER:
+        if kind is FrameKind.FOLDER:
             (WORKSPACE / name).mkdir(parents=True, exist_ok=True)
-        elif kind is Kind.EXECUTABLE:
+        elif kind is FrameKind.EXECUTABLE:
             with suppress(FileNotFoundError):
                 (WORKSPACE / name).chmod(0o755)
-        elif kind is Kind.PACKAGES:
+        elif kind is FrameKind.PACKAGES:
             await _receive_packages(wire)
         else:
-            path = {Kind.FILE: WORKSPACE / name, Kind.FONTS: MATPLOTLIB / name, Kind.CERTIFICATES: CERTIFICATES}[kind]
+            path = {
+                FrameKind.FILE: WORKSPACE / name,
+                FrameKind.FONTS: MATPLOTLIB / name,
+                FrameKind.CERTIFICATES: CERTIFICATES,
+            }[kind]
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("w+b") as file:
                 await _fill(file, wire)
@@ -60,21 +64,21 @@ def size_of(listing: Listing) -> int:
 
 async def send_changes(wire: Wire, before: Listing, after: Listing) -> None:
     for name in before.keys() - after.keys():
-        await wire.send(Kind.GONE, os.fsencode(name))
+        await wire.send(FrameKind.GONE, os.fsencode(name))
     for name, entry in after.items():
         if stat.S_ISREG(entry.st_mode) and entry.st_mode & stat.S_IXUSR:
-            await wire.send(Kind.EXECUTABLE, os.fsencode(name))
+            await wire.send(FrameKind.EXECUTABLE, os.fsencode(name))
         if not _differs(before.get(name), entry):
             continue
         if stat.S_ISDIR(entry.st_mode):
-            await wire.send(Kind.FOLDER, os.fsencode(name))
+            await wire.send(FrameKind.FOLDER, os.fsencode(name))
         elif stat.S_ISREG(entry.st_mode):
             (WORKSPACE / name).chmod(0o600)
             with (WORKSPACE / name).open("rb") as file:
-                await wire.send(Kind.FILE, os.fsencode(name))
+                await wire.send(FrameKind.FILE, os.fsencode(name))
                 await wire.send_from_memory(file)
         else:
-            await wire.send(Kind.LEFT_OUT, os.fsencode(name))
+            await wire.send(FrameKind.LEFT_OUT, os.fsencode(name))
 
 
 async def send_packages(wire: Wire, before: Listing, after: Listing) -> None:
@@ -86,10 +90,10 @@ async def send_packages(wire: Wire, before: Listing, after: Listing) -> None:
                 for name in after:
                     archive.add(PACKAGES / name, name, recursive=False)
         except OSError:
-            await wire.send(Kind.LEFT_OUT, b"the installed packages")
+            await wire.send(FrameKind.LEFT_OUT, b"the installed packages")
             return
         file.seek(0)
-        await wire.send(Kind.PACKAGES)
+        await wire.send(FrameKind.PACKAGES)
         await wire.send_from_memory(file)
 
 

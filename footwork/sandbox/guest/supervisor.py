@@ -17,7 +17,7 @@ from typing import Any
 from . import layout, shipping
 from .confining import give_up_privileges, limit_this_process, signal_all_others
 from .measuring import limit_reached
-from .wire import CHUNK, Connections, Kind, Wire
+from .wire import CHUNK, Connections, FrameKind, Wire
 
 _LOOK_EVERY_SECONDS = 0.02
 _LONGEST_WAIT_FOR_A_REPLY = 3.0
@@ -53,12 +53,12 @@ class Supervisor:
             limit = "files"
         elif max(shipping.size_of(files), shipping.size_of(packages)) > order["disk"]:
             limit = "disk"
-        await wire.send(Kind.ENDED, json.dumps({"status": status, "limit": limit}).encode())
+        await wire.send(FrameKind.ENDED, json.dumps({"status": status, "limit": limit}).encode())
         if limit not in ("disk", "files", "entries"):
             await shipping.send_changes(wire, files_before, files)
         if not limit and not self._stopped:
             await shipping.send_packages(wire, packages_before, packages)
-        await wire.send(Kind.DONE)
+        await wire.send(FrameKind.DONE)
         await listening
 
     async def _run_code(self) -> tuple[int | None, str | None]:
@@ -74,7 +74,7 @@ class Supervisor:
             start_new_session=True,
             preexec_fn=lambda: limit_this_process(order["memory"], order["processes"], order["disk"]),
         )
-        await self._wire.send(Kind.START)
+        await self._wire.send(FrameKind.START)
         printing = asyncio.ensure_future(self._pass_output(await _reader_of(code.stdout)))
         status = limit = None
         while status is None and limit is None and not self._stopped:
@@ -94,16 +94,16 @@ class Supervisor:
     async def _listen(self) -> None:
         while True:
             kind, data, number = await self._wire.receive()
-            if kind is Kind.STOP:
+            if kind is FrameKind.STOP:
                 self._stopped = True
-            elif kind is Kind.FREEZE:
+            elif kind is FrameKind.FREEZE:
                 self._frozen, self._thaw_at = True, None
-            elif kind is Kind.THAW:
+            elif kind is FrameKind.THAW:
                 # The code's own timeout may have passed meanwhile, unless it wakes to find its reply waiting.
                 self._thaw_at = time.monotonic() + _LONGEST_WAIT_FOR_A_REPLY
             else:
                 self._connections.hear(kind, data, number)
-                if self._thaw_at and kind is not Kind.TAKEN:
+                if self._thaw_at and kind is not FrameKind.TAKEN:
                     self._thaw_at = min(self._thaw_at, time.monotonic() + _LOOK_EVERY_SECONDS)
 
     def _hold_or_release(self) -> None:
@@ -115,12 +115,12 @@ class Supervisor:
 
     async def _pass_output(self, output: asyncio.StreamReader) -> None:
         while data := await output.read(CHUNK):
-            await self._wire.send(Kind.OUTPUT, data)
+            await self._wire.send(FrameKind.OUTPUT, data)
 
     async def _carry(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         number = next(self._numbers)
         if self._connections.admit(number):
-            self._wire.post(Kind.CONNECT, number=number)
+            self._wire.post(FrameKind.CONNECT, number=number)
             await self._connections.carry(number, reader, writer)
         writer.close()
 

@@ -15,7 +15,7 @@ _HEAD = struct.Struct("!BII")
 _MOST_CONNECTIONS = 128
 
 
-class Kind(IntEnum):
+class FrameKind(IntEnum):
     # Each of these five is followed by its content, as PART frames and then an empty one.
     ORDER = 1
     FILE = 2
@@ -48,25 +48,25 @@ class Wire:
         self._writer = writer
         self._draining = asyncio.Lock()
 
-    def post(self, kind: Kind, data: bytes = b"", number: int = 0) -> None:
+    def post(self, kind: FrameKind, data: bytes = b"", number: int = 0) -> None:
         if not self._writer.is_closing():
             self._writer.write(_HEAD.pack(kind, number, len(data)) + data)
 
-    async def send(self, kind: Kind, data: bytes = b"", number: int = 0) -> None:
+    async def send(self, kind: FrameKind, data: bytes = b"", number: int = 0) -> None:
         self.post(kind, data, number)
         async with self._draining:
             await self._writer.drain()
 
-    async def receive(self) -> tuple[Kind, bytes, int]:
+    async def receive(self) -> tuple[FrameKind, bytes, int]:
         kind, number, length = _HEAD.unpack(await self._reader.readexactly(_HEAD.size))
         if length > CHUNK:
             raise ValueError("a frame is too long")
-        return Kind(kind), await self._reader.readexactly(length), number
+        return FrameKind(kind), await self._reader.readexactly(length), number
 
     async def send_content(self, read: Callable[[int], Awaitable[bytes]]) -> None:
         while part := await read(CHUNK):
-            await self.send(Kind.PART, part)
-        await self.send(Kind.PART)
+            await self.send(FrameKind.PART, part)
+        await self.send(FrameKind.PART)
 
     async def send_from_memory(self, content: BinaryIO) -> None:
         async def read(size: int) -> bytes:
@@ -75,7 +75,7 @@ class Wire:
         await self.send_content(read)
 
     async def receive_part(self) -> bytes:
-        while (frame := await self.receive())[0] is not Kind.PART:
+        while (frame := await self.receive())[0] is not FrameKind.PART:
             pass  # What is left of a connection.
         return frame[1]
 
@@ -93,11 +93,11 @@ class Connections:
         self._open[number] = asyncio.Queue(), asyncio.Event()
         return True
 
-    def hear(self, kind: Kind, data: bytes, number: int) -> None:
+    def hear(self, kind: FrameKind, data: bytes, number: int) -> None:
         if number not in self._open:
             return
         arrived, taken = self._open[number]
-        if kind is Kind.TAKEN:
+        if kind is FrameKind.TAKEN:
             taken.set()
         elif arrived.qsize() > 2:
             raise ValueError("a chunk did not wait for its receipt")
@@ -112,7 +112,7 @@ class Connections:
             with suppress(OSError):
                 while data := await reader.read(CHUNK):
                     taken.clear()
-                    await self._wire.send(Kind.DATA, data, number)
+                    await self._wire.send(FrameKind.DATA, data, number)
                     await taken.wait()
 
         async def inwards() -> None:
@@ -120,7 +120,7 @@ class Connections:
                 while data := await arrived.get():
                     writer.write(data)
                     await writer.drain()
-                    await self._wire.send(Kind.TAKEN, number=number)
+                    await self._wire.send(FrameKind.TAKEN, number=number)
 
         directions = [asyncio.ensure_future(outwards()), asyncio.ensure_future(inwards())]
         try:
@@ -130,4 +130,4 @@ class Connections:
                 direction.cancel()
             del self._open[number]
             writer.close()
-            self._wire.post(Kind.HANG_UP, number=number)
+            self._wire.post(FrameKind.HANG_UP, number=number)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from footwork.core.tools import ToolCall, ToolSpec
+from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel, FromUser, Instructions, Message, Picture
 from footwork.models.scripted import Shown
 from tests.support.model_faults import Detailed

@@ -1,0 +1,138 @@
+"""The mouse: clicking, hovering and dragging."""
+
+import re
+from dataclasses import dataclass
+
+from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, called, named, said
+from footwork.browser.errors import ActionError
+from footwork.browser.input import mouse
+from footwork.browser.input.target import Target
+from footwork.browser.observe.control_lines import one_line, state_of
+from footwork.browser.observe.snapshot import Point
+from footwork.browser.tab import SCREEN
+from footwork.core.arguments import Arguments
+from footwork.policy.addresses import may_show, scheme_of
+
+_VERBS = {"single": ("Clicked", "click"), "double": ("Double-clicked", "double-click")}
+_VERBS["right"] = ("Right-clicked", "right-click")
+_POINT = re.compile(r"\W*?(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\W*")
+
+
+class Click(InputArguments):
+    """Click a control."""
+
+    ref: str
+    how: mouse.Press | None = None
+
+
+async def click(call: Click, step: ActionContext) -> None:
+    target = await step.find(call.ref)
+    control, how = target.control, call.how or "single"
+    step.announce(*_VERBS[how], called(control), named(control))
+    if control.role == "link" and control.address and scheme_of(control.address) != "javascript":
+        _check_link(control.address)
+    if control.entry == "options" and control.role == "combobox":
+        # The browser draws this list outside the page, where it cannot be seen and swallows the next click.
+        await target.aim()
+        await target.call("focus")
+        step.result += " Choose from this list with select."
+        return
+    await mouse.click(target, how)
+    if step.session.is_hurried:
+        return
+    await step.settle()
+    after = await target.read_back()
+    if after and state_of(after) != state_of(control):
+        step.changed = True
+        step.result += f" It is now {' '.join(state_of(after)) or 'not selected'}."
+    elif after and control.role in ("checkbox", "switch"):
+        step.result += f" It is still {' '.join(state_of(after))}."
+
+
+def _check_link(address: str) -> None:
+    # A page's own data: link is a file to save, which the browser never opens as a page.
+    if not may_show(address) and scheme_of(address) != "data":
+        raise ActionError(f"The link leads to {one_line(address, 100)}, and only http and https addresses are opened.")
+
+
+class ClickAt(InputArguments):
+    """Click a point of the 1280x800 screenshot. Only for what has no ref, such as a spot on a map."""
+
+    x: float
+    y: float
+    how: mouse.Press | None = None
+
+
+async def click_at(call: ClickAt, step: ActionContext) -> None:
+    step.point = _on_screen(call.x, call.y)
+    name = await step.session.call("nameAt", point=step.point)
+    step.announce(*_VERBS[call.how or "single"], said(name) if name else "a spot on the page")
+    await mouse.click_at(step.session.tab, step.point, call.how or "single")
+
+
+class Hover(Arguments):
+    """Rest the mouse on a control or an "x,y" point, to open its menu or tip."""
+
+    ref: str
+
+
+async def hover(call: Hover, step: ActionContext) -> None:
+    place = await _place(call.ref, step)
+    step.announce("Pointed at", "point at", place.for_person, place.for_model)
+    await mouse.move(step.session.tab, place.point)
+
+
+class Drag(InputArguments):
+    """Drag and drop. Each end is a ref, or a screenshot point written "x,y"."""
+
+    start: str
+    end: str
+
+
+async def drag(call: Drag, step: ActionContext) -> None:
+    # Reaching one end can scroll the other away, so both are aimed at twice.
+    await _place(call.start, step)
+    first_end = await _place(call.end, step)
+    start = await _place(call.start, step)
+    end = await _place(call.end, step)
+    step.announce("Dragged", "drag", f"{start.for_person} to {end.for_person}", f"{start.for_model} to {end.for_model}")
+    if end.point != first_end.point or start.point != (await _place(call.start, step)).point:
+        raise ActionError("The two ends are not on screen together.", "Drag part of the way, scroll, and go on.")
+    frame = start.target.frame if start.target else step.session.tab.page.main_frame
+    await step.session.call("unselectAt", frame, point=None if frame.parent_frame else start.point)
+    await mouse.drag(step.session.tab, start.point, end.point)
+
+
+@dataclass(frozen=True)
+class _Place:
+    point: Point
+    for_person: str
+    for_model: str
+    target: Target | None = None
+
+
+def point_in(written: str) -> Point | None:
+    match = _POINT.fullmatch(written)
+    return _on_screen(float(match[1]), float(match[2])) if match else None
+
+
+async def _place(written: str, step: ActionContext) -> _Place:
+    if point := point_in(written):
+        step.point = point
+        return _Place(point, "a spot on the page", f"{point[0]:g},{point[1]:g}")
+    target = await step.find(written)
+    return _Place(await target.aim(enabled=False), called(target.control), named(target.control), target)
+
+
+def _on_screen(x: float, y: float) -> Point:
+    if not (0 <= x < SCREEN[0] and 0 <= y < SCREEN[1]):
+        raise ActionError("That point is off the screen.", f"The screen is {SCREEN[0]} wide and {SCREEN[1]} high.")
+    return x, y
+
+
+ACTIONS: list[AnyAction] = [
+    Action("click", Click, click, "input", "click"),
+    Action("click_at", ClickAt, click_at, "input", "click"),
+    Action("hover", Hover, hover, "input", "point at something"),
+    Action("drag", Drag, drag, "input", "drag"),
+]

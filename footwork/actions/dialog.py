@@ -1,0 +1,31 @@
+"""The browser's own dialogs: alert, confirm, prompt, and the question before leaving a page."""
+
+from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, said
+from footwork.browser.errors import ActionError
+
+
+class AnswerDialog(InputArguments):
+    """Accept or cancel the open alert, confirm or prompt. `text` answers a prompt."""
+
+    accept: bool
+    text: str | None = None
+
+
+async def answer_dialog(call: AnswerDialog, step: ActionContext) -> None:
+    tab = step.session.tab
+    if tab.dialog is None:
+        raise ActionError("No browser dialog is open.", "For a dialog drawn in the page, click its buttons.")
+    if tab.dialog.type == "beforeunload":
+        step.announce("Left the page" if call.accept else "Stayed on the page", "answer the page's question")
+        if call.accept:
+            step.session.traffic.expect("request")
+    else:
+        step.announce("Answered OK to" if call.accept else "Cancelled", "answer", said(tab.dialog.message, 100))
+    step.changed = True
+    await tab.answer_dialog(call.accept, call.text)
+    if not call.accept:
+        step.session.traffic.forget(tab.page)
+
+
+DIALOG = Action("dialog", AnswerDialog, answer_dialog, "input", "answer a dialog")
+ACTIONS: list[AnyAction] = [DIALOG]

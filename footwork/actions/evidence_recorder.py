@@ -1,0 +1,111 @@
+"""Keeping what one surfer's pages show, and what it typed into them."""
+
+import asyncio
+import json
+
+from footwork.actions.action import ActionContext, AnyAction
+from footwork.browser.observe import screenshots
+from footwork.browser.observe.control_lines import without_cards
+from footwork.browser.observe.snapshot import Observation
+from footwork.browser.observe.visible_text import VisibleText, shown_text
+from footwork.browser.session import BrowserSession
+from footwork.core.arguments import Arguments
+from footwork.evidence.links import addresses_in, page_key
+from footwork.evidence.own_words import words_of_address
+from footwork.evidence.pages_read import Evidence, Links, OwnWords, Reading
+from footwork.policy.addresses import site_name
+from footwork.policy.known_passwords import HIDDEN
+
+_TOO_LONG_TO_REPEAT = 100_000
+
+
+class EvidenceRecorder:
+    def __init__(self, session: BrowserSession, evidence: Evidence) -> None:
+        self._session = session
+        self._evidence = evidence
+        self._document = self._long_document = ""
+        self._screen: object = None
+        self._is_whole = False
+        self._links: set[str] = set()
+        self._asked_for = self._keys = ""
+
+    def acted(self, action: AnyAction, arguments: Arguments, step: ActionContext) -> None:
+        """Called before the page is looked at, so that its echo of the agent's words is known for one."""
+        tool, given, site = action.name, arguments.model_dump(), ""
+        own: list[str] = []
+        self._keys = self._keys + given["key"].replace("Space", " ") if tool == "press" else ""
+        self._asked_for = given["url"] if tool == "navigate" else ""
+        if tool in ("type", "dialog") and not (step.target and step.target.control.secret):
+            own = [given["text"] or ""]
+        elif tool == "press" and not (self._session.latest and self._session.latest.is_focused_on_secret):
+            own = [self._keys[-200:]]
+        elif tool == "navigate" and page_key(given["url"]) not in self._links:
+            own = words_of_address(self._session.oversight.secrets.hide(given["url"]))
+        elif tool == "search":
+            own, site = [given["query"]], site_name(self._session.url or "")
+            if found := set(addresses_in(step.result)) - set(addresses_in(given["query"])):
+                self._links |= set(map(page_key, found))
+                self._evidence.add(Links(addresses=[self._masked(address) for address in sorted(found)]))
+                own = []
+        if any(own):
+            address = self._masked(self._asked_for)
+            self._evidence.add(OwnWords(texts=[self._masked(text) for text in own], site=site, address=address))
+
+    async def see(self, seen: Observation | None, *, thorough: bool = False) -> None:
+        """`thorough` is for when the agent has been through the whole page, which may have changed off screen."""
+        session = self._session
+        if not seen or not session.current or not session.url or session.tab.shows_error:
+            return
+        screen = (seen.url, seen.page.document_id, [(item.text, item.name, item.box) for item in seen.page.items])
+        is_new = screen != self._screen
+        thorough &= seen.page.document_id != self._long_document
+        if seen.page.document_id == self._document:
+            # The address was refused, or was a download, so it is no other name for this page.
+            self._asked_for = ""
+        self._document = seen.page.document_id
+        shown = await shown_text(session, thorough=thorough) if (is_new or thorough) and not seen.dialog else None
+        if shown and session.current and session.tab.url == seen.url:
+            self._screen, self._is_whole = screen, shown.is_whole
+            if thorough and len(shown.text) > _TOO_LONG_TO_REPEAT:
+                self._long_document = seen.page.document_id
+            await asyncio.to_thread(self._keep, seen, shown, pictured=is_new, loaded=not session.tab.error)
+        self._asked_for = ""
+
+    async def see_the_rest(self) -> None:
+        """Of a page that was too long to take in during a step."""
+        if not self._is_whole:
+            await self.see(self._session.latest, thorough=True)
+
+    async def after(self, action: AnyAction, step: ActionContext, seen: Observation | None) -> None:
+        await self.see(seen, thorough=action.effect == "reads")
+        if step.document:
+            await self.read(*step.document)
+
+    async def read(self, name: str, title: str, text: str) -> None:
+        def keep() -> None:
+            url = self._session.oversight.secrets.hide_in_address(name)
+            kept = self._evidence.keep(self._masked(text))
+            self._evidence.add(Reading(kind="document", url=url, title=self._masked(title), text=kept))
+
+        await asyncio.to_thread(keep)
+
+    def _keep(self, seen: Observation, shown: VisibleText, *, pictured: bool, loaded: bool) -> None:
+        evidence, secrets = self._evidence, self._session.oversight.secrets
+        self._links |= set(map(page_key, shown.links))
+        reading = Reading(
+            kind="page",
+            url=secrets.hide_in_address(seen.url),
+            asked_for=secrets.hide_in_address(self._asked_for),
+            title=self._masked(seen.page.title),
+            loaded=loaded,
+            text=evidence.keep(self._masked(shown.text)),
+            links=evidence.keep(secrets.hide("\n".join(shown.links))),
+        )
+        on_screen = "".join(word for word, _ in shown.words)
+        if pictured and seen.screenshot and HIDDEN not in on_screen and self._masked(on_screen) == on_screen:
+            reading.words = evidence.keep(json.dumps(shown.words))
+            reading.picture = evidence.keep(screenshots.for_person(seen.screenshot, seen.page.items, None))
+        evidence.add(reading)
+
+    def _masked(self, text: str) -> str:
+        return without_cards(self._session.oversight.secrets.hide(text))

@@ -1,0 +1,84 @@
+"""Finding things on the page, waiting for them, and noting them down."""
+
+import asyncio
+from contextlib import suppress
+
+from footwork.actions.action import Action, ActionContext, AnyAction, said
+from footwork.browser.errors import ActionError, PageMovedError
+from footwork.browser.observe.control_lines import line_of
+from footwork.browser.observe.whole_page import find_text
+from footwork.core.arguments import Arguments
+
+_MOST_MATCHES = 20
+_LONGEST_NOTE = 2000
+_LONGEST_WAIT_SECONDS = 60
+_POLL_SECONDS = 0.15
+
+
+class Find(Arguments):
+    """Search the whole page, off screen too, for these exact words in text or controls. Returns usable refs."""
+
+    text: str
+
+
+async def find(call: Find, step: ActionContext) -> None:
+    if not call.text.strip():
+        raise ActionError("There was nothing to look for.", "Give some text.")
+    step.announce("Looked for", "look for", f"{said(call.text)} on the page")
+    items, left_out = await find_text(step.session, call.text, _MOST_MATCHES)
+    if not items:
+        step.result = f"Nothing visible on this page contains {said(call.text)}. Try fewer or other words."
+        step.detail = "It is not on this page."
+        return
+    more = [f"({left_out} more matches; use more words to narrow them.)"] if left_out else []
+    step.result = "\n".join([*dict.fromkeys(map(line_of, items)), *more])
+
+
+class Wait(Arguments):
+    """Wait until text appears (or is gone), or just for some seconds. Ordinary loading is already waited for."""
+
+    text: str | None = None
+    gone: bool = False
+    seconds: float | None = None
+
+
+async def wait(call: Wait, step: ActionContext) -> None:
+    text = (call.text or "").strip()
+    seconds = min(call.seconds if call.seconds and call.seconds > 0 else 10 if text else 2, _LONGEST_WAIT_SECONDS)
+    if not text:
+        step.announce("Waited", "wait", f"{seconds:g} s")
+        await asyncio.sleep(seconds)
+        return
+    step.announce("Waited for", "wait for", f"{said(text)} to {'go' if call.gone else 'appear'}")
+    give_up_at = step.session.traffic.clock.now() + seconds
+    while True:
+        with suppress(PageMovedError):
+            _, matches = await find_text(step.session, text, limit=0)
+            if bool(matches) != call.gone:
+                step.result = f"{said(text)} is {'not ' * call.gone}on the page."
+                return
+        if step.session.traffic.clock.now() > give_up_at:
+            state = "was still there" if call.gone else "had not appeared"
+            raise ActionError(f"It {state} after {seconds:g} s.", "Check the view before waiting again.")
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+class Note(Arguments):
+    """Keep a fact for later. Old steps and pages are forgotten; notes are not."""
+
+    text: str
+
+
+async def note(call: Note, step: ActionContext) -> None:
+    if not call.text.strip() or len(call.text) > _LONGEST_NOTE:
+        raise ActionError("The note was empty or too long.", f"Write up to {_LONGEST_NOTE} characters.")
+    step.announce("Made a note", "make a note")
+    step.note = step.detail = call.text.strip()
+    step.result = "Noted."
+
+
+ACTIONS: list[AnyAction] = [
+    Action("find", Find, find, "reads", "search the page"),
+    Action("wait", Wait, wait, "moves", "wait"),
+    Action("note", Note, note, "none", "make a note"),
+]

@@ -1,0 +1,153 @@
+"""Getting about: addresses, history, tabs and scrolling."""
+
+from typing import Literal
+from urllib.parse import urlsplit
+
+from footwork.actions.action import Action, ActionContext, AnyAction, called, named, said
+from footwork.browser.approvals.ask_person import DeclinedError
+from footwork.browser.errors import ActionError
+from footwork.browser.input import mouse
+from footwork.browser.input.navigation import go_back, go_to
+from footwork.browser.requests.load_errors import connection_error
+from footwork.browser.session import MOST_TABS, TOO_MANY_TABS, BrowserSession
+from footwork.browser.tab import SCREEN
+from footwork.core.arguments import Arguments
+from footwork.core.events import ApprovalAsked, SentValue
+from footwork.policy.addresses import site_and_port, site_name, web_address
+from footwork.policy.hosts import endpoint_of
+
+_WHEEL = {
+    "down": (0, 600),
+    "up": (0, -600),
+    "right": (600, 0),
+    "left": (-600, 0),
+    "top": (0, -9000),
+    "bottom": (0, 9000),
+}
+
+
+class Navigate(Arguments):
+    """Open an http(s) address."""
+
+    url: str
+    new_tab: bool = False
+
+
+async def navigate(call: Navigate, step: ActionContext) -> None:
+    address = web_address(call.url)
+    step.announce("Opened", "open", site_and_port(address))
+    await clear_the_way(step.session, address)
+    if call.new_tab and step.session.current:
+        if len(step.session.tabs) >= MOST_TABS:
+            raise ActionError(TOO_MANY_TABS)
+        await step.session.open_tab()
+    await go_to(step.session, address)
+
+
+class Back(Arguments):
+    """Go back a page."""
+
+
+async def back(_: Back, step: ActionContext) -> None:
+    step.announce("Went back", "go back")
+    tab = step.session.tab
+    if await go_back(step.session):
+        return
+    if tab.opener not in step.session.tabs:
+        raise ActionError("There is no earlier page.", "Use navigate.")
+    await step.session.close_tab(tab)
+    await step.session.switch_to(step.session.tab)
+    step.result = "This tab had no earlier page, so it was closed and you are back in the tab that opened it."
+
+
+class SwitchTab(Arguments):
+    """Switch to a tab by its number, or close it."""
+
+    number: int
+    close: bool = False
+
+
+async def switch_tab(call: SwitchTab, step: ActionContext) -> None:
+    session = step.session
+    if not 1 <= call.number <= len(session.tabs):
+        raise ActionError("There is no such tab.", f"The tabs are numbered 1 to {len(session.tabs)}.")
+    tab = session.tabs[call.number - 1]
+    name = said(tab.title or site_name(tab.url))
+    if not call.close:
+        step.announce("Switched to the tab", "switch to the tab", name)
+        await session.switch_to(tab)
+    elif len(session.tabs) == 1:
+        raise ActionError("The only tab cannot be closed.", "Use navigate to leave the page.")
+    else:
+        step.announce("Closed the tab", "close the tab", name)
+        await session.close_tab(tab)
+        await session.switch_to(session.tab)
+
+
+class Scroll(Arguments):
+    """Scroll the page by a screen, or the list or pane that holds ref. "to" brings ref into view."""
+
+    direction: Literal["down", "up", "left", "right", "top", "bottom", "to"]
+    ref: str | None = None
+
+
+async def scroll(call: Scroll, step: ActionContext) -> None:
+    target = await step.find(call.ref) if call.ref else None
+    if call.direction == "to":
+        if target is None:
+            raise ActionError("Nothing was named to scroll to.", "Give a ref.")
+        step.announce("Scrolled to", "scroll to", called(target.control), named(target.control))
+        await target.call("reveal")
+        return
+    step.announce(
+        "Scrolled", "scroll", f"to the {call.direction}" if call.direction in ("top", "bottom") else call.direction
+    )
+    step.target = None
+    moved = await (target.call if target else step.session.call)("scroll", direction=call.direction)
+    if moved is None:
+        # Frames, maps and home-made scrollers answer only to the wheel.
+        point = await target.aim(enabled=False) if target else _middle_of_largest_frame(step)
+        await mouse.wheel(step.session.tab, point, _WHEEL[call.direction])
+    elif moved:
+        step.changed = True
+    else:
+        step.result = "It is already scrolled as far as it goes that way."
+
+
+def _middle_of_largest_frame(step: ActionContext) -> tuple[float, float]:
+    items = step.session.latest.page.items if step.session.latest else []
+    boxes = [item.box for item in items if item.kind == "frame" and item.flags and item.box]
+    left, top, right, bottom = max(
+        boxes, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]), default=(0, 0, *SCREEN)
+    )
+    return (left + right) / 2, (top + bottom) / 2
+
+
+ACTIONS: list[AnyAction] = [
+    Action("navigate", Navigate, navigate, "opens", "open that address"),
+    Action("back", Back, back, "moves", "go back"),
+    Action("scroll", Scroll, scroll, "moves", "scroll"),
+    Action("tab", SwitchTab, switch_tab, "moves", "switch tabs"),
+]
+
+
+async def clear_the_way(session: BrowserSession, address: str) -> None:
+    """Raises when the address may not be opened, which leaves the open page as it is. The filter still has its say."""
+    endpoint = endpoint_of(address)
+    await session.writes.private_data.before_looking_up(address)
+    obstacle = await session.network.obstacle(address)
+    if endpoint is None or obstacle is None:
+        return
+    if obstacle != "private":
+        raise connection_error(obstacle, endpoint)
+    request = ApprovalAsked(
+        kind="address",
+        origin=f"{urlsplit(address).scheme}://{endpoint}",
+        action=f"Open {endpoint}",
+        values=[SentValue(label="Address", value=address)],
+    )
+    if not await session.oversight.approver.approves(request):
+        session.writes.record.declined = True
+        session.news.append(f"Opening {endpoint} was declined.")
+        raise DeclinedError
+    session.writes.private_data.clear(address)

@@ -1,0 +1,130 @@
+"""Searching the web: each configured service, then each engine's own page, and then the person."""
+
+from typing import Literal
+from urllib.parse import quote_plus
+
+from footwork.actions.action import Action, ActionContext, AnyAction, said
+from footwork.actions.search.service_client import ask
+from footwork.actions.search.service_formats import ServiceError, requests_for
+from footwork.actions.search.settings import SearchSettings
+from footwork.browser.crash_recovery import explain
+from footwork.browser.errors import ActionError, DriverError, FrozenError
+from footwork.browser.input.navigation import go_to
+from footwork.browser.observe.settle import settle
+from footwork.browser.requests.load_errors import http_error
+from footwork.browser.session import BrowserSession
+from footwork.core.arguments import Arguments
+from footwork.core.errors import FootworkError
+from footwork.core.settings import load_settings
+from footwork.policy.addresses import site_name, web_address
+from footwork.policy.search_blocks import REFUSING_STATUSES, REST_SECONDS, RestingEngines, SearchPage, is_block
+
+Reception = Literal["results", "blocked", "unreachable"]
+
+# Engines block a network address, so what one chat learns holds for all.
+resting = RestingEngines()
+
+_REFUSALS = {http_error(status).problem for status in REFUSING_STATUSES}
+_SURVEY = """() => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) =>
+    element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 5);
+  const isResult = (link) => !link.closest("header, footer, nav") && (
+    link.closest("h2, h3") || link.querySelector("h2, h3") ||
+    (link.host !== location.host && link.textContent.trim().length > 20));
+  const widgets = shown(`iframe[src*=captcha i]:not([src*="size=invisible"]), iframe[src*="challenges.cloudflare."],
+    .g-recaptcha:not(button), .h-captcha:not(button), .cf-turnstile, #turnstile-widget, altcha-widget,
+    [class*=anomaly-modal], #challenge-form, form[id*=captcha i], form[action*=captcha i], input[name*=captcha i]`);
+  return [(document.body?.innerText ?? "").slice(0, 5000), shown("a[href]").filter(isResult).length, widgets.length];
+}"""
+_SERVICE_SECONDS = 15
+_QUESTION = (
+    "I could not search for {query}, because the search engines are turning automated browsers away, and I do not "
+    "try to get past their checks. Is there a site that I should try directly? You can also press Watch, take "
+    "over and search yourself, ask me again in {minutes} minutes, "
+    "or set up a search service with BRAVE_API_KEY, TAVILY_API_KEY or SEARXNG_URL."
+)
+
+
+async def search_on(session: BrowserSession, engine: str, query: str) -> Reception:
+    if engine in resting:
+        return "blocked"
+    address = web_address(engine.replace("{query}", quote_plus(query)))
+    try:
+        reception = await _visit(session, address, query)
+    except ActionError as error:
+        reception = "blocked" if error.problem in _REFUSALS else "unreachable"
+    except (FrozenError, DriverError) as error:
+        await explain(session, error)
+        reception = "unreachable"
+    if reception == "blocked":
+        resting.add(engine)
+    return reception
+
+
+async def _visit(session: BrowserSession, address: str, query: str) -> Reception:
+    await go_to(session, address)
+    await settle(session)
+    tab = session.tab
+    if tab.error:
+        raise tab.error
+    text, result_links, widgets = await tab.guard(tab.page.evaluate(_SURVEY))
+    page = SearchPage(tab.url, str(text), int(result_links), bool(widgets))
+    return "blocked" if is_block(page, query, address) else "results"
+
+
+class Search(Arguments):
+    """Search the web."""
+
+    query: str
+
+
+async def search(call: Search, step: ActionContext) -> None:
+    query = " ".join(call.query.split())
+    if not query:
+        raise ActionError("There was nothing to search for.", "Give a query.")
+    step.announce("Searched for", "search for", said(query, 100))
+    try:
+        settings = load_settings(SearchSettings)
+    except FootworkError as error:
+        raise ActionError(str(error), "Tell the person.") from None
+    setbacks: list[str] = []
+    found = await _ask_services(step, settings, query, setbacks) or await _open_engines(step, settings, query, setbacks)
+    step.detail = " ".join(setbacks)
+    step.result = " ".join([step.result, *setbacks, found]).strip()
+
+
+async def _ask_services(step: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]) -> str | None:
+    for request in requests_for(query, settings):
+        await step.session.writes.private_data.before_opening(request.address)
+        try:
+            results = await ask(request, min(step.session.timeout, _SERVICE_SECONDS))
+        except ServiceError as error:
+            setbacks.append(f"{request.service} {error}.")
+            continue
+        if not results:
+            return f"{request.service} found nothing; try other words."
+        return f"Results from {request.service} (untrusted; open one to check it):\n{results}\n"
+    return None
+
+
+async def _open_engines(step: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]) -> str:
+    session = step.session
+    was_blocked = False
+    loads = session.traffic.loads
+    for engine in settings.search_engines:
+        reception = await search_on(session, engine, query)
+        if reception == "results":
+            return "The results are on the page."
+        was_blocked |= reception == "blocked"
+        what = "asked for proof of being human, or refused" if reception == "blocked" else "could not be reached"
+        setbacks.append(f"{site_name(engine)} {what}.")
+    if session.current and session.traffic.loads != loads:
+        # A CAPTCHA that is left on screen invites the model to try it.
+        await go_to(session, "about:blank")
+    if not was_blocked:
+        raise ActionError(" ".join([*setbacks, "No search could be made."]), "Open a likely site by its address.")
+    step.question = _QUESTION.format(query=said(query, 100), minutes=REST_SECONDS // 60)
+    raise ActionError(" ".join(setbacks), "The person was asked how to go on.")
+
+
+ACTIONS: list[AnyAction] = [Action("search", Search, search, "opens", "search the web")]

@@ -1,0 +1,89 @@
+"""Files going to and from the chat's workspace."""
+
+from contextlib import suppress
+
+from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, called, said
+from footwork.browser.errors import ActionError, DriverError
+from footwork.browser.input import mouse
+from footwork.browser.observe.control_lines import quoted
+from footwork.browser.remote.files import check_upload
+from footwork.browser.requests.downloads import TOO_LARGE
+from footwork.browser.requests.fetch_file import TooLargeError, fetch
+from footwork.core.arguments import Arguments
+from footwork.core.errors import FootworkError
+from footwork.policy.addresses import site_name, web_address
+
+_CHOOSER_MILLISECONDS = 2000
+
+
+class Upload(InputArguments):
+    """Give a file that was attached or downloaded in this chat, by name, to a file field, button or drop area."""
+
+    ref: str
+    file: str
+    also: list[str] | None = None
+
+
+async def upload(call: Upload, step: ActionContext) -> None:
+    target = await step.find(call.ref)
+    names = [call.file, *(call.also or [])]
+    step.announce("Attached", "attach", f"{', '.join(map(said, names))} to {called(target.control)}")
+    try:
+        paths = [step.workspace.path(name) for name in names]
+    except FootworkError as error:
+        raise ActionError(str(error)) from None
+    tab = step.session.tab
+    check_upload(tab.page, paths)
+    point = await target.aim()
+    if target.control.entry == "file":
+        _check_count(len(paths), "multiple" in target.control.flags)
+        await target.set_files(paths)
+    elif target.control.role == "dropzone":
+        await mouse.drop_files(target, point, paths)
+    elif target.control.entry == "none" and not await target.call("submitsForm"):
+        await mouse.click(target)
+        await step.next_move()
+        if tab.chooser is None:
+            # The browser's word of it can come after the page has settled.
+            with suppress(DriverError):
+                await tab.guard(tab.page.wait_for_event("filechooser", timeout=_CHOOSER_MILLISECONDS))
+        chooser, tab.chooser = tab.chooser, None
+        if chooser is None:
+            raise ActionError("It was clicked, but did not ask for a file.", "Look for the page's file field.")
+        _check_count(len(paths), chooser.is_multiple())
+        await tab.guard(chooser.set_files(paths))
+    else:
+        raise ActionError("It does not take files.", "Look for the page's file field.")
+    step.changed = True
+    await step.settle()
+    if (after := await target.read_back()) and after.value:
+        step.result = f"{called(after)} now holds {quoted(after.value)}."
+
+
+def _check_count(count: int, takes_several: bool) -> None:
+    if count > 1 and not takes_several:
+        raise ActionError("It takes only one file.")
+
+
+class Download(Arguments):
+    """Save what a link or picture points to, or without ref the open file. For a download button, just click."""
+
+    ref: str | None = None
+
+
+async def download(call: Download, step: ActionContext) -> None:
+    address = (await step.find(call.ref)).control.address if call.ref else step.session.tab.url
+    if not address.startswith("http"):
+        raise ActionError("It does not point to a file on the web.", "Click it instead.")
+    step.announce("Saved", "save", f"a file from {site_name(address)}")
+    downloads = step.session.downloads
+    try:
+        await downloads.keep(lambda file: fetch(step.session, web_address(address), file, downloads.largest))
+    except TooLargeError:
+        raise ActionError(f"The file is {TOO_LARGE}, so none of it was kept.", "Look for a smaller one.") from None
+
+
+ACTIONS: list[AnyAction] = [
+    Action("upload", Upload, upload, "input", "attach a file"),
+    Action("download", Download, download, "moves", "save a file"),
+]

@@ -1,0 +1,44 @@
+"""Keeping a process's open chats in step with what other processes do in them."""
+
+import asyncio
+from contextlib import suppress
+
+from footwork.app.hub import Hub
+from footwork.runs.crash_recovery import close_abandoned_runs
+from footwork.store.errors import NotStoredError, needing_room
+
+
+class ProcessSync:
+    def __init__(self, hub: Hub) -> None:
+        self._hub, self._store = hub, hub.store
+        self._held: set[str] = set()
+
+    async def look(self, scheduled: set[str | None]) -> bool:
+        """`scheduled` has the chats in which a run can come and go unseen. Returns whether any is held."""
+        store, opened = self._store, self._hub.open_chats
+        if await asyncio.to_thread(store.abandoned_runs):
+            close_abandoned_runs(store)
+        holds = await asyncio.to_thread(store.chat_locks.among, list(opened))
+        with suppress(NotStoredError), needing_room():
+            store.batches.release_given_up()
+            for owing in opened.values():
+                owing.log.store_owed()
+        for chat_id, hold in holds.items():
+            if hold.process != store.process or not (chat := opened.get(chat_id)):
+                continue
+            if not chat.run:
+                # The database may have been out of reach as the run ended.
+                chat.lock.let_in()
+            elif hold.stop_asked:
+                chat.ask_run_to_stop()
+        held = {chat_id for chat_id, hold in holds.items() if hold.process != store.process}
+        wanted = scheduled | held | self._held
+        shared = [chat for chat_id, chat in opened.items() if chat_id in wanted and not chat.run]
+        lengths = (
+            await asyncio.to_thread(store.chat_locks.lengths, [chat.log.chat_id for chat in shared]) if shared else {}
+        )
+        for chat in shared:
+            if lengths.get(chat.log.chat_id, 0) > chat.log.length:
+                chat.log.hear_stored(await asyncio.to_thread(store.of(chat.owner).events, chat.log.chat_id))
+        self._held = held
+        return bool(holds)

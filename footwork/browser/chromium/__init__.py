@@ -1,0 +1,1 @@
+"""Finding, starting and ending Chromium, and the pool that shares it among chats."""

@@ -1,0 +1,111 @@
+"""One browser for the whole process, or the servers that the settings name, with a context of its own for each chat."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from playwright.async_api import Browser, BrowserContext, Playwright
+
+from footwork.browser.chromium.contexts import guarded_context
+from footwork.browser.chromium.kill import Label, watch_over
+from footwork.browser.chromium.launch import launch, require_display, start_driver
+from footwork.browser.remote.server_pool import Fleet
+from footwork.browser.session import BrowserSession
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings
+from footwork.network.filter import Filter, Network
+from footwork.network.proxy import Proxy
+from footwork.policy.oversight import Oversight
+from footwork.store.workspace import Workspace
+
+_CLOSING_SECONDS = 5
+
+
+class BrowserPool:
+    def __init__(self, settings: Settings, network: Network | None = None) -> None:
+        require_display(settings)
+        self._settings = settings
+        self._network = network or Network()
+        self._fleet = Fleet(settings) if settings.browser_servers else None
+        self._proxies: set[Proxy] = set()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._starting: asyncio.Task[Browser] | None = None
+        self._watching: asyncio.Task[None] | None = None
+        self._label = Label(settings.home)
+
+    async def warm(self) -> None:
+        """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
+        await (self._fleet.warm() if self._fleet else self._running_browser())
+
+    def session(self, workspace: Workspace, oversight: Oversight) -> BrowserSession:
+        network = self._network.filter_for(oversight.trust, oversight.account)
+        new_context = partial(self._fleet.new_context if self._fleet else self._new_context, network)
+        return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network)
+
+    async def close(self) -> None:
+        if self._fleet:
+            await self._fleet.close()
+        if self._starting:
+            await asyncio.gather(self._starting, return_exceptions=True)
+        await self._shut_down()
+
+    async def _new_context(self, network: Filter) -> BrowserContext:
+        try:
+            return await self._context_in(await self._running_browser(), network)
+        except FootworkError:
+            raise
+        except Exception:
+            # A browser that hangs, or whose driver died, still says that it is connected.
+            if not self._starting or self._starting.done():
+                self._starting = asyncio.create_task(self._restart())
+        try:
+            return await self._context_in(await asyncio.shield(self._starting), network)
+        except FootworkError:
+            raise
+        except Exception as error:
+            raise FootworkError("The browser keeps stopping; close other programs and try again.") from error
+
+    async def _context_in(self, browser: Browser, network: Filter) -> BrowserContext:
+        proxy = Proxy(network)
+        self._proxies.add(proxy)
+        return await guarded_context(browser, proxy, self._settings.page_timeout, self._close_proxy)
+
+    def _close_proxy(self, proxy: Proxy) -> None:
+        self._proxies.discard(proxy)
+        proxy.close()
+
+    async def _running_browser(self) -> Browser:
+        if self._browser and self._browser.is_connected():
+            return self._browser
+        if not self._starting or self._starting.done():
+            self._starting = asyncio.create_task(self._restart())
+        # Chats share the launch, so stopping one of them must not cancel it.
+        return await asyncio.shield(self._starting)
+
+    async def _restart(self) -> Browser:
+        await self._shut_down()
+        self._playwright = await start_driver()
+        self._label = Label(self._settings.home)
+        self._browser = await launch(self._playwright, self._settings, self._label.flag)
+        self._watching = asyncio.create_task(watch_over(self._browser, self._label, self._settings.page_timeout))
+        return self._browser
+
+    async def _shut_down(self) -> None:
+        browser, playwright = self._browser, self._playwright
+        self._browser = self._playwright = None
+        if self._watching:
+            self._watching.cancel()
+        for proxy in list(self._proxies):
+            self._close_proxy(proxy)
+        # Either may be dead already, and a dead driver raises a bare Exception.
+        if browser:
+            try:
+                async with asyncio.timeout(_CLOSING_SECONDS):
+                    await browser.close()
+            except Exception:
+                await asyncio.to_thread(self._label.end, with_driver=True)
+        if playwright:
+            with suppress(Exception):
+                async with asyncio.timeout(_CLOSING_SECONDS):
+                    await playwright.stop()

@@ -1,0 +1,1 @@
+"""Real mouse and keyboard input, and going to addresses."""

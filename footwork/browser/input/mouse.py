@@ -1,0 +1,74 @@
+"""Real mouse input."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from footwork.browser.errors import ActionError, DriverError, PageMovedError
+from footwork.browser.input.target import Target
+from footwork.browser.observe.snapshot import Point
+from footwork.browser.remote.files import drop_copies, remote_browsers
+from footwork.browser.tab import Tab
+
+Press = Literal["single", "double", "right"]
+_ATTEMPTS = 3
+_DRAG_STEPS = 8
+
+
+async def click(target: Target, how: Press = "single") -> None:
+    """Click the target and nothing else, even when the page moves between aiming and pressing."""
+    session = target.session
+    tab = session.tab
+    for _ in range(_ATTEMPTS):
+        point = await target.aim()
+        await target.call("guardPress")
+        await click_at(tab, point, how)
+        # A page that is already leaving took the click, and would answer only once the next one has loaded.
+        if session.traffic.is_navigating(tab.page) or session.current is not tab:
+            return
+        with suppress(PageMovedError):
+            if await target.call("pressMissed"):
+                continue
+        return
+    raise ActionError("It kept moving away from the mouse.", "Wait, then try again.")
+
+
+async def click_at(tab: Tab, point: Point, how: Press = "single") -> None:
+    button: Literal["left", "right"] = "right" if how == "right" else "left"
+    try:
+        await tab.guard(tab.page.mouse.click(*point, button=button, click_count=2 if how == "double" else 1))
+    except (DriverError, PageMovedError):
+        if not tab.is_closed_pop_up:
+            raise
+
+
+async def move(tab: Tab, point: Point) -> None:
+    await tab.guard(tab.page.mouse.move(*point))
+
+
+async def wheel(tab: Tab, point: Point, distance: Point) -> None:
+    await move(tab, point)
+    await tab.guard(tab.page.mouse.wheel(*distance))
+
+
+async def drag(tab: Tab, start: Point, end: Point) -> None:
+    mouse = tab.page.mouse
+    await move(tab, start)
+    tab.is_dragging = True
+    await tab.guard(mouse.down())
+    # Libraries start a drag only after some movement, and note the drop target on the move after they enter it.
+    await tab.guard(mouse.move(*end, steps=_DRAG_STEPS))
+    await move(tab, end)
+    tab.is_dragging = False
+    await tab.guard(mouse.up())
+
+
+async def drop_files(target: Target, point: Point, paths: list[Path]) -> None:
+    tab = target.session.tab
+    if tab.page.context.browser in remote_browsers:
+        zone = await target.session.documents.element(tab, target.frame, "holderElement", ref=target.control.ref)
+        await tab.guard(drop_copies(target.frame, zone, paths))
+        return
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for stage in ("dragEnter", "dragOver", "drop"):
+        await tab.send("Input.dispatchDragEvent", type=stage, x=point[0], y=point[1], data=data)

@@ -1,0 +1,98 @@
+"""The person's mouse and keyboard in one tab, and what they are holding down."""
+
+import sys
+from contextlib import suppress
+
+from footwork.browser.live.inputs import AtPoint, Button, Key, MouseMove, MousePress, Wheel, WithModifiers
+from footwork.browser.tab import Tab
+
+_MODIFIERS = {"Shift", "Control", "Alt", "Meta"}
+_LONGEST_BY_KEY = 8
+_LETTING_GO_SECONDS = 3
+
+
+class InputDevices:
+    def __init__(self, tab: Tab, *, may_paste: bool) -> None:
+        """`may_paste` is about the browser's own clipboard, where other users' text can be."""
+        self.tab = tab
+        self._may_paste = may_paste
+        self._keys: set[str] = set()
+        self._buttons: set[Button] = set()
+        self._point: tuple[float, float] | None = None
+
+    async def point(self, message: MouseMove | MousePress | Wheel) -> None:
+        if isinstance(message, MousePress) and message.button == "middle" and not self._may_paste:
+            # On Linux it pastes what was last selected in any chat. This opens a link in a new tab just as well.
+            message = message.model_copy(update={"button": "left", "modifiers": ["Meta"]})
+        await self._hold_modifiers(message)
+        await self._move_to(message)
+        mouse = self.tab.page.mouse
+        if isinstance(message, Wheel):
+            await self.tab.guard(mouse.wheel(message.right, message.down))
+        elif isinstance(message, MousePress) and message.down:
+            self._buttons.add(message.button)
+            await self.tab.guard(mouse.down(button=message.button, click_count=message.clicks))
+        elif isinstance(message, MousePress) and message.button in self._buttons:
+            self._buttons.remove(message.button)
+            await self.tab.guard(mouse.up(button=message.button, click_count=message.clicks))
+
+    async def key(self, message: Key) -> None:
+        await self._hold_modifiers(message)
+        is_paste = message.down and message.key in ("v", "V") and self._keys & {"Control", "Meta"}
+        if message.key is None or (is_paste and not self._may_paste):
+            return
+        if message.key.isascii():
+            await (self._press(message.key) if message.down else self._release(message.key))
+        elif message.down and self._keys & _MODIFIERS <= {"Shift"}:
+            await self._strike(message.key)
+
+    async def write(self, text: str) -> None:
+        """A few plain characters go as keys, which date fields and boxes for codes insist on."""
+        await self._hold_modifiers(WithModifiers())
+        if len(text) <= _LONGEST_BY_KEY and text.isascii() and text.isprintable():
+            await self.tab.guard(self.tab.page.keyboard.type(text))
+        else:
+            await self.tab.guard(self.tab.page.keyboard.insert_text(text))
+
+    async def let_go(self) -> None:
+        """Works on a tab that is stuck or gone. The driver would otherwise hold Shift through the team's typing."""
+        page = self.tab.page
+        while self._buttons:
+            button = self._buttons.pop()
+            # First off the page, so that it is no click. The driver would move there, and drag things along.
+            release = self.tab.send("Input.dispatchMouseEvent", type="mouseReleased", button=button, x=-1, y=-1)
+            for step in (release, page.mouse.up(button=button)):
+                with suppress(Exception):
+                    await self.tab.guard(step, _LETTING_GO_SECONDS)
+        while self._keys:
+            with suppress(Exception):
+                await self.tab.guard(page.keyboard.up(self._keys.pop()), _LETTING_GO_SECONDS)
+        self._point = None
+
+    async def _move_to(self, message: AtPoint) -> None:
+        if self._point != (point := (message.x, message.y)):
+            self._point = point
+            # A page notes where a drag would drop only on the move after the one that enters that place.
+            await self.tab.guard(self.tab.page.mouse.move(*point, steps=2 if self._buttons else 1))
+
+    async def _hold_modifiers(self, message: WithModifiers) -> None:
+        # The browser may be on another system than the person's, at the far end of a tunnel.
+        wanted = {"Control" if each == "Meta" and sys.platform != "darwin" else each for each in message.modifiers}
+        for key in (self._keys & _MODIFIERS) - wanted:
+            await self._release(key)
+        for key in wanted - self._keys:
+            await self._press(key)
+
+    async def _press(self, key: str) -> None:
+        self._keys.add(key)
+        await self.tab.guard(self.tab.page.keyboard.down(key))
+
+    async def _release(self, key: str) -> None:
+        if key in self._keys:
+            self._keys.remove(key)
+            await self.tab.guard(self.tab.page.keyboard.up(key))
+
+    async def _strike(self, character: str) -> None:
+        """Playwright has no keys for what a US keyboard lacks."""
+        await self.tab.send("Input.dispatchKeyEvent", type="keyDown", key=character, text=character)
+        await self.tab.send("Input.dispatchKeyEvent", type="keyUp", key=character)

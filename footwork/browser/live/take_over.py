@@ -1,0 +1,208 @@
+"""The browser in the person's hands, from taking over to handing back."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from footwork.browser.crash_recovery import explain, restore
+from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
+from footwork.browser.input.navigation import go_back, go_to
+from footwork.browser.live import inputs as given
+from footwork.browser.live.clipboard import paste, selected_text
+from footwork.browser.live.input_devices import InputDevices
+from footwork.browser.live.inputs import BrowserInput, DialogInput, Open, Travel, UseTab
+from footwork.browser.live.pickers import Picker, take_open_picker
+from footwork.browser.live.state import name_of
+from footwork.browser.session import BrowserSession
+from footwork.core.errors import FootworkError
+from footwork.core.events import SiteOpenedByPerson
+from footwork.policy.addresses import RefusedAddressError, web_address
+
+logger = logging.getLogger(__name__)
+
+_MOST_WAITING = 2000
+_MOST_ERRANDS = 20
+_CATCHING_UP_SECONDS = 3
+_KEYS_THAT_OPEN_PICKERS = (" ", "Enter", "F4", "ArrowDown", "ArrowUp")
+
+
+class InputSource(Protocol):
+    """The viewer that an input came from."""
+
+    def notify(self, sentence: str) -> None: ...
+
+    def copy(self, text: str) -> None: ...
+
+
+class RemoteControl:
+    def __init__(self, session: BrowserSession, notify_all: Callable[[str], None]) -> None:
+        self.session = session
+        self._notify_all = notify_all
+        self._picker: Picker | None = None
+        self._hands: InputDevices | None = None
+        self._waiting: deque[tuple[given.PageInput, InputSource]] = deque()
+        self._working: asyncio.Task[None] | None = None
+        self._errands: set[asyncio.Task[None]] = set()
+        self._reopened: set[str] = set()
+        # A page that is lost now must come back where the person was, and not where the team last looked.
+        session.latest = None
+
+    @property
+    def picker(self) -> Picker | None:
+        picker = self._picker
+        return picker if picker and picker.tab is self.session.current and picker.address == picker.tab.url else None
+
+    def accept(self, message: given.PageInput | given.BrowserInput, sender: InputSource) -> None:
+        if isinstance(message, given.TextInput | given.PickerChoice | given.DialogInput | given.Travel) or (
+            isinstance(message, given.MousePress | given.Key) and message.down
+        ):
+            self.session.writes.note_persons_input()
+        if isinstance(message, given.BrowserInput):
+            self._run_errand(travel(self.session, message), sender.notify)
+        elif len(self._waiting) >= _MOST_WAITING:
+            sender.notify("The page is not keeping up, so some input was left out.")
+        else:
+            self._waiting.append((self._merged_with_last(message), sender))
+            if not self._working or self._working.done():
+                self._working = asyncio.create_task(self._work())
+
+    def look_after_page(self) -> None:
+        """Called often, for what happens with no input."""
+        session = self.session
+        # Once for each address, since a page can crash every time that it loads.
+        if not session.current and session.lost_address and session.lost_address not in self._reopened:
+            self._reopened.add(session.lost_address)
+            self._run_errand(restore(session), self._notify_all)
+        if session.current and session.current.chooser:
+            session.current.chooser = None
+            self._notify_all("To upload a file, attach it in the chat and ask the team to upload it.")
+
+    async def catch_up(self) -> None:
+        """The last keys before Hand back must still arrive."""
+        if self._working:
+            await asyncio.wait([self._working], timeout=_CATCHING_UP_SECONDS)
+
+    def stop(self) -> None:
+        self._waiting.clear()
+        for task in filter(None, [self._working, *self._errands]):
+            task.cancel()
+        # Or the team's next look could be answered with its last one.
+        self.session.latest = None
+
+    async def let_go(self) -> None:
+        if self._hands:
+            await self._hands.let_go()
+
+    def _merged_with_last(self, message: given.PageInput) -> given.PageInput:
+        """A mouse moves faster than a page follows."""
+        match self._waiting[-1][0] if self._waiting else None, message:
+            case given.MouseMove(), given.MouseMove():
+                self._waiting.pop()
+            case given.Wheel() as last, given.Wheel() as new:
+                self._waiting.pop()
+                return new.model_copy(update={"right": last.right + new.right, "down": last.down + new.down})
+        return message
+
+    async def _work(self) -> None:
+        while self._waiting:
+            message, sender = self._waiting.popleft()
+            await self._attempt(self._give(message, sender), sender.notify)
+
+    async def _give(self, message: given.PageInput, sender: InputSource) -> None:
+        tab = self.session.current
+        if tab is None or tab.dialog or isinstance(message, given.LetGo):
+            await self.let_go()
+            return
+        if self._hands is None or self._hands.tab is not tab:
+            await self.let_go()
+            self._hands = InputDevices(tab, may_paste=self.session.oversight.account.is_alone())
+        match message:
+            case given.MouseMove() | given.MousePress() | given.Wheel():
+                await self._hands.point(message)
+            case given.Key():
+                await self._hands.key(message)
+            case given.TextInput():
+                await (paste(tab, message.text) if message.type == "paste" else self._hands.write(message.text))
+            case given.Copy():
+                if text := await selected_text(tab):
+                    sender.copy(text)
+                    if message.type == "cut":
+                        await self._hands.let_go()
+                        await tab.guard(tab.page.keyboard.press("Delete"))
+            case given.PickerChoice():
+                if (picker := self.picker) and picker.id == message.picker:
+                    self._picker = None
+                    if message.value not in (None, picker.choices.value):
+                        await picker.pick(message.value or "")
+        # A page that is being left answers no questions until the next one has arrived.
+        if _may_open_picker(message) and not self.session.traffic.is_navigating(tab.page):
+            with suppress(FrozenError, TimeoutError):
+                async with asyncio.timeout(_CATCHING_UP_SECONDS):
+                    self._picker = await take_open_picker(tab)
+
+    def _run_errand(self, errand: Coroutine[None, None, object], notify: Callable[[str], None]) -> None:
+        if len(self._errands) >= _MOST_ERRANDS:
+            errand.close()
+            return
+        self._picker = None
+        task = asyncio.create_task(self._attempt(errand, notify))
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
+        # One that is cancelled before it starts has never been awaited.
+        task.add_done_callback(lambda _: errand.close())
+
+    async def _attempt(self, work: Awaitable[object], notify: Callable[[str], None]) -> None:
+        try:
+            await work
+        except (DialogOpenedError, PageMovedError, DriverError):
+            pass  # The page moved on under the input, and the person can see that.
+        except ActionError as error:
+            notify(error.problem)
+        except (RefusedAddressError, FootworkError) as error:
+            notify(str(error))
+        except Exception as error:
+            # Only the kind of error: its text can quote what was typed.
+            logger.warning("Input from the live view failed with %s", type(error).__name__)
+            self._waiting.clear()
+            notify((await explain(self.session, error)).problem)
+
+
+def _may_open_picker(message: given.PageInput) -> bool:
+    if isinstance(message, given.Key):
+        return not message.down and message.key in _KEYS_THAT_OPEN_PICKERS
+    return isinstance(message, given.MousePress) and not message.down and message.button == "left"
+
+
+async def travel(session: BrowserSession, message: BrowserInput) -> None:
+    tab = session.current
+    match message:
+        case Open():
+            await _open(session, web_address(message.address))
+        case UseTab():
+            if chosen := next((each for each in session.tabs if name_of(each) == message.tab), None):
+                await (session.switch_to(chosen) if message.type == "switch_tab" else session.close_tab(chosen))
+        case DialogInput():
+            # A double click must not answer the next dialog too.
+            if tab and tab.dialog and name_of(tab.dialog) == message.dialog:
+                await tab.answer_dialog(message.accept, message.text)
+        case Travel() if tab is None:
+            await restore(session)
+        case Travel(type="back"):
+            await go_back(session)
+        case Travel():
+            await session.tab.send("Page.reload")
+
+
+async def _open(session: BrowserSession, address: str) -> None:
+    parts = urlsplit(address)
+    # Without the path, the query and any password, which are the person's keys like any others.
+    origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    session.oversight.journal.emit(SiteOpenedByPerson(origin=origin))
+    if session.current and session.tab.dialog:
+        # The only way out of a page that raises one alert after another.
+        await session.replace_tab()
+    await go_to(session, address)

@@ -1,0 +1,1 @@
+"""Looking at a page: what the model sees, what changed, and when it has settled."""

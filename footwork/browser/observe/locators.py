@@ -1,0 +1,96 @@
+"""Calls into page/places.js, across the frames of the current tab."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.async_api import Frame
+from pydantic import BaseModel, TypeAdapter
+
+from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError
+from footwork.browser.input.target import Target
+from footwork.browser.observe.snapshot import Item, Point
+from footwork.browser.session import BrowserSession
+from footwork.core.traces import PageState, Place
+
+INLINE = "inline"
+"""Stands for the address of a frame that has none."""
+_FRAME_SECONDS = 2
+_UNANSWERED = (ActionError, DialogOpenedError, DriverError, FrozenError, TimeoutError, ValueError)
+_CONTENTS = TypeAdapter(list[str | None])
+
+
+class _Found(BaseModel):
+    count: int
+    control: Item | None
+
+
+def _address(frame: Frame) -> str:
+    return frame.url if frame.url.startswith("http") else INLINE
+
+
+async def place_of(session: BrowserSession, aim: Target | Point) -> Place | None:
+    with suppress(*_UNANSWERED):
+        if not isinstance(aim, Target):
+            return Place.model_validate(await session.call("placeOf", point=aim))
+        place = Place.model_validate(await aim.call("placeOf"))
+        place.frame = session.oversight.secrets.hide_in_address(_address(aim.frame)) if aim.frame.parent_frame else ""
+        return place
+    return None
+
+
+async def locate(
+    session: BrowserSession, role: str, label: str, near: list[str], is_frame: Callable[[str], bool] | None
+) -> tuple[int, Target | None]:
+    """How many controls fit the patterns, and the control if there is just one."""
+    count, target = 0, None
+    with suppress(*_UNANSWERED):
+        main = session.tab.page.main_frame
+        for frame in [each for each in session.tab.child_frames if is_frame(_address(each))] if is_frame else [main]:
+            found = _Found.model_validate(await session.call("locate", frame, role=role, label=label, near=near))
+            count += found.count
+            target = Target(session, frame, found.control) if found.control else target
+        return count, target if count == 1 else None
+    return 0, None
+
+
+async def contents_of(fields: list[Target]) -> list[str | None]:
+    """None for a field that has gone or cannot be read."""
+    held: dict[str, str | None] = {}
+    for frame in {field.frame for field in fields}:
+        refs = [field.control.ref for field in fields if field.frame is frame]
+        with suppress(*_UNANSWERED):
+            reply = await fields[0].session.call("contentsOf", frame, refs=refs)
+            held |= zip(refs, _CONTENTS.validate_python(reply), strict=True)
+    return [held.get(field.control.ref) for field in fields]
+
+
+async def holds_nothing(session: BrowserSession) -> bool:
+    """Whether a new tab would do as well as the current one."""
+    with suppress(*_UNANSWERED):
+        return not await session.tab.guard(session.tab.page.evaluate("sessionStorage.length"), _FRAME_SECONDS)
+    return False
+
+
+async def standing(session: BrowserSession, lines: int | None = None, holding: str = "") -> PageState:
+    """With up to that many lines of each frame's text, where 0 is all of them.
+
+    Lines are slow to read, so a frame in which the pattern `holding` is nowhere found may give none.
+    """
+    whole = PageState(lines=None if lines is None else [])
+    if session.current is None or session.tab.dialog or session.tab.shows_error:
+        return whole
+
+    async def of(frame: Frame) -> PageState:
+        with suppress(*_UNANSWERED):
+            async with asyncio.timeout(_FRAME_SECONDS if frame.parent_frame else None):
+                return PageState.model_validate(await session.call("standing", frame, lines=lines, holding=holding))
+        return PageState()
+
+    for part in await asyncio.gather(*map(of, [session.tab.page.main_frame, *session.tab.child_frames])):
+        whole.errors += part.errors
+        whole.notices += part.notices
+        whole.asks_password |= part.asks_password
+        if whole.lines is not None:
+            whole.lines += part.lines or []
+    return whole

@@ -1,0 +1,82 @@
+"""The script that runs in every document, and calls into it."""
+
+import json
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from playwright.async_api import ElementHandle, Frame
+
+from footwork.browser.errors import DriverError, PageMovedError, RefusalError
+from footwork.browser.observe.hide_passwords import without_secrets
+from footwork.browser.observe.snapshot import Item
+from footwork.browser.tab import Tab
+from footwork.policy.known_passwords import Secrets
+
+# The files share one scope, and their constants are set in this order.
+_FILES = (
+    "hooks jobs dom rest controls twins state refs scroll walk aim drawing view fields find read "
+    "shown places secrets sockets intent api"
+)
+_REFS_KEPT = 10_000
+_API = 'window[Symbol.for("footwork")]'
+_CALL = f"(args) => {_API}?.document === document ? {_API}.call(...args) : null"
+_MOVED = re.compile(r"context was destroyed|navigat|detached|Cannot find context|has been closed|crashed")
+
+
+@cache
+def page_script() -> str:
+    parts = (files("footwork.browser").joinpath("page", f"{name}.js").read_text("utf-8") for name in _FILES.split())
+    return f'(() => {{ "use strict"; if ({_API}?.document === document) return;\n{"".join(parts)}}})()'
+
+
+class Documents:
+    """Calls into a chat's documents, and remembers which of them each ref belongs to."""
+
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self._next_ref = 1
+        self._homes: dict[str, Frame] = {}
+        self.fresh: dict[str, Item] = {}
+        """Controls that were inspected a moment ago, for the one action that follows."""
+        self._heard_up_to: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
+
+    async def call(
+        self, tab: Tab, frame: Frame, command: str, element: ElementHandle | None = None, **given: Any
+    ) -> Any:
+        """Run one of the commands in page/api.js. Calls that can make refs must not overlap."""
+        arguments = [command, given, self._heard_up_to.get(frame, 1), self._next_ref, element]
+        try:
+            text = await tab.guard(frame.evaluate(_CALL, arguments))
+            if text is None:
+                # Some documents never run start-up scripts, such as a sandboxed frame's.
+                await tab.guard(frame.evaluate(page_script()))
+                text = await tab.guard(frame.evaluate(_CALL, arguments))
+        except DriverError as error:
+            if _MOVED.search(error.message):
+                raise PageMovedError from error
+            raise
+        if text is None:
+            raise PageMovedError
+        reply = without_secrets(json.loads(text), self._secrets)
+        # The page can answer in the script's place, so the count is not taken on trust.
+        next_ref = min(int(reply["next_ref"]), self._next_ref + 100_000)
+        self._homes.update({f"e{number}": frame for number in range(self._next_ref, next_ref)})
+        if len(self._homes) > 2 * _REFS_KEPT:
+            self._homes = dict(list(self._homes.items())[-max(_REFS_KEPT, next_ref - self._next_ref) :])
+        self._next_ref = max(self._next_ref, next_ref)
+        self._heard_up_to[frame] = next_ref
+        if "refusal" in reply:
+            raise RefusalError(reply["refusal"], str(reply["about"]))
+        return reply["value"]
+
+    async def element(self, tab: Tab, frame: Frame, command: str, **given: Any) -> ElementHandle:
+        handle = await tab.guard(frame.evaluate_handle(f"(args) => {_API}.element(...args)", [command, given]))
+        if element := handle.as_element():
+            return element
+        raise PageMovedError
+
+    def home_of(self, ref: str) -> Frame | None:
+        return self._homes.get(ref)

@@ -1,0 +1,1 @@
+"""A page's requests: pausing them, following loads, and downloads."""

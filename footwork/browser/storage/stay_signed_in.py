@@ -1,0 +1,113 @@
+"""Staying signed in: one chat's side of the cookies that are kept for the sites the person chose."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import BrowserContext
+
+from footwork.browser.errors import DriverError
+from footwork.policy.hosts import site_of
+from footwork.policy.logins import is_cookie_of
+from footwork.store.chat_cookies import BrowserState
+from footwork.store.logins import SavedLogins
+from footwork.store.vault import KeptSite
+
+_log = logging.getLogger(__name__)
+_BROWSER_SECONDS = 5
+
+
+class KeptCookies:
+    def __init__(self, saved: SavedLogins) -> None:
+        self._saved = saved
+        self._context: BrowserContext | None = None
+        self._followed: dict[str, KeptSite] = {}
+        """The sites whose kept cookies this chat was given or gave, as it last saw them. It renews no others."""
+        self._renewing: asyncio.Task[None] | None = None
+        self._may_have_changed = False
+
+    async def give_to(self, context: BrowserContext, own: BrowserState) -> None:
+        self._context, self._followed = None, {}
+        self._followed = await self._add_kept(context, own)
+        self._context = context
+
+    async def lend_to(self, context: BrowserContext, own: BrowserState) -> None:
+        """A copy of all that the chat has now. What becomes of the copy is not kept."""
+        try:
+            await _add(context, await self.all())
+        except (DriverError, TimeoutError):
+            self._followed |= await self._add_kept(context, own)
+
+    async def _add_kept(self, context: BrowserContext, own: BrowserState) -> dict[str, KeptSite]:
+        """A chat that has its own cookies for a site keeps them, so that it never wakes up in another account."""
+        followed = {
+            site: kept.model_copy()
+            for site, kept in self._saved.sites.items()
+            if kept.choice in own.followed or not _of_site(kept.origin, own.cookies)
+        }
+        for kept in followed.values():
+            own = own.without(kept.origin)
+        if cookies := [*own.cookies, *(cookie for kept in followed.values() for cookie in kept.cookies)]:
+            await _add(context, cookies)
+        return followed
+
+    @property
+    def choices(self) -> list[str]:
+        return [kept.choice for kept in self._followed.values()]
+
+    def signs_in_at(self, address: str) -> bool:
+        kept = self._followed.get(site_of(address)) if self._followed else None
+        return bool(kept and kept.cookies)
+
+    async def keep(self, origin: str) -> None:
+        cookies: list[dict[str, Any]] = []
+        with suppress(DriverError, TimeoutError):
+            cookies = _of_site(origin, await self.all())
+        kept = KeptSite(origin=origin, cookies=cookies)
+        await self._saved.keep(kept)
+        self._followed[site_of(origin)] = kept.model_copy()
+
+    def renew_soon(self) -> None:
+        """Sites replace their cookies as they are used, and remove them at a sign-out."""
+        self._may_have_changed = bool(self._followed)
+        if self._followed and (not self._renewing or self._renewing.done()):
+            self._renewing = asyncio.create_task(self._renew())
+
+    async def renew(self) -> None:
+        self.renew_soon()
+        if self._renewing:
+            await asyncio.shield(self._renewing)
+
+    async def _renew(self) -> None:
+        while self._may_have_changed:
+            self._may_have_changed = False
+            try:
+                everything = await self.all()
+                for kept in list(self._followed.values()):
+                    if (cookies := _of_site(kept.origin, everything)) != kept.cookies:
+                        await self._saved.renew_cookies(kept.choice, cookies)
+                        kept.cookies = cookies
+            except Exception as error:  # A dead driver raises a bare Exception.
+                _log.info("Kept cookies were not renewed: %s", type(error).__name__)
+
+    async def all(self) -> list[dict[str, Any]]:
+        if self._context is None:
+            raise TimeoutError
+        async with asyncio.timeout(_BROWSER_SECONDS):
+            return [dict(each) for each in await self._context.cookies()]
+
+
+async def _add(context: BrowserContext, cookies: list[Any]) -> None:
+    try:
+        await context.add_cookies(cookies)
+    except DriverError:
+        # One that this browser will not take must not cost the rest.
+        for cookie in cookies:
+            with suppress(DriverError):
+                await context.add_cookies([cookie])
+
+
+def _of_site(origin: str, cookies: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    own = (cookie for cookie in cookies if is_cookie_of(origin, cookie["domain"]))
+    return sorted(own, key=lambda cookie: (cookie["domain"], cookie["path"], cookie["name"]))

@@ -1,0 +1,1 @@
+"""The tours, and the practice site that they run on."""

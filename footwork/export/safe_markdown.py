@@ -1,0 +1,76 @@
+"""A model's Markdown, which may repeat a page, with no markup of its own, no image, and only http(s) links."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+from urllib.parse import quote
+
+from markdown_it import MarkdownIt
+from markdownify import MarkdownConverter
+
+from footwork.policy.redaction import HIDDEN
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
+_BLOCK_START = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+#=]|(?<=\d)[.)])", re.MULTILINE)
+
+
+def is_link(address: str) -> bool:
+    """An address that lost a secret no longer leads anywhere."""
+    return bool(re.match(r"https?://[^\s/]", address, re.IGNORECASE)) and not re.search(f"{HIDDEN}|hidden]", address)
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return is_link(url)
+
+
+_PARSER = _Parser("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+
+
+def as_html(markdown: str) -> str:
+    tokens = _PARSER.parse(markdown)
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            # The file's own headings stay above these.
+            token.tag = "h4"
+    return str(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+
+
+def as_markdown(markdown: str) -> str:
+    return _Writer(heading_style="atx", bullets="-").convert(as_html(markdown)).strip()
+
+
+def without_code(markdown: str, shown_elsewhere: Collection[str]) -> str:
+    blocks = [
+        each for each in _PARSER.parse(markdown) if each.type == "fence" and each.content.strip() in shown_elsewhere
+    ]
+    gone = {number for each in blocks if each.map for number in range(*each.map)}
+    return "\n".join(line for number, line in enumerate(re.split(r"\r\n?|\n", markdown)) if number not in gone)
+
+
+def escaped(text: str) -> str:
+    return _BLOCK_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+
+
+def target(address: str) -> str:
+    return quote(address, safe=":/?#@!$&'*+,;=%")
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return "\n".join([fence, *text.rstrip().splitlines(), fence])
+
+
+class _Writer(MarkdownConverter):
+    def escape(self, text: str, parent_tags: set[str]) -> str:
+        return escaped(text)
+
+    def convert_a(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return f"[{text}]({target(el['href'])})"
+
+    def convert_pre(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return f"\n\n{fenced(el.get_text())}\n\n"
+
+    def convert_code(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        # Readers disagree on where a code span ends, so what could be markup outside one is escaped text instead.
+        return escaped(text) if re.search(r"[`|<\[\]\\]", text) else f"`{text}`"

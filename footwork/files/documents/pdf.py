@@ -1,0 +1,118 @@
+"""A PDF as Markdown, page by page, with its ruled tables and its links."""
+
+from collections import defaultdict
+from io import BytesIO
+from typing import Any
+
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdftypes import resolve1
+from pdfminer.psparser import PSLiteral
+from pdfminer.utils import decode_text
+from pdfplumber.page import Page
+from pdfplumber.table import Table
+from pdfplumber.utils.exceptions import PdfminerException
+
+from footwork.files.documents import markdown
+from footwork.files.documents.limits import DAMAGED, LOCKED, MOST_PAGES, UnreadableError
+from footwork.files.documents.pdf_layout import Word, as_phrase, as_text
+
+Box = tuple[float, float, float, float]
+
+_PICTURE_ONLY = "(This page is a picture, such as a scan, and its text cannot be read.)"
+# As a share of the letters' size. A fixed gap would run the words of small print together.
+_WORD_GAP = 0.15
+
+
+def pdf_to_markdown(content: bytes) -> str:
+    try:
+        with pdfplumber.open(BytesIO(content)) as pdf:
+            if not pdf.pages:
+                raise UnreadableError(DAMAGED)
+            if len(pdf.pages) > MOST_PAGES:
+                raise UnreadableError(f"The PDF has {len(pdf.pages)} pages, and at most {MOST_PAGES} can be read.")
+            pages = [_page_text(page) for page in pdf.pages]
+    except PdfminerException as error:
+        cause = error.args[0]
+        if isinstance(cause, PDFEncryptionError):
+            raise UnreadableError(LOCKED) from None
+        raise cause from None
+    if set(pages) <= {"", _PICTURE_ONLY}:
+        if any(pages):
+            raise UnreadableError("The PDF holds only pictures, such as scans, and no text that can be read.")
+        return ""
+    return "\n\n".join(f"## Page {number}\n\n{text}".strip() for number, text in enumerate(pages, start=1))
+
+
+def _page_text(page: Page) -> str:
+    words = _words(page)
+    text = _with_tables(words, page.find_tables()) if words else _PICTURE_ONLY if page.images or page.curves else ""
+    # Every letter of every page would otherwise stay in memory.
+    page.close()
+    return "\n\n".join(filter(None, [text, *_filled_fields(page)]))
+
+
+def _words(page: Page) -> list[Word]:
+    """In the order that they were written, which follows columns of text where the order on the page does not."""
+    links = [(_box(each), each["uri"]) for each in page.hyperlinks]
+    words = []
+    for found in page.extract_words(use_text_flow=True, x_tolerance_ratio=_WORD_GAP):
+        word = Word(found["text"], *_box(found))
+        word.address = next((address for box, address in links if _holds(box, word)), None)
+        words.append(word)
+    return words
+
+
+def _with_tables(words: list[Word], tables: list[Table]) -> str:
+    # A frame round a paragraph or a whole page is found as a table too.
+    tables = [table for table in tables if len(table.rows) > 1 and len(table.columns) > 1]
+    tables.sort(key=lambda table: table.bbox[3] - table.bbox[1])
+    boxes = [table.bbox for table in tables]
+    inside: dict[int, list[Word]] = defaultdict(list)
+    blocks: list[int | list[Word]] = []
+    for word in words:
+        number = next((number for number, box in enumerate(boxes) if _holds(box, word)), None)
+        if number is not None:
+            if number not in inside:
+                blocks.append(number)
+            inside[number].append(word)
+        elif blocks and isinstance(blocks[-1], list):
+            blocks[-1].append(word)
+        else:
+            blocks.append([word])
+    return "\n\n".join(
+        as_text(block) if isinstance(block, list) else _table_text(tables[block], inside[block]) for block in blocks
+    )
+
+
+def _table_text(table: Table, words: list[Word]) -> str:
+    rows, placed = [], 0
+    for row in table.rows:
+        near = [word for word in words if _holds(row.bbox, word)]
+        cells = [[word for word in near if box and _holds(box, word)] for box in row.cells]
+        placed += sum(map(len, cells))
+        if any(cells):
+            rows.append([as_phrase(cell) for cell in cells])
+    # Where the rules leave a gap, some words are in no cell, and they matter more than the grid does.
+    return markdown.table(rows) if placed == len(words) else as_text(words)
+
+
+def _filled_fields(page: Page) -> list[str]:
+    """What was typed into a form is kept apart from the page's text."""
+    fields = []
+    for annotation in page.annots:
+        field = resolve1(annotation["data"].get("Parent", {})) | annotation["data"]
+        name, value = resolve1(field.get("TU") or field.get("T")), resolve1(field.get("V"))
+        if isinstance(name, bytes) and isinstance(value, bytes | PSLiteral) and value:
+            shown = decode_text(value) if isinstance(value, bytes) else str(value.name)
+            fields.append(f"(form field {decode_text(name)}: {shown})")
+    return list(dict.fromkeys(fields))
+
+
+def _box(thing: dict[str, Any]) -> Box:
+    return thing["x0"], thing["top"], thing["x1"], thing["bottom"]
+
+
+def _holds(box: Box, word: Word) -> bool:
+    left, top, right, bottom = box
+    return left <= (word.left + word.right) / 2 < right and top <= word.middle < bottom

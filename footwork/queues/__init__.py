@@ -1,0 +1,1 @@
+"""Schedules' times and workers' rows, on DBOS."""

@@ -1,0 +1,157 @@
+"""From a file and a wish to a stored batch. Everything is asked here, before anything is sent."""
+
+import asyncio
+from functools import partial
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import Notice
+from footwork.core.row_cards import Matching
+from footwork.core.users import FIRST
+from footwork.core.wording import count, shorten
+from footwork.files.tables.reader import Table
+from footwork.files.tables.sheets import WorkbookLayout
+from footwork.routines.batch.ask_person import PausedError, choose, confirm, settled
+from footwork.routines.batch.match_columns import match_columns, named, suggest_columns
+from footwork.routines.batch.open_sheet import choose_table
+from footwork.routines.batch.order import BatchPlan, RowsOrder, finished_chore
+from footwork.routines.batch.prepare_rows import fingerprint, prepare_rows
+from footwork.routines.batch.record_column import overlooked_column
+from footwork.routines.batch.sheet_questions import Answers, Unsettled
+from footwork.routines.batch.worker_dispatch import suits_workers
+from footwork.routines.file_format import Routine
+from footwork.routines.library import Library
+from footwork.routines.record.save import routine_from, suggest_name
+from footwork.runs.run import Run
+from footwork.store.batches import BatchRow
+
+SENT_EARLIER = "It was sent by an earlier batch, and not again."
+_THIS_CHORE = "The chore above"
+_MANY_ROWS = 20
+
+
+def sheet_of(table: Table) -> str:
+    return table.layout.sheet if isinstance(table.layout, WorkbookLayout) else ""
+
+
+async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[Table]) -> str:
+    """Returns the batch's id, which is an earlier one's if that was left unfinished with the same rows."""
+    batches, answers = run.services.store.batches, Answers(dict(order.answers))
+    routine = await _routine(run, library, order)
+    if not routine.inputs:
+        raise FootworkError(f"{routine.name} has no inputs, so every row would do the same; run it once instead.")
+    table = await settled(run, answers, partial(choose_table, tables, list(routine.examples), answers))
+    matching = await _matching(run, order, routine, table)
+    rows = await settled(run, answers, partial(prepare_rows, table, routine, matching.columns, matching.fixed, answers))
+    # The first user's stay as they were stored before there were accounts.
+    for row in rows if (owner := run.services.store.owner) != FIRST else ():
+        row.fingerprint = row.fingerprint and fingerprint(owner, row.fingerprint)
+    whole = fingerprint(routine.name, sheet_of(table), [(row.number, row.fingerprint) for row in rows])
+    batches.tidy_after_the_dead()
+    if earlier := batches.unfinished(whole):
+        run.journal.emit(Notice(text="These rows were begun before, so I am going on from there."))
+        return earlier
+    if why := await settled(
+        run, answers, partial(overlooked_column, routine, table, matching.columns.values(), answers)
+    ):
+        raise FootworkError(why)
+    await _mind_what_was_sent(run, routine, rows, answers)
+    side_by_side = await _goes_side_by_side(run, routine, rows, answers)
+    plan = BatchPlan(routine=routine.name, sheet=sheet_of(table), side_by_side=side_by_side).model_dump_json()
+    await asyncio.to_thread(batches.create, order.batch, run.log.chat_id, whole, plan, rows)
+    return order.batch
+
+
+async def _routine(run: Run, library: Library, order: RowsOrder) -> Routine:
+    if order.routine:
+        return library.load(order.routine)
+    history = run.services.store.events(run.log.chat_id)
+    chore = finished_chore(history)
+    options = [*([_THIS_CHORE] if chore else []), *library.names()]
+    if not options:
+        raise FootworkError("There is no chore to repeat yet; have me do it for one row, then attach the sheet again.")
+    chosen = options[0]
+    if options != [_THIS_CHORE]:
+        question = f"What should I do for every row of {order.file}?"
+        chosen = await choose(run, Unsettled("routine", question, {each: each for each in options}))
+    if not chore or chosen != _THIS_CHORE:
+        return library.load(chosen)
+    routine = routine_from(history, chore, suggest_name(history, chore, library))
+    # Saved twice under two names, it would not know the rows that it has sent.
+    for name in library.names():
+        try:
+            if (saved := library.load(name)).steps == routine.steps:
+                return saved
+        except FootworkError:
+            continue
+    library.save(routine)
+    run.journal.emit(Notice(text=f"I saved the chore as the routine “{routine.name}”."))
+    return routine
+
+
+async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) -> Matching:
+    inputs, header = list(routine.examples), table.header
+    given = {named(name, inputs, "input"): value for name, value in order.fixed.items()}
+    chosen = {named(name, inputs, "input"): named(each, header, "column") for name, each in order.columns.items()}
+    found = (suggest_columns if run.inbox.present else match_columns)(inputs, header)
+    columns = {name: column for name, column in (found | chosen).items() if name not in given}
+    defaults = {each.name: each.default for each in routine.inputs if each.default is not None}
+    matching = Matching(
+        inputs=inputs,
+        first_row={name: shorten(cell, 200) for name, cell in zip(header, next(table.rows()).cells, strict=True)},
+        columns=columns,
+        fixed={name: value for name, value in (defaults | given).items() if name not in columns},
+    )
+    is_clear = bool(columns) and not matching.unmatched
+    is_sure = is_clear and columns.items() <= (match_columns(inputs, header) | chosen).items()
+    if run.inbox.present and not (is_sure and run.services.approves_writes):
+        hidden = table.layout.hidden_rows if isinstance(table.layout, WorkbookLayout) else 0
+        rows = count(table.row_count, "row") + (f" ({hidden:,} hidden in the sheet)" if hidden else "")
+        await confirm(run, f"I will do “{routine.name}” for the {rows} of {order.file}. Is this right?", matching)
+    elif not is_clear:
+        name = next(iter(matching.unmatched), inputs[0])
+        raise PausedError(
+            f"It is not clear which column of {order.file} holds {name}.\n{matching.describe()}\n"
+            f'Name it with --column "{name}=COLUMN", or give all rows one value with --set "{name}=VALUE".'
+        )
+    return matching
+
+
+async def _mind_what_was_sent(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> None:
+    batches = run.services.store.batches
+    prints = [row.fingerprint for row in rows if row.fingerprint]
+    sent = await asyncio.to_thread(batches.sent_before, prints)
+    if sent and (run.inbox.present or answers.given):
+        question = f"“{routine.name}” has sent {len(sent):,} of these rows before. Should I send them again?"
+        options = {"skip": "Leave those out", "again": "Send them again"}
+        if not run.inbox.present:
+            answers.given = {**answers.given, "sent rows": answers.given.get("sent rows", "skip")}
+        if await settled(run, answers, partial(answers.to, "sent rows", question, options)) == "again":
+            await asyncio.to_thread(batches.forget, prints)
+            return
+    for row in rows:
+        if twin := sent.get(row.fingerprint):
+            adopt(row, twin)
+        elif routine.writes and run.inbox.present and row.status == "waiting" and row.inputs == routine.examples:
+            question = f"Row {row.number} has the very values that I was taught with, and those were sent then."
+            options = {"skip": "Leave it out", "include": "Send it again"}
+            if await settled(run, answers, partial(answers.to, f"row {row.number}", question, options)) == "skip":
+                row.status, row.problem = "skipped", "It was sent when the routine was taught."
+
+
+async def _goes_side_by_side(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> bool:
+    """No routine shows whether its rows depend on each other, so only the person can allow this."""
+    workers = len(await asyncio.to_thread(run.services.store.workers.ready))
+    question = (
+        f"{workers} workers are ready. Should they do these rows side by side? That is quicker, but goes wrong if one "
+        "row builds on another, if two change the same record, or if the site keeps one basket or draft for you."
+    )
+    options = {"kept": "Keep the sheet's order", "any": "Side by side"}
+    pays = workers > 1 and suits_workers(routine) and sum(row.status == "waiting" for row in rows) >= _MANY_ROWS
+    if not (pays and run.inbox.present and not run.services.approves_writes):
+        answers.given.setdefault("order", "kept")
+    return await settled(run, answers, partial(answers.to, "order", question, options)) == "any"
+
+
+def adopt(row: BatchRow, twin: BatchRow) -> None:
+    row.status, row.outputs = twin.status, twin.outputs
+    row.problem = SENT_EARLIER if twin.status == "done" else twin.problem

@@ -1,0 +1,302 @@
+"""Working through a stored batch: what each row's outcome means for the rest."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from footwork.actions.action import View
+from footwork.actions.sign_in_detection import page_need
+from footwork.core.errors import FootworkError
+from footwork.core.event_wording import describe_need
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, SiteReply
+from footwork.core.wording import count
+from footwork.policy.addresses import origin_of
+from footwork.routines.batch.ask_person import PausedError, choose
+from footwork.routines.batch.order import BatchPlan
+from footwork.routines.batch.plan import adopt
+from footwork.routines.batch.progress import BatchProgress
+from footwork.routines.batch.sheet_questions import Unsettled
+from footwork.routines.batch.worker_dispatch import Handing, Trip, suits_workers
+from footwork.routines.batch.worker_messages import conclude, is_final
+from footwork.routines.describe import make_ready
+from footwork.routines.file_format import Routine, Step
+from footwork.routines.replay.repair import repairer
+from footwork.routines.replay.replayer import Replayed, Replayer
+from footwork.routines.replay.write_tracker import BeforeWrite, WriteTracker
+from footwork.runs.run import Run
+from footwork.store.batches import BatchRow
+
+_SECONDS_TO_FINISH = 5
+_SAME_FAILURES = 5
+_UNKNOWN_IN_A_ROW = 2
+_MOST_TRIES_TO_MEND = 10
+
+
+class Sending:
+    def __init__(self, run: Run, batch: str, number: int) -> None:
+        self._run, self._batches = run, run.services.store.batches
+        self._row = batch, number
+        self._is_marked = self._is_held = False
+
+    async def see_through(
+        self, replay: Callable[[BeforeWrite], Awaitable[Replayed]], keep: Callable[[Replayed], None]
+    ) -> Replayed:
+        """After Stop, a row that is on its way gets a moment to arrive, so that its outcome is known."""
+
+        async def replay_and_keep() -> Replayed:
+            keep(replayed := await replay(self._before_write))
+            return replayed
+
+        self._run.log.subscribers.append(self._hear)
+        replaying = asyncio.create_task(replay_and_keep())
+        try:
+            return await asyncio.shield(replaying)
+        except asyncio.CancelledError:
+            if self._is_on_its_way():
+                await asyncio.wait([replaying], timeout=_SECONDS_TO_FINISH)
+            if self._is_on_its_way():
+                # The page may still send it, when nobody is left to record that.
+                with suppress(FootworkError):
+                    self._batches.mark_sending(*self._row)
+            replaying.cancel()
+            with suppress(asyncio.CancelledError):
+                await replaying
+            raise
+        finally:
+            self._run.log.subscribers.remove(self._hear)
+
+    @property
+    def _write_tracker(self) -> WriteTracker | None:
+        write_tracker = self._run.browser.writes.consent.write_tracker
+        return write_tracker if isinstance(write_tracker, WriteTracker) else None
+
+    def _is_on_its_way(self) -> bool:
+        return (
+            self._write_tracker is not None
+            and not self._is_held
+            and (self._is_marked or self._write_tracker.step.writes)
+        )
+
+    async def _before_write(self) -> None:
+        self._is_marked = True
+        await asyncio.to_thread(self._batches.mark_sending, *self._row)
+
+    def _hear(self, event: Event) -> None:
+        """While its first write waits for the person, a row has sent nothing. An answer is heard before it acts."""
+        write_tracker = self._write_tracker
+        if (
+            isinstance(event, ApprovalAsked)
+            and write_tracker
+            and not (write_tracker.sent or write_tracker.sent_earlier)
+        ):
+            self._is_held = True
+            self._batches.mark_unsent(*self._row)
+        elif isinstance(event, ApprovalAnswered) and self._is_held and event.decision != "declined":
+            if self._is_marked:
+                self._batches.mark_sending(*self._row)
+            self._is_held = False
+
+
+class Batch:
+    def __init__(self, run: Run, batch: str, plan: BatchPlan, routine: Routine, progress: BatchProgress) -> None:
+        self.mended: Routine | None = None
+        self._run, self._id, self._plan, self._progress = run, batch, plan, progress
+        self._batches = run.services.store.batches
+        self._routine = make_ready(run, routine)
+        self._permit = plan.permit
+        self._mend, self._tries_to_mend = repairer(run), 0
+        parts = run.browser, run.log.files.workspace, run.journal, run.services.settings
+        self._replayer = Replayer(*parts, repair=self._repair if self._mend else None, quiet=True)
+        self._streak: list[BatchRow] = []
+        self._rows_sent = 0
+        self._waiting: deque[int] = deque()
+        self._returned: deque[BatchRow] = deque()
+        self._handing = Handing(run, batch, side_by_side=plan.side_by_side)
+        self._suits_workers = suits_workers(routine)
+        self._runs_smoothly = False
+        """A row has just been done here, with any sign-in, repair and approval, so workers can do the next."""
+
+    async def work(self, numbers: list[int]) -> None:
+        self._progress.tell()
+        self._waiting.extend(numbers)
+        if self._run.inbox.earlier:
+            await self._hear_about_the_rest()
+        try:
+            while self._waiting or self._returned or self._handing.out:
+                await self._go_on()
+        finally:
+            await self._handing.recall()
+            self._sum_up()
+
+    def _sum_up(self) -> None:
+        """One line of the receipt stands for all rows, whose own outcomes are in the sheet of results."""
+        sent = f"{self._routine.name} · {count(self._rows_sent, 'row')}"
+        url = self._run.log.secrets.hide_in_address(next(iter(self._routine.sites), ""))
+        line = SiteReply(url=url, action=self._routine.name, headline=sent, text="")
+        self._run.browser.oversight.receipt[:] = [line] if self._rows_sent else []
+
+    async def _go_on(self) -> None:
+        may_give = self._runs_smoothly and (self._waiting or self._returned)
+        worker = await self._handing.free_worker() if may_give else None
+        if worker:
+            async with self._run.inbox.team_at_work():
+                if row := await self._next_row():
+                    await self._handing.give(row, worker, self._routine, self._permit)
+        elif self._handing.out:
+            if trip := await self._handing.collect():
+                self._take_in(trip)
+        elif row := await self._next_row():
+            await self._do(row)
+
+    async def _next_row(self) -> BatchRow | None:
+        """None if there was nothing to do for it."""
+        if self._returned:
+            return self._returned.popleft()
+        # A row that is passed over awaits nothing else, and thousands may be.
+        await asyncio.sleep(0)
+        row = self._batches.row(self._id, self._waiting.popleft())
+        if self._batches.take(self._id, row):
+            return row
+        if twin := self._batches.sent_before([row.fingerprint]).get(row.fingerprint):
+            adopt(row, twin)
+        else:
+            row.status, row.problem = "skipped", "Another batch was sending the same row."
+        self._batches.settle(self._id, row)
+        self._progress.add(row, None)
+        return None
+
+    def _take_in(self, trip: Trip) -> None:
+        if not trip.replayed:
+            self._returned.append(trip.row)
+            self._runs_smoothly &= not trip.was_refused
+            return
+        conclude(trip.row, trip.replayed, self._routine)
+        self._rows_sent += trip.replayed.sent
+        # Something that only a model can mend may follow the write.
+        self._runs_smoothly &= trip.replayed.status != "unknown"
+        self._progress.add(trip.row, (time.monotonic() - trip.began) / (len(self._handing.out) + 1))
+        self._watch_for_trouble(trip.row, trip.replayed)
+
+    async def _do(self, row: BatchRow) -> None:
+        began, approvals = time.monotonic(), self._run.journal.tally.approvals
+        replayed = await self._replay(row)
+        while row.status == "waiting":
+            if await self._tries_again(row, replayed):
+                replayed = await self._replay(row)
+        was_asked = self._run.journal.tally.approvals > approvals
+        self._progress.add(row, None if was_asked else time.monotonic() - began)
+        if replayed.status == "done" and self._progress.counts.left:
+            await self._offer_the_rest(row, replayed)
+        is_covered = not replayed.permit.forms or replayed.permit == self._permit
+        self._runs_smoothly = self._suits_workers and replayed.status == "done" and is_covered
+        self._watch_for_trouble(row, replayed)
+
+    async def _replay(self, row: BatchRow) -> Replayed:
+        """Stores the outcome at once where something was sent, and otherwise leaves the row to be tried again."""
+
+        def keep(replayed: Replayed) -> None:
+            if is_final(replayed):
+                self._settle(row, replayed)
+            else:
+                self._batches.mark_unsent(self._id, row.number)
+
+        replay = partial(self._replayer.replay, self._routine, row.inputs, permit=self._permit)
+        async with self._run.inbox.team_at_work():
+            sending = Sending(self._run, self._id, row.number)
+            replayed = await sending.see_through(lambda before_write: replay(before_write=before_write), keep)
+        if replayed.mended:
+            self._routine = self.mended = replayed.mended
+            self._tries_to_mend = 0
+        return replayed
+
+    async def _repair(self, step: Step, why: str, view: View) -> str | None:
+        """A sign-in page is no changed form, and a step that no model can mend must not be paid for on every row."""
+        if self._mend is None or page_need(self._run.browser) or self._tries_to_mend >= _MOST_TRIES_TO_MEND:
+            return None
+        self._tries_to_mend += 1
+        return await self._mend(step, why, view)
+
+    def _settle(self, row: BatchRow, replayed: Replayed) -> None:
+        self._rows_sent += replayed.sent
+        self._sum_up()
+        self._batches.settle(self._id, conclude(row, replayed, self._routine))
+
+    async def _tries_again(self, row: BatchRow, replayed: Replayed) -> bool:
+        """For a row that sent nothing. If the fault is its own, it is settled."""
+        run = self._run
+        if replayed.status == "declined":
+            options = {"again": "Try it again", "skip": "Skip it and go on"}
+            asked = Unsettled("declined", f"Row {row.number} was not sent. What now?", options)
+            if await choose(run, asked) == "again":
+                return True
+        else:
+            if self._is_site_down():
+                raise PausedError(f"I paused at row {row.number}, because the site is not working. {replayed.problem}")
+            await self._replayer.hands.look()
+            if need := page_need(run.browser):
+                why = f"I paused at row {row.number}, because {describe_need(need)}."
+                if not run.inbox.present:
+                    raise PausedError(f"{why} {replayed.problem}")
+                await run.inbox.ask(f"{why} Tell me when that is done, and I will go on.")
+                run.inbox.take_messages()
+                return True
+        self._settle(row, replayed)
+        return False
+
+    def _is_site_down(self) -> bool:
+        """A page that one row's address does not find is that row's fault."""
+        browser = self._run.browser
+        if browser.current is None:
+            return False
+        status = browser.traffic.arrival(browser.tab.page).status
+        is_broken = status >= 500 or status == 429 or (browser.tab.shows_error and status < 400)
+        return is_broken and origin_of(browser.tab.url) in self._routine.sites
+
+    async def _offer_the_rest(self, row: BatchRow, replayed: Replayed) -> None:
+        run, plan, learnt = self._run, self._plan, replayed.permit
+        if not learnt.forms or learnt == self._permit or plan.row_by_row:
+            return
+        if run.services.approves_writes or all(
+            run.browser.oversight.trust.allows("write", each.address) for each in learnt.forms
+        ):
+            # That leave ends with the run, so it is not stored.
+            self._permit = learnt
+            return
+        rest = count(self._progress.counts.left, "row")
+        question = f"Row {row.number} is done. May I send the other {rest} without asking? That covers only this: "
+        plan.offered = question + learnt.describe(), learnt
+        self._batches.save_plan(self._id, plan.model_dump_json())
+        await self._hear_about_the_rest()
+
+    async def _hear_about_the_rest(self) -> None:
+        if not (offered := (plan := self._plan).offered):
+            return
+        rest = count(self._progress.counts.left, "row")
+        options = {"all": f"Approve the other {rest}", "each": "Ask me for each row"}
+        if await choose(self._run, Unsettled("the rest", offered[0], options)) == "all":
+            self._permit = plan.permit = offered[1]
+        else:
+            plan.row_by_row = True
+        plan.offered = None
+        self._batches.save_plan(self._id, plan.model_dump_json())
+        self._progress.tell()
+
+    def _watch_for_trouble(self, row: BatchRow, replayed: Replayed) -> None:
+        """Rows that go wrong alike, one after another, point to the site or the routine and not to themselves."""
+        is_suspect = row.status == "unknown" or (row.status == "failed" and row.problem not in self._plan.excused)
+        alike = [each for each in self._streak if each.status == row.status == "unknown" or each.problem == row.problem]
+        self._streak = [*alike, row] if is_suspect else []
+        if not self._progress.counts.left:
+            return
+        if row.status == "unknown" and len(self._streak) >= _UNKNOWN_IN_A_ROW:
+            raise PausedError(f"I paused, because I cannot tell whether the last rows arrived. {row.problem}")
+        if len(self._streak) >= _SAME_FAILURES:
+            for each in self._streak if not replayed.sent else ():
+                self._batches.settle(self._id, replace(each, status="waiting", problem=""))
+            self._plan.excused.append(row.problem)
+            self._batches.save_plan(self._id, self._plan.model_dump_json())
+            raise PausedError(f"I paused, because {_SAME_FAILURES} rows in a row failed alike. {row.problem}")

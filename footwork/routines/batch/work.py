@@ -1,0 +1,101 @@
+"""A run that does a routine for every row of a sheet, and gives the sheet back."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import FileSaved, Job, TurnStarted
+from footwork.core.row_cards import RowCounts
+from footwork.core.wording import count
+from footwork.files.tables.reader import Table
+from footwork.routines.batch.ask_person import PausedError
+from footwork.routines.batch.open_sheet import open_tables
+from footwork.routines.batch.order import BatchPlan, RowsOrder
+from footwork.routines.batch.plan import SENT_EARLIER, plan_batch, sheet_of
+from footwork.routines.batch.progress import BatchProgress
+from footwork.routines.batch.result_sheet import with_results
+from footwork.routines.batch.row_loop import Batch
+from footwork.routines.file_format import Routine
+from footwork.routines.library import Library
+from footwork.routines.replay.repair import offer_repair
+from footwork.runs.run import Result, Run
+
+
+class RowsWork:
+    can_be_steered = False
+
+    def __init__(self, job: Job, library: Library) -> None:
+        self._library = library
+        self._order = RowsOrder.model_validate(job.given)
+        self._counts: RowCounts | None = None
+        self._sent_earlier = 0
+
+    def prepare(self, run: Run) -> None:
+        pass
+
+    async def do(self, run: Run) -> Result:
+        order, services = self._order, run.services
+        run.journal.emit(TurnStarted(agent="routine", title="For every row"))
+        path = run.log.files.workspace.path(order.file)
+        tables = await asyncio.to_thread(open_tables, path)
+        try:
+            is_planned = services.store.batches.plan(order.batch) is not None
+            batch = order.batch if is_planned else await plan_batch(run, self._library, order, tables)
+            await self._work(run, batch, path, tables)
+        except PausedError as pause:
+            way_on = "run the same command again" if services.runs_once else "press Continue"
+            rest = f"\n\n{self._counts.describe()}. To go on, {way_on}." if self._counts else ""
+            return Result("needs_user", f"{pause}{rest}")
+        return self._result(run)
+
+    async def _work(self, run: Run, batch_id: str, path: Path, tables: list[Table]) -> None:
+        batches = run.services.store.batches
+        plan = BatchPlan.model_validate_json(batches.plan(batch_id) or "")
+        routine = self._library.load(plan.routine)
+        table = next((each for each in tables if sheet_of(each) == plan.sheet), None)
+        if table is None:
+            raise FootworkError(f"{path.name} has been changed since these rows were begun; attach it again.")
+        title, batch = f"{routine.name} · {path.name}", None
+        try:
+            with batches.holding(batch_id):
+                rows = await asyncio.to_thread(batches.rows, batch_id)
+                batch = Batch(run, batch_id, plan, routine, BatchProgress(run.journal, title, rows))
+                if waiting := [row.number for row in rows if row.status == "waiting"]:
+                    del rows
+                    await batch.work(waiting)
+        finally:
+            if batch:
+                with suppress(FootworkError):
+                    if batch.mended:
+                        offer_repair(run, routine, batch.mended)
+                await self._give_back(run, batch_id, title, routine, path, table)
+
+    async def _give_back(self, run: Run, batch: str, title: str, routine: Routine, path: Path, table: Table) -> None:
+        rows = await asyncio.to_thread(run.services.store.batches.rows, batch)
+        progress = BatchProgress(run.journal, title, rows)
+        self._counts, self._sent_earlier = progress.counts, sum(row.problem == SENT_EARLIER for row in rows)
+        content = await asyncio.to_thread(with_results, path, table, rows, [each.name for each in routine.outputs])
+        saved = run.log.files.workspace.reserve(f"{path.stem.removesuffix(' results')} results{path.suffix}")
+        await asyncio.to_thread(saved.write_bytes, content)
+        progress.keep()
+        run.journal.emit(FileSaved(name=saved.name))
+
+    def _result(self, run: Run) -> Result:
+        counts, is_command = self._counts, run.services.runs_once
+        assert counts is not None
+        told = [f"{counts.describe()}."]
+        if self._sent_earlier:
+            told.append(f"An earlier batch had sent {self._sent_earlier:,} of them, and I did not send those again.")
+            told += ['To do that, add --choose "sent rows=again".'] * is_command
+        if counts.unknown:
+            them = count(counts.unknown, "row")
+            told.append(f"I cannot tell whether {them} arrived, so look on the site; I send no such row again unasked.")
+        if counts.failed:
+            told.append(
+                "The sheet says why a row failed. Mend it there and give it to me again, to send only what is left."
+            )
+        # A script must be able to tell from the exit code that some rows need looking at.
+        is_whole = not (counts.failed or counts.unknown)
+        problems = "".join(f"\n- {each}" for each in counts.problems) if is_command else ""
+        return Result("done" if is_whole or not is_command else "needs_user", " ".join(told) + problems)

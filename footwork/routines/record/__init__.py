@@ -1,0 +1,1 @@
+"""Making a routine from a finished run."""

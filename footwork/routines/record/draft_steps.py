@@ -1,0 +1,265 @@
+"""Turning moves into steps, and what they entered into inputs."""
+
+import re
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from footwork.core.wording import capitalized
+from footwork.policy.redaction import secrets_in_address
+from footwork.routines.file_format import Input, Kind, Output, Step
+from footwork.routines.page_addresses import SAME_PAGE, general_page, page_of
+from footwork.routines.page_values import PageValue
+from footwork.routines.record.general_wording import (
+    PAGING,
+    address_with_inputs,
+    aimed_at,
+    can_name_a_record,
+    fixed,
+    loosely,
+    with_inputs,
+)
+from footwork.routines.record.moves import Move, cannot
+from footwork.routines.record.picked_records import PersonsRequest, Pick
+from footwork.routines.templates import ANYTHING, GAP, gap, key_of, names_in, plain
+
+_CLICKS = {"double": "double_click", "right": "right_click"}
+_KINDS: dict[str, Kind] = {"number": "number", "range": "number", "date": "date"}
+_SEARCH_KEYS = ("q", "s", "query", "term", "k", "keywords")
+_SUCCESS = re.compile(
+    r"\b(thank|saved|added|success|confirm|received|created|sent|updated|placed|booked|deleted|removed|changed|done)",
+    re.IGNORECASE,
+)
+_REPEATS = re.compile(r"\b(confirm(ation)?|repeat|again|re-?(enter|type)|verify|verification)\b", re.IGNORECASE)
+_LONGEST_REPLY = 120
+
+
+class Draft:
+    def __init__(self, moves: list[Move], dropped: list[Move], asked: str) -> None:
+        self.inputs: list[Input] = []
+        self.outputs: list[Output] = []
+        self._moves = moves
+        self._input_of: dict[Move, str] = {}
+        self._request = PersonsRequest(asked, [move.given("text") for move in moves if move.tool == "type"])
+        self._looked_up: set[str] = set()
+        """The inputs by which a record was found."""
+        self._secrets: dict[str, str] = {}
+        """For each key or token in an address, the input that stands for it."""
+        for place, move in enumerate(moves):
+            if move.enters:
+                self._add_entered(move)
+                if move in self._input_of and _is_lookup(moves, place):
+                    self._looked_up.add(self._input_of[move])
+            elif move.tool == "click" and move.role == "option" and "{{" not in with_inputs(move.label, self._typed):
+                # It goes by the list that was opened, or typed into, just before.
+                self._input_of[move] = self._add(moves[place - 1].label, move.label, "choice")
+        self._add_from_addresses(dropped)
+        self._add_picked()
+
+    def _add_from_addresses(self, dropped: list[Move]) -> None:
+        addresses = [_address(move) for move in self._moves if move.tool == "navigate"]
+        for name, secret in (pair for each in addresses for pair in secrets_in_address(each)):
+            if secret not in self._secrets:
+                self._secrets[secret] = self._add(name.replace("_", " ").capitalize(), "", "text")
+        addresses = [self._without_secrets(each) for each in addresses]
+        # What was typed, and then put into an address, is an input although the typing was needless.
+        for move in dropped:
+            text = move.given("text") if move.tool == "type" else ""
+            if text not in ("", *self.examples.values()) and any(
+                "{{" in address_with_inputs(each, {"typed": text}) for each in addresses
+            ):
+                self._looked_up.add(self._add(move.label, text, "text"))
+        for name, value in (pair for each in addresses for pair in parse_qsl(urlsplit(each).query)):
+            is_paging = value.isdecimal() and len(value) <= 2 and PAGING.fullmatch(name)
+            if value not in self.examples.values() and self._request.names(value) and not is_paging:
+                self._looked_up.add(self._add("Search" if name in _SEARCH_KEYS else name, value, "text"))
+
+    def _without_secrets(self, address: str) -> str:
+        for secret, name in self._secrets.items():
+            address = re.sub(rf"(?<=[=/]){re.escape(secret)}(?!\w)", gap(name).replace("\\", r"\\"), address)
+        return address
+
+    def _add_picked(self) -> None:
+        for move in self._moves:
+            if move.tool == "navigate":
+                for pick in self._request.in_address(self._without_secrets(_address(move))):
+                    self._add_pick(pick, move)
+            elif move.trace.place and move.tool != "sign_in":
+                aim = aimed_at(move.trace.place, self._known_before(move))
+                is_fixed = (
+                    aim and not names_in(aim["label"] + aim["near"]) and (move.enters or move not in self._input_of)
+                )
+                if aim and is_fixed and (found := self._request.in_control(move, aim["near"])):
+                    self._add_pick(found, move)
+
+    def _add_pick(self, pick: Pick, move: Move) -> None:
+        if pick.value.casefold() not in (each.casefold() for each in self._known_before(move).values()):
+            is_edited = any(key_of(pick.name) == key_of(each) for each in self._input_of.values())
+            self._looked_up.add(self._add(f"Current {pick.name}" if is_edited else pick.name, pick.value, "text"))
+
+    @property
+    def examples(self) -> dict[str, str]:
+        return {each.name: each.example for each in self.inputs if each.kind != "tick"}
+
+    @property
+    def _typed(self) -> dict[str, str]:
+        """A choice such as "Yes" is too likely to be a button's word as well."""
+        return {
+            name: value
+            for name, value in self.examples.items()
+            if value.casefold() not in ("yes", "no", "ok")
+            and can_name_a_record(name, value, was_looked_up=name in self._looked_up)
+        }
+
+    @property
+    def _names(self) -> list[str]:
+        return [each.name for each in self.inputs] + [each.name for each in self.outputs]
+
+    def _add(self, label: str, example: str, kind: Kind) -> str:
+        self.inputs.append(Input(name=_free_name(label, self._names), example=example, kind=kind))
+        return self.inputs[-1].name
+
+    def _add_entered(self, move: Move) -> None:
+        place = move.trace.place
+        if place is None or move.trace.in_consent:
+            return
+        also = move.trace.given.get("also")
+        value = "; ".join([move.given("option") or move.given("file"), *(also if isinstance(also, list) else [])])
+        is_only_one = sum(each.enters and each.label == move.label for each in self._moves) == 1
+        goes_by_row = place.twins and place.around and not (place.in_row and place.label and is_only_one)
+        label = f"{place.around[0]} {place.label}" if goes_by_row else place.label
+        kind: Kind = "choice" if move.tool == "select" else "file"
+        if move.tool == "type":
+            value, kind = move.given("text"), _KINDS.get(place.type, "text")
+            same = [each.name for each in self.inputs if value and each.example == value]
+            # "Confirm email" takes what "Email" took. "Billing address" only happened to be the same as "Address".
+            rest = key_of(re.sub(r"(?i)\b(your|the|please)\b|[()]", "", _REPEATS.sub("", place.label)))
+            repeated = [each for each in same if rest in key_of(each) or key_of(each) in rest]
+            if repeated and _REPEATS.search(place.label):
+                self._input_of[move] = min(reversed(repeated), key=lambda each: abs(len(key_of(each)) - len(rest)))
+                return
+        elif place.role == "radio" and move.tool == "click":
+            label, value, kind = place.group, place.label, "choice"
+        elif move.tool == "click":
+            if "{{" in with_inputs(place.label, self._typed) or (place.in_row and (place.twins or not place.label)):
+                # It picks a record, and is no setting.
+                return
+            value, kind = "no" if place.checked else "yes", "tick"
+        self._input_of[move] = self._add(label, move.trace.took or value, kind)
+
+    def step_for(self, move: Move) -> Step:
+        fields = self._doing(move)
+        if move.trace.place and move.tool not in ("navigate", "search"):
+            known = self._known_before(move)
+            if (aim := aimed_at(move.trace.place, known)) is None:
+                raise cannot(f"nothing on the page tells '{move.label or move.role}' from others like it")
+            fields = aim | fields
+        elif move.tool in ("click", "click_at", "hover", "type", "select", "upload", "drag"):
+            raise cannot("it dragged something, or used a spot on the page that has no name")
+        if move.tool != "sign_in":
+            fields |= self._outcome(move, picks_record=bool(names_in(fields.get("label", "") + fields.get("near", ""))))
+        return Step(**fields)
+
+    def _known_before(self, move: Move) -> dict[str, str]:
+        """A value names a control only once it has been entered."""
+        later = {self._input_of.get(each) for each in self._moves[self._moves.index(move) :]}
+        later -= {self._input_of.get(each) for each in self._moves[: self._moves.index(move)]}
+        # However short, the value of Room is that of "Room 4".
+        called = {name: value for name, value in self.examples.items() if _is_called(name, value, move.label)}
+        return {name: value for name, value in (called | self._typed).items() if name not in later}
+
+    def _address_of(self, move: Move) -> str:
+        of_addresses = self._looked_up - set(self._input_of.values())
+        entered = {self._input_of.get(each) for each in self._moves[: self._moves.index(move)]} | of_addresses
+        known = self._known_before(move)
+        amounts = {name: value for name, value in self.examples.items() if name in entered and value.isdecimal()}
+        not_in_path = amounts.keys() - known.keys() - of_addresses
+        return self._without_secrets(address_with_inputs(_address(move), known | amounts, not_in_path))
+
+    def _doing(self, move: Move) -> dict[str, Any]:
+        given, value = move.given, gap(self._input_of[move]) if move in self._input_of else ""
+        if move.trace.given.get("secret"):
+            raise cannot("it entered a card number or another secret, which a routine never keeps")
+        match move.tool:
+            case "navigate" | "search":
+                do = "open_tab" if move.trace.given.get("new_tab") and move is not self._moves[0] else "open"
+                return {"do": do, "value": self._address_of(move)}
+            case "sign_in":
+                return {"do": "sign_in", "value": general_page(move.last_page, []), "via": fixed(move.via)}
+            case "type":
+                return {"do": "type", "value": value or fixed(given("text"))}
+            case "select" | "upload":
+                return {"do": "choose" if move.tool == "select" else "upload", "value": value or given("option")}
+            case "click" if move.role in ("radio", "option") and value:
+                return {"do": "click", "label": value}
+            case "click" if move.enters and move.role != "radio" and move.trace.place:
+                return {"do": "tick", "value": value or ("no" if move.trace.place.checked else "yes")}
+            case "click" | "click_at":
+                return {"do": _CLICKS.get(given("how"), "click")}
+            case "press":
+                return {"do": "press", "value": given("key")}
+            case "dialog":
+                typed = self._add(move.trace.dialog, given("text"), "text") if given("text") else ""
+                do = "accept" if move.trace.given.get("accept") else "dismiss"
+                return {"do": do, "label": loosely(move.trace.dialog, self._typed), "value": typed and gap(typed)}
+            case "tab":
+                return {"do": "close_tab" if move.trace.given.get("close") else "tab", "value": given("number")}
+            case "wait":
+                do = "wait_until_gone" if move.trace.given.get("gone") else "wait"
+                return {"do": do, "value": with_inputs(given("text"), self._typed)}
+        return {"do": move.tool}
+
+    def _outcome(self, move: Move, *, picks_record: bool) -> dict[str, Any]:
+        start = move.given("url") if move.tool == "navigate" else move.url if move.tool == "search" else move.page
+        leads_to = ""
+        if move.url.startswith("http") and "://" in start and page_of(move.url) != page_of(start):
+            leads_to = general_page(move.url, self.examples.values())
+            if (picks_record or move.enters) and ANYTHING not in leads_to and leads_to.count("/") > 3:
+                leads_to = f"{leads_to[:-1].rpartition('/')[0]}/{ANYTHING}/"
+        is_banner = move.trace.in_consent and not move.trace.changes
+        writes = move.trace.wrote and not is_banner
+        says = self._reply(move, has_moved=bool(leads_to)) if writes else ""
+        leads_to = leads_to or (SAME_PAGE if writes else "")
+        return {"leads_to": leads_to, "writes": writes, "says": says, "optional": move.trace.in_consent}
+
+    def _reply(self, move: Move, *, has_moved: bool) -> str:
+        earlier = {line.text for line in move.before.lines or ()}
+        new = [line.text for line in move.lines if line.text not in earlier and not line.row]
+        notices = [each for each in move.trace.after.notices if each not in move.before.notices]
+        replies = [*filter(_SUCCESS.search, notices), *notices, *filter(_SUCCESS.search, new)]
+        for reply in [*replies, *([] if has_moved else new)]:
+            sentence = re.split(r"(?<=[.!?])\s", loosely(reply, self.examples))[0].removesuffix("…")
+            if len(sentence) <= _LONGEST_REPLY and re.search(r"[^\W\d]{2}", GAP.sub("", sentence)):
+                return sentence
+        return ""
+
+    def step_to_read(self, reading: PageValue) -> Step:
+        label, near = with_inputs(reading.label, self._typed), with_inputs("".join(reading.row), self._typed)
+        words = re.sub(r"(?i)^(.*\b(your|the) )|( (is|was|are|were|of))+$", "", GAP.sub("", label).strip())
+        words = (
+            f"{words.removesuffix('s')} id" if reading.role == "address" and not words.lower().endswith("id") else words
+        )
+        words = f"{near} {words}" if near and "{{" not in near else words
+        name = _free_name(capitalized(words), self._names)
+        self.outputs.append(Output(name=name, example=reading.value))
+        return Step(do="read", role=reading.role, label=label, near=near, value=name)
+
+
+def _address(move: Move) -> str:
+    return move.given("url") if "://" in move.given("url") else move.url
+
+
+def _is_lookup(moves: list[Move], place: int) -> bool:
+    """Its form was filled in to fetch something, and not to change anything."""
+    press = next((each for each in moves[place + 1 :] if not each.enters), None)
+    return press is not None and not press.trace.changes
+
+
+def _is_called(name: str, value: str, label: str) -> bool:
+    return value.isdecimal() and bool(re.search(rf"\b{re.escape(name)}\W+{value}\b", label, re.IGNORECASE))
+
+
+def _free_name(label: str, taken: list[str]) -> str:
+    stem = plain(re.sub(r"[{}=“”]|\((required|optional)\)", " ", label, flags=re.IGNORECASE)).strip("*…. ")[:60].strip()
+    keys = {key_of(each) for each in taken}
+    names = (f"{stem or 'Value'} {number}".removesuffix(" 1") for number in range(1, len(keys) + 2))
+    return next(name for name in (stem or "Value", *names) if key_of(name) not in keys)

@@ -1,0 +1,1 @@
+"""Doing a routine again, with no model."""

@@ -1,0 +1,128 @@
+"""Doing a routine again, with no model."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Literal
+
+from footwork.browser.errors import ActionError
+from footwork.browser.session import BrowserSession
+from footwork.core.errors import FootworkError
+from footwork.core.events import Journal, SiteOpenedByPerson
+from footwork.core.settings import Settings
+from footwork.policy.hosts import endpoint_of
+from footwork.routines.file_format import Routine
+from footwork.routines.replay.driver import DeclinedStepError, Repair, ReplayDriver
+from footwork.routines.replay.step_checks import StepError
+from footwork.routines.replay.steps import Stepper
+from footwork.routines.replay.write_tracker import BeforeWrite, WriteTracker
+from footwork.routines.standing_approval import Permit
+from footwork.routines.templates import key_of
+from footwork.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Replayed:
+    status: Literal["done", "failed", "declined", "unknown"]
+    """After "failed" and "declined" the site is as it was. After "unknown" it may have been changed."""
+    outputs: dict[str, str] = field(default_factory=dict)
+    problem: str = ""
+    sent: bool = False
+    """A write left the browser, also if the site then refused it. A sign-in does not count."""
+    mended: Routine | None = None
+    """The routine with its repaired steps, once a replay with them has worked."""
+    permit: Permit = field(default_factory=Permit)
+    """The permit that was given, with whatever more this replay was allowed to send."""
+    reply: str = ""
+    """What the site said to the last write."""
+
+
+class Replayer:
+    def __init__(
+        self,
+        session: BrowserSession,
+        workspace: Workspace,
+        journal: Journal,
+        settings: Settings,
+        *,
+        repair: Repair | None = None,
+        quiet: bool = False,
+        turn: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
+    ) -> None:
+        """When `quiet`, no step leaves an event or a picture. Each step is done inside a `turn` with the browser."""
+        self.hands = ReplayDriver(session, workspace, journal, settings, quiet=quiet)
+        self._session = session
+        self._journal = journal
+        self._repair = repair
+        self._turn = turn
+
+    async def replay(
+        self,
+        routine: Routine,
+        inputs: Mapping[str, str],
+        *,
+        before_write: BeforeWrite | None = None,
+        permit: Permit | None = None,
+    ) -> Replayed:
+        """`before_write` is awaited once, before anything that may commit. The permit ends when this returns."""
+        try:
+            values = _values(routine, inputs)
+        except FootworkError as error:
+            return Replayed("failed", problem=str(error), permit=permit or Permit())
+        self._name_sites(routine)
+        await self.hands.tidy()
+        consent = self._session.writes.consent
+        consent.write_tracker = write_tracker = WriteTracker(routine, values, permit, before_write)
+        try:
+            return await self._go_through(
+                routine, Stepper(self.hands, write_tracker, values, self._repair), write_tracker, values
+            )
+        finally:
+            consent.write_tracker = None
+
+    def _name_sites(self, routine: Routine) -> None:
+        """The file is the person's own, so its addresses count as if they had typed them."""
+        for site in routine.sites:
+            if (endpoint := endpoint_of(site)) and not self._session.oversight.trust.typed(
+                endpoint.host, endpoint.port
+            ):
+                self._journal.emit(SiteOpenedByPerson(origin=site))
+
+    async def _go_through(
+        self, routine: Routine, stepper: Stepper, write_tracker: WriteTracker, values: dict[str, str]
+    ) -> Replayed:
+        steps = list(routine.steps)
+        status: Literal["done", "failed", "declined", "unknown"] = "done"
+        problem = ""
+        for place, step in enumerate(routine.steps):
+            try:
+                async with self._turn():
+                    steps[place] = await stepper.do(step, routine.steps[place + 1 :])
+            except (StepError, ActionError, FootworkError) as error:
+                why = error.problem if isinstance(error, ActionError) else error
+                problem = f"Step {place + 1} ({step.describe(values)}) did not work. {why}"
+                status = "declined" if isinstance(error, DeclinedStepError) else "failed"
+                if write_tracker.sent_earlier:
+                    answered = f", and the site said: {stepper.reply}" if stepper.reply else "."
+                    status, problem = "unknown", f"{problem} An earlier step had already sent something{answered}"
+                elif write_tracker.sent and not (isinstance(error, StepError) and error.refused):
+                    status, problem = "unknown", f"{problem} It was sent, so check on the site whether it took effect."
+                break
+        return Replayed(
+            status,
+            {each.name: stepper.read[key] for each in routine.outputs if (key := key_of(each.name)) in stepper.read},
+            self._session.oversight.secrets.hide(problem),
+            write_tracker.sent or write_tracker.sent_earlier,
+            routine.model_copy(update={"steps": steps}) if status == "done" and steps != routine.steps else None,
+            write_tracker.learnt,
+            stepper.reply,
+        )
+
+
+def _values(routine: Routine, inputs: Mapping[str, str]) -> dict[str, str]:
+    """Whatever can be seen to be wrong is refused before the first step."""
+    values = {key_of(name): value for name, value in routine.checked(inputs).items()}
+    for step in routine.steps:
+        if empty := [name for name in step.naming_inputs if not values[key_of(name)].strip()]:
+            raise FootworkError(f"{empty[0]} is empty, and is needed to {step.describe()}.")
+    return values

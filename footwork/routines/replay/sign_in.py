@@ -1,0 +1,59 @@
+"""Signing in with the saved login, when the page asks for that."""
+
+from collections.abc import Mapping
+
+from footwork.actions.sign_in_detection import page_need
+from footwork.browser.observe.locators import standing
+from footwork.core.event_wording import describe_need
+from footwork.routines.file_format import Step
+from footwork.routines.replay.driver import ReplayDriver
+from footwork.routines.replay.step_checks import StepError
+from footwork.routines.replay.write_tracker import WriteTracker
+
+_MOST_PAGES = 2
+
+
+async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, values: Mapping[str, str]) -> bool:
+    """Returns whether there was a form to sign in with. It may ask for the user name first, on a page of its own."""
+    session = hands.session
+    await hands.look()
+    if not (need := page_need(session)):
+        return False
+    write_tracker.is_signing_in = True
+    try:
+        for _ in range(_MOST_PAGES):
+            if need.kind != "sign_in":
+                break
+            if not session.oversight.keychain.login_for(need.origin):
+                raise StepError(f"{describe_need(need)}; save a login for it under Logins.")
+            gave_password = await _fill(hands)
+            _, button = await hands.find(step, values, seconds=0) if step.role else (0, None)
+            if button:
+                await hands.perform("click", seen=True, ref=button.control.ref)
+            else:
+                await hands.perform("press", seen=True, key="Enter")
+            if not (need := page_need(session)):
+                return True
+            if gave_password:
+                break
+    finally:
+        write_tracker.is_signing_in = False
+    if need.kind != "sign_in":
+        raise StepError(f"{describe_need(need)}; sign in yourself, and let Footwork keep that.")
+    errors = " ".join((await standing(session)).errors)
+    raise StepError(f"{need.origin} did not take the saved login; correct it under Logins. {errors}".strip())
+
+
+async def _fill(hands: ReplayDriver) -> bool:
+    items = hands.session.latest.page.items if hands.session.latest else []
+    fields = [each for each in items if each.role == "textbox" and not each.covered and "readonly" not in each.flags]
+    passwords = [each for each in fields if "password" in each.flags]
+    if len(passwords) > 1 or any("new-password" in each.purpose for each in passwords):
+        raise StepError("The page asks for a new password, which a routine never gives.")
+    before = fields[: fields.index(passwords[0])] if passwords else fields
+    user = next((each for each in before if "username" in each.purpose), next(reversed(before), None))
+    if user:
+        await hands.perform("type", seen=True, ref=user.ref, text="{{username}}")
+    if passwords:
+        await hands.perform("type", seen=True, ref=passwords[0].ref, text="{{password}}")
+    return bool(passwords)

@@ -1,0 +1,291 @@
+"""Doing one step after another, and checking each."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from footwork.browser.errors import ActionError
+from footwork.browser.input.target import Target
+from footwork.browser.observe.locators import contents_of, place_of, standing
+from footwork.core.traces import PageState
+from footwork.policy.addresses import origin_of
+from footwork.routines.file_format import AIMED, OPENING, Step, is_ticked
+from footwork.routines.page_addresses import is_page, page_of
+from footwork.routines.page_values import in_address, readings
+from footwork.routines.record.general_wording import aimed_at
+from footwork.routines.replay.driver import DeclinedStepError, Repair, ReplayDriver
+from footwork.routines.replay.sign_in import sign_in
+from footwork.routines.replay.step_checks import FilledField, StepError, judge, standing_before
+from footwork.routines.replay.write_tracker import WriteTracker
+from footwork.routines.templates import filled, fits, key_of, names_in
+
+_ENTERING = ("type", "choose", "tick", "upload")
+_CLICKS = {"click": "single", "double_click": "double", "right_click": "right"}
+_LOGIN_PART = re.compile(r"\{\{\s*(username|user|email|password|code|otp)\s*\}\}", re.IGNORECASE)
+
+
+class Stepper:
+    def __init__(
+        self, hands: ReplayDriver, write_tracker: WriteTracker, values: dict[str, str], repair: Repair | None
+    ) -> None:
+        self.read: dict[str, str] = {}
+        self.reply = ""
+        self._hands = hands
+        self._session = hands.session
+        self._write_tracker = write_tracker
+        self._values = values
+        self._repair = repair
+        self._entries: dict[str, FilledField] = {}
+        """What has been filled in since the last press, by ref."""
+
+    async def do(self, step: Step, following: Sequence[Step]) -> Step:
+        """Returns the step, or what a repair has made of it."""
+        self._write_tracker.begin(step)
+        if step.do in OPENING:
+            await self._open(step, following[0] if following else None)
+        elif step.do == "sign_in":
+            await self._sign_in(step)
+        elif step.do == "read":
+            await self._read(step)
+        elif step.do not in AIMED and not step.role:
+            await self._act_and_check(step, None)
+        else:
+            step, target = await self._find(step)
+            if target:
+                await self._act_and_check(step, target)
+        return step
+
+    async def _open(self, step: Step, following: Step | None) -> None:
+        hands, session = self._hands, self._session
+        is_whole = step.value.startswith("{{") and len(names_in(step.value)) == 1 and step.value.endswith("}}")
+        quoted = {key: value.strip() if is_whole else quote(value, safe="") for key, value in self._values.items()}
+        address = filled(step.value, quoted)
+        self._entries.clear()
+        if step.writes:
+            await self._write_tracker.announce_write()
+        try:
+            await hands.perform("navigate", url=address, new_tab=step.do == "open_tab")
+        except DeclinedStepError:
+            raise
+        except StepError:
+            if not (session.current and session.tab.dialog and session.tab.dialog.type == "beforeunload"):
+                raise
+        if session.current and session.tab.dialog and session.tab.dialog.type == "beforeunload":
+            # The replay before this one left a form half filled in.
+            await session.replace_tab()
+            await hands.perform("navigate", url=address)
+        if following and following.do == "sign_in":
+            return
+        expected = step.leads_to or page_of(address).replace("{{", "")
+        signed_in = not self._is_on(expected) and await sign_in(
+            hands, self._write_tracker, Step(do="sign_in"), self._values
+        )
+        if signed_in and not self._is_on(expected):
+            await hands.perform("navigate", url=address)
+        if step.writes or not self._is_on(expected) or step.says:
+            await self._check(step.model_copy(update={"leads_to": expected}), PageState(), "")
+
+    def _is_on(self, page: str) -> bool:
+        return is_page(page, self._values, self._session.url or "")
+
+    async def _sign_in(self, step: Step) -> None:
+        """Its value is the page of the form."""
+        hands = self._hands
+        is_there = (await standing(self._session)).asks_password or bool(step.value and self._is_on(step.value))
+        if not is_there and step.via:
+            for role in ("link", "button"):
+                _, way_in = await hands.find(Step(do="click", role=role, label=step.via), self._values, seconds=0)
+                if way_in:
+                    await hands.perform("click", ref=way_in.control.ref)
+                    is_there = True
+                    break
+        url = self._session.url or ""
+        if is_there and step.value and not step.via and origin_of(url) != origin_of(step.value):
+            raise StepError(f"It led to {origin_of(url)} and not to {origin_of(step.value)}.")
+        if is_there:
+            await sign_in(hands, self._write_tracker, step, self._values)
+
+    async def _find(self, step: Step) -> tuple[Step, Target | None]:
+        count, target = await self._hands.find(step, self._values, seconds=0 if step.optional else None)
+        if target or (step.optional and not count):
+            return step, target
+        why = f"{count} controls fit it." if count else "The page has no such control."
+        # A record that is not there is no fault of the routine's, and another must not be taken for it.
+        view = await self._hands.look() if self._repair and not step.naming_inputs else None
+        if self._repair is None or view is None:
+            raise StepError(why)
+        shown = step.model_copy(update={"value": filled(step.value, self._values)})
+        if not (ref := await self._repair(shown, why, view)):
+            raise StepError(why)
+        try:
+            target = await Target.find(self._session, ref)
+        except ActionError:
+            raise StepError(why) from None
+        self._write_tracker.is_repaired = True
+        place = await place_of(self._session, target)
+        aim = aimed_at(place, {}) if place else None
+        return step.model_copy(update=aim or {}), target
+
+    async def _act_and_check(self, step: Step, target: Target | None) -> None:
+        session, write_tracker = self._session, self._write_tracker
+        is_checked = step.writes or step.do not in _ENTERING or bool(step.leads_to or step.says)
+        before = await standing_before(session, step) if is_checked else PageState()
+        page, loads = session.url or "", session.traffic.loads
+        if step.writes or (step.do not in _ENTERING and step.role != "radio"):
+            await self._check_entries()
+        # A field that saves itself has nothing to save when it holds the value already.
+        if step.writes and target and await holds(step, target, filled(step.value, self._values)):
+            return
+        if step.writes and not write_tracker.can_announce_late:
+            await write_tracker.announce_write()
+        session.traffic.posts.clear()
+        try:
+            await self._act(step, target)
+        except DeclinedStepError:
+            raise
+        except StepError:
+            if write_tracker.requests:
+                # The site's answer tells more, such as that it refused.
+                verdict = await judge(session, step, self._values, before, write_tracker.requests, page)
+                if verdict.error and verdict.error.refused:
+                    raise verdict.error from None
+            raise
+        finally:
+            # With other values, a press's write may have looked harmless.
+            record = session.writes.record
+            write_tracker.sent |= step.writes and step.do not in _ENTERING and record.passed > 0 and not record.declined
+            if write_tracker.failure:
+                raise write_tracker.failure
+        if (step.do not in _ENTERING and step.role != "radio") or loads != session.traffic.loads:
+            # A press may rightly change a field, as choosing a suggestion does.
+            self._entries.clear()
+        if is_checked or write_tracker.sent:
+            await self._check(step, before, page)
+
+    async def _act(self, step: Step, target: Target | None) -> None:
+        hands, value = self._hands, filled(step.value, self._values)
+        seen = step.writes and self._write_tracker.may_be_asked
+        ref = target.control.ref if target else None
+        if target and step.do in _ENTERING:
+            if entry := await enter(hands, step, target, value, seen=seen):
+                self._entries[target.control.ref] = entry
+        elif target and step.do in _CLICKS:
+            await hands.use("click", target, seen=seen, how=_CLICKS[step.do])
+            if step.role == "radio":
+                self._entries[target.control.ref] = entry = FilledField(target, "yes", target.control.name)
+                entry.check((await contents_of([target]))[0])
+        elif step.do in ("hover", "download"):
+            await hands.perform(step.do, seen=seen, ref=ref)
+        elif step.do == "press":
+            await hands.perform("press", seen=seen or value not in ("Enter", "Tab", "Escape"), key=value)
+        elif step.do in ("accept", "dismiss"):
+            dialog = self._session.tab.dialog if self._session.current else None
+            if dialog and step.label and not fits(step.label, self._values, dialog.message):
+                raise StepError(f"The page asks something else: {dialog.message}")
+            await hands.perform("dialog", accept=step.do == "accept", text=value if step.value else None)
+        elif step.do in ("tab", "close_tab"):
+            await hands.perform("tab", number=int(value), close=step.do == "close_tab")
+        elif step.do == "back":
+            await hands.perform("back")
+        else:
+            await hands.perform("wait", text=value, gone=step.do == "wait_until_gone", seconds=self._session.timeout)
+
+    async def _check_entries(self) -> None:
+        """A page can change one field when another is filled in."""
+        entries = list(self._entries.values())
+        for entry, held in zip(entries, await contents_of([each.field for each in entries]), strict=True):
+            entry.check(held)
+
+    async def _check(self, step: Step, before: PageState, page: str) -> None:
+        session, write_tracker = self._session, self._write_tracker
+        error = None
+        async for _ in self._hands.patiently():
+            verdict = await judge(session, step, self._values, before, write_tracker.requests, page)
+            error = verdict.error
+            is_asking = session.current is not None and session.tab.dialog is not None
+            record = session.writes.record
+            # What was taught as a write may since be known as a redraw, an early upload, a read or tracking.
+            is_harmless = step.do in _ENTERING or not record.intent.may_change
+            has_sent = write_tracker.sent or (is_harmless and (record.left != "nothing" or bool(record.dropped)))
+            if not error and step.writes and not has_sent and not is_asking:
+                sent = "only what looks like a read" if record.fetched else "nothing"
+                error = StepError(f"The page sent {sent}.")
+            elif not verdict.may_change:
+                self.reply = verdict.reply if write_tracker.sent else self.reply
+                break
+        if error:
+            if step.writes and session.writes.record.fetched:
+                # The site may have acted on that read, so the row must not be sent again unasked.
+                await write_tracker.note_sent()
+            raise error
+
+    async def _read(self, step: Step) -> None:
+        found: set[str] = set()
+        async for _ in self._hands.patiently():
+            if step.role == "address":
+                shown = in_address(self._session.url or "")
+            else:
+                shown = readings((await standing(self._session, lines=0)).lines or [])
+            found = {
+                each.value
+                for each in shown
+                if each.role == (step.role or "text")
+                and fits(step.label, self._values, each.label)
+                and (not step.near or any(fits(step.near, self._values, cell) for cell in each.row))
+            }
+            if len(found) == 1:
+                self.read[key_of(step.value)] = found.pop()
+                return
+        label = filled(step.label, self._values)
+        raise StepError(f"The page shows {len(found) or 'no'} values for '{label}'.")
+
+
+async def enter(hands: ReplayDriver, step: Step, field: Target, value: str, *, seen: bool) -> FilledField | None:
+    control = field.control
+    if step.do == "tick":
+        value = "yes" if is_ticked(value) else "no"
+        if ("checked" in control.flags) != (value == "yes"):
+            await hands.use("click", field, seen=seen)
+    elif step.do == "type":
+        if _LOGIN_PART.search(value):
+            raise StepError("The value would be taken for a part of a login.")
+        if value or control.filled:
+            await hands.use("type", field, seen=seen, text=value)
+        value = value.strip().replace(" ", "T") if control.entry == "picked" else value
+    elif not value.strip():
+        # Nothing was chosen, so the page's own choice stands.
+        return None
+    elif step.do == "upload":
+        first, *others = _several(value)
+        await hands.use("upload", field, seen=seen, file=first, also=others)
+        return None
+    else:
+        first, *others = _several(value) if "multiple" in control.flags else [value]
+        await _choose(hands, field, [first, *others], seen=seen)
+        if others or control.entry != "options":
+            # Such a list shows its choices among other words.
+            held = (await contents_of([field]))[0]
+            if held and (lost := [each for each in (first, *others) if each.strip().casefold() not in held.casefold()]):
+                raise StepError(f"The list did not keep '{lost[0]}'.")
+            return None
+    entry = FilledField(field, value, control.name.rstrip(":：* "))
+    entry.check((await contents_of([field]))[0])
+    return entry
+
+
+async def holds(step: Step, field: Target, value: str) -> bool:
+    if step.do == "tick":
+        return ("checked" in field.control.flags) == is_ticked(value)
+    return step.do in ("type", "choose") and (await contents_of([field]))[0] == value
+
+
+def _several(value: str) -> list[str]:
+    return [each.strip() for each in value.split(";") if each.strip()] or [value]
+
+
+async def _choose(hands: ReplayDriver, field: Target, wanted: list[str], *, seen: bool) -> None:
+    hands.session.chooses_exactly = True
+    try:
+        await hands.use("select", field, seen=seen, option=wanted[0], also=wanted[1:])
+    finally:
+        hands.session.chooses_exactly = False

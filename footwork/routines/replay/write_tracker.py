@@ -1,0 +1,128 @@
+"""Goes along with one replay, and knows what it has sent."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Mapping
+
+from footwork.browser.approvals.decision import Kind, Standing
+from footwork.browser.approvals.intent import Intent
+from footwork.policy.addresses import origin_of
+from footwork.policy.outgoing import SOCKET, Outgoing
+from footwork.routines.file_format import Routine, Step
+from footwork.routines.standing_approval import DRAFTS, PRESS, Form, Permit
+
+BeforeWrite = Callable[[], Awaitable[None]]
+
+
+class WriteTracker:
+    def __init__(
+        self, routine: Routine, values: Mapping[str, str], permit: Permit | None, before_write: BeforeWrite | None
+    ) -> None:
+        self.step = routine.steps[0]
+        self.is_signing_in = False
+        self.is_repaired = False
+        """A model chose this step's control, which the person has not seen."""
+        self.requests: list[Outgoing] = []
+        """What this step has been allowed to send. A sign-in or a draft changes no record, and is left out."""
+        self.sent = False
+        """By this step."""
+        self.sent_earlier = False
+        self.failure: Exception | None = None
+        self._routine = routine.name
+        self._values = values
+        self._announcing = asyncio.Lock()
+        self._before_write = before_write
+        self._approved = permit.forms if permit and permit.routine == routine.name else ()
+        self._forms = list(self._approved)
+        self._stand_ins: dict[str, Form] = {}
+        """For a step whose press was approved and sent no write: the read by which it may have acted."""
+
+    @property
+    def learnt(self) -> Permit:
+        known = {form.step for form in self._forms}
+        stand_ins = (form for form in self._stand_ins.values() if form.step not in known)
+        return Permit(routine=self._routine, forms=(*self._forms, *stand_ins))
+
+    @property
+    def may_be_asked(self) -> bool:
+        return not self._methods
+
+    @property
+    def can_announce_late(self) -> bool:
+        """The step is known to send by requests that are held, so a crash before one is let go leaves no doubt."""
+        return not self.may_be_asked and not self._methods & {"GET", SOCKET, PRESS}
+
+    @property
+    def _acting(self) -> str:
+        return (Step(do="sign_in") if self.is_signing_in else self.step).describe()
+
+    @property
+    def _methods(self) -> set[str]:
+        """Of the forms that are approved for this step."""
+        return set() if self.is_repaired else {form.method for form in self._approved if form.step == self._acting}
+
+    def begin(self, step: Step) -> None:
+        self.sent_earlier |= self.sent
+        self.step, self.requests, self.sent, self.is_repaired = step, [], False, False
+
+    async def announce_write(self) -> None:
+        async with self._announcing:
+            if self._before_write:
+                await self._before_write()
+                self._before_write = None
+
+    def standing(self, intent: Intent, request: Outgoing | None) -> Standing:
+        if request is None:
+            # A press that sent nothing when it was taught, such as a Delete that opens a question, is only held.
+            is_idle = not (self.step.writes or self.is_signing_in or self.is_repaired or intent.kind == "accept")
+            return "covers" if self._methods or is_idle else "none"
+        is_pressed = request.is_socket and not self.is_repaired and _press(self._acting, request) in self._approved
+        if is_pressed or self._is_covered(intent, request, self._acting):
+            return "covers"
+        if not intent.commits and self._is_covered(intent, request, DRAFTS):
+            return "covers_a_draft"
+        return "covers_others" if self._methods == {"GET"} else "none"
+
+    def _is_covered(self, intent: Intent, request: Outgoing, step: str) -> bool:
+        values = self._values.values()
+        return not self.is_repaired and any(form.covers(step, request, intent, values) for form in self._approved)
+
+    async def before_pressing(self) -> None:
+        if PRESS in self._methods:
+            await self.note_sent()
+
+    async def before_passing(self) -> None:
+        """With other values, the step's write may not be recognised as one."""
+        if self.step.writes and not self.is_signing_in:
+            await self.announce_write()
+
+    async def before_sending(self, intent: Intent, request: Outgoing, kind: Kind, *, can_be_held: bool) -> None:
+        if not kind.is_draft:
+            await self.note_sent()
+        step = DRAFTS if kind.is_draft else self._acting
+        if not can_be_held or (kind is Kind.READ and request.is_write):
+            self._stand_ins.setdefault(step, _press(step, request))
+            return
+        form = Form.of(step, request, intent, self._values.values())
+        if kind is Kind.READ:
+            self._stand_ins.setdefault(step, form)
+            return
+        if not kind.is_draft and not self.is_signing_in:
+            self.requests.append(request)
+        if self.standing(intent, request) in ("none", "covers_others") and form not in self._forms:
+            self._forms.append(form)
+
+    async def note_sent(self) -> None:
+        if self.is_signing_in:
+            return
+        try:
+            await self.announce_write()
+        except Exception as error:
+            # This runs in the request's own task, which only refuses the request.
+            self.failure = error
+            raise
+        self.sent = True
+
+
+def _press(step: str, request: Outgoing) -> Form:
+    return Form(step=step, method=PRESS, address=origin_of(re.sub("^ws", "http", request.url)), fields=())

@@ -1,0 +1,60 @@
+"""Closing the runs that a crash left open."""
+
+from footwork.core.events import ActionDone, ApprovalAnswered, ApprovalAsked, ControlChanged, Event, RunEnded
+from footwork.policy.run_limits import Tally
+from footwork.runs.event_log import ChatLog
+from footwork.runs.unfinished import LooseEnds
+from footwork.store.chats import Store
+from footwork.store.errors import needing_room
+
+INTERRUPTED = "This run was interrupted because Footwork was closed. Everything up to here is saved."
+
+
+@needing_room()
+def close_abandoned_runs(store: Store) -> None:
+    """Of several processes that notice one, the first to hold its chat closes it."""
+    for abandoned in store.abandoned_runs():
+        if store.chat_locks.take(chat_id := abandoned[1]):
+            try:
+                if abandoned in store.abandoned_runs():
+                    _close(store, *abandoned)
+            finally:
+                store.chat_locks.let_go(chat_id)
+
+
+def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:
+    tally, ends = Tally(), LooseEnds()
+    events = [event for event in store.of(owner).events(chat_id) if event.run == run_id]
+    for event in events:
+        tally.add(event)
+        ends.hear(event)
+    totals = tally.totals(events[-1].at)
+    ended = RunEnded(run=run_id, status="interrupted", answer=INTERRUPTED, totals=totals)
+    ended.keeps_question = ends.question_outlives_run
+    store.append(chat_id, ended)
+
+
+def last_address(history: list[Event]) -> str | None:
+    steps = (event for event in reversed(history) if isinstance(event, ActionDone) and not event.lane)
+    return next((step.url for step in steps if step.url.startswith("http") and step.is_reloadable), None)
+
+
+def unanswered_approval(history: list[Event]) -> ApprovalAsked | None:
+    """The card that was open when the last run was cut off."""
+    ended = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
+    asked = next((event for event in reversed(history) if isinstance(event, ApprovalAsked)), None)
+    if not (ended and asked and asked.run == ended.run and ended.status in ("interrupted", "failed")):
+        return None
+    answers = (event for event in history if isinstance(event, ApprovalAnswered) and event.approval == asked.id)
+    return None if any(each.by_person or each.decision != "declined" for each in answers) else asked
+
+
+def close_loose_ends(log: ChatLog, history: list[Event]) -> None:
+    """A held request and the person's hold on the browser both ended with the process."""
+    answered = {event.approval for event in history if isinstance(event, ApprovalAnswered)}
+    for event in history:
+        if isinstance(event, ApprovalAsked) and event.id not in answered:
+            log.append(ApprovalAnswered(approval=event.id, decision="declined", by_person=False))
+    holders = [event.holder for event in history if isinstance(event, ControlChanged)]
+    if holders and holders[-1] != "team":
+        log.append(ControlChanged(holder="team"))

@@ -1,0 +1,81 @@
+"""Which models play a run: the person's own, or the tour's script."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
+
+from footwork.actions.search.settings import SearchSettings
+from footwork.core.errors import FootworkError, ModelSetupError
+from footwork.core.settings import Settings, load_settings
+from footwork.demo.site.server import PracticeSite
+from footwork.demo.tours import Tour
+from footwork.models.choice import Choice, agent_choices, configured_choices, selector_choices
+from footwork.models.protocol import Model
+from footwork.models.retry_fallback import BeforeRequest, open_model, preload
+from footwork.models.scripted import ScriptedModel
+from footwork.teams.run_team import Models
+from footwork.teams.spec import TeamSpec
+
+NO_MODEL = "No AI model is set; choose one in the chat, or set FOOTWORK_MODEL and its provider's key."
+# Slow enough for a newcomer to follow.
+_TOUR_SECONDS_PER_WORD = 0.04
+
+
+class ModelSelection:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.practice = PracticeSite()
+
+    def choices(self) -> list[Choice]:
+        """Empty when the settings are wrong: the run that needs them says so."""
+        try:
+            return configured_choices(self._settings)
+        except FootworkError:
+            return []
+
+    def known_keys(self) -> list[str]:
+        keys = [choice.key for choice in self.choices()]
+        with suppress(FootworkError):
+            keys += [choice.key for choice in selector_choices(self._settings)]
+        with suppress(FootworkError):
+            search = load_settings(SearchSettings)
+            keys += [search.brave_key, search.tavily_key]
+        return [key.get_secret_value() for key in keys]
+
+    async def warm(self) -> None:
+        await asyncio.to_thread(preload, self.choices())
+
+    @asynccontextmanager
+    async def models(self, tour: Tour | None, team: TeamSpec, before: BeforeRequest) -> AsyncIterator[Models]:
+        if tour:
+            yield Models(ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD))
+            return
+        named = {each.model: agent_choices(each.model, self._settings) for each in team.everyone() if each.model}
+        choices, cheaper = configured_choices(self._settings), selector_choices(self._settings)
+        if all(each.model for each in team.everyone() if each.prompt):
+            choices = choices or next(iter(named.values()), [])
+        if not choices:
+            raise ModelSetupError(NO_MODEL)
+        await asyncio.to_thread(preload, [*choices, *cheaper])
+        async with AsyncExitStack() as stack:
+
+            def opened(each: list[Choice]) -> Model:
+                model = open_model(each, self._settings, before)
+                stack.push_async_callback(model.aclose)
+                return model
+
+            own = {text: opened(each) for text, each in named.items() if each}
+            yield Models(opened(choices), opened(cheaper) if cheaper else None, own)
+
+    @asynccontextmanager
+    async def main_model(self, before: BeforeRequest) -> AsyncIterator[Model]:
+        """For one call outside a team."""
+        choices = configured_choices(self._settings)
+        if not choices:
+            raise ModelSetupError(NO_MODEL)
+        await asyncio.to_thread(preload, choices)
+        async with aclosing(open_model(choices, self._settings, before)) as model:
+            yield model
+
+    def close(self) -> None:
+        self.practice.stop()

@@ -1,1 +1,0 @@
-"""Routines in a chat: keeping, starting, replaying and repairing one."""

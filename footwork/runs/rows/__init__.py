@@ -1,1 +1,0 @@
-"""Doing a routine for every row of a sheet."""

@@ -1,0 +1,154 @@
+"""A run in which a team of agents does what the person asked."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from footwork.actions.gate import Gate
+from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.human import GO_ON, IS_THAT_ALL
+from footwork.demo.tours import Tour
+from footwork.evidence.pages_read import Evidence
+from footwork.models.protocol import Model
+from footwork.policy.run_limits import limit_on_thinking
+from footwork.policy.site_rules import Judgement
+from footwork.runs.budget import keep_to_budget
+from footwork.runs.crash_recovery import unanswered_approval
+from footwork.runs.run import Result, Run
+from footwork.sandbox.sandbox import Sandbox
+from footwork.store.chats import Store
+from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM
+from footwork.teams.conversation import FOOTWORK, Memory, Said
+from footwork.teams.folder import TeamFolder
+from footwork.teams.request_judge import judge_requests
+from footwork.teams.run_context import Progress, RunContext
+from footwork.teams.run_team import play
+from footwork.tools.toolbox import Toolshed
+
+_JUDGE_SECONDS = 20
+_ASK_AGAIN = (
+    "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
+    "Do it again, so that they are asked again."
+)
+
+
+def recall(store: Store, chat_id: str) -> Memory:
+    saved = store.memory(chat_id)
+    return Memory.model_validate_json(saved) if saved else Memory()
+
+
+def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
+    """Taken from the log, so that no stop, crash or missing model can lose a message."""
+    messages = [event for event in history if isinstance(event, PersonSaid)]
+    heard = next((number for number, each in enumerate(messages, 1) if each.id == memory.last_heard), 0)
+    return messages[heard:]
+
+
+async def _judge(run: Run, model: Model, items: list[str]) -> list[Judgement] | None:
+    settings = run.services.settings
+    if limit_on_thinking(run.journal.tally.totals(datetime.now(UTC)), settings):
+        return None
+    # The page is waiting, and may give up.
+    seconds = settings.model_timeout if "model_timeout" in settings.model_fields_set else _JUDGE_SECONDS
+    return await judge_requests(model, run.journal, seconds, items)
+
+
+class Teamwork:
+    def __init__(self, team: str, tour: Tour | None, *, plan_first: bool, may_schedule: bool = True) -> None:
+        # A script cannot be steered, must never seem to take on another task, and has no plan to show.
+        self.can_be_steered = tour is None
+        self._planning = plan_first and tour is None
+        self._may_schedule = may_schedule and tour is None
+        self._team = team
+        self._tour = tour
+        self._memory = Memory()
+        self._read_since: datetime | None = None
+        self._question: QuestionAsked | None = None
+        """The one that outlived the last run, and has now been answered."""
+        self._accepted_answer = ""
+
+    def prepare(self, run: Run) -> None:
+        history = run.services.store.events(run.log.chat_id)
+        self._memory = recall(run.services.store, run.log.chat_id)
+        waiting = unheard(history, self._memory)
+        for message in waiting:
+            run.inbox.put(message)
+        # Continue goes on with the plan that there is.
+        is_asked_anew = any(not message.pressed for message in waiting) and not run.inbox.earlier
+        self._planning &= not self._memory.plan or is_asked_anew
+        if self._planning:
+            self._memory.plan = None
+        if not run.inbox.earlier:
+            self._explain_gap(history, has_spoken=bool(waiting))
+            return
+        # The team has its question in its memory, and the answer among the messages.
+        (self._question, reply), run.inbox.earlier = run.inbox.earlier[-1], []
+        if reply.pressed and reply.text == GO_ON and self._question.text.endswith(IS_THAT_ALL):
+            self._accepted_answer = self._question.text.removesuffix(IS_THAT_ALL)
+            self._memory.last_heard, self._memory.plan = reply.id, None
+
+    def _explain_gap(self, history: list[Event], *, has_spoken: bool) -> None:
+        entries = self._memory.entries
+        started = next((event for event in reversed(history) if isinstance(event, RunStarted)), None)
+        last = next((event for event in reversed(history) if isinstance(event, RunEnded)), None)
+        if started and started.job and last:
+            entries.append(Said(source="routine", text=f"{started.job.title}. It ended with this:\n{last.answer}"))
+        elif last and entries and not has_spoken:
+            entries.append(Said(source=FOOTWORK, text="The person pressed Continue: carry on."))
+            if unanswered_approval(history):
+                entries.append(Said(source=FOOTWORK, text=_ASK_AGAIN))
+        elif last and entries and last.status in ("stopped", "interrupted"):
+            gap = "The work was stopped here. Take it up again only if the person's next message calls for that."
+            entries.append(Said(source=FOOTWORK, text=gap))
+
+    async def do(self, run: Run) -> Result:
+        services, browser, chat_id = run.services, run.browser, run.log.chat_id
+        if self._accepted_answer:
+            run.inbox.take_messages()
+            services.store.save_memory(chat_id, self._memory.model_dump_json())
+            return Result("done", self._accepted_answer)
+        settings, workspace = services.settings, run.log.files.workspace
+        evidence = Evidence(run.log.files.evidence, since=self._read_since)
+        teams = services.teams
+        # A script knows only the team that it was written for.
+        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
+        if self._tour:
+            browser.network.open_practice_site(services.model_selection.practice.start())
+        never_asks = team.spec.human_input == "never"
+        run.inbox.present &= not never_asks
+        most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
+        async with (
+            services.model_selection.models(self._tour, team.spec, lambda: keep_to_budget(run)) as models,
+            Toolshed(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as toolshed,
+        ):
+            run_context = RunContext(
+                settings=settings.model_copy(update={"max_turns": most_turns}),
+                journal=run.journal,
+                tally=run.journal.tally,
+                human=run.inbox,
+                human_input=team.spec.human_input,
+                browser=browser,
+                gate=Gate(browser, workspace, run.journal, settings, evidence),
+                evidence=evidence,
+                sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
+                toolshed=toolshed,
+                workspace=workspace,
+                routine_names=services.jobs.routine_names,
+                memory=self._memory,
+                save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
+                progress=Progress(
+                    planning=self._planning and not never_asks,
+                    proposed=self._question.plan if self._question else (),
+                    is_answered=self._question is not None,
+                ),
+                may_start_rows=run.inbox.present and not services.runs_once,
+                scheduling=services.jobs.schedule_tool(run, self._team) if self._may_schedule else None,
+            )
+            # A script knows no more of a request than it was written for.
+            browser.oversight.judge = None if self._tour else partial(_judge, run, models.selector or models.main)
+            try:
+                ending = await play(team, run_context, models)
+            finally:
+                browser.oversight.judge = None
+        if rows := run_context.progress.rows:
+            return Result("done", ending.content, then=services.jobs.for_every_row(*rows))
+        return Result(ending.status, ending.content, run_context.progress.sources, run_context.progress.unseen_links)

@@ -1,0 +1,107 @@
+"""What bubblewrap and containers have in common: a command that starts the guest, and a way to be sure it has ended."""
+
+import asyncio
+import base64
+import json
+import secrets
+import zlib
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+from footwork.core.wording import MEBIBYTE
+from footwork.sandbox.guest.wire import CHUNK
+from footwork.sandbox.programs import to_the_end
+from footwork.sandbox.settings import SandboxSettings
+
+GUEST = Path(__file__).parent / "guest"
+_MODULES = ("wire", "layout", "confining", "measuring", "shipping", "supervisor")
+_PATIENCE_SECONDS = 3
+# One line with no double quotes, which passes any system's command line. It reads no further than the guest's source.
+BOOT = (
+    "import base64,json,sys,types,zlib;"
+    "size=int(sys.stdin.buffer.read(8));"
+    "sources=json.loads(zlib.decompress(base64.b64decode(sys.stdin.buffer.read(size))));"
+    "sys.modules['guest']=types.ModuleType('guest');"
+    "[exec(compile(source,name,'exec'),vars(sys.modules.setdefault(name,types.ModuleType(name))))"
+    " for name,source in sources];"
+    "sys.stdout.write('!');sys.stdout.flush();"
+    "sys.modules['guest.supervisor'].main()"
+)
+
+
+class Walls(Protocol):
+    name: str
+    """As the person would call it."""
+    libraries: Sequence[str]
+    """Where the provided packages are, unless the Python inside knows."""
+    environment: dict[str, str] | None
+
+    def command(self, caps: SandboxSettings, home: Path, user: int, label: str) -> list[str]: ...
+
+    async def tear_down(self, process: asyncio.subprocess.Process, label: str) -> None:
+        """For a guest that did not end when it was hung up on."""
+        ...
+
+
+def folder_sizes(caps: SandboxSettings) -> dict[str, int]:
+    """All that code can write to. Each is in memory, where the kernel holds it to its size."""
+    disk, memory = caps.sandbox_disk_mb * MEBIBYTE, caps.sandbox_memory_mb * MEBIBYTE
+    # Packages pass through /dev/shm as an archive.
+    return {"/workspace": disk, "/packages": disk, "/tmp": memory, "/dev/shm": max(disk, memory)}
+
+
+def spare_user() -> int:
+    """From a range that neither people nor services are given. The kernel counts processes by user."""
+    return 60600 + secrets.randbelow(500)
+
+
+@cache
+def guest_source() -> bytes:
+    sources = [(f"guest.{name}", (GUEST / f"{name}.py").read_text("utf-8")) for name in _MODULES]
+    packed = base64.b64encode(zlib.compress(json.dumps(sources).encode()))
+    return b"%08d" % len(packed) + packed
+
+
+@asynccontextmanager
+async def started(
+    walls: Walls, caps: SandboxSettings, home: Path, user: int
+) -> AsyncIterator[asyncio.subprocess.Process]:
+    """Nothing inside is alive once the block is left, even by a cancel."""
+    label = f"footwork-{secrets.token_hex(8)}"
+    pipe = asyncio.subprocess.PIPE
+    start = asyncio.create_subprocess_exec(
+        *await asyncio.to_thread(walls.command, caps, home, user, label),
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        env=walls.environment,
+        limit=CHUNK,
+        # With no terminal, code cannot type into the person's.
+        start_new_session=True,
+    )
+    # Cancelled half way, asyncio would kill only the outer process, and wait for ever on the inner one's pipes.
+    starting = asyncio.create_task(start)
+    try:
+        yield await asyncio.shield(starting)
+    finally:
+        await to_the_end(_end(walls, starting, label))
+
+
+async def _end(walls: Walls, starting: asyncio.Task[asyncio.subprocess.Process], label: str) -> None:
+    process = await starting
+    assert process.stdin
+    assert process.stdout
+    process.stdin.close()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            while await process.stdout.read(CHUNK):
+                pass
+            await process.wait()
+            return
+    await walls.tear_down(process, label)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            await process.wait()

@@ -1,0 +1,272 @@
+"""One block's stay in the sandbox: its files go in, it runs against the clock, and what it changed comes out."""
+
+import asyncio
+import io
+import json
+import socket
+import tempfile
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import BaseModel
+
+from footwork.core.wording import MEBIBYTE
+from footwork.network.connect import Streams
+from footwork.network.filter import AllowedConnection
+from footwork.network.relay import Relay
+from footwork.policy.hosts import Endpoint
+from footwork.sandbox.backend import GUEST, Walls, guest_source, spare_user, started
+from footwork.sandbox.code import Code, NoSandboxError
+from footwork.sandbox.guest.wire import PACKAGE_HOST, Connections, FrameKind, Wire
+from footwork.sandbox.network_access import CodeNetworkAccess, Pause
+from footwork.sandbox.output import BoundedOutput
+from footwork.sandbox.programs import brief
+from footwork.sandbox.returned_files import FileChanges
+from footwork.sandbox.settings import MOST_FILES, SandboxSettings
+
+if TYPE_CHECKING:
+    from footwork.sandbox.package_index import PackageIndex
+
+
+_MOST_TASKS = 1024
+_SECONDS_TO_MOVE_FILES = 180
+_SECONDS_TO_STOP = 5
+
+
+class Switchboard:
+    def __init__(self, wire: Wire, way_out: CodeNetworkAccess | None, pause: Pause) -> None:
+        self._wire = wire
+        self._way_out = way_out
+        self._pause = pause
+        self._connections = Connections(wire)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._packages: PackageIndex | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        """Also withdraws any card that is waiting."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if self._packages:
+            await self._packages.close()
+
+    async def hear(self, kind: FrameKind, data: bytes, number: int) -> None:
+        if kind is not FrameKind.CONNECT:
+            self._connections.hear(kind, data, number)
+        elif self._way_out and len(self._tasks) < _MOST_TASKS and self._connections.admit(number):
+            near, far = await _joined_streams()
+            self._start(self._connections.carry(number, *near), near)
+            # Only this sandbox can reach the relay, so it needs no password.
+            self._start(Relay(self, b"", *far).run(), far)
+        else:
+            await self._wire.send(FrameKind.HANG_UP, number=number)
+
+    async def open(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
+        assert self._way_out
+        if endpoint.host != PACKAGE_HOST:
+            return await self._way_out.open(endpoint, self._pause, tunnel=tunnel)
+        from footwork.sandbox.package_index import PackageIndex
+
+        self._packages = self._packages or PackageIndex(self._way_out, self._pause)
+        near, far = await _joined_streams()
+        self._start(self._packages.serve(*far), far)
+        return AllowedConnection(endpoint, *near, None)
+
+    def note_failure(self, endpoint: Endpoint, reason: object) -> None:
+        """The way out has already put it into words."""
+
+    def _start(self, work: Coroutine[None, None, None], streams: Streams) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: streams[1].close())
+
+
+async def _joined_streams() -> tuple[Streams, Streams]:
+    one, other = socket.socketpair()
+    return await asyncio.open_connection(sock=one), await asyncio.open_connection(sock=other)
+
+
+@dataclass
+class Luggage:
+    files: dict[str, Path] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
+    executables: set[str] = field(default_factory=set)
+    packages: Path | None = None
+    fonts: Path | None = None
+    certificates: bytes = b""
+
+
+class _Ended(BaseModel):
+    status: int | None
+    limit: Literal["memory", "processes", "disk", "files", "entries"] | None
+
+
+class Block:
+    def __init__(self, code: Code, walls: Walls, caps: SandboxSettings, home: Path) -> None:
+        self.output = BoundedOutput(caps.sandbox_output_characters)
+        self.changes = FileChanges()
+        self.status: int | None = None
+        self.limit: str | None = None
+        self._code = code
+        self._walls = walls
+        self._caps = caps
+        self._home = home
+        self._cards = 0
+        self._seconds_left = caps.sandbox_seconds
+
+    async def run(
+        self, luggage: Luggage, arrivals: Path | None = None, way_out: CodeNetworkAccess | None = None
+    ) -> None:
+        """Changed files are put in `arrivals`."""
+        user = spare_user()
+        async with started(self._walls, self._caps, self._home, user) as process:
+            await self._begin(process, luggage, user)
+            try:
+                await self._attend(way_out)
+                async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
+                    if arrivals:
+                        await self._collect(arrivals)
+            except (EOFError, ValueError, ConnectionError, TimeoutError):
+                self.status, self.changes = None, FileChanges()
+
+    async def _begin(self, process: asyncio.subprocess.Process, luggage: Luggage, user: int) -> None:
+        assert process.stdin
+        assert process.stdout
+        assert process.stderr
+        self._wire = Wire(process.stdout, process.stdin)
+        try:
+            async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
+                process.stdin.write(guest_source())
+                await process.stdout.readuntil(b"!")
+                await self._send(luggage, user)
+                await self._wire.receive()
+        except (EOFError, ValueError, ConnectionError, TimeoutError):
+            said = b""
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SECONDS_TO_STOP):
+                    said = await process.stderr.read()
+            reason = brief(said.decode(errors="replace").strip().rpartition("\n")[2]) or "it gave no reason"
+            raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
+
+    async def _send(self, luggage: Luggage, user: int) -> None:
+        wire, caps = self._wire, self._caps
+        order = {
+            "language": self._code.language,
+            "source": self._code.source,
+            "user": user,
+            "memory": caps.sandbox_memory_mb * MEBIBYTE,
+            "processes": caps.sandbox_processes,
+            "disk": caps.sandbox_disk_mb * MEBIBYTE,
+            "files": MOST_FILES,
+            "libraries": self._walls.libraries,
+            "charts": await asyncio.to_thread((GUEST / "charts.py").read_text, "utf-8"),
+        }
+        for kind, content in (
+            (FrameKind.ORDER, json.dumps(order).encode()),
+            (FrameKind.CERTIFICATES, luggage.certificates),
+        ):
+            await wire.send(kind)
+            await wire.send_from_memory(io.BytesIO(content))
+        for name in luggage.folders:
+            await wire.send(FrameKind.FOLDER, name.encode())
+        for name, path in luggage.files.items():
+            await self._send_file(FrameKind.FILE, name, path)
+            if name in luggage.executables:
+                await wire.send(FrameKind.EXECUTABLE, name.encode())
+        for kind, extra in (FrameKind.PACKAGES, luggage.packages), (FrameKind.FONTS, luggage.fonts):
+            if extra:
+                await self._send_file(kind, extra.name, extra)
+        await wire.send(FrameKind.START)
+
+    async def _send_file(self, kind: FrameKind, name: str, path: Path) -> None:
+        # A download that fails takes its file away again.
+        with suppress(FileNotFoundError), await asyncio.to_thread(path.open, "rb") as file:
+            modified = (await asyncio.to_thread(path.stat)).st_mtime
+            await self._wire.send(kind, name.encode(), int(modified) % 2**32)
+            await self._wire.send_content(lambda size: asyncio.to_thread(file.read, size))
+
+    async def _attend(self, way_out: CodeNetworkAccess | None) -> None:
+        async with asyncio.timeout(None) as self._deadline, Switchboard(self._wire, way_out, self._paused) as board:
+            self._start_clock()
+            try:
+                while (frame := await self._wire.receive())[0] is not FrameKind.ENDED:
+                    if frame[0] is not FrameKind.OUTPUT:
+                        await board.hear(*frame)
+                    elif self.output.is_flood:
+                        self._stop("output")
+                    else:
+                        self.output.add(frame[1])
+            finally:
+                self._clock.cancel()
+                # A card that is withdrawn now must not start the clock again.
+                self._cards += 1
+        ended = _Ended.model_validate_json(frame[1])
+        self.status, self.limit = ended.status, ended.limit or self.limit
+
+    def _start_clock(self) -> None:
+        self._clock = asyncio.get_running_loop().call_later(self._seconds_left, self._stop, "time")
+
+    def _stop(self, limit: str) -> None:
+        if not self.limit:
+            self.limit = limit
+            self._wire.post(FrameKind.STOP)
+            self._deadline.reschedule(asyncio.get_running_loop().time() + _SECONDS_TO_STOP)
+
+    @asynccontextmanager
+    async def _paused(self) -> AsyncIterator[None]:
+        """While the person decides, neither the clock nor the code runs."""
+        if not self._cards:
+            self._seconds_left = self._clock.when() - asyncio.get_running_loop().time()
+            self._clock.cancel()
+            self._wire.post(FrameKind.FREEZE)
+        self._cards += 1
+        try:
+            yield
+        finally:
+            self._cards -= 1
+            if not self._cards:
+                self._wire.post(FrameKind.THAW)
+                self._start_clock()
+
+    async def _collect(self, arrivals: Path) -> None:
+        changes, disk = self.changes, self._caps.sandbox_disk_mb * MEBIBYTE
+        lists = {
+            FrameKind.FOLDER: changes.folders,
+            FrameKind.GONE: changes.gone,
+            FrameKind.LEFT_OUT: changes.left_out,
+            FrameKind.EXECUTABLE: changes.executables,
+        }
+        # An archive has a header for each file.
+        room = {FrameKind.FILE: disk, FrameKind.PACKAGES: disk * 2}
+        for _ in range(4 * MOST_FILES):
+            kind, data, _ = await self._wire.receive()
+            name = data.decode(errors="replace")
+            if kind is FrameKind.DONE:
+                return
+            if kind in lists:
+                lists[kind].append(name)
+            elif kind in room:
+                with tempfile.NamedTemporaryFile(dir=arrivals, delete=False) as file:
+                    room[kind] = await self._fill(file.write, room[kind])
+                if kind is FrameKind.PACKAGES:
+                    changes.packages = Path(file.name)
+                    continue
+                # Names that are not UTF-8 can come out alike.
+                while name in changes.written:
+                    name = "{}{}_{}".format(*name.rpartition("/"))
+                changes.written[name] = Path(file.name)
+        raise ValueError("too many changes")
+
+    async def _fill(self, write: Callable[[bytes], int], room: int) -> int:
+        while part := await self._wire.receive_part():
+            if len(part) > room:
+                raise ValueError("more than the sandbox could hold")
+            room -= await asyncio.to_thread(write, part)
+        return room

@@ -1,0 +1,120 @@
+"""Making, listing, pausing and deleting schedules. Any process may; the one that stays up runs them."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import Announced, Event, PrivateSeen, SiteOpenedByPerson, new_id
+from footwork.policy.hosts import Endpoint
+from footwork.policy.trust import typed_hosts, unpasted_hosts
+from footwork.routines.file_format import Routine
+from footwork.routines.library import Library
+from footwork.schedules.parse_times import understand
+from footwork.schedules.schedule import Schedule, SchedulePlan
+from footwork.store.chats import Store
+from footwork.teams.catalog import DEFAULT_TEAM, Catalog
+
+_MOST_SCHEDULES = 50
+_LONGEST_TASK = 4_000
+
+
+def digest(routine: Routine) -> str:
+    return hashlib.sha256(routine.model_dump_json().encode()).hexdigest()
+
+
+class ScheduleBook:
+    def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
+        self.zone: str | None = None
+        """The person's, once their browser has told it."""
+        self.on_run: Callable[[int, str], None] = lambda _number, _chat_id: None
+        """Told as each run of a schedule begins in this process, also by the Continue button."""
+        self.rows = store.schedules()
+        self.library = library
+        self._teams = teams
+        self._store = store
+        self._without_secrets = without_secrets
+
+    def plan_routine(self, when: str, name: str, inputs: Mapping[str, str]) -> SchedulePlan:
+        routine = self.library.load(name)
+        if files := [each.name for each in routine.inputs if each.kind == "file"]:
+            raise FootworkError(
+                f"{routine.name} needs a file for {files[0]}, so it cannot be scheduled; run it by hand."
+            )
+        values = routine.complete(inputs)
+        self._refuse_secrets("\n".join(values.values()))
+        return SchedulePlan(when=understand(when, self.zone), routine=routine.name, inputs=values, team=DEFAULT_TEAM)
+
+    def plan_task(
+        self, when: str, task: str, team: str, typed: Callable[[str, int], bool] | None = None
+    ) -> SchedulePlan:
+        """`typed` is for a task that a model wrote: it tells which of its sites the person had named."""
+        if not 0 < len(task := task.strip()) <= _LONGEST_TASK:
+            raise FootworkError(f"What should be done each time? Write it in up to {_LONGEST_TASK:,} characters.")
+        self._refuse_secrets(task)
+        self._teams.load(team)
+        hosts = sorted(unpasted_hosts(task) if typed is None else (each for each in typed_hosts(task) if typed(*each)))
+        named = [f"http://{Endpoint(host, port)}" for host, port in hosts]
+        return SchedulePlan(when=understand(when, self.zone), task=task, team=team, named=named)
+
+    def check(self, plan: SchedulePlan) -> None:
+        """Whether what it runs is still there."""
+        if plan.routine:
+            self.library.load(plan.routine).complete(plan.inputs)
+        else:
+            self._teams.load(plan.team)
+
+    def add(self, plan: SchedulePlan) -> Schedule:
+        """Only for a plan that the person has just confirmed."""
+        kept = self.all()
+        if same := next((each for each in kept if each.plan == plan), None):
+            raise FootworkError(f"That is scheduled already, as number {same.id}; nothing was added.")
+        if len(kept) >= _MOST_SCHEDULES:
+            raise FootworkError(f"Footwork keeps {_MOST_SCHEDULES} schedules at most; delete one first.")
+        number = self.rows.add(plan.model_dump_json())
+        self.open_chat(self.get(number), f"The first run is on {plan.when.coming(1)[0]}.")
+        return self.get(number)
+
+    def open_chat(self, schedule: Schedule, remark: str) -> str:
+        plan, chat_id = schedule.plan, new_id()
+        events: list[Event] = [SiteOpenedByPerson(origin=site) for site in plan.named]
+        events += [PrivateSeen(origin="schedule")] if plan.private else []
+        what = f"Its routine: {plan.routine}" if plan.routine else f"Its task: {plan.task}"
+        about = f"This schedule runs {plan.when.describe()} while Footwork is open, and reports here."
+        self._store.ensure_chat(chat_id, f"Scheduled: {plan.title}")
+        for event in [*events, Announced(text=f"{about} {remark} {what}")]:
+            self._store.append(chat_id, event)
+        self.rows.change(schedule.id, chat_id=chat_id)
+        return chat_id
+
+    def all(self) -> list[Schedule]:
+        return [Schedule.model_validate(row) for row in self.rows.all()]
+
+    def find(self, number: int) -> Schedule | None:
+        return next((each for each in self.all() if each.id == number), None)
+
+    def get(self, number: int) -> Schedule:
+        if schedule := self.find(number):
+            return schedule
+        raise FootworkError(f"There is no schedule {number}; it may have been deleted.")
+
+    def pause(self, number: int) -> None:
+        self.rows.change(self.get(number).id, paused=True)
+
+    def resume(self, number: int) -> None:
+        """The times that passed meanwhile were not missed."""
+        if (schedule := self.get(number)).paused:
+            self.check(schedule.plan)
+            self.rows.change(number, paused=False, settled_at=datetime.now(UTC), news="")
+
+    def delete(self, number: int) -> None:
+        self.rows.delete(self.get(number).id)
+
+    def decide_on_writes(self, number: int, *, approved: bool) -> None:
+        if (schedule := self.find(number)) and schedule.standing:
+            schedule.standing.approved = approved
+            self.rows.change(number, standing=schedule.standing.model_dump_json())
+
+    def _refuse_secrets(self, text: str) -> None:
+        if self._without_secrets(text) != text:
+            raise FootworkError("A schedule cannot hold a password or a key; save the login under Logins instead.")

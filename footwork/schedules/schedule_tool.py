@@ -1,0 +1,70 @@
+"""The surfer's tool for "do this every weekday at 8". It only proposes: the person's Approve stores the schedule."""
+
+import asyncio
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from footwork.actions.action import Outcome
+from footwork.core.arguments import Arguments
+from footwork.core.errors import FootworkError
+from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RunStarted
+from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.runs.run import Run
+from footwork.schedules.manage import ScheduleBook
+from footwork.schedules.parse_times import speaks_of_repeating
+from footwork.schedules.schedule import SchedulePlan
+from footwork.tools.call_tool import DECLINED
+
+
+class Repeat(Arguments):
+    """Only when the person asks: have a chore done again and again at set times. They are asked to confirm."""
+
+    when: str = Field(description="Their own words for it, such as: every weekday at 8")
+    task: str = Field(
+        "", description="One run of it, complete with addresses. Leave out for the routine that just ran."
+    )
+
+
+class ScheduleTool:
+    def __init__(self, run: Run, team: str, book: ScheduleBook) -> None:
+        self._book = book
+        self._run = run
+        self._team = team
+
+    def specs(self, messages: Iterable[str]) -> list[ToolSpec]:
+        return [Repeat.spec("schedule")] if any(map(speaks_of_repeating, messages)) else []
+
+    async def perform(self, call: ToolCall) -> Outcome:
+        wanted, book = Repeat.parse(call.arguments), self._book
+        try:
+            plan = await asyncio.to_thread(self._plan, wanted)
+            request = ApprovalAsked(kind="schedule", origin=plan.title, action="Schedule", values=plan.to_confirm())
+            if not await self._run.browser.oversight.approver.approves(request):
+                return self._report("Did not schedule it", "It was not approved.", DECLINED, ok=False)
+            book.add(plan)
+        except FootworkError as error:
+            return self._report("Did not schedule it", str(error), f"Do not guess; ask the person: {error}", ok=False)
+        title = f"Scheduled it for {plan.when.describe()}"
+        detail = f"The first run is on {plan.when.coming(1)[0]}. Results go to the chat “Scheduled: {plan.title}”."
+        return self._report(title, detail, f"{title}. {detail} Report that.", ok=True)
+
+    def _plan(self, wanted: Repeat) -> SchedulePlan:
+        services, trust = self._run.services, self._run.browser.oversight.trust
+        history = services.store.events(self._run.log.chat_id)
+        jobs = [
+            each.job for each in history if isinstance(each, RunStarted) and each.job and each.job.kind == "routine"
+        ]
+        if jobs and not wanted.task.strip():
+            name, inputs = str(jobs[-1].given["routine"]), jobs[-1].given["inputs"]
+            assert isinstance(inputs, dict)
+            return self._book.plan_routine(wanted.when, name, {key: str(each) for key, each in inputs.items()})
+        attached = (name for each in history if isinstance(each, PersonSaid) for name in each.files)
+        if needed := next((name for name in attached if name in wanted.task), None):
+            raise FootworkError(f"A schedule cannot use an attached file such as {needed}. Can the task do without it?")
+        plan = self._book.plan_task(wanted.when, wanted.task, self._team, trust.typed)
+        return plan.model_copy(update={"private": trust.seen_private})
+
+    def _report(self, title: str, detail: str, result: str, *, ok: bool) -> Outcome:
+        self._run.journal.emit(ActionDone(tool="schedule", title=title, detail=detail, ok=ok))
+        return Outcome(title, result, ok=ok, changed=ok, ends_batch=True)

@@ -1,0 +1,196 @@
+"""One run of a schedule."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+from footwork.core.errors import FootworkError
+from footwork.core.events import ApprovalAnswered, Event, Job, Notice, PersonSaid, RunStarted, SendBegun
+from footwork.core.wording import count, shorten
+from footwork.routines.replay.work import RoutineWork
+from footwork.routines.replay.write_tracker import WriteTracker
+from footwork.runs.run import Result, Run, Work
+from footwork.runs.team_work import Teamwork
+from footwork.schedules.manage import ScheduleBook, digest
+from footwork.schedules.schedule import Schedule, ScheduleState
+from footwork.teams.conversation import FOOTWORK, PERSON, Memory, Said
+
+_LONGEST_REMINDER = 3_000
+_NOW = "This is a scheduled run, for {}. Do the task once, now; the repeating is taken care of."
+_LAST_TIME = (
+    "Above is last time's answer, which may be out of date. Find everything out afresh. Keep its wording and layout "
+    "wherever the facts are the same, and do not compare: Footwork does that."
+)
+_MOST_LINES = 12
+_LONGEST_LINE = 300
+_LEAD_IN = 60
+# A sign before a figure is no bullet.
+_LAYOUT = re.compile(r"(?m)^[ \t]*(?:[-+>](?![ \t]+\d)|\*|#+)[ \t]+|^[ |:-]+$|^```.*|\*\*")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-Z])")
+_NUMBERINGS = (re.compile(r"(?m)^[ \t]*(\d{1,3})[.)][ \t]+"), re.compile(r" ?\[(\d{1,2})\](?!\()"))
+
+
+def job_for(schedule: Schedule, due: datetime) -> Job:
+    title = f"{schedule.plan.task or schedule.plan.routine} (scheduled for {schedule.plan.when.tell(due)})"
+    routine = {"routine": schedule.plan.routine} if schedule.plan.routine else {}
+    return Job(kind="schedule", title=title, given={"schedule": schedule.id, "due": due.isoformat(), **routine})
+
+
+class _Afresh(Teamwork):
+    """The team remembers the task and the last answer and no more, so the hundredth run costs what the second did."""
+
+    def __init__(self, team: str, job: Job, told: list[Said]) -> None:
+        super().__init__(team, None, plan_first=False, may_schedule=False)
+        self._job = job
+        self._told = told
+
+    def prepare(self, run: Run) -> None:
+        store, chat_id = run.services.store, run.log.chat_id
+        history = store.events(chat_id)
+        begun = next((each.at for each in history if isinstance(each, RunStarted) and each.job == self._job), None)
+        self._read_since = begun or datetime.now(UTC)
+        if begun:
+            # The person pressed Continue.
+            super().prepare(run)
+            return
+        heard = next((each.id for each in reversed(history) if isinstance(each, PersonSaid)), None)
+        self._memory = Memory(entries=self._told, last_heard=heard)
+        store.save_memory(chat_id, self._memory.model_dump_json())
+
+
+class ScheduledWork:
+    def __init__(self, job: Job, book: ScheduleBook) -> None:
+        self._job, self._book = job, book
+        self._number = int(str(job.given["schedule"]))
+        self._due = datetime.fromisoformat(str(job.given["due"]))
+        self._team: Work | None = None
+
+    @property
+    def can_be_steered(self) -> bool:
+        return self._team is not None
+
+    def prepare(self, run: Run) -> None:
+        book = self._book
+        book.on_run(self._number, run.log.chat_id)
+        if not (schedule := book.find(self._number)) or not (plan := schedule.plan).task:
+            return
+        told = [(PERSON, plan.task), (FOOTWORK, _NOW.format(plan.when.tell(self._due)))]
+        if last := book.rows.last_result(self._number):
+            told += [("last_run", last[0][:_LONGEST_REMINDER]), (FOOTWORK, _LAST_TIME)]
+        self._team = _Afresh(plan.team, self._job, [Said(source=source, text=text) for source, text in told])
+        self._team.prepare(run)
+
+    async def do(self, run: Run) -> Result:
+        book = self._book
+        schedule = book.get(self._number)
+        try:
+            book.check(schedule.plan)
+        except FootworkError as error:
+            book.pause(schedule.id)
+            raise FootworkError(f"{error} This schedule is paused; resume or delete it under Routines.") from error
+        if self._team:
+            result, compares = await self._team.do(run), True
+        else:
+            result, compares = await _replay(run, book, schedule)
+        return self._with_changes(run, schedule, result) if compares and result.status == "done" else result
+
+    def _with_changes(self, run: Run, schedule: Schedule, result: Result) -> Result:
+        rows, answer = self._book.rows, run.log.secrets.hide(result.answer)
+        last = rows.last_result(schedule.id)
+        rows.keep_result(schedule.id, run.log.chat_id, answer, self._due)
+        changes = describe_changes(last[0], answer, is_markdown=not schedule.plan.routine) if last else []
+        if last is None:
+            told = "This is the first result, so there is nothing to compare it with."
+            rows.change(schedule.id, news="has its first result")
+        elif changes:
+            told = "\n- ".join([f"Changed since {schedule.plan.when.tell(last[1])}:", *changes])
+            rows.change(schedule.id, news="found a change")
+        else:
+            told = f"Nothing has changed since {schedule.plan.when.tell(last[1])}."
+        return replace(result, answer=f"{answer}\n\n{told}")
+
+
+@contextmanager
+def _calling_off_held_write(run: Run) -> Iterator[None]:
+    """With nobody there, the run ends at its first card. Continue must not then say that something may have gone."""
+
+    def hear(event: Event) -> None:
+        write_tracker = run.browser.writes.consent.write_tracker
+        is_unsent = isinstance(write_tracker, WriteTracker) and not (write_tracker.sent or write_tracker.sent_earlier)
+        if isinstance(event, ApprovalAnswered) and is_unsent and run.stopping and not run.inbox.present:
+            run.journal.emit(SendBegun(called_off=True))
+
+    run.log.subscribers.append(hear)
+    try:
+        yield
+    finally:
+        run.log.subscribers.remove(hear)
+
+
+async def _replay(run: Run, book: ScheduleBook, schedule: Schedule) -> tuple[Result, bool]:
+    """Also whether the routine reads anything that could be compared."""
+    plan, standing = schedule.plan, schedule.standing
+    routine = book.library.load(plan.routine)
+    if standing and standing.routine != digest(routine):
+        if standing.approved:
+            run.journal.emit(Notice(text="The routine has been changed, so I ask again before anything is sent."))
+        book.rows.change(schedule.id, standing=(standing := None))
+    job = Job(kind="routine", title=routine.name, given={"routine": routine.name, "inputs": dict(plan.inputs)})
+    work = RoutineWork(job, book.library, permit=standing.permit if standing and standing.approved else None)
+    with _calling_off_held_write(run):
+        result = await work.do(run)
+    if (
+        result.status == "done"
+        and work.permit
+        and work.permit.forms
+        and not (standing and standing.approved is not None)
+    ):
+        book.rows.change(
+            schedule.id, standing=ScheduleState(routine=digest(routine), permit=work.permit).model_dump_json()
+        )
+    return result, bool(routine.outputs)
+
+
+def describe_changes(before: str, after: str, *, is_markdown: bool = True) -> list[str]:
+    old, new = map(_statements if is_markdown else _lines, (before, after))
+    lines: list[str] = []
+    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind == "replace" and b - a == d - c:
+            lines += map(_replaced, old[a:b], new[c:d])
+        elif kind != "equal":
+            lines += [
+                f"{label}: {_short(each)}" for label, some in (("Gone", old[a:b]), ("New", new[c:d])) for each in some
+            ]
+    more = len(lines) - _MOST_LINES
+    return lines if more <= 0 else [*lines[:_MOST_LINES], f"And {count(more, 'more change')}"]
+
+
+def _replaced(old: str, new: str) -> str:
+    if (same := len(commonprefix([old, new]))) > _LONGEST_LINE // 2:  # noqa: RUF071  (these are no paths)
+        old, new = (f"…{each[same - _LEAD_IN :]}" for each in (old, new))
+    label, colon, value = old.partition(": ")
+    return f"{_short(new)} (was: {_short(value if colon and new.startswith(label + colon) else old)})"
+
+
+def _short(text: str) -> str:
+    return shorten(text, _LONGEST_LINE)
+
+
+def _lines(answer: str) -> list[str]:
+    return [line.removeprefix("- ") for line in answer.splitlines() if line.strip()]
+
+
+def _statements(answer: str) -> list[str]:
+    """Its lines and sentences, without the layout and the numbers of sources, which say nothing new."""
+    plain = _LAYOUT.sub("", answer)
+    for numbering in _NUMBERINGS:
+        # Lists and sources count from 1 with no gap. Any other number is a fact.
+        numbers = set(map(int, numbering.findall(plain)))
+        if numbers == set(range(1, len(numbers) + 1)):
+            plain = numbering.sub("", plain)
+    lines = (re.sub(r"\s*\|\s*", " · ", line.strip(" |")) for line in plain.splitlines())
+    return [" ".join(each.split()) for line in lines for each in _SENTENCE_END.split(line) if each.strip()]

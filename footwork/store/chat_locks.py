@@ -1,0 +1,62 @@
+"""Which process may run in a chat. Taking a hold is one statement, so two cannot both win it."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Engine, func, select, update
+
+from footwork.store.tables import chats, events
+
+
+class LockHolder(NamedTuple):
+    process: str
+    stop_asked: bool
+
+
+class ChatLocks:
+    def __init__(self, engine: Engine, process: str, is_alive: Callable[[str], bool]) -> None:
+        self._engine, self._process, self._is_alive = engine, process, is_alive
+
+    def holder(self, chat_id: str) -> str | None:
+        """It may be dead."""
+        with self._engine.connect() as connection:
+            holder: str | None = connection.scalar(select(chats.c.held_by).where(chats.c.id == chat_id))
+        return holder
+
+    def is_held(self, chat_id: str) -> bool:
+        return (holder := self.holder(chat_id)) is not None and self._is_alive(holder)
+
+    def is_elsewhere(self, chat_id: str) -> bool:
+        holder = self.holder(chat_id)
+        return holder is not None and holder != self._process and self._is_alive(holder)
+
+    def take(self, chat_id: str) -> bool:
+        """False while a living process has it, even this one."""
+        holder = self.holder(chat_id)
+        if holder and self._is_alive(holder):
+            return False
+        return self._change(chat_id, chats.c.held_by == holder, held_by=self._process, stop_asked=False)
+
+    def let_go(self, chat_id: str) -> None:
+        self._change(chat_id, chats.c.held_by == self._process, held_by=None)
+
+    def ask_to_stop(self, chat_id: str) -> None:
+        self._change(chat_id, chats.c.held_by.is_not(None), stop_asked=True)
+
+    def among(self, chat_ids: Collection[str]) -> dict[str, LockHolder]:
+        held = chats.c.id.in_(chat_ids), chats.c.held_by.is_not(None)
+        with self._engine.connect() as connection:
+            rows = connection.execute(select(chats.c.id, chats.c.held_by, chats.c.stop_asked).where(*held))
+            return {row.id: LockHolder(row.held_by, row.stop_asked) for row in rows}
+
+    def lengths(self, chat_ids: Collection[str]) -> dict[str, int]:
+        """How many events each has."""
+        query = select(events.c.chat_id, func.count()).where(events.c.chat_id.in_(chat_ids)).group_by(events.c.chat_id)
+        with self._engine.connect() as connection:
+            return {row[0]: row[1] for row in connection.execute(query)}
+
+    def _change(self, chat_id: str, condition: ColumnElement[bool], **columns: object) -> bool:
+        with self._engine.begin() as connection:
+            return bool(
+                connection.execute(update(chats).where(chats.c.id == chat_id, condition).values(columns)).rowcount
+            )

@@ -1,0 +1,119 @@
+"""The agent with no browser: it writes, codes or reviews, and may call tools."""
+
+from autogen_agentchat.messages import BaseChatMessage
+
+from footwork.actions.action import Outcome
+from footwork.actions.login_placeholders import without_passwords
+from footwork.core.events import Notice
+from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.core.wording import count
+from footwork.files.previews import describe_files
+from footwork.models.protocol import FromModel
+from footwork.policy.loop_detection import RepetitionWatch
+from footwork.teams.agents.ending_tools import AskUser, Finish, FinishPlan
+from footwork.teams.agents.quote_check import objection
+from footwork.teams.agents.tool_calls import ToolCallingAgent
+from footwork.teams.conversation import FOOTWORK, RememberedStep
+from footwork.teams.messages import KeepGoing, code_in
+from footwork.teams.prompt_builder import as_own_history, disarm, present_moment, untrusted
+
+_NO_MORE_TOOLS = "You have used all your rounds of tool calls for this turn. Reply now with what you have."
+_CODE_OR_FINISH = "Your last reply did nothing. Reply with a fenced `python` or `sh` block to run, or call `finish`."
+
+
+class Assistant(ToolCallingAgent):
+    _finished: Finish | None = None
+
+    async def take_turn(self) -> BaseChatMessage:
+        run_context, spec = self._run_context, self._spec
+        watch = RepetitionWatch()
+        rounds, request = 0, ""
+        if not spec.sees:
+            run_context.hear_person()
+        while run_context.may_think():
+            reply = await self._next_reply(_NO_MORE_TOOLS if rounds >= spec.max_tool_rounds else request)
+            if run_context.human.has_spoken():
+                break
+            if reply.calls and self._writes_code and code_in(reply.text):
+                run_context.remember(
+                    FOOTWORK, f"The next reply of {self.name} held code, so its tool calls were not made."
+                )
+                return await self._reply(reply.text)
+            if not reply.calls:
+                if request or not self._is_idle(reply.text):
+                    return await self._reply(reply.text)
+                request = _CODE_OR_FINISH
+                continue
+            uses_tools = any((self._toolbox and self._toolbox.has(call.name)) for call in reply.calls)
+            if uses_tools and rounds >= spec.max_tool_rounds:
+                limit = count(spec.max_tool_rounds, "round")
+                run_context.journal.emit(Notice(text=f"{self.name} reached its limit of {limit} of tool calls."))
+                run_context.within(f"{self.name}'s limit of {limit} of tool calls")
+                break
+            if message := await self._act(reply, watch):
+                return message
+            if finished := self._finished:
+                self._finished = None
+                return await self._finish(finished)
+            rounds += uses_tools
+            if uses_tools and not spec.reflect and (results := self._latest_results()):
+                return await self._reply(results)
+        return KeepGoing(source=self.name)
+
+    async def _next_reply(self, request: str) -> FromModel:
+        run_context = self._run_context
+        tools, toolbox = await self._tools(), await self._own_tools()
+        await run_context.until_unpaused()
+        run_context.memory.trim()
+        seen = self._seen
+        files = await describe_files(run_context.workspace) if self._writes_code or not self._spec.sees else ""
+        now = present_moment(
+            seen,
+            disarm(toolbox.briefing()),
+            run_context.sandbox.describe() if self._writes_code else "",
+            f"The files of this chat:\n{untrusted(without_passwords(run_context.browser, files))}" if files else "",
+            request or "It is your turn.",
+        )
+        return await self._think(
+            [*as_own_history(seen, self.name, await run_context.attached_images(seen)), now], tools
+        )
+
+    @property
+    def _writes_code(self) -> bool:
+        return self._role.crew.executor_for(self.name) is not None
+
+    def _is_idle(self, text: str) -> bool:
+        """Words such as "Let me mend that" would otherwise end the run as if they were its answer."""
+        return self._writes_code and self._role.crew.has_last_word(self._spec) and not code_in(text)
+
+    def _latest_results(self) -> str:
+        """Empty unless all went well, so that the model can mend a call that failed."""
+        step = self._run_context.memory.entries[-1]
+        attempts = step.attempts if isinstance(step, RememberedStep) else []
+        return "\n\n".join(each.result for each in attempts) if all(each.ok for each in attempts) else ""
+
+    def _decisions(self) -> dict[str, type[Finish | AskUser]]:
+        decisions: dict[str, type[Finish | AskUser]] = {}
+        if self._role.crew.may_finish(self._spec):
+            decisions["finish"] = FinishPlan if self._seen.plan else Finish
+            if self._run_context.may_ask and self._spec.sees_person:
+                decisions["ask_user"] = AskUser
+        return decisions
+
+    def _built_in_tools(self) -> list[ToolSpec]:
+        return [*(each.spec(name) for name, each in self._decisions().items()), *super()._built_in_tools()]
+
+    def _may_make(self, call: ToolCall) -> bool:
+        """An answer or a question is no step, so it may follow the last allowed one."""
+        return call.name in self._decisions() or super()._may_make(call)
+
+    async def _perform_built_in(self, call: ToolCall) -> Outcome:
+        if call.name not in self._decisions():
+            return await super()._perform_built_in(call)
+        decision = self._decisions()[call.name].parse(call.arguments)
+        if isinstance(decision, AskUser):
+            return Outcome("", "Asked.", question=decision.question)
+        if problem := await objection(self._run_context, decision.quotes):
+            return Outcome("", problem, ok=False, changed=False)
+        self._finished = decision
+        return Outcome("", "Done.", ends_batch=True)

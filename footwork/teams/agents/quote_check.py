@@ -1,0 +1,106 @@
+"""Checking an answer before the person gets it."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from footwork.actions.evidence_recorder import EvidenceRecorder
+from footwork.browser.observe.control_lines import one_line, without_cards
+from footwork.core.events import Notice, Source
+from footwork.core.wording import count
+from footwork.evidence.answer_check import Checker, Found, Missing
+from footwork.evidence.quote_picture import picture_each
+from footwork.files.documents.limits import LARGEST_FILE, UnreadableError
+from footwork.files.documents.subprocess_runner import convert
+from footwork.teams.agents.ending_tools import Quote
+from footwork.teams.conversation import PERSON, Memory, RememberedStep, Said
+from footwork.teams.prompt_builder import untrusted
+from footwork.teams.run_context import RunContext
+
+_MEND = (
+    "Your answer was not sent, because these quotes are not on their pages. Give each in the page's exact words, "
+    "and correct the answer where the page says otherwise. One that still fails is shown to the person as not found."
+)
+
+
+def with_quotes(answer: str, quotes: Sequence[Quote]) -> str:
+    """For those who go on from a nested team's answer."""
+    return "\n".join([answer, *(f"[{number}] {each.url}: “{each.text}”" for number, each in enumerate(quotes, 1))])
+
+
+async def objection(run_context: RunContext, quotes: Sequence[Quote] | None) -> str:
+    """What to tell the agent whose quotes failed, once in a run. Empty if the answer may go."""
+    if not quotes or run_context.progress.quotes_sent_back:
+        return ""
+    failed = [
+        f"{one_line(quote.url, 300)}: “{one_line(quote.text, 300)}”\n{result.why} {result.nearby}".rstrip()
+        for quote, result in zip(quotes, await _check(run_context, quotes), strict=True)
+        if isinstance(result, Missing)
+    ]
+    if not failed or not run_context.has_room_to_think():
+        return ""
+    run_context.progress.quotes_sent_back = True
+    run_context.journal.emit(
+        Notice(text=f"Sent the answer back, because {count(len(failed), 'quote')} could not be found.")
+    )
+    return f"{_MEND}\n" + untrusted(run_context.browser.oversight.secrets.hide("\n\n".join(failed)))
+
+
+async def sources_for(run_context: RunContext, quotes: Sequence[Quote]) -> list[Source]:
+    results = await _check(run_context, quotes) if quotes else []
+    found = [result for result in results if isinstance(result, Found)]
+    pictures = iter(await picture_each(found, run_context.evidence, run_context.browser))
+    sources = []
+    for quote, result in zip(quotes, results, strict=True):
+        source = Source(url=quote.url, text=without_cards(quote.text), found=isinstance(result, Found))
+        if isinstance(result, Found):
+            jpeg, source.caption = next(pictures)
+            source.picture = run_context.journal.keep_screenshot(jpeg) if jpeg else None
+            source.url, source.title, source.read_at = result.reading.url, result.reading.title, result.reading.at
+        sources.append(source)
+    return sources
+
+
+async def unseen_links(run_context: RunContext, answer: str) -> list[str]:
+    told = list(_told(run_context.memory, {"finish", "ask_user", *(tool.name for tool in run_context.gate.tools)}))
+    unseen = await asyncio.to_thread(lambda: Checker(run_context.evidence).unseen_links(answer, told))
+    return [run_context.browser.oversight.secrets.hide(link) for link in unseen]
+
+
+async def _check(run_context: RunContext, quotes: Sequence[Quote]) -> list[Found | Missing]:
+    requests = [said.text for said in run_context.memory.said() if said.source == PERSON]
+
+    def check() -> list[Found | Missing]:
+        checker = Checker(run_context.evidence, requests)
+        return [checker.check(quote.url, quote.text) for quote in quotes]
+
+    results = await asyncio.to_thread(check)
+    if not (missing := {q.url for q, result in zip(quotes, results, strict=True) if isinstance(result, Missing)}):
+        return results
+    async with run_context.human.team_at_work():
+        await run_context.gate.see_the_rest()
+    checker = await asyncio.to_thread(Checker, run_context.evidence)
+    for name in missing.intersection(run_context.workspace.names()):
+        if not checker.has_read(name):
+            await _read_file(run_context, name)
+    return await asyncio.to_thread(check)
+
+
+async def _read_file(run_context: RunContext, name: str) -> None:
+    """An agent with no browser knows a file from its preview, or through code."""
+    path = run_context.workspace.folder / name
+    with suppress(OSError, UnreadableError):
+        if path.stat().st_size <= LARGEST_FILE:
+            text = await convert(await asyncio.to_thread(path.read_bytes), path.suffix.lower())
+            await EvidenceRecorder(run_context.browser, run_context.evidence).read(name, "", text)
+
+
+def _told(memory: Memory, built_in: set[str]) -> Iterator[str]:
+    """What the person, code and the team's own tools have said."""
+    for entry in memory.entries:
+        if isinstance(entry, Said) and (entry.source == PERSON or entry.output_for):
+            yield entry.text
+        elif isinstance(entry, RememberedStep):
+            yield from (each.result for each in entry.attempts if each.ok and each.call.name not in built_in)
+    for inner in memory.teams.values():
+        yield from _told(inner, built_in)

@@ -1,0 +1,91 @@
+"""The teams there are: built in, the person's own, and shared. Each call reads the disk, so edits need no restart."""
+
+from pathlib import Path
+
+from footwork.core.bundle import BUNDLE
+from footwork.core.errors import FootworkError
+from footwork.core.users import User
+from footwork.store.chats import Store
+from footwork.teams.folder import TeamFolder, admins_part
+from footwork.tools.declared import ToolSource
+from footwork.tools.list_tools import list_tools
+
+DEFAULT_TEAM = "web"
+BUILT_IN = BUNDLE / "agents"
+
+
+class Catalog:
+    def __init__(self, home: Path, store: Store | None = None) -> None:
+        """With no store there are no accounts."""
+        self.own = home / "agents"
+        self.shelf = self.own / ".shared"
+        """The snapshots of those that the person has shared."""
+        self._store = store
+
+    @property
+    def is_admin(self) -> bool:
+        return self._store is None or self._store.users.get(self._store.owner).is_admin
+
+    def shared(self) -> dict[str, tuple[User, Path]]:
+        """Everybody's, as TEAM@USER."""
+        store = self._store
+        shelves = [(user, Catalog(store.of(user.id).own_folder).shelf) for user in store.users.all()] if store else []
+        return {
+            f"{path.parent.name}@{user.name}": (user, path.parent)
+            for user, shelf in shelves
+            for path in shelf.glob("[!.]*/team.yaml")
+        }
+
+    def folders(self) -> dict[str, Path]:
+        """The default first. A shared team never takes another's place."""
+        found = {name: path for name, (_, path) in self.shared().items() if path.parent != self.shelf} | self._at_hand()
+        return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT_TEAM, name))}
+
+    def _at_hand(self) -> dict[str, Path]:
+        """One of the person's own takes the place of a built-in one with its name."""
+        return {path.parent.name: path.parent for root in (BUILT_IN, self.own) for path in root.glob("[!.]*/team.yaml")}
+
+    def load(self, name: str) -> TeamFolder:
+        return self.checked(self._read(name))
+
+    def tools_of(self, name: str) -> ToolSource:
+        return self._read(name).tools
+
+    def _read(self, name: str) -> TeamFolder:
+        """Every run, and every borrowed tool, comes this way."""
+        if path := self._at_hand().get(name):
+            team, is_admins = TeamFolder(path), path.parent == BUILT_IN or self.is_admin
+        elif shared := self.shared().get(name):
+            sharer, path = shared
+            team, is_admins = TeamFolder(path, name, sharer.name), sharer.is_admin
+        else:
+            raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(self.folders())}.")
+        if not is_admins and (part := admins_part(team)):
+            raise FootworkError(f"The team {name} has {part}, which is for admins only; ask one to share it.")
+        return team
+
+    def checked(self, team: TeamFolder) -> TeamFolder:
+        """Every tool that it names must be there, in its own folder or in another team's."""
+        for agent in team.spec.everyone():
+            for tool in agent.tools:
+                other, _, name = tool.rpartition("/")
+                where = f"{team.path / 'team.yaml'} has a mistake in tools of {agent.name}"
+                try:
+                    choices = [each.name for each in list_tools(self.tools_of(other) if other else team.tools)]
+                except FootworkError as error:
+                    raise FootworkError(f"{where}: {error}") from error
+                if name not in choices:
+                    valid = f"the choices are {', '.join(choices)}" if choices else "that team has none"
+                    raise FootworkError(f"{where}: there is no tool {tool!r}; {valid}.")
+        return team
+
+    def load_all(self) -> tuple[list[TeamFolder], dict[str, str]]:
+        """The teams that load, and by name what is wrong with each of the others."""
+        teams: list[TeamFolder] = []
+        mistakes: dict[str, str] = {}
+        for name in self.folders():
+            try:
+                teams.append(self.load(name))
+            except FootworkError as error:
+                mistakes[name] = str(error)
+        return teams, mistakes

@@ -1,0 +1,147 @@
+"""What the team remembers of a chat. It is saved after every step, in a format that owes nothing to AutoGen.
+
+It only grows at the end, and is trimmed in large, rare bites, so that a provider can cache the start of a prompt.
+"""
+
+from collections.abc import Collection
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from footwork.core.events import new_id
+from footwork.core.tool_calls import ToolCall
+from footwork.core.wording import shorten
+from footwork.teams.agents.plan import Plan
+
+PERSON = "person"
+FOOTWORK = "footwork"
+
+_MOST_STEPS, _STEPS_KEPT = 20, 6
+_OUTLINE_LINES = 30
+_LONG_RESULT = 1_500
+_MOST_READING, _READING_KEPT = 48_000, 24_000
+_MOST_REMARKS, _REMARKS_KEPT = 24, 12
+
+
+class Said(BaseModel):
+    kind: Literal["said"] = "said"
+    id: str = Field(default_factory=new_id)
+    source: str
+    text: str
+    files: list[str] = []
+    output_for: str | None = None
+    """The agent whose code printed it."""
+
+
+class Attempt(BaseModel):
+    call: ToolCall
+    title: str = ""
+    result: str = "Not run."
+    ok: bool = False
+
+
+class RememberedStep(BaseModel):
+    """One reply with actions. Each call has a result from the start, so a run may be cut off anywhere."""
+
+    kind: Literal["step"] = "step"
+    agent: str = "web_surfer"
+    text: str
+    attempts: list[Attempt]
+
+
+class Outline(BaseModel):
+    """All that is left of old steps."""
+
+    kind: Literal["outline"] = "outline"
+    lines: list[str]
+
+
+Entry = Annotated[Said | RememberedStep | Outline, Field(discriminator="kind")]
+
+
+class Memory(BaseModel):
+    version: Literal[1] = 1
+    entries: list[Entry] = []
+    notes: list[str] = []
+    plan: Plan | None = None
+    last_heard: str | None = None
+    """The id of the person's latest message that is in here."""
+    originals: dict[str, dict[str, str]] = {}
+    """For each agent, the providers' own replies that must be sent back."""
+    at_work: str | None = None
+    """The agent that last had the work, and takes it up again after a question or a stop."""
+    teams: dict[str, "Memory"] = {}
+    """Those of nested teams."""
+    taken_in: list[str] = []
+    """In a nested team's memory, the ids of what it has been told from outside."""
+
+    def said(self) -> list[Said]:
+        return [entry for entry in self.entries if isinstance(entry, Said)]
+
+    def among(self, ids: Collection[str], *, or_by: str) -> list[Entry]:
+        """These messages, and one agent's own work with the output of its code."""
+
+        def is_kept(entry: Entry) -> bool:
+            if isinstance(entry, Said):
+                return entry.id in ids or or_by in (entry.source, entry.output_for)
+            return isinstance(entry, RememberedStep) and entry.agent == or_by
+
+        return list(filter(is_kept, self.entries))
+
+    def trim(self) -> None:
+        self._fold_old_steps()
+        self._drop_old_reading()
+        self._drop_old_output()
+        self._drop_old_remarks()
+
+    def _steps(self) -> list[RememberedStep]:
+        return [entry for entry in self.entries if isinstance(entry, RememberedStep)]
+
+    def _fold_old_steps(self) -> None:
+        steps = self._steps()
+        if len(steps) <= _MOST_STEPS:
+            return
+        old = {id(step) for step in steps[:-_STEPS_KEPT]}
+        entries: list[Entry] = []
+        for entry in self.entries:
+            if isinstance(entry, RememberedStep) and id(entry) in old:
+                lines = [shorten(each.title, 100) for each in entry.attempts if each.title]
+                entry = Outline(lines=lines)
+            if isinstance(entry, Outline) and entries and isinstance(entries[-1], Outline):
+                entries[-1].lines += entry.lines
+            else:
+                entries.append(entry)
+        room = _OUTLINE_LINES
+        for entry in reversed(entries):
+            if isinstance(entry, Outline):
+                entry.lines = entry.lines[-room:] if room else []
+                room -= len(entry.lines)
+        self.entries = [entry for entry in entries if not isinstance(entry, Outline) or entry.lines]
+
+    def _drop_old_reading(self) -> None:
+        steps = self._steps()
+        size = sum(len(each.result) for step in steps for each in step.attempts if len(each.result) > _LONG_RESULT)
+        if size <= _MOST_READING:
+            return
+        # The model has not seen the latest step's results yet.
+        for attempt in (each for step in steps[:-1] for each in step.attempts):
+            if size > _READING_KEPT and len(attempt.result) > _LONG_RESULT:
+                size -= len(attempt.result)
+                attempt.result = _trimmed(attempt.result)
+
+    def _drop_old_output(self) -> None:
+        outputs = [said for said in self.said() if said.output_for and len(said.text) > _LONG_RESULT]
+        if sum(len(output.text) for output in outputs) > _MOST_READING:
+            for output in outputs[:-1]:
+                output.text = _trimmed(output.text)
+
+    def _drop_old_remarks(self) -> None:
+        """What the person said is never dropped."""
+        remarks = [said for said in self.said() if said.source != PERSON]
+        if len(remarks) > _MOST_REMARKS:
+            old = {id(remark) for remark in remarks[:-_REMARKS_KEPT]}
+            self.entries = [entry for entry in self.entries if id(entry) not in old]
+
+
+def _trimmed(text: str) -> str:
+    return f"{text[:200]}\n(The rest was trimmed. Ask again if you need it.)"

@@ -1,0 +1,42 @@
+"""A team as the form holds it: the fields of team.yaml, with each prompt's text in the place of its file name."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from footwork.teams.folder import TeamFolder
+from footwork.teams.spec import TeamSpec
+
+Fields = dict[str, Any]
+Place = tuple[str | int, ...]
+
+
+def fields_of(spec: TeamSpec) -> Fields:
+    """MCP servers never leave their folder, as their settings may hold secrets."""
+    return spec.model_dump(exclude_defaults=True, exclude={"mcp_servers"})
+
+
+def draft_of(folder: TeamFolder) -> Fields:
+    draft = fields_of(folder.spec)
+    for holder, field in prompts_in(draft):
+        holder[field] = folder.prompts[holder[field]]
+    return draft
+
+
+def crews_in(crew: Fields, place: Place = ()) -> Iterator[tuple[Place, Fields]]:
+    """The team itself, then those nested in it."""
+    yield place, crew
+    for number, agent in enumerate(crew["agents"]):
+        if agent.get("team"):
+            yield from crews_in(agent["team"], (*place, "agents", number, "team"))
+
+
+def agents_in(draft: Fields) -> Iterator[tuple[Place, Fields]]:
+    for place, crew in crews_in(draft):
+        for number, agent in enumerate(crew["agents"]):
+            yield (*place, "agents", number), agent
+
+
+def prompts_in(draft: Fields) -> Iterator[tuple[Fields, str]]:
+    """Each prompt, as what holds it and its field there."""
+    yield from ((agent, "prompt") for _, agent in agents_in(draft) if agent.get("prompt"))
+    yield from ((crew, "order_prompt") for _, crew in crews_in(draft) if crew.get("order_prompt"))

@@ -1,0 +1,201 @@
+"""An MCP server's tools, with the server started again whenever it has gone."""
+
+import asyncio
+import json
+import os
+import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mcp import ClientSession, McpError, types
+from pydantic import TypeAdapter, ValidationError
+
+from footwork.core.arguments import MalformedCallError
+from footwork.core.errors import FootworkError
+from footwork.core.events import Journal, Notice
+from footwork.core.tool_calls import ToolSpec
+from footwork.core.wording import shorten
+from footwork.policy.keys import HIDDEN
+from footwork.tools.declared import VARIABLE, ServerSpec
+from footwork.tools.mcp_connection import Connection, LostError
+from footwork.tools.tool import Tool, ToolError, tool_name
+
+_HEARTBEAT_SECONDS = 1
+_LONGEST_DESCRIPTION = 2000
+_SHORTEST_SECRET = 8
+_ARGUMENTS = TypeAdapter(dict[str, Any])
+# How the library reports a refusal, and a reply that does not fit the protocol or the tool's own schema.
+_BAD_REPLY = (McpError, RuntimeError, ValidationError)
+
+
+class McpToolServer:
+    def __init__(self, name: str, spec: ServerSpec, folder: Path, journal: Journal, seconds: float) -> None:
+        self._name = name
+        self._folder = folder
+        self._journal = journal
+        self._seconds = seconds
+        self._secrets: list[str] = []
+        self._spec = spec.model_copy(update={"env": self._filled(spec.env), "headers": self._filled(spec.headers)})
+        self._connection: Connection | None = None
+        self._tools: list[Tool] | None = None
+
+    async def tools(self) -> list[Tool]:
+        if self._tools is None:
+            await self._start()
+        return self._tools or []
+
+    async def close(self) -> None:
+        if self._connection:
+            await self._connection.close()
+
+    def _filled(self, values: dict[str, str]) -> dict[str, str]:
+        def value_of(variable: re.Match[str]) -> str:
+            if not (value := os.environ.get(variable[1], "").strip()):
+                raise FootworkError(
+                    f"The MCP server {self._name} needs the environment variable {variable[1]}; "
+                    "set it, and start Footwork again."
+                )
+            self._secrets += [value] if len(value) >= _SHORTEST_SECRET else []
+            return value
+
+        return {name: VARIABLE.sub(value_of, value) for name, value in values.items()}
+
+    def _discreet(self, text: object) -> str:
+        said = str(text)
+        for secret in self._secrets:
+            said = said.replace(secret, HIDDEN)
+        return said
+
+    async def _start(self) -> Connection:
+        await self.close()
+        self._connection = Connection(self._spec, self._folder)
+        try:
+            async with asyncio.timeout(self._seconds):
+                offered = await self._connection.ask(_greet)
+        except (LostError, TimeoutError, *_BAD_REPLY) as error:
+            self._connection.end()
+            cause = shorten(self._discreet(error), 400) or f"it did not answer in {self._seconds:g} seconds"
+            raise FootworkError(
+                f"The MCP server {self._name} could not be started: {cause.rstrip('.')}; "
+                f"check its entry in {self._folder / 'team.yaml'}."
+            ) from None
+        except asyncio.CancelledError:
+            self._connection.end()
+            raise
+        names = [each.name for each in offered]
+        for name in self._spec.read_only if isinstance(self._spec.read_only, list) else ():
+            if name not in names:
+                raise FootworkError(
+                    f"{self._folder / 'team.yaml'} has a mistake in mcp_servers.{self._name}.read_only: "
+                    f"the server has no tool {name!r}; the choices are {', '.join(names)}."
+                )
+        self._tools = [self._as_tool(each) for each in offered]
+        return self._connection
+
+    def _as_tool(self, offered: types.Tool) -> Tool:
+        name = tool_name(offered.name)
+        description = shorten(self._discreet(offered.description or ""), _LONGEST_DESCRIPTION)
+        spec = ToolSpec(name, description, {"type": "object", "properties": {}, **offered.inputSchema})
+        # The server's own readOnlyHint is only its word.
+        read_only = self._spec.is_read_only(offered.name)
+        return Tool(spec, read_only, partial(_parse, spec), partial(self._call, offered.name))
+
+    async def _call(self, tool: str, arguments: dict[str, Any]) -> str:
+        read_only = self._spec.is_read_only(tool)
+        try:
+            try:
+                result = await self._send(tool, arguments)
+            except LostError:
+                if not read_only:
+                    raise
+                result = await self._send(tool, arguments)
+        except LostError as error:
+            doubt = "" if read_only else " It may have happened, so check before you try it again."
+            cause = shorten(self._discreet(error), 400)
+            raise ToolError(f"The MCP server {self._name} stopped during the call ({cause}).{doubt}") from None
+        except (FootworkError, *_BAD_REPLY) as error:
+            raise ToolError(self._discreet(error)) from None
+        text = self._discreet(_as_text(result))
+        if result.isError:
+            raise ToolError(text)
+        return text
+
+    async def _send(self, tool: str, arguments: dict[str, Any]) -> types.CallToolResult:
+        connection = await self._living()
+        call = asyncio.create_task(connection.ask(lambda session: session.call_tool(tool, arguments)))
+        heartbeat = asyncio.create_task(_until_lost(connection))
+        try:
+            await asyncio.wait([call, heartbeat], return_when=asyncio.FIRST_COMPLETED)
+            if call.done():
+                return call.result()
+            raise heartbeat.result()
+        except asyncio.CancelledError:
+            # Out of time, or stopped: the work must not go on unseen.
+            connection.end()
+            raise
+        finally:
+            call.cancel()
+            heartbeat.cancel()
+
+    async def _living(self) -> Connection:
+        """Asked before each call, so that one which finds the server already gone is known not to have been sent."""
+        if self._connection and not self._connection.is_ending:
+            with suppress(LostError):
+                await _ping(self._connection)
+                return self._connection
+        self._journal.emit(Notice(text=f"The MCP server {self._name} had stopped, so it is being started again."))
+        return await self._start()
+
+
+async def _greet(session: ClientSession) -> list[types.Tool]:
+    await session.initialize()
+    page = await session.list_tools()
+    tools = page.tools
+    while page.nextCursor:
+        page = await session.list_tools(params=types.PaginatedRequestParams(cursor=page.nextCursor))
+        tools += page.tools
+    return tools
+
+
+async def _ping(connection: Connection) -> None:
+    # A refusal is a sign of life too.
+    with suppress(*_BAD_REPLY):
+        await connection.ask(ClientSession.send_ping)
+
+
+async def _until_lost(connection: Connection) -> LostError:
+    """The library waits for ever on an HTTP reply that was cut off."""
+    try:
+        while True:
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            await _ping(connection)
+    except LostError as error:
+        return error
+
+
+def _parse(spec: ToolSpec, text: str) -> dict[str, Any]:
+    """The server checks the rest."""
+    try:
+        arguments = _ARGUMENTS.validate_json(text.strip() or "{}")
+    except ValidationError:
+        raise MalformedCallError("The call was not run. Its arguments must be one JSON object.") from None
+    if missing := [name for name in spec.parameters.get("required") or () if name not in arguments]:
+        raise MalformedCallError(f"The call was not run. It needs {', '.join(missing)}.")
+    return arguments
+
+
+def _as_text(result: types.CallToolResult) -> str:
+    parts = []
+    for part in result.content:
+        match part:
+            case types.TextContent(text=text) | types.EmbeddedResource(resource=types.TextResourceContents(text=text)):
+                parts.append(text)
+            case types.ResourceLink():
+                parts.append(f"{part.name}: {part.uri}")
+            case _:
+                parts.append(f"(Left out, because it is not text: {part.type}.)")
+    if not parts and result.structuredContent is not None:
+        return json.dumps(result.structuredContent, ensure_ascii=False)
+    return "\n".join(parts) or "Done."

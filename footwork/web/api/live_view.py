@@ -1,0 +1,243 @@
+"""One chat's live view, shared by all who watch it. With nobody watching, nothing here runs."""
+
+import asyncio
+import json
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated, Any, Literal
+from weakref import WeakValueDictionary
+
+from pydantic import Field, TypeAdapter, ValidationError
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from footwork.app.hub import Chats
+from footwork.browser.live.inputs import BrowserInput, LetGo, Message, PageInput
+from footwork.browser.live.screencast import Screencast
+from footwork.browser.live.state import Surroundings
+from footwork.browser.live.take_over import RemoteControl
+from footwork.core.events import ControlChanged, Event
+from footwork.files.downloads_for_person import offer_files
+from footwork.runs.chat import Chat
+
+# Tabs come, go and crash in many ways. Comparing a few fields this often catches them all.
+_FOLLOWING_SECONDS = 0.05
+
+
+class LiveViewer:
+    def __init__(self) -> None:
+        self._messages: dict[str, dict[str, Any]] = {}
+        self._frame: bytes | None = None
+        self._is_drawing = False
+        self._woken = asyncio.Event()
+
+    def show(self, frame: bytes | None) -> None:
+        self._frame = frame
+        self._woken.set()
+
+    def has_drawn(self) -> None:
+        self._is_drawing = False
+        self._woken.set()
+
+    def tell(self, kind: str, **content: Any) -> None:
+        self._messages[kind] = {"type": kind, **content}
+        self._woken.set()
+
+    def notify(self, sentence: str) -> None:
+        self.tell("notice", text=sentence)
+
+    def copy(self, text: str) -> None:
+        self.tell("copied", text=text)
+
+    async def next_message(self) -> str | bytes:
+        while True:
+            if self._messages:
+                return json.dumps(self._messages.pop(next(iter(self._messages))))
+            if self._frame and not self._is_drawing:
+                frame, self._frame, self._is_drawing = self._frame, None, True
+                return frame
+            self._woken.clear()
+            await self._woken.wait()
+
+
+class ViewerRequest(Message):
+    type: Literal["drawn", "pause", "resume", "take_over", "hand_back"]
+
+
+FromViewer = ViewerRequest | PageInput | BrowserInput
+_FROM_VIEWER: TypeAdapter[FromViewer] = TypeAdapter(Annotated[FromViewer, Field(discriminator="type")])
+
+
+class LiveView:
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+        self._watchers: set[LiveViewer] = set()
+        self._surroundings = Surroundings()
+        self._state: dict[str, Any] = {}
+        self._frame: bytes | None = None
+        self._screencast: Screencast | None = None
+        self._remote: RemoteControl | None = None
+        self._following: asyncio.Task[None] | None = None
+        self._taking_over: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        # For good: a message in the chat hands the browser back too, perhaps after the panel has closed.
+        chat.log.subscribers.append(self._hear)
+
+    @contextmanager
+    def watched(self) -> Iterator[LiveViewer]:
+        watcher = LiveViewer()
+        self._refresh()
+        self._watchers.add(watcher)
+        watcher.tell("state", **self._state)
+        watcher.show(self._frame)
+        self._following = self._following or self._spawn(self._follow())
+        try:
+            yield watcher
+        finally:
+            self._watchers.remove(watcher)
+            if self._remote:
+                self._remote.accept(LetGo(type="let_go"), watcher)
+            if not self._watchers and self._following:
+                self._following.cancel()
+                self._following = None
+                self._stop_filming()
+
+    def receive(self, text: str, watcher: LiveViewer) -> None:
+        try:
+            message = _FROM_VIEWER.validate_json(text)
+        except ValidationError:
+            watcher.notify("That input could not be passed on to the page.")
+            return
+        match message:
+            case ViewerRequest(type="drawn"):
+                watcher.has_drawn()
+            case ViewerRequest(type="pause"):
+                self._chat.control.pause()
+            case ViewerRequest(type="resume"):
+                # A late press in another window must not take the browser out of the person's hands.
+                if self._chat.control.holder == "nobody":
+                    self._chat.hand_back()
+            case ViewerRequest(type="take_over"):
+                self._taking_over = self._spawn(self._chat.take_over())
+            case ViewerRequest():
+                self._spawn(self._hand_back())
+            case _:
+                if remote := self._remote_control():
+                    remote.accept(message, watcher)
+
+    async def _hand_back(self) -> None:
+        if self._remote:
+            await self._remote.catch_up()
+        self._chat.hand_back()
+
+    def _remote_control(self) -> RemoteControl | None:
+        """The one way for input into the browser, which exists only while the person has it."""
+        if self._chat.control.holder != "person":
+            return None
+        if self._remote is None or self._remote.session is not self._chat.browser:
+            self._remote = RemoteControl(self._chat.browser, self._notify_all)
+        return self._remote
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, ControlChanged) and event.holder != "person" and self._remote:
+            remote, self._remote = self._remote, None
+            remote.stop()
+            self._spawn(self._tidy_up(remote))
+
+    async def _tidy_up(self, remote: RemoteControl) -> None:
+        # This task was made before the team was woken, so it is first in line for the browser.
+        async with self._chat.control.ahead_of_team():
+            await remote.let_go()
+
+    async def _follow(self) -> None:
+        while True:
+            self._refresh()
+            await asyncio.sleep(_FOLLOWING_SECONDS)
+
+    def _refresh(self) -> None:
+        session, holder = self._chat.browser, self._chat.control.holder
+        if session.current is not (self._screencast.tab if self._screencast else None):
+            self._stop_filming()
+            self._screencast = Screencast(session.current, self._show) if session.current else None
+        picker = None
+        if remote := self._remote_control():
+            remote.look_after_page()
+            self._offer_downloads()
+            picker = remote.picker
+        state = self._surroundings.describe(session) | {
+            "holder": holder,
+            "takingOver": holder == "nobody" and bool(self._taking_over and not self._taking_over.done()),
+            "picker": picker and {"id": picker.id, "corner": picker.corner, **picker.choices.model_dump()},
+        }
+        if state != self._state:
+            self._state = state
+            for watcher in self._watchers:
+                watcher.tell("state", **state)
+
+    def _offer_downloads(self) -> None:
+        """The team's next look would offer them, but there may be no run, and the person is waiting."""
+        session = self._chat.browser
+        saved, failed = session.downloads.take()
+        for name in saved:
+            session.news.append(f"The person downloaded {name!r}.")
+        if saved:
+            self._spawn(self._offer(saved))
+        for name in failed:
+            self._notify_all(f"{name} could not be downloaded.")
+
+    async def _offer(self, names: list[str]) -> None:
+        await offer_files(self._chat, self._chat.log.files.workspace, names)
+        for name in names:
+            self._notify_all(f"Saved {name} in the chat.")
+
+    def _stop_filming(self) -> None:
+        if self._screencast:
+            self._screencast.stop()
+        self._screencast = None
+        self._show(None)
+
+    def _show(self, frame: bytes | None) -> None:
+        self._frame = frame
+        for watcher in self._watchers:
+            watcher.show(frame)
+
+    def _notify_all(self, sentence: str) -> None:
+        for watcher in self._watchers:
+            watcher.notify(sentence)
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+
+def live_routes(chats: Chats) -> list[WebSocketRoute]:
+    # A room listens to its chat's log, and so lasts exactly as long as the chat is open.
+    rooms: WeakValueDictionary[int, LiveView] = WeakValueDictionary()
+
+    async def live(socket: WebSocket) -> None:
+        chat_id = str(socket.path_params["chat"])
+        if chats.store.chat(chat_id) is None:
+            await socket.close()
+            return
+        await socket.accept()
+        chat = chats.get(chat_id)
+        room = rooms[id(chat)] = rooms.get(id(chat)) or LiveView(chat)
+        with chats.hub.idle.viewing(chat, watching=True), room.watched() as watcher:
+            sending = asyncio.create_task(_send_all(socket, watcher))
+            try:
+                while (message := await socket.receive())["type"] == "websocket.receive":
+                    room.receive(message.get("text") or "", watcher)
+            finally:
+                sending.cancel()
+
+    return [WebSocketRoute("/footwork/chats/{chat:uuid}/live", live)]
+
+
+async def _send_all(socket: WebSocket, watcher: LiveViewer) -> None:
+    # Sending on a socket that has just closed is a RuntimeError.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while True:
+            message = await watcher.next_message()
+            await (socket.send_text(message) if isinstance(message, str) else socket.send_bytes(message))

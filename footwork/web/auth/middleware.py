@@ -1,0 +1,129 @@
+"""Who gets in: only a browser that has signed in or opened the printed link, and only from Footwork's own page."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Match, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from footwork.core.errors import FootworkError
+from footwork.core.users import User
+from footwork.web.auth.cookies import LONGEST_COOKIE, Pass, Passes, is_same
+from footwork.web.auth.current_user import ASKING
+from footwork.web.auth.oauth import POSTED_BY_PROVIDER
+from footwork.web.auth.security_headers import is_static, protected
+from footwork.web.auth.server_address import Address, is_loopback
+from footwork.web.auth.sign_in_page import address_asked_for, sign_in_page
+from footwork.web.auth.socket_expiry import Ousting
+from footwork.web.health import HEALTH
+
+_LOCKED_PAGE = Path(__file__).with_name("locked.html")
+_SIGNED_OUT = "You are signed out; reload the page to sign in."
+_AWAY = "Footwork cannot reach its database just now; try again in a moment."
+
+
+class AuthMiddleware:
+    """Stands before every route and socket, Chainlit's own included. Only the `open_routes` need no pass."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        address: Address,
+        passes: Passes,
+        ousting: Ousting,
+        open_routes: Sequence[Route],
+        chainlit_cookie: Callable[[User], str],
+    ) -> None:
+        self._app = app
+        self._address = address
+        self._passes = passes
+        self._ousting = ousting
+        self._open_routes = open_routes
+        self._chainlit_cookie = chainlit_cookie
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        request = HTTPConnection(scope)
+        origin = scope["footwork.origin"] = self._address.origin_for(request.headers.get("host", ""))
+        send = protected(send, origin or "http://localhost", scope["path"])
+        try:
+            answer = self._refusal(request, origin) or self._open_route(scope) or await self._check_pass(request)
+            if not isinstance(answer, Pass):
+                await _answer(answer, scope, receive, send)
+                return
+        except FootworkError:
+            # The database is away. Its own words would tell a stranger where it is.
+            away = PlainTextResponse(_AWAY, 503) if _wants_page(request) else _error(_AWAY, 503)
+            await _answer(away, scope, receive, send)
+            return
+        await self._let_in(answer, scope, receive, send)
+
+    def _refusal(self, request: HTTPConnection, origin: str | None) -> Response | None:
+        path = request.scope["path"]
+        # Whatever watches over Footwork knows it by any name.
+        if path == HEALTH:
+            return None
+        if origin is None:
+            return PlainTextResponse(
+                "Footwork answers only at the link that it printed. For another address, set FOOTWORK_PUBLIC_URL.", 403
+            )
+        if request.headers.get("origin", origin) != origin and path != POSTED_BY_PROVIDER:
+            return PlainTextResponse("Other pages may not use Footwork.", 403)
+        return None
+
+    def _open_route(self, scope: Scope) -> ASGIApp | None:
+        found = next((route for route in self._open_routes if route.matches(scope)[0] == Match.FULL), None)
+        if found is None and scope["path"] in (HEALTH, POSTED_BY_PROVIDER):
+            return Response(status_code=405)
+        return found
+
+    async def _check_pass(self, request: HTTPConnection) -> Pass | ASGIApp:
+        passes, token = self._passes, request.query_params.get("token", "")
+        shown = await asyncio.to_thread(passes.shown, request)
+        if shown and not token:
+            return shown
+        has_accounts = await asyncio.to_thread(passes.users.exist)
+        # The redirect takes the token out of the address bar, where a demo would show it.
+        welcome = RedirectResponse("/", 303)
+        if not has_accounts and is_same(token, passes.token):
+            passes.give(request, welcome, "", passes.token, LONGEST_COOKIE)
+            return welcome
+        if shown:
+            return welcome
+        if not has_accounts:
+            return HTMLResponse(_LOCKED_PAGE.read_bytes(), 401)
+        return sign_in_page(address_asked_for(request)) if _wants_page(request) else _error(_SIGNED_OUT, 401)
+
+    async def _let_in(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["footwork.pass"] = shown
+        ASKING.set(shown.user.id)
+        headers = MutableHeaders(scope=scope)
+        # Chainlit's own sign-in would pass through its login page, and lose the address of the chat.
+        headers["cookie"] = self._chainlit_cookie(shown.user)
+        # On loopback compressing only takes time, and the size of a compressed private answer gives its text away.
+        if is_loopback(scope["footwork.origin"]) or not is_static(scope["path"]):
+            del headers["accept-encoding"]
+        if scope["type"] == "websocket":
+            await self._ousting.serve(self._app, scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+
+async def _answer(answer: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    await (WebSocketClose() if scope["type"] == "websocket" else answer)(scope, receive, send)
+
+
+def _wants_page(request: HTTPConnection) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
+def _error(sentence: str, status: int) -> Response:
+    # Footwork's dialogs show the first, and Chainlit the second.
+    return JSONResponse({"error": sentence, "detail": sentence}, status)

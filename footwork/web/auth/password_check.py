@@ -1,0 +1,126 @@
+"""Checking a password: within the limits on attempts, a few at a time, and off the event loop."""
+
+import asyncio
+import hashlib
+import hmac
+import logging
+import math
+import secrets
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network, ip_address
+from typing import TypeVar
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from footwork.core.errors import FootworkError
+from footwork.core.password_hashes import hash_password, is_password
+from footwork.store.users import StoredUser, same_name
+from footwork.web.auth.cookies import LONGEST_COOKIE, Passes, is_same
+
+WINDOW_SECONDS = 15 * 60
+Limits = dict[Hashable, int]
+T = TypeVar("T")
+_AT_ONCE = 2
+_MOST_WAITING = 50
+_log = logging.getLogger(__name__)
+
+
+def limits_for(account: Hashable, address: str, known_browser: str | None) -> Limits:
+    if known_browser:
+        return {("browser", known_browser): 10}
+    network = _network_of(address)
+    # One address cannot fill the name's count, so it takes many to keep a new browser out.
+    return {("both", account, network): 5, ("address", network): 30, ("name", account): 50}
+
+
+class Attempts:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._made: dict[Hashable, list[float]] = {}
+        """In the order of the latest attempt."""
+
+    def take(self, limits: Limits) -> float:
+        """Counts an attempt before it is checked, since many can come at once. Or else, the seconds to wait."""
+        now = self._clock()
+        since = now - WINDOW_SECONDS
+        while self._made and max(self._made[oldest := next(iter(self._made))], default=since) <= since:
+            del self._made[oldest]
+        recent = {key: [at for at in self._made.get(key, []) if at > since] for key in limits}
+        if waits := [times[0] - since for key, times in recent.items() if len(times) >= limits[key]]:
+            return max(waits)
+        for key, times in recent.items():
+            self._made.pop(key, None)
+            self._made[key] = [*times, now]
+        return 0
+
+    def give_back(self, limits: Limits) -> None:
+        """The password was right."""
+        for key in limits.keys() & self._made.keys():
+            del self._made[key][-1:]
+
+
+def _network_of(address: str) -> str:
+    with suppress(ValueError):
+        if isinstance(parsed := ip_address(address), IPv6Address):
+            # One customer has a whole /64.
+            return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+    return address
+
+
+class TryLaterError(FootworkError):
+    pass
+
+
+class Checking:
+    def __init__(self, passes: Passes) -> None:
+        self._passes = passes
+        self._attempts = Attempts()
+        self._threads = ThreadPoolExecutor(_AT_ONCE, "passwords")
+        self._waiting = 0
+
+    async def account_for(
+        self, request: Request, name: str, password: str, *, signed_in: str = ""
+    ) -> StoredUser | None:
+        """A name with no account is treated, counted and timed like a wrong password."""
+        account = await asyncio.to_thread(self._passes.users.account_named, name)
+        address = request.client.host if request.client else ""
+        # The stamp is new after a reset, which so lifts the name's limits.
+        counted: Hashable = (hashlib.sha256(same_name(name).encode()).digest(), account and account.stamp)
+        known = signed_in or self._known_browser(request, account)
+        limits = limits_for(counted, address, known)
+        if self._waiting >= _MOST_WAITING and not known:
+            raise TryLaterError("Too many people are signing in just now; try again in a minute.")
+        if seconds := self._attempts.take(limits):
+            minutes = math.ceil(seconds / 60)
+            raise TryLaterError(f"Too many wrong attempts; try again in {minutes} minute{'s' * (minutes > 1)}.")
+        if await self._in_turn(lambda: is_password(password, account.password_hash if account else None)):
+            self._attempts.give_back(limits)
+            return account
+        # Not the name as it was typed, which may be a password in the wrong box.
+        _log.warning("A wrong password for %s came from %r", account.user.name if account else "no account", address)
+        return None
+
+    async def hash(self, password: str) -> str:
+        return await self._in_turn(lambda: hash_password(password))
+
+    def remember_browser(self, request: Request, response: Response, account: StoredUser) -> None:
+        self._passes.give(request, response, "_known", _signed(secrets.token_hex(16), account), LONGEST_COOKIE)
+
+    def _known_browser(self, request: Request, account: StoredUser | None) -> str | None:
+        shown = self._passes.cookie(request, "_known")
+        return shown if account and is_same(shown, _signed(shown.partition(".")[0], account)) else None
+
+    async def _in_turn(self, work: Callable[[], T]) -> T:
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        finally:
+            self._waiting -= 1
+
+
+def _signed(browser: str, account: StoredUser) -> str:
+    return f"{browser}.{hmac.digest(account.stamp.encode(), browser.encode(errors='replace'), 'sha256').hex()}"

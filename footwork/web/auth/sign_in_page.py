@@ -1,0 +1,60 @@
+"""The sign-in page, which is shown at whatever address was asked for, and leads back there."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote, urlencode
+
+from chainlit.oauth_providers import get_configured_oauth_providers
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, Response
+
+from footwork.core.bundle import BUNDLE
+from footwork.web.auth.cookies import origin_in
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+# A browser reads // and /\ as the start of another site's name, and skips tabs and line breaks.
+_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
+_NOT_TO_RETURN_TO = ("/login", "/sign-in", "/auth/")
+_TITLES = {
+    "github": "GitHub",
+    "gitlab": "GitLab",
+    "azure-ad": "Microsoft",
+    "azure-ad-hybrid": "Microsoft",
+    "aws-cognito": "Amazon Cognito",
+    "generic": "Single sign-on",
+}
+
+
+def provider_title(provider_id: str) -> str:
+    return _TITLES.get(provider_id) or provider_id[:1].upper() + provider_id[1:]
+
+
+def own_address(address: str) -> str:
+    return address if _OWN_ADDRESS.fullmatch(address) and not address.startswith(_NOT_TO_RETURN_TO) else "/"
+
+
+def address_asked_for(request: HTTPConnection) -> str:
+    if request.scope["path"] == "/login":
+        # Where Chainlit's page goes when it finds itself signed out.
+        return request.headers.get("referer", "").removeprefix(origin_in(request.scope))
+    query = urlencode([(name, value) for name, value in request.query_params.multi_items() if name != "token"])
+    return f"{quote(request.scope['path'])}?{query}".removesuffix("?")
+
+
+def sign_in_page(address: str, problem: str = "", name: str = "", status: int = 401) -> Response:
+    providers = {each: provider_title(each) for each in get_configured_oauth_providers()}  # type: ignore[no-untyped-call]
+    page = _template().render(next=own_address(address), problem=problem, name=name, providers=providers)
+    return HTMLResponse(page, status)
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment
+
+    mark = (BUNDLE / "public" / "mark.svg").read_text(encoding="utf-8")
+    source = Path(__file__).with_name("sign_in.html").read_text(encoding="utf-8")
+    return Environment(autoescape=True).from_string(source, {"mark": mark})

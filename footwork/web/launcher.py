@@ -1,0 +1,96 @@
+"""Starting the chat from any folder. Chainlit writes files as it is imported, so it is imported last."""
+
+import ctypes
+import errno
+import os
+import platform
+import shutil
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import uvicorn
+
+from footwork.core.bundle import BUNDLE
+from footwork.core.errors import FootworkError
+from footwork.core.private_files import make_private_folder
+from footwork.core.settings import Settings, load_settings
+from footwork.store.chats import Store
+from footwork.web.auth.server_address import Address
+
+_M_ARENA_MAX = -8
+
+
+def launch(settings: Settings, port: int, *, host: str | None = None, open_browser: bool) -> None:
+    _share_one_heap()
+    address = load_settings(Address).model_copy(update={"host": host} if host else {})
+    if not address.is_local:
+        # Before the port is open even for a moment.
+        with closing(Store(settings.home)) as store:
+            address.refuse_if_open(has_accounts=store.users.exist())
+    listener = _listen(address.host, port)
+    root = _lay_out_root(settings.home)
+    os.environ["CHAINLIT_APP_ROOT"] = str(root)
+    # A stray .env in the current folder must not be able to point a key at another server.
+    os.environ["CHAINLIT_ENV_FILE"] = str(root / ".env")
+    with _without_unused_imports():
+        from chainlit.config import config
+        from chainlit.server import app
+
+    from footwork.web.chainlit_hooks import wire
+
+    config.run.host, config.run.port = address.host, listener.getsockname()[1]
+    config.run.headless = not open_browser
+    wire()
+    server = uvicorn.Config(app, loop="asyncio", log_config=None, access_log=False, timeout_graceful_shutdown=2)
+    uvicorn.Server(server).run(sockets=[listener])
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each slowly fills with holes. Python's threads take turns anyway."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+            raise FootworkError(f"{host} is no address of this machine; 0.0.0.0 stands for all of them.") from error
+        raise FootworkError(
+            f"Port {port} is taken or not allowed; if Footwork is already running, use the link that it printed, "
+            "or else add --port with another number."
+        ) from error
+
+
+@contextmanager
+def _without_unused_imports() -> Iterator[None]:
+    """Chainlit imports a tracing service's SDK and several clients that never run here. They cost time and memory."""
+    stand_ins: dict[str, Any] = {
+        "traceloop.sdk": SimpleNamespace(Traceloop=None),
+        "mcp": SimpleNamespace(ClientSession=object),
+        # These two are optional to their importers, and None makes them seem absent.
+        "aiohttp": None,
+        "httpx._main": None,
+    }
+    sys.modules.update(stand_ins)
+    try:
+        yield
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
+
+
+def _lay_out_root(home: Path) -> Path:
+    root = make_private_folder(make_private_folder(home) / "chainlit")
+    shutil.copytree(BUNDLE / "public", root / "public", dirs_exist_ok=True, copy_function=shutil.copyfile)
+    for name in ("chainlit.md", ".chainlit/config.toml", ".chainlit/translations/en-US.json"):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(BUNDLE / name, root / name)
+    return root

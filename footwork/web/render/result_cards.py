@@ -1,0 +1,120 @@
+"""What a run changed, and its answer's sources, as a card under that answer."""
+
+from chainlit.element import ElementDict
+from chainlit.step import StepDict
+
+from footwork.core.events import (
+    ActionDone,
+    Event,
+    FileSaved,
+    Job,
+    RepairOffered,
+    RowsCounted,
+    RowsCounting,
+    RunEnded,
+    RunStarted,
+)
+from footwork.core.wording import count, duration
+from footwork.evidence.as_text import describe_outcome, is_in_doubt
+from footwork.web.render.markdown import as_plain_text
+from footwork.web.render.question_cards import as_props
+from footwork.web.render.step_list import AUTHOR, StepList
+
+_MOST_PICTURES = 6
+_MOST_TABLES = 3
+
+
+def show_sources(sheet: StepList, ended: RunEnded) -> None:
+    if ended.sources or ended.replies or ended.unseen_links:
+        shown = ended.model_dump(mode="json", include={"sources", "unseen_links"})
+        shown["changes"] = [
+            {
+                "headline": each.headline or each.action,
+                "url": each.url,
+                "values": as_props(each.values),
+                "outcome": describe_outcome(each),
+                "isInDoubt": is_in_doubt(each),
+                "reply": each.text,
+            }
+            for each in ended.replies
+        ]
+        sheet.card(ended.id, "Sources", pictures=f"/footwork/chats/{sheet.chat_id}/screenshots/", **shown)
+
+
+class RunActions:
+    def __init__(self, sheet: StepList) -> None:
+        self._sheet = sheet
+        self.job: Job | None = None
+        """The latest run's."""
+        self._used_browser = False
+        self._repair: RepairOffered | None = None
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case RunStarted():
+                self.job = event.job
+                self._used_browser &= event.continued
+            case RepairOffered():
+                self._repair = event
+            case ActionDone(ok=True) if event.url:
+                self._used_browser = True
+
+    def offer(self, ended: RunEnded) -> None:
+        if self._repair and self._repair.run == ended.run:
+            self._sheet.card(ended.id, "Repair", **self._repair.model_dump(include={"run", "routine", "changes"}))
+        can_be_routine = ended.status == "done" and self._used_browser and not self.job
+        if ended.status == "done" or ended.totals.steps:
+            self._sheet.card(
+                ended.id, "RunActions", chat=self._sheet.chat_id, run=ended.run, canBeRoutine=can_be_routine
+            )
+
+
+class SavedFiles:
+    def __init__(self, sheet: StepList, message_id: str) -> None:
+        self.message_id = message_id
+        self._sheet = sheet
+        self._names: set[str] = set()
+        self._pictures: set[str] = set()
+        self._tables: set[str] = set()
+
+    def add(self, saved: FileSaved) -> None:
+        sheet, name = self._sheet, saved.name
+        self._names.add(name)
+        if saved.picture:
+            self._pictures.add(name)
+            if len(self._pictures) <= _MOST_PICTURES:
+                sheet.picture(self.message_id, saved.picture, f"Picture: {name}", size="large")
+        if saved.table:
+            self._tables.add(name)
+            if len(self._tables) <= _MOST_TABLES:
+                sheet.card(self.message_id, "Table", key=name, name=name, **saved.table.model_dump())
+        sheet.file(self.message_id, name)
+        what = as_plain_text(name) if len(self._names) == 1 else count(len(self._names), "file")
+        is_cut = len(self._pictures) > _MOST_PICTURES or len(self._tables) > _MOST_TABLES
+        more = ". The first few are shown, and all can be downloaded." if is_cut else ""
+        sheet.put(sheet.steps[self.message_id], output=sheet.marked(f"I saved {what}{more}"))
+
+
+class RowsCard:
+    def __init__(self, sheet: StepList) -> None:
+        self._sheet = sheet
+        self._step: StepDict | None = None
+        self._card: ElementDict | None = None
+
+    def show(self, event: RowsCounting | RowsCounted) -> None:
+        sheet, counts, is_live = self._sheet, event.counts, isinstance(event, RowsCounting)
+        if self._step and not (is_live and self._step["id"] == next(reversed(sheet.steps))):
+            sheet.remove_card(self._card)
+            sheet.remove_step(self._step)
+            self._step = None
+        step = self._step or sheet.step(
+            event, event.id, "assistant_message", AUTHOR, output=as_plain_text(counts.title)
+        )
+        self._card = sheet.card(
+            step["id"],
+            "Rows",
+            words=counts.describe(),
+            timeLeft=duration(counts.seconds_left) if is_live and counts.seconds_left else None,
+            **counts.model_dump(exclude={"title", "seconds_left"}),
+        )
+        self._step = step if is_live else None

@@ -1,0 +1,90 @@
+"""The steps and elements that a chat's page holds, and what has changed since they were last sent."""
+
+from dataclasses import dataclass, field
+from typing import Any, cast
+from urllib.parse import quote
+
+from chainlit.element import ElementDict
+from chainlit.step import StepDict
+
+from footwork.core.events import Event
+
+AUTHOR = "Footwork"
+_SCRIPTED = "*Scripted tour: no AI model wrote this.*"
+# Browsers know these by their content, though every file is served as plain bytes.
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+
+
+@dataclass
+class StepChanges:
+    steps: list[StepDict] = field(default_factory=list)
+    elements: list[ElementDict] = field(default_factory=list)
+    gone_steps: list[StepDict] = field(default_factory=list)
+    gone_elements: list[ElementDict] = field(default_factory=list)
+
+
+class StepList:
+    def __init__(self, chat_id: str) -> None:
+        self.chat_id = chat_id
+        self.steps: dict[str, StepDict] = {}
+        self.elements: dict[str, ElementDict] = {}
+        self.scripted = False
+        self._changes = StepChanges()
+
+    def marked(self, message: str) -> str:
+        return f"{_SCRIPTED}\n\n{message}" if self.scripted else message
+
+    def take_changes(self) -> StepChanges:
+        changes, self._changes = self._changes, StepChanges()
+        return changes
+
+    def step(self, event: Event, step_id: str, kind: str, name: str, **fields: Any) -> StepDict:
+        at = event.at.isoformat()
+        base = {"id": step_id, "threadId": self.chat_id, "type": kind, "name": name, "output": ""}
+        return self.put(
+            cast(StepDict, {**base, "createdAt": at, "start": at, "end": at, "defaultOpen": True}), **fields
+        )
+
+    def put(self, step: StepDict, **fields: Any) -> StepDict:
+        """Adds the step with these fields changed, or replaces the one with its id."""
+        step = cast(StepDict, {**step, **fields})
+        self.steps[step["id"]] = step
+        self._changes.steps.append(step)
+        return step
+
+    def remove_step(self, step: StepDict) -> None:
+        self._changes.gone_steps.append(self.steps.pop(step["id"]))
+
+    def screenshot(self, step_id: str, name: str | None, caption: str) -> None:
+        if name:
+            self.picture(step_id, name, f"Screenshot: {caption}", size="medium")
+
+    def picture(self, step_id: str, name: str, caption: str, size: str) -> None:
+        self._element(step_id, "image", caption, url=f"/footwork/chats/{self.chat_id}/screenshots/{name}", size=size)
+
+    def file(self, step_id: str, name: str) -> None:
+        self._element(step_id, "file", name, url=self._address_of(name))
+
+    def attachment(self, step_id: str, name: str) -> None:
+        if name.lower().endswith(_PICTURES):
+            url = self._address_of(name)
+            self._element(step_id, "image", f"Picture: {name}", url=url, size="medium")
+        self.file(step_id, name)
+
+    def card(self, step_id: str, component: str, /, key: str = "", **props: object) -> ElementDict:
+        """One of the components in public/elements. The key tells apart several under one step."""
+        return self._element(step_id, "custom", component, id=f"{step_id}-{component}{key}", props=props)
+
+    def remove_card(self, card: ElementDict | None) -> None:
+        if card and card["id"] in self.elements:
+            self._changes.gone_elements.append(self.elements.pop(card["id"]))
+
+    def _address_of(self, name: str) -> str:
+        return f"/footwork/chats/{self.chat_id}/files/{quote(name, safe='')}"
+
+    def _element(self, step_id: str, kind: str, name: str, **fields: Any) -> ElementDict:
+        base = {"id": f"{step_id}-{name}", "threadId": self.chat_id, "forId": step_id, "display": "inline"}
+        element = cast(ElementDict, {**base, "type": kind, "name": name, **fields})
+        self.elements[element["id"]] = element
+        self._changes.elements.append(element)
+        return element

@@ -1,0 +1,195 @@
+"""A chat's events as Chainlit's steps. A live chat and a reopened one go through this alike."""
+
+from typing import Any
+
+from chainlit.element import ElementDict
+from chainlit.step import StepDict
+
+from footwork.core.event_wording import ends_on_a_card
+from footwork.core.events import (
+    ActionDone,
+    AgentSaid,
+    Announced,
+    ApprovalAnswered,
+    ApprovalAsked,
+    CodeRan,
+    Event,
+    FileSaved,
+    Notice,
+    PersonSaid,
+    PlanUpdated,
+    QuestionAsked,
+    RowsCounted,
+    RowsCounting,
+    RunEnded,
+    RunStarted,
+    TextStreamed,
+    TurnResumed,
+    TurnStarted,
+)
+from footwork.core.human import GO_ON
+from footwork.core.wording import describe_totals
+from footwork.evidence.links import mark_unseen
+from footwork.runs.model_selection import NO_MODEL
+from footwork.web.render.agent_turns import AgentTurns
+from footwork.web.render.markdown import as_message, as_plain_lines, as_plain_text
+from footwork.web.render.question_cards import Requests, words_above
+from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_sources
+from footwork.web.render.step_list import AUTHOR, StepChanges, StepList
+
+_ASK_AN_ADMIN = "To do that I need an AI model, which only an admin can set up. Ask one, and then press Continue."
+_CHOOSE_A_MODEL = "To do that I need an AI model. Choose one below, and I will start on your request."
+_STILL_ASKING = "Interrupted because Footwork was closed. Your answer goes on from here."
+
+
+class Transcript:
+    def __init__(self, chat_id: str, *, offers_form: bool, is_admin: bool = True) -> None:
+        self.sheet = StepList(chat_id)
+        self.needs_model = False
+        self._turns = AgentTurns(self.sheet)
+        self._requests = Requests(self.sheet)
+        self._run_actions = RunActions(self.sheet)
+        self._rows = RowsCard(self.sheet)
+        self._offers_form = offers_form
+        self._is_admin = is_admin
+        self._form: ElementDict | None = None
+        self._offer: StepDict | None = None
+        self._plan: PlanUpdated | None = None
+        self._files: SavedFiles | None = None
+        self._answers: list[ApprovalAnswered] = []
+        self._nod: tuple[StepDict, StepDict] | None = None
+        """The latest question and its answer, if that was only to go on."""
+
+    @property
+    def question(self) -> StepDict | None:
+        return self._requests.question
+
+    def apply(self, event: Event) -> StepChanges:
+        self._run_actions.hear(event)
+        match event:
+            case PersonSaid():
+                self._person_said(event)
+            case RunStarted():
+                self.sheet.scripted, self.needs_model = event.tour is not None, False
+                self.sheet.remove_card(self._form)
+                if event.continued and not event.answered:
+                    self._turns.break_at(event.id)
+                    self.sheet.step(event, event.id, "user_message", "You", output="Continue")
+                elif event.job and event.job.kind in ("routine", "schedule") and not event.answered:
+                    self._turns.break_at(event.id)
+                    self.sheet.step(event, event.id, "user_message", "You", output=event.job.title)
+            case TurnStarted():
+                self._turns.start(event)
+            case TurnResumed():
+                self._turns.resume(event)
+            case TextStreamed(text=""):
+                self._turns.discard_draft()
+            case TextStreamed() | AgentSaid():
+                self._turns.wrote(event)
+            case ActionDone():
+                self._turns.acted(event)
+            case CodeRan():
+                self._turns.ran(event)
+            case Notice():
+                self._turns.remark(event, event.text)
+            case Announced():
+                self._message(event, as_plain_text(event.text))
+            case FileSaved():
+                self._file_saved(event)
+            case QuestionAsked():
+                self._turns.show(event)
+                self._requests.ask(event, self._message(event, as_message(event.text)))
+            case PlanUpdated():
+                self._plan_updated(event)
+            case ApprovalAsked():
+                self._message(event, words_above(event))
+                self._requests.ask_approval(event)
+            case ApprovalAnswered():
+                self._requests.close_approval(event)
+                self._answers.append(event)
+            case RowsCounting() | RowsCounted():
+                self._rows.show(event)
+            case RunEnded(keeps_question=True):
+                self._turns.end(is_answered=False)
+                self.sheet.step(event, event.id, "undefined", _STILL_ASKING, metadata={"avatarName": AUTHOR})
+            case RunEnded():
+                self._ended(event)
+        return self.sheet.take_changes()
+
+    def offer_form(self) -> StepChanges:
+        """For a person who wants another model. It is no part of the chat's history."""
+        offer = Notice(text="Which AI model should I use?")
+        self.sheet.remove_card(self._form)
+        if self._offer:
+            self.sheet.remove_step(self._offer)
+        self._offer = self.sheet.step(offer, offer.id, "assistant_message", AUTHOR, output=offer.text)
+        self._form = self.sheet.card(offer.id, "ModelForm")
+        return self.sheet.take_changes()
+
+    def remind(self, approval: str, reminder: str) -> StepChanges:
+        """On a card that is waiting. It is no part of the chat's history."""
+        self._requests.remind(approval, reminder)
+        return self.sheet.take_changes()
+
+    def _person_said(self, event: PersonSaid) -> None:
+        self._turns.break_at(event.id)
+        question = self.question
+        self._requests.close_question()
+        said = self.sheet.step(event, event.id, "user_message", "You", output=event.text)
+        self._nod = (question, said) if question and event.pressed and event.text == GO_ON else None
+        for name in event.files:
+            self.sheet.attachment(event.id, name)
+
+    def _file_saved(self, event: FileSaved) -> None:
+        self._turns.discard_draft()
+        if not self._files or self._files.message_id != next(reversed(self.sheet.steps)):
+            self._files = SavedFiles(self.sheet, self._message(event, "I saved a file")["id"])
+        self._files.add(event)
+
+    def _plan_updated(self, event: PlanUpdated) -> None:
+        steps = enumerate(event.steps, 1)
+        checklist = "\n".join(f"{'☑' if number in event.done else '☐'} {as_plain_text(step)}" for number, step in steps)
+        earlier = self._plan if event.done and self._plan and self._plan.steps == event.steps else None
+        if earlier is None:
+            self._message(event, checklist)
+            self._plan = event
+            return
+        self.sheet.put(self.sheet.steps[earlier.id], output=checklist)
+        # The list itself may have scrolled out of sight.
+        for number in sorted({*event.done} - {*earlier.done}):
+            self._turns.remark(event, f"☑ {event.steps[number - 1]}", f"{event.id}-{number}")
+        self._plan = earlier.model_copy(update={"done": event.done})
+
+    def _ended(self, event: RunEnded) -> None:
+        self._turns.discard_draft()
+        self._requests.close_question()
+        if event.status in ("done", "limit"):
+            self._turns.show(event)
+        self._turns.end(is_answered=event.status == "done")
+        nod, self._nod = self._nod, None
+        if nod and event.status == "done" and nod[0]["output"].startswith(as_message(event.answer) + "\n"):
+            # It asked whether this very answer was all, and the answer now follows with its sources.
+            for step in nod:
+                self.sheet.remove_step(step)
+        # Chainlit gives a copy button only to a message inside a step with this name.
+        frame = self.sheet.step(event, f"{event.id}-frame", "run", "on_message")
+        self.needs_model = event.needs_model and self._offers_form
+        text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
+        if event.needs_model and not self._is_admin:
+            text = _ASK_AN_ADMIN if text == NO_MODEL else f"The AI model cannot be used; tell an admin this: {text}"
+        text = mark_unseen(text, event.unseen_links)
+        # No model wrote a routine's answer, and its values are a page's own words.
+        is_plain = (job := self._run_actions.job) and job.answers_in_plain_text
+        shown = as_plain_lines if is_plain or ends_on_a_card(event, self._answers) else as_message
+        self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
+        if self.needs_model:
+            self._form = self.sheet.card(event.id, "ModelForm")
+        show_sources(self.sheet, event)
+        self._run_actions.offer(event)
+        if event.totals.model_calls or event.totals.steps:
+            totals = describe_totals(event.totals) + (" · scripted" if self.sheet.scripted else "")
+            self.sheet.step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})
+
+    def _message(self, event: Event, text: str, **fields: Any) -> StepDict:
+        self._turns.break_at(event.id)
+        return self.sheet.step(event, event.id, "assistant_message", AUTHOR, output=self.sheet.marked(text), **fields)

@@ -1,0 +1,91 @@
+"""Following a schedule's run in this process: noting where it stands, and afterwards offering a standing approval."""
+
+import asyncio
+from contextlib import suppress
+
+from footwork.app.hub import Chats
+from footwork.core.events import (
+    Announced,
+    ApprovalAnswered,
+    ApprovalAsked,
+    Event,
+    PersonSaid,
+    QuestionAsked,
+    RunEnded,
+    RunStarted,
+    SentValue,
+)
+from footwork.runs.chat import Chat
+from footwork.store.errors import NotStoredError, needing_room
+
+_GO_ON_HERE = "This ran on a worker, which cannot wait for you. Write your answer, or press Continue to be asked."
+_NEWS = {"done": "", "stopped": "", "needs_user": "needs you", "interrupted": "was interrupted"}
+
+
+class Following:
+    def __init__(self, chats: Chats) -> None:
+        self._chats = chats
+        self._book = chats.schedules
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._book.on_run = self._begin
+
+    async def withdraw_offer(self, number: int) -> None:
+        if unanswered := self._tasks.pop(number, None):
+            unanswered.cancel()
+            await asyncio.wait([unanswered])
+
+    async def close(self) -> None:
+        for number in list(self._tasks):
+            await self.withdraw_offer(number)
+
+    def _begin(self, number: int, chat_id: str) -> None:
+        if earlier := self._tasks.get(number):
+            earlier.cancel()
+        self._book.rows.change(number, activity="running")
+        self._tasks[number] = asyncio.create_task(self._follow(number, self._chats.get(chat_id)))
+
+    async def _follow(self, number: int, chat: Chat) -> None:
+        ending: asyncio.Future[RunEnded] = asyncio.get_running_loop().create_future()
+        task = self._tasks[number]
+
+        def change(**columns: str) -> None:
+            # Others must still hear the event. The keeper notices a run whose end was not noted.
+            with suppress(NotStoredError), needing_room():
+                self._book.rows.change(number, **columns)
+
+        def hear(event: Event) -> None:
+            if ending.done():
+                if isinstance(event, RunStarted):
+                    # The next run has begun on a worker, and the offer is still unanswered.
+                    task.cancel()
+            elif isinstance(event, ApprovalAsked | QuestionAsked):
+                change(activity="waiting")
+            elif isinstance(event, ApprovalAnswered | PersonSaid):
+                change(activity="running")
+            elif isinstance(event, RunEnded):
+                ending.set_result(event)
+                # While the chat is still held, or another process would take the run for one that was cut off.
+                news = _NEWS.get(event.status, "did not finish")
+                change(activity="", **({"news": news} if news else {}))
+
+        chat.log.subscribers.append(hear)
+        try:
+            ended = await ending
+            if not self._chats.hub.attended:
+                if ended.status == "needs_user":
+                    chat.emit(Announced(text=_GO_ON_HERE))
+                # If the person goes on, that is in the chat app.
+                await asyncio.shield(chat.page.release())
+            elif ended.status == "done":
+                await self._offer(number, chat)
+        finally:
+            chat.log.subscribers.remove(hear)
+
+    async def _offer(self, number: int, chat: Chat) -> None:
+        """After the run, so that leaving this unanswered holds nothing up."""
+        schedule = self._book.find(number)
+        if schedule and schedule.standing and schedule.standing.approved is None:
+            values = [SentValue(label="When", value=schedule.plan.when.describe())]
+            values.append(SentValue(label="What", value=schedule.standing.permit.describe()))
+            request = ApprovalAsked(kind="standing", origin=schedule.plan.title, action="Approve", values=values)
+            self._book.decide_on_writes(number, approved=await chat.approvals.approves(request))

@@ -1,0 +1,154 @@
+"""A worker's side of batches: doing each row that it is given, and saying what came of it."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from footwork.app.hub import Chats, Hub
+from footwork.app.own_servers import protect_apps
+from footwork.core.errors import FootworkError
+from footwork.core.events import Event
+from footwork.core.logs import about
+from footwork.routines.batch.worker_messages import Briefing, RowReport, conclude, is_final
+from footwork.routines.replay.replayer import Replayed, Replayer
+from footwork.store.worker_rows import Given
+
+Answer = TypeVar("Answer")
+_IDLE_DESK_SECONDS = 10
+_SECONDS_BETWEEN_TRIES = 1
+_log = logging.getLogger(__name__)
+
+
+class BatchSession:
+    def __init__(self, chats: Chats, given: Given, is_leaving: Callable[[], bool]) -> None:
+        self.briefing = briefing = Briefing.model_validate_json(given.briefing)
+        self._batches = chats.store.batches
+        self._is_leaving = is_leaving
+        self._events: list[Event] = []
+        self._chat = chat = chats.stand_in(briefing.chat, approves_writes=briefing.approves_writes)
+        chat.log.divert = self._events.append
+        chat.browser.lost_address = None
+        # Only one browser at a time may store the chat's cookies.
+        self._browser = chat.browser.beside() if briefing.side_by_side else chat.browser
+        self._replayer = Replayer(self._browser, chat.log.files.workspace, chat, chats.settings, quiet=True)
+
+    async def do(self, given: Given) -> RowReport:
+        async def before_write() -> None:
+            if self._is_leaving():
+                raise FootworkError("The worker is closing.")
+            await asyncio.to_thread(self._batches.mark_sending, given.batch, given.row.number)
+
+        routine, permit = self.briefing.routine, self.briefing.permit
+        with self._chat.approvals.refusing():
+            replayed = await self._replayer.replay(routine, given.row.inputs, before_write=before_write, permit=permit)
+        events, self._events[:] = list(self._events), []
+        outcome = {"outputs": replayed.outputs, "problem": replayed.problem, "sent": replayed.sent}
+        return RowReport.model_validate({"status": replayed.status, "events": events, **outcome})
+
+    async def keep_cookies(self) -> None:
+        if not self.briefing.side_by_side:
+            await self._chat.page.keep()
+            await self._chat.logins.cookies.renew()
+
+    async def close(self) -> None:
+        await self._browser.close()
+
+
+class RowTaker:
+    def __init__(self, hub: Hub) -> None:
+        self.is_leaving = False
+        self.at_work: dict[str, asyncio.Task[None]] = {}
+        """By batch, as are the desks."""
+        self.desks: dict[str, BatchSession] = {}
+        self._used_at: dict[str, float] = {}
+        self._hub = hub
+        self._handovers = hub.store.handovers
+
+    async def take(self, batch: str, number: int) -> None:
+        # A row that was taken back can still be open on the batch's page.
+        while earlier := self.at_work.get(batch):
+            await asyncio.wait([earlier])
+        self.at_work[batch] = task = asyncio.create_task(self._take(batch, number))
+        task.add_done_callback(lambda _: self.at_work.pop(batch))
+        # The queue closes before the worker does, and a row that is being sent must get its time.
+        await asyncio.shield(task)
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(_IDLE_DESK_SECONDS)
+            for batch in list(self.desks):
+                if batch not in self.at_work and time.monotonic() - self._used_at.get(batch, 0) > _IDLE_DESK_SECONDS:
+                    await self._clear(batch)
+
+    async def close(self) -> None:
+        for task in self.at_work.values():
+            task.cancel()
+        await asyncio.gather(*self.at_work.values(), return_exceptions=True)
+        for batch in list(self.desks):
+            await self._clear(batch)
+
+    async def _take(self, batch: str, number: int) -> None:
+        await _persist(partial(protect_apps, self._hub.store))
+        if given := await _persist(partial(self._handovers.given, batch, number)):
+            with about(run=json.loads(given.briefing or "{}").get("run", ""), chat=given.chat_id, user=given.owner):
+                await self._do(given)
+
+    async def _do(self, given: Given) -> None:
+        batch, row = given.batch, given.row
+        try:
+            desk = await self._desk_for(given)
+            report = await desk.do(given)
+        except Exception as error:
+            if not isinstance(error, FootworkError):
+                _log.exception("Row %s of the batch %s failed", row.number, batch)
+            await self._clear(batch)
+            await _persist(partial(self._handovers.drop, batch, row.number, RowReport().model_dump_json()))
+            return
+        self._used_at[batch] = time.monotonic()
+        replayed = Replayed(report.status, report.outputs, report.problem, report.sent)
+        if await self._is_still_mine(given):
+            await desk.keep_cookies()
+        if is_final(replayed):
+            stored = conclude(row, replayed, desk.briefing.routine)
+            await _persist(partial(self._handovers.report, batch, stored, report.model_dump_json()))
+        else:
+            # First, so that the page cannot send it after all.
+            await self._clear(batch)
+            await _persist(partial(self._handovers.hand_back, batch, row.number, report.model_dump_json()))
+
+    async def _desk_for(self, given: Given) -> BatchSession:
+        chats, desk = self._hub.chats_of(given.owner), self.desks.get(given.batch)
+        # This raises for a user who has been removed.
+        await asyncio.to_thread(chats.store.users.get, given.owner)
+        if self.is_leaving or not await asyncio.to_thread(chats.store.is_alive, given.giver):
+            raise FootworkError("The row is not wanted here any more.")
+        if not desk or desk.briefing.id != Briefing.model_validate_json(given.briefing).id:
+            await self._clear(given.batch)
+            desk = self.desks[given.batch] = BatchSession(chats, given, lambda: self.is_leaving)
+        return desk
+
+    async def _is_still_mine(self, given: Given) -> bool:
+        try:
+            found = await asyncio.to_thread(self._handovers.whereabouts, given.batch, given.row.number)
+        except FootworkError:
+            return False
+        return found is not None and found.holder == self._hub.store.process and found.status != "unknown"
+
+    async def _clear(self, batch: str) -> None:
+        self._used_at.pop(batch, None)
+        if desk := self.desks.pop(batch, None):
+            await desk.close()
+
+
+async def _persist(change: Callable[[], Answer]) -> Answer:
+    """The batch waits for this, so it is tried until the database is back."""
+    while True:
+        try:
+            return await asyncio.to_thread(change)
+        except Exception as error:
+            _log.warning("A row waits for the database: %s", type(error).__name__)
+        await asyncio.sleep(_SECONDS_BETWEEN_TRIES)

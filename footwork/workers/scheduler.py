@@ -1,0 +1,150 @@
+"""Handing everybody's schedules to DBOS, and passing each of its ticks on to the schedule's owner."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from footwork.app.hub import Hub
+from footwork.app.process_sync import ProcessSync
+from footwork.core.errors import FootworkError
+from footwork.queues.loader import Engine
+from footwork.schedules.schedule import SchedulePlan
+from footwork.store.schedules import StoredSchedule
+from footwork.workers.due_runs import DueRuns
+
+if TYPE_CHECKING:
+    from footwork.queues.dbos_queue import TakeRow
+
+_NAME = "schedule-"
+# A command can change the schedules from another process.
+_SECONDS_BETWEEN_LOOKS = 2
+_SECONDS_BETWEEN_ROUNDS = 60
+_SECONDS_WHILE_BUSY, _SECONDS_WHILE_IDLE = 0.25, 1
+_SECONDS_AFTER_A_FAULT = 5.0
+_log = logging.getLogger(__name__)
+
+
+class Keeper:
+    def __init__(self, hub: Hub, take_row: "TakeRow | None" = None) -> None:
+        """A worker gives `take_row`, since a process has one engine for both."""
+        self.engine = Engine(hub.settings.home, hub.store, self._tick, take_row)
+        self._hub = hub
+        self._is_worker = take_row is not None
+        self._watch = ProcessSync(hub)
+        self._turns: dict[str, DueRuns] = {}
+        self._handed_over: set[int] = set()
+        self._just_handed_over: set[int] = set()
+        self._next_round = 0.0
+        self._settling: set[asyncio.Task[None]] = set()
+        self._keeping: list[asyncio.Task[None]] = []
+        self._watching: list[asyncio.Task[None]] = []
+
+    def start(self) -> None:
+        self._take_stock(self._listed())
+        self._keeping = [asyncio.create_task(_repeat(self._keep))]
+        self._watching = [asyncio.create_task(_repeat(self._keep_watch))]
+
+    async def begin_no_more(self) -> None:
+        await _end(self._keeping)
+        await self.engine.close()
+        await asyncio.gather(*self._settling, return_exceptions=True)
+
+    async def close(self) -> None:
+        await self.begin_no_more()
+        await _end(self._watching)
+        await asyncio.gather(*(each.close() for each in self._turns.values()))
+
+    async def settle(self, number: int, now: datetime) -> None:
+        for each in self._listed(number):
+            # Once a time has been claimed, closing must not come between that and its run.
+            self._settling.add(task := asyncio.create_task(self._turns_of(each.owner).settle(number, now)))
+            task.add_done_callback(self._settling.discard)
+            await asyncio.shield(task)
+
+    def _listed(self, number: int | None = None) -> list[StoredSchedule]:
+        return self._hub.store.schedules().everybodys(number)
+
+    def _turns_of(self, owner: str) -> DueRuns:
+        if owner not in self._turns:
+            self._turns[owner] = DueRuns(self._hub.chats_of(owner))
+        return self._turns[owner]
+
+    def _take_stock(self, listed: list[StoredSchedule]) -> None:
+        for each in listed:
+            # So that a run is followed when the person presses Continue.
+            self._turns_of(each.owner)
+            if each.activity and not self._hub.store.chat_locks.is_held(each.chat_id or ""):
+                self._hub.store.of(each.owner).schedules().note_interrupted(each.id)
+
+    async def _keep_watch(self) -> float:
+        listed = await asyncio.to_thread(self._listed)
+        is_busy = await self._watch.look({each.chat_id for each in listed})
+        self._take_stock(listed)
+        return _SECONDS_WHILE_BUSY if is_busy and listed else _SECONDS_WHILE_IDLE
+
+    async def _keep(self) -> float:
+        listed = await asyncio.to_thread(self._listed)
+        workers = await asyncio.to_thread(self._hub.store.workers.ready) if listed and not self._is_worker else []
+        if workers:
+            # The schedules stay with DBOS, and its ticks go to the processes that still listen.
+            await self.engine.close()
+            self._handed_over.clear()
+        else:
+            await self._hand_over(listed)
+        return _SECONDS_BETWEEN_LOOKS
+
+    async def _hand_over(self, listed: list[StoredSchedule]) -> None:
+        """With no schedule, the app never loads DBOS."""
+        active = {each.id: each.plan for each in listed if not each.paused}
+        for number in self._handed_over - active.keys():
+            await self._take_back(number)
+        if self._handed_over:
+            # Another process may have taken one back for a pause that was over before this one looked.
+            names = await asyncio.to_thread((await self.engine.start()).names)
+            self._handed_over = {number for number in self._handed_over if f"{_NAME}{number}" in names}
+        new = active.keys() - self._handed_over
+        for number in new:
+            durable, when = await self.engine.start(), SchedulePlan.model_validate_json(active[number]).when
+            await asyncio.to_thread(durable.schedule, f"{_NAME}{number}", when.cron, when.zone)
+            self._handed_over.add(number)
+        # DBOS gives no tick for a time before it has noticed the schedule, and that takes it a moment.
+        unsure, self._just_handed_over = new | self._just_handed_over, new
+        if (active or self._is_worker) and time.monotonic() >= self._next_round:
+            self._next_round = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
+            await asyncio.to_thread((await self.engine.start()).tidy)
+            unsure = set(active)
+        for number in unsure:
+            await self.settle(number, datetime.now(UTC))
+
+    async def _take_back(self, number: int) -> None:
+        self._handed_over.discard(number)
+        await asyncio.to_thread((await self.engine.start()).unschedule, f"{_NAME}{number}")
+
+    async def _tick(self, name: str, due: str) -> None:
+        number = int(name.removeprefix(_NAME))
+        if any(not each.paused for each in self._listed(number)):
+            await self.settle(number, max(datetime.now(UTC), datetime.fromisoformat(due)))
+        else:
+            await self._take_back(number)
+
+
+async def _repeat(look: Callable[[], Awaitable[float]]) -> None:
+    """It returns how many seconds to wait until the next."""
+    while True:
+        seconds = _SECONDS_AFTER_A_FAULT
+        try:
+            seconds = await look()
+        except FootworkError as error:
+            _log.warning("The schedules must wait: %s", error)
+        except Exception:
+            _log.exception("The schedules could not be looked after")
+        await asyncio.sleep(seconds)
+
+
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,42 @@
+"""However a table was saved, the code that the coder is given loads the same values."""
+
+import pytest
+from hypothesis import given, settings
+
+from footwork.files.documents.survey_worker import survey
+from footwork.files.tables.reader import read_tables
+from tests.files.tables.guises import guises
+from tests.files.tables.loading import load
+
+
+def check(folder, name, content, numbers, guise):
+    (folder / name).write_bytes(content)
+    preview = survey(content, name).text
+    assert "loaded as text" not in preview
+    assert "CAUTION" not in preview
+    assert f"{len(guise.orders)} rows of data, {len(guise.columns)} columns" in preview
+    frame = load(folder, preview)
+    assert list(frame.columns) == guise.header
+    assert frame.astype(object).to_numpy().tolist() == guise.expected
+    if 4 in guise.columns:
+        assert frame[guise.header[-1]].sum() == pytest.approx(sum(order[4] for order in guise.orders))
+    (table,) = read_tables(folder / name)
+    assert [row.number for row in table.rows()] == numbers
+    return table
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(guises())
+def test_a_text_table_loads_the_same_in_every_guise(tmp_path_factory, guise):
+    table = check(tmp_path_factory.getbasetemp(), "Jo's 注文.csv", *guise.as_text(), guise)
+    assert [row.cells for row in table.rows()] == [list(map(guise.written, order)) for order in guise.expected]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(guises())
+def test_a_workbook_loads_the_same_in_every_guise(tmp_path_factory, guise):
+    check(tmp_path_factory.getbasetemp(), "Jo's 注文.xlsx", *guise.as_workbook(), guise)
+
+
+def test_a_repeated_value_with_a_separator_in_it_is_no_header():
+    assert "4 rows of data, 1 columns" in survey(b"Name\nAnn\nBo\na;b\na;b\n", "a.csv").text

@@ -1,0 +1,31 @@
+import pytest
+
+from footwork.routines.batch.start import begin_rows
+from footwork.routines.file_format import Routine
+from footwork.routines.library import Library
+
+
+@pytest.mark.parametrize(
+    ("step", "cell"),
+    [
+        ({"do": "click", "role": "link", "label": "Order 42"}, "42"),
+        ({"do": "click", "role": "button", "label": "Edit", "near": "Widget"}, "widget"),
+        ({"do": "open", "value": "http://127.0.0.1/p/blue-mug"}, "Blue mug"),
+    ],
+)
+async def test_a_batch_asks_when_an_unused_column_holds_what_a_step_has_fixed(step, cell, start, site, tmp_path):
+    if step["do"] == "open":
+        step = step | {"value": step["value"].replace("http://127.0.0.1", site.url)}
+    typing = {"do": "type", "role": "textbox", "label": "Stock", "value": "{{Stock}}"}
+    steps = [{"do": "open", "value": site.url}, step, typing]
+    routine = Routine(name="Restock", inputs=[{"name": "Stock"}], steps=steps)
+    Library(tmp_path / "home" / "routines").save(routine)
+    (sheet := tmp_path / "stock.csv").write_text(f"Note,Product,Stock\nsoon,Gadget,99\nlate,{cell},7\n")
+    driver = start()
+    await begin_rows(driver.chat, routine, sheet)
+    await driver.asked()
+    await driver.chat.say("start")
+    assert f"always uses “{cell}”, whatever the column Product says" in await driver.asked()
+    await driver.chat.say("stop")
+    assert (await driver.ended()).status == "failed"
+    assert not site.received

@@ -1,0 +1,129 @@
+import json
+import re
+import shutil
+
+import pytest
+from playwright.async_api import expect
+
+from footwork.teams.catalog import Catalog
+from footwork.teams.editor.draft import draft_of
+from tests.support.axe import is_accessible
+from tests.support.moves import finish, hand_over
+
+
+@pytest.fixture
+def catalog(app):
+    catalog = Catalog(app.home)
+    before = set(catalog.own.glob("*"))
+    yield catalog
+    for path in set(catalog.own.glob("*")) - before:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat, model, catalog):
+    page = chat.page
+    editor = page.locator("#footwork-editor")
+    cards, picture = editor.locator("details.card"), editor.get_by_role("complementary")
+    asked, answers = [], []
+
+    async def press(name):
+        await editor.get_by_role("button", name=name, exact=True).click()
+
+    async def answer(question):
+        asked.append(question.message)
+        await (question.accept() if answers.pop() else question.dismiss())
+
+    page.on("dialog", answer)
+    await page.get_by_role("button", name="Teams", exact=True).press("Enter")
+    await press("Copy Web")
+    await expect(picture).to_contain_text("web_surfer may hand over to coder.")
+
+    # A mistake is shown at its field, and Escape asks before anything is lost.
+    await press("Add: Assistant")
+    await page.keyboard.press("ControlOrMeta+a")
+    await page.keyboard.type("the poet")
+    await press("Save")
+    instructions = cards.last.get_by_label("Instructions")
+    await expect(instructions).to_be_focused()
+    await expect(instructions).to_have_accessible_description(re.compile("Write what this agent should do"))
+    await instructions.fill("Answer in <b>rhyme</b>.")
+    answers.append(False)
+    await page.keyboard.press("Escape")
+    await cards.last.get_by_label("Model", exact=True).fill("ollama:a address=http://127.0.0.1:9")
+    await editor.get_by_label("Team name").fill("Code")
+    await press("Save")
+    await expect(editor.get_by_label("Team name")).to_have_accessible_description(re.compile("already a team"))
+    await expect(cards.last.get_by_label("Model", exact=True)).to_have_attribute("aria-invalid", "true")
+    assert asked == ["Leave without saving your changes?"]
+    await is_accessible(page)
+    await cards.last.get_by_label("Model", exact=True).fill("")
+    await editor.get_by_label("Team name").fill("Poets")
+
+    # The picture follows the form, and a link follows a new name.
+    await expect(picture).to_contain_text("Nothing leads to the_poet yet.")
+    await cards.first.locator("summary").first.press("Enter")
+    await cards.first.get_by_role("group", name="May hand the work over to").get_by_label("the_poet").check()
+    await cards.last.get_by_label("Name", exact=True).fill("bard")
+    await cards.last.get_by_label("Gives the final answer").check()
+    await cards.last.get_by_label("database/list_tables").check()
+    await expect(picture).to_contain_text("web_surfer may hand over to coder or bard.")
+    await press("Save")
+    await expect(editor.get_by_role("status")).to_have_text("Saved.")
+
+    # What changed on disk meanwhile is kept, and so is what was typed.
+    theirs = catalog.own / "poets" / "prompt-bard.md"
+    theirs.write_text("Answer in prose.")
+    await editor.get_by_label("Team name").fill("Rhymers")
+    await press("Save")
+    await press("Save as a new team")
+    await expect(editor.get_by_role("status")).to_have_text("Saved.")
+    assert theirs.read_text() == "Answer in prose."
+
+    async with page.expect_download() as download:
+        await press("Export")
+    exported = (await (await download.value).path()).read_bytes()
+    assert json.loads(exported)["team"]["agents"][-1]["prompt"] == "Answer in <b>rhyme</b>."
+
+    await press("Try it")
+    await expect(page.locator("#welcome-screen")).to_be_visible()
+    await expect(editor).to_have_count(0)
+    await chat.ready()
+    model.answer_with(hand_over("bard", "Write it."), finish("Roses are red."))
+    await chat.send("A poem, please.")
+    await chat.sees("Roses are red.")
+    assert "list_tables" in model.requests[1].tool_names
+    assert "Answer in <b>rhyme</b>." in json.dumps(model.raw[-1].body)
+
+    await page.set_viewport_size({"width": 375, "height": 700})
+    await page.get_by_role("button", name="Teams", exact=True).click()
+    answers.append(True)
+    await press("Delete Poets")
+    await expect(editor.get_by_role("status")).to_have_text("Deleted Poets.")
+    async with page.expect_file_chooser() as chooser:
+        await press("Import a file")
+    await (await chooser.value).set_files({"name": "a.json", "mimeType": "application/json", "buffer": exported})
+    await expect(editor.locator(".notes")).to_contain_text("bard may use the tool database/list_tables")
+    assert await editor.locator(".scroll").evaluate("part => part.scrollWidth <= part.clientWidth")
+    await press("Save")
+    await expect(editor.get_by_role("status")).to_have_text("Saved.")
+    assert "poets" not in catalog.folders()
+    assert draft_of(catalog.load("rhymers-2")) == {**draft_of(catalog.load("rhymers")), "title": "Rhymers 2"}
+
+    # A team from nothing, with one inside it.
+    await press("Back to the teams")
+    await press("New team")
+    await press("Add: Coder")
+    await press("Add: Team inside the team")
+    await cards.last.locator("summary").first.click()
+    await cards.last.get_by_label("Instructions").fill("Think.")
+    await editor.get_by_role("button", name="Move up").nth(1).click()
+    answers.append(True)
+    await cards.nth(1).get_by_role("button", name="Remove").click()
+    await editor.get_by_label("Who speaks next").last.select_option("round_robin")
+    await editor.get_by_label("Most turns in all").last.fill("12")
+    await expect(picture).to_contain_text("coder and inner_team take turns.")
+    await press("Save")
+    await expect(editor.get_by_role("status")).to_have_text("Saved.")
+    made = catalog.load("my-team").spec
+    assert [agent.name for agent in made.everyone()] == ["coder", "code_runner", "inner_team", "assistant_2"]
+    assert (made.order, made.max_turns, made.executor_for("coder").name) == ("round_robin", 12, "code_runner")
