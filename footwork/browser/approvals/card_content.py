@@ -21,6 +21,7 @@ _AMOUNT_NAME = re.compile(r"\b(?:amount|total|price|sum)$")
 _RECIPIENT_NAME = re.compile(r"\b(?:to|cc|bcc|recipients?|payee|beneficiary|iban|account|e?mail)$")
 _RECIPIENT = re.compile(r"\S+@\S+\.\w+|[A-Z]{2}\d\d[A-Z\d ]{10,}")
 _NUMBER = re.compile(r"\d[\d.,']*")
+_TICKED = "Ticked"
 _SHORT_TEXT = 200
 _CONTEXT = 40
 _LONGEST_UNCHANGED = 1000
@@ -170,7 +171,7 @@ def _picks_a_row(field: FormField) -> bool:
 
 def _value(field: FormField, shown: str) -> SentValue:
     if _picks_a_row(field):
-        return SentValue(label="Ticked" if shown == "Yes" else "Not ticked", value=field.row)
+        return SentValue(label=_TICKED if shown == "Yes" else "Not ticked", value=field.row)
     label = field.label or next((plain_name(each) for each in field.names if not re.search(r"\d", each)), "Text")
     return SentValue(label=f"{label} ({field.row})" if field.row else label, value=MASK if field.secret else shown)
 
@@ -223,6 +224,8 @@ def _headline(intent: Intent, changed: list[SentValue], unchanged: list[SentValu
     control, own = intent.control, intent.control.field
     name = control.wording or intent.key.replace("ControlOrMeta", "Ctrl") or (own.label if own else "")
     selected = control.selected[0] if len(control.selected) == 1 and not changed else ""
+    ticked = [each.value for each in changed if each.label == _TICKED]
+    selected = selected or (f"{len(ticked)} rows" if len(ticked) > 1 else "".join(ticked))
     record = "" if is_draft else control.dialog or control.row or selected
     telling = [each for each in (*changed, *unchanged) if _matters(each.label) and re.search(r"[\d@]", each.value)]
     short = [each for each in (*changed, *telling) if each.value != MASK and len(each.value) <= _LONGEST_IN_HEADLINE]

@@ -264,6 +264,7 @@ async def test_fields_with_no_label_go_by_their_rows(row):
     await row.attempt("click", ref=row.ref("Save"))
     told = [(each.label, each.value) for each in row.person.asked[0].values[:2]]
     assert told == [("Ticked", "Feb 28, Ada King, £40"), ("Phone", "34")]
+    assert row.person.asked[0].headline.startswith("Save · Feb 28, Ada King, £40")
 
 
 async def test_a_selected_row_is_named_though_its_name_is_a_button(row):
