@@ -20,6 +20,8 @@ from footwork.core.events import new_id
 from footwork.core.settings import Settings
 from footwork.models.protocol import FromModel
 from footwork.models.scripted import Shown, act, call, say
+from footwork.runs.run import Mode
+from tests.support.driving import open_chat
 from tests.support.model_server import ModelServer
 
 _SHOPS = 5
@@ -60,12 +62,14 @@ async def _measure(clicks: int, rounds: int) -> dict[bool, list[float]]:
         shops = [stack.enter_context(serve(partial(_shop, price, clicks))) for price in prices]
         model = stack.enter_context(ModelServer())
         os.environ.update(model.env)
-        chats = Hub(Settings(home=Path(stack.enter_context(tempfile.TemporaryDirectory()))), attended=False).chats_of()
+        chats = Hub(
+            Settings(home=Path(stack.enter_context(tempfile.TemporaryDirectory()))), Mode(attended=False)
+        ).chats_of()
         try:
             await chats.hub.warm()
             for at_once in (False, True) * rounds:
                 model.respond_with(partial(_reply, shops, at_once))
-                chat, began = chats.get(new_id()), time.perf_counter()
+                chat, began = open_chat(chats, new_id()), time.perf_counter()
                 await chat.say(f"Compare the kettle's price at {' and '.join(shops)}")
                 assert chat.run
                 ended = await chat.run.ended

@@ -1,6 +1,8 @@
 import gc
 import os
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -15,8 +17,10 @@ from footwork.core.events import PersonSaid
 from footwork.core.settings import Settings
 from footwork.demo.site.server import PracticeSite
 from footwork.models.providers import BY_PREFIX
+from footwork.runs.run import Mode
 from footwork.store.workspace import Workspace
 from footwork.teams.catalog import DEFAULT_TEAM
+from tests.support import loop_guard
 from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.driving import Driver, GuestPool
@@ -32,7 +36,7 @@ hypothesis_settings.load_profile("seeded")
 providers._get_local_constants = Constants
 
 
-def pytest_configure():
+def pytest_configure(config):
     """No test may reach a real model, a real search engine or the developer's own chats or keyring."""
     variables = {name for each in BY_PREFIX.values() for name in (*each.key_variables, *each.address_variables)}
     variables |= {"SEARXNG_URL", "SEARXNG_BASE_URL", "BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "TAVILY_API_KEY"}
@@ -44,11 +48,21 @@ def pytest_configure():
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     # With no bytecode cache, each start of Footwork would take three times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    report, os.environ[loop_guard.REPORT] = tempfile.mkstemp()
+    os.close(report)
+    config.add_cleanup(Path(os.environ[loop_guard.REPORT]).unlink)
+    loop_guard.install()
 
 
 def pytest_collection_finish():
     """What is imported by now stays, so the collector need not walk through it again and again."""
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _no_statement_on_the_loop():
+    yield
+    assert not (callers := loop_guard.take_report()), "SQL on the event loop:\n" + "\n".join(callers)
 
 
 @pytest.fixture
@@ -107,7 +121,9 @@ async def start(model, pool, tmp_path, monkeypatch, request):
             if "browser" not in settings:
                 patch.setattr("footwork.app.hub.BrowserPool", partial(GuestPool, pool))
             opened.append(
-                Hub(Settings(home=tmp_path / "home", **settings), attended=attended, runs_once=runs_once).chats_of()
+                Hub(
+                    Settings(home=tmp_path / "home", **settings), Mode(attended=attended, runs_once=runs_once)
+                ).chats_of()
             )
         driver = Driver(opened[-1], team)
         if "practice" in request.fixturenames:

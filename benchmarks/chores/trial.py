@@ -22,6 +22,7 @@ from footwork.policy.logins import Login
 from footwork.routines.batch.start import begin_rows
 from footwork.routines.record.save import routine_from
 from footwork.runs.inbox import Attachment
+from footwork.runs.run import Mode
 from footwork.teams.catalog import DEFAULT_TEAM
 from tests.support.driving import Driver
 from tests.support.model_server import ModelServer
@@ -108,7 +109,7 @@ async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Resul
         folder = Path(name)
         os.environ.update(server.env, FOOTWORK_SEARCH_ENGINES=f"{server.origin}/?q={{query}}")
         player = Player(server, options.judge, options.judge_url, partial(_trace, options))
-        hub = Hub(Settings(home=folder / "home"), attended=True)
+        hub = Hub(Settings(home=folder / "home"), Mode())
         try:
             if app.login:
                 await hub.chats_of().saved_logins.save(Login(site.url, *app.login))

@@ -12,6 +12,8 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, new_id
 from footwork.core.settings import Settings
 from footwork.models.choice import configured_choices
+from footwork.runs.run import Mode
+from tests.support.driving import open_chat
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ async def play(tasks: Sequence[str], seed: int, settings: Settings, output: Path
     if not choices:
         raise FootworkError("No model is set; set FOOTWORK_MODEL and its provider's key.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    chats = Hub(settings, attended=False, approves_writes=True).chats_of()
+    chats = Hub(settings, Mode(attended=False, approves_writes=True)).chats_of()
     results: list[Result] = []
     try:
         await chats.hub.warm()
@@ -46,7 +48,7 @@ async def play(tasks: Sequence[str], seed: int, settings: Settings, output: Path
 
 
 async def _attempt(chats: Chats, task: str, seed: int, model: str) -> Result:
-    chat, loop = chats.get(new_id()), asyncio.get_running_loop()
+    chat, loop = open_chat(chats, new_id()), asyncio.get_running_loop()
     rewards: list[tuple[float, str]] = []
 
     def on_reward(reward: float, reason: str) -> None:

@@ -141,7 +141,7 @@ async def _begin(intent: Intent, step: ActionContext) -> None:
     if record.approval and not tab.dialog:
         own = [each.url for each in tab.sockets if not each.is_closed() and is_same_site(each.url, record.page)]
         if let_through := [] if consent.write_tracker else own:
-            consent.begin_write(record)
+            await consent.begin_write(record)
         await begin_action(session, let_through)
     if tab.dialog:
         await session.writes.tune()

@@ -58,7 +58,7 @@ async def fill_placeholder(part: Part, field: Target, step: ActionContext) -> No
 def check_key(session: BrowserSession, combination: str) -> None:
     """A password that was changed by one letter is no longer recognised, and the clipboard reaches every site."""
     oversight = session.oversight
-    if _PASTE_KEYS.search(combination) and not oversight.account.is_alone():
+    if _PASTE_KEYS.search(combination) and not oversight.account.is_alone:
         raise ActionError("Pasting is off, because the browser's clipboard may hold another user's text.", "Use type.")
     if not (oversight.secrets and oversight.trust.seen_private) or combination in _LEAVING_KEYS:
         return

@@ -15,8 +15,9 @@ from footwork.policy.keys import hide_keys
 from footwork.routines.library import library_in
 from footwork.runs.chat import Chat
 from footwork.runs.crash_recovery import close_abandoned_runs
+from footwork.runs.event_log import StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
-from footwork.runs.run import Services
+from footwork.runs.run import Mode, Services
 from footwork.runs.run_queue import RunQueue
 from footwork.schedules.manage import ScheduleBook
 from footwork.store.chats import NotYoursError, Store
@@ -25,6 +26,8 @@ from footwork.teams.catalog import DEFAULT_TEAM, Catalog
 
 
 class Chats:
+    """One user's chats, teams, routines, logins and schedules. Nobody else's can be reached through this."""
+
     def __init__(self, hub: "Hub", user_id: str) -> None:
         self.hub = hub
         self.settings, self.model_selection = hub.settings, hub.model_selection
@@ -39,9 +42,7 @@ class Chats:
             store=self.store,
             browsers=hub.browsers,
             model_selection=hub.model_selection,
-            attended=hub.attended,
-            approves_writes=hub.approves_writes,
-            runs_once=hub.runs_once,
+            mode=hub.mode,
             logins=self.saved_logins,
             line=hub.line,
             jobs=UserJobs(self.library, self.schedules),
@@ -56,50 +57,58 @@ class Chats:
     def _without_secrets(self, text: str) -> str:
         return hide_keys(self.saved_logins.passwords.hide(text), self.model_selection.known_keys())
 
-    def get(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
+    async def open(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
         """A chat is stored only once something is said in it. To keep one that has no run, see `Idle.viewing`."""
-        opened = self.hub.open_chats
-        if chat_id in opened and opened[chat_id].owner != self.store.owner:
-            raise NotYoursError
-        if chat_id not in opened:
-            opened[chat_id] = Chat(self._services, chat_id, team)
-        self.hub.idle.note_use(opened[chat_id])
-        return opened[chat_id]
+        if chat := self.hub.open_chats.get(chat_id):
+            return self._use(chat)
+        return self.take_in(await asyncio.to_thread(StoredChat.read, self.store, chat_id), team)
 
-    def stand_in(self, chat_id: str, *, approves_writes: bool) -> Chat:
+    def take_in(self, stored: StoredChat, team: str = DEFAULT_TEAM) -> Chat:
+        if stored.id not in self.hub.open_chats:
+            self.hub.open_chats[stored.id] = Chat(self._services, stored, team)
+        return self._use(self.hub.open_chats[stored.id])
+
+    def _use(self, chat: Chat) -> Chat:
+        if chat.owner != self.store.owner:
+            raise NotYoursError
+        self.hub.idle.note_use(chat)
+        return chat
+
+    async def stand_in(self, chat_id: str, divert: Subscriber, *, approves_writes: bool) -> Chat:
         """A second, unlisted one, for a worker that helps with a run of another process."""
-        return Chat(replace(self._services, approves_writes=approves_writes), chat_id)
+        services = replace(self._services, mode=Mode(attended=False, approves_writes=approves_writes))
+        return Chat(services, await asyncio.to_thread(StoredChat.read, self.store, chat_id), divert=divert)
 
     async def delete(self, chat_id: str) -> None:
-        chat = self.get(chat_id)
+        chat = await self.open(chat_id)
         while True:
             await chat.stop()
             await chat.page.release()
             # A schedule's time may have come while the page was closing.
-            if not (chat.run or chat.lock.is_at_work):
+            if not (await chat.lock.is_elsewhere() or chat.lock.is_here):
                 break
-        self.store.delete(chat_id)
+        await chat.log.call(self.store.delete, chat_id)
         chat.log.forget()
 
 
 class Hub:
-    def __init__(
-        self, settings: Settings, *, attended: bool, approves_writes: bool = False, runs_once: bool = False
-    ) -> None:
-        self.settings = settings
-        self.attended = attended
-        self.approves_writes = approves_writes
-        self.runs_once = runs_once
+    """One process's store, browsers and open chats. Making one blocks."""
+
+    def __init__(self, settings: Settings, mode: Mode) -> None:
+        self.settings, self.mode = settings, mode
         self.store = Store(settings.home)
         protect_database()
         self.model_selection = ModelSelection(settings)
         self.browsers = BrowserPool(settings)
-        self.line = RunQueue(settings.max_runs, is_shared=lambda: len(self.store.users.all()) > 1)
+        self.line = RunQueue(settings.max_runs, is_shared=self._is_shared)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's."""
         self.idle = Idle(self.open_chats, settings)
         self._by_user: dict[str, Chats] = {}
         close_abandoned_runs(self.store)
+
+    def _is_shared(self) -> bool:
+        return any(chat.run and chat.account.has_other_users for chat in self.open_chats.values())
 
     def chats_of(self, user_id: str = FIRST) -> Chats:
         if user_id not in self._by_user:
@@ -121,4 +130,5 @@ class Hub:
         await asyncio.gather(*(chat.logins.cookies.renew() for chat in self.open_chats.values()))
         await self.browsers.close()
         self.model_selection.close()
-        self.store.close()
+        await asyncio.gather(*(chat.log.stored() for chat in self.open_chats.values()), return_exceptions=True)
+        await asyncio.to_thread(self.store.close)

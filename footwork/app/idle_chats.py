@@ -57,7 +57,7 @@ class Idle:
     def note_use(self, chat: Chat) -> _Use:
         if chat not in self._uses:
             self._uses[chat] = _Use()
-            chat.log.subscribers.append(lambda event: self._hear(chat, event))
+            chat.log.listeners.append(lambda event: self._hear(chat, event))
         use = self._uses[chat]
         use.at, use.holds_form = time.monotonic(), None
         return use

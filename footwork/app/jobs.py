@@ -1,5 +1,6 @@
 """Connects a user's routines and schedules to their runs."""
 
+import asyncio
 from collections.abc import Sequence
 
 from footwork.core.events import Event, Job, PersonSaid
@@ -18,13 +19,15 @@ class UserJobs:
     def __init__(self, library: Library, schedules: ScheduleBook) -> None:
         self._library, self._schedules = library, schedules
 
-    def work_for(self, job: Job) -> Work:
+    async def work_for(self, job: Job) -> Work:
         if job.kind == "rows":
             # The readers of tables are slow to import.
             from footwork.routines.batch.work import RowsWork
 
             return RowsWork(job, self._library)
-        return ScheduledWork(job, self._schedules) if job.kind == "schedule" else RoutineWork(job, self._library)
+        if job.kind == "schedule":
+            return await asyncio.to_thread(ScheduledWork, job, self._schedules)
+        return RoutineWork(job, self._library)
 
     def meant_by(self, message: PersonSaid, history: Sequence[Event]) -> Job | None:
         return rows_job_for(message, history, self._library)

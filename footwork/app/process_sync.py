@@ -17,18 +17,18 @@ class ProcessSync:
         """`scheduled` has the chats in which a run can come and go unseen. Returns whether any is held."""
         store, opened = self._store, self._hub.open_chats
         if await asyncio.to_thread(store.abandoned_runs):
-            close_abandoned_runs(store)
+            await asyncio.to_thread(close_abandoned_runs, store)
         holds = await asyncio.to_thread(store.chat_locks.among, list(opened))
         with suppress(NotStoredError), needing_room():
-            store.batches.release_given_up()
-            for owing in opened.values():
-                owing.log.store_owed()
+            await asyncio.to_thread(store.batches.release_given_up)
+            for owing in list(opened.values()):
+                await owing.log.store_owed()
         for chat_id, hold in holds.items():
             if hold.process != store.process or not (chat := opened.get(chat_id)):
                 continue
-            if not chat.run:
+            if not chat.lock.is_here:
                 # The database may have been out of reach as the run ended.
-                chat.lock.let_in()
+                chat.lock.release()
             elif hold.stop_asked:
                 chat.ask_run_to_stop()
         held = {chat_id for chat_id, hold in holds.items() if hold.process != store.process}
@@ -39,6 +39,6 @@ class ProcessSync:
         )
         for chat in shared:
             if lengths.get(chat.log.chat_id, 0) > chat.log.length:
-                chat.log.hear_stored(await asyncio.to_thread(store.of(chat.owner).events, chat.log.chat_id))
+                await chat.log.reread()
         self._held = held
         return bool(holds)

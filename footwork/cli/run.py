@@ -18,6 +18,7 @@ from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
+from footwork.runs.run import Mode
 from footwork.teams.catalog import DEFAULT_TEAM, Catalog
 
 
@@ -48,7 +49,7 @@ def carry_out(make: Callable[[], RunOptions], *, as_json: bool, yes: bool) -> in
         settings = load_settings(Settings)
         start_logging(settings.home)
         order = make()
-        hub = Hub(settings, attended=sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True)
+        hub = Hub(settings, Mode(sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True))
         ended = asyncio.run(_run(hub, order, show))
     except FootworkError as error:
         show(ended := RunEnded(run=new_id(), status="failed", answer=str(error)))
@@ -56,10 +57,10 @@ def carry_out(make: Callable[[], RunOptions], *, as_json: bool, yes: bool) -> in
 
 
 async def _run(hub: Hub, order: RunOptions, show: Callable[[Event], None]) -> RunEnded:
-    chat = hub.chats_of(acting_user(hub.store)).get(new_id(), order.team)
+    chat = await hub.chats_of(await asyncio.to_thread(acting_user, hub.store)).open(new_id(), order.team)
     loop = asyncio.get_running_loop()
 
-    listeners = [show, Keyboard(chat, loop).hear] if hub.attended else [show]
+    listeners = [show, Keyboard(chat, loop).hear] if hub.mode.attended else [show]
 
     def hear(event: Event) -> None:
         for listener in listeners:

@@ -71,5 +71,5 @@ class Keyboard:
             except FootworkError as error:
                 print(error, file=sys.stderr)
         elif not about:
-            self._chat.go_on()
+            await self._chat.go_on()
         self._prompt()

@@ -14,6 +14,7 @@ def worker() -> None:
 
     from footwork.app.hub import Hub
     from footwork.core.logs import start_logging
+    from footwork.runs.run import Mode
     from footwork.store.errors import PresenceLostError
     from footwork.workers.worker_process import Worker
 
@@ -21,7 +22,6 @@ def worker() -> None:
         loop, closing, lost = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, lambda *_: loop.call_soon_threadsafe(closing.set))
-        hub = Hub(settings, attended=False)
         for event in (lost, closing):
             hub.store.when_lost(partial(loop.call_soon_threadsafe, event.set))
         await Worker(hub).work(lambda: typer.echo("The worker is ready. Press Ctrl+C to close it."), closing)
@@ -30,4 +30,5 @@ def worker() -> None:
 
     settings = load_settings(Settings)
     start_logging(settings.home)
+    hub = Hub(settings, Mode(attended=False))
     asyncio.run(work())

@@ -35,10 +35,10 @@ class Shared:
 
 
 async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, markdown: bool = False) -> Shared:
-    chat_id = store.chat_of(run)
+    chat_id = await asyncio.to_thread(store.chat_of, run)
     if chat_id is None:
         raise FootworkError(f"There is no run {run!r}; `footwork run --json` gives a run's id in its last line.")
-    files = store.files(chat_id)
+    files = await asyncio.to_thread(store.files, chat_id)
     redact = await redactor_for(logins, home, files.workspace.folder)
 
     def write() -> Shared:

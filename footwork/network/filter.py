@@ -201,6 +201,8 @@ class Filter:
             raise NoConnectionError(refusal)
         found, company = await self._locate(endpoint, tunnel=tunnel)
         self._reach.learn(endpoint.host, found)
+        if _has_private(endpoint, found) or any(self._refuses(endpoint, each, company) for each in found):
+            await self._reach.account.refresh()
         refusals = {each: self._refuses(endpoint, each, company) for each in found}
         passed = [address for address, refusal in refusals.items() if not refusal]
         reasons = [refusal for refusal in refusals.values() if refusal]

@@ -8,16 +8,14 @@ from footwork.policy.host_lists import HostPattern
 
 
 class Account:
-    def is_admin(self) -> bool:
-        return True
+    is_admin = True
+    is_alone = True
+    """Whether nobody else's chats use the browser, which has one clipboard for all."""
+    reachable_hosts: Sequence[HostPattern] | None = None
+    """The private hosts that they can open by naming or approving them. None is any."""
 
-    def is_alone(self) -> bool:
-        """Whether nobody else's chats use the browser, which has one clipboard for all."""
-        return True
-
-    def reachable_hosts(self) -> Sequence[HostPattern] | None:
-        """The private hosts that they can open by naming or approving them. None is any."""
-        return None
+    async def refresh(self) -> None:
+        """Reads these again, so that an admin's command holds at once."""
 
     def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
         """An earlier answer covers this, so it goes ahead with no card."""

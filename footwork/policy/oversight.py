@@ -12,6 +12,10 @@ from footwork.policy.site_rules import Judgement, SiteRules
 from footwork.policy.trust import Trust
 
 
+async def _nothing_to_store() -> None:
+    pass
+
+
 @dataclass
 class Oversight:
     approver: Approver
@@ -22,6 +26,8 @@ class Oversight:
     keychain: Keychain = field(default_factory=Keychain)
     account: Account = field(default_factory=Account)
     site_rules: SiteRules = field(default_factory=SiteRules)
+    stored: Callable[[], Awaitable[None]] = _nothing_to_store
+    """Waits until all that the journal was given is stored. It raises if that failed, and nothing may then be sent."""
     judge: Callable[[list[str]], Awaitable[list[Judgement] | None]] | None = None
     """Gives a verdict for each item, or none at all. Only a team's run has one."""
     receipt: list[SiteReply] = field(default_factory=list)

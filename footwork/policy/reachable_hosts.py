@@ -79,7 +79,7 @@ class Reach:
             return refusal
         if (zone is Zone.PUBLIC and not is_inside) or self._is_listed(endpoint, address):
             return None
-        if (reachable := self.account.reachable_hosts()) is not None and not _covers(reachable, endpoint, address):
+        if (reachable := self.account.reachable_hosts) is not None and not _covers(reachable, endpoint, address):
             return "needs_admin"
         return None if zone is Zone.PUBLIC or self._is_named(endpoint) else "private"
 

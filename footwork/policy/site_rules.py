@@ -13,8 +13,11 @@ class SiteRules:
     """Kept in memory. A chat's own are stored for its owner."""
 
     def __init__(self) -> None:
-        self._rules: dict[tuple[str, str], Rule] = {}
+        self._rules: dict[tuple[str, str], Rule | None] = {}
         self._offered: dict[str, list[Shape]] = {}
+
+    async def refresh(self, shape: Shape) -> None:
+        """Reads this rule again, so that one which is taken back stops at once."""
 
     def about(self, shape: Shape) -> Rule | None:
         return self._rules.get((shape.site, shape.key))

@@ -1,14 +1,14 @@
-"""A chat owner's account as it is stored at this moment, so that an admin's command holds at once."""
+"""The rights and site rules of a chat's owner, as the store has them."""
 
+import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Literal
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, Shape
 from footwork.policy.account import Account
-from footwork.policy.host_lists import HostPattern, private_host_patterns
-from footwork.policy.known_passwords import Secrets
+from footwork.policy.host_lists import private_host_patterns
 from footwork.policy.site_rules import Rule, SiteRules
 from footwork.runs.event_log import ChatLog
 from footwork.store.chats import Store
@@ -19,49 +19,58 @@ _log = logging.getLogger(__name__)
 
 
 class StoredAccount(Account):
+    """It has no rights until its first `refresh`."""
+
     def __init__(self, store: Store, log: ChatLog, run: Callable[[], str | None], *, approves_writes: bool) -> None:
+        self.is_admin, self.is_alone, self.reachable_hosts = False, False, ()
+        self.has_other_users = False
         self._store = store
         self._log = log
         self._run = run
         self._approves_writes = approves_writes
 
-    def is_admin(self) -> bool:
+    async def refresh(self) -> None:
+        await asyncio.to_thread(self._read)
+
+    def _read(self) -> None:
+        store = self._store
         try:
-            return self._store.users.get(self._store.owner).is_admin
+            users = store.users.all()
+            is_admin = store.users.get(store.owner).is_admin
         except FootworkError:
-            return False
-
-    def is_alone(self) -> bool:
-        return not self._store.users.exist()
-
-    def reachable_hosts(self) -> Sequence[HostPattern] | None:
-        return None if self.is_admin() else private_host_patterns(",".join(self._store.rules.reachable_hosts()))
+            self.is_admin, self.is_alone, self.reachable_hosts = False, False, ()
+            return
+        self.reachable_hosts = None if is_admin else private_host_patterns(",".join(store.rules.reachable_hosts()))
+        self.is_admin, self.is_alone, self.has_other_users = is_admin, not store.users.exist(), len(users) > 1
 
     def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
         request.run = self._run()
         self._log.secrets.hide_in_event(request)
         # After the first row, --yes covers the others as a standing approval would.
         given: How = "option --yes" if self._approves_writes and how == "standing" else how
-        self._store.ledger.enter_unasked(self._store.owner, self._log.chat_id, request, given)
+        self._log.later(self._store.ledger.enter_unasked, self._store.owner, self._log.chat_id, request, given)
 
 
 class StoredSiteRules(SiteRules):
     """A request waits on these, so neither fails. Without its rule, it is only judged or asked about again."""
 
-    def __init__(self, rows: SiteRuleRows, secrets: Secrets) -> None:
+    def __init__(self, rows: SiteRuleRows, log: ChatLog) -> None:
         super().__init__()
-        self._rows = rows
-        self._secrets = secrets
+        self._rows, self._log = rows, log
 
-    def about(self, shape: Shape) -> Rule | None:
+    async def refresh(self, shape: Shape) -> None:
         try:
-            return self._rows.about(shape)
+            self._rules[shape.site, shape.key] = await self._log.call(self._rows.about, shape)
         except Exception as error:
+            self._rules[shape.site, shape.key] = None
             _log.warning("A site rule could not be read (%s)", type(error).__name__)
-            return None
 
     def keep(self, shape: Shape, rule: Rule) -> None:
+        super().keep(shape, rule)
+        self._log.later(self._put, shape.model_copy(update={"words": self._log.secrets.hide(shape.words)}), rule)
+
+    def _put(self, shape: Shape, rule: Rule) -> None:
         try:
-            self._rows.keep(shape.model_copy(update={"words": self._secrets.hide(shape.words)}), rule)
+            self._rows.keep(shape, rule)
         except Exception as error:
             _log.warning("A site rule could not be stored (%s)", type(error).__name__)

@@ -1,7 +1,7 @@
 """Putting approvals to the person, one at a time. They belong to the chat: a page may autosave after a run ends."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
@@ -22,9 +22,12 @@ class OnlyAgreedError(FootworkError):
 
 
 class Approvals:
+    """Shows one approval card at a time, and waits for its answer."""
+
     def __init__(
         self,
         journal: Journal,
+        stored: Callable[[], Awaitable[None]],
         trust: Trust,
         account: Account,
         *,
@@ -33,7 +36,7 @@ class Approvals:
         when_nobody_is_there: Callable[[ApprovalAsked], None],
     ) -> None:
         self.pending: ApprovalAsked | None = None
-        self._journal = journal
+        self._journal, self._stored = journal, stored
         self._trust = trust
         self._account = account
         self._approves_writes = approves_writes
@@ -51,6 +54,7 @@ class Approvals:
                 request.may_repeat = earlier.action
             elif self._trust.allows(request.kind, request.origin):
                 self._account.note_unasked(request, "site")
+                await self._stored()
                 return True
             if asked_in_round != self._round or self._refusers:
                 return False
@@ -58,16 +62,16 @@ class Approvals:
             answer = self._answer
             try:
                 self._journal.emit(request)
-            except BaseException:
-                self.pending = None
-                raise
-            try:
                 if self._approves_writes and request.kind in ("write", "tool") and not request.may_repeat:
                     self.answer(request.id, "approved", by_person=False)
                 elif not self._is_anyone_there():
                     self._when_nobody_is_there(request)
                     self.answer(request.id, "declined", by_person=False)
-                return await answer != "declined"
+                if await answer == "declined":
+                    return False
+                # An answer that is not stored lets nothing go.
+                await self._stored()
+                return True
             finally:
                 self.answer(request.id, "declined", by_person=False)
 
@@ -77,14 +81,7 @@ class Approvals:
             asked, self.pending = self.pending, None
             if decision == "harmless" and not asked.shapes:
                 decision = "approved"
-            try:
-                self._journal.emit(
-                    ApprovalAnswered(approval=approval, decision=decision, by_person=by_person, cause=cause)
-                )
-            except BaseException:
-                # An answer that is not stored lets nothing go.
-                self.pending = asked
-                raise
+            self._journal.emit(ApprovalAnswered(approval=approval, decision=decision, by_person=by_person, cause=cause))
             if not self._answer.done():
                 self._answer.set_result(decision)
 

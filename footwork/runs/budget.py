@@ -39,7 +39,12 @@ def why_not_to_call(store: Store) -> str | None:
 
 async def keep_to_budget(run: "Run") -> None:
     """Before each request to a model. Ends the run as Stop does, since an error could be caught on its way up."""
-    if why := why_not_to_call(run.services.store):
+    # So the team is never far ahead of what the person can see, and its last call is counted.
+    await run.log.stored()
+    why, _ = await asyncio.gather(
+        asyncio.to_thread(why_not_to_call, run.services.store), run.browser.oversight.account.refresh()
+    )
+    if why:
         run.cancel("limit", why)
         await asyncio.Event().wait()
 

@@ -1,8 +1,8 @@
 """One chat while Footwork is up: its log, its browser page and its current run. No socket owns any of them."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 
 from footwork.browser.session import BrowserSession
 from footwork.browser.storage.chat_logins import ChatLogins
@@ -32,12 +32,11 @@ from footwork.runs.browser_control import BrowserControl
 from footwork.runs.chat_browser import ChatPage
 from footwork.runs.chat_lock import BusyError, ChatLock
 from footwork.runs.crash_recovery import INTERRUPTED, close_loose_ends, last_address
-from footwork.runs.event_log import ChatLog
+from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.inbox import LONGEST_MESSAGE, Attachment, check_message_size
 from footwork.runs.run import Run, Services
 from footwork.runs.team_work import Teamwork
 from footwork.runs.unfinished import LooseEnds
-from footwork.store.errors import NotStoredError, needing_room
 from footwork.teams.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -45,19 +44,23 @@ _HANDED_BACK = "I used the browser myself and have handed it back. The page may 
 
 
 class Chat:
-    def __init__(self, services: Services, chat_id: str, team: str = DEFAULT_TEAM) -> None:
-        self.log = ChatLog(services.store, chat_id)
+    def __init__(
+        self, services: Services, stored: StoredChat, team: str = DEFAULT_TEAM, divert: Subscriber | None = None
+    ) -> None:
+        self.log = ChatLog(
+            services.store, stored, on_other_run=self._hear_other_run, on_failure=self._hear_failure, divert=divert
+        )
         self.owner = services.store.owner
         self.run: Run | None = None
+        self.lock = ChatLock(services.store, self.log)
         self._services = services
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
+        self._starting = asyncio.Lock()
 
-        self.lock = ChatLock(services.store, self.log)
-        history = self.history()
+        history = stored.events
         self._trust, self._ends = Trust(), LooseEnds()
-        self.log.subscribers += [self._trust.hear, self._ends.hear]
-        self.log.when_not_stored = lambda error: self.run.cancel("failed", str(error)) if self.run else None
+        self.log.listeners += [self._trust.hear, lambda event: self._ends.hear(event)]
         self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
         """May be changed until the first run."""
         for event in history:
@@ -65,32 +68,38 @@ class Chat:
             self._ends.hear(event)
         self.plan_first = services.settings.plan_first or bool(self._ends.started and self._ends.started.plan_first)
         # To a worker, what waits for the person in the chat app would look like a loose end.
-        if services.attended and not self.lock.is_at_work:
+        if services.mode.attended and not stored.runs_elsewhere:
             close_loose_ends(self.log, history)
-        account = StoredAccount(
+        self.account = account = StoredAccount(
             services.store,
             self.log,
             lambda: self.run.journal.run if self.run else None,
-            approves_writes=services.approves_writes,
+            approves_writes=services.mode.approves_writes,
         )
         self.approvals = Approvals(
             self,
+            self.log.stored,
             self._trust,
             account,
-            approves_writes=services.approves_writes,
-            is_anyone_there=lambda: self.run.inbox.present if self.run else services.attended,
+            approves_writes=services.mode.approves_writes,
+            is_anyone_there=lambda: self.run.inbox.present if self.run else services.mode.attended,
             when_nobody_is_there=self._end_for_want_of,
         )
-        rules = StoredSiteRules(services.store.site_rules(), self.log.secrets)
+        rules = StoredSiteRules(services.store.site_rules(), self.log)
         self.oversight = Oversight(
-            self.approvals, self, self._trust, self.log.secrets, account=account, site_rules=rules
+            self.approvals,
+            self,
+            self._trust,
+            self.log.secrets,
+            account=account,
+            site_rules=rules,
+            stored=self.log.stored,
         )
         self.logins = ChatLogins(services.logins, self.oversight, self.log.files.browser_state)
-        self.log.subscribers.append(self.logins.hear)
+        self.log.listeners.append(self.logins.hear)
         self.control = BrowserControl(self.oversight)
         parts = services, self.log, self.oversight, self.logins, self.control
         self.page = ChatPage(*parts, left_at=last_address(history), has_run=lambda: self.run is not None)
-        self.log.on_other_run = self._hear_other_run
 
     def emit(self, event: Event) -> None:
         """With `keep_screenshot`, the journal for what can also happen between runs."""
@@ -98,7 +107,7 @@ class Chat:
             self.run.journal.emit(event)
         else:
             self.log.append(event)
-        # Not as a subscriber: those also hear other processes' events, late enough to bring back a deleted rule.
+        # Not as a listener: those also hear other processes' events, late enough to bring back a deleted rule.
         self.oversight.site_rules.hear(event)
 
     def keep_screenshot(self, jpeg: bytes) -> str:
@@ -110,7 +119,7 @@ class Chat:
         return self.page.browser
 
     def history(self) -> list[Event]:
-        return self.log.read()
+        return self.log.events
 
     @property
     def question(self) -> QuestionAsked | None:
@@ -122,10 +131,19 @@ class Chat:
         if isinstance(event, RunStarted):
             self.team = event.team
 
-    def name_after(self, first_message: str) -> None:
-        title = self._without_secrets(first_message)
-        with needing_room():
-            self._services.store.ensure_chat(self.log.chat_id, title.strip() or "Attached files")
+    def _hear_failure(self, error: FootworkError) -> None:
+        """What could not be stored has not happened."""
+        self._ends = LooseEnds()
+        for event in self.log.events:
+            self._ends.hear(event)
+        if self.run:
+            self.run.cancel("failed", str(error))
+
+    async def name_after(self, first_message: str) -> None:
+        """Stores the chat under this title, unless it is stored already."""
+        if not (self.run or self.log.length):
+            title = self._without_secrets(first_message).strip() or "Attached files"
+            await self.log.call(self._services.store.ensure_chat, self.log.chat_id, title)
 
     async def say(self, text: str, attachments: Sequence[Attachment] = (), message_id: str | None = None) -> None:
         """Starts a run, answers its question or steers it."""
@@ -136,71 +154,86 @@ class Chat:
             if (card := self.approvals.pending) and not attachments and only_agrees(text):
                 raise OnlyAgreedError(card.id)
             await self._check(attachments)
-            await self.lock.stop()
+            await self.lock.stop_other_process()
             files = [await asyncio.to_thread(each.copy_into, self.log.files.workspace) for each in attachments]
             await self.logins.refresh()
             text = self._without_secrets(text)
             message = PersonSaid(id=message_id or new_id(), text=text, files=files)
             if self.run and (self.run.stopping or not (self.run.work.can_be_steered or self.run.inbox.asking)):
                 await self.stop(cause="message")
-            self.name_after(text)
+            await self.name_after(text)
             self.approvals.decline_all("message")
             self._release_control()
             self._deliver(message)
-            self._take_up()
+            await self.log.stored()
+            await self._take_up()
 
-    def _take_up(self) -> None:
+    @asynccontextmanager
+    async def _ready_to_start(self) -> AsyncIterator[None]:
+        """Keeps other runs, and other processes, from starting here. A run that starts inside keeps the lock."""
+        async with self._starting:
+            try:
+                await self.lock.take()
+                yield
+            finally:
+                if not self.run:
+                    self.lock.release()
+
+    async def _take_up(self) -> None:
         """Starts the run that the latest message calls for, if there is none."""
-        ends = self._ends
-        if self.run:
+        if self.run or not (self._ends.is_answered or self._ends.untaken):
             return
-        if ends.is_answered and ends.started:
-            self._start(job=ends.started.job, continued=True, answered=True)
-        elif (message := ends.untaken) and (job := self._job_meant_by(message)):
-            self._start(job=job)
-        elif message:
-            tours = TOURS if self.team == DEFAULT_TEAM else ()
-            self._start(next((tour for tour in tours if tour.request == message.text.strip()), None))
+        async with self._ready_to_start():
+            ends = self._ends
+            if ends.is_answered and ends.started:
+                await self._start(job=ends.started.job, continued=True, answered=True)
+            elif (message := ends.untaken) and (job := self._job_meant_by(message)):
+                await self._start(job=job)
+            elif message:
+                tours = TOURS if self.team == DEFAULT_TEAM else ()
+                await self._start(next((tour for tour in tours if tour.request == message.text.strip()), None))
 
     def _job_meant_by(self, message: PersonSaid) -> Job | None:
         if not message.files or self._services.model_selection.choices():
             return None
         return self._services.jobs.meant_by(message, self.history())
 
-    def begin(self, job: Job) -> None:
-        if self.run:
-            raise BusyError
-        self.name_after(job.title)
-        self._release_control()
-        self._start(job=job)
+    async def begin(self, job: Job) -> None:
+        await self.name_after(job.title)
+        async with self._ready_to_start():
+            if self.run:
+                raise BusyError
+            self._release_control()
+            await self._start(job=job)
 
-    def pressed(self, meaning: str, plan: Sequence[str] = ()) -> None:
+    async def pressed(self, meaning: str, plan: Sequence[str] = ()) -> None:
         """Tell the team what a button meant. That answers a question, but starts no new work."""
         self._deliver(PersonSaid(text=meaning, pressed=True, plan=list(plan)))
         if self._ends.is_answered:
-            self._take_up()
+            await self._take_up()
 
-    def go_on(self) -> None:
+    async def go_on(self) -> None:
         """The button of a question that may be answered with nothing."""
         if self.question and self.question.go_on:
-            self.pressed(GO_ON)
+            await self.pressed(GO_ON)
 
-    def approve_plan(self, steps: Sequence[str]) -> None:
+    async def approve_plan(self, steps: Sequence[str]) -> None:
         steps = [self._without_secrets(step) for step in steps]
         if not 0 < len(steps) <= MOST_PLAN_STEPS or sum(map(len, steps)) > LONGEST_MESSAGE:
             raise FootworkError(f"A plan can have from 1 to {MOST_PLAN_STEPS} short steps.")
-        self.pressed("I approve the plan.", steps)
+        await self.pressed("I approve the plan.", steps)
 
     async def take_over(self) -> None:
         self.control.pause()
         with self.approvals.refusing("take_over"):
+            await self.account.refresh()
             await self.control.take_over()
 
-    def hand_back(self) -> None:
+    async def hand_back(self) -> None:
         """Also ends a pause."""
         self._release_control()
         if self._ends.is_answered:
-            self._take_up()
+            await self._take_up()
 
     def _release_control(self) -> None:
         if self.control.holder == "person":
@@ -219,16 +252,22 @@ class Chat:
         if self.run:
             self.run.cancel("needs_user", describe_approval(request))
 
-    def resume(self) -> None:
+    async def resume(self) -> None:
         """The Continue button. A tour starts again from its beginning."""
-        self._take_up()
-        started, ended = self._ends.started, self._ends.ended
-        is_free = not (self.run or self.question or self.lock.is_at_work)
-        if is_free and started and ended and ended.status != "done":
-            self._release_control()
-            self._start(next((tour for tour in TOURS if tour.name == started.tour), None), started.job, continued=True)
+        await self._take_up()
+        with suppress(BusyError):
+            async with self._ready_to_start():
+                started, ended = self._ends.started, self._ends.ended
+                if not (self.run or self.question) and started and ended and ended.status != "done":
+                    self._release_control()
+                    tour = next((tour for tour in TOURS if tour.name == started.tour), None)
+                    await self._start(tour, started.job, continued=True)
 
     async def stop(self, *, closing: bool = False, cause: Cause = "stop") -> None:
+        if self._starting.locked() and not self.run:
+            # Or the run that is just starting would miss this.
+            async with self._starting:
+                pass
         run = self.run
         if run:
             run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
@@ -240,9 +279,10 @@ class Chat:
         if run:
             await asyncio.wait([run.ended])
         elif not closing:
-            await self.lock.stop()
-        with suppress(NotStoredError):
-            self.log.store_owed()
+            await self.lock.stop_other_process()
+        with suppress(FootworkError):
+            await self.log.store_owed()
+            await self.log.stored()
 
     def ask_run_to_stop(self) -> None:
         if self.run:
@@ -258,36 +298,40 @@ class Chat:
     def is_all_stored(self) -> bool:
         """Whether it would be the same chat if it were opened anew."""
         in_use = self.run or self.approvals.pending or self.control.holder != "team" or self._speaking.locked()
-        return not (in_use or self.holds_idle_page or self.logins.was_given_secrets or self.log.owed)
+        in_use = in_use or self._starting.locked() or self.holds_idle_page or self.logins.was_given_secrets
+        return not in_use and self.log.is_all_stored
 
     async def _check(self, attachments: Sequence[Attachment]) -> None:
         """A team with a surfer may want any file, to upload it."""
         for each in attachments:
             check_size(each.name, each.path)
-            if not self._services.teams.load(self.team).spec.browses:
+            if not (await asyncio.to_thread(self._services.teams.load, self.team)).spec.browses:
                 await check_readable(each.name, each.path)
 
-    def _start(
+    async def _start(
         self, tour: Tour | None = None, job: Job | None = None, *, continued: bool = False, answered: bool = False
     ) -> None:
-        with needing_room():
-            self.lock.keep_out()
+        if self.run:
+            return
         started = RunStarted(team=self.team, tour=tour.name if tour else None, job=job, continued=continued)
         # A plan that was asked for is still waited for, whatever has been switched since.
         was_planning = answered and self._ends.started is not None and self._ends.started.plan_first
         started.answered, started.plan_first = answered, was_planning if answered else self.plan_first
-        work = self._services.jobs.work_for(job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
+        work = (
+            await self._services.jobs.work_for(job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
+        )
         answers = self._ends.answers if answered else ()
         self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish, answers)
 
-    def _finish(self, ended: RunEnded) -> None:
+    async def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None
         ended.keeps_question = ended.status == "interrupted" and self._ends.question_outlives_run
         self.log.append(ended)
-        with suppress(NotStoredError), needing_room():
-            self.lock.let_in()
-        if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
-            # The message came too late to steer that run.
-            self._start()
-        elif run and run.then and ended.status == "done":
-            self._start(job=run.then)
+        with suppress(FootworkError):
+            async with self._ready_to_start():
+                if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
+                    # The message came too late to steer that run.
+                    await self._start()
+                elif run and run.then and ended.status == "done":
+                    await self._start(job=run.then)
+            await self.log.stored()

@@ -35,8 +35,7 @@ class ChatPage:
     @property
     def browser(self) -> BrowserSession:
         if self._browser is None:
-            self._log.catch_up()
-            address = self._left_at or last_address(self._log.read())
+            address = self._left_at or last_address(self._log.events)
             self._browser = self._services.browsers.session(self._log.files.workspace, self._oversight)
             self._browser.context_hooks.append(self._logins.prepare)
             self._browser.hooks_beside.append(self._logins.prepare_beside)
@@ -56,9 +55,10 @@ class ChatPage:
 
     async def keep(self) -> None:
         """Stores what has changed since the last step, such as a sign-in by the person."""
-        if self._browser and self._services.store.chat(self._log.chat_id):
+        stored = await asyncio.to_thread(self._services.store.chat, self._log.chat_id) if self._browser else None
+        if stored and (browser := self._browser):
             with suppress(OSError, FootworkError):
-                await self._browser.keep()
+                await browser.keep()
 
     async def release(self, *, afresh: bool = False) -> None:
         """It comes back when it is next needed: at its address, and unless afresh, with its cookies and storage."""

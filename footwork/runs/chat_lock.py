@@ -17,39 +17,50 @@ class BusyError(FootworkError):
 
 
 class ChatLock:
+    """This process's right to run in one chat."""
+
     def __init__(self, store: Store, log: ChatLog) -> None:
+        self.is_here = False
         self._store, self._log = store, log
-        self._holds, self._chat_id = store.chat_locks, log.chat_id
+        self._locks, self._chat_id = store.chat_locks, log.chat_id
 
-    @property
-    def is_at_work(self) -> bool:
-        return self._holds.is_elsewhere(self._chat_id)
+    async def is_elsewhere(self) -> bool:
+        return not self.is_here and await asyncio.to_thread(self._locks.is_elsewhere, self._chat_id)
 
-    def keep_out(self) -> None:
-        """Before a run begins here."""
-        holder = self._holds.holder(self._chat_id)
+    async def take(self) -> None:
+        """Also hears all that other processes have done in the chat. `release` must follow, even if this raises."""
+        if not self.is_here:
+            self.is_here = True
+            await self._log.call(self._take)
+            await self._log.catch_up()
+
+    def _take(self) -> None:
+        holder = self._locks.holder(self._chat_id)
         if holder == self._store.process:
             return
         if holder:
             close_abandoned_runs(self._store)
-        if not self._holds.take(self._chat_id):
+        if not self._locks.take(self._chat_id):
             raise BusyError
-        self._log.catch_up()
 
-    def let_in(self) -> None:
-        self._holds.let_go(self._chat_id)
+    def release(self) -> None:
+        """If the database is away just now, `ProcessSync` tries again."""
+        self.is_here = False
+        self._log.call(self._locks.let_go, self._chat_id).cancel()
 
-    async def stop(self) -> None:
+    async def stop_other_process(self) -> None:
         """Returns once no other process runs in the chat, and all that one did has been heard."""
+        if self.is_here:
+            return
         try:
             async with asyncio.timeout(_SECONDS_TO_STOP):
-                while self.is_at_work:
-                    self._holds.ask_to_stop(self._chat_id)
+                while await self.is_elsewhere():
+                    await self._log.call(self._locks.ask_to_stop, self._chat_id)
                     await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
         except TimeoutError:
             raise FootworkError(
                 "A worker or a command is running in this chat and does not answer; try again, or end that program."
             ) from None
-        if self._holds.holder(self._chat_id) not in (None, self._store.process):
-            close_abandoned_runs(self._store)
-        self._log.catch_up()
+        if await asyncio.to_thread(self._locks.holder, self._chat_id) not in (None, self._store.process):
+            await self._log.call(close_abandoned_runs, self._store)
+        await self._log.catch_up()

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -34,16 +34,25 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
+class Mode:
+    """Who started the process, and so who answers its questions. The defaults are the chat app's."""
+
+    attended: bool = True
+    """Someone is there to answer."""
+    approves_writes: bool = False
+    runs_once: bool = False
+    """The browser closes when the run ends."""
+
+
+@dataclass(frozen=True)
 class Services:
+    """What all the chats of one user share."""
+
     settings: Settings
     store: Store
     browsers: BrowserPool
     model_selection: ModelSelection
-    attended: bool
-    """Whether someone is there to answer questions."""
-    approves_writes: bool
-    runs_once: bool
-    """The browser closes when the run ends."""
+    mode: Mode
     logins: SavedLogins
     line: RunQueue
     jobs: "Jobs"
@@ -80,7 +89,7 @@ class Work(Protocol):
 class Jobs(Protocol):
     """What a run needs of routines and schedules, which are built on runs."""
 
-    def work_for(self, job: Job) -> Work: ...
+    async def work_for(self, job: Job) -> Work: ...
 
     def meant_by(self, message: PersonSaid, history: Sequence[Event]) -> Job | None:
         """For a message that there is no model to understand."""
@@ -102,7 +111,7 @@ class Run:
         control: BrowserControl,
         work: Work,
         started: RunStarted,
-        on_end: Callable[[RunEnded], None],
+        on_end: Callable[[RunEnded], Awaitable[None]],
         answers: Sequence[Answered] = (),
     ) -> None:
         self.services = services
@@ -111,15 +120,16 @@ class Run:
         self.work = work
         self.journal = RunJournal(log)
         self.turn = QueuePlace(services.line, services.store.owner, log, self.journal)
-        self.inbox = Inbox(self.journal, control, lambda: page_need(browser), self.turn.wait, present=services.attended)
+        self.inbox = Inbox(
+            self.journal, control, lambda: page_need(browser), self.turn.wait, present=services.mode.attended
+        )
         self.then: Job | None = None
         self._receipt = browser.oversight.receipt = []
         self._on_end = on_end
         self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
         self.inbox.earlier = list(answers)
-        with needing_room():
-            work.prepare(self)
+        work.prepare(self)
         started.continued &= not self.inbox.has_spoken()
         self.journal.emit(started)
         self._logged = RunLog(self.journal.run, log.chat_id, services.store.owner)
@@ -137,9 +147,12 @@ class Run:
 
     async def _do(self) -> Result:
         async with self.turn.taken():
+            await self.log.stored()
+            await self.browser.oversight.account.refresh()
             result = await self.work.do(self)
+        await self.log.stored()
         # A routine checks each of its own steps.
-        if self.services.runs_once and result.status == "done" and self.work.can_be_steered:
+        if self.services.mode.runs_once and result.status == "done" and self.work.can_be_steered:
             unsaved = await let_page_save(self.browser)
             if self.stopping:
                 # A wait in there may have swallowed the cancel, and a save that was refused is not done.
@@ -174,5 +187,5 @@ class Run:
         ended.outputs = result.outputs
         self.then = result.then
         self._logged.end(ended.status)
-        self._on_end(ended)
+        await self._on_end(ended)
         return ended

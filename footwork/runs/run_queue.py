@@ -71,12 +71,12 @@ class QueuePlace:
     @asynccontextmanager
     async def taken(self) -> AsyncIterator[None]:
         self._line.turns.append(self)
-        self._log.subscribers.append(self._hear)
+        self._log.listeners.append(self._hear)
         try:
             await self.wait()
             yield
         finally:
-            self._log.subscribers.remove(self._hear)
+            self._log.listeners.remove(self._hear)
             self._line.turns.remove(self)
             self._line.advance()
 

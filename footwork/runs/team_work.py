@@ -1,5 +1,6 @@
 """A run in which a team of agents does what the person asked."""
 
+import asyncio
 from datetime import UTC, datetime
 from functools import partial
 
@@ -15,7 +16,6 @@ from footwork.runs.budget import keep_to_budget
 from footwork.runs.crash_recovery import unanswered_approval
 from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
-from footwork.store.chats import Store
 from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM
 from footwork.teams.conversation import FOOTWORK, Memory, Said
 from footwork.teams.folder import TeamFolder
@@ -29,11 +29,6 @@ _ASK_AGAIN = (
     "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
     "Do it again, so that they are asked again."
 )
-
-
-def recall(store: Store, chat_id: str) -> Memory:
-    saved = store.memory(chat_id)
-    return Memory.model_validate_json(saved) if saved else Memory()
 
 
 def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
@@ -67,8 +62,8 @@ class Teamwork:
         self._accepted_answer = ""
 
     def prepare(self, run: Run) -> None:
-        history = run.services.store.events(run.log.chat_id)
-        self._memory = recall(run.services.store, run.log.chat_id)
+        history, saved = run.log.events, run.log.team_memory
+        self._memory = Memory.model_validate_json(saved) if saved else Memory()
         waiting = unheard(history, self._memory)
         for message in waiting:
             run.inbox.put(message)
@@ -104,13 +99,13 @@ class Teamwork:
         services, browser, chat_id = run.services, run.browser, run.log.chat_id
         if self._accepted_answer:
             run.inbox.take_messages()
-            services.store.save_memory(chat_id, self._memory.model_dump_json())
+            run.log.save_team_memory(self._memory.model_dump_json())
             return Result("done", self._accepted_answer)
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
         teams = services.teams
         # A script knows only the team that it was written for.
-        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else teams.load(self._team)
+        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else await asyncio.to_thread(teams.load, self._team)
         if self._tour:
             browser.network.open_practice_site(services.model_selection.practice.start())
         never_asks = team.spec.human_input == "never"
@@ -134,13 +129,13 @@ class Teamwork:
                 workspace=workspace,
                 routine_names=services.jobs.routine_names,
                 memory=self._memory,
-                save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
+                save_memory=lambda: run.log.save_team_memory(self._memory.model_dump_json()),
                 progress=Progress(
                     planning=self._planning and not never_asks,
                     proposed=self._question.plan if self._question else (),
                     is_answered=self._question is not None,
                 ),
-                may_start_rows=run.inbox.present and not services.runs_once,
+                may_start_rows=run.inbox.present and not services.mode.runs_once,
                 scheduling=services.jobs.schedule_tool(run, self._team) if self._may_schedule else None,
             )
             # A script knows no more of a request than it was written for.

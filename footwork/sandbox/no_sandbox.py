@@ -61,7 +61,8 @@ async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, ca
 
 
 def _require_admin(oversight: Oversight) -> None:
-    if not oversight.account.is_admin():
+    await oversight.account.refresh()
+    if not oversight.account.is_admin:
         raise NoSandboxError("Only an admin may run code outside a sandbox; ask an admin to set a sandbox up.")
 
 

@@ -27,7 +27,7 @@ class ScheduleBook:
     def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
         self.zone: str | None = None
         """The person's, once their browser has told it."""
-        self.on_run: Callable[[int, str], None] = lambda _number, _chat_id: None
+        self.followers: list[Callable[[int, str], None]] = []
         """Told as each run of a schedule begins in this process, also by the Continue button."""
         self.rows = store.schedules()
         self.library = library

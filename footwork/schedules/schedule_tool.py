@@ -8,7 +8,7 @@ from pydantic import Field
 from footwork.actions.action import Outcome
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RunStarted
+from footwork.core.events import ActionDone, ApprovalAsked, Event, PersonSaid, RunStarted
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.runs.run import Run
 from footwork.schedules.manage import ScheduleBook
@@ -38,20 +38,19 @@ class ScheduleTool:
     async def perform(self, call: ToolCall) -> Outcome:
         wanted, book = Repeat.parse(call.arguments), self._book
         try:
-            plan = await asyncio.to_thread(self._plan, wanted)
+            plan = await asyncio.to_thread(self._plan, wanted, self._run.log.events)
             request = ApprovalAsked(kind="schedule", origin=plan.title, action="Schedule", values=plan.to_confirm())
             if not await self._run.browser.oversight.approver.approves(request):
                 return self._report("Did not schedule it", "It was not approved.", DECLINED, ok=False)
-            book.add(plan)
+            await asyncio.to_thread(book.add, plan)
         except FootworkError as error:
             return self._report("Did not schedule it", str(error), f"Do not guess; ask the person: {error}", ok=False)
         title = f"Scheduled it for {plan.when.describe()}"
         detail = f"The first run is on {plan.when.coming(1)[0]}. Results go to the chat “Scheduled: {plan.title}”."
         return self._report(title, detail, f"{title}. {detail} Report that.", ok=True)
 
-    def _plan(self, wanted: Repeat) -> SchedulePlan:
-        services, trust = self._run.services, self._run.browser.oversight.trust
-        history = services.store.events(self._run.log.chat_id)
+    def _plan(self, wanted: Repeat, history: list[Event]) -> SchedulePlan:
+        trust = self._run.browser.oversight.trust
         jobs = [
             each.job for each in history if isinstance(each, RunStarted) and each.job and each.job.kind == "routine"
         ]

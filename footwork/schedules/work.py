@@ -1,5 +1,6 @@
 """One run of a schedule."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,8 +50,7 @@ class _Afresh(Teamwork):
         self._told = told
 
     def prepare(self, run: Run) -> None:
-        store, chat_id = run.services.store, run.log.chat_id
-        history = store.events(chat_id)
+        history = run.log.events
         begun = next((each.at for each in history if isinstance(each, RunStarted) and each.job == self._job), None)
         self._read_since = begun or datetime.now(UTC)
         if begun:
@@ -59,44 +59,48 @@ class _Afresh(Teamwork):
             return
         heard = next((each.id for each in reversed(history) if isinstance(each, PersonSaid)), None)
         self._memory = Memory(entries=self._told, last_heard=heard)
-        store.save_memory(chat_id, self._memory.model_dump_json())
+        run.log.save_team_memory(self._memory.model_dump_json())
 
 
 class ScheduledWork:
+    """Does a schedule's task or routine once, and says what has changed. Making one blocks."""
+
     def __init__(self, job: Job, book: ScheduleBook) -> None:
         self._job, self._book = job, book
         self._number = int(str(job.given["schedule"]))
         self._due = datetime.fromisoformat(str(job.given["due"]))
         self._team: Work | None = None
+        self._schedule, self._last = book.find(self._number), book.rows.last_result(self._number)
 
     @property
     def can_be_steered(self) -> bool:
         return self._team is not None
 
     def prepare(self, run: Run) -> None:
-        book = self._book
-        book.on_run(self._number, run.log.chat_id)
-        if not (schedule := book.find(self._number)) or not (plan := schedule.plan).task:
+        for follow in self._book.followers:
+            follow(self._number, run.log.chat_id)
+        if not self._schedule or not (plan := self._schedule.plan).task:
             return
         told = [(PERSON, plan.task), (FOOTWORK, _NOW.format(plan.when.tell(self._due)))]
-        if last := book.rows.last_result(self._number):
+        if last := self._last:
             told += [("last_run", last[0][:_LONGEST_REMINDER]), (FOOTWORK, _LAST_TIME)]
         self._team = _Afresh(plan.team, self._job, [Said(source=source, text=text) for source, text in told])
         self._team.prepare(run)
 
     async def do(self, run: Run) -> Result:
         book = self._book
-        schedule = book.get(self._number)
+        schedule = await run.log.call(book.get, self._number)
         try:
-            book.check(schedule.plan)
+            await asyncio.to_thread(book.check, schedule.plan)
         except FootworkError as error:
-            book.pause(schedule.id)
+            await run.log.call(book.pause, schedule.id)
             raise FootworkError(f"{error} This schedule is paused; resume or delete it under Routines.") from error
         if self._team:
             result, compares = await self._team.do(run), True
         else:
             result, compares = await _replay(run, book, schedule)
-        return self._with_changes(run, schedule, result) if compares and result.status == "done" else result
+        is_compared = compares and result.status == "done"
+        return await run.log.call(self._with_changes, run, schedule, result) if is_compared else result
 
     def _with_changes(self, run: Run, schedule: Schedule, result: Result) -> Result:
         rows, answer = self._book.rows, run.log.secrets.hide(result.answer)
@@ -124,11 +128,11 @@ def _calling_off_held_write(run: Run) -> Iterator[None]:
         if isinstance(event, ApprovalAnswered) and is_unsent and run.stopping and not run.inbox.present:
             run.journal.emit(SendBegun(called_off=True))
 
-    run.log.subscribers.append(hear)
+    run.log.listeners.append(hear)
     try:
         yield
     finally:
-        run.log.subscribers.remove(hear)
+        run.log.listeners.remove(hear)
 
 
 async def _replay(run: Run, book: ScheduleBook, schedule: Schedule) -> tuple[Result, bool]:
@@ -138,7 +142,7 @@ async def _replay(run: Run, book: ScheduleBook, schedule: Schedule) -> tuple[Res
     if standing and standing.routine != digest(routine):
         if standing.approved:
             run.journal.emit(Notice(text="The routine has been changed, so I ask again before anything is sent."))
-        book.rows.change(schedule.id, standing=(standing := None))
+        run.log.later(book.rows.change, schedule.id, standing=(standing := None))
     job = Job(kind="routine", title=routine.name, given={"routine": routine.name, "inputs": dict(plan.inputs)})
     work = RoutineWork(job, book.library, permit=standing.permit if standing and standing.approved else None)
     with _calling_off_held_write(run):
@@ -149,8 +153,10 @@ async def _replay(run: Run, book: ScheduleBook, schedule: Schedule) -> tuple[Res
         and work.permit.forms
         and not (standing and standing.approved is not None)
     ):
-        book.rows.change(
-            schedule.id, standing=ScheduleState(routine=digest(routine), permit=work.permit).model_dump_json()
+        run.log.later(
+            book.rows.change,
+            schedule.id,
+            standing=ScheduleState(routine=digest(routine), permit=work.permit).model_dump_json(),
         )
     return result, bool(routine.outputs)
 

@@ -1,5 +1,6 @@
 """Chats and their event logs. A write is committed before it returns, so what was shown outlives a crash."""
 
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +17,7 @@ from footwork.store.admin_rules import Rules
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.chat_locks import ChatLocks
-from footwork.store.database import open_database, surviving_power_cuts, take_turns, wipe_deleted
+from footwork.store.database import is_postgres, open_database, surviving_power_cuts, take_turns, wipe_deleted
 from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
 from footwork.store.schedules import ScheduleRows
@@ -27,6 +28,7 @@ from footwork.store.worker_rows import Handovers
 from footwork.store.workers import WorkerRegistry
 
 _LONGEST_TITLE = 100
+_POSTGRES_WRITERS = 4
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Store:
         self.owner = FIRST
         self._home = home
         self._engine = open_database(home)
+        self.writer = ThreadPoolExecutor(_POSTGRES_WRITERS if is_postgres(self._engine) else 1, "store")
+        """Where chats' logs are written. A lock can hold these threads up, so nothing else uses them."""
         self._presence = announce(home, self._engine)
         self.process = self._presence.id
         self.is_alive = self._presence.is_alive
@@ -71,6 +75,7 @@ class Store:
         return own_folder(self._home, self.owner)
 
     def close(self) -> None:
+        self.writer.shutdown()
         self._presence.close()
         self._engine.dispose()
 

@@ -1,11 +1,12 @@
 """The tools that remember and forget."""
 
+import asyncio
 from dataclasses import dataclass
 
 from footwork.actions.action import Outcome
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, ApprovalAsked, SentValue
+from footwork.core.events import ActionDone, ApprovalAsked, Event, SentValue
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.policy.memory_rules import NotRememberedError, has_seen_outside, own_words
 from footwork.policy.oversight import Oversight
@@ -43,21 +44,24 @@ class Remembering:
         self._chat_id = chat_id
         self._oversight = oversight
         self._outside = outside
-        # What was said of them in an earlier run may reach another agent before this one is briefed.
-        self._guarded_facts()
+        self._facts: list[str] = []
+
+    async def refresh(self) -> None:
+        """Reads the memories. No model is shown one whose words are not watched for on their way out."""
+        self._facts = [each.text for each in await asyncio.to_thread(self._memories.all)]
+        self._oversight.trust.memories.note_shown(self._facts)
 
     def specs(self) -> list[ToolSpec]:
-        return [Remember.spec("remember"), *([Forget.spec("forget")] if self._memories.all() else [])]
+        return [Remember.spec("remember"), *([Forget.spec("forget")] if self._facts else [])]
 
-    def briefing(self) -> str:
-        facts = "".join(f"\n- {each}" for each in self._guarded_facts())
+    async def briefing(self) -> str:
+        await self.refresh()
+        facts = "".join(f"\n- {each}" for each in self._facts)
         return facts and f"The person asked you to remember these, oldest first. Use them where they matter:{facts}"
 
-    def _guarded_facts(self) -> list[str]:
-        """No model is shown a memory whose words are not watched for on their way out."""
-        facts = [each.text for each in self._memories.all()]
-        self._oversight.trust.memories.note_shown(facts)
-        return facts
+    async def _history(self) -> list[Event]:
+        await self._oversight.stored()
+        return await asyncio.to_thread(self._store.events, self._chat_id)
 
     async def perform(self, call: ToolCall) -> Outcome:
         try:
@@ -68,27 +72,29 @@ class Remembering:
             return self._report(call.name, f"Did not {call.name} that", refusal=str(error))
 
     async def _remember(self, wanted: str) -> Outcome:
-        fact = own_words(wanted, self._store.events(self._chat_id), self._oversight.secrets)
+        fact = own_words(wanted, await self._history(), self._oversight.secrets)
         if not await self._confirmed("Remember", fact):
             return self._report("remember", f"Did not remember '{fact}'", refusal=DECLINED)
-        self._memories.add(fact)
-        self._oversight.trust.memories.note_shown([fact])
+        await asyncio.to_thread(self._memories.add, fact)
+        await self.refresh()
         return self._report("remember", f"Remembered '{fact}'")
 
     async def _forget(self, wanted: str) -> Outcome:
-        kept, words = self._memories.all(), " ".join(wanted.split()).strip("-. ").casefold()
+        kept = await asyncio.to_thread(self._memories.all)
+        words = " ".join(wanted.split()).strip("-. ").casefold()
         found = [each for each in kept if words == each.text.casefold()]
         found = found or [each for each in kept if words and words in each.text.casefold()]
         if len(found) != 1:
             raise MalformedCallError("Nothing was forgotten. Give one of the remembered facts, word for word.")
         if not await self._confirmed("Forget", found[0].text):
             return self._report("forget", f"Did not forget '{found[0].text}'", refusal=DECLINED)
-        self._memories.delete(found[0].id)
+        await asyncio.to_thread(self._memories.delete, found[0].id)
+        await self.refresh()
         return self._report("forget", f"Forgot '{found[0].text}'")
 
     async def _confirmed(self, action: str, fact: str) -> bool:
         """Even the person's own words could be picked by a page, and cut so that they mean something else."""
-        history = self._store.events(self._chat_id)
+        history = await self._history()
         outside = self._outside
         if not outside.servers and not has_seen_outside(history, self._agent, trusts_teammates=not outside.agents):
             return True

@@ -57,9 +57,9 @@ class Toolbox:
         except MalformedCallError as error:
             return not_understood(error)
 
-    def briefing(self) -> str:
+    async def briefing(self) -> str:
         """The remembered facts, for the model's last message."""
-        return self._memory.briefing() if self._memory else ""
+        return await self._memory.briefing() if self._memory else ""
 
 
 class Toolshed:
@@ -94,7 +94,8 @@ class Toolshed:
         reserved = {*taken, *(MEMORY_TOOLS if memory else ())}
         tools: dict[str, Tool] = {}
         # Functions come first, because only a server's tools can give way by taking another name.
-        wanted = sorted((self._find(agent, name) for name in dict.fromkeys(names)), key=lambda each: each[1].is_server)
+        found = [await asyncio.to_thread(self._find, agent, name) for name in dict.fromkeys(names)]
+        wanted = sorted(found, key=lambda each: each[1].is_server)
         for source, listed in wanted:
             for tool in await (self._served if listed.is_server else self._loaded)(source, listed):
                 name = tool.spec.name
@@ -107,6 +108,8 @@ class Toolshed:
                     )
                 tools[name] = replace(tool, spec=replace(tool.spec, name=name))
         remembering = Remembering(agent, self._store, self._chat_id, self._oversight, self._outside)
+        # What was said of the memories in an earlier run may reach an agent that is never shown them.
+        await remembering.refresh()
         return Toolbox(tools, Bench(self._workspace, self._oversight, self._seconds), remembering if memory else None)
 
     @cached_property

@@ -1,5 +1,6 @@
 """One user's schedules as their times come: beginning each run, and telling of those that were missed."""
 
+import asyncio
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import islice, takewhile
@@ -30,41 +31,49 @@ class DueRuns:
 
     async def settle(self, number: int, now: datetime) -> None:
         """Account for every time up to now. After a sleep DBOS ticks for each, and only the first tick finds any."""
-        if not (schedule := self._book.find(number)) or schedule.paused:
+        if not (schedule := await asyncio.to_thread(self._book.find, number)) or schedule.paused:
             return
         when, since = schedule.plan.when, schedule.settled_at
         passed = _between(when, since, now)
-        if not passed or not self._book.rows.settle(number, since, now):
+        if not passed or not await asyncio.to_thread(self._book.rows.settle, number, since, now):
             return
         due = max(_between(when, max(since, now - _LATEST_START), now), default=None)
-        chat = self._chat_of(schedule)
+        chat = await self._chat_of(schedule)
         if missed := [each for each in passed if each != due]:
             chat.emit(Announced(text=_describe_missed(when, missed, now)))
-            self._book.rows.change(number, news="missed a time" if len(missed) == 1 else "missed some times")
+            chat.log.later(
+                self._book.rows.change, number, news="missed a time" if len(missed) == 1 else "missed some times"
+            )
         if due:
             await self._begin(schedule, chat, due)
+        await chat.log.stored()
 
-    def _chat_of(self, schedule: Schedule) -> Chat:
-        if schedule.chat_id is None:
-            return self._chats.get(self._book.open_chat(schedule, "Its earlier chat was deleted."), schedule.plan.team)
-        chat = self._chats.get(schedule.chat_id)
-        runs = sum(isinstance(each, RunStarted) for each in chat.history())
-        if runs >= _MOST_RUNS_IN_A_CHAT and not _is_busy(chat):
+    async def _chat_of(self, schedule: Schedule) -> Chat:
+        remark = "Its earlier chat was deleted."
+        if schedule.chat_id:
+            chat = await self._chats.open(schedule.chat_id)
+            await chat.log.catch_up()
+            if sum(isinstance(each, RunStarted) for each in chat.history()) < _MOST_RUNS_IN_A_CHAT or await _is_busy(
+                chat
+            ):
+                return chat
             chat.emit(Announced(text="This chat has grown long, so the next results are in a new one."))
-            chat = self._chats.get(self._book.open_chat(schedule, "Its earlier results are in the chat before."))
-        return chat
+            remark = "Its earlier results are in the chat before."
+        return await self._chats.open(
+            await asyncio.to_thread(self._book.open_chat, schedule, remark), schedule.plan.team
+        )
 
     async def _begin(self, schedule: Schedule, chat: Chat, due: datetime) -> None:
-        if not _is_busy(chat):
+        if not await _is_busy(chat):
             await self._following.withdraw_offer(schedule.id)
             # The page of the last run would show what was true then.
             await chat.page.release(afresh=True)
-        if not _is_busy(chat):
+        if not await _is_busy(chat):
             # Loading the last run's address again could repeat what that did.
             chat.browser.lost_address = None
             chat.team = schedule.plan.team
             with suppress(BusyError):
-                chat.begin(job_for(schedule, due))
+                await chat.begin(job_for(schedule, due))
                 return
         # By the log, since each time may fall to another process.
         since_last_run = takewhile(lambda each: not isinstance(each, RunStarted), reversed(chat.history()))
@@ -72,8 +81,8 @@ class DueRuns:
             chat.log.append(Announced(text=f"The run for {schedule.plan.when.tell(due)} {_SKIPPED}"))
 
 
-def _is_busy(chat: Chat) -> bool:
-    return bool(chat.run) or chat.control.holder == "person" or chat.lock.is_at_work
+async def _is_busy(chat: Chat) -> bool:
+    return await chat.lock.is_elsewhere() or bool(chat.run) or chat.control.holder == "person"
 
 
 def _between(when: When, since: datetime, until: datetime) -> list[datetime]:

@@ -1,7 +1,7 @@
 """Following a schedule's run in this process: noting where it stands, and afterwards offering a standing approval."""
 
 import asyncio
-from contextlib import suppress
+from functools import partial
 
 from footwork.app.hub import Chats
 from footwork.core.events import (
@@ -16,7 +16,6 @@ from footwork.core.events import (
     SentValue,
 )
 from footwork.runs.chat import Chat
-from footwork.store.errors import NotStoredError, needing_room
 
 _GO_ON_HERE = "This ran on a worker, which cannot wait for you. Write your answer, or press Continue to be asked."
 _NEWS = {"done": "", "stopped": "", "needs_user": "needs you", "interrupted": "was interrupted"}
@@ -27,7 +26,7 @@ class Following:
         self._chats = chats
         self._book = chats.schedules
         self._tasks: dict[int, asyncio.Task[None]] = {}
-        self._book.on_run = self._begin
+        self._book.followers.append(self._begin)
 
     async def withdraw_offer(self, number: int) -> None:
         if unanswered := self._tasks.pop(number, None):
@@ -35,23 +34,24 @@ class Following:
             await asyncio.wait([unanswered])
 
     async def close(self) -> None:
+        self._book.followers.remove(self._begin)
         for number in list(self._tasks):
             await self.withdraw_offer(number)
 
     def _begin(self, number: int, chat_id: str) -> None:
         if earlier := self._tasks.get(number):
             earlier.cancel()
-        self._book.rows.change(number, activity="running")
-        self._tasks[number] = asyncio.create_task(self._follow(number, self._chats.get(chat_id)))
+        chat = self._chats.hub.open_chats[chat_id]
+        chat.log.later(self._book.rows.change, number, activity="running")
+        self._tasks[number] = asyncio.create_task(self._follow(number, chat))
 
     async def _follow(self, number: int, chat: Chat) -> None:
         ending: asyncio.Future[RunEnded] = asyncio.get_running_loop().create_future()
         task = self._tasks[number]
 
         def change(**columns: str) -> None:
-            # Others must still hear the event. The keeper notices a run whose end was not noted.
-            with suppress(NotStoredError), needing_room():
-                self._book.rows.change(number, **columns)
+            # If this fails, the scheduler notices a run whose end was not noted.
+            chat.log.call(partial(self._book.rows.change, number, **columns)).cancel()
 
         def hear(event: Event) -> None:
             if ending.done():
@@ -68,10 +68,10 @@ class Following:
                 news = _NEWS.get(event.status, "did not finish")
                 change(activity="", **({"news": news} if news else {}))
 
-        chat.log.subscribers.append(hear)
+        chat.log.listeners.append(hear)
         try:
             ended = await ending
-            if not self._chats.hub.attended:
+            if not self._chats.hub.mode.attended:
                 if ended.status == "needs_user":
                     chat.emit(Announced(text=_GO_ON_HERE))
                 # If the person goes on, that is in the chat app.
@@ -79,13 +79,13 @@ class Following:
             elif ended.status == "done":
                 await self._offer(number, chat)
         finally:
-            chat.log.subscribers.remove(hear)
+            chat.log.listeners.remove(hear)
 
     async def _offer(self, number: int, chat: Chat) -> None:
         """After the run, so that leaving this unanswered holds nothing up."""
-        schedule = self._book.find(number)
+        schedule = await chat.log.call(self._book.find, number)
         if schedule and schedule.standing and schedule.standing.approved is None:
             values = [SentValue(label="When", value=schedule.plan.when.describe())]
             values.append(SentValue(label="What", value=schedule.standing.permit.describe()))
             request = ApprovalAsked(kind="standing", origin=schedule.plan.title, action="Approve", values=values)
-            self._book.decide_on_writes(number, approved=await chat.approvals.approves(request))
+            chat.log.later(self._book.decide_on_writes, number, approved=await chat.approvals.approves(request))

@@ -15,6 +15,7 @@ from footwork.core.events import Event
 from footwork.core.logs import about
 from footwork.routines.batch.worker_messages import Briefing, RowReport, conclude, is_final
 from footwork.routines.replay.replayer import Replayed, Replayer
+from footwork.runs.chat import Chat
 from footwork.store.worker_rows import Given
 
 Answer = TypeVar("Answer")
@@ -24,13 +25,14 @@ _log = logging.getLogger(__name__)
 
 
 class BatchSession:
-    def __init__(self, chats: Chats, given: Given, is_leaving: Callable[[], bool]) -> None:
-        self.briefing = briefing = Briefing.model_validate_json(given.briefing)
+    def __init__(
+        self, chats: Chats, chat: Chat, events: list[Event], briefing: Briefing, is_leaving: Callable[[], bool]
+    ) -> None:
+        """`events` is where the chat's events are diverted to."""
+        self.briefing = briefing
         self._batches = chats.store.batches
         self._is_leaving = is_leaving
-        self._events: list[Event] = []
-        self._chat = chat = chats.stand_in(briefing.chat, approves_writes=briefing.approves_writes)
-        chat.log.divert = self._events.append
+        self._chat, self._events = chat, events
         chat.browser.lost_address = None
         # Only one browser at a time may store the chat's cookies.
         self._browser = chat.browser.beside() if briefing.side_by_side else chat.browser
@@ -126,9 +128,12 @@ class RowTaker:
         await asyncio.to_thread(chats.store.users.get, given.owner)
         if self.is_leaving or not await asyncio.to_thread(chats.store.is_alive, given.giver):
             raise FootworkError("The row is not wanted here any more.")
-        if not desk or desk.briefing.id != Briefing.model_validate_json(given.briefing).id:
+        briefing = Briefing.model_validate_json(given.briefing)
+        if not desk or desk.briefing.id != briefing.id:
             await self._clear(given.batch)
-            desk = self.desks[given.batch] = BatchSession(chats, given, lambda: self.is_leaving)
+            events: list[Event] = []
+            chat = await chats.stand_in(briefing.chat, events.append, approves_writes=briefing.approves_writes)
+            desk = self.desks[given.batch] = BatchSession(chats, chat, events, briefing, lambda: self.is_leaving)
         return desk
 
     async def _is_still_mine(self, given: Given) -> bool:

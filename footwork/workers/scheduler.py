@@ -42,8 +42,8 @@ class Keeper:
         self._keeping: list[asyncio.Task[None]] = []
         self._watching: list[asyncio.Task[None]] = []
 
-    def start(self) -> None:
-        self._take_stock(self._listed())
+    async def start(self) -> None:
+        await self._take_stock(await self._listed())
         self._keeping = [asyncio.create_task(_repeat(self._keep))]
         self._watching = [asyncio.create_task(_repeat(self._keep_watch))]
 
@@ -58,35 +58,35 @@ class Keeper:
         await asyncio.gather(*(each.close() for each in self._turns.values()))
 
     async def settle(self, number: int, now: datetime) -> None:
-        for each in self._listed(number):
+        for each in await self._listed(number):
             # Once a time has been claimed, closing must not come between that and its run.
             self._settling.add(task := asyncio.create_task(self._turns_of(each.owner).settle(number, now)))
             task.add_done_callback(self._settling.discard)
             await asyncio.shield(task)
 
-    def _listed(self, number: int | None = None) -> list[StoredSchedule]:
-        return self._hub.store.schedules().everybodys(number)
+    async def _listed(self, number: int | None = None) -> list[StoredSchedule]:
+        return await asyncio.to_thread(self._hub.store.schedules().everybodys, number)
 
     def _turns_of(self, owner: str) -> DueRuns:
         if owner not in self._turns:
             self._turns[owner] = DueRuns(self._hub.chats_of(owner))
         return self._turns[owner]
 
-    def _take_stock(self, listed: list[StoredSchedule]) -> None:
+    async def _take_stock(self, listed: list[StoredSchedule]) -> None:
         for each in listed:
             # So that a run is followed when the person presses Continue.
             self._turns_of(each.owner)
-            if each.activity and not self._hub.store.chat_locks.is_held(each.chat_id or ""):
-                self._hub.store.of(each.owner).schedules().note_interrupted(each.id)
+            if each.activity and not await asyncio.to_thread(self._hub.store.chat_locks.is_held, each.chat_id or ""):
+                await asyncio.to_thread(self._hub.store.of(each.owner).schedules().note_interrupted, each.id)
 
     async def _keep_watch(self) -> float:
-        listed = await asyncio.to_thread(self._listed)
+        listed = await self._listed()
         is_busy = await self._watch.look({each.chat_id for each in listed})
-        self._take_stock(listed)
+        await self._take_stock(listed)
         return _SECONDS_WHILE_BUSY if is_busy and listed else _SECONDS_WHILE_IDLE
 
     async def _keep(self) -> float:
-        listed = await asyncio.to_thread(self._listed)
+        listed = await self._listed()
         workers = await asyncio.to_thread(self._hub.store.workers.ready) if listed and not self._is_worker else []
         if workers:
             # The schedules stay with DBOS, and its ticks go to the processes that still listen.
@@ -125,7 +125,7 @@ class Keeper:
 
     async def _tick(self, name: str, due: str) -> None:
         number = int(name.removeprefix(_NAME))
-        if any(not each.paused for each in self._listed(number)):
+        if any(not each.paused for each in await self._listed(number)):
             await self.settle(number, max(datetime.now(UTC), datetime.fromisoformat(due)))
         else:
             await self._take_back(number)

@@ -29,9 +29,9 @@ class Worker:
             # Unlike the chat app, a worker is of no use without a browser.
             await self._hub.browsers.warm()
             await self._keeper.engine.start()
-            self._crew.join()
-            protect_apps(self._hub.store)
-            self._keeper.start()
+            await asyncio.to_thread(self._crew.join)
+            await asyncio.to_thread(protect_apps, self._hub.store)
+            await self._keeper.start()
             self._hub.idle.start()
             loops += map(asyncio.create_task, (self._beat(), self.rows.keep_tidy(), keep_stopping_removed(self._hub)))
             on_ready()
@@ -49,7 +49,7 @@ class Worker:
         """A row that has not been sent goes back. What is being sent, and a schedule's run, get time to end."""
         self.rows.is_leaving = True
         with suppress(FootworkError):
-            self._crew.beat(takes_work=False)
+            await asyncio.to_thread(self._crew.beat, takes_work=False)
         await self._keeper.begin_no_more()
         runs = [chat.run.ended for chat in self._hub.open_chats.values() if chat.run]
         if under_way := [*runs, *self.rows.at_work.values()]:

@@ -3,7 +3,7 @@ import weakref
 
 from footwork.app import idle_chats
 from footwork.core.events import Announced, new_id
-from tests.support.driving import Driver
+from tests.support.driving import Driver, open_chat
 from tests.support.moves import conclude, go, until
 from tests.support.site import Reply
 
@@ -23,7 +23,7 @@ async def test_a_page_goes_in_time_unless_it_is_watched_held_or_half_filled(star
     await chat.take_over()
     await tidier.make_round()
     await chat.browser.tab.page.get_by_label("Name").fill("Half of a")
-    chat.hand_back()
+    await chat.hand_back()
     await tidier.make_round()
     assert await chat.browser.tab.page.get_by_label("Name").input_value() == "Half of a"
 
@@ -53,7 +53,7 @@ async def test_the_oldest_page_goes_in_the_background_and_its_chat_is_freed(star
     await chats.hub.idle.close()
     monkeypatch.setattr(idle_chats, "_GRACE_SECONDS", 0)
     monkeypatch.setattr(idle_chats, "_MOST_UNUSED_CHATS", 1)
-    viewed, given_a_code, latest = (chats.get(new_id()) for _ in range(3))
+    viewed, given_a_code, latest = (open_chat(chats, new_id()) for _ in range(3))
     given_a_code.logins.give_code(site.url, "123456")
     del older
     with chats.hub.idle.viewing(viewed):
@@ -62,4 +62,4 @@ async def test_the_oldest_page_goes_in_the_background_and_its_chat_is_freed(star
     # Only the tests' pool keeps closed contexts.
     chats.hub.browsers._contexts.clear()
     await until(lambda: gc.collect() >= 0 and gone() is None)
-    assert chats.get(chat_id).browser.url == address
+    assert open_chat(chats, chat_id).browser.url == address

@@ -10,6 +10,7 @@ from footwork.demo.tours import TOURS
 from footwork.models.scripted import act, call, say
 from footwork.runs.inbox import Attachment
 from tests.files.documents.samples import long_pdf
+from tests.support.driving import open_chat
 from tests.support.model_server import HttpError
 from tests.support.moves import click, finish, go, python
 from tests.support.site import Reply
@@ -63,7 +64,7 @@ async def test_a_failed_quote_goes_back_once_and_evidence_lasts_as_long_as_the_c
 
     await driver.chats.hub.close()
     again = start()
-    again.chat = again.chats.get(driver.chat.log.chat_id, "web")
+    again.chat = open_chat(again.chats, driver.chat.log.chat_id, "web")
     again.chat.log.subscribers.append(again.events.append)
     model.answer_with(say("I know that."), cite("It was $15.", (shop, "The lamp costs $15")))
     (source,) = (await again.do("How much was it?")).sources

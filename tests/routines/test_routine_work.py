@@ -109,10 +109,10 @@ async def test_continue_asks_before_it_would_send_a_second_time(desk, site):
 
     # Nothing was sent, so there is nothing to ask.
     driver.decide("approved")
-    driver.chat.resume()
+    await driver.chat.resume()
     assert (await driver.ended()).status == "failed"
     for answer, sent in (("hm", 1), ("no", 1), ("Yes.", 2)):
-        driver.chat.resume()
+        await driver.chat.resume()
         assert "may already have sent" in await driver.asked()
         await driver.chat.say(answer)
         await driver.ended()
@@ -126,15 +126,15 @@ async def test_it_stands_still_while_the_person_has_the_browser(desk, site):
         if isinstance(event, ActionDone):
             driver.chat.control.pause()
 
-    driver.chat.log.subscribers.append(pause)
+    driver.chat.log.listeners.append(pause)
     await driver.begin()
     await until(lambda: driver.titles)
     await driver.chat.take_over()
-    driver.chat.log.subscribers.remove(pause)
+    driver.chat.log.listeners.remove(pause)
     await asyncio.sleep(0.7)
     assert len(driver.titles) == 1
     driver.decide("approved")
-    driver.chat.hand_back()
+    await driver.chat.hand_back()
     assert (await driver.ended()).answer == "Sign up is done.\n\n- Ticket: T-7"
     assert len(driver.seen(ApprovalAsked)) == 1
 

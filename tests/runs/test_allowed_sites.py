@@ -5,6 +5,7 @@ import pytest
 from footwork.core.events import ApprovalAsked
 from footwork.models.scripted import say
 from tests.routines.batch.register import Register
+from tests.support.driving import open_chat
 from tests.support.model_server import Hang
 from tests.support.moves import ask, click, conclude, go, until
 
@@ -28,7 +29,7 @@ async def test_it_lasts_until_the_next_task(start, model, cut_off_by):
         await (driver.asked() if asks else until(lambda: len(model.requests) == 3))
         await chat.stop(closing=cut_off_by != "Stop")
         if cut_off_by != "Stop":
-            chat = start().chats.get(chat.log.chat_id)
+            chat = open_chat(start().chats, chat.log.chat_id)
 
         async def cards_so_far():
             await until(lambda: chat.run is None or chat.approvals.pending)
@@ -38,7 +39,7 @@ async def test_it_lasts_until_the_next_task(start, model, cut_off_by):
         if asks:
             await chat.say("Bo")
         else:
-            chat.resume()
+            await chat.resume()
         assert (await cards_so_far(), len(register.guests)) == (1, 2)
 
         saving(*conclude("Saved."))

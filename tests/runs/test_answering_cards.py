@@ -11,14 +11,20 @@ from footwork.policy.typed_yes import only_agrees
 from footwork.runs.approvals import OnlyAgreedError
 from footwork.store.errors import DiskFullError
 from tests.support.cards import SHAPE, full_card
+from tests.support.driving import open_chat
 from tests.support.moves import conclude, until
 
 
 async def waiting(chat, **fields):
-    chat.name_after("Pay")
+    await chat.name_after("Pay")
     asking = asyncio.create_task(chat.approvals.approves(card := full_card(**fields)))
     await until(lambda: chat.approvals.pending)
     return card, asking
+
+
+async def rule_in(chat):
+    await chat.oversight.site_rules.refresh(SHAPE)
+    return chat.oversight.site_rules.about(SHAPE)
 
 
 def test_only_a_message_that_does_nothing_but_agree_counts_as_agreeing():
@@ -44,6 +50,7 @@ async def test_agreeing_keeps_the_card_and_whatever_else_ends_it_is_noted(start,
         _, asking = await waiting(chat)
         await instead()
         assert not await asking
+    await chat.log.stored()
     answers = driver.seen(ApprovalAnswered)
     assert [each.cause for each in answers] == [None, "stop", "take_over", "message", None]
     before_causes = EVENT.validate_json(json.dumps(answers[1].model_dump(mode="json", exclude={"cause"})))
@@ -54,9 +61,9 @@ async def test_agreeing_keeps_the_card_and_whatever_else_ends_it_is_noted(start,
 async def test_a_rule_holds_in_its_owners_chats_until_it_is_taken_back(start, monkeypatch):
     driver = start()
     chat, chats, rows = driver.chat, driver.chats, driver.chats.store.site_rules()
-    other, anothers = chats.get(new_id()), chats.hub.chats_of("bob").get(new_id())
+    other, anothers = open_chat(chats, new_id()), open_chat(chats.hub.chats_of("bob"), new_id())
     # As another process would hold it.
-    twin = chats.stand_in(chat.log.chat_id, approves_writes=False)
+    twin = await chats.stand_in(chat.log.chat_id, print, approves_writes=False)
 
     async def call_it_harmless(**fields):
         card, asking = await waiting(chat, **fields)
@@ -66,16 +73,17 @@ async def test_a_rule_holds_in_its_owners_chats_until_it_is_taken_back(start, mo
 
     assert (await call_it_harmless(shapes=[]), rows.letting_pass()) == ("approved", [])
     assert await call_it_harmless() == "harmless"
-    assert [each.oversight.site_rules.about(SHAPE) for each in (chat, other, anothers)] == ["harmless"] * 2 + [None]
+    assert [await rule_in(each) for each in (chat, other, anothers)] == ["harmless"] * 2 + [None]
     assert [each.how for each in chats.store.ledger.approved()] == ["card", "harmless"]
 
     rows.delete(rows.letting_pass()[0].id)
-    twin.log.catch_up()
-    reopened = chats.stand_in(chat.log.chat_id, approves_writes=False)
-    assert [each.oversight.site_rules.about(SHAPE) for each in (chat, other, twin, reopened)] == [None] * 4
+    await twin.log.catch_up()
+    reopened = await chats.stand_in(chat.log.chat_id, print, approves_writes=False)
+    assert [await rule_in(each) for each in (chat, other, twin, reopened)] == [None] * 4
 
     chat.log.secrets.add("correct horse")
     chat.oversight.site_rules.keep(SHAPE.model_copy(update={"words": "POST /correct%20horse"}), "read")
+    await chat.log.stored()
     assert "horse" not in rows.letting_pass()[0].words
 
     def fail(*_):
@@ -84,4 +92,4 @@ async def test_a_rule_holds_in_its_owners_chats_until_it_is_taken_back(start, mo
     for name in ("about", "keep"):
         monkeypatch.setattr(type(rows), name, fail)
     assert await call_it_harmless() == "harmless"
-    assert chat.oversight.site_rules.about(SHAPE) is None
+    assert await rule_in(chat) is None

@@ -6,6 +6,7 @@ import re
 from footwork.app.hub import Hub
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login
+from footwork.runs.run import Mode
 from footwork.store.backup import back_up
 from footwork.store.restore import restore
 from footwork.store.vault import KeptSite
@@ -57,7 +58,7 @@ async def test_a_page_comes_back_signed_in_and_repeats_nothing(start, model, sit
 
     # Nothing has been closed, so this one finds only what each step stored.
     other = start().chats
-    assert await holdings(other.get(chat_id), model, site) == ALL
+    assert await holdings(await other.open(chat_id), model, site) == ALL
     await driver.chat.page.release()
     assert await holdings(driver.chat, model, site) == ALL
     await driver.chat.browser.tab.page.context.close()
@@ -79,7 +80,7 @@ async def test_the_state_follows_the_logins_into_a_backup_and_is_forgotten_with_
     assert not (tmp_path / "home" / "browser.key").exists()
     back_up(tmp_path / "home", tmp_path / "backup.zip")
     restore(tmp_path / "backup.zip", tmp_path / "copy")
-    copy = Hub(Settings(home=tmp_path / "copy"), attended=True)
+    copy = Hub(Settings(home=tmp_path / "copy"), Mode())
     await (copied := copy.chats_of()).saved_logins.refresh()
     state = await copied.saved_logins.browser_state(copied.store.files(chat.log.chat_id).browser_state)
     await copy.close()

@@ -24,7 +24,7 @@ async def test_the_step_limit_ends_in_a_summary_and_continue_goes_on(start, mode
     assert ended.answer == "I paused because I reached the limit of 3 steps.\n\nSo far I have seen the shop."
 
     model.answer_with(go(practice.url), *conclude("All seen."))
-    driver.chat.resume()
+    await driver.chat.resume()
     assert (await driver.ended()).status == "done"
     assert "Look at everything" in model.requests[-3].text
     assert "search=2" in model.requests[-3].page

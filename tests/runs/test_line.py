@@ -20,7 +20,7 @@ from footwork.policy.run_limits import Tally
 from footwork.runs.event_log import RunJournal
 from footwork.runs.run_queue import QueuePlace, RunQueue
 from footwork.web.render.status_bar import Status
-from tests.support.driving import Driver
+from tests.support.driving import Driver, open_chat
 from tests.support.model_server import Hang
 from tests.support.moves import ask, finish, until
 
@@ -47,18 +47,19 @@ async def test_runs_wait_move_up_leave_and_keep_their_messages(start, model):
     second, third = Driver(first.chats, "web"), Driver(first.chats, "web")
     for driver, task in (first, "hang"), (second, "two"), (third, "three"):
         await driver.chat.say(task)
-    await until(lambda: model.requests and third.seen(PlaceChanged))
+    await until(lambda: model.requests and second.seen(PlaceChanged) and third.seen(PlaceChanged))
     assert [bar(second), bar(third)] == ["Waiting in line: place 1", "Waiting in line: place 2"]
 
     await third.chat.say("and one more thing")
     await second.chat.stop()
+    await third.chat.log.stored()
     assert (second.seen(RunEnded)[0].status, bar(third)) == ("stopped", "Waiting in line: place 1")
     assert len(model.requests) == 1
 
     await first.chat.stop()
     assert (await third.ended()).answer == "and one more thing"
     assert "three" in model.requests[-1].text
-    second.chat.resume()
+    await second.chat.resume()
     assert (await second.ended()).answer == "two"
     assert not first.chats.hub.line.turns
 
@@ -86,9 +87,9 @@ async def test_a_run_in_line_is_interrupted_by_closing_and_continues(start, mode
     await waiting.chat.say("two")
     await until(lambda: waiting.seen(LineChanged))
     await first.chats.hub.close()
-    chat = start().chats.get(waiting.chat.log.chat_id)
+    chat = open_chat(start().chats, waiting.chat.log.chat_id)
     assert chat.history()[-1].status == "interrupted"
-    chat.resume()
+    await chat.resume()
     assert (await chat.run.ended).answer == "two"
 
 
@@ -104,7 +105,7 @@ class Runner:
     """A run that works until it is told to end."""
 
     def __init__(self, line, owner):
-        log = SimpleNamespace(subscribers=[], append=lambda event: [hear(event) for hear in log.subscribers])
+        log = SimpleNamespace(listeners=[], append=lambda event: [hear(event) for hear in log.listeners])
         self.journal = RunJournal(log)
         self.turn = QueuePlace(line, owner, log, self.journal)
         self.task = asyncio.create_task(self._work())

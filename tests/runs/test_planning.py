@@ -42,11 +42,11 @@ async def test_continue_keeps_the_plan_and_a_new_task_gets_a_new_one(start, mode
     driver = start(plan_first=True, max_steps=1)
     await driver.chat.say(f"Look at {practice.url}")
     await driver.asked()
-    driver.chat.approve_plan(["Look twice"])
+    await driver.chat.approve_plan(["Look twice"])
     assert (await driver.ended()).status == "limit"
 
     model.answer_with(*conclude("Done."), propose("Something else"))
-    driver.chat.resume()
+    await driver.chat.resume()
     assert (await driver.ended()).status == "done"
     assert "1. Look twice" in model.requests[-2].page
     await driver.chat.say("Now something else")

@@ -6,7 +6,8 @@ from footwork.app.hub import Hub
 from footwork.core.events import ApprovalAsked, QuestionAsked
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
-from tests.support.driving import Driver
+from footwork.runs.run import Mode
+from tests.support.driving import Driver, open_chat
 from tests.support.moves import click, conclude, go, until
 from tests.support.site import Reply
 
@@ -19,10 +20,10 @@ async def test_a_plan_can_be_approved_after_a_restart(start, model):
     await before.asked()
     await before.chat.stop(closing=True)
 
-    chat = start().chats.get(before.chat.log.chat_id)
+    chat = open_chat(start().chats, before.chat.log.chat_id)
     assert chat.question.plan == ["Look", "Tell"]
     model.answer_with(*conclude("Found."))
-    chat.approve_plan(["Look harder"])
+    await chat.approve_plan(["Look harder"])
     assert (await chat.run.ended).answer == "Found."
     assert "Look harder" in model.requests[1].text
     assert sum(isinstance(each, QuestionAsked) for each in chat.history()) == 1
@@ -40,7 +41,7 @@ async def test_yes_does_not_cover_a_write_that_the_browser_died_in(start, model,
         yield say("Bought.")
 
     model.play(script)
-    hub = Hub(Settings(home=tmp_path / "other"), attended=False, approves_writes=True)
+    hub = Hub(Settings(home=tmp_path / "other"), Mode(attended=False, approves_writes=True))
     hub.browsers = start().chats.hub.browsers
     driver = Driver(hub.chats_of(), "web")
     try:

@@ -1,6 +1,5 @@
 """A chat's sandbox with a person behind it, and ways to see what it leaves running."""
 
-import asyncio
 import textwrap
 from contextlib import suppress
 from pathlib import Path
@@ -50,12 +49,6 @@ def running(mark):
         with suppress(OSError):
             count += mark.encode() in file.read_bytes().split(b"\0")
     return count
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
 
 
 def stubborn(mark):

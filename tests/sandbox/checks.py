@@ -6,7 +6,8 @@ from uuid import uuid4
 
 import pytest
 
-from tests.sandbox.bench import running, stubborn, until
+from tests.sandbox.bench import running, stubborn
+from tests.support.moves import until
 
 _FOOTWORK = """
 import asyncio, pathlib, sys

@@ -6,7 +6,8 @@ import pytest
 
 from footwork.sandbox.code import NoSandboxError
 from tests.sandbox import checks
-from tests.sandbox.bench import Bench, running, stubborn, until
+from tests.sandbox.bench import Bench, running, stubborn
+from tests.support.moves import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and the stand-ins are for Linux.")
 

@@ -13,9 +13,11 @@ from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
 from footwork.routines.library import write_text
 from footwork.routines.replay.start import begin_routine
+from footwork.runs.run import Mode
 from footwork.schedules.times import When
 from footwork.teams.catalog import BUILT_IN
 from footwork.workers.scheduler import Keeper
+from tests.support.driving import open_chat
 from tests.support.moves import ask, conclude, finish, go, until
 
 ROUTINE = """\
@@ -45,7 +47,7 @@ class Clock:
 
     @property
     def chat(self):
-        return self.chats.get(self.schedule.chat_id)
+        return open_chat(self.chats, self.schedule.chat_id)
 
     def seen(self, kind):
         return [event for event in self.chat.history() if isinstance(event, kind)]
@@ -177,7 +179,7 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
     await clock.chat.stop(closing=True)
 
     clock.keeper = Keeper(clock.chats.hub)
-    clock.keeper.start()
+    await clock.keeper.start()
     await clock.keeper.close()
     assert (clock.schedule.activity, clock.schedule.news) == ("", "was interrupted")
     model.answer_with(report, finish("Hello."), report, finish("Hello."))
@@ -199,7 +201,7 @@ async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
     plan = clock.book.plan_task("hourly", "Say hello", "web")
     each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
     number = clock.book.add(plan.model_copy(update={"when": each_second})).id
-    clock.keeper.start()
+    await clock.keeper.start()
 
     # Handing it over can start two runs, and only a tick can start another.
     await until(lambda: len(clock.seen(RunEnded)) > 2)
@@ -243,10 +245,10 @@ async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):
 async def test_yes_does_not_count(model, tmp_path, monkeypatch):
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
-    chats = Hub(Settings(home=tmp_path), attended=False, approves_writes=True, runs_once=True).chats_of()
+    chats = Hub(Settings(home=tmp_path), Mode(attended=False, approves_writes=True, runs_once=True)).chats_of()
     chats.schedules.zone = "UTC"
     model.answer_with(act(call("schedule", when="daily at 8", task="Greet")))
-    chat = chats.get("0" * 32)
+    chat = open_chat(chats, "0" * 32)
     await chat.say("Greet me daily at 8")
     ended = await chat.run.ended
     assert (ended.status, chats.schedules.all()) == ("needs_user", [])

@@ -18,10 +18,12 @@ from footwork.evidence.pages_read import Evidence, Reading
 from footwork.models.choice import saved_choice
 from footwork.policy.logins import Login
 from footwork.routines.batch.order import BatchPlan
+from footwork.runs.run import Mode
 from footwork.store.chats import Store
 from footwork.store.version_check import known_schemas, schema_of
 from footwork.teams.conversation import Memory
 from tests.store.contents import BATCH, BROWSING, CODE, ROWS, files_in, histories, only
+from tests.support.driving import open_chat
 from tests.support.moves import finish
 from tests.support.postgres import FOR_ALL
 
@@ -30,7 +32,7 @@ from tests.support.postgres import FOR_ALL
 async def chats(home, model, monkeypatch):
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
-    yield (chats := Hub(Settings(home=home), attended=True).chats_of())
+    yield (chats := Hub(Settings(home=home), Mode()).chats_of())
     await chats.hub.close()
 
 
@@ -89,13 +91,13 @@ async def test_a_folder_from_schema_004_opens_whole(chats, home):
 
 async def test_its_chats_can_be_continued(chats, model):
     model.answer_with(finish("Rain on the roof."), finish("It is 84."))
-    poem = chats.get(chats.store.chats(1)[0].id)
+    poem = open_chat(chats, chats.store.chats(1)[0].id)
     assert poem.history()[-1].status == "interrupted"
-    poem.resume()
+    await poem.resume()
     assert (await poem.run.ended).answer == "Rain on the roof."
     assert all(words in model.requests[0].text for words in ("You write short poems.", "Write a poem about rain"))
 
-    await (sums := chats.get(CODE)).say("Double it")
+    await (sums := open_chat(chats, CODE)).say("Double it")
     assert (await sums.run.ended).answer == "It is 84."
     assert all(words in model.requests[1].text for words in ("print(6 * 7)", "It is 42."))
 

@@ -15,6 +15,7 @@ from tests.routines.batch.register import FORM, Register
 from tests.schedules.test_keeping import Clock
 from tests.store.contents import files_in, only
 from tests.store.write_folder import FOLDERS
+from tests.support.driving import open_chat
 from tests.support.moves import until
 
 pytestmark = pytest.mark.own_database
@@ -112,9 +113,9 @@ async def test_its_standing_approval_covers_the_same_form_and_no_other(register,
 async def test_its_batch_goes_on_under_the_stored_permit(register, start, tmp_path, form, sent, cards):
     unpack(tmp_path / "home")
     register.instead = (200, form)
-    chat = start().chats.get(ROWS)
+    chat = open_chat(start().chats, ROWS)
     before = len(chat.history())
-    chat.resume()
+    await chat.resume()
     await until(lambda: chat.run is None or chat.approvals.pending)
     await chat.stop()
     assert (register.names, len(only(ApprovalAsked, chat.history()[before:]))) == (sent, cards)

@@ -25,13 +25,14 @@ from footwork.models.scripted import act, call, say
 from footwork.policy.logins import Login
 from footwork.routines.batch.start import begin_rows
 from footwork.routines.record.save import routine_from
+from footwork.runs.run import Mode
 from footwork.store.admin_rules import Budget
 from footwork.store.backup import back_up
 from footwork.store.vault import KeptSite
 from footwork.workers.scheduler import Keeper
 from tests.conftest import pytest_configure
 from tests.routines.batch.register import Register
-from tests.support.driving import Driver
+from tests.support.driving import Driver, open_chat
 from tests.support.model_server import Hang, ModelServer
 from tests.support.moves import ask, click, finish, go, python, until
 from tests.support.site import Reply, serve
@@ -58,7 +59,7 @@ async def browse(chats, model, register):
     model.play(script)
     driver = Driver(chats, "web")
     driver.decide("approved")
-    driver.chat.name_after("Add Ada")
+    await driver.chat.name_after("Add Ada")
     ended = await driver.do(f"Add Ada for Monday at {register.url}")
     chats.schedules.library.save(routine := routine_from(driver.chat.history(), ended.run, "Add a guest"))
     return routine
@@ -80,7 +81,7 @@ async def send_rows(chats, routine, register):
 async def approve_schedule(chats, schedule, register):
     """Its first run is approved, and then so are all later ones."""
     register.instead = None
-    keeper, chat = Keeper(chats.hub), chats.get(schedule.chat_id)
+    keeper, chat = Keeper(chats.hub), open_chat(chats, schedule.chat_id)
     await keeper.settle(schedule.id, next(schedule.plan.when.after(schedule.settled_at)) + timedelta(seconds=1))
     for kind in ("write", "standing"):
         await until(lambda kind=kind: chat.approvals.pending and chat.approvals.pending.kind == kind)
@@ -90,7 +91,7 @@ async def approve_schedule(chats, schedule, register):
 
 
 async def fill(settings, model, register):
-    chats = Hub(settings, attended=True).chats_of()
+    chats = Hub(settings, Mode()).chats_of()
     await chats.saved_logins.save(Login("https://shop.example", "ada@mail.example", "made-up-password"))
     cookies = [{"name": "visit", "value": "made-up-cookie", "domain": "shop.example", "path": "/"}]
     await chats.saved_logins.keep(KeptSite(origin="https://shop.example", cookies=cookies))
@@ -133,7 +134,7 @@ async def write(target):
         settings = Settings().model_copy(update={"home": Path("home")})
         await fill(settings, model, register)
 
-        chats = Hub(settings, attended=True).chats_of()
+        chats = Hub(settings, Mode()).chats_of()
         await add_accounts(chats.hub, model, site)
         model.answer_with(Hang())
         model.requests.clear()

@@ -7,7 +7,18 @@ from playwright.async_api import Error
 
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, TurnStarted, new_id
+from footwork.runs.event_log import StoredChat
+from footwork.teams.catalog import DEFAULT_TEAM
 from tests.support.moves import until
+
+
+def open_chat(chats, chat_id, team=DEFAULT_TEAM):
+    """As `Chats.open`, for where nothing can be awaited."""
+    return chats.take_in(StoredChat.read(chats.store, chat_id), team)
+
+
+async def finished(chat):
+    await until(lambda: chat.run is None and not chat.log._pending)
 
 
 class Driver:
@@ -15,9 +26,9 @@ class Driver:
 
     def __init__(self, chats, team):
         self.chats = chats
-        self.chat = chats.get(new_id(), team)
+        self.chat = open_chat(chats, new_id(), team)
         self.events = []
-        self.chat.log.subscribers.append(self.events.append)
+        self.chat.log.listeners.append(self.events.append)
 
     def seen(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
@@ -40,11 +51,12 @@ class Driver:
         self.chat.log.subscribers.append(answer)
 
     async def ended(self):
-        await until(lambda: self.chat.run is None)
+        await finished(self.chat)
         return self.seen(RunEnded)[-1]
 
     async def asked(self):
         await until(lambda: self.chat.run.inbox.asking and not self.chat.run.inbox.has_spoken())
+        await self.chat.log.stored()
         return self.seen(QuestionAsked)[-1].text
 
     async def do(self, task, attachments=()):

@@ -96,5 +96,7 @@ def _become_footwork(arguments, env, cwd, streams):
     sys.argv = ["footwork", *arguments]
 
     from footwork.cli.main import main
+    from tests.support import loop_guard
 
+    loop_guard.install()
     main()

@@ -1,6 +1,9 @@
 """Short ways to write what a model does in a test."""
 
 import asyncio
+import inspect
+import os
+import time
 
 from footwork.models.scripted import act, call, say
 
@@ -27,9 +30,12 @@ def conclude(answer):
     yield finish(answer)
 
 
-async def until(condition):
-    """For what happens on another thread. The test's own time-out ends a wait that is in vain."""
-    while not condition():  # noqa: ASYNC110
+async def until(condition, seconds=float(os.environ.get("U", 120))):
+    """For what happens on another thread or in another process."""
+    give_up_at = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > give_up_at:
+            raise AssertionError(f"After {seconds} s this is still not so: {inspect.getsource(condition).strip()}")
         await asyncio.sleep(0.01)
 
 

@@ -113,7 +113,7 @@ async def test_quick_code_pauses_at_its_reply_limit_and_continues(start, model):
     assert (ended.status, len(chat.seen(CodeRan))) == ("limit", 10)
     assert ended.answer == "I paused because I reached the limit of 10 replies in a row from coder.\n\nIt fails."
     model.answer_with(finish("Mended."))
-    chat.chat.resume()
+    await chat.chat.resume()
     assert (await chat.ended()).answer == "Mended."
 
 
@@ -124,7 +124,7 @@ async def test_stop_ends_the_code_and_the_coder_is_told(start, model):
     await until(lambda: "Running code" in [getattr(event, "title", "") for event in chat.events])
     await chat.chat.stop()
     assert (await chat.ended()).status == "stopped"
-    chat.chat.resume()
+    await chat.chat.resume()
     await chat.ended()
     assert "The code was cut off" in model.requests[-1].text
 

@@ -78,7 +78,7 @@ async def test_handoffs_go_only_where_they_are_declared_and_continue_takes_up_th
     assert "no tool named 'transfer_to_sales'" in model.requests[1].results
     assert "Refund order 7" in model.requests[2].text
     await chat.chat.stop()
-    chat.chat.resume()
+    await chat.chat.resume()
     assert (await chat.ended()).answer == "Refunded."
     assert chat.speakers == ["desk", "refunds", "refunds"]
 
@@ -126,7 +126,7 @@ async def test_always_asks_before_code_runs_and_before_the_end(own, model):
     for label in ("Go on", "That is all"):
         await chat.asked()
         assert chat.seen(QuestionAsked)[-1].go_on == label
-        chat.chat.go_on()
+        await chat.chat.go_on()
     assert (await chat.ended()).answer == "Printed."
     assert [ran.output.strip() for ran in chat.seen(CodeRan)] == ["second"]
 
@@ -159,7 +159,7 @@ async def test_a_team_with_no_verifier_can_plan_first(own, model):
     model.answer_with(act(call("propose_plan", steps=["Think"])), finish("Thought."))
     await chat.chat.say("Think")
     await chat.asked()
-    chat.chat.approve_plan(["Think hard"])
+    await chat.chat.approve_plan(["Think hard"])
     assert (await chat.ended()).status == "done"
     assert "1. Think hard" in model.requests[-1].page
 
@@ -187,11 +187,11 @@ async def test_a_fault_or_a_stop_inside_a_nested_team_ends_the_run_and_loses_not
     ended = await chat.do("Go")
     assert ended.status == "failed"
     assert "Traceback" not in ended.answer
-    chat.chat.resume()
+    await chat.chat.resume()
     await until(lambda: len(model.requests) == 3)
     await chat.chat.stop()
     await until(model.hung_up.is_set)
-    chat.chat.resume()
+    await chat.chat.resume()
     assert (await chat.ended()).answer == "Outer"
     assert "From a" in model.requests[3].text
 
@@ -205,7 +205,7 @@ async def test_a_correction_reaches_an_agent_that_can_hear_it(own, model):
     await chat.chat.say("In French")
     await until(lambda: len(model.requests) == 4)
     await chat.chat.stop()
-    chat.chat.resume()
+    await chat.chat.resume()
     assert (await chat.asked()).startswith("Bonjour")
     assert model.requests[2].latest_request == "In French"
     assert chat.speakers == ["writer", "editor", "writer", "editor", "editor"]

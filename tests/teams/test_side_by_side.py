@@ -98,7 +98,7 @@ async def test_stop_ends_them_all_closes_their_pages_and_keeps_what_was_reported
     await chat.chat.stop()
     await until(model.hung_up.is_set)
     assert set((await pool._running_browser()).contexts) <= contexts
-    chat.chat.resume()
+    await chat.chat.resume()
     await chat.ended()
     assert "Errand 1\nIt costs $5." in model.requests[3].text
     assert "Errand 2\nI was cut off." in model.requests[3].text

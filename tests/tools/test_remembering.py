@@ -17,19 +17,19 @@ def kept(desk):
 
 async def test_the_persons_words_are_kept_and_forgotten_with_no_card(desk):
     box = await desk.take(memory=True)
-    assert ([spec.name for spec in box.specs], box.briefing()) == (["remember"], "")
+    assert ([spec.name for spec in box.specs], await box.briefing()) == (["remember"], "")
     desk.types("Remember: I fly from\nLeeds. I’m vegan.")
     assert not (await desk.use("remember", fact="The person flies from Leeds")).ok
     for fact in ("i fly from leeds.", "I'm vegan", "I fly from Leeds"):
         assert (await desk.use("remember", fact=fact)).ok
-    assert box.briefing().endswith("\n- I’m vegan\n- I fly from Leeds")
+    assert (await box.briefing()).endswith("\n- I’m vegan\n- I fly from Leeds")
     assert [spec.name for spec in box.specs] == ["remember", "forget"]
     assert not (await desk.use("forget", fact="I")).ok
     assert (await desk.use("forget", fact="leeds")).title == "Forgot 'I fly from Leeds'"
     assert (kept(desk), desk.asked) == (["I’m vegan"], [])
 
     without = await desk.take()
-    assert (without.specs, without.briefing(), without.has("forget")) == ([], "", False)
+    assert (without.specs, await without.briefing(), without.has("forget")) == ([], "", False)
     assert not (await desk.use("forget", fact="vegan")).ok
 
 

@@ -35,5 +35,5 @@ async def test_a_run_and_a_batch_that_it_cut_off_are_ended_and_can_go_on(postgre
     assert (store.events(chat_id)[-1], store.is_busy(chat_id), store.chat_locks.holder(chat_id)) == (ended, False, None)
     assert store.batches.row("batch", 2).status == "unknown"
     with store.batches.holding("batch"):
-        chat.resume()
+        await chat.resume()
     assert (await chat.run.ended).answer == "Hello."

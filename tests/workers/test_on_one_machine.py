@@ -46,7 +46,7 @@ async def test_rows_go_side_by_side_only_if_wished_and_come_back_for_the_person(
     # Stop comes while both workers are opening the form.
     opened, register.instead = [], None
     register.on_open = lambda: "D" in register.names and (opened.append(True), go_on.wait(60))
-    chat.resume()
+    await chat.resume()
     await until(lambda: len(opened) == 2)
     await chat.stop()
     go_on.set()

@@ -1,15 +1,16 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from footwork.core.events import RunEnded
 from footwork.routines.batch.start import begin_rows
 from footwork.workers.scheduler import Keeper
 from tests.routines.batch.test_batches import returned, sheet_of
-from tests.support.driving import Driver
+from tests.support.driving import Driver, open_chat
 
 
 async def test_rows_and_schedules_are_each_users_own(start, register, keep_routine, tmp_path):
     hub = start(attended=False).chats.hub
-    hub.approves_writes = True
+    hub.mode = replace(hub.mode, approves_writes=True)
     hub.store.users.add("ada")
     bo, cy = hub.store.users.add("bo", is_admin=True), hub.store.users.add("cy", is_admin=True)
     sheet, keeper, numbers = sheet_of(tmp_path, "Di"), Keeper(hub), []
@@ -27,7 +28,7 @@ async def test_rows_and_schedules_are_each_users_own(start, register, keep_routi
     hub.store.users.remove(bo)
     for number in numbers:
         await keeper.settle(number, next(plan.when.after(datetime.now(UTC))) + timedelta(seconds=1))
-    chat = chats.get(chats.schedules.all()[0].chat_id)
+    chat = open_chat(chats, chats.schedules.all()[0].chat_id)
     await chat.run.ended
     await keeper.close()
     assert [each.status for each in chat.history() if isinstance(each, RunEnded)] == ["done"]

@@ -13,6 +13,7 @@ from footwork.routines.batch.start import begin_rows
 from footwork.schedules.times import When
 from footwork.workers.scheduler import Keeper
 from tests.routines.batch.test_batches import answer, sheet_of, statuses
+from tests.support.driving import open_chat
 from tests.support.moves import until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="It has no signal that freezes a process.")
@@ -87,10 +88,10 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
     number = book.add(plan.model_copy(update={"when": each_second})).id
     book.pause(number)
-    chat, heard = chats.get(book.get(number).chat_id), []
+    chat, heard = open_chat(chats, book.get(number).chat_id), []
     chat.log.subscribers.append(heard.append)
     workers = hire(chats.store, 2)
-    keeper.start()
+    await keeper.start()
 
     def seen(kind):
         return [event for event in heard if isinstance(event, kind)]
@@ -104,7 +105,7 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     book.resume(number)
     await until(lambda: seen(RunEnded) and not chat.lock.is_at_work)
     assert (book.get(number).news, len(seen(ActionDone)) > 1, register.names) == ("needs you", True, [])
-    chat.resume()
+    await chat.resume()
     await approve("write")
     await approve("standing")
     await until(lambda: book.get(number).standing.approved)
@@ -117,7 +118,7 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     register.on_save = kill_the_sender
     book.resume(number)
     await until(lambda: seen(RunEnded)[-1].status == "interrupted" and book.get(number).news == "was interrupted")
-    chat.resume()
+    await chat.resume()
     await until(lambda: seen(QuestionAsked))
     assert "may already have" in seen(QuestionAsked)[0].text
     await chat.stop()

@@ -26,6 +26,7 @@ class Approval:
     """It was asked about only because nobody could say what it was."""
     has_begun: bool = False
     """The note that it is on its way has been stored."""
+    beginning: asyncio.Lock = field(default_factory=asyncio.Lock)
     reply: SiteReply | None = None
     """Its line in the receipt."""
     answers: list[bool] = field(default_factory=list)

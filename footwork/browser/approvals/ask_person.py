@@ -46,6 +46,7 @@ class Cards:
         trust = self._oversight.trust
         if trust.allows(request.kind, request.origin) and not trust.doubts.about(request):
             self._oversight.account.note_unasked(request, "site")
+            await self._oversight.stored()
             return True
         with self._clock.stopped():
             request.screenshot = await self._picture() if pictured else None

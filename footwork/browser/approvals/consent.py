@@ -146,7 +146,10 @@ class Consent:
 
     async def rule_on(self, held: Held, *, has_gone: bool = False) -> Verdict:
         """Its ruling is final: the judge and the person have been asked. One that lets it go is in the record."""
-        situation, verdict = self._decide(held)
+        situation, verdict = self._decide(held, by_rules=False)
+        if _depends_on_rules(verdict):
+            await self._oversight.site_rules.refresh(self._shape(situation, held.request))
+            situation, verdict = self._decide(held)
         if has_gone:
             verdict = verdict if verdict.ruling is Ruling.PASS else Verdict(Ruling.APPROVED, verdict.kind)
         elif verdict.ruling in (Ruling.JUDGE, Ruling.ASK):
@@ -158,13 +161,16 @@ class Consent:
         await self._enter(held, situation, verdict)
         return verdict
 
-    def begin_write(self, record: Record) -> None:
+    async def begin_write(self, record: Record) -> None:
         """Raises if the note cannot be stored, and nothing may then go."""
-        if (approval := record.approval) and not approval.has_begun:
-            self.writes_in_flight.begin(approval.asked)
-            approval.has_begun = True
+        if approval := record.approval:
+            async with approval.beginning:
+                if not approval.has_begun:
+                    self.writes_in_flight.begin(approval.asked)
+                    await self._oversight.stored()
+                    approval.has_begun = True
 
-    def _decide(self, held: Held) -> tuple[Situation, Verdict]:
+    def _decide(self, held: Held, *, by_rules: bool = True) -> tuple[Situation, Verdict]:
         request, record, now = held.request, held.record, self._traffic.clock.now()
         is_on_its_page = record.loads == self._traffic.loads and (held.tab is None or record.tab == id(held.tab))
         # A page's script may try again by itself, though the first try may have arrived.
@@ -196,8 +202,7 @@ class Consent:
             asked = self.cards.request("write", card_for(record.intent, record.page, [request]))
             situation = replace(situation, may_repeat=situation.may_repeat or self._may_have_arrived(asked))
         verdict = decide(situation)
-        # Most requests are placed by now, and need no look into the stored rules.
-        if verdict.ruling in (Ruling.PASS, Ruling.DROP) or verdict.kind is Kind.CHANGE:
+        if not (by_rules and _depends_on_rules(verdict)):
             return situation, verdict
         shape = self._shape(situation, request)
         rule, can_judge = self._oversight.site_rules.about(shape), self._judge_queue.can_judge(shape)
@@ -298,7 +303,7 @@ class Consent:
         is_harmless = verdict.ruling is Ruling.PASS and verdict.kind in (Kind.READ, Kind.TRACKING)
         may_be_the_change = record.approval and intent.commits and situation.is_caused and is_harmless
         if (verdict.ruling is Ruling.APPROVED and not is_draft) or (may_be_the_change and not record.changes):
-            self.begin_write(record)
+            await self.begin_write(record)
         if self.write_tracker and (verdict.ruling is Ruling.APPROVED or (may_be_the_change and not record.changes)):
             kind = verdict.kind if is_draft else Kind.READ if is_harmless else Kind.CHANGE
             await self.write_tracker.before_sending(intent, request, kind, can_be_held=not held.is_foreseen)
@@ -313,6 +318,7 @@ class Consent:
                 card = card_for(intent, record.page, [request])
                 record.standing = Approval(self.cards.request("write", card), card, ())
                 self._oversight.account.note_unasked(record.standing.asked, "standing")
+                await self._oversight.stored()
             for entry in situation.carried:
                 entry.state, entry.is_taken = entry.state if record.is_under_way else "used", True
         if record.wrote and (approval := record.approval or record.standing):
@@ -328,3 +334,8 @@ class Consent:
         is_own_accord = held.touch != "input" and not situation.is_caused and verdict.ruling is Ruling.PASS
         if not situation.entered and (held.touch == "none" or is_own_accord or request.cause == "loop"):
             self._habits.learn(request)
+
+
+def _depends_on_rules(verdict: Verdict) -> bool:
+    """Most requests are placed with no look into the stored rules."""
+    return verdict.ruling not in (Ruling.PASS, Ruling.DROP) and verdict.kind is not Kind.CHANGE

@@ -24,6 +24,7 @@ class JudgeQueue:
         oversight = self._oversight
         self._waiting[shape.key] = shape
         async with self._one_at_a_time:
+            await oversight.site_rules.refresh(shape)
             if oversight.site_rules.about(shape) or not self.can_judge(shape):
                 self._waiting.pop(shape.key, None)
                 return

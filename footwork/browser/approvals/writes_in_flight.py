@@ -1,9 +1,8 @@
 """One page's approved writes, from just before each is let go until what came of it is stored."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, WriteBegun, WritesSettled
 from footwork.policy.oversight import Oversight
 
@@ -16,7 +15,6 @@ class WritesInFlight:
         self._is_in_step = False
 
     def begin(self, request: ApprovalAsked) -> None:
-        """Raises if it cannot be stored, and the write must then not go."""
         self._oversight.journal.emit(begun := WriteBegun.of(request))
         self._unanswered[begun.id] = []
 
@@ -44,9 +42,7 @@ class WritesInFlight:
 
     def settle(self) -> None:
         if not self._is_in_step and (landed := [write for write, left in self._unanswered.items() if not left]):
-            # On a full disk they stay in doubt.
-            with suppress(FootworkError):
-                self._oversight.journal.emit(WritesSettled(writes=landed))
+            self._oversight.journal.emit(WritesSettled(writes=landed))
             for write in landed:
                 del self._unanswered[write]
 

@@ -119,7 +119,7 @@ class RemoteControl:
             return
         if self._hands is None or self._hands.tab is not tab:
             await self.let_go()
-            self._hands = InputDevices(tab, may_paste=self.session.oversight.account.is_alone())
+            self._hands = InputDevices(tab, may_paste=self.session.oversight.account.is_alone)
         match message:
             case given.MouseMove() | given.MousePress() | given.Wheel():
                 await self._hands.point(message)

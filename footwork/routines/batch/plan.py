@@ -46,8 +46,8 @@ async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[
     for row in rows if (owner := run.services.store.owner) != FIRST else ():
         row.fingerprint = row.fingerprint and fingerprint(owner, row.fingerprint)
     whole = fingerprint(routine.name, sheet_of(table), [(row.number, row.fingerprint) for row in rows])
-    batches.tidy_after_the_dead()
-    if earlier := batches.unfinished(whole):
+    await run.log.call(batches.tidy_after_the_dead)
+    if earlier := await run.log.call(batches.unfinished, whole):
         run.journal.emit(Notice(text="These rows were begun before, so I am going on from there."))
         return earlier
     if why := await settled(
@@ -64,7 +64,7 @@ async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[
 async def _routine(run: Run, library: Library, order: RowsOrder) -> Routine:
     if order.routine:
         return library.load(order.routine)
-    history = run.services.store.events(run.log.chat_id)
+    history = run.log.events
     chore = finished_chore(history)
     options = [*([_THIS_CHORE] if chore else []), *library.names()]
     if not options:
@@ -103,7 +103,7 @@ async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) 
     )
     is_clear = bool(columns) and not matching.unmatched
     is_sure = is_clear and columns.items() <= (match_columns(inputs, header) | chosen).items()
-    if run.inbox.present and not (is_sure and run.services.approves_writes):
+    if run.inbox.present and not (is_sure and run.services.mode.approves_writes):
         hidden = table.layout.hidden_rows if isinstance(table.layout, WorkbookLayout) else 0
         rows = count(table.row_count, "row") + (f" ({hidden:,} hidden in the sheet)" if hidden else "")
         await confirm(run, f"I will do “{routine.name}” for the {rows} of {order.file}. Is this right?", matching)
@@ -147,7 +147,7 @@ async def _goes_side_by_side(run: Run, routine: Routine, rows: list[BatchRow], a
     )
     options = {"kept": "Keep the sheet's order", "any": "Side by side"}
     pays = workers > 1 and suits_workers(routine) and sum(row.status == "waiting" for row in rows) >= _MANY_ROWS
-    if not (pays and run.inbox.present and not run.services.approves_writes):
+    if not (pays and run.inbox.present and not run.services.mode.approves_writes):
         answers.given.setdefault("order", "kept")
     return await settled(run, answers, partial(answers.to, "order", question, options)) == "any"
 

@@ -10,7 +10,6 @@ from functools import partial
 
 from footwork.actions.action import View
 from footwork.actions.sign_in_detection import page_need
-from footwork.core.errors import FootworkError
 from footwork.core.event_wording import describe_need
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, SiteReply
 from footwork.core.wording import count
@@ -51,7 +50,7 @@ class Sending:
             keep(replayed := await replay(self._before_write))
             return replayed
 
-        self._run.log.subscribers.append(self._hear)
+        self._run.log.listeners.append(self._hear)
         replaying = asyncio.create_task(replay_and_keep())
         try:
             return await asyncio.shield(replaying)
@@ -60,14 +59,13 @@ class Sending:
                 await asyncio.wait([replaying], timeout=_SECONDS_TO_FINISH)
             if self._is_on_its_way():
                 # The page may still send it, when nobody is left to record that.
-                with suppress(FootworkError):
-                    self._batches.mark_sending(*self._row)
+                self._run.log.call(self._batches.mark_sending, *self._row).cancel()
             replaying.cancel()
             with suppress(asyncio.CancelledError):
                 await replaying
             raise
         finally:
-            self._run.log.subscribers.remove(self._hear)
+            self._run.log.listeners.remove(self._hear)
 
     @property
     def _write_tracker(self) -> WriteTracker | None:
@@ -83,7 +81,7 @@ class Sending:
 
     async def _before_write(self) -> None:
         self._is_marked = True
-        await asyncio.to_thread(self._batches.mark_sending, *self._row)
+        await self._run.log.call(self._batches.mark_sending, *self._row)
 
     def _hear(self, event: Event) -> None:
         """While its first write waits for the person, a row has sent nothing. An answer is heard before it acts."""
@@ -94,10 +92,10 @@ class Sending:
             and not (write_tracker.sent or write_tracker.sent_earlier)
         ):
             self._is_held = True
-            self._batches.mark_unsent(*self._row)
+            self._run.log.later(self._batches.mark_unsent, *self._row)
         elif isinstance(event, ApprovalAnswered) and self._is_held and event.decision != "declined":
             if self._is_marked:
-                self._batches.mark_sending(*self._row)
+                self._run.log.later(self._batches.mark_sending, *self._row)
             self._is_held = False
 
 
@@ -156,16 +154,15 @@ class Batch:
         """None if there was nothing to do for it."""
         if self._returned:
             return self._returned.popleft()
-        # A row that is passed over awaits nothing else, and thousands may be.
-        await asyncio.sleep(0)
-        row = self._batches.row(self._id, self._waiting.popleft())
-        if self._batches.take(self._id, row):
+        call = self._run.log.call
+        row = await call(self._batches.row, self._id, self._waiting.popleft())
+        if await call(self._batches.take, self._id, row):
             return row
-        if twin := self._batches.sent_before([row.fingerprint]).get(row.fingerprint):
+        if twin := (await call(self._batches.sent_before, [row.fingerprint])).get(row.fingerprint):
             adopt(row, twin)
         else:
             row.status, row.problem = "skipped", "Another batch was sending the same row."
-        self._batches.settle(self._id, row)
+        self._run.log.later(self._batches.settle, self._id, row)
         self._progress.add(row, None)
         return None
 
@@ -202,7 +199,7 @@ class Batch:
             if is_final(replayed):
                 self._settle(row, replayed)
             else:
-                self._batches.mark_unsent(self._id, row.number)
+                self._run.log.later(self._batches.mark_unsent, self._id, row.number)
 
         replay = partial(self._replayer.replay, self._routine, row.inputs, permit=self._permit)
         async with self._run.inbox.team_at_work():
@@ -223,7 +220,7 @@ class Batch:
     def _settle(self, row: BatchRow, replayed: Replayed) -> None:
         self._rows_sent += replayed.sent
         self._sum_up()
-        self._batches.settle(self._id, conclude(row, replayed, self._routine))
+        self._run.log.later(self._batches.settle, self._id, replace(conclude(row, replayed, self._routine)))
 
     async def _tries_again(self, row: BatchRow, replayed: Replayed) -> bool:
         """For a row that sent nothing. If the fault is its own, it is settled."""
@@ -260,7 +257,7 @@ class Batch:
         run, plan, learnt = self._run, self._plan, replayed.permit
         if not learnt.forms or learnt == self._permit or plan.row_by_row:
             return
-        if run.services.approves_writes or all(
+        if run.services.mode.approves_writes or all(
             run.browser.oversight.trust.allows("write", each.address) for each in learnt.forms
         ):
             # That leave ends with the run, so it is not stored.
@@ -269,7 +266,7 @@ class Batch:
         rest = count(self._progress.counts.left, "row")
         question = f"Row {row.number} is done. May I send the other {rest} without asking? That covers only this: "
         plan.offered = question + learnt.describe(), learnt
-        self._batches.save_plan(self._id, plan.model_dump_json())
+        self._run.log.later(self._batches.save_plan, self._id, plan.model_dump_json())
         await self._hear_about_the_rest()
 
     async def _hear_about_the_rest(self) -> None:
@@ -282,7 +279,7 @@ class Batch:
         else:
             plan.row_by_row = True
         plan.offered = None
-        self._batches.save_plan(self._id, plan.model_dump_json())
+        self._run.log.later(self._batches.save_plan, self._id, plan.model_dump_json())
         self._progress.tell()
 
     def _watch_for_trouble(self, row: BatchRow, replayed: Replayed) -> None:
@@ -296,7 +293,7 @@ class Batch:
             raise PausedError(f"I paused, because I cannot tell whether the last rows arrived. {row.problem}")
         if len(self._streak) >= _SAME_FAILURES:
             for each in self._streak if not replayed.sent else ():
-                self._batches.settle(self._id, replace(each, status="waiting", problem=""))
+                self._run.log.later(self._batches.settle, self._id, replace(each, status="waiting", problem=""))
             self._plan.excused.append(row.problem)
-            self._batches.save_plan(self._id, self._plan.model_dump_json())
+            self._run.log.later(self._batches.save_plan, self._id, self._plan.model_dump_json())
             raise PausedError(f"I paused, because {_SAME_FAILURES} rows in a row failed alike. {row.problem}")

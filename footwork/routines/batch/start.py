@@ -40,4 +40,4 @@ async def begin_rows(
         answers=dict(each.split("=", 1) for each in answers),
     )
     await chat.logins.refresh()
-    chat.begin(order.as_job())
+    await chat.begin(order.as_job())

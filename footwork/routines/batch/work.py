@@ -1,7 +1,7 @@
 """A run that does a routine for every row of a sheet, and gives the sheet back."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from footwork.core.errors import FootworkError
@@ -40,31 +40,33 @@ class RowsWork:
         path = run.log.files.workspace.path(order.file)
         tables = await asyncio.to_thread(open_tables, path)
         try:
-            is_planned = services.store.batches.plan(order.batch) is not None
+            is_planned = await run.log.call(services.store.batches.plan, order.batch) is not None
             batch = order.batch if is_planned else await plan_batch(run, self._library, order, tables)
             await self._work(run, batch, path, tables)
         except PausedError as pause:
-            way_on = "run the same command again" if services.runs_once else "press Continue"
+            way_on = "run the same command again" if services.mode.runs_once else "press Continue"
             rest = f"\n\n{self._counts.describe()}. To go on, {way_on}." if self._counts else ""
             return Result("needs_user", f"{pause}{rest}")
         return self._result(run)
 
     async def _work(self, run: Run, batch_id: str, path: Path, tables: list[Table]) -> None:
         batches = run.services.store.batches
-        plan = BatchPlan.model_validate_json(batches.plan(batch_id) or "")
+        stored_plan = await run.log.call(batches.plan, batch_id)
+        plan = BatchPlan.model_validate_json(stored_plan or "")
         routine = self._library.load(plan.routine)
         table = next((each for each in tables if sheet_of(each) == plan.sheet), None)
         if table is None:
             raise FootworkError(f"{path.name} has been changed since these rows were begun; attach it again.")
-        title, batch = f"{routine.name} · {path.name}", None
+        title, batch, held = f"{routine.name} · {path.name}", None, ExitStack()
         try:
-            with batches.holding(batch_id):
-                rows = await asyncio.to_thread(batches.rows, batch_id)
-                batch = Batch(run, batch_id, plan, routine, BatchProgress(run.journal, title, rows))
-                if waiting := [row.number for row in rows if row.status == "waiting"]:
-                    del rows
-                    await batch.work(waiting)
+            await run.log.call(held.enter_context, batches.holding(batch_id))
+            rows = await asyncio.to_thread(batches.rows, batch_id)
+            batch = Batch(run, batch_id, plan, routine, BatchProgress(run.journal, title, rows))
+            if waiting := [row.number for row in rows if row.status == "waiting"]:
+                del rows
+                await batch.work(waiting)
         finally:
+            await run.log.call(held.close)
             if batch:
                 with suppress(FootworkError):
                     if batch.mended:
@@ -82,7 +84,7 @@ class RowsWork:
         run.journal.emit(FileSaved(name=saved.name))
 
     def _result(self, run: Run) -> Result:
-        counts, is_command = self._counts, run.services.runs_once
+        counts, is_command = self._counts, run.services.mode.runs_once
         assert counts is not None
         told = [f"{counts.describe()}."]
         if self._sent_earlier:

@@ -74,13 +74,13 @@ class Handing:
                 run=run.journal.run,
                 routine=routine,
                 permit=permit,
-                approves_writes=run.services.approves_writes,
+                approves_writes=run.services.mode.approves_writes,
                 side_by_side=self._side_by_side,
             )
-            self._handovers.brief(self._batch, briefing.model_dump_json())
+            await run.log.call(self._handovers.brief, self._batch, briefing.model_dump_json())
             self._briefed.clear()
         self._briefed.add(worker)
-        if not self._handovers.give(self._batch, row.number, worker):
+        if not await run.log.call(self._handovers.give, self._batch, row.number, worker):
             raise FootworkError("Another chat or command has taken over these rows.")
         self.out[worker] = Trip(row, time.monotonic())
         await asyncio.to_thread(self._queues.enqueue, worker, self._batch, row.number)
@@ -98,7 +98,7 @@ class Handing:
     async def recall(self) -> None:
         """At a Stop or a pause. No more is sent, and a row that is on its way gets a moment to arrive."""
         if self._queues:
-            self._queues.close()
+            await asyncio.to_thread(self._queues.close)
         for worker, trip in list(self.out.items()):
             if await asyncio.to_thread(self._handovers.take_back, self._batch, trip.row.number, worker):
                 del self.out[worker]
@@ -113,7 +113,7 @@ class Handing:
 
     async def _is_back(self, worker: str, trip: Trip) -> bool:
         this = self._batch, trip.row.number
-        if not (found := self._handovers.whereabouts(*this)):
+        if not (found := await asyncio.to_thread(self._handovers.whereabouts, *this)):
             raise FootworkError("These rows were deleted, with the chat that began them.")
         if found.report:
             report = RowReport.model_validate_json(found.report)

@@ -40,4 +40,4 @@ async def begin_routine(
         # The job holds the steps that the person was shown, so no later change reaches it or its Continue.
         job.title += f" (shared by {shared_by})"
         job.given["shared"] = routine.model_dump(mode="json")
-    chat.begin(job)
+    await chat.begin(job)

@@ -46,11 +46,12 @@ class RoutineWork:
         settings = run.services.settings
         kept = Routine.model_validate(self._shared) if self._shared else self._library.load(self._name)
         values = kept.complete(self._inputs)
-        if may_have_sent(run.services.store.events(run.log.chat_id)) and (refusal := await _ask_to_repeat(run)):
+        if may_have_sent(run.log.events) and (refusal := await _ask_to_repeat(run)):
             return refusal
 
         async def before_write() -> None:
             run.journal.emit(SendBegun())
+            await run.log.stored()
 
         run.journal.emit(TurnStarted(agent="routine", title=kept.name))
         parts = (run.browser, run.log.files.workspace, run.journal, settings)

@@ -69,7 +69,7 @@ class Assistant(ToolCallingAgent):
         files = await describe_files(run_context.workspace) if self._writes_code or not self._spec.sees else ""
         now = present_moment(
             seen,
-            disarm(toolbox.briefing()),
+            disarm(await toolbox.briefing()),
             run_context.sandbox.describe() if self._writes_code else "",
             f"The files of this chat:\n{untrusted(without_passwords(run_context.browser, files))}" if files else "",
             request or "It is your turn.",

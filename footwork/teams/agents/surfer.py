@@ -71,7 +71,7 @@ class Surfer(ToolCallingAgent):
             seen = self._seen
             history = as_own_history(seen, self.name, await run_context.attached_images(seen))
             picture = view.screenshot if view else None
-            now = present_moment(seen, disarm(toolbox.briefing()), describe_page(view), picture=picture)
+            now = present_moment(seen, disarm(await toolbox.briefing()), describe_page(view), picture=picture)
             reply = await self._think([*history, now], tools)
             if run_context.human.has_spoken():
                 continue

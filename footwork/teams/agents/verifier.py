@@ -91,7 +91,7 @@ class Verifier(StageAgent):
             view, approvals, seen = await run_context.look(), run_context.tally.approvals, self._seen
             now = present_moment(
                 seen,
-                disarm(toolbox.briefing()),
+                disarm(await toolbox.briefing()),
                 describe_page(view),
                 request or (workers if len(self._workers) > 1 else ""),
                 picture=view.screenshot if view else None,

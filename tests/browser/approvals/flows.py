@@ -1,6 +1,5 @@
 """A row of the tables: a page, and what the agent does on it."""
 
-import asyncio
 from dataclasses import dataclass, field
 
 from footwork.core.events import ApprovalAsked
@@ -72,12 +71,6 @@ def other_origin(site: Site) -> str:
 def shown(card: ApprovalAsked) -> dict[str, str]:
     """With what is folded away."""
     return {each.label: each.value for each in (*card.details, *card.values)}
-
-
-async def until(condition) -> None:
-    async with asyncio.timeout(20):
-        while not condition():  # noqa: ASYNC110 - the servers are threads, and have no event to wait for
-            await asyncio.sleep(0.01)
 
 
 def button(wording, script=POST):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.browser.approvals.flows import Flow, shown, until
+from tests.browser.approvals.flows import Flow, shown
+from tests.support.moves import until
 from tests.support.site import Reply
 
 GO = [("click", "Go")]

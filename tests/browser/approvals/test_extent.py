@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from footwork.policy.logins import Login
-from tests.browser.approvals.flows import POST, button, other_origin, receipt, until
+from tests.browser.approvals.flows import POST, button, other_origin, receipt
+from tests.support.moves import until
 from tests.support.site import Reply
 
 

@@ -6,7 +6,8 @@ from unittest.mock import Mock, patch
 
 import pytest
 
-from tests.browser.approvals.flows import shown, until
+from tests.browser.approvals.flows import shown
+from tests.support.moves import until
 from tests.support.site import Reply
 
 ORDER = """<form method=post action=/orders><input type=hidden name=csrf_token value=a1b2c3>

@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from footwork.policy.logins import Login
-from tests.browser.approvals.flows import POST, Flow, button, receipt, shown, until
+from tests.browser.approvals.flows import POST, Flow, button, receipt, shown
+from tests.support.moves import until
 from tests.support.site import Reply
 
 ROWS = """<table><tr><td>Feb 28<td>Ada King<td>£40<td>{0}</tr><tr><td>Feb 28<td>Bo Berg<td>£90<td>{0}</tr></table>"""

@@ -2,7 +2,8 @@
 
 from websockets.asyncio.server import serve
 
-from tests.browser.approvals.flows import Flow, until
+from tests.browser.approvals.flows import Flow
+from tests.support.moves import until
 
 HEARTBEATS = ["2", "ping", '{"type":"ping"}', '[null,"5","phoenix","heartbeat",{}]']
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.browser.approvals.flows import Flow, until
+from tests.browser.approvals.flows import Flow
+from tests.support.moves import until
 
 SEARCH = [("type", "Search", "tents"), ("press", "Enter")]
 BOX = "<input type=search name=q id=q aria-label=Search>"

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.browser.approvals.flows import Flow, button, other_origin, shown, until
+from tests.browser.approvals.flows import Flow, button, other_origin, shown
+from tests.support.moves import until
 from tests.support.sockets import on_socket
 
 SENT = "w.send('change')"

@@ -6,9 +6,10 @@ from footwork.app.hub import Hub
 from footwork.browser.input.navigation import go_to
 from footwork.core.events import PersonSaid, new_id
 from footwork.core.settings import Settings
+from footwork.runs.run import Mode
 from footwork.web.api.live_view import LiveView
 from tests.browser.live.seat import Seat
-from tests.support.driving import GuestPool
+from tests.support.driving import GuestPool, open_chat
 
 
 class Scene:
@@ -18,7 +19,7 @@ class Scene:
         self.chat, self.site = chat, site
         self.room = LiveView(chat)
         self.seats = []
-        chat.name_after("A chat")
+        await chat.name_after("A chat")
         chat.emit(PersonSaid(text=site.url))
 
     @property
@@ -47,16 +48,16 @@ class Scene:
 async def chats(pool, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("footwork.app.hub.BrowserPool", partial(GuestPool, pool))
-        chats = Hub(Settings(home=tmp_path_factory.mktemp("home")), attended=True).chats_of()
+        chats = Hub(Settings(home=tmp_path_factory.mktemp("home")), Mode()).chats_of()
     yield chats
     await chats.hub.close()
 
 
 @pytest.fixture
 async def scene(chats, site):
-    scene = Scene(chats.get(new_id()), site)
+    scene = Scene(open_chat(chats, new_id()), site)
     yield scene
     for seat in scene.seats:
         seat.leave()
-    scene.chat.hand_back()
+    await scene.chat.hand_back()
     await scene.chat.page.release()

@@ -229,7 +229,7 @@ async def test_the_team_gets_the_page_back_with_nothing_held_and_looks_afresh(sc
     waiting = asyncio.create_task(team())
     await asyncio.sleep(0)
     # As a message in the chat does, with no word from the live view.
-    chat.hand_back()
+    await chat.hand_back()
     heard, view = await waiting
     assert heard[-2:] == ["shift mouseup", "Shift"]
     assert 'button "Pressed"' in view.text

@@ -39,7 +39,7 @@ async def test_a_budget_holds_at_once_across_chats_and_outlasts_them(office, adm
     assert describe_spend(bob.chats.store) == "$1.20 of $1.00 this month"
 
     assert admin("budget", "5", "--user", "bob") == "bob may spend $5.00 a month.\n"
-    third.chat.resume()
+    await third.chat.resume()
     assert (await third.ended()).answer == "Hello."
     rows = [json.loads(line) for line in admin("spend", "--json").splitlines()]
     assert [(row["user"], row["dollars"], row["budget"]) for row in rows] == [

@@ -22,7 +22,7 @@ AGENT = {"name": "a", "kind": "assistant", "prompt": "Talk."}
 
 def sandbox_of(driver):
     chat = driver.chat
-    chat.name_after("Code")
+    driver.chats.store.ensure_chat(chat.log.chat_id, "Code")
     return Sandbox(driver.chats.settings, chat.log.files.workspace, chat.oversight, chat.browser.network)
 
 

@@ -10,6 +10,7 @@ from footwork.publishing.routines import routine_snapshot
 from footwork.routines.file_format import Routine, Step
 from footwork.routines.record.save import read_routine
 from tests.cli.admin.conftest import SIGN_UP
+from tests.support.driving import open_chat
 from tests.support.moves import until
 
 _PLACES = ("me:{}@a.example/", "a.example/?q=1&api_key={}", "a.example/#access_token={}", "a.example/;jsessionid={}")
@@ -99,7 +100,7 @@ async def test_a_shared_routine_runs_only_as_it_was_seen_and_asks_its_runner(off
     order["version"] = (await ann.post("routines/list"))[1]["version"]
     assert "already" in (await ann.post("routines/copy", **order))["error"]
     assert await ann.post("routines/copy", **order | {"name": "His"}) == {"name": "His"}
-    chat = ann.chats.get((await ann.post("routines/run", **order))["chat"])
+    chat = open_chat(ann.chats, (await ann.post("routines/run", **order))["chat"])
     await bob.post("routines/delete", name="Sign up")
     await until(lambda: chat.approvals.pending or not chat.run)
     assert chat.approvals.pending.values[0].value == "Bo"

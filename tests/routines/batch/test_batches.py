@@ -13,6 +13,7 @@ from footwork.runs.inbox import Attachment
 from footwork.store.batches import BatchRow
 from footwork.store.chats import Store
 from tests.routines.batch.register import SIGN_IN
+from tests.support.driving import open_chat
 from tests.support.moves import click, conclude, go, until
 
 
@@ -53,14 +54,14 @@ async def test_a_batch_pauses_for_the_site_and_the_person_and_sends_each_row_onc
     troubles = {"Cy": (503, "Back soon"), "Di": (200, SIGN_IN)}
     register.on_save = lambda name: setattr(register, "instead", troubles.get(name))
     driver.decide("approved")
-    chat.resume()
+    await chat.resume()
     await answer(driver, "the other 4 rows", "1")
     paused = await driver.ended()
     assert (paused.status, statuses(paused)) == ("needs_user", ["Done", "Failed", "Done", *["Not started"] * 2])
     assert "the site is not working" in paused.answer
 
     register.instead = None
-    chat.resume()
+    await chat.resume()
     assert "asks for a sign-in" in await driver.asked()
     register.instead = None
     await chat.say("I have signed in")
@@ -122,7 +123,7 @@ async def test_rows_that_fail_alike_pause_the_batch_once(start, register, keep_r
     await answer(driver, "Is this right?", "start")
     paused = await driver.ended()
     assert ("5 rows in a row failed alike" in paused.answer, statuses(paused)) == (True, ["Not started"] * 6)
-    driver.chat.resume()
+    await driver.chat.resume()
     assert statuses(await driver.ended()) == ["Failed"] * 6
 
 
@@ -134,7 +135,7 @@ async def test_a_question_about_rows_can_be_answered_after_a_restart(start, regi
     for words, text in [("Is this right?", "start"), ("the other 2 rows", "1")]:
         await until(lambda chat=chat: chat.question)
         await chat.stop(closing=True)
-        chat = start().chats.get(chat.log.chat_id)
+        chat = open_chat(start().chats, chat.log.chat_id)
         assert words in chat.question.text
         await chat.say(text)
         if text == "start":
