@@ -3,28 +3,45 @@ import re
 from typer.main import get_command
 
 from footwork.cli.main import app
-from tests.support.manual import DOCS
+from tests.support.manual import DOCS, PICTURES, reference_page
 
 ROOT = DOCS.parent
-PAGES = {path: path.read_text(encoding="utf-8") for path in [*DOCS.glob("*.md"), *ROOT.glob("*.md")]}
+PAGES = {path: path.read_text(encoding="utf-8") for path in [*DOCS.rglob("*.md"), *ROOT.glob("*.md")]}
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", PAGES[page], re.MULTILINE)
+    prose = re.sub(r"^```.*?^```", "", PAGES[page], flags=re.DOTALL | re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
+def links():
+    """Each relative link, as the page that it is on, the file that it leads to, and its anchor."""
+    for page, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text):
+            yield page, (page.parent / name).resolve() if name else page, anchor
+
+
 def test_every_link_leads_somewhere():
-    links = [(page, *each) for page, text in PAGES.items() for each in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", text)]
-    assert links
-    for page, name, anchor in links:
-        target = (page.parent / name).resolve() if name else page
-        assert target.exists(), (page.name, name)
-        assert not anchor or anchor in anchors(target), (page.name, name, anchor)
+    assert list(links())
+    for page, target, anchor in links():
+        assert target.exists(), (page.name, target)
+        assert not anchor or anchor in anchors(target), (page.name, target.name, anchor)
+
+
+def test_every_page_and_picture_is_linked_from_another_page():
+    linked = {target for page, target, _ in links() if target != page}
+    assert {*DOCS.rglob("*.md"), *PICTURES.glob("*.png")} - linked == set()
+
+
+def test_the_tests_that_the_safety_page_names_exist():
+    named = re.findall(r"`(tests/[^`]+)`", PAGES[DOCS / "safety.md"])
+    assert named
+    assert [each for each in named if not (ROOT / each).exists()] == []
 
 
 def test_every_setting_and_command_is_named():
-    reference = PAGES[DOCS / "settings-and-commands.md"] + PAGES[DOCS / "models.md"]
+    reference = "".join(map(reference_page, ["settings", "commands", "models"]))
     source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "footwork").rglob("*.py"))
     groups = re.findall(r"^class \w+\(FromEnvironment\):\n(.*?)(?=^\S|\Z)", source, re.DOTALL | re.MULTILINE)
     fields = re.findall(r"^    ([a-z]\w*): (?!.*validation_alias)", "\n".join(groups), re.MULTILINE)

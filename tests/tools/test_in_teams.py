@@ -1,4 +1,4 @@
-"""Whole runs. The teams are the examples in docs/teams-and-tools.md, taken from the page itself."""
+"""Whole runs. The teams are the examples in docs/reference/tools.md, taken from the page itself."""
 
 import json
 import os

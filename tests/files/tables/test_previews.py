@@ -11,7 +11,7 @@ from footwork.files.tables.description import LONGEST_PREVIEW
 from footwork.files.tables.reader import read_tables
 from tests.files.documents.samples import saved, workbook
 from tests.files.tables.loading import load
-from tests.support.manual import TEAMS_PAGE
+from tests.support.manual import reference_page
 
 
 @pytest.fixture
@@ -167,7 +167,7 @@ def test_only_an_even_text_file_is_taken_for_a_table():
 
 
 def test_the_example_in_the_docs(look):
-    page = TEAMS_PAGE.partition("### What the coder is told of a table")[2]
+    page = reference_page("files").partition("## What the coder is told of a table")[2]
     file, shown = re.findall(r"```\w+\n(.*?)\n```", page, re.S)
     preview, columns = look(file, "orders.csv")
     assert preview == shown
