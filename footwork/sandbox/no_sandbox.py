@@ -26,7 +26,7 @@ _PASSED_ON = ("HOME", "USER", "LANG", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "CO
 
 
 async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, caps: SandboxSettings) -> CodeResult:
-    _require_admin(oversight)
+    await _require_admin(oversight)
     program = sys.executable if code.language == "python" else shutil.which("bash") or shutil.which("sh")
     if not program:
         return CodeResult(False, "This computer has no shell, so only Python can run.", [])
@@ -39,7 +39,7 @@ async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, ca
     if not await oversight.approver.approves(request):
         return CodeResult(False, "The person declined to run this code; do not try again unless they ask.", [])
     # The card may have waited for days.
-    _require_admin(oversight)
+    await _require_admin(oversight)
     before = await asyncio.to_thread(_stamps, workspace)
     output = BoundedOutput(caps.sandbox_output_characters)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -60,7 +60,7 @@ async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, ca
     return CodeResult(not last, output.closed_with(last), [name for name in after if after[name] != before.get(name)])
 
 
-def _require_admin(oversight: Oversight) -> None:
+async def _require_admin(oversight: Oversight) -> None:
     await oversight.account.refresh()
     if not oversight.account.is_admin:
         raise NoSandboxError("Only an admin may run code outside a sandbox; ask an admin to set a sandbox up.")

@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import os
 import time
 
 from footwork.models.scripted import act, call, say
@@ -30,7 +29,7 @@ def conclude(answer):
     yield finish(answer)
 
 
-async def until(condition, seconds=float(os.environ.get("U", 120))):
+async def until(condition, seconds=120):
     """For what happens on another thread or in another process."""
     give_up_at = time.monotonic() + seconds
     while not condition():
