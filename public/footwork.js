@@ -1,21 +1,25 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
-import { keepAccountEntry } from "./account.js";
-import { keepDraft } from "./draft.js";
-import { keepTeamsEntry } from "./editor/entry.js";
-import { followNewest } from "./follow.js";
-import { nameControls } from "./keyboard.js";
+import { keepAccountEntry } from "./dialogs/account.js";
+import { element } from "./lib/dom.js";
+import { sendMessage } from "./lib/messages.js";
+import { NO_ANSWER, post, request, requestJson, tryPost } from "./lib/requests.js";
+import { nameControls } from "./shell/accessibility.js";
+import { followNewest } from "./shell/auto-scroll.js";
+import { keepDraft } from "./shell/draft.js";
+import { keepHeaderButtons } from "./shell/header.js";
+import { keepStatusBar } from "./shell/status-bar.js";
 import "./live/panel.js";
-import "./logins.js";
-import "./refusals.js";
-import { keepRoutinesEntry } from "./routines/entry.js";
-import "./schedules/news.js";
-import { keepStatusBar } from "./status-bar.js";
+import "./dialogs/logins.js";
+import "./shell/message-limits.js";
+import "./shell/schedule-banner.js";
+
+// Chainlit lets the cards in elements/ import none of our files. It starts after this script has run.
+window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage, tryPost };
 
 new MutationObserver(() => {
   keepDraft();
   keepStatusBar();
-  keepTeamsEntry();
-  keepRoutinesEntry();
+  keepHeaderButtons();
   keepAccountEntry();
   nameControls();
   followNewest();

@@ -220,7 +220,7 @@ class Viewer:
             await self._emitter.send_element(element)
 
     async def _send_status(self) -> None:
-        """For the bar with Stop and Continue, which public/status-bar.js draws."""
+        """For the bar with Stop and Continue, which public/shell/status-bar.js draws."""
         state, activity = ("idle", "") if self.transcript.needs_model else self._status.now()
         choices = self._chats.casting.choices() if state in ("idle", "unfinished") else []
         await self._emitter.send_window_message(

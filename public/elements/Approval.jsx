@@ -35,7 +35,7 @@ function Values(values, label) {
 // Any of the values may come from a page, so they are only ever drawn as text.
 export default function Approval() {
   const decide = (decision) => () =>
-    window.postMessage({ footwork: "decide", approval: props.id, decision }, location.origin);
+    footwork.sendMessage("decide", { approval: props.id, decision });
   const hidden = props.values.filter(({ isHidden }) => isHidden);
   const shown = props.values.filter(({ isHidden }) => !isHidden);
 

@@ -1,7 +1,7 @@
 import { Button } from "@/components/ui/button";
 
 export default function Choices() {
-  const answer = (text) => window.postMessage({ footwork: "answer", question: props.question, text }, location.origin);
+  const answer = (text) => footwork.sendMessage("answer", { question: props.question, text });
   return (
     <div className="footwork-choices" role="group" aria-label="Choices">
       {props.choices.map((choice) => (

@@ -1,7 +1,7 @@
 import { Button } from "@/components/ui/button";
 
 export default function Earlier() {
-  const show = () => window.postMessage({ footwork: "show-earlier" }, location.origin);
+  const show = () => footwork.sendMessage("show-earlier");
   return (
     <div>
       <Button variant="outline" onClick={show}>

@@ -1,7 +1,7 @@
 import { Button } from "@/components/ui/button";
 
 export default function GoOn() {
-  const goOn = () => window.postMessage({ footwork: "go-on", question: props.question }, location.origin);
+  const goOn = () => footwork.sendMessage("go-on", { question: props.question });
   return (
     <div>
       <Button onClick={goOn}>{props.label}</Button>

@@ -19,7 +19,7 @@ export default function Matching() {
   function start() {
     const said = ({ source, value }) => (source === FIXED ? JSON.stringify(value) : header[source].replace(/\s+/g, " "));
     const lines = inputs.map((name, at) => `${name} = ${said(chosen[at])}`);
-    window.postMessage({ footwork: "answer", question, text: [...lines, "Start"].join("\n") }, location.origin);
+    footwork.sendMessage("answer", { question, text: [...lines, "Start"].join("\n") });
   }
 
   return (

@@ -1,13 +1,7 @@
 import { useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 
-async function post(path, choice) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(choice) }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!answer) throw new Error("Footwork did not answer; check that it is still running.");
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+const post = (path, values) => footwork.post(path, values, footwork.NO_ANSWER);
 
 function Field({ label, hint, control }) {
   const id = useId();
@@ -36,9 +30,8 @@ export default function ModelForm() {
   }
 
   useEffect(() => {
-    fetch("/footwork/providers")
-      .then((response) => response.json())
-      .then((all) => {
+    footwork.requestJson("/footwork/providers").then(({ answer: all }) => {
+ if (!all) return;
         setProviders(all);
         pick(all[0]);
       });
@@ -72,7 +65,7 @@ export default function ModelForm() {
         await post("/footwork/model", choice);
         setChoice({ ...choice, key: "" });
         setStatus({ saved: true });
-        window.postMessage({ footwork: "model-saved" }, location.origin);
+        footwork.sendMessage("model-saved");
       }
     } catch (error) {
       setStatus({ error: error.message });

@@ -11,7 +11,7 @@ export default function Plan() {
   const [text, setText] = useState(drafts[props.question] ?? numbered(props.steps));
   const steps = text.split("\n").map((line) => line.trim().replace(NUMBER, "")).filter(Boolean);
   const edit = ({ target }) => setText((drafts[props.question] = target.value));
-  const approve = () => window.postMessage({ footwork: "approve-plan", question: props.question, steps }, location.origin);
+  const approve = () => footwork.sendMessage("approve-plan", { question: props.question, steps });
 
   return (
     <div className="footwork-card" data-waiting="true">

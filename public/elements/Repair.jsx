@@ -6,9 +6,7 @@ export default function Repair() {
   const [outcome, setOutcome] = useState("");
 
   async function update() {
-    const body = JSON.stringify({ run: props.run });
-    const response = await fetch("/footwork/routines/update", { method: "POST", body }).catch(() => null);
-    const answer = await response?.json().catch(() => null);
+    const { answer } = await footwork.tryPost("/footwork/routines/update", { run: props.run });
     setOutcome(answer ? (answer.error ?? "updated") : "Footwork did not answer; check that it is running.");
   }
 

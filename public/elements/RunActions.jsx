@@ -2,11 +2,11 @@ import { Button } from "@/components/ui/button";
 import { toast } from "sonner";
 
 async function share(run, format) {
-  const response = await fetch(`/footwork/runs/${run}/share${format}`).catch(() => null);
+  const response = await footwork.request(`/footwork/runs/${run}/share${format}`);
   if (!response?.ok) return toast.error((await response?.text()) ?? "Footwork did not answer; check that it is running.");
   const download = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download }).click();
+  footwork.element("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   toast.success(`Saved ${download}. Look through it before you pass it on.`);
 }
@@ -14,7 +14,6 @@ async function share(run, format) {
 // The row of buttons under an answer. Each asks a script of the page to do the work.
 export default function RunActions() {
   const { chat, run } = props;
-  const tell = (footwork) => window.postMessage({ footwork, chat, run }, location.origin);
 
   return (
     <div className="footwork-run-actions flex flex-wrap gap-2">
@@ -23,7 +22,7 @@ export default function RunActions() {
           variant="outline"
           size="sm"
           title="Do this chore again later, with other values and no AI model"
-          onClick={() => tell("save-routine")}
+          onClick={() => footwork.sendMessage("save-routine", { chat, run })}
         >
           Save as routine
         </Button>

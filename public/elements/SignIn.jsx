@@ -7,12 +7,7 @@ const ON_THIS_COMPUTER = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:\d+)?$/;
 // Chainlit draws the card anew whenever it repeats the question. The page holds what was typed, until it is sent.
 const drafts = (window.footworkSignInDrafts ??= new Map());
 
-async function post(path, values) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(values) }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!answer) throw new Error("Footwork did not answer; check that it is still running.");
-  if (!response.ok) throw new Error(answer.error);
-}
+const post = (path, values) => footwork.post(path, values, footwork.NO_ANSWER);
 
 function Field({ label, ...input }) {
   const id = useId();
@@ -76,7 +71,7 @@ export default function SignIn() {
   function takeOver() {
     attempt(async () => {
       if (values.stay) await post("/footwork/logins/stay", { chat, origin });
-      window.postMessage({ footwork: "take-over" }, location.origin);
+      footwork.sendMessage("take-over");
     }, false);
   }
 

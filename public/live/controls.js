@@ -1,5 +1,5 @@
 // Says who has the browser, and has the buttons that change that.
-import { button, element, setText } from "./dom.js";
+import { button, element, setText } from "../lib/dom.js";
 import { send } from "./socket.js";
 
 const WORDS = {
@@ -22,8 +22,8 @@ export function makeControls({ takeOver }) {
   const [who, detail] = [element("strong"), element("span")];
   const pause = button("Pause", () => send("pause"));
   const resume = button("Resume", () => send("resume"));
-  const take = button("Take over", takeOver, "main");
-  const handBack = button("Hand back", () => send("hand_back"), "main");
+  const take = button("Take over", takeOver, { className: "main" });
+  const handBack = button("Hand back", () => send("hand_back"), { className: "main" });
   const buttons = element("div", { className: "answers" }, pause, resume, take, handBack);
   const words = element("p", { role: "status" }, who, detail);
   const focus = () => buttons.querySelector("button:not([hidden])")?.focus();

@@ -1,5 +1,5 @@
 // The person's keyboard. An unseen field takes the focus, because input methods and phones type only into fields.
-import { element } from "./dom.js";
+import { element } from "../lib/dom.js";
 import { send } from "./socket.js";
 
 const NAMED = /^(Enter|Tab|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right)|F[1-9]|F10)$/;

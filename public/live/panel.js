@@ -1,6 +1,8 @@
 // The live view. It stands beside Chainlit's page and not in it, since React would rebuild it at every question.
+import { addStyleSheet, button, element, setText } from "../lib/dom.js";
+import { onMessage, sendMessage } from "../lib/messages.js";
 import { makeControls } from "./controls.js";
-import { button, element, iconButton, setText } from "./dom.js";
+import { iconButton } from "./icon-button.js";
 import { makeScreen } from "./screen.js";
 import { connectTo, listen, send } from "./socket.js";
 import { makeToolbar } from "./toolbar.js";
@@ -21,7 +23,7 @@ let takingOver = null;
 const screen = makeScreen({ onLeave: () => controls.focus() });
 const toolbar = makeToolbar({ onOpened: () => mouse.matches && screen.takeKeyboard() });
 const controls = makeControls({ takeOver });
-const stop = button("Stop", () => window.postMessage({ footwork: "stop" }, location.origin));
+const stop = button("Stop", () => sendMessage("stop"));
 const enlarge = iconButton("enlarge", "Fill the window", () => update(() => (isEnlarged = !isEnlarged)));
 const zoom = iconButton("zoom", "Zoom in", () => (zoom.ariaPressed = String(panel.classList.toggle("zoomed"))));
 const keyboard = iconButton("keyboard", "Keyboard", screen.takeKeyboard);
@@ -29,7 +31,7 @@ const close = iconButton("close", "Close the live view", () => chooseOpen(false)
 const activity = element("span", { className: "activity" });
 const heading = element("h2", { textContent: "Live view" });
 const waiting = element("div", { className: "waiting", role: "alert" }, "The team is waiting for your answer.");
-waiting.append(button("Show the chat", showChat, "main"));
+waiting.append(button("Show the chat", showChat, { className: "main" }));
 const hint = element("p", { id: "footwork-live-hint", className: "hint" });
 screen.keys.setAttribute("aria-describedby", hint.id);
 const panel = element(
@@ -40,7 +42,7 @@ const panel = element(
   element("div", { className: "stage" }, element("div", { className: "window" }, toolbar.root, screen.root), hint),
   controls.root,
 );
-document.head.append(element("link", { rel: "stylesheet", href: "/public/live/live.css" }));
+addStyleSheet(new URL("live.css", import.meta.url));
 document.body.append(panel);
 
 function update(change) {
@@ -124,14 +126,11 @@ function hearStatus(newest) {
   update();
 }
 
-window.addEventListener("message", ({ source, data }) => {
-  if (source !== window) return;
-  if (data?.footwork === "status") hearStatus(data);
-  if (data?.footwork === "watch") chooseOpen(!isOpen);
-  if (data?.footwork === "take-over") {
-    setOpen(true);
-    takeOver();
-  }
+onMessage("status", hearStatus);
+onMessage("watch", () => chooseOpen(!isOpen));
+onMessage("take-over", () => {
+  setOpen(true);
+  takeOver();
 });
 for (const query of [roomForBoth, mouse]) query.addEventListener("change", () => update());
 document.addEventListener("visibilitychange", () => update());

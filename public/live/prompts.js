@@ -1,5 +1,5 @@
 // What the remote browser shows outside its page, and so outside the picture: dialogs, lists and calendars.
-import { button, element } from "./dom.js";
+import { button, element } from "../lib/dom.js";
 import { send } from "./socket.js";
 
 const LEAVING = "Leave this page? What you changed there may not be saved.";
@@ -16,7 +16,7 @@ function form(name, onAnswer, ...children) {
 }
 
 function answers(onAnswer, { canCancel = true } = {}) {
-  const cancel = Object.assign(button("Cancel", () => onAnswer(false)), { hidden: !canCancel });
+  const cancel = button("Cancel", () => onAnswer(false), { hidden: !canCancel });
   const ok = element("button", { type: "submit", className: "main", textContent: "OK" });
   return element("div", { className: "answers" }, cancel, ok);
 }

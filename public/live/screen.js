@@ -1,5 +1,5 @@
 // The picture of the page, and whatever floats over it.
-import { element, setText } from "./dom.js";
+import { element, setText } from "../lib/dom.js";
 import { keyboardField } from "./keys.js";
 import { followPointer } from "./pointer.js";
 import { dialogPrompt, pickerPrompt } from "./prompts.js";

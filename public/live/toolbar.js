@@ -1,5 +1,6 @@
 // The remote browser's tabs and address.
-import { button, element, iconButton } from "./dom.js";
+import { button, element } from "../lib/dom.js";
+import { iconButton } from "./icon-button.js";
 import { send } from "./socket.js";
 
 export function makeToolbar({ onOpened }) {
@@ -30,7 +31,7 @@ export function makeToolbar({ onOpened }) {
   };
 
   function tabOf({ id, title, current }, isMine) {
-    const choose = button(title, () => send("switch_tab", { tab: id }), "title");
+    const choose = button(title, () => send("switch_tab", { tab: id }), { className: "title" });
     Object.assign(choose, { title, disabled: !isMine, ariaCurrent: current ? "page" : null });
     const close = iconButton("close", `Close the tab ${title}`, () => send("close_tab", { tab: id }));
     close.hidden = !isMine;

@@ -1,0 +1,85 @@
+// The form for a routine's inputs.
+import { currentChat } from "../../lib/current-chat.js";
+import { bullets, button, element, hint } from "../../lib/dom.js";
+import { post } from "../../lib/requests.js";
+import { idOf, text, tick } from "../fields.js";
+import { dialog } from "./dialog.js";
+import { dialog, goToChat } from "./dialog.js";
+
+export const numbered = (lines) => element("ol", { className: "steps" }, ...lines.map((l) => element("li", {}, l)));
+
+/** Enter in one of its fields does what the main button does. */
+export function form(submit, ...fields) {
+  const onsubmit = (event) => (event.preventDefault(), submit());
+  return element("form", { className: "form", onsubmit }, ...fields, element("button", { hidden: true }));
+}
+
+const inBase64 = (file) =>
+  new Promise((resolve, reject) => {
+    const onload = ({ target }) => resolve(target.result.replace(/^.*,/s, ""));
+    const onerror = () => reject(new Error(`${file.name} could not be read; choose it again.`));
+    Object.assign(new FileReader(), { onload, onerror }).readAsDataURL(file);
+  });
+
+/** A field for each input, filled in as it was taught. `values` and `files` follow what the person enters. */
+export function inputFields(inputs) {
+  const [values, files] = [Object.create(null), Object.create(null)];
+  const fields = inputs.map((input) => {
+    const { name, kind } = input;
+    values[name] = kind === "file" ? "" : (input.default ?? input.example);
+    if (kind === "tick") {
+      values[name] = /^(yes|true|on)$/i.test(values[name]) ? "yes" : "no";
+      return tick(name, values[name] === "yes", (on) => (values[name] = on ? "yes" : "no"));
+    }
+    if (kind === "file") {
+      const id = idOf(values, name);
+      const picker = element("input", { id, type: "file", onchange: () => (files[name] = picker.files[0]) });
+      return element("div", { className: "field" }, element("label", { htmlFor: id }, name), picker);
+    }
+    const isDay = kind === "date" && /^\d{4}-\d\d-\d\d$/.test(values[name]);
+    return text(values, name, name, {
+      ...(isDay && { type: "date" }),
+      ...(values[name].includes("\n") && { rows: 3 }),
+      ...(kind === "choice" && { about: "Write one of the site's choices." }),
+    });
+  });
+  return { fields, values, files };
+}
+
+/** For another user's routine, whose sites the person has not chosen. */
+export function sitesOf({ by, sites }) {
+  const told = `Shared by ${by}. It uses your logins, and opens these sites as if you had typed them yourself:`;
+  return by && sites.length && element("div", { className: "notes" }, element("p", {}, told), bullets(sites));
+}
+
+export function askInputs(routine) {
+  const { name, inputs, writes, steps, by, version } = routine;
+  const { fields, values, files } = inputFields(inputs);
+  const run = () =>
+    dialog.attempt(async () => {
+      const sent = {};
+      for (const input of inputs.filter(({ kind }) => kind === "file")) {
+        const file = files[input.name];
+        if (!file) throw new Error(`Choose a file for ${input.name}.`);
+        sent[input.name] = { name: file.name, content: await inBase64(file) };
+      }
+      const order = { name, by, version, inputs: values, files: sent, chat: currentChat() };
+      const { chat } = await post("/footwork/routines/run", order);
+      goToChat(chat);
+    });
+  const given = by ? "Give your own values." : "These are the values that it was taught with. Change what you need.";
+  const about = [
+    inputs.length ? given : "It needs no values.",
+    writes ? "You are asked before anything is sent." : "",
+  ];
+  dialog.show(
+    `Run “${name}”`,
+    [
+      hint(about.join(" ")),
+      sitesOf(routine),
+      form(run, ...fields),
+      element("details", { open: Boolean(by) }, element("summary", {}, "Its steps"), numbered(steps)),
+    ],
+    [button("Run", run, { className: "primary" })],
+  );
+}

@@ -1,0 +1,98 @@
+// Schedules in the Routines dialog: their list, the form for a new one, and its confirmation.
+import { button, buttonRow, element, hint } from "../../lib/dom.js";
+import { post } from "../../lib/requests.js";
+import { look, zone } from "../../shell/schedule-banner.js";
+import { choice, text } from "../fields.js";
+import { dialog } from "../routines/dialog.js";
+import { dialog, goToChat } from "./dialog.js";
+import { form, inputFields } from "./run.js";
+
+const WHILE_OPEN = "It runs only while Footwork is open and this computer is awake. Results arrive in a chat of its own.";
+const EXAMPLES = "Such as “every weekday at 8”, “Mondays at 5:30 pm”, “every 2 hours” or “the 1st of each month at 9”.";
+
+function ask(heading, wanted, fields) {
+  const when = text(wanted, "when", "When", { about: EXAMPLES });
+  const content = [hint(WHILE_OPEN), form(() => next(), when, ...fields)];
+  const show = () => {
+    dialog.show(heading, content, [button("Next", next, { className: "primary" })]);
+    when.querySelector("input").focus();
+  };
+  const next = () => dialog.attempt(async () => confirmPlan(wanted, await post("/footwork/schedules/preview", wanted), show));
+  show();
+}
+
+function confirmPlan(wanted, lines, back) {
+  const add = () =>
+    dialog.attempt(async () => {
+      const { title, state } = await post("/footwork/schedules/add", wanted);
+      look();
+      await dialog.home();
+      dialog.say(`Scheduled ${title}. ${state}`);
+    });
+  const pairs = lines.flatMap(({ label, value }) => [
+    element("dt", {}, label),
+    element("dd", { dir: "auto" }, value || element("i", {}, "empty")),
+  ]);
+  dialog.show(
+    "Is this right?",
+    [element("dl", { className: "schedule" }, ...pairs), hint(`${WHILE_OPEN} You are asked before anything is sent.`)],
+    [button("Change it", back), button("Schedule it", add, { className: "primary" })],
+  );
+}
+
+export function newSchedule({ name, inputs }) {
+  const { fields, values } = inputFields(inputs);
+  ask(`Schedule ${name}`, { zone, when: "", routine: name, inputs: values }, fields);
+}
+
+function newTask(teams) {
+  const wanted = { zone, when: "", task: "", team: teams[0] };
+  ask("Schedule a task", wanted, [
+    text(wanted, "task", "What to do each time", { rows: 3, about: "As you would write it in the chat." }),
+    choice(wanted, "team", "Team", Object.fromEntries(teams.map((team) => [team, team]))),
+  ]);
+}
+
+function listed({ id, chat, title, inputs, when, state, paused, writes }) {
+  const action = (words, path, done, { question, values, ...more } = {}) => {
+    const act = async () => {
+      if (question && !confirm(question)) return;
+      await post(`/footwork/schedules/${path}`, { id, ...values });
+      await dialog.home();
+      dialog.say(done);
+    };
+    return button(words, () => dialog.attempt(act), { ariaLabel: `${words}: schedule for ${title}`, ...more });
+  };
+  const about = [
+    element("h4", { dir: "auto" }, title),
+    hint(Object.entries(inputs).map(([name, value]) => `${name}: ${value}`).join(" · ")),
+    hint(`Runs ${when}. ${state}`),
+    writes?.approved && hint(`Approved for every run: ${writes.what}`),
+  ];
+  const actions = buttonRow(
+    chat && button("Results", () => goToChat(chat), { ariaLabel: `Results: schedule for ${title}` }),
+    paused ? action("Resume", "resume", `Resumed ${title}.`) : action("Pause", "pause", `Paused ${title}.`),
+    writes?.approved && action("Ask each time", "writes", "You will be asked.", { values: { approved: false } }),
+    writes?.approved === false &&
+      action("Approve for every run", "writes", "Approved.", {
+        question: `Do this in every run without asking?\n\n${writes.what}`,
+        values: { approved: true },
+      }),
+    action("Delete", "delete", "Deleted the schedule.", {
+      question: `Delete the schedule for “${title}”? Its chat stays.`,
+      className: "danger",
+    }),
+  );
+  return element("li", {}, element("div", {}, ...about), actions);
+}
+
+export async function schedulesSection() {
+  const { schedules, teams } = await post("/footwork/schedules/list");
+  return [
+    element("h3", {}, "Schedules"),
+    schedules.length
+      ? element("ul", { className: "teams" }, ...schedules.map(listed))
+      : hint("None yet. Press Schedule on a routine, or write “do this every weekday at 8” after a chore in the chat."),
+    buttonRow(button("Schedule a task", () => newTask(teams))),
+  ];
+}

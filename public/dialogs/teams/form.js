@@ -1,0 +1,223 @@
+// The form for one team.
+import { button, buttonRow, element, hint } from "../../lib/dom.js";
+import { choice, count, flag, idOf, mistakeAt, text, tick, ticks } from "../fields.js";
+import { choicesFor, KINDS, nameOf, newAgent } from "./team.js";
+
+const ORDERS = {
+  model: "A model chooses each time",
+  round_robin: "They take turns, from top to bottom",
+  handoffs: "The first starts, and hands over when it wants",
+};
+const ASKING = {
+  when_needed: "When it needs to",
+  always: "After every reply",
+  at_end: "Only at the end",
+  never: "Never (so nothing is approved)",
+};
+const ADDABLE = ["assistant", "surfer", "coder", "verifier", "code_executor", "team"];
+
+export class TeamForm {
+  node = element("div", { className: "form" });
+  #unfolded = new Set();
+
+  constructor(team, offer, changed) {
+    Object.assign(this, { team, offer, changed });
+    this.node.addEventListener("input", ({ target }) => {
+      if (target.closest(".field")) this.unmark(target.closest(".field"));
+      for (const name of this.node.querySelectorAll(".name")) name.textContent = nameOf(name.agent);
+      changed();
+    });
+    if (team.agents.length === 1) this.unfold(team.agents[0]);
+    this.draw();
+  }
+
+  draw() {
+    const { team } = this;
+    this.node.replaceChildren(
+      text(team, "title", "Team name", { maxLength: 60 }),
+      text(team, "description", "What the team is for", { rows: 2, about: "Shown when a chat with it starts." }),
+      element("h3", {}, "Agents"),
+      ...this.#crew(team),
+      choice(team, "human_input", "When the team asks you", ASKING),
+      this.#fold(team, "starters", "Examples to start a chat with", ...this.#starters()),
+    );
+  }
+
+  unmark(part = this.node) {
+    for (const words of part.querySelectorAll(".mistake")) words.replaceChildren();
+    for (const control of [part, ...part.querySelectorAll("[aria-invalid]")]) control.ariaInvalid = null;
+  }
+
+  /** Returns the mistakes that have no field. */
+  mark(mistakes) {
+    const shown = ([holder, field]) => document.getElementById(`${idOf(holder, field)}-mistake`);
+    for (const mistake of mistakes.filter(shown)) {
+      const [holder, field, words] = mistake;
+      shown(mistake).append(`${words} `);
+      document.getElementById(idOf(holder, field)).ariaInvalid = "true";
+      this.#reveal(shown(mistake));
+    }
+    const first = this.node.querySelector("[aria-invalid]");
+    first?.focus();
+    first?.scrollIntoView({ block: "center" });
+    return mistakes.filter((mistake) => !shown(mistake));
+  }
+
+  unfold(agent) {
+    this.#unfolded.add(idOf(agent, "card"));
+  }
+
+  #reveal(node) {
+    for (let fold = node; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  }
+
+  #redraw(focusId) {
+    for (const fold of this.node.querySelectorAll("details")) this.#unfolded[fold.open ? "add" : "delete"](fold.id);
+    const scroller = this.node.closest(".scroll");
+    const top = scroller.scrollTop;
+    this.draw();
+    scroller.scrollTop = top;
+    document.getElementById(focusId)?.focus();
+    this.changed();
+  }
+
+  #fold(holder, key, summary, ...content) {
+    const id = idOf(holder, key);
+    const fold = element("details", { id, className: key, open: this.#unfolded.has(id) });
+    fold.append(element("summary", {}, ...[summary].flat()), element("div", { className: "form" }, ...content));
+    fold.ontoggle = () => this.#unfolded[fold.open ? "add" : "delete"](id);
+    return fold;
+  }
+
+  #crew(crew) {
+    const id = idOf(crew, "agents");
+    const has = (kind) => crew.agents.some((agent) => agent.kind === kind);
+    const add = (kind) => {
+      const agent = newAgent(kind, this.team, this.offer);
+      crew.agents.push(agent);
+      if (kind === "coder") {
+        if (!has("code_executor")) crew.agents.push(newAgent("code_executor", this.team, this.offer));
+        const runner = crew.agents.find((each) => each.kind === "code_executor");
+        // With none ticked, one that was here already runs everybody's code, and must go on doing so.
+        if (runner.runs_code_from.length || runner === crew.agents.at(-1)) runner.runs_code_from.push(agent);
+      }
+      this.unfold(agent);
+      this.#redraw(idOf(agent, "name"));
+    };
+    const kinds = ADDABLE.filter((kind) => kind !== "verifier" || !has(kind));
+    const adding = kinds.map((kind) =>
+      button(`+ ${KINDS[kind][0]}`, () => add(kind), { title: KINDS[kind][1], ariaLabel: `Add: ${KINDS[kind][0]}` }),
+    );
+    if (!(crew.order in ORDERS)) this.ownOrders = { ...this.ownOrders, [crew.order]: `Own code: ${crew.order}` };
+    const orders = { ...ORDERS, ...this.ownOrders };
+    const choosing = { rows: 3, about: "Optional. The model also reads what each agent is good at." };
+    return [
+      element("div", { className: "agents" }, ...crew.agents.map((agent) => this.#agent(agent, crew))),
+      element("div", { id, tabIndex: -1 }, buttonRow(...adding), mistakeAt(id)),
+      choice(crew, "order", "Who speaks next", orders, "", () => this.#redraw(idOf(crew, "order"))),
+      ...(crew.order === "model" ? [text(crew, "order_prompt", "How the model should choose", choosing)] : []),
+      element(
+        "div",
+        { className: "pair" },
+        count(crew, "max_turns", "Most turns in all", "Empty for the usual limit."),
+        count(crew, "max_replies", "Most replies by one agent", "Before you next speak."),
+      ),
+    ];
+  }
+
+  #agent(agent, crew) {
+    const has = (field) => this.offer.fields[agent.kind].includes(field);
+    const name = (of) => element("span", { className: "name", agent: of }, nameOf(of));
+    const links = (field, legend, about) => {
+      const options = choicesFor(field, agent, crew).map((other) => [other, name(other)]);
+      return has(field) && options.length > 0 && ticks(agent, field, legend, about, options);
+    };
+    const instructions = agent.kind === "team" ? "Optional: how to make one answer of the inner team's work." : "";
+    const models = { list: "editor-models", placeholder: "Your usual model", spellcheck: false };
+    const more = [
+      text(agent, "title", "Shown while it works"),
+      has("memory") && flag(agent, "memory", "Knows what you have asked Footwork to remember"),
+      has("stream") && flag(agent, "stream", "Shows its words as it writes them"),
+      has("reflect") && flag(agent, "reflect", "Puts a tool's result in its own words"),
+      links("sees", "Sees only messages from", "With none ticked, it sees everything."),
+      ...(has("sees") ? [...agent.last].filter(([, last]) => last) : []).map(([other, last]) =>
+        tick(
+          element("span", {}, `Only the last ${last} from `, name(other)),
+          true,
+          (on) => agent.last.set(other, on ? last : null),
+        ),
+      ),
+      has("max_replies") && count(agent, "max_replies", "Most replies", "Empty for the team's limit."),
+      has("max_tool_rounds") && count(agent, "max_tool_rounds", "Most rounds of tools in one turn"),
+    ];
+    return this.#fold(
+      agent,
+      "card",
+      [name(agent), element("span", { className: "badge" }, KINDS[agent.kind][0])],
+      hint(KINDS[agent.kind][1]),
+      text(agent, "name", "Name", { spellcheck: false, tidy: (typed) => typed.replace(/[ -]/g, "_") }),
+      text(agent, "description", "What it is good at", { rows: 2, about: "Tells the others when to call on it." }),
+      has("prompt") && text(agent, "prompt", "Instructions", { rows: 7, about: instructions }),
+      has("model") && text(agent, "model", "Model", { ...models, about: "Leave empty, or write provider:name." }),
+      has("tools") && this.#tools(agent),
+      links("handoffs", "May hand the work over to"),
+      links("runs_code_from", "Runs code from", "With none ticked, from every assistant."),
+      has("finishes") && flag(agent, "finishes", "Gives the final answer", "If nobody else does, any assistant may."),
+      ...(has("team") ? this.#crew(agent.team) : []),
+      agent.kind !== "user_proxy" && this.#fold(agent, "more", "More settings", ...more),
+      this.#arranging(agent, crew),
+    );
+  }
+
+  #tools(agent) {
+    const options = this.offer.tools.map(({ name, description, read_only }) => [
+      name,
+      name,
+      `${description} ${read_only ? "Only reads." : "Asks you first."}`,
+    ]);
+    const others = agent.tools.filter((name) => !options.some(([offered]) => offered === name));
+    options.push(...others.map((name) => [name, name, "Not found on this computer."]));
+    return options.length > 0 && ticks(agent, "tools", "Tools", "", options);
+  }
+
+  #arranging(agent, crew) {
+    const at = crew.agents.indexOf(agent);
+    const mover = (words, step) => {
+      const id = idOf(agent, `move${step}`);
+      const move = () => {
+        if (!crew.agents[at + step]) return;
+        crew.agents.splice(at + step, 0, ...crew.agents.splice(at, 1));
+        this.#redraw(id);
+      };
+      // Not disabled, which would drop the keyboard's place.
+      return button(words, move, { id, ariaDisabled: String(!crew.agents[at + step]) });
+    };
+    const remove = () => {
+      if (!confirm(`Remove ${nameOf(agent)} from the team?`)) return;
+      crew.agents.splice(at, 1);
+      this.#redraw(idOf(crew, "agents"));
+    };
+    return buttonRow(mover("Move up", -1), mover("Move down", 1), button("Remove", remove, { className: "danger" }));
+  }
+
+  #starters() {
+    const { starters } = this.team;
+    const id = idOf(this.team, "add-example");
+    const add = () => {
+      starters.push({ label: "", message: "" });
+      this.#redraw(idOf(starters.at(-1), "label"));
+    };
+    const remove = (at) => () => {
+      starters.splice(at, 1);
+      this.#redraw(id);
+    };
+    return [
+      ...starters.flatMap((starter, at) => [
+        text(starter, "label", `Button ${at + 1}`),
+        text(starter, "message", `What button ${at + 1} sends`, { rows: 2 }),
+        buttonRow(button(`Remove example ${at + 1}`, remove(at), { className: "danger" })),
+      ]),
+      buttonRow(button("+ Example", add, { id })),
+    ];
+  }
+}

@@ -1,0 +1,83 @@
+// The bar above the message box. Chainlit's own Stop button exists only while the box is locked, and ours never is.
+import { memoryButton } from "../dialogs/memories.js";
+import { rulesButton } from "../dialogs/site-rules.js";
+import { button, element } from "../lib/dom.js";
+import { onMessage, sendMessage } from "../lib/messages.js";
+import { request } from "../lib/requests.js";
+
+const activity = element("span", { className: "activity", role: "status" });
+const quiet = (words, onclick) => button(words, onclick, { className: "quiet" });
+const watch = quiet("Watch", () => sendMessage("watch"));
+const plan = quiet("Plan first", () => planFirst(plan.ariaPressed !== "true"));
+const logins = quiet("Logins", () => sendMessage("show-logins"));
+const model = quiet("", () => sendMessage("choose-model"));
+const spend = element("span", { className: "spend", title: "What your chats have cost in AI models" });
+const goOn = button("Resume", () => press("hand-back"));
+const resume = button("Continue", () => press("continue"));
+const stop = button("Stop", () => press("stop"));
+const bar = element("div", { id: "footwork-status", hidden: true });
+bar.append(activity, watch, plan, memoryButton, rulesButton, logins, model, spend, goOn, resume, stop);
+
+function press(what) {
+  sendMessage(what);
+  // The button is about to go, and would take the keyboard's place in the page with it.
+  focusBox();
+}
+
+function focusBox() {
+  // On a phone this would raise the keyboard over what there is to read.
+  if (matchMedia("(pointer: fine)").matches) document.getElementById("chat-input")?.focus();
+}
+
+// The choice is the person's, so it follows them from chat to chat.
+function planFirst(on) {
+  localStorage.footworkPlanFirst = on;
+  sendMessage("plan-first", { on });
+}
+
+let state = "idle";
+let attaching = false;
+
+onMessage("status", (status) => {
+  state = status.state;
+  const busy = state !== "idle" && state !== "unfinished";
+  const wanted = localStorage.footworkPlanFirst;
+  if (wanted && wanted !== String(status.planFirst)) planFirst(wanted === "true");
+  bar.hidden = false;
+  bar.dataset.state = state;
+  activity.textContent = status.activity;
+  stop.hidden = !busy;
+  resume.hidden = state !== "unfinished";
+  goOn.hidden = state !== "held";
+  watch.hidden = !status.hasPage;
+  plan.hidden = logins.hidden = busy;
+  plan.ariaPressed = String(status.planFirst);
+  model.hidden = busy || !(status.model || status.canChooseModel);
+  model.disabled = !status.canChooseModel;
+  model.textContent = status.model ? `Model: ${status.model}` : "Choose a model";
+  spend.textContent = status.spend ?? "";
+  spend.hidden = !status.spend;
+  attaching = false;
+  keepStatusBar();
+  // Chainlit's side bar is what moves the page to the chat's own address, and on a phone there is none.
+  if (status.begun && location.pathname === "/" && !document.querySelector("[data-sidebar=sidebar]"))
+    history.replaceState(history.state, "", `/thread/${status.chat}`);
+  if (state === "waiting" && document.activeElement === document.body) focusBox();
+});
+
+// Chainlit does not say when its socket drops, and a bar that looks busy for ever would be a lie.
+setInterval(async () => {
+  if (stop.hidden || (await request("/health"))) return;
+  for (const each of bar.querySelectorAll("button")) each.hidden = true;
+  bar.dataset.state = "offline";
+  activity.textContent = "Footwork is not running. Start it again; this chat is saved.";
+}, 2000);
+
+export function keepStatusBar() {
+  const composer = document.getElementById("message-composer");
+  if (composer && composer.previousElementSibling !== bar) composer.before(bar);
+  if (state === "waiting" && !attaching && document.getElementById("attachments")) {
+    attaching = true;
+    sendMessage("attaching");
+  }
+}
