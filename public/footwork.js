@@ -13,7 +13,7 @@ import "./dialogs/logins.js";
 import "./shell/message-limits.js";
 import "./shell/schedule-banner.js";
 
-// Chainlit lets the cards in elements/ import none of our files. It starts after this script has run.
+// Chainlit lets the cards in elements/ import none of our files. Its own script runs after this one.
 window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage, tryPost };
 
 new MutationObserver(() => {

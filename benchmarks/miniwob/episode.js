@@ -1,5 +1,6 @@
 // Added to each page: starts one seeded episode with no clock, and reports its reward to the benchmark.
 
+// biome-ignore lint/correctness/noUnusedVariables: the line that calls it is added in pages.py.
 function startOneEpisode(seed) {
   core.countdownTimer = () => {};
   Math.seedrandom(seed);

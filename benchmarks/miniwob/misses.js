@@ -5,7 +5,9 @@
   // What came or went while Footwork was looking cannot be held against it.
   const targets = [...after].filter(([element]) => before.has(element));
   const label = (element) =>
-    element.localName + (element.id ? `#${element.id}` : "") + [...element.classList].map((name) => `.${name}`).join("");
+    element.localName +
+    (element.id ? `#${element.id}` : "") +
+    [...element.classList].map((name) => `.${name}`).join("");
 
   function cause(element) {
     const { width, height } = element.getBoundingClientRect();
@@ -23,4 +25,4 @@
     .filter(([element]) => !withRefs.includes(element))
     .map(([element, reasons]) => `${label(element)} (${reasons.join(", ")}): ${cause(element).join("; ")}`);
   return { targets: targets.length, misses };
-}
+};

@@ -2,7 +2,8 @@
 // getEventListeners is the DevTools console's, and asks the browser itself.
 
 (() => {
-  const NATIVE = "a[href], area[href], button, input, select, textarea, summary, [contenteditable=true], [contenteditable='']";
+  const NATIVE =
+    "a[href], area[href], button, input, select, textarea, summary, [contenteditable=true], [contenteditable='']";
   const MOUSE_EVENT = /^((dbl|aux)?click|contextmenu|(mouse|pointer)(down|up|over|out|enter|leave|move)|drag.*|drop)$/;
   const SAMPLES_PER_SIDE = 24;
 

@@ -5,6 +5,7 @@ import { requestJson, tryPost } from "../lib/requests.js";
 const SECONDS_BETWEEN_LOOKS = 5;
 addStyleSheet(new URL("account.css", import.meta.url));
 
+/** @type {Account} */
 let account = null;
 const entry = button("", open, { id: "footwork-account-entry", ariaHasPopup: "dialog" });
 const dialog = element("dialog", { id: "footwork-account", className: "footwork-list", ariaLabel: "Your account" });
@@ -41,7 +42,7 @@ function passwordForm() {
   );
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const values = new URLSearchParams(new FormData(form));
+    const values = new URLSearchParams(/** @type {string[][]} */ ([...new FormData(form)]));
     news.textContent = "";
     if (values.get("new") !== values.get("again")) {
       problem.textContent = "The two new passwords differ.";

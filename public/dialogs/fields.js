@@ -19,9 +19,9 @@ function labelled(holder, field, label, about, control) {
   return element("div", { className: "field" }, element("label", { htmlFor: id }, label), control, mistakeAt(id), help);
 }
 
-export function text(holder, field, label, { about, rows, list, tidy, ...more } = {}) {
+export function text(holder, field, label, /** @type {TextOptions} */ { about, rows, list, tidy, ...more } = {}) {
   const control = element(rows ? "textarea" : "input", { value: holder[field] ?? "", autocomplete: "off", ...more });
-  if (rows) control.rows = rows;
+  if (control instanceof HTMLTextAreaElement) control.rows = rows;
   if (list) control.setAttribute("list", list);
   control.oninput = () => {
     if (tidy && tidy(control.value) !== control.value) {

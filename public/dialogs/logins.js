@@ -18,6 +18,7 @@ async function ask(path, values, done = "") {
 const forget = (what, values) =>
   button("Forget", () => ask("/forget", values, `Forgot ${what}.`), { ariaLabel: `Forget ${what}` });
 
+/** @param {Logins} answer */
 function draw({ logins, sites, open, problem: cannotOpen }) {
   if (cannotOpen) {
     const erase = () => confirm("Forget all saved logins and sites?") && ask("/forget", { everything: true });
@@ -37,7 +38,11 @@ function draw({ logins, sites, open, problem: cannotOpen }) {
         listRow(origin, username, forget(`the login for ${origin}`, { login: origin })),
       ),
     ),
-    listSection("Staying signed in", "New chats start signed in here. Forgetting does not sign an open chat out.", kept),
+    listSection(
+      "Staying signed in",
+      "New chats start signed in here. Forgetting does not sign an open chat out.",
+      kept,
+    ),
   );
 }
 

@@ -4,7 +4,8 @@ import { onMessage } from "../lib/messages.js";
 import { NO_ANSWER, tryPost } from "../lib/requests.js";
 import { listDialog, listRow } from "./list-dialog.js";
 
-const ABOUT = "What you asked to have remembered. The AI model is told these in every chat with a team that has memory.";
+const ABOUT =
+  "What you asked to have remembered. The AI model is told these in every chat with a team that has memory.";
 const list = element("ul");
 const dialog = listDialog("footwork-memories", "Memory", hint(ABOUT), list);
 
@@ -25,6 +26,7 @@ async function ask(path, done = "") {
   dialog.tell("", done);
 }
 
+/** @param {Memory} memory */
 function row({ id, text, at }) {
   const day = new Date(at).toLocaleDateString(undefined, { dateStyle: "long" });
   // The second half of a double click would land on the next row's button.

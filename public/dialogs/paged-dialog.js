@@ -1,7 +1,10 @@
 // The large dialog that Teams and Routines each have. It shows one page at a time, with a way back to its list.
 import { addStyleSheet, button, buttonRow, element, present, setText } from "../lib/dom.js";
 
-/** `name` is the heading of the list that `home` draws. */
+/**
+ * `name` is the heading of the list that `home` draws.
+ * @returns {PagedDialog}
+ */
 export function pagedDialog({ id, name, styles, home, closed = () => {} }) {
   const title = element("h2", { id: `${id}-title`, tabIndex: -1 });
   const ariaLabel = `Back to the ${name.toLowerCase()}`;
@@ -41,11 +44,11 @@ export function pagedDialog({ id, name, styles, home, closed = () => {} }) {
   });
   window.addEventListener("beforeunload", (event) => isUnsaved?.() && event.preventDefault());
 
+  /** @type {PagedDialog} */
   const dialog = {
     root,
     home,
-    /** `view` is called to fill the window. */
-    async open(view) {
+    async open(page) {
       await styled;
       if (root.open) return;
       document.body.append(root);
@@ -53,9 +56,8 @@ export function pagedDialog({ id, name, styles, home, closed = () => {} }) {
       // If the browser closed the window by force, what was typed is still here.
       if (isUnsaved?.()) return;
       dialog.show(name, [], []);
-      await dialog.attempt(view);
+      await dialog.attempt(page);
     },
-    /** `unsaved` tells whether leaving would lose something. */
     show(heading, content, actions, unsaved = null) {
       isUnsaved = unsaved;
       title.textContent = heading;
@@ -70,7 +72,6 @@ export function pagedDialog({ id, name, styles, home, closed = () => {} }) {
       problem.textContent = "";
       setText(news, words);
     },
-    /** One thing at a time, so that a double click saves one team or starts one run. What it throws is shown. */
     async attempt(action) {
       if (root.ariaBusy) return;
       root.ariaBusy = "true";

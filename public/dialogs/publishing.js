@@ -7,7 +7,12 @@ const WHAT_IT_MEANS =
   "Your later changes stay yours until you share it again. Read it through for anything private.";
 
 /** The buttons for one of the person's own. `shared` is undefined where there are no accounts. */
-export function sharingButtons(dialog, path, { name, title = name, shared, mistake }, action) {
+export function sharingButtons(
+  /** @type {PagedDialog} */ dialog,
+  path,
+  /** @type {Listed} */ { name, title = name, shared, mistake },
+  action,
+) {
   async function change(how, values, done) {
     await post(`/footwork/${path}/${how}`, { name, ...values });
     await dialog.home();
@@ -30,5 +35,6 @@ export function sharingButtons(dialog, path, { name, title = name, shared, mista
   return [!mistake && action(shared ? "Share again" : "Share", preview), shared && action("Stop sharing", stop)];
 }
 
+/** @param {Listed} listed */
 export const sharingMark = ({ shared, by }) =>
   (shared || by) && element("span", { className: "mark" }, by ? `Shared by ${by}` : "Shared");

@@ -27,6 +27,7 @@ async function ask(path, done = "") {
   dialog.tell("", done);
 }
 
+/** @param {SiteRule} rule */
 function row({ id, site, words, meaning, isOwn, at }) {
   const day = new Date(at).toLocaleDateString(undefined, { dateStyle: "long" });
   // The second half of a double click would land on the next row's button.

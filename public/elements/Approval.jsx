@@ -1,5 +1,7 @@
 import { Button } from "@/components/ui/button";
 
+const card = /** @type {Cards["Approval"]} */ (props);
+
 const SUBJECTS = { write: "Site", address: "Site", share: "Site", network: "Site", tool: "Tool" };
 const LISTS = { remember: "The memory", schedule: "The schedule" };
 const ALLOWANCES = { site: "Allow on this site for this task", tool: "Allow this tool for this task" };
@@ -11,6 +13,7 @@ function showOpened({ target }) {
 }
 
 // Sources.jsx has its twin, since one element cannot import from another.
+/** @param {ShownValue[]} values */
 function Values(values, label) {
   return (
     <dl className="footwork-values" aria-label={label}>
@@ -34,56 +37,55 @@ function Values(values, label) {
 
 // Any of the values may come from a page, so they are only ever drawn as text.
 export default function Approval() {
-  const decide = (decision) => () =>
-    footwork.sendMessage("decide", { approval: props.id, decision });
-  const hidden = props.values.filter(({ isHidden }) => isHidden);
-  const shown = props.values.filter(({ isHidden }) => !isHidden);
+  const decide = (decision) => () => footwork.sendMessage("decide", { approval: card.id, decision });
+  const hidden = card.values.filter(({ isHidden }) => isHidden);
+  const shown = card.values.filter(({ isHidden }) => !isHidden);
 
   return (
-    <div className="footwork-card footwork-approval" role="group" aria-label="Approval" data-waiting={!props.outcome}>
-      {props.headline && (
+    <div className="footwork-card footwork-approval" role="group" aria-label="Approval" data-waiting={!card.outcome}>
+      {card.headline && (
         <header>
-          <h4 dir="auto">{props.headline}</h4>
-          {!props.outcome && <p>{props.question}</p>}
+          <h4 dir="auto">{card.headline}</h4>
+          {!card.outcome && <p>{card.question}</p>}
         </header>
       )}
       <div className="body" role="group" aria-label="What this is about" tabIndex={0}>
-        {props.warning && <p className="warning">{props.warning}</p>}
+        {card.warning && <p className="warning">{card.warning}</p>}
         {hidden.length > 0 && Values(hidden, "What would be sent unseen")}
-        {SUBJECTS[props.kind] && (
+        {SUBJECTS[card.kind] && (
           <dl>
-            <dt>{SUBJECTS[props.kind]}</dt>
-            <dd>{props.origin}</dd>
-            <dt>{props.kind === "tool" ? "What it does" : "Step"}</dt>
-            <dd>{props.action}</dd>
+            <dt>{SUBJECTS[card.kind]}</dt>
+            <dd>{card.origin}</dd>
+            <dt>{card.kind === "tool" ? "What it does" : "Step"}</dt>
+            <dd>{card.action}</dd>
           </dl>
         )}
-        {shown.length > 0 && Values(shown, LISTS[props.kind] ?? "What would be sent")}
-        {props.teamSays && (
+        {shown.length > 0 && Values(shown, LISTS[card.kind] ?? "What would be sent")}
+        {card.teamSays && (
           <p className="team-says">
-            <span className="hint">{props.teamSays.label}:</span> <q dir="auto">{props.teamSays.text}</q>
+            <span className="hint">{card.teamSays.label}:</span> <q dir="auto">{card.teamSays.text}</q>
           </p>
         )}
-        {props.code.map((code, index) => (
-          <details key={index} open={props.kind === "host_code" && !props.outcome}>
+        {card.code.map((code, index) => (
+          <details key={index} open={card.kind === "host_code" && !card.outcome}>
             <summary>The code</summary>
             <pre>{code}</pre>
           </details>
         ))}
-        {props.details.length > 0 && (
+        {card.details.length > 0 && (
           <details onToggle={showOpened}>
             <summary>Technical details</summary>
-            {Values(props.details, "Technical details")}
+            {Values(card.details, "Technical details")}
           </details>
         )}
       </div>
-      {props.outcome ? (
-        <p className="hint">{props.outcome}</p>
+      {card.outcome ? (
+        <p className="hint">{card.outcome}</p>
       ) : (
         <footer>
-          {props.reminder && (
+          {card.reminder && (
             <p className="warning" role="alert">
-              {props.reminder}
+              {card.reminder}
             </p>
           )}
           <div className="buttons">
@@ -91,18 +93,18 @@ export default function Approval() {
             <Button variant="outline" onClick={decide("declined")}>
               Decline
             </Button>
-            {props.allowance && (
+            {card.allowance && (
               <Button variant="outline" className="wider" onClick={decide("site")}>
-                {ALLOWANCES[props.allowance]}
+                {ALLOWANCES[card.allowance]}
               </Button>
             )}
-            {props.harmless && (
+            {card.harmless && (
               <Button variant="outline" className="wider" onClick={decide("harmless")}>
-                {props.harmless}
+                {card.harmless}
               </Button>
             )}
           </div>
-          {!props.reminder && <p className="hint">Or type what to do instead.</p>}
+          {!card.reminder && <p className="hint">Or type what to do instead.</p>}
         </footer>
       )}
     </div>

@@ -1,10 +1,12 @@
 import { Button } from "@/components/ui/button";
 
+const card = /** @type {Cards["Choices"]} */ (props);
+
 export default function Choices() {
-  const answer = (text) => footwork.sendMessage("answer", { question: props.question, text });
+  const answer = (text) => footwork.sendMessage("answer", { question: card.question, text });
   return (
     <div className="footwork-choices" role="group" aria-label="Choices">
-      {props.choices.map((choice) => (
+      {card.choices.map((choice) => (
         <Button key={choice} variant="outline" onClick={() => answer(choice)}>
           {choice}
         </Button>

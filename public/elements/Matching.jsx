@@ -1,14 +1,16 @@
-import { Button } from "@/components/ui/button";
 import { useState } from "react";
+import { Button } from "@/components/ui/button";
+
+const card = /** @type {Cards["Matching"]} */ (props);
 
 const FIXED = "fixed";
 const own = (values, name) => (Object.hasOwn(values, name) ? values[name] : undefined);
 
 // Names and values come from a file, so they are only ever drawn as text.
 export default function Matching() {
-  const { inputs, header, cells, question } = props;
+  const { inputs, header, cells, question } = card;
   const proposed = inputs.map((name) => {
-    const [column, value] = [header.indexOf(own(props.columns, name)), own(props.fixed, name)];
+    const [column, value] = [header.indexOf(own(card.columns, name)), own(card.fixed, name)];
     return { source: column >= 0 ? String(column) : value === undefined ? "" : FIXED, value: value ?? "" };
   });
   const [chosen, setChosen] = useState(proposed);
@@ -17,7 +19,8 @@ export default function Matching() {
   const open = inputs.filter((_, at) => !chosen[at].source);
 
   function start() {
-    const said = ({ source, value }) => (source === FIXED ? JSON.stringify(value) : header[source].replace(/\s+/g, " "));
+    const said = ({ source, value }) =>
+      source === FIXED ? JSON.stringify(value) : header[source].replace(/\s+/g, " ");
     const lines = inputs.map((name, at) => `${name} = ${said(chosen[at])}`);
     footwork.sendMessage("answer", { question, text: [...lines, "Start"].join("\n") });
   }

@@ -3,7 +3,7 @@ import { Button } from "@/components/ui/button";
 
 const post = (path, values) => footwork.post(path, values, footwork.NO_ANSWER);
 
-function Field({ label, hint, control }) {
+function Field({ label, hint = null, control }) {
   const id = useId();
   return (
     <div>
@@ -15,13 +15,14 @@ function Field({ label, hint, control }) {
 }
 
 export default function ModelForm() {
-  const [providers, setProviders] = useState([]);
+  const [providers, setProviders] = useState(/** @type {Provider[]} */ ([]));
   const [choice, setChoice] = useState({ provider: "", key: "", address: "", model: "" });
   const [names, setNames] = useState(null);
-  const [status, setStatus] = useState({});
-  const form = useRef(null);
+  const [status, setStatus] = useState(/** @type {FormStatus} */ ({}));
+  const form = useRef(/** @type {HTMLFormElement} */ (null));
   const provider = providers.find((each) => each.id === choice.provider);
 
+  /** @param {Provider} next */
   function pick(next) {
     // A key typed for one provider must never be sent to another.
     setChoice({ provider: next.id, key: "", address: next.needs_address ? next.default_address : "", model: "" });
@@ -31,10 +32,10 @@ export default function ModelForm() {
 
   useEffect(() => {
     footwork.requestJson("/footwork/providers").then(({ answer: all }) => {
- if (!all) return;
-        setProviders(all);
-        pick(all[0]);
-      });
+      if (!all) return;
+      setProviders(all);
+      pick(all[0]);
+    });
   }, []);
 
   useEffect(() => {
@@ -52,6 +53,7 @@ export default function ModelForm() {
     },
   });
 
+  /** @param {React.FormEvent} event */
   async function submit(event) {
     event.preventDefault();
     setStatus({ busy: true });
@@ -85,7 +87,12 @@ export default function ModelForm() {
       )}
     </>
   );
-  const options = (entries) => entries.map(([value, label]) => <option key={value} value={value}>{label}</option>);
+  const options = (entries) =>
+    entries.map(([value, label]) => (
+      <option key={value} value={value}>
+        {label}
+      </option>
+    ));
   const pickProvider = ({ target }) => pick(providers.find((each) => each.id === target.value));
 
   return (

@@ -1,23 +1,25 @@
-import { Button } from "@/components/ui/button";
 import { useState } from "react";
+import { Button } from "@/components/ui/button";
+
+const card = /** @type {Cards["Repair"]} */ (props);
 
 // The changes hold words from a page, so they are only ever drawn as text.
 export default function Repair() {
   const [outcome, setOutcome] = useState("");
 
   async function update() {
-    const { answer } = await footwork.tryPost("/footwork/routines/update", { run: props.run });
+    const { answer } = await footwork.tryPost("/footwork/routines/update", { run: card.run });
     setOutcome(answer ? (answer.error ?? "updated") : "Footwork did not answer; check that it is running.");
   }
 
   return (
     <div className="footwork-card">
       <p>
-        The page has changed, and the AI model found the way. Update <bdi>{props.routine}</bdi>, so that it needs no
-        help next time?
+        The page has changed, and the AI model found the way. Update <bdi>{card.routine}</bdi>, so that it needs no help
+        next time?
       </p>
       <ul>
-        {props.changes.map((change) => (
+        {card.changes.map((change) => (
           <li key={change}>{change}</li>
         ))}
       </ul>

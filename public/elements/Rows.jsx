@@ -1,16 +1,18 @@
+const card = /** @type {Cards["Rows"]} */ (props);
+
 const PARTS = ["done", "failed", "unknown", "skipped"];
 
 // The problems quote files and pages, so they are only ever drawn as text.
 export default function Rows() {
-  const { total, words, timeLeft, problems } = props;
-  const handled = PARTS.reduce((sum, part) => sum + props[part], 0);
-  const more = props.failed + props.unknown - problems.length;
+  const { total, words, timeLeft, problems } = card;
+  const handled = PARTS.reduce((sum, part) => sum + card[part], 0);
+  const more = card.failed + card.unknown - problems.length;
 
   return (
     <div className="footwork-card footwork-rows" role="group" aria-label="Progress">
       <div className="bar" role="progressbar" aria-label="Rows" aria-valuemax={total} aria-valuenow={handled}>
         {PARTS.map((part) => (
-          <span key={part} className={part} style={{ width: `${(100 * props[part]) / total}%` }} />
+          <span key={part} className={part} style={{ width: `${(100 * card[part]) / total}%` }} />
         ))}
       </div>
       <p>

@@ -1,9 +1,12 @@
-import { Button } from "@/components/ui/button";
 import { toast } from "sonner";
+import { Button } from "@/components/ui/button";
+
+const card = /** @type {Cards["RunActions"]} */ (props);
 
 async function share(run, format) {
   const response = await footwork.request(`/footwork/runs/${run}/share${format}`);
-  if (!response?.ok) return toast.error((await response?.text()) ?? "Footwork did not answer; check that it is running.");
+  if (!response?.ok)
+    return toast.error((await response?.text()) ?? "Footwork did not answer; check that it is running.");
   const download = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
   const href = URL.createObjectURL(await response.blob());
   footwork.element("a", { href, download }).click();
@@ -13,11 +16,11 @@ async function share(run, format) {
 
 // The row of buttons under an answer. Each asks a script of the page to do the work.
 export default function RunActions() {
-  const { chat, run } = props;
+  const { chat, run } = card;
 
   return (
     <div className="footwork-run-actions flex flex-wrap gap-2">
-      {props.canBeRoutine && (
+      {card.canBeRoutine && (
         <Button
           variant="outline"
           size="sm"
@@ -27,7 +30,12 @@ export default function RunActions() {
           Save as routine
         </Button>
       )}
-      <Button variant="outline" size="sm" title="Save this run as one web page to pass on" onClick={() => share(run, "")}>
+      <Button
+        variant="outline"
+        size="sm"
+        title="Save this run as one web page to pass on"
+        onClick={() => share(run, "")}
+      >
         Share
       </Button>
       <Button variant="ghost" size="sm" title="Save this run as Markdown text" onClick={() => share(run, "?markdown")}>

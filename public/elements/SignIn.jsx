@@ -1,6 +1,8 @@
 import { useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 
+const card = /** @type {Cards["SignIn"]} */ (props);
+
 const WANTS = { sign_in: "Sign in to", code: "Enter the code for", captcha: "Show that you are a person to" };
 const ON_THIS_COMPUTER = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:\d+)?$/;
 
@@ -30,11 +32,12 @@ function Choice({ label, ...input }) {
 }
 
 export default function SignIn() {
-  const { chat, question, kind, origin } = props;
+  const { chat, question, kind, origin } = card;
+  /** @type {SignInValues} */
   const empty = { username: "", password: "", code: "", save: false, stay: false };
   const [values, setValues] = useState(drafts.get(question) ?? empty);
-  const [status, setStatus] = useState({});
-  const form = useRef(null);
+  const [status, setStatus] = useState(/** @type {FormStatus} */ ({}));
+  const form = useRef(/** @type {HTMLFormElement} */ (null));
 
   useEffect(() => {
     form.current?.scrollIntoView({ block: "nearest" });
@@ -59,6 +62,7 @@ export default function SignIn() {
     }
   }
 
+  /** @param {React.FormEvent} event */
   function submit(event) {
     event.preventDefault();
     attempt(async () => {
@@ -78,7 +82,12 @@ export default function SignIn() {
   if (status.done) return <p role="status">Thank you. Footwork goes on.</p>;
 
   return (
-    <form ref={form} className="footwork-form footwork-sign-in" aria-label={`${WANTS[kind]} ${origin}`} onSubmit={submit}>
+    <form
+      ref={form}
+      className="footwork-form footwork-sign-in"
+      aria-label={`${WANTS[kind]} ${origin}`}
+      onSubmit={submit}
+    >
       <div>
         <p>{WANTS[kind]}</p>
         <p className="site">{origin}</p>
@@ -89,7 +98,9 @@ export default function SignIn() {
               (kind === "code" ? "the code." : "your password.")}
         </p>
         {kind !== "captcha" && origin.startsWith("http:") && !ON_THIS_COMPUTER.test(origin) && (
-          <p className="hint warning">This site has no encryption, so others on the network could read what you send.</p>
+          <p className="hint warning">
+            This site has no encryption, so others on the network could read what you send.
+          </p>
         )}
       </div>
       {kind === "sign_in" && (
@@ -98,7 +109,9 @@ export default function SignIn() {
           <Field label="Password" type="password" autoComplete="new-password" required {...text("password")} />
         </>
       )}
-      {kind === "code" && <Field label="Code" type="password" autoComplete="one-time-code" required {...text("code")} />}
+      {kind === "code" && (
+        <Field label="Code" type="password" autoComplete="one-time-code" required {...text("code")} />
+      )}
       {kind !== "captcha" && (
         <div>
           {kind === "sign_in" && <Choice label="Save this login" {...tick("save")} />}
@@ -116,7 +129,12 @@ export default function SignIn() {
             {kind === "code" ? "Use this code" : "Sign in"}
           </Button>
         )}
-        <Button type="button" variant={kind === "captcha" ? "default" : "outline"} disabled={status.busy} onClick={takeOver}>
+        <Button
+          type="button"
+          variant={kind === "captcha" ? "default" : "outline"}
+          disabled={status.busy}
+          onClick={takeOver}
+        >
           Take over
         </Button>
       </div>

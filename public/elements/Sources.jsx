@@ -1,12 +1,17 @@
+const card = /** @type {Cards["Sources"]} */ (props);
+
 const MOST_UNFOLDED = 4;
 const LONGEST_UNFOLDED = 400;
 
+/** @param {string} url */
 const isWebAddress = (url) => /^https?:\/\//i.test(url);
+/** @param {string} url */
 const siteOf = (url) => (isWebAddress(url) ? url.split("/")[2].replace(/^.*@|^www\./, "") : url);
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** @param {{ source: Source }} props */
 function Found({ source }) {
-  const picture = source.picture && props.pictures + source.picture;
+  const picture = source.picture && card.pictures + source.picture;
   return (
     <details>
       <summary>
@@ -37,6 +42,7 @@ function Found({ source }) {
   );
 }
 
+/** @param {{ source: Source }} props */
 function Missing({ source }) {
   return (
     <div>
@@ -49,6 +55,7 @@ function Missing({ source }) {
 }
 
 // Approval.jsx has its twin, since one element cannot import from another.
+/** @param {ShownValue[]} values */
 function Values(values, label) {
   return (
     <dl className="footwork-values" aria-label={label}>
@@ -70,6 +77,7 @@ function Values(values, label) {
   );
 }
 
+/** @param {SentChange} change */
 function Change({ headline, url, values, outcome, isInDoubt, reply }, at) {
   const length = values.flatMap(({ sides }) => sides.flat()).join("").length;
   return (
@@ -99,7 +107,7 @@ function Change({ headline, url, values, outcome, isInDoubt, reply }, at) {
 
 // Pages and models wrote all of this, so it is only ever drawn as text.
 export default function Sources() {
-  const { sources, changes, unseen_links: unseen } = props;
+  const { sources, changes, unseen_links: unseen } = card;
   return (
     <div className="footwork-sources">
       {changes.length > 0 && (

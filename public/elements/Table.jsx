@@ -1,3 +1,5 @@
+const card = /** @type {Cards["Table"]} */ (props);
+
 const NUMBER = /^[-+−(]?\p{Sc}?\d[\d\s.,']*[%)\p{Sc}]?$/u;
 
 function extent(shown, total, noun) {
@@ -7,7 +9,7 @@ function extent(shown, total, noun) {
 
 // The cells come from a file, so they are only ever drawn as text.
 export default function Table() {
-  const { name, header, rows } = props;
+  const { name, header, rows } = card;
   const align = header.map((_, at) => (rows.every((row) => !row[at] || NUMBER.test(row[at])) ? "number" : undefined));
 
   return (
@@ -37,8 +39,8 @@ export default function Table() {
         </table>
       </div>
       <figcaption>
-        <bdi>{name}</bdi> · {extent(rows.length, props.total_rows, "row")},{" "}
-        {extent(header.length, props.total_columns, "column")}
+        <bdi>{name}</bdi> · {extent(rows.length, card.total_rows, "row")},{" "}
+        {extent(header.length, card.total_columns, "column")}
       </figcaption>
     </figure>
   );

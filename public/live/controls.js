@@ -11,6 +11,7 @@ const WORDS = {
   unreachable: ["Not connected", "Trying again…"],
 };
 
+/** @param {LiveState} state */
 function situationOf({ page, holder, takingOver }, isRunning) {
   if (page === "unreachable") return page;
   if (holder === "person") return "mine";
@@ -28,9 +29,10 @@ export function makeControls({ takeOver }) {
   const words = element("p", { role: "status" }, who, detail);
   const focus = () => buttons.querySelector("button:not([hidden])")?.focus();
 
+  /** @param {LiveState} state */
   function show(state, isRunning) {
     const situation = situationOf(state, isRunning);
-    const focused = buttons.contains(document.activeElement) && document.activeElement;
+    const focused = buttons.contains(document.activeElement) && /** @type {HTMLElement} */ (document.activeElement);
     setText(who, WORDS[situation][0]);
     setText(detail, WORDS[situation][1]);
     pause.hidden = situation !== "working";

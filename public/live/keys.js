@@ -9,6 +9,7 @@ const LONGEST_TEXT = 100_000;
 const FILLER = "\u200b".repeat(8);
 const onMac = /Mac|iPhone|iPad/.test(navigator.platform);
 
+/** @param {KeyboardEvent | MouseEvent} event */
 export const modifiersOf = (event) => MODIFIERS.filter((name) => event.getModifierState(name));
 
 export function keyboardField({ onLeave, notify }) {
@@ -26,6 +27,7 @@ export function keyboardField({ onLeave, notify }) {
     for (const down of [true, false]) send("key", { key, down });
   }
 
+  /** @param {string} text */
   function write(type, text) {
     if (text.length > LONGEST_TEXT) notify("That is too much text to put into a page at once.");
     else if (text) send(type, { text: text.toWellFormed() });

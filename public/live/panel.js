@@ -7,11 +7,13 @@ import { makeScreen } from "./screen.js";
 import { connectTo, listen, send } from "./socket.js";
 import { makeToolbar } from "./toolbar.js";
 
+/** @type {LiveState} */
 const UNREACHABLE = { page: "unreachable", address: "", tabs: [], loading: false };
 const roomForBoth = matchMedia("(min-width: 1050px)");
 const wide = matchMedia("(min-width: 1200px)");
 const mouse = matchMedia("(pointer: fine)");
 
+/** @type {Partial<Status>} */
 let status = { chat: null, state: "idle" };
 let state = UNREACHABLE;
 let isOpen = false;
@@ -113,6 +115,7 @@ listen({
   lost: () => update(() => (state = UNREACHABLE)),
 });
 
+/** @param {Status} newest */
 function hearStatus(newest) {
   if (newest.chat !== status.chat) {
     [state, takingOver, hasOpenedByItself] = [UNREACHABLE, null, false];

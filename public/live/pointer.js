@@ -9,10 +9,15 @@ const HOLD_MS = 450;
 
 const within = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** `scroller` holds the canvas, and can be smaller than it. */
+/**
+ * `scroller` holds the canvas, and can be smaller than it.
+ * @param {HTMLCanvasElement} canvas
+ * @param {HTMLElement} scroller
+ */
 export function followPointer(canvas, scroller, { isActive, takeKeyboard }) {
   const scale = () => canvas.width / canvas.getBoundingClientRect().width;
 
+  /** @param {MouseEvent} event */
   function at(event) {
     const box = canvas.getBoundingClientRect();
     return {
@@ -22,6 +27,7 @@ export function followPointer(canvas, scroller, { isActive, takeKeyboard }) {
     };
   }
 
+  /** @param {MouseEvent} event */
   function scroll(event, right, down) {
     send("wheel", { ...at(event), right: within(right, -10_000, 10_000), down: within(down, -10_000, 10_000) });
   }
@@ -32,6 +38,7 @@ export function followPointer(canvas, scroller, { isActive, takeKeyboard }) {
 
   // Mouse events, since pointer events do not count clicks. A drag goes on outside the picture.
   const pressed = new Set();
+  /** @param {MouseEvent} event */
   function press(event, down) {
     const button = BUTTONS[event.button];
     if (!button || !(down ? pressed.add(button) : pressed.delete(button))) return;

@@ -21,6 +21,7 @@ function answers(onAnswer, { canCancel = true } = {}) {
   return element("div", { className: "answers" }, cancel, ok);
 }
 
+/** @param {LiveDialog} dialog */
 export function dialogPrompt({ id, kind, message, text }, mayAnswer) {
   const field = kind === "prompt" && element("input", { value: text, ariaLabel: "Your answer", autocomplete: "off" });
   const answer = (accept) => mayAnswer && send("dialog", { dialog: id, accept, text: field ? field.value : null });
@@ -32,8 +33,10 @@ export function dialogPrompt({ id, kind, message, text }, mayAnswer) {
   return form("The page says", answer, heading, words, ...rest);
 }
 
+/** @param {LiveOption[]} options */
 function listOf(options) {
   const list = element("select", { size: Math.max(2, Math.min(options.length + 1, MOST_ROWS)) });
+  /** @type {AnyElement} */
   let parent = list;
   for (const { value, label, group, disabled } of options) {
     if (group !== (parent.label ?? "")) parent = group ? list.appendChild(element("optgroup", { label: group })) : list;
@@ -42,6 +45,7 @@ function listOf(options) {
   return list;
 }
 
+/** @param {LivePicker} picker */
 export function pickerPrompt({ id, kind, value, min, max, step, options }) {
   const field = kind === "list" ? listOf(options) : element("input", { type: kind, min, max, step });
   Object.assign(field, { value, ariaLabel: "Your choice" });

@@ -29,6 +29,7 @@ export function makeScreen({ onLeave }) {
     noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
   }
 
+  /** @param {HTMLElement} prompt */
   function placeUnder(prompt, [x, y]) {
     const [picture, frame] = [canvas, root].map((each) => each.getBoundingClientRect());
     const scale = picture.width / canvas.width;
@@ -37,6 +38,7 @@ export function makeScreen({ onLeave }) {
     prompt.style.top = fit(picture.top - frame.top + y * scale, frame.height - prompt.offsetHeight);
   }
 
+  /** @param {LiveState} state */
   function showPrompt({ dialog, picker }) {
     const promptKey = `${(dialog ?? picker)?.id} ${isMine}`;
     if (promptKey === shown.promptKey) return;
@@ -51,6 +53,7 @@ export function makeScreen({ onLeave }) {
     else if (hadFocus && hasMouse) takeKeyboard();
   }
 
+  /** @param {LiveState} state */
   function show(state) {
     if (isMine !== (state.holder === "person")) notice.textContent = "";
     isMine = state.holder === "person";
@@ -63,6 +66,7 @@ export function makeScreen({ onLeave }) {
     showPrompt(state);
   }
 
+  /** @param {Blob} jpeg */
   async function draw(jpeg) {
     const { tab } = shown;
     const picture = await createImageBitmap(jpeg);
@@ -73,6 +77,7 @@ export function makeScreen({ onLeave }) {
   return { root, keys, show, draw, notify, takeKeyboard };
 }
 
+/** @param {LiveState} state */
 function whyBlank({ page, holder }) {
   if (page === "open") return "";
   if (page === "unreachable") return "Connecting to the browser…";

@@ -2,8 +2,10 @@
 
 const LONGEST_RETRY_MS = 5000;
 
+/** @type {WebSocket} */
 let socket = null;
 let wanted = null;
+/** @type {LiveHandlers} */
 let listener = null;
 let retry = { timer: 0, after: 0 };
 
@@ -11,7 +13,10 @@ export function send(type, more = {}) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, ...more }));
 }
 
-/** `handlers` has `frame(blob)`, `lost()`, and one for each type of message. */
+/**
+ * Besides `frame` and `lost`, there is a handler for each type of message.
+ * @param {LiveHandlers} handlers
+ */
 export function listen(handlers) {
   listener = handlers;
 }

@@ -30,6 +30,7 @@ export function makeToolbar({ onOpened }) {
     onOpened();
   };
 
+  /** @param {LiveTab} tab */
   function tabOf({ id, title, current }, isMine) {
     const choose = button(title, () => send("switch_tab", { tab: id }), { className: "title" });
     Object.assign(choose, { title, disabled: !isMine, ariaCurrent: current ? "page" : null });
@@ -38,6 +39,7 @@ export function makeToolbar({ onOpened }) {
     return element("div", { className: current ? "tab current" : "tab" }, choose, close);
   }
 
+  /** @param {LiveState} state */
   function show(state) {
     const isMine = state.holder === "person";
     actual = state.address === "about:blank" ? "" : state.address;
@@ -53,7 +55,7 @@ export function makeToolbar({ onOpened }) {
     tabs.replaceChildren(...state.tabs.map((tab) => tabOf(tab, isMine)));
     const current = tabs.querySelector(".current");
     if (current) tabs.scrollLeft = current.offsetLeft - tabs.offsetLeft - current.offsetWidth;
-    if (hadFocus) (current?.firstChild ?? address).focus();
+    if (hadFocus) (current?.querySelector("button") ?? address).focus();
   }
 
   return { root: element("div", { className: "toolbar" }, tabs, row), show };

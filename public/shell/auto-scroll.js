@@ -3,6 +3,7 @@ import { onMessage } from "../lib/messages.js";
 
 const GESTURE_MILLISECONDS = 500;
 
+/** @type {Element} */
 let scroller = null;
 let following = true;
 let lastTop = 0;
@@ -15,7 +16,7 @@ const resizes = new ResizeObserver(() => {
 
 // A page that shrinks scrolls up too, so only a move that comes with a gesture is the person's.
 for (const type of ["wheel", "touchmove", "keydown"]) {
-  const note = ({ target, key }) => {
+  const note = (/** @type {KeyboardEvent} */ { target, key }) => {
     if (target.id !== "chat-input" || key === "Tab" || !key) gestureAt = performance.now();
   };
   document.addEventListener(type, note, { capture: true, passive: true });

@@ -1,5 +1,6 @@
 // Chainlit builds a new, empty message box twice as a chat begins. What was being typed moves across.
 
+/** @type {AnyElement} */
 let box = null;
 let draft = "";
 

@@ -2,12 +2,14 @@
 import { onMessage, sendMessage } from "../lib/messages.js";
 import { putBack } from "./draft.js";
 
+/** @type {Status["limits"]} */
 let limits = null;
 
 onMessage("status", (status) => (limits = status.limits));
 onMessage("refused", ({ text }) => putBack(text));
 
 // One that is too large never leaves the box. It keeps its files, and cannot burst the socket.
+/** @param {Event} event */
 function holdIfTooLarge(event) {
   const characters = [...document.getElementById("chat-input").value].length;
   const files = document.getElementById("attachments")?.children.length ?? 0;
@@ -17,6 +19,8 @@ function holdIfTooLarge(event) {
   sendMessage("too-large", { characters, files });
 }
 
-const sends = (event) => event.target.id === "chat-input" && event.key === "Enter" && !event.shiftKey && !event.isComposing;
+/** @param {KeyboardEvent} event */
+const sends = (event) =>
+  event.target.id === "chat-input" && event.key === "Enter" && !event.shiftKey && !event.isComposing;
 window.addEventListener("keydown", (event) => sends(event) && holdIfTooLarge(event), true);
 window.addEventListener("click", (event) => event.target.closest?.("#chat-submit") && holdIfTooLarge(event), true);

@@ -14,6 +14,7 @@ let shown = "[]";
 let chats = null;
 let next;
 
+/** @param {ScheduleNews} news */
 function line({ id, chat, words, waiting }) {
   return element(
     "p",
@@ -30,8 +31,7 @@ export async function look(dismissed = 0) {
   const reply = await tryPost("/footwork/schedules/news", { zone, chat, id: dismissed });
   const answer = reply.ok ? reply.answer : null;
   if (answer) {
-    if (chats && answer.chats.some((each) => each && !chats.includes(each)))
-      sendMessage("list-chats");
+    if (chats && answer.chats.some((each) => each && !chats.includes(each))) sendMessage("list-chats");
     chats = answer.chats;
   }
   clearTimeout(next);

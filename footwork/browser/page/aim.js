@@ -1,17 +1,13 @@
 // Finds a point at which the mouse really reaches an element, or says what is in the way.
 
+// biome-ignore format: the middle, the sides, the corners.
 const SPOTS = [
   [0.5, 0.5],
-  [0.2, 0.5],
-  [0.8, 0.5],
-  [0.5, 0.15],
-  [0.5, 0.85],
-  [0.05, 0.1],
-  [0.95, 0.9],
-  [0.95, 0.1],
-  [0.05, 0.9],
+  [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85],
+  [0.05, 0.1], [0.95, 0.9], [0.95, 0.1], [0.05, 0.9],
 ];
 
+/** @param {AnyElement} element */
 const isPinned = (element) => /fixed|sticky/.test(styleOf(element).position) || element.matches(DIALOG);
 
 /** Artwork that belongs to the control although it is not inside it: a label, a placeholder, a drawn tick box. */
@@ -29,7 +25,7 @@ function isDressing(hit, element) {
 const isInnerControl = (hit, element) =>
   hit !== holderOf(element) && closest(hit, (each) => each === element || declaredRole(each)) !== element;
 
-function reach(element, within = viewport()) {
+function reach(/** @type {AnyElement} */ element, within = viewport()) {
   const own = element.localName === "area" ? [areaBox(element)] : [...element.getClientRects(), boxOf(element)];
   const boxes = [...own, ...elementsIn(element).slice(0, 3).map(boxOf)]
     .map((box) => overlap(box, within))
@@ -51,7 +47,7 @@ function reach(element, within = viewport()) {
   return fallback ? { point: fallback } : { cover };
 }
 
-const dialogsIn = (root) => [...root.querySelectorAll(DIALOG)];
+const dialogsIn = (/** @type {ParentNode} */ root) => [...root.querySelectorAll(DIALOG)];
 
 function refuseCovered(cover, element) {
   const modal = document.querySelector("dialog:modal");
@@ -67,7 +63,7 @@ function refuseCovered(cover, element) {
   throw new Refusal("covered", name ? `'${name}'` : "another part of the page");
 }
 
-async function bringIntoView(element, block = "center") {
+async function bringIntoView(/** @type {AnyElement} */ element, /** @type {ScrollLogicalPosition} */ block = "center") {
   element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
   // The browser sends the mouse to a frame by where that frame was last drawn.
   await nextFrame();
@@ -99,12 +95,12 @@ function throughFrame({ point: [x, y] }, frame) {
 }
 
 // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
-let guard = null;
+let guard = /** @type {{ element: AnyElement, until: number, missed?: boolean }} */ (null);
 for (const type of PRESS_EVENTS) {
   addListener.call(
     window,
     type,
-    (event) => {
+    (/** @type {MouseEvent} */ event) => {
       if (!guard || !event.isTrusted) return;
       if (now() > guard.until) return void (guard = null);
       guard.missed ??=

@@ -1,42 +1,21 @@
 // What Python may call. Replies are JSON text, which crosses the driver much faster than objects do.
 
+// biome-ignore format: one line for each kind of command.
 const COMMANDS = {
-  beginAction,
-  rest,
-  snapshot,
-  inspect,
-  readBack,
-  aim,
-  throughFrame,
-  guardPress,
-  pressMissed,
-  nameAt,
-  unselectAt,
-  focus,
-  selectContent,
-  focusedField,
-  holdsText,
-  setPicked,
-  sliderValue,
-  chooseOptions,
-  noteControls,
-  findOption,
-  submitsForm,
-  scroll,
-  reveal,
-  find,
-  read,
-  placeOf,
-  locate,
-  contentsOf,
-  standing,
-  shown: shownText,
+  beginAction, rest, snapshot, inspect, readBack,
+  aim, throughFrame, guardPress, pressMissed, nameAt, unselectAt, scroll: scrollOnce, reveal,
+  focus: focusOn, selectContent, focusedField, holdsText, setPicked, sliderValue, submitsForm,
+  chooseOptions, noteControls, findOption,
+  find, read, shown: shownText,
+  placeOf, locate, contentsOf, standing,
 };
-const ELEMENT_COMMANDS = { frameElement, holderElement };
+const ELEMENT_COMMANDS = { frameElement: listedFrame, holderElement };
 
-/** Goes round the `toJSON` that old libraries add to arrays, and mends text that was cut inside an emoji. */
+// Goes round the `toJSON` that old libraries add to arrays, and mends text that was cut inside an emoji.
+/** @this {Record<string, unknown>} */
 function plainly(key) {
-  return typeof this[key] === "string" ? (this[key].toWellFormed?.() ?? this[key]) : this[key];
+  const value = this[key];
+  return typeof value === "string" ? (value.toWellFormed?.() ?? value) : value;
 }
 
 async function call(command, given, firstUnheardRef, firstFreeRef, element) {
@@ -48,7 +27,10 @@ async function call(command, given, firstUnheardRef, firstFreeRef, element) {
     return stringify({ value, next_ref: nextRefNumber, unlisted: takeUnlisted() }, plainly);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return stringify({ refusal: error.code, about: error.about, next_ref: nextRefNumber, unlisted: takeUnlisted() }, plainly);
+    return stringify(
+      { refusal: error.code, about: error.about, next_ref: nextRefNumber, unlisted: takeUnlisted() },
+      plainly,
+    );
   }
 }
 

@@ -16,17 +16,7 @@ const INPUT_ROLES = {
 const FIELD_ROLES = new Set(["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider"]);
 const ARIA_ROLES = new Set([
   ...FIELD_ROLES,
-  "button",
-  "link",
-  "checkbox",
-  "radio",
-  "switch",
-  "tab",
-  "option",
-  "treeitem",
-  "menuitem",
-  "menuitemcheckbox",
-  "menuitemradio",
+  ..."button link checkbox radio switch tab option treeitem menuitem menuitemcheckbox menuitemradio".split(" "),
 ]);
 // These are known only from a listener or a style, so they may be whole regions of the page.
 const GUESSED_ROLES = new Set(["clickable", "draggable", "hoverable", "dropzone", "scrollable", "canvas"]);
@@ -43,13 +33,14 @@ const AREAS = {
 };
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 
-const isNativeField = (element) => element.matches("input, select, textarea");
+const isNativeField = (/** @type {AnyElement} */ element) => element.matches("input, select, textarea");
+/** @param {AnyElement} element */
 const isEditingHost = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
 
 const hasBorder = (element) => parseFloat(styleOf(element).borderBottomWidth) > 0;
 
 /** A scripted list draws its own box around a bare input, which may be a sliver, or invisible once it has a choice. */
-function framedInputOf(box) {
+function framedInputOf(/** @type {AnyElement} */ box) {
   if (!hasBorder(box) || box.offsetHeight > 160 || box.hasAttribute("role")) return null;
   const [input, another] = box.querySelectorAll("input:not([type=hidden], [aria-hidden=true]), select, textarea");
   if (another || !input?.matches("input[role=combobox]")) return null;
@@ -58,22 +49,22 @@ function framedInputOf(box) {
 }
 
 /** The field that a label names, by either means. */
-function fieldOf(label) {
+function fieldOf(/** @type {AnyElement} */ label) {
   if (label.control || !label.id) return label.control;
   return label.getRootNode().querySelector(`input[aria-labelledby~="${CSS.escape(label.id)}"]`);
 }
 
 /** The input that a label or a box stands for when the input itself cannot be seen. */
-function hiddenInputOf(element) {
+function hiddenInputOf(/** @type {AnyElement} */ element) {
   if (element.localName === "div") return framedInputOf(element);
-  const input = element instanceof HTMLLabelElement && element.control;
+  const input = element instanceof HTMLLabelElement && /** @type {AnyElement} */ (element.control);
   return input && /^(checkbox|radio|file)$/.test(input.type) && !isShown(input) ? input : null;
 }
 
 /** The element that holds the control's value. */
-const holderOf = (element) => hiddenInputOf(element) ?? element;
+const holderOf = (/** @type {AnyElement} */ element) => hiddenInputOf(element) ?? element;
 
-function declaredRole(element) {
+function declaredRole(/** @type {AnyElement} */ element) {
   const role = element.getAttribute("role")?.split(" ")[0];
   if (ARIA_ROLES.has(role)) return role;
   switch (element.localName) {
@@ -102,15 +93,15 @@ function declaredRole(element) {
 
 const isPage = (element) => element === document.body || element === document.documentElement;
 
-function areaRoleOf(element) {
+function areaRoleOf(/** @type {AnyElement} */ element) {
   const role = element.getAttribute("role") ?? element.localName;
-  const isSection = (each) => each.matches(`article, section, main, aside, ${DIALOG}`);
+  const isSection = (/** @type {AnyElement} */ each) => each.matches(`article, section, main, aside, ${DIALOG}`);
   if (role === "footer") return closest(element, isSection) ? null : role;
   return Object.hasOwn(AREAS, role) ? AREAS[role] : null;
 }
 
 /** A wrapper that listens on behalf of the controls in it, so that a click on the wrapper itself means nothing. */
-function onlyDelegates(element, style, box) {
+function onlyDelegates(/** @type {AnyElement} */ element, /** @type {Style} */ style, box) {
   if (style.cursor === "pointer" || style.position === "fixed" || element.hasAttribute("onclick")) return false;
   // A framework's root listens for every event there is.
   if (mouseListeners.get(element)?.size >= MOUSE_EVENTS.size - 4) return true;
@@ -122,7 +113,7 @@ function onlyDelegates(element, style, box) {
 }
 
 /** `inherited` says what the element's ancestors do: whether one is a control, and which clicks they delegate. */
-function roleOf(element, style, inherited) {
+function roleOf(/** @type {AnyElement} */ element, style, /** @type {Inherited} */ inherited) {
   if (inherited.owner?.role === "combobox" && holderOf(inherited.owner.element) === element) return null;
   const declared = declaredRole(element);
   if (declared || isPage(element)) return declared;
@@ -137,7 +128,7 @@ function roleOf(element, style, inherited) {
 }
 
 /** Widgets listen at every layer. The layers that add nothing to the control in or around them need no line. */
-function repeatsAnother(element, role, owner) {
+function repeatsAnother(/** @type {AnyElement} */ element, role, /** @type {Entry} */ owner) {
   if (element.localName === "label") return !element.control && Boolean(fieldOf(element));
   if (element.role === "row") return role === "hoverable";
   if (CELL_ROLES.has(owner?.role)) return element.textContent.trim() === owner.element.textContent.trim();
@@ -150,12 +141,13 @@ function repeatsAnother(element, role, owner) {
 }
 
 /** A click on the link reaches the cell too. */
-function holdsOnlyALink(cell) {
-  const link = cell.childElementCount === 1 && cell.firstElementChild;
+function holdsOnlyALink(/** @type {AnyElement} */ cell) {
+  const link = cell.childElementCount === 1 ? cell.firstElementChild : null;
   const words = cell.textContent.trim();
-  return link && link.matches("a[href], button") && words && link.textContent.trim() === words && isShown(link);
+  return link?.matches("a[href], button") && words && link.textContent.trim() === words && isShown(link);
 }
 
+/** @param {AnyElement} element @param {Style} style @param {Inherited} inherited */
 function guessedRole(element, style, inherited) {
   if (element.localName === "canvas") return "canvas";
   if (element.getAttribute("draggable") === "true") return "draggable";
@@ -173,7 +165,7 @@ function guessedRole(element, style, inherited) {
   return element.getAttribute("tabindex") === "0" && !element.firstElementChild ? "clickable" : null;
 }
 
-function matchesSafely(element, selector) {
+function matchesSafely(/** @type {AnyElement} */ element, selector) {
   try {
     return element.matches(selector);
   } catch {
@@ -192,8 +184,8 @@ function delegatedSelectors(node) {
 }
 
 /** One of several like things, such as the days of a calendar whose table has the only listener. */
-function isListItem(element) {
-  const isAlike = (other) => other?.localName === element.localName;
+function isListItem(/** @type {AnyElement} */ element) {
+  const isAlike = (/** @type {AnyElement} */ other) => other?.localName === element.localName;
   if (!isAlike(element.previousElementSibling) && !isAlike(element.nextElementSibling)) return false;
   if (element.matches("p, br, tr, h1, h2, h3, h4") || element.querySelector("a, button, input, select, textarea"))
     return false;
@@ -201,13 +193,13 @@ function isListItem(element) {
   return element.matches("li, td") && !element.querySelector("li, td");
 }
 
-function textOfIds(element, attribute) {
+function textOfIds(/** @type {AnyElement} */ element, attribute) {
   const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
   const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter(Boolean);
   return named.map((each) => textOf(each, 200) || (attribute === "aria-labelledby" ? each.textContent : "")).join(" ");
 }
 
-function givenName(element) {
+function givenName(/** @type {AnyElement} */ element) {
   const labels = () =>
     [...(element.labels ?? [])].map((label) => textOf(label, LONGEST_NAME) || squeeze(label.innerText));
   return (
@@ -237,7 +229,7 @@ function captionOf(field) {
   return "";
 }
 
-function iconName(element) {
+function iconName(/** @type {AnyElement} */ element) {
   const inner = element.querySelector("img[alt]:not([alt='']), [aria-label], [title], svg title");
   const innerName =
     inner &&
@@ -257,7 +249,7 @@ function drawnWords(element) {
   return contents.map((content) => /^"([^"]*[\p{L}\p{N}][^"]*)"$/u.exec(content)?.[1]).find(Boolean);
 }
 
-function nameOf(element, role) {
+function nameOf(/** @type {AnyElement} */ element, role) {
   let name = givenName(holderOf(element));
   if (name) return shorten(name, LONGEST_NAME);
   if (element.matches("input:is([type=button], [type=submit], [type=reset], [type=image])")) {
@@ -280,7 +272,7 @@ function nameOf(element, role) {
   return shorten(squeeze(name), LONGEST_NAME);
 }
 
-function dialogName(dialog) {
+function dialogName(/** @type {AnyElement} */ dialog) {
   const heading = dialog.querySelector("h1, h2, h3, h4, [role=heading]");
   return shorten(givenName(dialog) || textOf(heading ?? dialog, 60), 60);
 }

@@ -4,14 +4,16 @@ const UNDRAWN = new Set(["script", "style", "noscript", "template", "head", "def
 const SMALLEST_FONT_PX = 4;
 const FAINTEST = 0.05;
 
-const styleOf = (element) => getComputedStyle(element);
+const styleOf = (/** @type {Element} */ element) => getComputedStyle(element);
 const squeeze = (text) =>
   String(text ?? "")
     .replace(/\s+/g, " ")
     .trim();
-const shorten = (text, length) => (text.length > length ? noteUnlisted(text).slice(0, length - 1) + "…" : text);
-const isInline = (style) => /^(inline|contents|ruby)/.test(style.display);
+/** @param {string} text */
+const shorten = (text, length) => (text.length > length ? `${noteUnlisted(text).slice(0, length - 1)}…` : text);
+const isInline = (/** @type {Style} */ style) => /^(inline|contents|ruby)/.test(style.display);
 
+/** @returns {AnyElement} */
 function parentOf(node) {
   // assignedSlot is null when the slot's root is closed.
   const closedRoot = node.parentNode && !node.assignedSlot && closedRootOf(node.parentNode);
@@ -21,32 +23,34 @@ function parentOf(node) {
   return slot ?? node.parentElement ?? (node instanceof ShadowRoot ? node.host : node.parentNode?.host) ?? null;
 }
 
-function childrenOf(element) {
+function childrenOf(/** @type {AnyElement} */ element) {
   if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
   return (shadowOf(element) ?? element).childNodes;
 }
 
 /** Not `children`, which on a booking form is the field of that name. */
-const elementsIn = (node) => [...node.childNodes].filter((child) => child instanceof Element);
+const elementsIn = (/** @type {Node} */ node) => [...node.childNodes].filter((child) => child instanceof Element);
 
-function* lineage(element) {
+function* lineage(/** @type {AnyElement} */ element) {
   for (let each = element; each; each = parentOf(each)) yield each;
 }
 
-function closest(element, test) {
+function closest(element, /** @type {ElementTest} */ test) {
   for (const each of lineage(element)) if (test(each)) return each;
   return null;
 }
 
 const isWithin = (element, ancestor) => Boolean(closest(element, (each) => each === ancestor));
 
+/** @returns {AnyElement} */
 function focusedElement() {
   let element = document.activeElement;
   while (element && shadowOf(element)?.activeElement) element = shadowOf(element).activeElement;
   return element;
 }
 
+/** @returns {AnyElement} */
 function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
   for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)); element = inner) {
@@ -56,29 +60,32 @@ function elementAt(x, y) {
 }
 
 const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
-const areaOf = (box) => (box.right - box.left) * (box.bottom - box.top);
+const areaOf = (/** @type {Box} */ box) => (box.right - box.left) * (box.bottom - box.top);
+/** @type {(box: Box) => Point} */
 const centreOf = (box) => [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
-const boxList = (box) => [box.left, box.top, box.right, box.bottom].map(Math.round);
+const boxList = (/** @type {Box} */ box) => [box.left, box.top, box.right, box.bottom].map(Math.round);
+/** @param {Box} a @param {Box} b */
 const touches = (a, b) => a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
 
 /** The part that two boxes share, or null when it is too thin to see. */
-function overlap(a, b) {
+function overlap(/** @type {Box} */ a, /** @type {Box} */ b) {
   const [left, right] = [Math.max(a.left, b.left), Math.min(a.right, b.right)];
   const [top, bottom] = [Math.max(a.top, b.top), Math.min(a.bottom, b.bottom)];
   return right - left > 1 && bottom - top > 1 ? { left, top, right, bottom } : null;
 }
 
 /** An SVG line has no thickness of its own. */
-function boxOf(element) {
+function boxOf(/** @type {AnyElement} */ element) {
   const box = element.getBoundingClientRect();
   if (!(element instanceof SVGGeometryElement) || box.width > 1 === box.height > 1) return box;
   return new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
 }
 
+/** @param {AnyElement} element @param {Style} style */
 const isUndrawn = (element, style) => UNDRAWN.has(element.localName) || style.display === "none";
 
 /** Drawn, but so that neither it nor anything in it can be seen. */
-function isVeiled(element, style) {
+function isVeiled(/** @type {AnyElement} */ element, /** @type {Style} */ style) {
   if (Number(style.opacity) < FAINTEST || style.filter.includes("opacity(0)")) return true;
   if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return true;
   if (style.position !== "static" && /^rect\([01]px, [01]px, [01]px, [01]px/.test(style.clip)) return true;
@@ -88,20 +95,21 @@ function isVeiled(element, style) {
   return box.width <= 1 && box.height <= 1;
 }
 
-function isShown(element) {
+function isShown(/** @type {AnyElement} */ element) {
   if (!element.checkVisibility({ visibilityProperty: true }) || !overlap(boxOf(element), boxOf(element))) return false;
   return !closest(element, (each) => isVeiled(each, styleOf(each)));
 }
 
-function colourOf(css) {
+function colourOf(/** @type {string} */ css) {
   const numbers = css.startsWith("rgb") && css.match(/[\d.]+/g).map(Number);
   return numbers ? { rgb: numbers.slice(0, 3), alpha: numbers[3] ?? 1 } : { rgb: null, alpha: 1 };
 }
 
+/** @param {Style} style */
 const hasBackground = (style) => style.backgroundImage !== "none" || colourOf(style.backgroundColor).alpha > 0;
 
 /** Whether the element's own text can be read: large enough, and not the colour of what lies behind it. */
-function isLegible(element, style) {
+function isLegible(element, /** @type {Style} */ style) {
   if (style.visibility !== "visible" || style.contentVisibility === "hidden") return false;
   if (element instanceof SVGElement) return true;
   if (parseFloat(style.fontSize) < SMALLEST_FONT_PX || parseFloat(style.textIndent) < -900) return false;
@@ -118,8 +126,9 @@ function isLegible(element, style) {
 }
 
 /** White words on a white page are often laid over a picture or a panel that is not their ancestor. */
-function liesOverArtwork(element, backing) {
+function liesOverArtwork(/** @type {AnyElement} */ element, backing) {
   const box = element.getBoundingClientRect();
+  /** @param {AnyElement} each */
   const isArtwork = (each) => each.matches("img, video, canvas, svg, picture") || hasBackground(styleOf(each));
   for (const ancestor of lineage(element)) {
     if (["::before", "::after"].some((pseudo) => hasBackground(getComputedStyle(ancestor, pseudo)))) return true;
@@ -134,16 +143,16 @@ function liesOverArtwork(element, backing) {
 }
 
 /** The words that can be seen in an element, without the contents of fields. */
-function textOf(root, length, skip = () => false) {
+function textOf(root, length, /** @type {ElementTest} */ skip = () => false) {
   let text = "";
-  const visit = (element) => {
+  const visit = (/** @type {AnyElement} */ element) => {
     const style = styleOf(element);
     if (isUndrawn(element, style) || isVeiled(element, style) || element.matches("select, textarea, iframe")) return;
     const gap = style.display === "inline" && element.localName !== "br" ? "" : " ";
     let legible;
     text += gap;
     for (const child of childrenOf(element)) {
-      if (text.length > length * 2 && (text = squeeze(text) + " ").length > length + 1) break;
+      if (text.length > length * 2 && (text = `${squeeze(text)} `).length > length + 1) break;
       if (child instanceof Element) skip(child) || visit(child);
       else if (child instanceof Text && (!child.data.trim() || (legible ??= isLegible(element, style))))
         text += child.data;

@@ -5,13 +5,9 @@ const TALLEST_HOVER_STYLE = 100;
 const selfDrawnAt = new WeakMap();
 
 // Nearly every animation starts its frames with one of these.
-for (const [kind, methods] of [
-  [window.CanvasRenderingContext2D, ["clearRect", "fillRect", "drawImage", "putImageData"]],
-  [window.WebGLRenderingContext, ["clear"]],
-  [window.WebGL2RenderingContext, ["clear"]],
-]) {
-  for (const method of kind ? methods : []) {
-    intercept(kind.prototype, method, (proceed, args, context) => {
+for (const kind of [window.CanvasRenderingContext2D, window.WebGLRenderingContext, window.WebGL2RenderingContext]) {
+  for (const method of ["clear", "clearRect", "fillRect", "drawImage", "putImageData"]) {
+    intercept(kind?.prototype, method, (proceed, args, context) => {
       if (!action.underWay || (runningJob && runningJob.action !== action.number))
         selfDrawnAt.set(context.canvas, now());
       return proceed(...args);
@@ -20,20 +16,21 @@ for (const [kind, methods] of [
 }
 
 /** The control and the row under the mouse, unless they are surfaces to draw on. */
-function hoveredParts(controls) {
+function hoveredParts(/** @type {AnyElement[]} */ controls) {
+  /** @param {AnyElement} each */
   const isSurface = (each) => each.matches("canvas, svg, svg *") || boxOf(each).height > TALLEST_HOVER_STYLE;
   const hovered = controls.filter((each) => each.matches(":hover"));
   return [...hovered, ...hovered.map((each) => each.closest(ROW))].filter((each) => each && !isSurface(each));
 }
 
 /** Where the picture may differ although the action did nothing: carets, hover and focus styles, and animations. */
-function unsteadyBoxes(entries) {
+function unsteadyBoxes(/** @type {Entries} */ entries) {
   const controls = entries.filter(({ kind }) => kind === "control").map(({ element }) => element);
   const focused = controls.filter((each) => declaredRole(each) && holderOf(each) === focusedElement());
   return boxesOnScreen([...focused, ...hoveredParts(controls)]);
 }
 
-function animatedBoxes(entries) {
+function animatedBoxes(/** @type {Entries} */ entries) {
   const canvases = entries.filter(({ element }) => now() - selfDrawnAt.get(element) < SELF_DRAWN_FOR_MS);
   const running = document.getAnimations().filter(({ playState }) => playState === "running");
   return boxesOnScreen([
@@ -51,7 +48,7 @@ const boxesOnScreen = (elements) =>
     .map(boxList);
 
 /** Without one of these, only a style for hover or focus, or something that moves by itself, changes the picture. */
-const mayHaveDrawn = (entries) =>
+const mayHaveDrawn = (/** @type {Entries} */ entries) =>
   stir.mutatedIn === action.number || getSelection()?.type === "Range" || entries.some(({ role }) => role === "canvas");
 
 /** Pressing on selected text would pick the text up, and the page would not see the mouse move. */

@@ -1,7 +1,7 @@
 // Putting values into fields and lists.
 
 /** How a value gets into the element. */
-function entryOf(element) {
+function entryOf(/** @type {AnyElement} */ element) {
   if (element instanceof HTMLSelectElement) return "options";
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return "file";
@@ -13,13 +13,13 @@ function entryOf(element) {
 
 const holderElement = ({ ref }) => holderOf(resolve(ref));
 
-function announceChange(element) {
+function announceChange(/** @type {AnyElement} */ element) {
   editedFields.add(element);
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-function focus({ ref }) {
+function focusOn({ ref }) {
   holderElement({ ref }).focus({ preventScroll: true });
 }
 
@@ -33,7 +33,7 @@ function selectContent({ ref }) {
   editedFields.add(element);
   if (element.isContentEditable) getSelection().selectAllChildren(element);
   else element.select();
-  return Boolean(valueOf(element)) || Boolean(element.validity?.badInput);
+  return Boolean(valueIn(element)) || Boolean(element.validity?.badInput);
 }
 
 /** The field that a click on a wrapper or a placeholder has put the cursor in. */
@@ -47,7 +47,7 @@ function holdsText({ ref, text }) {
   const element = targetsByRef.get(ref)?.element.deref();
   if (!element?.isConnected) return true;
   const bare = (each) => each.toLowerCase().replace(/[\s\p{P}+]/gu, "");
-  return bare(valueOf(holderOf(element)) ?? "") === bare(text);
+  return bare(valueIn(holderOf(element)) ?? "") === bare(text);
 }
 
 const PICKED_FORMATS = {
@@ -67,7 +67,7 @@ function setPicked({ ref, text }) {
   const spare = Object.assign(document.createElement("input"), { type: element.type });
   spare.value = text;
   const accepted =
-    { range: text !== "" && isFinite(text), color: /^#[0-9a-f]{6}$/i.test(text) }[element.type] ??
+    { range: text !== "" && Number.isFinite(Number(text)), color: /^#[0-9a-f]{6}$/i.test(text) }[element.type] ??
     (spare.value || !text);
   if (!accepted) throw new Refusal("format", PICKED_FORMATS[element.type]);
   element.focus({ preventScroll: true });

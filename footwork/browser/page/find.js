@@ -16,7 +16,7 @@ const fold = (text) =>
     );
 
 /** Each block of text with the controls in it. A phrase can then be found across links and emphasis. */
-function blocksOf(entries) {
+function blocksOf(/** @type {Entries} */ entries) {
   const blocks = [];
   let block = null;
   for (const entry of entries) {
@@ -35,10 +35,10 @@ function blocksOf(entries) {
   return blocks;
 }
 
-function wordsOfControl({ element, role }) {
+function wordsOfControl(/** @type {Entry} */ { element, role }) {
   const holder = holderOf(element);
   const options = holder instanceof HTMLSelectElement ? [...holder.options].map((each) => each.label) : [];
-  const value = FIELD_ROLES.has(role) && !isSecret(holder) ? valueOf(holder, role) : "";
+  const value = FIELD_ROLES.has(role) && !isSecret(holder) ? valueIn(holder, role) : "";
   // Naming a link properly is slow, and its bare text is enough to rule out most of 20,000.
   const isPlain = role === "link" && !element.firstElementChild && !element.ariaLabel && element.textContent.trim();
   return [isPlain ? element.textContent : nameOf(element, role), value ?? "", ...options].map((each) =>
@@ -46,7 +46,7 @@ function wordsOfControl({ element, role }) {
   );
 }
 
-function foundControl({ element, role }) {
+function foundControl(/** @type {Entry} */ { element, role }) {
   const address =
     role === "link"
       ? { hint: shorten(element.getAttribute("href") ?? "", 80) }
@@ -54,7 +54,7 @@ function foundControl({ element, role }) {
   return { ...controlFor(element, role), ...address };
 }
 
-function foundText(block, text, wanted) {
+function foundText(block, /** @type {string} */ text, wanted) {
   const at = fold(text).indexOf(wanted);
   const [start, end] = [Math.max(0, at - SNIPPET_MARGIN), at + wanted.length + SNIPPET_MARGIN];
   const name = (start ? "…" : "") + notedSlice(text, start, end) + (end < text.length ? "…" : "");

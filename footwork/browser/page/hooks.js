@@ -10,11 +10,13 @@ const listen = (target, type, handler) => addListener.call(target, type, handler
 /** Something that cannot be done. Python has the sentence for each code. */
 class Refusal {
   constructor(code, about = "") {
-    Object.assign(this, { code, about });
+    this.code = code;
+    this.about = about;
   }
 }
 
-/** A proxy keeps the function's name, length and native look, which some libraries test for. */
+// A proxy keeps the function's name, length and native look, which some libraries test for.
+/** @template T @param {T} owner @param {string} name @param {Around<T>} around */
 function intercept(owner, name, around) {
   if (typeof owner?.[name] !== "function") return;
   owner[name] = new Proxy(owner[name], {
@@ -22,25 +24,10 @@ function intercept(owner, name, around) {
   });
 }
 
-const PRESS_EVENTS = [
-  "click",
-  "dblclick",
-  "auxclick",
-  "contextmenu",
-  "mousedown",
-  "mouseup",
-  "pointerdown",
-  "pointerup",
-];
+const PRESS_EVENTS = "click dblclick auxclick contextmenu mousedown mouseup pointerdown pointerup".split(" ");
 const HOVER_EVENTS = [
-  "mouseover",
-  "mouseenter",
-  "mousemove",
-  "mouseout",
-  "mouseleave",
-  "pointerover",
-  "pointerenter",
-  "pointermove",
+  ..."mouseover mouseenter mousemove mouseout mouseleave".split(" "),
+  ..."pointerover pointerenter pointermove".split(" "),
 ];
 const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
 const MOUSE_EVENTS = new Set([...PRESS_EVENTS, ...HOVER_EVENTS, ...DRAG_EVENTS]);
@@ -62,13 +49,13 @@ intercept(EventTarget.prototype, "removeEventListener", (proceed, args, target) 
 
 function listensFor(element, types) {
   const added = mouseListeners.get(element);
-  return types.some((type) => added?.get(type)?.size || element["on" + type]);
+  return types.some((type) => added?.get(type)?.size || element[`on${type}`]);
 }
 
-const shadowRoots = new WeakMap();
-const internalsByHost = new WeakMap();
+const shadowRoots = /** @type {WeakMap<Node, ShadowRoot>} */ (new WeakMap());
+const internalsByHost = /** @type {WeakMap<Node, ElementInternals>} */ (new WeakMap());
 const closedRootOf = (element) => shadowRoots.get(element) ?? internalsByHost.get(element)?.shadowRoot;
-const shadowOf = (element) => element.shadowRoot ?? closedRootOf(element);
+const shadowOf = (/** @type {AnyElement} */ element) => element.shadowRoot ?? closedRootOf(element);
 // This is how a component reaches a closed root that was declared in its HTML.
 intercept(HTMLElement.prototype, "attachInternals", (proceed, args, host) => {
   const internals = proceed(...args);
@@ -88,7 +75,7 @@ const PAGE_SCHEMES = /^(https?|blob|about|javascript):/;
 let refusedAddress = "";
 let downloadAsked = false;
 if (window.navigation) {
-  addListener.call(navigation, "navigate", (event) => {
+  addListener.call(navigation, "navigate", (/** @type {NavigateEvent} */ event) => {
     if (typeof event.downloadRequest === "string") downloadAsked = true;
     else if (window === top && !PAGE_SCHEMES.test(event.destination.url)) {
       refusedAddress = event.destination.url;

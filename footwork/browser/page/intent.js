@@ -11,7 +11,8 @@
   const LONGEST_TEXT = 200_000;
   const LONGEST_PAGE_TEXT = 30_000;
   const LONGEST_RECORD = 300;
-  const SEARCH_NAME = /^(q|s|query|term|keywords?)$|(?<!re)search|filter|(?<![a-z])(such|recherch|busca|pesquis|cerca|zoek)/i;
+  const SEARCH_NAME =
+    /^(q|s|query|term|keywords?)$|(?<!re)search|filter|(?<![a-z])(such|recherch|busca|pesquis|cerca|zoek)/i;
   const CONSENT = /cookie|consent|gdpr/i;
   const MONEY = /[$€£¥₹]\s?\d|\d\s?[$€£¥₹]|\b(USD|EUR|GBP|CHF)\s?\d|\d\s?(USD|EUR|GBP|CHF)\b/;
   const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
@@ -21,30 +22,43 @@
   const EDITOR = "[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only]";
   const FIELD = `input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, ${EDITOR}, [role=combobox], ${TOGGLE}`;
   const HEAD_OR_TAB = "tr:not(:has(> td)) > th, [role=columnheader], [role=tab]";
-  const SHOWS = "summary, th, [role=tab], [role=columnheader], [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
+  const SHOWS =
+    "summary, th, [role=tab], [role=columnheader], [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
 
+  /** @param {AnyElement} element */
   const isInSight = (element) => element.checkVisibility() || Boolean(element.labels?.[0]?.checkVisibility());
-  const isRealRowOf = ({ row, isRepeated }) => isRepeated && !closest(row, (each) => each.matches(BAR));
+  const isRealRowOf = ({ row = null, isRepeated = false }) => isRepeated && !closest(row, (each) => each.matches(BAR));
 
   /** The block of one record among others, such as a note in a wiki, whose heading may come after its buttons. */
   function recordAround(element) {
-    const hasHeading = (each) => Boolean(each.querySelector(HEADING));
-    const isTwin = (each, other) => other?.localName === each.localName && other.classList[0] === each.classList[0] && hasHeading(other);
-    const hasTwin = (each) => each.classList.length && [each.previousElementSibling, each.nextElementSibling].some((other) => isTwin(each, other));
-    return closest(parentOf(element), (each) => (each.matches("article, [role=article]") || hasTwin(each)) && hasHeading(each));
+    const hasHeading = (/** @type {AnyElement} */ each) => Boolean(each.querySelector(HEADING));
+    const isTwin = (/** @type {AnyElement} */ each, /** @type {AnyElement} */ other) =>
+      other?.localName === each.localName && other.classList[0] === each.classList[0] && hasHeading(other);
+    const hasTwin = (/** @type {AnyElement} */ each) =>
+      each.classList.length &&
+      [each.previousElementSibling, each.nextElementSibling].some((other) => isTwin(each, other));
+    return closest(
+      parentOf(element),
+      (each) => (each.matches("article, [role=article]") || hasTwin(each)) && hasHeading(each),
+    );
   }
 
   /** For a field with no name of its own: its row's heading, or the only label in the small block around it. */
-  function labelNear(field) {
-    const before = field.closest("td")?.parentElement.cells[0];
+  function labelNear(/** @type {AnyElement} */ field) {
+    const before = /** @type {AnyElement} */ (field.closest("td")?.parentElement)?.cells[0];
     if (before?.matches("th") && !field.matches(TOGGLE)) return textOf(before, LONGEST_NAME);
-    const labels = [...lineage(parentOf(field))].slice(0, 5).map((each) => each.querySelectorAll("label")).find((found) => found.length);
+    const labels = [...lineage(parentOf(field))]
+      .slice(0, 5)
+      .map((each) => each.querySelectorAll("label"))
+      .find((found) => found.length);
     return labels?.length === 1 ? textOf(labels[0], LONGEST_NAME) : "";
   }
 
   /** Without the labels of its fields, so that a form's layout in rows does not pass for a record. */
-  function wordsOfRow(row, element) {
-    const labels = [...row.querySelectorAll("label, [role=switch], [role=checkbox]")].slice(0, 20).map((each) => textOf(each, LONGEST_NAME));
+  function wordsOfRow(/** @type {AnyElement} */ row, element) {
+    const labels = [...row.querySelectorAll("label, [role=switch], [role=checkbox]")]
+      .slice(0, 20)
+      .map((each) => textOf(each, LONGEST_NAME));
     const isFormsRow = [...row.querySelectorAll(FIELD)].some((each) => !each.matches(TOGGLE) && isInSight(each));
     const pieces = piecesIn(row, null);
     const others = pieces.filter((each) => !labels.includes(each));
@@ -59,21 +73,25 @@
     return isRealRowOf(found) ? wordsOfRow(found.row, element) : "";
   }
 
-  function shownIn(element) {
+  function shownIn(/** @type {AnyElement} */ element) {
     if (element.type === "radio") {
       const group = [...(element.form ?? element.getRootNode()).querySelectorAll("[type=radio]:checked")];
       const chosen = group.find((each) => each.name === element.name);
       return chosen ? nameOf(chosen, "radio") || chosen.value : "";
     }
     if (element.matches(TOGGLE)) return isChecked(element) ? "Yes" : "No";
-    const box = element.role === "combobox" && closest(element, (each) => each !== element && framedInputOf(each) === element);
-    const shown = (box && !element.value && choiceShownIn(box, element)) || valueOf(element, declaredRole(element));
-    return String(shown ?? "").trim().slice(0, LONGEST_TEXT);
+    const box =
+      element.role === "combobox" && closest(element, (each) => each !== element && framedInputOf(each) === element);
+    const shown = (box && !element.value && choiceShownIn(box, element)) || valueIn(element, declaredRole(element));
+    return String(shown ?? "")
+      .trim()
+      .slice(0, LONGEST_TEXT);
   }
 
-  function formFieldOf(element, isAimedAt = false) {
+  function formFieldOf(/** @type {AnyElement} */ element, isAimedAt = false) {
     const hidden = element.type === "hidden";
     const own = hidden ? "" : nameOf(element, declaredRole(element) ?? "textbox");
+    /** @type {FormField} */
     const field = {
       names: [element.getAttribute("name"), element.id].filter(Boolean),
       label: plainName(hidden || (own && own !== element.getAttribute("name")) ? own : labelNear(element)),
@@ -86,7 +104,8 @@
     };
     field.searches =
       !field.toggles &&
-      (element.matches("[type=search], [role=searchbox]") || [...field.names, own].some((each) => SEARCH_NAME.test(each)));
+      (element.matches("[type=search], [role=searchbox]") ||
+        [...field.names, own].some((each) => SEARCH_NAME.test(each)));
     if (element instanceof HTMLSelectElement) {
       const options = [...[...element.options].slice(0, isAimedAt ? MOST_OPTIONS : 0), ...element.selectedOptions];
       field.options = Object.fromEntries(options.map((each) => [each.value, squeeze(each.label)]));
@@ -98,10 +117,12 @@
     } else if (element.type === "submit" && !field.toggles) {
       Object.assign(field, { label: "Button", options: { [element.value]: own } });
     }
-    if (field.toggles && (isAimedAt || field.shown !== "No" || lastEntered.has(element))) field.row = rowWordsOf(element);
+    if (field.toggles && (isAimedAt || field.shown !== "No" || lastEntered.has(element)))
+      field.row = rowWordsOf(element);
     const picksRow = field.row && !givenName(element) && element.matches("input");
     if (picksRow) field.label = "";
-    if (picksRow && element.type === "radio") Object.assign(field, { shown: element.checked ? "Yes" : "No", options: {} });
+    if (picksRow && element.type === "radio")
+      Object.assign(field, { shown: element.checked ? "Yes" : "No", options: {} });
     field.key = keyOf(element, own);
     return field;
   }
@@ -110,39 +131,43 @@
   let nextFieldNumber = 1;
 
   /** By its name where that is its alone, so that it is still known after the page has drawn its form anew. */
-  function keyOf(element, label) {
+  function keyOf(/** @type {AnyElement} */ element, label) {
     const name = element.getAttribute("name");
     if (name && (element.type === "radio" || document.getElementsByName(name).length === 1)) return `name ${name}`;
     if (!fieldNumbers.has(element)) fieldNumbers.set(element, `${performance.timeOrigin} ${nextFieldNumber++}`);
     return element.id ? `id ${element.id} ${label}` : fieldNumbers.get(element);
   }
 
-  function fieldsAround(element) {
+  function fieldsAround(/** @type {AnyElement} */ element) {
     const selector = `input, button[name], ${FIELD}`;
-    const all = [...(element?.form?.elements ?? []), ...(element?.getRootNode() ?? document).querySelectorAll(selector)];
+    const all = [
+      ...(element?.form?.elements ?? []),
+      ...(element?.getRootNode() ?? document).querySelectorAll(selector),
+    ];
     return [...new Set(all)].filter((each) => each.matches(selector)).slice(0, MOST_FIELDS);
   }
 
   /** An option's value is often a bare number, so a choice that is not made, or not part of this action, explains none. */
-  function canExplainValues(field, aimedAt, block) {
+  function canExplainValues(/** @type {AnyElement} */ field, aimedAt, block) {
     if (field === aimedAt || !field.matches("select, [type=radio], [type=checkbox]")) return true;
     if (lastEntered.has(field) && field.type !== "radio") return true;
     return field.checked !== false && (field.form ? field.form === formOf(aimedAt) : Boolean(block?.contains(field)));
   }
 
-  const formOf = (element) => element.form ?? element.closest("form");
+  const formOf = (/** @type {AnyElement} */ element) => element.form ?? element.closest("form");
   const defaultButton = (form) => [...(form?.elements ?? [])].find((each) => /submit|image/.test(each.type));
 
   /** The part of the page that a control acts on: its row of a list, its form or dialog, or the nearest with fields. */
   function blockOf(element) {
     const found = rowOf(element);
     if (isRealRowOf(found) && !formOf(element) && wordsOfRow(found.row, element)) return found.row;
-    const hasFields = (each) => [...each.querySelectorAll(FIELD)].some((field) => field !== element && isInSight(field));
+    const hasFields = (/** @type {AnyElement} */ each) =>
+      [...each.querySelectorAll(FIELD)].some((field) => field !== element && isInSight(field));
     return formOf(element) ?? closest(parentOf(element), (each) => each.matches(DIALOG) || hasFields(each));
   }
 
   /** The buttons for which this field is part of their block. Those beside a tick box must be in its dialog or form. */
-  function buttonsFor(field) {
+  function buttonsFor(/** @type {AnyElement} */ field) {
     const around = formOf(field) ?? closest(field, (each) => each.matches(DIALOG));
     if (!around && field.matches(TOGGLE)) return [];
     const found = [];
@@ -154,31 +179,37 @@
     return found.filter((each) => around || blockOf(each)?.contains(field)).map((each) => nameOf(each, "button"));
   }
 
-  function describeForm(element, submits) {
+  function describeForm(/** @type {AnyElement} */ element, submits) {
     const form = formOf(element);
     if (!form) return null;
     const submitter = /submit|image/.test(element.type) ? element : submits ? defaultButton(form) : null;
     const given = (name) => submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
-    const controls = [...Reflect.get(HTMLFormElement.prototype, "elements", form)];
-    const isSent = (each) =>
-      each.name && !each.disabled && (/submit|image|button/.test(each.type) ? each === submitter : !each.matches(TOGGLE) || each.checked);
-    const valueOfField = (each) => (each.type === "file" ? valueOf(each) : String(each.value ?? "").slice(0, LONGEST_PAGE_TEXT));
+    const controls = /** @type {AnyElement[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form)]);
+    const isSent = (/** @type {AnyElement} */ each) =>
+      each.name &&
+      !each.disabled &&
+      (/submit|image|button/.test(each.type) ? each === submitter : !each.matches(TOGGLE) || each.checked);
+    const valueOfField = (/** @type {AnyElement} */ each) =>
+      each.type === "file" ? valueIn(each) : String(each.value ?? "").slice(0, LONGEST_PAGE_TEXT);
     return {
       address: URL.parse?.(given("action") ?? "", document.baseURI)?.href ?? "",
       method: given("method")?.toLowerCase() ?? (given("action") ? "get" : ""),
       has_button: Boolean(defaultButton(form)),
       is_submitted: Boolean(submitter) || (submits && element instanceof HTMLInputElement),
       is_valid: given("novalidate") !== null || !controls.some((each) => each.willValidate && !each.validity.valid),
-      values: controls.filter(isSent).slice(0, MOST_FIELDS).map((each) => [each.name, valueOfField(each)]),
+      values: controls
+        .filter(isSent)
+        .slice(0, MOST_FIELDS)
+        .map((each) => [each.name, valueOfField(each)]),
     };
   }
 
-  function isInSearch(element) {
+  function isInSearch(/** @type {AnyElement} */ element) {
     const isButton = element.form ? element === defaultButton(element.form) : !element.matches(FIELD);
     if (!isButton && !/^line/.test(entryOf(element))) return false;
     if (closest(element, (each) => each.matches("search, [role=search]"))) return true;
     const typed = (element.form ? [...element.form.elements] : [element]).filter(
-      (each) => each.type !== "hidden" && /^line/.test(entryOf(each)),
+      (/** @type {AnyElement} */ each) => each.type !== "hidden" && /^line/.test(entryOf(each)),
     );
     return typed.length > 0 && typed.every((each) => formFieldOf(each).searches);
   }
@@ -186,12 +217,18 @@
   function isInConsent(element) {
     const around = [...lineage(element)].filter((each) => !isPage(each)).slice(0, 8);
     // Any footer has a link to the cookie policy.
+    /** @param {AnyElement} each */
     const isLaidOver = (each) => each.matches(DIALOG) || /fixed|sticky/.test(getComputedStyle(each).position);
-    const isAboutCookies = (each) =>
+    const isAboutCookies = (/** @type {AnyElement} */ each) =>
       CONSENT.test(`${each.getAttribute("id")} ${each.getAttribute("class")} ${each.getAttribute("aria-label")}`) ||
-      (isLaidOver(each) && each.textContent.length < 1500 && /cookies|cookie (settings|preferences|policy)/i.test(each.textContent));
+      (isLaidOver(each) &&
+        each.textContent.length < 1500 &&
+        /cookies|cookie (settings|preferences|policy)/i.test(each.textContent));
     // A sign-in form may well say that it needs cookies.
-    const takesText = (each) => [...each.querySelectorAll(FIELD)].some((field) => /^line/.test(entryOf(field)) && field.type !== "search" && isInSight(field));
+    const takesText = (/** @type {AnyElement} */ each) =>
+      [...each.querySelectorAll(FIELD)].some(
+        (field) => /^line/.test(entryOf(field)) && field.type !== "search" && isInSight(field),
+      );
     return around.some((each) => isAboutCookies(each) && !takesText(each) && !each.querySelector("main"));
   }
 
@@ -203,14 +240,21 @@
       else if (wording) plain.add(link.getAttribute("href"));
     }
     // A product's name and its "Buy now" often lead to the same page.
-    const kept = found.filter(([, link]) => !plain.has(link.getAttribute("href")) || link.getAttribute("href").includes("?"));
+    const kept = found.filter(
+      ([, link]) => !plain.has(link.getAttribute("href")) || link.getAttribute("href").includes("?"),
+    );
     return kept.map(([wording, link]) => [wording, link.href, Boolean(link.closest(MENU))]);
   }
 
   function selectedRows() {
     const marked = ":is(tr, li, [role=row]):is([aria-selected=true], [class*=selected i], [class*=selection i])";
-    const rows = [...document.querySelectorAll(marked)].filter((each) => !each.closest(BAR) && each.role !== "tab" && isInSight(each));
-    const words = rows.filter((each) => !/unselected/i.test(each.className)).slice(0, MOST_SELECTED).map((each) => textOf(each, LONGEST_RECORD));
+    const rows = [...document.querySelectorAll(marked)].filter(
+      (each) => !each.closest(BAR) && each.role !== "tab" && isInSight(each),
+    );
+    const words = rows
+      .filter((each) => !/unselected/i.test(each.className))
+      .slice(0, MOST_SELECTED)
+      .map((each) => textOf(each, LONGEST_RECORD));
     if (rows.length > MOST_SELECTED) words.push(`and ${rows.length - MOST_SELECTED} more`);
     return words.filter(Boolean);
   }
@@ -221,8 +265,16 @@
     for (const ancestor of lineage(parentOf(element))) {
       if (ancestor.textContent.length > LONGEST_PAGE_TEXT) break;
       const lines = MONEY.test(ancestor.textContent) ? (ancestor.innerText ?? "").split("\n").map(squeeze) : [];
-      const found = lines.map((line, at) => MONEY.test(line) && (/\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`));
-      if (found.some(Boolean)) return found.filter(Boolean).slice(-MOST_AMOUNTS).map((each) => shorten(squeeze(each), LONGEST_NAME));
+      const found = lines.map(
+        (line, at) =>
+          MONEY.test(line) &&
+          (/\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`),
+      );
+      if (found.some(Boolean))
+        return found
+          .filter(Boolean)
+          .slice(-MOST_AMOUNTS)
+          .map((each) => shorten(squeeze(each), LONGEST_NAME));
       if (ancestor === record || ancestor.matches(`${DIALOG}, main, ${ROW}`)) break;
     }
     return [];
@@ -230,10 +282,15 @@
 
   function surroundings(element, isBrief) {
     const dialog = closest(element, (each) => each.matches(DIALOG));
-    const isAside = (each) => each.matches(`${BUTTON}, label, ${FIELD}`);
+    const isAside = (/** @type {AnyElement} */ each) => each.matches(`${BUTTON}, label, ${FIELD}`);
     const title = [...document.querySelectorAll("h1")].findLast(isInSight);
     const record = [...(recordAround(element)?.querySelectorAll(HEADING) ?? [])].find(isInSight);
-    const headings = [record && textOf(record, LONGEST_NAME), sectionOf(element), title ? textOf(title, LONGEST_NAME) : "", shorten(squeeze(document.title), LONGEST_NAME)];
+    const headings = [
+      record && textOf(record, LONGEST_NAME),
+      sectionOf(element),
+      title ? textOf(title, LONGEST_NAME) : "",
+      shorten(squeeze(document.title), LONGEST_NAME),
+    ];
     const row = rowWordsOf(element);
     return {
       dialog: dialog ? textOf(dialog, LONGEST_RECORD, isAside) || dialogName(dialog) || "A dialog" : "",
@@ -250,7 +307,7 @@
     const hit = elementFor(aim);
     if (!aim.ref && hit?.matches("iframe, frame")) return { frame_origin: frameOrigin(hit) };
     const commits = new RegExp(aim.commands, "i");
-    const control = { links: committingLinks(commits) };
+    const control = /** @type {AimedControl} */ ({ links: committingLinks(commits) });
     if (!hit) return { control };
     const element = holderOf((!aim.ref && closest(hit, declaredRole)) || hit);
     const aimedAt = element.closest("label")?.control ?? element;
@@ -267,7 +324,10 @@
       const link = closest(element, (each) => each.matches("a[href], area[href]"))?.href;
       // A label that is meant for screen readers can differ from the words that show.
       const [name, shown] = [nameOf(element, declaredRole(element) ?? "clickable"), textOf(element, 40)];
-      control.wording = name.toLowerCase().includes(shown.replace(/…$/, "").toLowerCase()) || !/\p{L}{2}/u.test(shown) ? name : `${shown} ${name}`;
+      control.wording =
+        name.toLowerCase().includes(shown.replace(/…$/, "").toLowerCase()) || !/\p{L}{2}/u.test(shown)
+          ? name
+          : `${shown} ${name}`;
       const isRoute = /#[/!]/.test(link) && link !== location.href;
       if (/^http/.test(link) && (isRoute || link.split("#")[0] !== location.href.split("#")[0])) control.link = link;
       else if (control.role === "link") control.role = "button";
@@ -275,14 +335,20 @@
       control.shows = !isSubmit && (element.matches(SHOWS) || Boolean(element.closest(HEAD_OR_TAB)));
     }
     // Most clicks are on plain links, which need no more.
-    if (control.link && !commits.test(control.wording) && !aim.whole) return { control: { ...control, ...surroundings(element, true) } };
-    const block = isPage(element) ? null : (isField && !formOf(aimedAt) && aim.submits ? aimedAt : blockOf(aimedAt));
+    if (control.link && !commits.test(control.wording) && !aim.whole)
+      return { control: { ...control, ...surroundings(element, true) } };
+    const block = isPage(element) ? null : isField && !formOf(aimedAt) && aim.submits ? aimedAt : blockOf(aimedAt);
+    /** @param {AnyElement} each */
     const isInBlock = (each) => each === aimedAt || each.form === block || block.contains(each);
-    const isNear = (each) => isInBlock(each) && each.matches(FIELD) && isInSight(each);
+    const isNear = (/** @type {AnyElement} */ each) => isInBlock(each) && each.matches(FIELD) && isInSight(each);
     const isInOtherForm = (each) => Boolean(formOf(aimedAt) && formOf(each)) && formOf(each) !== formOf(aimedAt);
     control.fields = fieldsAround(element)
       .filter((each) => canExplainValues(each, aimedAt, block))
-      .map((each) => ({ ...formFieldOf(each, each === aimedAt), is_near: Boolean(block) && isNear(each), in_other_form: isInOtherForm(each) }));
+      .map((each) => ({
+        ...formFieldOf(each, each === aimedAt),
+        is_near: Boolean(block) && isNear(each),
+        in_other_form: isInOtherForm(each),
+      }));
     Object.assign(control, surroundings(element, isField));
     if (isPage(element)) return { control };
     control.in_search = isInSearch(aimedAt);

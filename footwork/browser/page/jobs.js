@@ -9,10 +9,12 @@ const WRITE_MS = 8000;
 const SOCKET_REPLY_MS = 1000;
 
 // Loading the page counts as its first action. `inChat` is its number among all of the chat's.
+/** @type {Action} */
 const action = { number: 1, inChat: 0, underWay: true, progressAt: now(), rested: false, approvedSockets: [] };
-const awaitedJobs = new Set();
-let runningJob = null;
+const awaitedJobs = /** @type {Set<Job>} */ (new Set());
+let runningJob = /** @type {Job} */ (null);
 
+/** @returns {Job} */
 function newJob(signature, repeats = false) {
   const parent = runningJob;
   const loops = repeats || Boolean(parent && (parent.loops || parent.trail.includes(signature)));
@@ -25,13 +27,13 @@ function newJob(signature, repeats = false) {
   };
 }
 
-function awaitJob(job, until) {
+function awaitJob(/** @type {Job} */ job, until) {
   job.until = until;
   if (job.action === action.number) awaitedJobs.add(job);
 }
 
 /** What the page does from here to the end of this task, promise callbacks included, is the job's doing. */
-function resumeJob(job) {
+function resumeJob(/** @type {Job} */ job) {
   if (awaitedJobs.delete(job) && !job.loops) action.progressAt = now();
   runningJob = job;
   const leave = () => runningJob === job && (runningJob = null);
@@ -41,15 +43,13 @@ function resumeJob(job) {
 const postTask = window.scheduler?.postTask?.bind(window.scheduler);
 
 const timerJobs = new Map();
-function awaitTimer(job, delay) {
+function awaitTimer(/** @type {Job} */ job, delay) {
   const inTime = now() + delay <= job.chainBegan + (job.loops ? LOOP_MS : TIMER_CHAIN_MS);
   // A busy machine fires timers late.
   if (inTime && delay <= LONGEST_TIMER_MS) awaitJob(job, now() + delay + READ_MS);
 }
-for (const [name, repeats] of [
-  ["setTimeout", false],
-  ["setInterval", true],
-]) {
+for (const name of ["setTimeout", "setInterval"]) {
+  const repeats = name === "setInterval";
   intercept(window, name, (proceed, [callback, wanted, ...rest]) => {
     const delay = Number(wanted) || 0;
     const isCode = typeof callback !== "function";
@@ -57,7 +57,7 @@ for (const [name, repeats] of [
       `${delay} ${isCode ? callback : Function.prototype.toString.call(callback).slice(0, 80)}`,
       repeats,
     );
-    const fire = function (...given) {
+    const fire = /** @this {unknown} */ function (...given) {
       resumeJob(job);
       if (repeats) awaitTimer(job, delay);
       else timerJobs.delete(id);
@@ -88,15 +88,16 @@ function requestJob(method, address) {
 }
 
 /** An app with one address for everything looks like a loop, so what the action set going is its own until it ends. */
-function causeOf(job) {
+function causeOf(/** @type {Job} */ job) {
   if (job.action === action.number && (action.underWay || !job.loops)) return "action";
   return job.loops ? "loop" : "earlier";
 }
 
 /** Tells the hold on requests what led to one, in the fragment, which never goes to the site. */
-function marked(method, address, job, isBeacon) {
-  const marks = [{ loop: "loop", earlier: `earlier-${job.inChat}` }[causeOf(job)], isBeacon && "beacon"].filter(Boolean);
-  const isPlain = (typeof address === "string" || address instanceof URL) && !/^(blob|data):/.test(address);
+function marked(method, address, /** @type {Job} */ job, isBeacon = false) {
+  const cause = { loop: "loop", earlier: `earlier-${job.inChat}` }[causeOf(job)];
+  const marks = [cause, isBeacon && "beacon"].filter(Boolean);
+  const isPlain = (typeof address === "string" || address instanceof URL) && !/^(blob|data):/.test(String(address));
   if (!marks.length || !isPlain || /^(get|head)$/i.test(method)) return address;
   return `${String(address).split("#")[0]}#${marks.map((each) => `:footwork-${each}`).join("")}`;
 }
@@ -107,7 +108,10 @@ intercept(window, "fetch", (proceed, args) => {
   const method = options?.method ?? target?.method ?? "get";
   const job = requestJob(method, target?.url ?? target);
   return proceed(marked(method, target, job, options?.keepalive), ...args.slice(1))
-    .then((response) => (responseJobs.set(response, job), response))
+    .then((response) => {
+      responseJobs.set(response, job);
+      return response;
+    })
     .finally(() => resumeJob(job));
 });
 // A body that is read whole is waited for. One that is read as a stream may never end.

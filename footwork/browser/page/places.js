@@ -15,7 +15,7 @@ const plainName = (name) => squeeze(name).replace(/[:：* ]+$/, "") || squeeze(n
 const matcher = (source) => new RegExp(`^(?:${source})$`, "i");
 
 /** Through shadow roots too. */
-function everyElement(selector, root = document) {
+function everyElement(selector, /** @type {ParentNode} */ root = document) {
   const found = [...root.querySelectorAll(selector)];
   for (const host of root.querySelectorAll("*")) {
     if (shadowOf(host)) found.push(...everyElement(selector, shadowOf(host)));
@@ -57,7 +57,7 @@ function piecesIn(root, element) {
   return pieces;
 }
 
-function surroundingsOf(element, twins) {
+function surroundingsOf(element, /** @type {AnyElement[]} */ twins) {
   const others = new Set(twins.filter((each) => each !== element).flatMap((twin) => [...lineage(twin)]));
   const blocks = [...lineage(parentOf(element))].filter(
     (each) => !isPage(each) && !others.has(each) && boxOf(each).height <= TALLEST_CARD,
@@ -74,7 +74,7 @@ function surroundingsOf(element, twins) {
   return [...new Set(ordered.map(plainName))].filter(Boolean);
 }
 
-const conductOf = (element, telling) =>
+const conductOf = (/** @type {AnyElement} */ element, telling) =>
   [...element.attributes]
     .filter(({ name }) => telling.test(name))
     .map(({ name, value }) => `${name}=${value}`)
@@ -82,7 +82,7 @@ const conductOf = (element, telling) =>
     .join();
 
 /** Links to one place, or buttons that send one form alike, are one control. A script's listeners cannot be seen. */
-function withoutRepeats(elements) {
+function withoutRepeats(/** @type {AnyElement[]} */ elements) {
   const doSame = (a, b) =>
     /^http/.test(a.href) && !a.getAttribute("href").startsWith("#")
       ? a.href === b.href && conductOf(a, LINK_CONDUCT) === conductOf(b, LINK_CONDUCT)
@@ -145,11 +145,11 @@ function contentsOf({ refs }) {
     const holder = holderOf(element);
     if (isChecked(element) !== null) return isChecked(element) ? "yes" : "no";
     if (holder instanceof HTMLSelectElement) return [...holder.selectedOptions].map((each) => each.label).join("\n");
-    return isSecret(holder) ? null : (!holder.value && choiceShownIn(element, holder)) || valueOf(holder, role);
+    return isSecret(holder) ? null : (!holder.value && choiceShownIn(element, holder)) || valueIn(holder, role);
   });
 }
 
-function linesOf(entries) {
+function linesOf(/** @type {Entries} */ entries) {
   const lines = [];
   let line = null;
   for (const entry of entries) {
@@ -173,35 +173,53 @@ function labelled(line, before) {
   // A label is no value of the block before it.
   if (!line.label && !column && line.element.closest("dt, th, label")) return { text, label: "", is_labelled: false };
   if (line.label || !column) {
-    const marksLabel = /[:：]\s*$/.test(before?.text) || before?.element.closest("dt, th, label, b, strong, [class*=label i]");
-    const is_labelled = Boolean(line.label || marksLabel || (cell && before?.element.closest("tr") === cell.parentNode));
+    const marksLabel =
+      /[:：]\s*$/.test(before?.text) || before?.element.closest("dt, th, label, b, strong, [class*=label i]");
+    const is_labelled = Boolean(
+      line.label || marksLabel || (cell && before?.element.closest("tr") === cell.parentNode),
+    );
     return { text, label: line.label ?? shorten(plainName(before?.text), LONGEST_NAME), is_labelled };
   }
   const head = elementsIn(heads.parentNode)[elementsIn(cell.parentNode).indexOf(cell)];
   const first = elementsIn(cell.parentNode).find((each) => textOf(each, 1));
-  return { text, is_labelled: true, label: head ? plainName(textOf(head, LONGEST_NAME)) : "", row: textOf(first ?? cell, LONGEST_LINE) };
+  return {
+    text,
+    is_labelled: true,
+    label: head ? plainName(textOf(head, LONGEST_NAME)) : "",
+    row: textOf(first ?? cell, LONGEST_LINE),
+  };
 }
 
 function pageLines(most) {
   const isHuge = most && document.getElementsByTagName("*")[SMALL_PAGE_ELEMENTS];
   const lines = linesOf(walk(!isHuge));
-  const firstSeen = Math.max(lines.findIndex(({ box }) => box.bottom > 0), 0);
+  const firstSeen = Math.max(
+    lines.findIndex(({ box }) => box.bottom > 0),
+    0,
+  );
   const start = most ? Math.max(Math.min(firstSeen, lines.length - most), 0) : 0;
   return lines.slice(start, most ? start + most : undefined).map((line, at) => labelled(line, lines[start + at - 1]));
 }
 
 function mayHold(source) {
-  return new RegExp(source, "i").test(squeeze(document.body?.innerText ?? "")) || [...document.querySelectorAll("*")].some((each) => shadowOf(each));
+  return (
+    new RegExp(source, "i").test(squeeze(document.body?.innerText ?? "")) ||
+    [...document.querySelectorAll("*")].some((each) => shadowOf(each))
+  );
 }
 
 /** `lines` is how many are wanted, where 0 is all of them and null is none. */
 function standing({ lines, holding }) {
   const said = new Map([...seenMessages].map((text) => [text, ERROR_WORDS.test(text)]));
-  const marked = "[role=alert], [role=status], [aria-live], [class*=alert i], [class*=flash i], [class*=toast i], [class*=snackbar i], [class*=notice i], [class*=success i], [class*=error i], [class*=invalid i], [class*=danger i]";
+  const marked =
+    "[role=alert], [role=status], [aria-live], [class*=alert i], [class*=flash i], [class*=toast i], [class*=snackbar i], [class*=notice i], [class*=success i], [class*=error i], [class*=invalid i], [class*=danger i]";
   for (const element of everyElement(marked).slice(0, 200)) {
     const isError = ERROR_CLASS.test(element.getAttribute("class") ?? "");
     const isMessage = isError
-      ? !isPage(element) && !declaredRole(element) && !element.matches("tr, td, label") && !element.querySelector("input, select, textarea, table")
+      ? !isPage(element) &&
+        !declaredRole(element) &&
+        !element.matches("tr, td, label") &&
+        !element.querySelector("input, select, textarea, table")
       : isNotice(element, styleOf(element));
     const text = isMessage && isShown(element) && textOf(element, LONGEST_NOTICE, (each) => each.matches("button"));
     if (text) said.set(text, isError || (ERROR_WORDS.test(text) && !/success/i.test(element.className)));
@@ -214,7 +232,10 @@ function standing({ lines, holding }) {
   const loose = worded.filter(([text, isError]) => isError && !named.some((each) => each.includes(text)));
   return {
     errors: [...named, ...loose.map(([text]) => text)].slice(0, 6),
-    notices: worded.filter(([, isError]) => !isError).map(([text]) => text).slice(0, 6),
+    notices: worded
+      .filter(([, isError]) => !isError)
+      .map(([text]) => text)
+      .slice(0, 6),
     asks_password: fields.some((each) => each.type === "password" && isShown(each)),
     lines: lines === null || (holding && !mayHold(holding)) ? null : pageLines(lines),
   };

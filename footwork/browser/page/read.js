@@ -11,11 +11,12 @@ const TAGS_BY_ROLE = {
   columnheader: "th",
   heading: "h2",
 };
-const PIECE = /[^]{1,400}(?:\s|$)|[^]{1,400}/gu;
+const PIECE = /.{1,400}(?:\s|$)|.{1,400}/gsu;
 
+/** @param {string} text */
 const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-function pieceOf({ kind, element, role, text }) {
+function pieceOf(/** @type {Entry} */ { kind, element, role, text }) {
   if (kind === "text") return text;
   if (kind === "picture") return text.trim() && ` (picture: ${text}) `;
   if (role === "link") return element.textContent.trim() ? "" : nameOf(element, role);
@@ -23,19 +24,19 @@ function pieceOf({ kind, element, role, text }) {
   const { name, flags, secret, filled } = describe(element, role);
   const value = secret
     ? filled && "hidden"
-    : (valueOf(holderOf(element), role) ?? flags.find((flag) => flag.endsWith("checked")));
+    : (valueIn(holderOf(element), role) ?? flags.find((flag) => flag.endsWith("checked")));
   return ` (${value ? `${name}: ${value}` : name}) `;
 }
 
-function tagOf(element) {
+function tagOf(/** @type {AnyElement} */ element) {
   const tag = TAGS_BY_ROLE[element.role] ?? element.localName;
   return KEPT_TAGS.test(tag) ? tag : isInline(styleOf(element)) || element.role === "rowgroup" ? null : "div";
 }
 
-const linkOf = (element) =>
+const linkOf = (/** @type {AnyElement} */ element) =>
   element.localName === "a" && /^(https?|mailto|tel):/.test(element.href) ? element.href : "";
 
-function openingTag(element, tag) {
+function openingTag(/** @type {AnyElement} */ element, tag) {
   const span = element.colSpan > 1 ? ` colspan="${element.colSpan}"` : "";
   return `<${tag}${linkOf(element) ? ` href="${escapeHtml(linkOf(element))}"` : span}>`;
 }

@@ -1,11 +1,11 @@
 // A ref names one element for as long as it means the same thing. Python hands out the numbers, so none is used twice.
 
 const refsByElement = new WeakMap();
-const targetsByRef = new Map();
+const targetsByRef = /** @type {Map<string, Target>} */ (new Map());
 let nextRefNumber = 1;
 
 /** Lists recycle their rows, so the same element can come to stand for something else. */
-function meaningOf(element, role, name = nameOf(element, role)) {
+function meaningOf(/** @type {AnyElement} */ element, role, name = nameOf(element, role)) {
   const isField = FIELD_ROLES.has(role) || role === "scrollable" || role === "text";
   const inRow = closest(element, (each) => each.matches("tr, [role=row]"));
   const { words, isRepeated } = isField && !inRow ? { words: "" } : rowOf(element);
@@ -17,7 +17,7 @@ function meaningOf(element, role, name = nameOf(element, role)) {
   };
 }
 
-function meansTheSame(element, { meaning: before, hasTwins }, after) {
+function meansTheSame(element, /** @type {Target} */ { meaning: before, hasTwins }, after) {
   if (before.address !== after.address) return false;
   // A control that is the only one of its kind stays itself, whatever is written near it.
   const goesByRow = hasTwins || before.isRepeated || after.isRepeated;
@@ -29,7 +29,7 @@ function meansTheSame(element, { meaning: before, hasTwins }, after) {
   return withoutNumbers(before) === withoutNumbers(after) && restlessElements().some((each) => isWithin(each, row));
 }
 
-function refFor(element, role, name) {
+function refFor(/** @type {AnyElement} */ element, role, name = nameOf(element, role)) {
   const meaning = meaningOf(element, role, name);
   const known = targetsByRef.get(refsByElement.get(element));
   if (known?.role === role && meansTheSame(element, known, meaning)) return refsByElement.get(element);
@@ -54,7 +54,7 @@ function resolve(ref) {
   return element;
 }
 
-const stateOf = ({ value, filled, flags, error }) => stringify([value, filled, flags, error]);
+const stateOf = (/** @type {Control} */ { value, filled, flags, error }) => stringify([value, filled, flags, error]);
 
 function controlFor(element, role) {
   const control = describe(element, role);
@@ -84,7 +84,7 @@ function readBack({ ref }) {
   if (!target) return null;
   let element = target.element.deref();
   if (!element?.isConnected) {
-    const isSame = (each) =>
+    const isSame = (/** @type {AnyElement} */ each) =>
       target.id ? each.id === target.id : target.name && each.getAttribute("name") === target.name;
     const twins = [...document.getElementsByTagName(target.tag)].filter(isSame);
     element = twins.length === 1 && twins[0];

@@ -15,6 +15,7 @@ const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast
 
 // A sandboxed document runs no timers or listeners, not even these.
 const scriptsAreOff = () => matchMedia("(scripting: none)").matches;
+/** @type {Stir} */
 const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity, mutatedIn: null, pressedIn: null };
 const selfChanges = new Map();
 const changedMessages = new Set();
@@ -38,7 +39,7 @@ function restlessElements() {
   return [...selfChanges.keys()].filter(isRestless);
 }
 
-function onMutations(records) {
+function onMutations(/** @type {MutationRecord[]} */ records) {
   const targets = new Set(records.map(({ target }) => (target instanceof Element ? target : parentOf(target))));
   targets.delete(null);
   const inBackground = runningJob ? runningJob.action !== action.number : !action.underWay;
@@ -84,7 +85,14 @@ for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "ch
 }
 
 function beginAction({ inChat, approvedSockets = [] }) {
-  Object.assign(action, { number: action.number + 1, inChat, underWay: true, progressAt: now(), rested: false, approvedSockets });
+  Object.assign(action, {
+    number: action.number + 1,
+    inChat,
+    underWay: true,
+    progressAt: now(),
+    rested: false,
+    approvedSockets,
+  });
   for (const collection of [awaitedJobs, changedMessages, seenMessages]) collection.clear();
   runningJob = guard = null;
 }
@@ -94,7 +102,7 @@ function isAnimating() {
     if (animation.playState !== "running" || !animation.effect || animation.timeline !== document.timeline)
       return false;
     const { target } = animation.effect;
-    if (!(animation.effect.getComputedTiming().endTime <= LONGEST_MOTION_MS) || !target || isRestless(target))
+    if (!(Number(animation.effect.getComputedTiming().endTime) <= LONGEST_MOTION_MS) || !target || isRestless(target))
       return false;
     return animation.effect
       .getKeyframes()

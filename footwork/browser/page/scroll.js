@@ -5,7 +5,7 @@ const SIDES = { up: "above", top: "above", down: "below", bottom: "below", left:
 const STEP = 0.85;
 
 /** Pixels left to scroll on each side, or null when the element does not scroll. */
-function scrollRoom(element, style) {
+function scrollRoom(/** @type {AnyElement} */ element, /** @type {Style} */ style) {
   const isRoot = element === document.scrollingElement;
   if (!isRoot && (!/auto|scroll/.test(style.overflow) || isNativeField(element))) return null;
   if (element === document.body && !isRoot && styleOf(document.documentElement).overflow === "visible") return null;
@@ -25,7 +25,7 @@ function scrollerAround(element, side) {
 }
 
 /** What "scroll down" means here: an open dialog, else the page, else its largest scrolling part. */
-function mainScroller(entries) {
+function mainScroller(/** @type {Entries} */ entries) {
   const scrollsDown = (element) => element && scrollerAround(element, "below") === element;
   const panes = entries.filter(({ kind, element }) => kind === "control" && scrollsDown(element));
   panes.sort((a, b) => areaOf(b.box) - areaOf(a.box));
@@ -41,7 +41,7 @@ function mainScroller(entries) {
 }
 
 /** Returns the pixels moved, or null when there is nothing here that scrolls that way. */
-function scroll({ ref, direction }) {
+function scrollOnce({ ref, direction }) {
   const side = SIDES[direction];
   const scroller = scrollerAround(ref ? resolve(ref) : mainScroller(walk(false)), side);
   if (!scroller) return null;

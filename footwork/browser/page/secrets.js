@@ -8,7 +8,7 @@ const TYPED_PASSWORD = "__footworkTypedPassword";
 let unlisted = [];
 let unlistedLength = 0;
 
-function noteUnlisted(text, box) {
+function noteUnlisted(/** @type {string} */ text, box = undefined) {
   if (unlistedLength < MOST_UNLISTED) {
     unlisted.push({ text: text.slice(0, LONGEST_UNLISTED), box: box && boxList(box) });
     unlistedLength += unlisted.at(-1).text.length;
@@ -17,7 +17,7 @@ function noteUnlisted(text, box) {
 }
 
 /** Notes what lies around both ends of a part, and returns the part. */
-function notedSlice(text, start, end) {
+function notedSlice(/** @type {string} */ text, start, end) {
   for (const cut of [start, end]) {
     if (cut > 0 && cut < text.length) noteUnlisted(text.slice(Math.max(0, cut - 300), cut + 300));
   }
@@ -41,7 +41,7 @@ function takeUnlisted() {
 const passwordFields = new WeakSet();
 
 /** Also after a "show password" button has turned it into a plain field. */
-function takesPassword(element) {
+function takesPassword(/** @type {AnyElement} */ element) {
   if (!(element instanceof HTMLInputElement) || BUTTON_TYPES.test(element.type)) return false;
   const words = `${element.name} ${element.id} ${element.getAttribute("autocomplete")}`;
   if (isMasked(element) || /passw(or)?d|passphrase|one-time-code/i.test(words)) passwordFields.add(element);

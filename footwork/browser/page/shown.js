@@ -10,7 +10,7 @@ const fieldsGivenInput = new WeakSet();
 addEventListener("input", (event) => fieldsGivenInput.add(event.composedPath()[0]), true);
 
 /** What the site itself put into a field. */
-function presetValue(field) {
+function presetValue(/** @type {AnyElement} */ field) {
   const isPlain = field.matches("textarea, input:not([type=checkbox], [type=radio], [type=file], [type=range])");
   return isPlain && !fieldsGivenInput.has(field) && field.value === field.defaultValue && !isSecret(field)
     ? field.value
@@ -18,7 +18,7 @@ function presetValue(field) {
 }
 
 /** Put where no scrolling brings it, or far off to the side. */
-function isParked(style, box, inPane) {
+function isParked(/** @type {Style} */ style, /** @type {DOMRect} */ box, inPane) {
   if (inPane || box.width * box.height === 0) return false;
   if (style.position === "fixed") return !touches(box, viewport());
   const isMoved = style.position !== "static" || style.transform !== "none" || parseFloat(style.marginLeft) > 900;
@@ -31,7 +31,7 @@ function walkShown(wholePage, reader) {
   const mustVisit = wholePage ? null : ancestorsOfVisible();
   const range = document.createRange();
 
-  function visit(element, outer) {
+  function visit(/** @type {AnyElement} */ element, outer) {
     if (UNDRAWN.has(element.localName)) return true;
     const box = element.getBoundingClientRect();
     if (mustVisit && box.height > 0 && !touches(box, screen) && !mustVisit.has(element) && !shadowOf(element))
@@ -42,10 +42,14 @@ function walkShown(wholePage, reader) {
     if (isParked(style, box, outer.inPane) || isEditingHost(element)) return true;
     const clip = style.position === "fixed" ? screen : style.position === "absolute" ? outer.positioned : outer.clip;
     const seen = style.visibility === "visible" && overlap(box, clip);
-    if (element.matches(FRAME)) return seen && reader.frame(element, seen), true;
+    if (element.matches(FRAME)) {
+      if (seen) reader.frame(element, seen);
+      return true;
+    }
     if (isNativeField(element)) {
       const value = seen && isLegible(element, style) && presetValue(element);
-      return value && reader.value(` ${value} `, seen), true;
+      if (value) reader.value(` ${value} `, seen);
+      return true;
     }
     if (style.contentVisibility === "hidden" || element.matches("canvas, video, audio")) return true;
     if (linkOf(element)) reader.link?.(element.href);
@@ -60,10 +64,11 @@ function walkShown(wholePage, reader) {
     let legible;
     for (const child of inDrawnOrder(element, style)) {
       if (reader.isFull()) return false;
-      if (child.nodeType === Node.ELEMENT_NODE && !visit(child, inside)) return false;
+      if (child.nodeType === Node.ELEMENT_NODE && !visit(/** @type {Element} */ (child), inside)) return false;
       if (child.nodeType !== Node.TEXT_NODE) continue;
-      if (!child.data.trim()) {
-        reader.gap(style.whiteSpace.startsWith("pre") ? child.data : " ");
+      const { data } = /** @type {Text} */ (child);
+      if (!data.trim()) {
+        reader.gap(style.whiteSpace.startsWith("pre") ? data : " ");
         continue;
       }
       range.selectNodeContents(child);
@@ -89,7 +94,7 @@ function wordsOnScreen(frames) {
     gap: (gap) => gap && words.at(-1)?.[0] !== gap && words.push([gap, null]),
     value: (value, box) => words.push([value, boxList(box)]),
     frame: (element, box) => frames.set(element, box),
-    text(node, element, style, place) {
+    text(node, element, _style, place) {
       const isCovered = isPaintedOver({ element, box: place });
       const part = node.length > 400 ? partWithin(node, range, place) : node.data;
       const offset = node.data.indexOf(part);
@@ -116,7 +121,8 @@ function shownText({ milliseconds }) {
       length > LONGEST_SHOWN || (++steps > NODES_ALWAYS_SHOWN && steps % 64 === 0 && performance.now() > until),
     gap: (gap) => gap && add(gap),
     value: add,
-    text: (node, _, style) => add(style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/[ \t\r\n]+/g, " ")),
+    text: (node, _, style) =>
+      add(style.whiteSpace.startsWith("pre") ? node.data : node.data.replace(/[ \t\r\n]+/g, " ")),
     frame: (element, box) => framesOnScreen.has(element) || frames.push({ element, box }),
     link: (address) => links.size < MOST_SHOWN_LINKS && links.add(address),
   });

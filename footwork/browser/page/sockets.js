@@ -18,7 +18,11 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
     "input",
     (event) => {
       const element = event.composedPath()[0];
-      const text = element.isContentEditable ? element.textContent : element.matches?.(`select, ${TOGGLE}`) ? "" : element.value;
+      const text = element.isContentEditable
+        ? element.textContent
+        : element.matches?.(`select, ${TOGGLE}`)
+          ? ""
+          : element.value;
       lastEntered.delete(element);
       lastEntered.set(element, String(text ?? "").trim());
       if (lastEntered.size > MOST_ENTRIES) lastEntered.delete(lastEntered.keys().next().value);
@@ -35,7 +39,7 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
   });
 
   /** The message's JSON, which Socket.IO puts after a number; or else the message itself. */
-  function contentOf(message) {
+  function contentOf(/** @type {string} */ message) {
     try {
       return JSON.parse(message.replace(/^\d+(?=[[{])/, ""));
     } catch {
@@ -43,34 +47,44 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
     }
   }
 
-  const leavesOf = (value) => (value && typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)]);
+  const leavesOf = (value) =>
+    value && typeof value === "object" ? Object.values(value).flatMap(leavesOf) : [String(value)];
 
   function holdsTypedText(message) {
     const parts = [message, ...leavesOf(contentOf(message))];
-    const isIn = (text) => parts.some((part) => (text.length < SHORTEST_TELLING_TEXT ? part.trim() === text : part.includes(text)));
+    const isIn = (/** @type {string} */ text) =>
+      parts.some((part) => (text.length < SHORTEST_TELLING_TEXT ? part.trim() === text : part.includes(text)));
     return [...lastEntered.values()].some((text) => text && isIn(text));
   }
 
-  function isHeartbeat(message) {
+  function isHeartbeat(/** @type {string} */ message) {
     if (message.length > LONGEST_HEARTBEAT) return false;
-    // The last is SignalR's.
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: the last is SignalR's, which ends in one.
     if (/^(\d{0,2}|\{\}|\[\]|\{"type":6\}\x1e)$/.test(message.trim())) return true;
     const content = contentOf(message);
     // Socket.IO names its event first in a list, and Phoenix fourth.
-    const kinds = Array.isArray(content) ? [content[0], content[3]] : [content, content?.type, content?.event, content?.op, content?.action];
+    const kinds = Array.isArray(content)
+      ? [content[0], content[3]]
+      : [content, content?.type, content?.event, content?.op, content?.action];
     return kinds.some((kind) => typeof kind === "string" && PING.test(kind.trim()));
   }
 
   function describeMessage(data) {
     if (typeof data === "string") return { text: data, is_whole: true };
     if (data instanceof Blob) return { is_whole: false };
-    const bytes = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
-    return { data: btoa(String.fromCharCode(...bytes.subarray(0, MOST_BYTES_SHOWN))), is_whole: bytes.length <= MOST_BYTES_SHOWN };
+    const bytes = ArrayBuffer.isView(data)
+      ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+      : new Uint8Array(data);
+    return {
+      data: btoa(String.fromCharCode(...bytes.subarray(0, MOST_BYTES_SHOWN))),
+      is_whole: bytes.length <= MOST_BYTES_SHOWN,
+    };
   }
 
   // What the page sent before anyone acted on it, without counters and clocks.
   const habits = new Set();
-  const habitOf = (data) => (typeof data === "string" ? data.slice(0, 1000).replace(/\d+/g, "") : (data.byteLength ?? data.size));
+  const habitOf = (data) =>
+    typeof data === "string" ? data.slice(0, 1000).replace(/\d+/g, "") : (data.byteLength ?? data.size);
   const isHabit = (data) => habits.has(habitOf(data)) || data.byteLength <= LONGEST_BINARY_HEARTBEAT;
 
   const maySend = async (message) => window.__footworkMaySend(message);
@@ -96,7 +110,13 @@ const TOGGLE = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [r
     if (isUpkeep && !isTyped) return proceed(...args);
     // A page that leaves right after it sends could not wait for an answer.
     const isApproved = action.underWay && action.approvedSockets.includes(socket.url) && !lines.has(socket);
-    const message = { url: socket.url, cause: causeOf(job), action_number: job.inChat, has_gone: isApproved, ...describeMessage(data) };
+    const message = {
+      url: socket.url,
+      cause: causeOf(job),
+      action_number: job.inChat,
+      has_gone: isApproved,
+      ...describeMessage(data),
+    };
     const answer = maySend(message).catch(() => false);
     if (isApproved) return proceed(...args);
     awaitJob(job, Infinity);

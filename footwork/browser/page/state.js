@@ -11,16 +11,17 @@ const BUTTON_TYPES = /^(button|submit|reset|image|checkbox|radio|file)$/;
 // A "show password" button turns the field into a plain one.
 const secretFields = new WeakSet();
 
-function isCardNumber(text) {
+function isCardNumber(/** @type {string} */ text) {
   const digits = text.replace(/[ -]/g, "");
   if (!/^[2-6]\d{12,18}$/.test(digits)) return false;
-  const doubled = [...digits].reverse().map((digit, place) => digit * (1 + (place % 2)));
+  const doubled = [...digits].reverse().map((digit, place) => Number(digit) * (1 + (place % 2)));
   return doubled.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
 }
 
+/** @param {AnyElement} field */
 const isMasked = (field) => field.type === "password" || (styleOf(field).webkitTextSecurity ?? "none") !== "none";
 
-function isSecret(element) {
+function isSecret(/** @type {AnyElement} */ element) {
   if (!element.matches("input, textarea") || BUTTON_TYPES.test(element.type)) return false;
   const words = [element.name, element.id, element.placeholder, givenName(element)].join(" ").replaceAll("_", " ");
   if (isMasked(element) || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words))
@@ -29,22 +30,23 @@ function isSecret(element) {
 }
 
 /** `innerText` would put a blank line between paragraphs, which nobody typed. */
-function editorText(editor) {
+function editorText(/** @type {AnyElement} */ editor) {
   const isBlock = (node) => node instanceof HTMLElement && !isInline(styleOf(node));
-  const blocks = [...editor.childNodes];
+  const blocks = /** @type {AnyElement[]} */ ([...editor.childNodes]);
   const lines = blocks.every(isBlock) ? blocks.map((block) => block.innerText.trimEnd()) : [editor.innerText];
   return lines.join("\n").trim();
 }
 
 /** The choice that a scripted list shows beside its sliver of an input. */
-function choiceShownIn(box, input) {
+function choiceShownIn(box, /** @type {AnyElement} */ input) {
   if (box === input || input.role !== "combobox" || (isShown(input) && boxOf(input).width > 20)) return "";
   const hints = input.getAttribute("aria-describedby")?.split(" ") ?? [];
+  /** @param {AnyElement} each */
   const isAside = (each) => hints.includes(each.id) || each.matches("label, button, [role=button], [role=listbox]");
   return textOf(box, LONGEST_VALUE, isAside);
 }
 
-function valueOf(element, role) {
+function valueIn(/** @type {AnyElement} */ element, role = "") {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.label).join(", ");
   if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
@@ -62,11 +64,12 @@ const isDisabled = (element) =>
   holderOf(element).matches(":disabled") ||
   Boolean(closest(element, (each) => each.getAttribute("aria-disabled") === "true"));
 
-function flagsOf(element, role) {
-  const aria = (name) => element.getAttribute("aria-" + name);
+function flagsOf(/** @type {AnyElement} */ element, role = "") {
+  const aria = (name) => element.getAttribute(`aria-${name}`);
   const isNative = element.matches("input:is([type=checkbox], [type=radio])");
   const checked = isNative ? (element.indeterminate ? "mixed" : String(element.checked)) : aria("checked");
-  const expanded = element.localName === "summary" ? String(element.parentNode.open) : aria("expanded");
+  const expanded =
+    element.localName === "summary" ? String(/** @type {AnyElement} */ (element.parentNode).open) : aria("expanded");
   const isTyped = element instanceof HTMLInputElement && element.type !== "range";
   const flags = [
     isTyped && (PICKED_TYPES.test(element.type) || /^(file|password)$/.test(element.type)) && element.type,
@@ -102,7 +105,7 @@ const editedFields = new WeakSet();
 const faultedFields = new WeakSet();
 for (const kind of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {
   intercept(kind.prototype, "reportValidity", (proceed, args, checked) => {
-    for (const field of kind === HTMLFormElement ? checked : [checked]) {
+    for (const field of /** @type {Iterable<AnyElement>} */ (kind === HTMLFormElement ? checked : [checked])) {
       if (field.validity?.valid === false) faultedFields.add(field);
       else faultedFields.delete(field);
     }
@@ -110,7 +113,7 @@ for (const kind of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTe
   });
 }
 
-function errorOf(element) {
+function errorOf(/** @type {AnyElement} */ element) {
   if (element.getAttribute("aria-invalid") === "true") {
     return (
       squeeze(textOfIds(element, "aria-errormessage") || textOfIds(element, "aria-describedby")) ||
@@ -126,14 +129,14 @@ function errorOf(element) {
 }
 
 /** The host that a link leads to, when it is not this site's. */
-function otherSiteOf(link) {
+function otherSiteOf(/** @type {AnyElement} */ link) {
   const siteOf = (address) => URL.parse?.(address, document.baseURI)?.host.replace(/^www\./, "");
   const there = siteOf(link.getAttribute("href") ?? "");
   return there && there !== siteOf(origin) ? there : "";
 }
 
 /** What tells a nameless icon from its neighbours. */
-function hintOf(element, role) {
+function hintOf(/** @type {AnyElement} */ element, role) {
   if (role === "link") return shorten(element.getAttribute("href") ?? "", 60);
   const picture = element.matches("img") ? element : element.querySelector(":scope > img");
   const file = picture?.src.startsWith("http") && picture.src.split("?")[0].split("/").pop();
@@ -143,11 +146,12 @@ function hintOf(element, role) {
   return shorten(squeeze(file || element.getAttribute("id") || shape || lasting), 30);
 }
 
-function describe(element, role) {
+function describe(/** @type {AnyElement} */ element, role) {
   const holder = holderOf(element);
   const name = nameOf(element, role);
   const secret = isSecret(holder);
-  const value = (!holder.value && choiceShownIn(element, holder)) || valueOf(holder, role);
+  const value = (!holder.value && choiceShownIn(element, holder)) || valueIn(holder, role);
+  /** @type {Control} */
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
   if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);

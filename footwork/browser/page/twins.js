@@ -4,7 +4,7 @@ const WORDS_COMPARED = 12;
 const TALLEST_CARD = 400;
 
 /** Some siblings of the same kind. Rules and headings may lie between the rows of a list. */
-function rowsLike(row) {
+function rowsLike(/** @type {AnyElement} */ row) {
   const alike = [];
   for (const way of ["previousElementSibling", "nextElementSibling"]) {
     for (let [other, steps] = [row[way], 0]; other && steps < 3; [other, steps] = [other[way], steps + 1]) {
@@ -18,7 +18,7 @@ const isBesidesRow = (element) => (each) =>
   each === element || each.matches("button, [role=button]") || isListBeside(each, element);
 
 /** The row or card that a control seems to be in, and its first words. They tell one "Delete" from the next. */
-function rowOf(element) {
+function rowOf(/** @type {AnyElement} */ element) {
   if (element.ownerSVGElement) return { words: "" };
   const row = closest(parentOf(element), (each) => each.matches(ROW) || each.role === "columnheader");
   if (row) return { row, words: firstWords(row, isBesidesRow(element)), isRepeated: true };
@@ -32,9 +32,9 @@ function rowOf(element) {
 }
 
 /** Two bare blocks side by side are a list only when the control comes again in another. */
-function isRealRow(row, element) {
+function isRealRow(/** @type {AnyElement} */ row, /** @type {AnyElement} */ element) {
   if (row.className || row.style?.transform || row.style?.top) return true;
-  const wording = (each) =>
+  const wording = (/** @type {AnyElement} */ each) =>
     each.textContent.trim() || ["aria-label", "value", "class", "id"].map((name) => each.getAttribute(name)).join();
   const [own, others] = [wording(element), row.parentNode.querySelectorAll(CSS.escape(element.localName))];
   for (let at = 0; at < Math.min(others.length, 200); at++) {
@@ -58,7 +58,7 @@ function contextAmongRows(element) {
 }
 
 /** For twins whose rows begin alike: words from the largest block around each that holds none of the others. */
-function contextsWithin(twins) {
+function contextsWithin(/** @type {AnyElement[]} */ twins) {
   const held = new Map();
   for (const each of twins.flatMap((twin) => [...lineage(twin)])) held.set(each, (held.get(each) ?? 0) + 1);
   const isOwn = (each) => held.get(each) === 1 && boxOf(each).height <= TALLEST_CARD;
@@ -71,8 +71,9 @@ function contextsWithin(twins) {
 }
 
 /** The first words of a paragraph say nothing about a link in the middle of it. */
-const isInProse = (each) => !each.closest(ROW) && each.closest("p")?.textContent.length > 80;
+const isInProse = (/** @type {AnyElement} */ each) => !each.closest(ROW) && each.closest("p")?.textContent.length > 80;
 
+/** @param {AnyElement} each */
 const isListBeside = (each, element) => each.matches("li > :is(ul, ol)") && !isWithin(element, each);
 
 /** The entry of an outline that the control is listed under, or else the heading or caption before it. */
@@ -94,7 +95,7 @@ function sectionOf(element) {
 }
 
 /** The nearest words that tell twins apart: their rows', else their columns', else their sections'. */
-function contextsOf(twins) {
+function contextsOf(/** @type {AnyElement[]} */ twins) {
   const variety = (contexts) => new Set(contexts).size;
   const near = twins.map(
     (each) => (!isInProse(each) && rowOf(each).words) || (each.ownerSVGElement ? "" : sectionOf(each)),
@@ -119,7 +120,8 @@ function wordsIn(root, skip, most, found = []) {
     if (found.length >= most) break;
     const text = child instanceof Text ? squeeze(child.data) : "";
     if (text && isLegible(root, styleOf(root))) found.push(shorten(text, 40));
-    if (!(child instanceof Element) || skip(child) || isNativeField(child) || child.isContentEditable) continue;
+    if (!(child instanceof Element) || skip(child) || isNativeField(child)) continue;
+    if (/** @type {AnyElement} */ (child).isContentEditable) continue;
     const style = styleOf(child);
     if (!isUndrawn(child, style) && !isVeiled(child, style)) wordsIn(child, skip, most, found);
   }
@@ -149,9 +151,9 @@ function markTwins(controls) {
   const listed = [...controls].filter((control) => !control.is_region && control.role !== "text");
   for (const twins of sharing(listed, ({ role, name }) => `${role} ${name}`)) {
     if (leadToOnePlace(twins)) continue;
-    contextsOf(twins.map(elementOf)).forEach((context, at) => (twins[at].context = context));
+    for (const [at, context] of contextsOf(twins.map(elementOf)).entries()) twins[at].context = context;
     for (const alike of alikeAmong(twins).filter((group) => !leadToOnePlace(group))) {
-      contextsWithin(alike.map(elementOf)).forEach((context, at) => (alike[at].context = context));
+      for (const [at, context] of contextsWithin(alike.map(elementOf)).entries()) alike[at].context = context;
     }
     for (const alike of alikeAmong(twins).filter((group) => !leadToOnePlace(group))) {
       for (const twin of alike) {

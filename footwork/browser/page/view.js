@@ -5,10 +5,10 @@ const SEPARATORS = /^[\s|»›·•,.;:()[\]/¶]*$/;
 const LONGEST_NOTICE = 250;
 let listedFrames = [];
 
-const frameElement = ({ index }) => listedFrames[index];
+const listedFrame = ({ index }) => listedFrames[index];
 
 /** Where a frame's own coordinates start in this document, and by how much they are scaled. */
-function frameOrigin(frame) {
+function frameOrigin(/** @type {AnyElement} */ frame) {
   const [box, style] = [frame.getBoundingClientRect(), styleOf(frame)];
   const scale = box.width / frame.offsetWidth || 1;
   const [left, top] = [
@@ -18,7 +18,7 @@ function frameOrigin(frame) {
   return [box.left + left * scale, box.top + top * scale, scale];
 }
 
-function frameItem({ element, box }) {
+function frameItem(/** @type {Partial<Entry>} */ { element, box }) {
   const name = element.title || element.getAttribute("aria-label") || element.name;
   return {
     kind: "frame",
@@ -30,7 +30,7 @@ function frameItem({ element, box }) {
 }
 
 /** Whether something solid lies over the text. */
-function isPaintedOver({ element, box }) {
+function isPaintedOver(/** @type {Partial<Entry>} */ { element, box }) {
   const isSolid = (each) =>
     colourOf(styleOf(each).backgroundColor).alpha > 0.95 && Number(styleOf(each).opacity) > 0.95;
   const coveredAt = ([x, y]) => {
@@ -50,12 +50,12 @@ function isPaintedOver({ element, box }) {
 }
 
 /** Whether a control's line already says these words. */
-function isSaidBy(control, text) {
+function isSaidBy(/** @type {Control} */ control, text) {
   return Boolean(control) && `${control.name} ${control.value ?? ""}`.includes(squeeze(text));
 }
 
 /** The line of each control, by its element and by the input that it stands for. */
-function controlsOf(entries, testsHits) {
+function controlsOf(/** @type {Entries} */ entries, testsHits) {
   const controls = new Map();
   const found = entries.filter((entry) => entry.kind === "control");
   const holdsControls = new Set(found.flatMap(({ element }) => [...lineage(parentOf(element))]));
@@ -86,7 +86,7 @@ class Composer {
   held = [];
 
   /** `isNews` is false for words that a control's line says too. A line with no news is left out. */
-  write({ text, box, heading, isCode }, isNews) {
+  write(/** @type {Partial<Entry>} */ { text, box, heading, isCode }, isNews) {
     const kind = this.row ? "text" : heading ? "heading" : isCode ? "code" : "text";
     const line = (this.line ??= { kind, level: heading, text: "" });
     const [left, top] = boxList(box);
@@ -121,7 +121,7 @@ class Composer {
     this.row = { element, cells: [] };
   }
 
-  startCell({ element, box }) {
+  startCell(/** @type {Partial<Entry>} */ { element, box }) {
     if (!this.row) return void (this.gap = this.line ? " | " : "");
     if (!box) return;
     const cell = { element, box, text: "" };
@@ -161,7 +161,7 @@ class Composer {
   }
 }
 
-function itemsOf(entries) {
+function itemsOf(/** @type {Entries} */ entries) {
   // Hit tests are slow on huge pages, so those get them only when something large floats above.
   const testsHits = entries.hasOverlay || !document.getElementsByTagName("*")[SMALL_PAGE_ELEMENTS];
   const controls = controlsOf(entries, testsHits);
@@ -171,7 +171,7 @@ function itemsOf(entries) {
   }
   const out = new Composer();
 
-  function addText(entry) {
+  function addText(/** @type {Entry} */ entry) {
     if (entry.label) noteUnlisted(entry.text, entry.box);
     const owner = controls.get(entry.owner?.element);
     const isInName = owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text);
@@ -181,7 +181,7 @@ function itemsOf(entries) {
     if (!testsHits || !isPaintedOver(entry)) out.write(entry, isRowsName || !(isInName || isLabel));
   }
 
-  function addControl(entry) {
+  function addControl(/** @type {Entry} */ entry) {
     const control = controls.get(entry.element);
     if (out.row && !showsContent.has(entry) && !CELL_ROLES.has(control.role) && control.role !== "draggable") {
       const isNamed = control.name && /^(link|button|clickable)$/.test(control.role);
@@ -221,9 +221,10 @@ function withoutIdleMarks(items) {
   return kept.slice(0, kept.findLastIndex((item) => item.kind !== "end") + 1);
 }
 
-const isBanner = (element) => /^(alert|status)$/.test(element.role) || NOTICE_CLASS.test(element.getAttribute("class") ?? "");
+const isBanner = (/** @type {AnyElement} */ element) =>
+  /^(alert|status)$/.test(element.role) || NOTICE_CLASS.test(element.getAttribute("class") ?? "");
 
-function noticesOf(entries) {
+function noticesOf(/** @type {Entries} */ entries) {
   const elements = new Set(entries.filter((entry) => entry.notice).map((entry) => entry.notice));
   const texts = [...elements]
     .filter((element) => !isRestless(element))
@@ -232,15 +233,16 @@ function noticesOf(entries) {
 }
 
 /** Changes when a class or style shows that a control was picked, which no line of the view may say. */
-function looksOf(entries) {
+function looksOf(/** @type {Entries} */ entries) {
   const still = entries.filter(({ kind, element }) => kind === "control" && !closest(element, isRestless));
-  const classes = ({ element }) => (element.getAttribute("class") ?? "").replace(/\S*(focus|hover)\S*|\s/gi, "");
-  const scrolled = ({ element }) =>
+  const classes = (element) => (element.getAttribute("class") ?? "").replace(/\S*(focus|hover)\S*|\s/gi, "");
+  const scrolled = (element) =>
     `${Math.round(element.scrollTop)},${isNativeField(element) ? 0 : Math.round(element.scrollLeft)}`;
+  const looks = still.map(
+    ({ element }) => classes(element) + (element.getAttribute("style") ?? "") + scrolled(element),
+  );
   let hash = 0;
-  for (const character of still
-    .map((each) => classes(each) + (each.element.getAttribute("style") ?? "") + scrolled(each))
-    .join()) {
+  for (const character of looks.join()) {
     hash = (hash * 31 + character.charCodeAt(0)) | 0;
   }
   return hash;

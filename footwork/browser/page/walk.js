@@ -23,7 +23,7 @@ function ancestorsOfVisible() {
 }
 
 /** What is left of `clip` for the element's children. Over the whole page, what can be scrolled to counts as seen. */
-function clipInside(element, style, box, clip, wholePage) {
+function clipInside(element, /** @type {Style} */ style, box, clip, wholePage) {
   if (isPage(element) || style.overflow === "visible" || /^(inline|contents)$/.test(style.display)) return clip;
   if (wholePage && /auto|scroll/.test(style.overflow)) return overlap(box, clip) ? EVERYWHERE : NOWHERE;
   const across = style.overflowX === "visible" ? EVERYWHERE : box;
@@ -42,11 +42,12 @@ function wholePageBox() {
  * Each has the `element` it came from. Text inside a control that its name may repeat has that control as `owner`.
  */
 function walk(wholePage) {
-  const entries = [];
+  const entries = /** @type {Entries} */ ([]);
   const screen = wholePage ? wholePageBox() : viewport();
   const mustVisit = wholePage ? null : ancestorsOfVisible();
   const range = document.createRange();
 
+  /** @param {Text} node @param {Style} style @param {Inherited} inside */
   function addText(node, element, style, inside, state) {
     const keepsLines = style.whiteSpace.startsWith("pre") || style.whiteSpace === "break-spaces";
     if (!node.data.trim()) {
@@ -74,7 +75,7 @@ function walk(wholePage) {
     });
   }
 
-  function visit(element, inherited) {
+  function visit(/** @type {AnyElement} */ element, /** @type {Inherited} */ inherited) {
     if (UNDRAWN.has(element.localName)) return;
     const box = boxOf(element);
     if (mustVisit && box.height > 0 && !touches(box, screen) && !mustVisit.has(element) && !shadowOf(element)) return;
@@ -110,7 +111,7 @@ function walk(wholePage) {
     inside.inSideArea ||= area && area !== AREAS.main;
     inside.isCode ||= element.localName === "pre";
     if (/^h[1-6]$/.test(element.localName) || element.role === "heading")
-      inside.heading = parseInt(element.ariaLevel ?? element.localName[1]) || 2;
+      inside.heading = parseInt(element.ariaLevel ?? element.localName[1], 10) || 2;
     if (!wholePage && seen && !inside.notice && isNotice(element, style)) inside.notice = element;
     if (element.localName === "label") inside.label = fieldOf(element) ?? inside.label;
     if (seen && element.matches(FRAME)) return entries.push({ kind: "frame", element, box: seen });
@@ -131,7 +132,7 @@ function walk(wholePage) {
       role &&
       !(role === "clickable" && inside.label && element.localName === "label" && !listensFor(element, PRESS_EVENTS))
     ) {
-      const entry = { kind: "control", element, role, box: place, owner: inherited.owner };
+      const entry = /** @type {Entry} */ ({ kind: "control", element, role, box: place, owner: inherited.owner });
       entry.inSentence = style.display === "inline" && /^(link|clickable|hoverable)$/.test(role);
       entries.push(entry);
       if (isNativeField(element) || isEditingHost(element) || element.matches("canvas, video, audio"))
@@ -155,8 +156,8 @@ function walk(wholePage) {
     const state = {};
     if (style.contentVisibility !== "hidden") {
       for (const child of inDrawnOrder(element, style)) {
-        if (child.nodeType === Node.ELEMENT_NODE) visit(child, inside);
-        else if (child.nodeType === Node.TEXT_NODE) addText(child, element, style, inside, state);
+        if (child.nodeType === Node.ELEMENT_NODE) visit(/** @type {Element} */ (child), inside);
+        else if (child.nodeType === Node.TEXT_NODE) addText(/** @type {Text} */ (child), element, style, inside, state);
       }
     }
     close(endings);
@@ -174,14 +175,14 @@ function walk(wholePage) {
 }
 
 /** A row of a table that holds data, and is not there to lay out the page. */
-function isDataRow(element, style, box) {
+function isDataRow(/** @type {AnyElement} */ element, /** @type {Style} */ style, /** @type {DOMRect} */ box) {
   if (element.role !== "row" && (style.display !== "table-row" || element.childElementCount < 2)) return false;
   if (element.querySelector("table, iframe, pre, [role=row]")) return false;
   return box.height < 160 || Boolean(element.closest(TABLE)?.querySelector("th, [role=columnheader]"));
 }
 
 /** Many sites mark a message of success or error by its class alone. */
-function isNotice(element, style) {
+function isNotice(/** @type {AnyElement} */ element, style) {
   const isLive = /^(alert|status)$/.test(element.role) || /^(polite|assertive)$/.test(element.ariaLive);
   if (!isLive && (isInline(style) || !NOTICE_CLASS.test(element.getAttribute("class") ?? ""))) return false;
   if (isPage(element) || declaredRole(element) || element.matches("tr, td, label")) return false;
@@ -189,12 +190,15 @@ function isNotice(element, style) {
 }
 
 /** Virtual lists and grids place their rows by coordinates, in whatever order they were made. */
-function inDrawnOrder(parent, style) {
+function inDrawnOrder(/** @type {AnyElement} */ parent, /** @type {Style} */ style) {
   const children = childrenOf(parent);
   const first = parent.firstElementChild;
+  /** @param {AnyElement} each */
   const isPlaced = (each) => each.style && (each.style.transform || each.style.top || each.style.left);
   if (!first?.nextElementSibling || !isPlaced(first)) return children;
-  const parts = [...children].filter((each) => each instanceof Element || (each instanceof Text && each.data.trim()));
+  const isPart = (each) => each instanceof Element || (each instanceof Text && each.data.trim());
+  const parts = /** @type {Element[]} */ ([...children].filter(isPart));
+  /** @param {AnyElement} each */
   const isAlike = (each) => each.localName === first.localName && each.role === first.role && isPlaced(each);
   if (!parts.every((each) => isAlike(each) && styleOf(each).position === "absolute")) return children;
   const forward = style.direction === "rtl" ? -1 : 1;
@@ -205,18 +209,19 @@ function inDrawnOrder(parent, style) {
 }
 
 /** A see-through native input that lies over its own artwork, and has no label to stand for it. */
-function isStyledOver(element) {
+function isStyledOver(/** @type {AnyElement} */ element) {
   if (!element.matches("select, input:is([type=checkbox], [type=radio], [type=file], [type=range])")) return false;
   return element.matches("select, [type=range]") || ![...element.labels].some(isShown);
 }
 
-function childBox(element, clip) {
+function childBox(/** @type {AnyElement} */ element, clip) {
   if (!element.matches("a[href], button, [role], [onclick]") && !mouseListeners.has(element)) return null;
   return elementsIn(element)
     .map((child) => overlap(boxOf(child), clip))
     .find(Boolean);
 }
 
+/** @param {AnyElement} area */
 function areaBox(area, image = document.querySelector(`img[usemap="#${CSS.escape(area.closest("map").name)}"]`)) {
   const { x, y, width, height } = image.getBoundingClientRect();
   const numbers = area.coords.split(/[ ,]+/).map(Number);
@@ -228,10 +233,10 @@ function areaBox(area, image = document.querySelector(`img[usemap="#${CSS.escape
   return new DOMRect(x + left, y + top, Math.max(...xs) - left, Math.max(...ys) - top);
 }
 
-function mapAreas(image, clip) {
+function mapAreas(/** @type {AnyElement} */ image, clip) {
   const areas = image.getRootNode().querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);
   const entries = [...areas].map((element) => ({
-    kind: "control",
+    kind: /** @type {const} */ ("control"),
     element,
     role: "link",
     box: overlap(areaBox(element, image), clip),
@@ -240,7 +245,7 @@ function mapAreas(image, clip) {
 }
 
 /** The lines of a long text node that lie inside the clip. */
-function partWithin(node, range, clip) {
+function partWithin(/** @type {Text} */ node, /** @type {Range} */ range, /** @type {Box} */ clip) {
   const firstOffset = (isPast) => {
     let [low, high] = [0, node.length];
     while (low < high) {

@@ -3,9 +3,9 @@ import { button, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { text } from "../fields.js";
 import { dialog } from "./dialog.js";
-import { dialog } from "./dialog.js";
 import { form, numbered, sitesOf } from "./run.js";
 
+/** @param {Routine} routine */
 export function copy(routine) {
   const { name, by, version, steps } = routine;
   const draft = { name };

@@ -3,13 +3,13 @@ import { button } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { text } from "../fields.js";
 import { dialog } from "./dialog.js";
-import { dialog } from "./dialog.js";
 
 const ABOUT =
   "Each line under “steps” is one step, and {{Name}} stands for an input. " +
   "To keep the original as well, give this a new name.";
 const CLASH = "The file was changed elsewhere while you were editing. Replace it with your text?";
 
+/** @param {Routine} routine */
 export async function edit({ name }) {
   const { text: was } = await post("/footwork/routines/open", { name });
   const draft = { text: was };

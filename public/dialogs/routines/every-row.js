@@ -2,9 +2,9 @@
 import { currentChat } from "../../lib/current-chat.js";
 import { button, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
-import { dialog } from "../routines/dialog.js";
 import { dialog, goToChat } from "./dialog.js";
 
+/** @param {Routine} routine */
 export function startRows({ name, inputs }) {
   const picker = element("input", { id: "footwork-sheet", type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xlsm" });
   const start = () =>

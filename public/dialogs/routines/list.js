@@ -3,15 +3,16 @@ import { button, buttonRow, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { sharingButtons, sharingMark } from "../publishing.js";
 import { dialog } from "./dialog.js";
-import { dialog } from "./dialog.js";
 
 const NONE =
   "None yet. When a chore in the browser has gone well, press “Save as routine” under its answer. " +
   "To try that now, start the tour “fill in a form” in a new chat.";
 
-const action = (words, routine, run, more) =>
+/** @param {Routine} routine */
+const action = (words, routine, run, more = {}) =>
   button(words, () => dialog.attempt(() => run(routine)), { ariaLabel: `${words}: ${routine.name}`, ...more });
 
+/** @param {Routine} routine */
 async function remove({ name }) {
   if (!confirm(`Delete the routine “${name}”? Its past chats stay.`)) return;
   await post("/footwork/routines/delete", { name });
@@ -19,19 +20,27 @@ async function remove({ name }) {
   dialog.say(`Deleted ${name}.`);
 }
 
+/** @param {Routine} routine */
 function listed(routine) {
   const { name, mistake, summary } = routine;
   const about = mistake ? element("p", { className: "mistake" }, mistake) : hint(summary);
-  const run = !mistake && action("Run", routine, async () => (await import("./run.js")).askInputs(routine), { className: "primary" });
+  const run =
+    !mistake &&
+    action("Run", routine, async () => (await import("./run.js")).askInputs(routine), { className: "primary" });
   const heading = element("h4", { dir: "auto" }, name, sharingMark(routine));
-  const actions = routine.by ? [action("Copy", routine, async () => (await import("./copy.js")).copy(routine))] : ownActions(routine);
+  const actions = routine.by
+    ? [action("Copy", routine, async () => (await import("./copy.js")).copy(routine))]
+    : ownActions(routine);
   return element("li", {}, element("div", {}, heading, about), buttonRow(run, ...actions));
 }
 
+/** @param {Routine} routine */
 function ownActions(routine) {
   const { mistake } = routine;
   return [
-    !mistake && routine.inputs.length && action("For every row", routine, async () => (await import("./every-row.js")).startRows(routine)),
+    !mistake &&
+      routine.inputs.length &&
+      action("For every row", routine, async () => (await import("./every-row.js")).startRows(routine)),
     !mistake && action("Schedule", routine, async () => (await import("./schedules.js")).newSchedule(routine)),
     action("Edit", routine, async () => (await import("./edit.js")).edit(routine)),
     ...sharingButtons(dialog, "routines", routine, (words, run) => action(words, routine, run)),

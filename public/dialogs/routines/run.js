@@ -3,17 +3,20 @@ import { currentChat } from "../../lib/current-chat.js";
 import { bullets, button, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { idOf, text, tick } from "../fields.js";
-import { dialog } from "./dialog.js";
 import { dialog, goToChat } from "./dialog.js";
 
 export const numbered = (lines) => element("ol", { className: "steps" }, ...lines.map((l) => element("li", {}, l)));
 
 /** Enter in one of its fields does what the main button does. */
 export function form(submit, ...fields) {
-  const onsubmit = (event) => (event.preventDefault(), submit());
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
   return element("form", { className: "form", onsubmit }, ...fields, element("button", { hidden: true }));
 }
 
+/** @param {File} file */
 const inBase64 = (file) =>
   new Promise((resolve, reject) => {
     const onload = ({ target }) => resolve(target.result.replace(/^.*,/s, ""));
@@ -21,7 +24,10 @@ const inBase64 = (file) =>
     Object.assign(new FileReader(), { onload, onerror }).readAsDataURL(file);
   });
 
-/** A field for each input, filled in as it was taught. `values` and `files` follow what the person enters. */
+/**
+ * A field for each input, filled in as it was taught. `values` and `files` follow what the person enters.
+ * @param {RoutineInput[]} inputs
+ */
 export function inputFields(inputs) {
   const [values, files] = [Object.create(null), Object.create(null)];
   const fields = inputs.map((input) => {
@@ -46,12 +52,16 @@ export function inputFields(inputs) {
   return { fields, values, files };
 }
 
-/** For another user's routine, whose sites the person has not chosen. */
+/**
+ * For another user's routine, whose sites the person has not chosen.
+ * @param {Routine} routine
+ */
 export function sitesOf({ by, sites }) {
   const told = `Shared by ${by}. It uses your logins, and opens these sites as if you had typed them yourself:`;
   return by && sites.length && element("div", { className: "notes" }, element("p", {}, told), bullets(sites));
 }
 
+/** @param {Routine} routine */
 export function askInputs(routine) {
   const { name, inputs, writes, steps, by, version } = routine;
   const { fields, values, files } = inputFields(inputs);
@@ -68,10 +78,7 @@ export function askInputs(routine) {
       goToChat(chat);
     });
   const given = by ? "Give your own values." : "These are the values that it was taught with. Change what you need.";
-  const about = [
-    inputs.length ? given : "It needs no values.",
-    writes ? "You are asked before anything is sent." : "",
-  ];
+  const about = [inputs.length ? given : "It needs no values.", writes ? "You are asked before anything is sent." : ""];
   dialog.show(
     `Run “${name}”`,
     [

@@ -3,7 +3,6 @@ import { bullets, button, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { text } from "../fields.js";
 import { dialog } from "./dialog.js";
-import { dialog } from "./dialog.js";
 import { askInputs, form, numbered } from "./run.js";
 
 async function preview(run) {

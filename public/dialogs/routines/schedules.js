@@ -3,11 +3,11 @@ import { button, buttonRow, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { look, zone } from "../../shell/schedule-banner.js";
 import { choice, text } from "../fields.js";
-import { dialog } from "../routines/dialog.js";
 import { dialog, goToChat } from "./dialog.js";
 import { form, inputFields } from "./run.js";
 
-const WHILE_OPEN = "It runs only while Footwork is open and this computer is awake. Results arrive in a chat of its own.";
+const WHILE_OPEN =
+  "It runs only while Footwork is open and this computer is awake. Results arrive in a chat of its own.";
 const EXAMPLES = "Such as “every weekday at 8”, “Mondays at 5:30 pm”, “every 2 hours” or “the 1st of each month at 9”.";
 
 function ask(heading, wanted, fields) {
@@ -17,7 +17,8 @@ function ask(heading, wanted, fields) {
     dialog.show(heading, content, [button("Next", next, { className: "primary" })]);
     when.querySelector("input").focus();
   };
-  const next = () => dialog.attempt(async () => confirmPlan(wanted, await post("/footwork/schedules/preview", wanted), show));
+  const next = () =>
+    dialog.attempt(async () => confirmPlan(wanted, await post("/footwork/schedules/preview", wanted), show));
   show();
 }
 
@@ -40,11 +41,13 @@ function confirmPlan(wanted, lines, back) {
   );
 }
 
+/** @param {Routine} routine */
 export function newSchedule({ name, inputs }) {
   const { fields, values } = inputFields(inputs);
   ask(`Schedule ${name}`, { zone, when: "", routine: name, inputs: values }, fields);
 }
 
+/** @param {string[]} teams */
 function newTask(teams) {
   const wanted = { zone, when: "", task: "", team: teams[0] };
   ask("Schedule a task", wanted, [
@@ -53,8 +56,9 @@ function newTask(teams) {
   ]);
 }
 
+/** @param {Schedule} schedule */
 function listed({ id, chat, title, inputs, when, state, paused, writes }) {
-  const action = (words, path, done, { question, values, ...more } = {}) => {
+  const action = (words, path, done, { question = "", values = {}, more = {} } = {}) => {
     const act = async () => {
       if (question && !confirm(question)) return;
       await post(`/footwork/schedules/${path}`, { id, ...values });
@@ -65,7 +69,11 @@ function listed({ id, chat, title, inputs, when, state, paused, writes }) {
   };
   const about = [
     element("h4", { dir: "auto" }, title),
-    hint(Object.entries(inputs).map(([name, value]) => `${name}: ${value}`).join(" · ")),
+    hint(
+      Object.entries(inputs)
+        .map(([name, value]) => `${name}: ${value}`)
+        .join(" · "),
+    ),
     hint(`Runs ${when}. ${state}`),
     writes?.approved && hint(`Approved for every run: ${writes.what}`),
   ];
@@ -80,7 +88,7 @@ function listed({ id, chat, title, inputs, when, state, paused, writes }) {
       }),
     action("Delete", "delete", "Deleted the schedule.", {
       question: `Delete the schedule for “${title}”? Its chat stays.`,
-      className: "danger",
+      more: { className: "danger" },
     }),
   );
   return element("li", {}, element("div", {}, ...about), actions);

@@ -7,6 +7,7 @@ const WIDTH = 320;
 const BOX = { left: 78, width: 164, height: 40, pitch: 66 };
 const LONGEST_NAME = 19;
 
+/** @param {Agent} agent */
 function box(agent, at) {
   const name = nameOf(agent);
   const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
@@ -21,7 +22,11 @@ function box(agent, at) {
 }
 
 function head(x, y, degrees) {
-  return svgElement("path", { class: "head", d: "M0 0l-7 -4v8z", transform: `translate(${x} ${y}) rotate(${degrees})` });
+  return svgElement("path", {
+    class: "head",
+    d: "M0 0l-7 -4v8z",
+    transform: `translate(${x} ${y}) rotate(${degrees})`,
+  });
 }
 
 function arrow({ sort, both }, from, to) {
@@ -42,7 +47,8 @@ function arrow({ sort, both }, from, to) {
   return line(`M${x} ${y1}C${out} ${y1} ${out} ${y2} ${x} ${y2}`, head(x, y2, facing), head(x, y1, facing));
 }
 
-export function diagrams(crew, holder) {
+/** @param {Team} crew */
+export function diagrams(crew, holder = undefined) {
   const { boxes, arrows, words, warnings } = linksOf(crew, Boolean(holder));
   const height = (boxes.length - 1) * BOX.pitch + BOX.height;
   // The sentences below it say the same to a screen reader.

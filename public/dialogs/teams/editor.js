@@ -10,7 +10,11 @@ export class TeamEditor {
   #aside = element("aside", { ariaLabel: "Who talks to whom", tabIndex: 0 });
   #saveAsNew = button("Save as a new team", () => this.#run(() => this.#save({ asNew: true })), { hidden: true });
 
-  /** With a version in the offer, saving replaces the team that it names; with none, it copies that team. */
+  /**
+   * With a version in the offer, saving replaces the team that it names; with none, it copies that team.
+   * @param {PagedDialog} dialog
+   * @param {Offer} offer
+   */
   constructor(dialog, offer, draft, notes, onSaved) {
     this.onSaved = onSaved;
     this.dialog = dialog;
@@ -61,7 +65,7 @@ export class TeamEditor {
     });
   }
 
-  async #save({ asNew } = {}) {
+  async #save({ asNew = false } = {}) {
     if (asNew) this.offer.version = null;
     this.#saveAsNew.hidden = true;
     const sent = this.#text();

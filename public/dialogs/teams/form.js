@@ -16,15 +16,34 @@ const ASKING = {
 };
 const ADDABLE = ["assistant", "surfer", "coder", "verifier", "code_executor", "team"];
 
+/** @type {WeakMap<Element, Agent>} */
+const agentsByLabel = new WeakMap();
+
+/**
+ * An agent's name, which follows what is typed.
+ * @param {Agent} agent
+ */
+function nameLabel(agent) {
+  const label = element("span", { className: "name" }, nameOf(agent));
+  agentsByLabel.set(label, agent);
+  return label;
+}
+
 export class TeamForm {
   node = element("div", { className: "form" });
   #unfolded = new Set();
 
+  /**
+   * @param {Team} team
+   * @param {Offer} offer
+   */
   constructor(team, offer, changed) {
-    Object.assign(this, { team, offer, changed });
+    this.team = team;
+    this.offer = offer;
+    this.changed = changed;
     this.node.addEventListener("input", ({ target }) => {
       if (target.closest(".field")) this.unmark(target.closest(".field"));
-      for (const name of this.node.querySelectorAll(".name")) name.textContent = nameOf(name.agent);
+      for (const name of this.node.querySelectorAll(".name")) name.textContent = nameOf(agentsByLabel.get(name));
       changed();
     });
     if (team.agents.length === 1) this.unfold(team.agents[0]);
@@ -43,7 +62,7 @@ export class TeamForm {
     );
   }
 
-  unmark(part = this.node) {
+  unmark(/** @type {Element} */ part = this.node) {
     for (const words of part.querySelectorAll(".mistake")) words.replaceChildren();
     for (const control of [part, ...part.querySelectorAll("[aria-invalid]")]) control.ariaInvalid = null;
   }
@@ -63,6 +82,7 @@ export class TeamForm {
     return mistakes.filter((mistake) => !shown(mistake));
   }
 
+  /** @param {Agent} agent */
   unfold(agent) {
     this.#unfolded.add(idOf(agent, "card"));
   }
@@ -89,6 +109,7 @@ export class TeamForm {
     return fold;
   }
 
+  /** @param {Team} crew */
   #crew(crew) {
     const id = idOf(crew, "agents");
     const has = (kind) => crew.agents.some((agent) => agent.kind === kind);
@@ -125,11 +146,14 @@ export class TeamForm {
     ];
   }
 
+  /**
+   * @param {Agent} agent
+   * @param {Team} crew
+   */
   #agent(agent, crew) {
     const has = (field) => this.offer.fields[agent.kind].includes(field);
-    const name = (of) => element("span", { className: "name", agent: of }, nameOf(of));
     const links = (field, legend, about) => {
-      const options = choicesFor(field, agent, crew).map((other) => [other, name(other)]);
+      const options = choicesFor(field, agent, crew).map((other) => [other, nameLabel(other)]);
       return has(field) && options.length > 0 && ticks(agent, field, legend, about, options);
     };
     const instructions = agent.kind === "team" ? "Optional: how to make one answer of the inner team's work." : "";
@@ -141,10 +165,8 @@ export class TeamForm {
       has("reflect") && flag(agent, "reflect", "Puts a tool's result in its own words"),
       links("sees", "Sees only messages from", "With none ticked, it sees everything."),
       ...(has("sees") ? [...agent.last].filter(([, last]) => last) : []).map(([other, last]) =>
-        tick(
-          element("span", {}, `Only the last ${last} from `, name(other)),
-          true,
-          (on) => agent.last.set(other, on ? last : null),
+        tick(element("span", {}, `Only the last ${last} from `, nameLabel(other)), true, (on) =>
+          agent.last.set(other, on ? last : null),
         ),
       ),
       has("max_replies") && count(agent, "max_replies", "Most replies", "Empty for the team's limit."),
@@ -153,7 +175,7 @@ export class TeamForm {
     return this.#fold(
       agent,
       "card",
-      [name(agent), element("span", { className: "badge" }, KINDS[agent.kind][0])],
+      [nameLabel(agent), element("span", { className: "badge" }, KINDS[agent.kind][0])],
       hint(KINDS[agent.kind][1]),
       text(agent, "name", "Name", { spellcheck: false, tidy: (typed) => typed.replace(/[ -]/g, "_") }),
       text(agent, "description", "What it is good at", { rows: 2, about: "Tells the others when to call on it." }),
@@ -169,6 +191,7 @@ export class TeamForm {
     );
   }
 
+  /** @param {Agent} agent */
   #tools(agent) {
     const options = this.offer.tools.map(({ name, description, read_only }) => [
       name,
@@ -180,6 +203,10 @@ export class TeamForm {
     return options.length > 0 && ticks(agent, "tools", "Tools", "", options);
   }
 
+  /**
+   * @param {Agent} agent
+   * @param {Team} crew
+   */
   #arranging(agent, crew) {
     const at = crew.agents.indexOf(agent);
     const mover = (words, step) => {

@@ -1,9 +1,14 @@
 // Who talks to whom in a team. This follows the rules by which Footwork picks the next speaker.
 import { isWorker, linked, nameOf } from "./team.js";
 
-const list = (agents, type = "conjunction") => new Intl.ListFormat("en", { type }).format(agents.map(nameOf));
+/** @param {Agent[]} agents */
+const list = (agents, /** @type {Intl.ListFormatType} */ type = "conjunction") =>
+  new Intl.ListFormat("en", { type }).format(agents.map(nameOf));
 
-/** The boxes from top to bottom, the arrows between them, and the same in words. */
+/**
+ * The boxes from top to bottom, the arrows between them, and the same in words.
+ * @param {Team} crew
+ */
 export function linksOf(crew, nested) {
   const ofKind = (kind) => crew.agents.filter((agent) => agent.kind === kind);
   const workers = crew.agents.filter(isWorker);
@@ -30,7 +35,7 @@ export function linksOf(crew, nested) {
   const inTurn = crew.order === "round_robin" && workers.length > 1;
   if (inTurn) {
     const lap = [...workers, ...(checker ? [checker] : [])];
-    lap.forEach((agent, at) => link("turn", [agent], [lap[(at + 1) % lap.length]]));
+    for (const [at, agent] of lap.entries()) link("turn", [agent], [lap[(at + 1) % lap.length]]);
     words.push(`${list(lap)} take turns.`);
   }
 

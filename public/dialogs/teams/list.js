@@ -1,13 +1,13 @@
 // The Teams dialog, and the list that it opens on.
 import { button, buttonRow, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
-import { pagedDialog } from "../dialog.js";
 import { pagedDialog } from "../paged-dialog.js";
 import { sharingButtons, sharingMark } from "../publishing.js";
-import { Editing } from "./editor.js";
+import { TeamEditor } from "./editor.js";
 
 const models = element("datalist", { id: "editor-models" });
 const picker = element("input", { type: "file", accept: ".json,application/json", hidden: true });
+/** @type {ListedTeam[]} */
 let teams = [];
 let teamsChanged = false;
 
@@ -21,7 +21,8 @@ const dialog = pagedDialog({
 });
 dialog.root.append(models, picker);
 
-function edit(heading, offer, draft, notes) {
+/** @param {Offer} offer */
+function edit(heading, offer, draft, notes = undefined) {
   const editor = new TeamEditor(dialog, offer, draft, notes, () => (teamsChanged = true));
   dialog.show(heading, [editor.body], editor.buttons, () => editor.unsaved);
   dialog.root.classList.add("wide");
@@ -38,15 +39,18 @@ function freeTitle(wanted) {
   return free;
 }
 
-const action = (words, team, run, more) =>
+/** @param {ListedTeam} team */
+const action = (words, team, run, more = {}) =>
   button(words, () => dialog.attempt(run), { ariaLabel: `${words} ${team.title}`, ...more });
 
+/** @param {ListedTeam} team */
 function entry(team, ...actions) {
   const about = team.mistake ? element("p", { className: "mistake" }, team.mistake) : hint(team.description);
   const heading = element("h4", {}, team.title, sharingMark(team));
   return element("li", {}, element("div", {}, heading, about), buttonRow(...actions));
 }
 
+/** @param {ListedTeam} team */
 function listed(team) {
   const { name, own, mistake } = team;
   const change = async () => {
@@ -87,9 +91,17 @@ async function showTeams() {
   dialog.show(
     "Teams",
     [
-      ...section("Yours", teams.filter((team) => team.own), "None yet. Copy one below, and change it."),
+      ...section(
+        "Yours",
+        teams.filter((team) => team.own),
+        "None yet. Copy one below, and change it.",
+      ),
       ...(shared.length ? section("Shared with you", shared) : []),
-      ...section("Built in", teams.filter((team) => !team.own && !team.by), "Yours have taken the place of them all."),
+      ...section(
+        "Built in",
+        teams.filter((team) => !team.own && !team.by),
+        "Yours have taken the place of them all.",
+      ),
     ],
     [
       button("Import a file", () => picker.click(), { title: "From Footwork or AutoGen Studio" }),
@@ -98,14 +110,23 @@ async function showTeams() {
   );
 }
 
+/** @param {File} file */
 async function importFile(file) {
   dialog.say("Reading the file…");
   // Enough for the server to tell that it is too large.
-  const [found, offer] = await Promise.all([post("/footwork/editor/import", file.slice(0, 2 ** 22)), post("/footwork/editor/open")]);
+  const [found, offer] = await Promise.all([
+    post("/footwork/editor/import", file.slice(0, 2 ** 22)),
+    post("/footwork/editor/open"),
+  ]);
   const open = ({ team, notes }) => edit("An imported team", offer, { ...team, title: freeTitle(team.title) }, notes);
   dialog.say("");
   if (found.length === 1) return open(found[0]);
-  const entries = found.map((each) => entry(each.team, action("Import", each.team, () => open(each))));
+  const entries = found.map((each) =>
+    entry(
+      each.team,
+      action("Import", each.team, () => open(each)),
+    ),
+  );
   dialog.show("Choose a team from the file", [element("ul", { className: "teams" }, ...entries)], []);
 }
 

@@ -13,21 +13,33 @@ export const KINDS = {
   python: ["Own code", "A Python class in the team's folder. Only that folder can change it."],
 };
 
+/** @param {Agent} agent */
 export const isWorker = (agent) => !["verifier", "code_executor", "user_proxy"].includes(agent.kind);
+/** @param {Agent} agent */
 export const nameOf = (agent) => (agent === YOU ? "You" : agent.name || "(no name)");
+/** @param {Team} crew */
 export const everyone = (crew) =>
   crew.agents.flatMap((agent) => [agent, ...(agent.kind === "team" ? everyone(agent.team) : [])]);
 
-/** Whom an agent may name in one of its lists. */
+/**
+ * Whom an agent may name in one of its lists.
+ * @param {Agent} agent
+ * @param {Team} crew
+ */
 export function choicesFor(field, agent, crew) {
   if (field === "sees") return [YOU, ...crew.agents.filter((other) => other !== agent)];
   return crew.agents.filter((other) => other !== agent && isWorker(other));
 }
 
-/** A link to an agent that has gone, or has changed its kind, is kept but does not count. */
+/**
+ * A link to an agent that has gone, or has changed its kind, is kept but does not count.
+ * @param {Agent} agent
+ * @param {Team} crew
+ */
 export const linked = (field, agent, crew) =>
   agent[field].filter((other) => other === agent || choicesFor(field, agent, crew).includes(other));
 
+/** @param {Offer} offer */
 export function opened(crew, offer) {
   const agents = crew.agents.map((agent) => ({ ...structuredClone(offer.defaults), ...agent }));
   const named = (name) => agents.find((agent) => agent.name === name) ?? YOU;
@@ -41,6 +53,10 @@ export function opened(crew, offer) {
   return { order: "model", ...crew, agents };
 }
 
+/**
+ * @param {Team} team
+ * @param {Offer} offer
+ */
 export function newAgent(kind, team, offer) {
   const stem = { verifier: "checker", code_executor: "code_runner", team: "inner_team" }[kind] ?? kind;
   const taken = everyone(team).map((agent) => agent.name);
@@ -55,13 +71,23 @@ export function newAgent(kind, team, offer) {
 
 const filled = (entries) => Object.fromEntries(entries.filter(([, value]) => value != null && value !== ""));
 
-/** As the server takes it. */
+/**
+ * As the server takes it.
+ * @param {Team} crew
+ * @param {Offer} offer
+ */
 export function written(crew, offer) {
+  /** @param {Agent} agent */
   const value = (agent, field) => {
     if (field === "team") return written(agent.team, offer);
     if (field === "model") return agent.model?.trim();
     if (field === "sees")
-      return linked(field, agent, crew).map((other) => filled([["from", other.name], ["last", agent.last.get(other)]]));
+      return linked(field, agent, crew).map((other) =>
+        filled([
+          ["from", other.name],
+          ["last", agent.last.get(other)],
+        ]),
+      );
     if (field === "handoffs" || field === "runs_code_from") return linked(field, agent, crew).map(({ name }) => name);
     return agent[field];
   };
@@ -69,7 +95,11 @@ export function written(crew, offer) {
   return filled(Object.entries({ ...crew, agents }));
 }
 
-/** The common slips, in plainer words than the server's, as [holder, field, text]. The server has the last word. */
+/**
+ * The common slips, in plainer words than the server's, as [holder, field, text]. The server has the last word.
+ * @param {Team} team
+ * @param {Offer} offer
+ */
 export function* slipsIn(team, offer) {
   if (!team.title?.trim()) yield [team, "title", "Give the team a name."];
   const all = everyone(team);
@@ -84,7 +114,10 @@ export function* slipsIn(team, offer) {
       yield [agent, "name", "Another agent has this name."];
     if (["assistant", "surfer", "verifier"].includes(agent.kind) && !agent.prompt?.trim())
       yield [agent, "prompt", "Write what this agent should do."];
-    yield* notCounts(agent, ["max_replies", "max_tool_rounds"].filter((f) => offer.fields[agent.kind].includes(f)));
+    yield* notCounts(
+      agent,
+      ["max_replies", "max_tool_rounds"].filter((f) => offer.fields[agent.kind].includes(f)),
+    );
   }
   for (const starter of team.starters)
     for (const field of ["label", "message"])

@@ -1,0 +1,213 @@
+// Types for public/: what the server and the page tell each other, and what Chainlit gives a card.
+
+type Child = Node | string | false | 0 | null | undefined;
+
+// Window messages.
+
+interface Status {
+  chat: string;
+  begun: boolean;
+  state: "idle" | "in_line" | "working" | "waiting" | "held" | "unfinished";
+  activity: string;
+  hasPage: boolean;
+  planFirst: boolean;
+  model: string | null;
+  spend: string | null;
+  canChooseModel: boolean;
+  limits: { characters: number; files: number };
+}
+
+/** Each message's name, and its fields. */
+interface Messages {
+  // From the server.
+  status: Status;
+  refused: { text: string };
+  "show-card": object;
+  // To the server.
+  answer: { question: string; text: string };
+  "approve-plan": { question: string; steps: string[] };
+  attaching: object;
+  "choose-model": object;
+  continue: object;
+  decide: { approval: string; decision: string };
+  "go-on": { question: string };
+  "hand-back": object;
+  "list-chats": object;
+  "model-saved": object;
+  "plan-first": { on: boolean };
+  "show-earlier": object;
+  stop: object;
+  "too-large": { characters: number; files: number };
+  // Within the page.
+  "save-routine": { chat: string; run: string };
+  "show-logins": object;
+  "take-over": object;
+  watch: object;
+}
+
+// The live view's socket.
+
+interface LiveState {
+  page: "open" | "lost" | "none" | "unreachable";
+  address: string;
+  loading: boolean;
+  tabs: LiveTab[];
+  canGoBack?: boolean;
+  holder?: string;
+  takingOver?: boolean;
+  dialog?: LiveDialog;
+  picker?: LivePicker;
+}
+type LiveTab = { id: string; title: string; current: boolean };
+type LiveDialog = { id: string; kind: string; message: string; text: string };
+type LiveOption = { value: string; label: string; group: string; disabled: boolean };
+type LivePicker = Record<"id" | "kind" | "value" | "min" | "max" | "step", string> & {
+  options: LiveOption[];
+  corner: [number, number];
+};
+interface LiveHandlers {
+  frame(jpeg: Blob): Promise<void>;
+  lost(): void;
+  state(state: LiveState): void;
+  notice(message: { text: string }): void;
+  copied(message: { text: string }): void;
+}
+
+// The dialogs.
+
+/** A field's own settings, and any property of its control. With `rows` it is a text area. */
+type TextOptions = Partial<Omit<HTMLInputElement, "list">> & {
+  about?: string;
+  rows?: number;
+  list?: string;
+  tidy?: (typed: string) => string;
+};
+interface PagedDialog {
+  root: HTMLDialogElement;
+  /** Draws the list that the dialog opens on. */
+  home(): Promise<void>;
+  /** `page` is called to fill the dialog. */
+  open(page: () => unknown): Promise<void>;
+  /** `unsaved` tells whether leaving would lose something. */
+  show(heading: string, content: Child[], buttons: Child[], unsaved?: () => boolean): void;
+  say(words: string): void;
+  /** One thing at a time, so that a double click saves one team or starts one run. What it throws is shown. */
+  attempt(action: () => unknown): Promise<void>;
+  close(): void;
+}
+type Account = Record<"id" | "name", string> &
+  Record<"hasAccount" | "hasPassword" | "isAdmin", boolean> & { shortest: number };
+interface Logins {
+  logins: { origin: string; username: string }[];
+  sites: string[];
+  open?: { site: string; origin: string };
+  problem?: string;
+}
+type Memory = { id: number; text: string; at: string };
+type SiteRule = { id: number; site: string; words: string; meaning: string; isOwn: boolean; at: string };
+
+/** A team or a routine in its list. `shared` is missing where there are no accounts. */
+type Listed = { name: string; title?: string; mistake?: string; shared?: boolean; by?: string };
+type ListedTeam = Listed & { description?: string; own?: boolean };
+type RoutineInput = { name: string; kind: string; example: string; default?: string };
+interface Routine extends Listed {
+  summary: string;
+  writes: boolean;
+  inputs: RoutineInput[];
+  outputs: string[];
+  steps: string[];
+  sites?: string[];
+  version?: string;
+}
+interface Schedule extends Record<"chat" | "title" | "when" | "state", string> {
+  id: number;
+  inputs: Record<string, string>;
+  paused: boolean;
+  writes?: { approved: boolean; what: string };
+}
+type ScheduleNews = { id: number; chat: string | null; words: string; waiting: boolean };
+
+/** A team, or a team inside one, while it is edited. */
+interface Team {
+  agents: Agent[];
+  title?: string;
+  order?: string;
+  starters?: { label: string; message: string }[];
+}
+interface Agent {
+  name: string;
+  kind?: string;
+  prompt?: string;
+  model?: string;
+  finishes?: boolean;
+  tools?: string[];
+  team?: Team;
+  sees?: Agent[];
+  last?: Map<Agent, number | null>;
+  handoffs?: Agent[];
+  runs_code_from?: Agent[];
+}
+/** What the server lets the editor choose from, and the saved team that is open. */
+interface Offer {
+  name: string;
+  version: string | null;
+  defaults: object;
+  fields: Record<string, string[]>;
+  prompts: Record<string, string>;
+  tools: { name: string; description: string; read_only: boolean }[];
+}
+
+// The cards in public/elements.
+
+/** Chainlit puts this in a card's scope. Each card casts it to its entry in `Cards`. */
+declare const props: unknown;
+declare var footwork: Pick<typeof import("../public/lib/dom.js"), "element"> &
+  Pick<typeof import("../public/lib/messages.js"), "sendMessage"> &
+  typeof import("../public/lib/requests.js");
+declare var footworkPlanDrafts: Record<string, string>;
+declare var footworkSignInDrafts: Map<string, SignInValues>;
+
+type SignInValues = Record<"username" | "password" | "code", string> & Record<"save" | "stay", boolean>;
+type FormStatus = { busy?: boolean; done?: boolean; saved?: boolean; error?: string };
+type Provider = Record<"id" | "label" | "default_address" | "key_page", string> &
+  Record<"needs_address" | "needs_key", boolean>;
+type ShownValue = { label: string; sides: [string, string][]; remark: string; isHidden: boolean; hasLines: boolean };
+type Source = Record<"text" | "url" | "picture" | "caption" | "read_at", string> & { found: boolean };
+type SentChange = Record<"headline" | "url" | "outcome" | "reply", string> & {
+  values: ShownValue[];
+  isInDoubt: boolean;
+};
+
+interface Cards {
+  Approval: Record<"id" | "kind" | "headline" | "question" | "origin" | "action" | "outcome", string> &
+    Record<"warning" | "reminder" | "allowance" | "harmless", string> & {
+      values: ShownValue[];
+      details: ShownValue[];
+      code: string[];
+      teamSays?: { label: string; text: string };
+    };
+  Choices: { question: string; choices: string[] };
+  GoOn: { question: string; label: string };
+  Matching: Record<"inputs" | "header" | "cells", string[]> &
+    Record<"columns" | "fixed", Record<string, string>> & { question: string };
+  Plan: { question: string; steps: string[] };
+  Repair: { run: string; routine: string; changes: string[] };
+  Rows: Record<"total" | "done" | "failed" | "unknown" | "skipped", number> & {
+    words: string;
+    timeLeft: string;
+    problems: string[];
+  };
+  RunActions: { chat: string; run: string; canBeRoutine: boolean };
+  SignIn: { chat: string; question: string; kind: "sign_in" | "code" | "captcha"; origin: string };
+  Sources: { sources: Source[]; changes: SentChange[]; unseen_links: string[]; pictures: string };
+  Table: { name: string; header: string[]; rows: string[][]; total_rows: number; total_columns: number };
+}
+
+declare module "@/components/ui/button" {
+  export const Button: import("react").FC<
+    import("react").ComponentProps<"button"> & { variant?: "default" | "outline" | "ghost"; size?: "sm" }
+  >;
+}
+declare module "sonner" {
+  export const toast: Record<"error" | "success", (text: string) => void>;
+}

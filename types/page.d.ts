@@ -1,0 +1,155 @@
+// Types for the script that runs in every browsed page.
+
+type Style = CSSStyleDeclaration;
+type Box = { left: number; top: number; right: number; bottom: number };
+type Point = [x: number, y: number];
+// biome-ignore lint/suspicious/noExplicitAny: a page may call an intercepted method with anything.
+type Around<T> = (proceed: (...args: unknown[]) => any, args: any[], self: T) => unknown;
+type ElementTest = (each: AnyElement) => unknown;
+
+/** The action that Python last began. */
+interface Action {
+  number: number;
+  inChat: number;
+  underWay: boolean;
+  progressAt: number;
+  rested: boolean;
+  approvedSockets: string[];
+}
+
+/** When the page last moved, and during which action it was last changed or pressed. */
+type Stir = Record<"at" | "frames" | "inputAt" | "mutatedIn" | "pressedIn", number>;
+
+/** A timer, request or socket message, and the action that it goes back to. */
+interface Job {
+  action: number;
+  inChat: number;
+  chainBegan: number;
+  trail: string[];
+  loops: boolean;
+  until?: number;
+  isRequest?: boolean;
+}
+
+/** One thing that `walk` met. */
+interface Entry {
+  kind:
+    | ("text" | "control" | "picture" | "frame" | "dialog")
+    | ("space" | "break" | "cell" | "row" | "row_end" | "area" | "end");
+  element?: AnyElement;
+  box?: Box;
+  text?: string;
+  role?: string;
+  owner?: Entry;
+  heading?: number;
+  label?: AnyElement;
+  notice?: AnyElement;
+  isCode?: boolean;
+  isTight?: boolean;
+  inSentence?: boolean;
+}
+type Entries = Entry[] & { hasOverlay?: boolean };
+
+/** What an element's ancestors mean for it, during a walk. */
+interface Inherited {
+  clip: Box;
+  positionedClip: Box;
+  cursor: string;
+  selectors: string[];
+  owner?: Entry;
+  heading?: number;
+  label?: AnyElement;
+  notice?: AnyElement;
+  delegates?: boolean;
+  isCode?: boolean;
+  inControl?: boolean;
+  inRow?: boolean;
+  inRowCell?: boolean;
+  inCell?: boolean;
+  inSideArea?: boolean;
+}
+
+/** A control, as Python is told of it. */
+interface Control {
+  role: string;
+  name: string;
+  kind?: string;
+  ref?: string;
+  secret?: boolean;
+  flags?: string[];
+  filled?: boolean;
+  purpose?: string;
+  value?: string;
+  error?: string;
+  options?: string[];
+  more_options?: number;
+  hint?: string;
+  context?: string;
+  box?: number[];
+  focused?: boolean;
+  covered?: boolean;
+  is_cut?: boolean;
+  is_region?: boolean;
+  is_reported?: boolean;
+  needs_place?: boolean;
+}
+
+/** What a ref stands for. */
+interface Target {
+  element: WeakRef<AnyElement>;
+  role: string;
+  meaning: ReturnType<typeof meaningOf>;
+  tag: string;
+  id: string;
+  name: string;
+  context?: string;
+  hasTwins?: boolean;
+  reportedState?: string;
+}
+
+/** A field near an action, for the approval's card. */
+interface FormField {
+  names: string[];
+  label: string;
+  value: string;
+  shown: string;
+  hidden: boolean;
+  secret: boolean;
+  toggles: boolean;
+  is_personal: boolean;
+  searches?: boolean;
+  options?: Record<string, string>;
+  row?: string;
+  key?: string;
+}
+
+/** The control that an action is aimed at, for deciding what to ask. */
+interface AimedControl {
+  links: unknown[][];
+  role?: string;
+  wording?: string;
+  link?: string;
+  buttons?: string[];
+  shows?: boolean;
+  fields?: FormField[];
+  form?: object;
+  row?: string;
+  amounts?: string[];
+  page_text?: string;
+  in_search?: boolean;
+}
+
+interface Window {
+  jQuery?: { _data?(node: Node, key: "events"): Record<string, { selector?: string }[]> };
+  /** Bindings that Python adds. */
+  __footworkMaySend(message: object): Promise<boolean>;
+  __footworkTypedPassword?(password: string): void;
+}
+interface CSSStyleDeclaration {
+  webkitTextSecurity?: string;
+}
+// Every effect in a document is a KeyframeEffect.
+interface AnimationEffect {
+  target: Element | null;
+  getKeyframes(): ComputedKeyframe[];
+}

@@ -1,0 +1,34 @@
+// What the scripts in tests/ and benchmarks/ find in their pages.
+
+// The widgets are installed only when their tests run, so their own types are not at hand.
+declare module "@shoelace-style/*";
+declare module "*.css";
+declare module "ag-grid-community";
+declare module "flatpickr";
+declare module "quill";
+declare module "react-dom/client";
+declare module "react-select";
+
+interface Window {
+  grid: unknown;
+  picker: unknown;
+  quill: unknown;
+  chosen: Record<string, string[]>;
+  benchmarkTargets: Map<Element, string[]>[];
+}
+
+// MiniWoB's own.
+declare const core: {
+  EP_TIMER: number;
+  countdownTimer(): void;
+  startEpisodeReal(): void;
+  endEpisode(...given: unknown[]): void;
+};
+declare const WOB_RAW_REWARD_GLOBAL: number;
+declare const WOB_REWARD_REASON: string | null;
+interface Math {
+  seedrandom(seed: string): void;
+}
+
+// The DevTools console's.
+declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;
