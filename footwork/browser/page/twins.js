@@ -148,13 +148,15 @@ function markTwins(controls) {
   const addressOf = (control) => targetOf(control).meaning.address?.replace(/^(#$|javascript:.*)/s, "") ?? "";
   const leadToOnePlace = (links) => addressOf(links[0]) && new Set(links.map(addressOf)).size === 1;
   const alikeAmong = (twins) => sharing(twins, ({ name, hint, context }) => stringify([name || hint, context]));
+  function setContexts(group, contextsFor) {
+    const contexts = contextsFor(group.map(elementOf));
+    for (const twin of group) twin.context = contexts.shift();
+  }
   const listed = [...controls].filter((control) => !control.is_region && control.role !== "text");
   for (const twins of sharing(listed, ({ role, name }) => `${role} ${name}`)) {
     if (leadToOnePlace(twins)) continue;
-    for (const [at, context] of contextsOf(twins.map(elementOf)).entries()) twins[at].context = context;
-    for (const alike of alikeAmong(twins).filter((group) => !leadToOnePlace(group))) {
-      for (const [at, context] of contextsWithin(alike.map(elementOf)).entries()) alike[at].context = context;
-    }
+    setContexts(twins, contextsOf);
+    for (const alike of alikeAmong(twins)) if (!leadToOnePlace(alike)) setContexts(alike, contextsWithin);
     for (const alike of alikeAmong(twins).filter((group) => !leadToOnePlace(group))) {
       for (const twin of alike) {
         twin.context = "";
