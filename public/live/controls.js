@@ -1,5 +1,5 @@
 // Says who has the browser, and has the buttons that change that.
-import { button, element, setText } from "./dom.js";
+import { button, element, setText } from "../lib/dom.js";
 import { send } from "./socket.js";
 
 const WORDS = {
@@ -11,6 +11,7 @@ const WORDS = {
   unreachable: ["Not connected", "Trying again…"],
 };
 
+/** @param {LiveState} state */
 function situationOf({ page, holder, takingOver }, isRunning) {
   if (page === "unreachable") return page;
   if (holder === "person") return "mine";
@@ -22,15 +23,16 @@ export function makeControls({ takeOver }) {
   const [who, detail] = [element("strong"), element("span")];
   const pause = button("Pause", () => send("pause"));
   const resume = button("Resume", () => send("resume"));
-  const take = button("Take over", takeOver, "main");
-  const handBack = button("Hand back", () => send("hand_back"), "main");
+  const take = button("Take over", takeOver, { className: "main" });
+  const handBack = button("Hand back", () => send("hand_back"), { className: "main" });
   const buttons = element("div", { className: "answers" }, pause, resume, take, handBack);
   const words = element("p", { role: "status" }, who, detail);
   const focus = () => buttons.querySelector("button:not([hidden])")?.focus();
 
+  /** @param {LiveState} state */
   function show(state, isRunning) {
     const situation = situationOf(state, isRunning);
-    const focused = buttons.contains(document.activeElement) && document.activeElement;
+    const focused = buttons.contains(document.activeElement) && /** @type {HTMLElement} */ (document.activeElement);
     setText(who, WORDS[situation][0]);
     setText(detail, WORDS[situation][1]);
     pause.hidden = situation !== "working";

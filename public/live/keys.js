@@ -1,5 +1,5 @@
 // The person's keyboard. An unseen field takes the focus, because input methods and phones type only into fields.
-import { element } from "./dom.js";
+import { element } from "../lib/dom.js";
 import { send } from "./socket.js";
 
 const NAMED = /^(Enter|Tab|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right)|F[1-9]|F10)$/;
@@ -9,6 +9,7 @@ const LONGEST_TEXT = 100_000;
 const FILLER = "\u200b".repeat(8);
 const onMac = /Mac|iPhone|iPad/.test(navigator.platform);
 
+/** @param {KeyboardEvent | MouseEvent} event */
 export const modifiersOf = (event) => MODIFIERS.filter((name) => event.getModifierState(name));
 
 export function keyboardField({ onLeave, notify }) {
@@ -26,6 +27,7 @@ export function keyboardField({ onLeave, notify }) {
     for (const down of [true, false]) send("key", { key, down });
   }
 
+  /** @param {string} text */
   function write(type, text) {
     if (text.length > LONGEST_TEXT) notify("That is too much text to put into a page at once.");
     else if (text) send(type, { text: text.toWellFormed() });

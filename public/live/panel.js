@@ -1,15 +1,19 @@
 // The live view. It stands beside Chainlit's page and not in it, since React would rebuild it at every question.
+import { addStyleSheet, button, element, setText } from "../lib/dom.js";
+import { onMessage, sendMessage } from "../lib/messages.js";
 import { makeControls } from "./controls.js";
-import { button, element, iconButton, setText } from "./dom.js";
+import { iconButton } from "./icon-button.js";
 import { makeScreen } from "./screen.js";
 import { connectTo, listen, send } from "./socket.js";
 import { makeToolbar } from "./toolbar.js";
 
+/** @type {LiveState} */
 const UNREACHABLE = { page: "unreachable", address: "", tabs: [], loading: false };
 const roomForBoth = matchMedia("(min-width: 1050px)");
 const wide = matchMedia("(min-width: 1200px)");
 const mouse = matchMedia("(pointer: fine)");
 
+/** @type {Partial<Status>} */
 let status = { chat: null, state: "idle" };
 let state = UNREACHABLE;
 let isOpen = false;
@@ -21,7 +25,7 @@ let takingOver = null;
 const screen = makeScreen({ onLeave: () => controls.focus() });
 const toolbar = makeToolbar({ onOpened: () => mouse.matches && screen.takeKeyboard() });
 const controls = makeControls({ takeOver });
-const stop = button("Stop", () => window.postMessage({ footwork: "stop" }, location.origin));
+const stop = button("Stop", () => sendMessage("stop"));
 const enlarge = iconButton("enlarge", "Fill the window", () => update(() => (isEnlarged = !isEnlarged)));
 const zoom = iconButton("zoom", "Zoom in", () => (zoom.ariaPressed = String(panel.classList.toggle("zoomed"))));
 const keyboard = iconButton("keyboard", "Keyboard", screen.takeKeyboard);
@@ -29,7 +33,7 @@ const close = iconButton("close", "Close the live view", () => chooseOpen(false)
 const activity = element("span", { className: "activity" });
 const heading = element("h2", { textContent: "Live view" });
 const waiting = element("div", { className: "waiting", role: "alert" }, "The team is waiting for your answer.");
-waiting.append(button("Show the chat", showChat, "main"));
+waiting.append(button("Show the chat", showChat, { className: "main" }));
 const hint = element("p", { id: "footwork-live-hint", className: "hint" });
 screen.keys.setAttribute("aria-describedby", hint.id);
 const panel = element(
@@ -40,7 +44,7 @@ const panel = element(
   element("div", { className: "stage" }, element("div", { className: "window" }, toolbar.root, screen.root), hint),
   controls.root,
 );
-document.head.append(element("link", { rel: "stylesheet", href: "/public/live/live.css" }));
+addStyleSheet(new URL("live.css", import.meta.url));
 document.body.append(panel);
 
 function update(change) {
@@ -111,6 +115,7 @@ listen({
   lost: () => update(() => (state = UNREACHABLE)),
 });
 
+/** @param {Status} newest */
 function hearStatus(newest) {
   if (newest.chat !== status.chat) {
     [state, takingOver, hasOpenedByItself] = [UNREACHABLE, null, false];
@@ -124,14 +129,11 @@ function hearStatus(newest) {
   update();
 }
 
-window.addEventListener("message", ({ source, data }) => {
-  if (source !== window) return;
-  if (data?.footwork === "status") hearStatus(data);
-  if (data?.footwork === "watch") chooseOpen(!isOpen);
-  if (data?.footwork === "take-over") {
-    setOpen(true);
-    takeOver();
-  }
+onMessage("status", hearStatus);
+onMessage("watch", () => chooseOpen(!isOpen));
+onMessage("take-over", () => {
+  setOpen(true);
+  takeOver();
 });
 for (const query of [roomForBoth, mouse]) query.addEventListener("change", () => update());
 document.addEventListener("visibilitychange", () => update());
