@@ -91,7 +91,7 @@ async def surfer(pool, site, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTWORK_SEARCH_ENGINES", f"{site.url}/search?q={{query}}")
     workspace = Workspace(tmp_path / "workspace")
     session = pool.session(workspace, Overseer(site.url).oversight)
-    yield Surfer(session, workspace, Settings(), site)
+    yield Surfer(session, workspace, site)
     await session.close()
 
 

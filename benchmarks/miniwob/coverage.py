@@ -51,7 +51,7 @@ async def count_coverage(tasks: Sequence[str], seed: int, settings: Settings) ->
         for task in tasks:
             with episode(task, seed) as address:
                 session.oversight.trust.hear(PersonSaid(text=address))
-                gate = Gate(session, workspace, nobody, settings)
+                gate = Gate(session, workspace, nobody)
                 pages[task] = page = await _first_screen(address, gate, session)
             for miss, times in Counter(page.misses).items():
                 print(f"{task}: {miss}" + (f" ({times} times)" if times > 1 else ""), flush=True)

@@ -2,12 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
+from footwork.browser.approvals.action_record import Record
 from footwork.browser.input.target import Target
 from footwork.browser.observe.control_lines import by_hint, one_line
 from footwork.browser.observe.settle import begin_action, settle
-from footwork.browser.observe.snapshot import Item, Point
+from footwork.browser.observe.snapshot import Item, Observation, Point
 from footwork.browser.session import BrowserSession
 from footwork.core.arguments import Arguments
 from footwork.core.events import ActionStarted, Journal
@@ -20,6 +21,7 @@ Effect = Literal["opens", "input", "moves", "reads", "none"]
 """Opens an address; gives the page input; only scrolls, waits or switches; only reads; or needs no browser."""
 
 _NOUNS = {"textbox": "a field", "searchbox": "the search box", "combobox": "a list", "listbox": "a list"}
+_NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "slider": "a slider"}
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,24 @@ class View:
     """A JPEG with the refs drawn in. None when the page cannot be pictured."""
 
 
-_NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "slider": "a slider"}
-
-
 class InputArguments(Arguments):
     commits: str | None = None
     """The model's own sentence on what this will change. It can add a card, and never take one away."""
+
+
+@dataclass(frozen=True)
+class Before:
+    """How things stood as an action began."""
+
+    seen: Observation | None
+    loads: int
+    record: Record
+    """Of the action before."""
+    was_declined: bool
+
+    @classmethod
+    def of(cls, session: BrowserSession) -> Self:
+        return cls(session.latest, session.traffic.loads, session.writes.record, session.writes.record.declined)
 
 
 @dataclass
@@ -67,9 +81,17 @@ class ActionContext:
     session: BrowserSession
     workspace: Workspace
     journal: Journal
-    title: str = ""
-    attempt: str = ""
+    action: "AnyAction"
+    arguments: Arguments
+    attempt: str
     """The title's other form, for when it fails: click 'Save'"""
+    is_hurried: bool
+    """Nobody will look at the page after this action, and whoever asked for it checks what came of it."""
+    chooses_exactly: bool
+    """An option is chosen by all of its words, and never by a part of them."""
+    inspected: Item | None
+    """A control that the caller looked at a moment ago, so that the page need not be asked again."""
+    title: str = ""
     result: str = ""
     detail: str = ""
     """For the person, when the result is not what the title suggests."""
@@ -79,7 +101,7 @@ class ActionContext:
     note: str | None = None
     question: str | None = None
     aimed_at: Target | None = None
-    """What the call's ref named when the action was declared."""
+    """What the call's ref named when the action was approved."""
     target: Target | None = None
     point: Point | None = None
     trace: Trace | None = None
@@ -93,15 +115,15 @@ class ActionContext:
         self.journal.emit(ActionStarted(title=f"Trying to {self.attempt}"))
 
     async def find(self, ref: str) -> Target:
-        self.target = await Target.find(self.session, ref)
+        self.target = await Target.find(self.session, ref, self.inspected)
         return self.target
 
     async def settle(self) -> None:
-        await settle(self.session)
+        await settle(self.session, hurried=self.is_hurried)
 
     async def next_move(self) -> None:
         """Between the moves of an action that takes several, such as opening a list and picking from it."""
-        await settle(self.session)
+        await self.settle()
         await begin_action(self.session)
 
 

@@ -1,10 +1,10 @@
-"""Before an action: work out what it is aimed at, and ask the person if it commits or gives something private away."""
+"""The gate's approve stage: work out what an action is aimed at, and ask if it commits or gives private data away."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from footwork.actions.action import ActionContext, AnyAction, InputArguments, called, said
+from footwork.actions.action import ActionContext, Before, InputArguments, called, said
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, point_in
 from footwork.actions.dialog import AnswerDialog
 from footwork.actions.login_placeholders import placeholder_in
@@ -22,11 +22,14 @@ from footwork.browser.approvals.controls import Control, FormField
 from footwork.browser.approvals.decision import Ruling
 from footwork.browser.approvals.describe_target import Aim, aim_at, unheld_socket
 from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.request_shapes import Drafts
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError
 from footwork.browser.input.keyboard import key_combination
 from footwork.browser.input.target import Target
 from footwork.browser.observe.settle import begin_action
+from footwork.browser.observe.snapshot import Observation
+from footwork.browser.session import BrowserSession
 from footwork.browser.tab import MOST_FRAMES
 from footwork.core.arguments import Arguments
 from footwork.policy.field_names import MASK
@@ -43,9 +46,9 @@ _VERBS: dict[type[Arguments], str] = {
 _MOVING_KEYS = ("Tab", "Escape", "Home", "End", "PageUp", "PageDown", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
 
 
-async def declare(action: AnyAction, call: Arguments, step: ActionContext) -> None:
-    """Raises DeclinedError when the person says no, before any key has been sent."""
-    session, writes = step.session, step.session.writes
+async def approve(context: ActionContext) -> None:
+    """Open the action's record, and ask the person if need be. Raises DeclinedError before any key has been sent."""
+    action, call, session, writes = context.action, context.arguments, context.session, context.session.writes
     if action.effect in ("none", "reads") or action.name == "wait":
         return
     earlier, tab = writes.record, session.current
@@ -58,7 +61,7 @@ async def declare(action: AnyAction, call: Arguments, step: ActionContext) -> No
     record = Record(
         Intent("other" if action.effect == "input" else "look", entries=tab.input_history.entries if tab else []),
         session.url or "",
-        lambda: step.attempt,
+        lambda: context.attempt,
         session.traffic.loads,
         id(tab),
         session.latest.page.notices if session.latest else [],
@@ -67,18 +70,42 @@ async def declare(action: AnyAction, call: Arguments, step: ActionContext) -> No
     )
     writes.consent.begin(record)
     if isinstance(call, AnswerDialog):
-        await _declare_answer(call, step, earlier)
+        await _approve_answer(call, context, earlier)
     elif action.effect == "input":
-        await _declare_input(call, step, earlier)
+        await _approve_input(call, context, earlier)
     else:
-        await _note_links(step)
+        await _note_links(context)
         if isinstance(call, Download):
-            await _declare_download(call, step)
+            await _approve_download(call, context)
 
 
-async def _declare_input(call: Arguments, step: ActionContext, earlier: Record) -> None:
-    writes, input_history = step.session.writes, step.session.tab.input_history
-    aim = await _aim(call, step)
+def close_record(
+    session: BrowserSession, before: Before, after: Observation | None, problem: ActionError | None
+) -> bool:
+    """End what `approve` began. Returns whether the person declined anything during the action."""
+    record = session.writes.record
+    was_done = (not problem or problem.may_have_acted) and not record.declined
+    if record.is_under_way and was_done:
+        for tab in (each for each in session.tabs if id(each) == record.tab):
+            tab.input_history.close(record.intent, wrote=bool(record.changes))
+            if record.intent.kind == "edit" and before.seen and after:
+                tab.input_history.note_result(_text_of(before.seen), _text_of(after))
+            elif not record.drafts and record.has_led_away(tab.url):
+                # An app of one page has opened another document.
+                tab.input_history.drafts = Drafts()
+    session.writes.consent.end_action(was_done=was_done)
+    if after:
+        session.writes.consent.receipt.hear(record, after)
+    return record.declined and (record is not before.record or not before.was_declined)
+
+
+def _text_of(seen: Observation) -> str:
+    return " ".join(f"{item.text} {item.value or ''}" for item in seen.page.items)
+
+
+async def _approve_input(call: Arguments, context: ActionContext, earlier: Record) -> None:
+    writes, input_history = context.session.writes, context.session.tab.input_history
+    aim = await _aim(call, context)
     writes.note_links(aim.control)
     field = aim.control.field or FormField()
     if given := _given(call, aim):
@@ -87,7 +114,7 @@ async def _declare_input(call: Arguments, step: ActionContext, earlier: Record) 
     if field.secret and given:
         writes.private_data.note_private(aim.address)
     _fill_in_logins(input_history.entries, aim.control)
-    intent, before = _intent(call, aim, step, earlier), [replace(each) for each in input_history.entries]
+    intent, before = _intent(call, aim, context, earlier), [replace(each) for each in input_history.entries]
     if intent.kind == "edit":
         input_history.enter(_entry(call, intent, given))
     elif (control := intent.control).link and control.opened_by and not intent.commits:
@@ -95,27 +122,27 @@ async def _declare_input(call: Arguments, step: ActionContext, earlier: Record) 
         picked = FormField(key=f"dialog {control.opened_by}", label=control.opened_by)
         input_history.enter(Entry(picked, control.wording, has_own_button=True, is_taken=True))
     try:
-        if await _get_leave(intent, step, earlier, aim.address):
-            now = _intent(call, await _aim(call, step), step, earlier)
+        if await _ask_if_it_commits(intent, context, earlier, aim.address):
+            now = _intent(call, await _aim(call, context), context, earlier)
             if gist_of(intent, writes.record.page) != gist_of(now, writes.record.page):
                 writes.record.approval = None
                 raise ActionError("The page changed while the person was asked, so nothing was pressed.", "Check it.")
     except BaseException:
         input_history.entries[:] = before
         raise
-    await _begin(intent, step)
+    await _arm_request_hold(intent, context)
 
 
-async def _get_leave(intent: Intent, step: ActionContext, earlier: Record, address: str) -> bool:
+async def _ask_if_it_commits(intent: Intent, context: ActionContext, earlier: Record, address: str) -> bool:
     """Returns whether the person was asked, which may have taken hours."""
-    session, writes = step.session, step.session.writes
+    session, writes = context.session, context.session.writes
     record = writes.record
     record.is_sign_in = only_signs_in(intent, session.latest.page if session.latest else None)
     if writes.consent.before_the_press(intent, earlier, address) is not Ruling.ASK:
         return False
-    if step.aimed_at:
+    if context.aimed_at:
         # Nobody is asked about a control that is disabled or covered.
-        await step.aimed_at.aim()
+        await context.aimed_at.aim()
     if not session.tab.dialog and not writes.cards.shows(intent.ref):
         writes.cards.remember((await observe_safely(session))[0], intent.ref)
     card = card_for(intent, address)
@@ -127,8 +154,8 @@ async def _get_leave(intent: Intent, step: ActionContext, earlier: Record, addre
     return True
 
 
-async def _begin(intent: Intent, step: ActionContext) -> None:
-    session, tab = step.session, step.session.tab
+async def _arm_request_hold(intent: Intent, context: ActionContext) -> None:
+    session, tab = context.session, context.session.tab
     consent, record = session.writes.consent, session.writes.record
     record.intent = intent
     tab.input_history.note(intent)
@@ -149,34 +176,34 @@ async def _begin(intent: Intent, step: ActionContext) -> None:
         await tab.guard(session.writes.tune())
 
 
-async def _aim(call: Arguments, step: ActionContext) -> Aim:
-    session, tab = step.session, step.session.tab
+async def _aim(call: Arguments, context: ActionContext) -> Aim:
+    session, tab = context.session, context.session.tab
     whole = isinstance(call, InputArguments) and bool(call.commits)
     ref = call.start if isinstance(call, Drag) else getattr(call, "ref", None)
     if isinstance(ref, str) and not isinstance(call, Click | Type | Select | Upload) and (point := point_in(ref)):
         return await aim_at(tab, tab.page.main_frame, point=point)
     if isinstance(ref, str):
-        target = step.aimed_at = await Target.find(session, ref)
+        target = context.aimed_at = await Target.find(session, ref, context.inspected)
         session.writes.cards.remember(session.latest, target.control.ref)
-        step.attempt = f"{_VERBS.get(type(call), 'use')} {called(target.control)}"
+        context.attempt = f"{_VERBS.get(type(call), 'use')} {called(target.control)}"
         return await aim_at(tab, target.frame, ref=target.control.ref, whole=whole)
     if isinstance(call, ClickAt):
         return await aim_at(tab, tab.page.main_frame, point=(call.x, call.y), whole=whole)
     key = key_combination(call.key) if isinstance(call, Press) else ""
     if len(key.removeprefix("Shift+")) > 1:
-        step.attempt = f"press {key.replace('ControlOrMeta', 'Ctrl')}"
+        context.attempt = f"press {key.replace('ControlOrMeta', 'Ctrl')}"
     return await aim_at(tab, tab.page.main_frame, focused=True, submits=key.endswith("Enter"), whole=whole)
 
 
-def _intent(call: Arguments, aim: Aim, step: ActionContext, earlier: Record) -> Intent:
+def _intent(call: Arguments, aim: Aim, context: ActionContext, earlier: Record) -> Intent:
     control, before = aim.control, earlier.intent.control
     if control.dialog and not control.row:
         # "Are you sure?" seldom names the record that it was opened from.
         control = control.model_copy(update={"row": before.row, "selected": before.selected or control.selected})
         control.opened_by = before.opened_by if before.dialog else before.wording
     unpressed = control.model_copy(update={"wording": "", "link": "", "shows": False})
-    ref, team_says = step.aimed_at.control.ref if step.aimed_at else "", getattr(call, "commits", None) or ""
-    intent = Intent("press", control, step.session.tab.input_history.entries, ref, team_says=team_says.strip())
+    ref, team_says = context.aimed_at.control.ref if context.aimed_at else "", getattr(call, "commits", None) or ""
+    intent = Intent("press", control, context.session.tab.input_history.entries, ref, team_says=team_says.strip())
     field, last = control.field, next(reversed(intent.unsent), None)
     if earlier.intent.kind == "edit" and last and not last.has_own_button and not last.field.toggles:
         intent.leaves_an_edit = not (field and field.key == last.field.key and not isinstance(call, Press))
@@ -251,13 +278,13 @@ def _given(call: Arguments, aim: Aim) -> tuple[str, str] | None:
     return None
 
 
-async def _declare_answer(call: AnswerDialog, step: ActionContext, earlier: Record) -> None:
-    writes, tab = step.session.writes, step.session.tab
+async def _approve_answer(call: AnswerDialog, context: ActionContext, earlier: Record) -> None:
+    writes, tab = context.session.writes, context.session.tab
     assert tab.dialog
     message, is_prompt = tab.dialog.message, tab.dialog.type == "prompt"
-    step.attempt = f"answer {said(message, 100)}"
+    context.attempt = f"answer {said(message, 100)}"
     earlier_step = earlier.step()
-    writes.record.step = lambda: f"{earlier_step}, then {step.attempt}"
+    writes.record.step = lambda: f"{earlier_step}, then {context.attempt}"
     if call.accept and call.text and is_prompt:
         for address in await tab.dialog_addresses():
             await writes.private_data.before_giving(address, message or "Text", call.text)
@@ -269,21 +296,21 @@ async def _declare_answer(call: AnswerDialog, step: ActionContext, earlier: Reco
     if call.accept:
         intent.kind = "press" if is_prompt else "accept"
     try:
-        await _get_leave(intent, step, earlier, writes.record.page)
+        await _ask_if_it_commits(intent, context, earlier, writes.record.page)
     except DeclinedError as error:
         writes.consent.decline(writes.record, str(error))
         await tab.answer_dialog(accept=False)
-        step.session.traffic.forget(tab.page)
+        context.session.traffic.forget(tab.page)
         raise DeclinedError from error
-    await _begin(intent, step)
+    await _arm_request_hold(intent, context)
 
 
-async def _declare_download(call: Download, step: ActionContext) -> None:
-    session, writes = step.session, step.session.writes
+async def _approve_download(call: Download, context: ActionContext) -> None:
+    session, writes = context.session, context.session.writes
     address = (await Target.find(session, call.ref)).control.address if call.ref else session.tab.url
     if not address.startswith("http"):
         return
-    step.attempt = f"save {said(address, 100)}"
+    context.attempt = f"save {said(address, 100)}"
     await writes.private_data.before_giving(address, "Address", address)
     # Saving what a link points to opens it, as a click would.
     if writes.is_committing_address(address):
@@ -292,11 +319,11 @@ async def _declare_download(call: Download, step: ActionContext) -> None:
             raise DeclinedError
 
 
-async def _note_links(step: ActionContext) -> None:
+async def _note_links(context: ActionContext) -> None:
     """Before the page is left, so that the address of a committing link is known wherever it is opened from."""
-    tab = step.session.current
+    tab = context.session.current
     if tab and not tab.dialog and tab.url.startswith("http"):
         with suppress(ActionError, DialogOpenedError, FrozenError):
             aims = asyncio.gather(*(aim_at(tab, frame) for frame in tab.page.frames[:MOST_FRAMES] if frame.url))
             for aim in await tab.guard(aims, _LINKS_SECONDS):
-                step.session.writes.note_links(aim.control)
+                context.session.writes.note_links(aim.control)

@@ -25,28 +25,28 @@ class Click(InputArguments):
     how: mouse.Press | None = None
 
 
-async def click(call: Click, step: ActionContext) -> None:
-    target = await step.find(call.ref)
+async def click(call: Click, context: ActionContext) -> None:
+    target = await context.find(call.ref)
     control, how = target.control, call.how or "single"
-    step.announce(*_VERBS[how], called(control), named(control))
+    context.announce(*_VERBS[how], called(control), named(control))
     if control.role == "link" and control.address and scheme_of(control.address) != "javascript":
         _check_link(control.address)
     if control.entry == "options" and control.role == "combobox":
         # The browser draws this list outside the page, where it cannot be seen and swallows the next click.
         await target.aim()
         await target.call("focus")
-        step.result += " Choose from this list with select."
+        context.result += " Choose from this list with select."
         return
     await mouse.click(target, how)
-    if step.session.is_hurried:
+    if context.is_hurried:
         return
-    await step.settle()
+    await context.settle()
     after = await target.read_back()
     if after and state_of(after) != state_of(control):
-        step.changed = True
-        step.result += f" It is now {' '.join(state_of(after)) or 'not selected'}."
+        context.changed = True
+        context.result += f" It is now {' '.join(state_of(after)) or 'not selected'}."
     elif after and control.role in ("checkbox", "switch"):
-        step.result += f" It is still {' '.join(state_of(after))}."
+        context.result += f" It is still {' '.join(state_of(after))}."
 
 
 def _check_link(address: str) -> None:
@@ -63,11 +63,11 @@ class ClickAt(InputArguments):
     how: mouse.Press | None = None
 
 
-async def click_at(call: ClickAt, step: ActionContext) -> None:
-    step.point = _on_screen(call.x, call.y)
-    name = await step.session.call("nameAt", point=step.point)
-    step.announce(*_VERBS[call.how or "single"], said(name) if name else "a spot on the page")
-    await mouse.click_at(step.session.tab, step.point, call.how or "single")
+async def click_at(call: ClickAt, context: ActionContext) -> None:
+    context.point = _on_screen(call.x, call.y)
+    name = await context.session.call("nameAt", point=context.point)
+    context.announce(*_VERBS[call.how or "single"], said(name) if name else "a spot on the page")
+    await mouse.click_at(context.session.tab, context.point, call.how or "single")
 
 
 class Hover(Arguments):
@@ -76,10 +76,10 @@ class Hover(Arguments):
     ref: str
 
 
-async def hover(call: Hover, step: ActionContext) -> None:
-    place = await _place(call.ref, step)
-    step.announce("Pointed at", "point at", place.for_person, place.for_model)
-    await mouse.move(step.session.tab, place.point)
+async def hover(call: Hover, context: ActionContext) -> None:
+    place = await _place(call.ref, context)
+    context.announce("Pointed at", "point at", place.for_person, place.for_model)
+    await mouse.move(context.session.tab, place.point)
 
 
 class Drag(InputArguments):
@@ -89,18 +89,20 @@ class Drag(InputArguments):
     end: str
 
 
-async def drag(call: Drag, step: ActionContext) -> None:
+async def drag(call: Drag, context: ActionContext) -> None:
     # Reaching one end can scroll the other away, so both are aimed at twice.
-    await _place(call.start, step)
-    first_end = await _place(call.end, step)
-    start = await _place(call.start, step)
-    end = await _place(call.end, step)
-    step.announce("Dragged", "drag", f"{start.for_person} to {end.for_person}", f"{start.for_model} to {end.for_model}")
-    if end.point != first_end.point or start.point != (await _place(call.start, step)).point:
+    await _place(call.start, context)
+    first_end = await _place(call.end, context)
+    start = await _place(call.start, context)
+    end = await _place(call.end, context)
+    context.announce(
+        "Dragged", "drag", f"{start.for_person} to {end.for_person}", f"{start.for_model} to {end.for_model}"
+    )
+    if end.point != first_end.point or start.point != (await _place(call.start, context)).point:
         raise ActionError("The two ends are not on screen together.", "Drag part of the way, scroll, and go on.")
-    frame = start.target.frame if start.target else step.session.tab.page.main_frame
-    await step.session.call("unselectAt", frame, point=None if frame.parent_frame else start.point)
-    await mouse.drag(step.session.tab, start.point, end.point)
+    frame = start.target.frame if start.target else context.session.tab.page.main_frame
+    await context.session.call("unselectAt", frame, point=None if frame.parent_frame else start.point)
+    await mouse.drag(context.session.tab, start.point, end.point)
 
 
 @dataclass(frozen=True)
@@ -116,11 +118,11 @@ def point_in(written: str) -> Point | None:
     return _on_screen(float(match[1]), float(match[2])) if match else None
 
 
-async def _place(written: str, step: ActionContext) -> _Place:
+async def _place(written: str, context: ActionContext) -> _Place:
     if point := point_in(written):
-        step.point = point
+        context.point = point
         return _Place(point, "a spot on the page", f"{point[0]:g},{point[1]:g}")
-    target = await step.find(written)
+    target = await context.find(written)
     return _Place(await target.aim(enabled=False), called(target.control), named(target.control), target)
 
 

@@ -11,20 +11,20 @@ class AnswerDialog(InputArguments):
     text: str | None = None
 
 
-async def answer_dialog(call: AnswerDialog, step: ActionContext) -> None:
-    tab = step.session.tab
+async def answer_dialog(call: AnswerDialog, context: ActionContext) -> None:
+    tab = context.session.tab
     if tab.dialog is None:
         raise ActionError("No browser dialog is open.", "For a dialog drawn in the page, click its buttons.")
     if tab.dialog.type == "beforeunload":
-        step.announce("Left the page" if call.accept else "Stayed on the page", "answer the page's question")
+        context.announce("Left the page" if call.accept else "Stayed on the page", "answer the page's question")
         if call.accept:
-            step.session.traffic.expect("request")
+            context.session.traffic.expect("request")
     else:
-        step.announce("Answered OK to" if call.accept else "Cancelled", "answer", said(tab.dialog.message, 100))
-    step.changed = True
+        context.announce("Answered OK to" if call.accept else "Cancelled", "answer", said(tab.dialog.message, 100))
+    context.changed = True
     await tab.answer_dialog(call.accept, call.text)
     if not call.accept:
-        step.session.traffic.forget(tab.page)
+        context.session.traffic.forget(tab.page)
 
 
 DIALOG = Action("dialog", AnswerDialog, answer_dialog, "input", "answer a dialog")

@@ -3,13 +3,12 @@
 import asyncio
 import json
 
-from footwork.actions.action import ActionContext, AnyAction
+from footwork.actions.action import ActionContext
 from footwork.browser.observe import screenshots
 from footwork.browser.observe.control_lines import without_cards
 from footwork.browser.observe.snapshot import Observation
 from footwork.browser.observe.visible_text import VisibleText, shown_text
 from footwork.browser.session import BrowserSession
-from footwork.core.arguments import Arguments
 from footwork.evidence.links import addresses_in, page_key
 from footwork.evidence.own_words import words_of_address
 from footwork.evidence.pages_read import Evidence, Links, OwnWords, Reading
@@ -29,13 +28,13 @@ class EvidenceRecorder:
         self._links: set[str] = set()
         self._asked_for = self._keys = ""
 
-    def acted(self, action: AnyAction, arguments: Arguments, step: ActionContext) -> None:
-        """Called before the page is looked at, so that its echo of the agent's words is known for one."""
-        tool, given, site = action.name, arguments.model_dump(), ""
+    def record_input(self, context: ActionContext) -> None:
+        """Keep the agent's own words. Called before the page is looked at, so that its echo is known for one."""
+        tool, given, site = context.action.name, context.arguments.model_dump(), ""
         own: list[str] = []
         self._keys = self._keys + given["key"].replace("Space", " ") if tool == "press" else ""
         self._asked_for = given["url"] if tool == "navigate" else ""
-        if tool in ("type", "dialog") and not (step.target and step.target.control.secret):
+        if tool in ("type", "dialog") and not (context.target and context.target.control.secret):
             own = [given["text"] or ""]
         elif tool == "press" and not (self._session.latest and self._session.latest.is_focused_on_secret):
             own = [self._keys[-200:]]
@@ -43,7 +42,7 @@ class EvidenceRecorder:
             own = words_of_address(self._session.oversight.secrets.hide(given["url"]))
         elif tool == "search":
             own, site = [given["query"]], site_name(self._session.url or "")
-            if found := set(addresses_in(step.result)) - set(addresses_in(given["query"])):
+            if found := set(addresses_in(context.result)) - set(addresses_in(given["query"])):
                 self._links |= set(map(page_key, found))
                 self._evidence.add(Links(addresses=[self._masked(address) for address in sorted(found)]))
                 own = []
@@ -51,7 +50,7 @@ class EvidenceRecorder:
             address = self._masked(self._asked_for)
             self._evidence.add(OwnWords(texts=[self._masked(text) for text in own], site=site, address=address))
 
-    async def see(self, seen: Observation | None, *, thorough: bool = False) -> None:
+    async def record_page(self, seen: Observation | None, *, thorough: bool = False) -> None:
         """`thorough` is for when the agent has been through the whole page, which may have changed off screen."""
         session = self._session
         if not seen or not session.current or not session.url or session.tab.shows_error:
@@ -71,17 +70,11 @@ class EvidenceRecorder:
             await asyncio.to_thread(self._keep, seen, shown, pictured=is_new, loaded=not session.tab.error)
         self._asked_for = ""
 
-    async def see_the_rest(self) -> None:
-        """Of a page that was too long to take in during a step."""
+    async def record_whole_page(self) -> None:
         if not self._is_whole:
-            await self.see(self._session.latest, thorough=True)
+            await self.record_page(self._session.latest, thorough=True)
 
-    async def after(self, action: AnyAction, step: ActionContext, seen: Observation | None) -> None:
-        await self.see(seen, thorough=action.effect == "reads")
-        if step.document:
-            await self.read(*step.document)
-
-    async def read(self, name: str, title: str, text: str) -> None:
+    async def record_document(self, name: str, title: str, text: str) -> None:
         def keep() -> None:
             url = self._session.oversight.secrets.hide_in_address(name)
             kept = self._evidence.keep(self._masked(text))

@@ -21,17 +21,17 @@ class Find(Arguments):
     text: str
 
 
-async def find(call: Find, step: ActionContext) -> None:
+async def find(call: Find, context: ActionContext) -> None:
     if not call.text.strip():
         raise ActionError("There was nothing to look for.", "Give some text.")
-    step.announce("Looked for", "look for", f"{said(call.text)} on the page")
-    items, left_out = await find_text(step.session, call.text, _MOST_MATCHES)
+    context.announce("Looked for", "look for", f"{said(call.text)} on the page")
+    items, left_out = await find_text(context.session, call.text, _MOST_MATCHES)
     if not items:
-        step.result = f"Nothing visible on this page contains {said(call.text)}. Try fewer or other words."
-        step.detail = "It is not on this page."
+        context.result = f"Nothing visible on this page contains {said(call.text)}. Try fewer or other words."
+        context.detail = "It is not on this page."
         return
     more = [f"({left_out} more matches; use more words to narrow them.)"] if left_out else []
-    step.result = "\n".join([*dict.fromkeys(map(line_of, items)), *more])
+    context.result = "\n".join([*dict.fromkeys(map(line_of, items)), *more])
 
 
 class Wait(Arguments):
@@ -42,22 +42,22 @@ class Wait(Arguments):
     seconds: float | None = None
 
 
-async def wait(call: Wait, step: ActionContext) -> None:
+async def wait(call: Wait, context: ActionContext) -> None:
     text = (call.text or "").strip()
     seconds = min(call.seconds if call.seconds and call.seconds > 0 else 10 if text else 2, _LONGEST_WAIT_SECONDS)
     if not text:
-        step.announce("Waited", "wait", f"{seconds:g} s")
+        context.announce("Waited", "wait", f"{seconds:g} s")
         await asyncio.sleep(seconds)
         return
-    step.announce("Waited for", "wait for", f"{said(text)} to {'go' if call.gone else 'appear'}")
-    give_up_at = step.session.traffic.clock.now() + seconds
+    context.announce("Waited for", "wait for", f"{said(text)} to {'go' if call.gone else 'appear'}")
+    give_up_at = context.session.traffic.clock.now() + seconds
     while True:
         with suppress(PageMovedError):
-            _, matches = await find_text(step.session, text, limit=0)
+            _, matches = await find_text(context.session, text, limit=0)
             if bool(matches) != call.gone:
-                step.result = f"{said(text)} is {'not ' * call.gone}on the page."
+                context.result = f"{said(text)} is {'not ' * call.gone}on the page."
                 return
-        if step.session.traffic.clock.now() > give_up_at:
+        if context.session.traffic.clock.now() > give_up_at:
             state = "was still there" if call.gone else "had not appeared"
             raise ActionError(f"It {state} after {seconds:g} s.", "Check the view before waiting again.")
         await asyncio.sleep(_POLL_SECONDS)
@@ -69,12 +69,12 @@ class Note(Arguments):
     text: str
 
 
-async def note(call: Note, step: ActionContext) -> None:
+async def note(call: Note, context: ActionContext) -> None:
     if not call.text.strip() or len(call.text) > _LONGEST_NOTE:
         raise ActionError("The note was empty or too long.", f"Write up to {_LONGEST_NOTE} characters.")
-    step.announce("Made a note", "make a note")
-    step.note = step.detail = call.text.strip()
-    step.result = "Noted."
+    context.announce("Made a note", "make a note")
+    context.note = context.detail = call.text.strip()
+    context.result = "Noted."
 
 
 ACTIONS: list[AnyAction] = [

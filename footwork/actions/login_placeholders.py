@@ -1,9 +1,8 @@
 """Logins as the model meets them: placeholders going in, and no password coming out."""
 
 import re
-from dataclasses import replace
 
-from footwork.actions.action import ActionContext, Outcome, View, called
+from footwork.actions.action import ActionContext, called
 from footwork.browser.errors import ActionError
 from footwork.browser.input.login_fill import Part, fill
 from footwork.browser.input.target import Target
@@ -29,9 +28,9 @@ def placeholder_in(text: str) -> Part | None:
     return None
 
 
-async def fill_placeholder(part: Part, field: Target, step: ActionContext) -> None:
-    step.announce("Filled in", "fill in", f"your {_NOUNS[part]} in {called(field.control)}")
-    oversight, origin = step.session.oversight, origin_of(field.frame.url)
+async def fill_placeholder(part: Part, field: Target, context: ActionContext) -> None:
+    context.announce("Filled in", "fill in", f"your {_NOUNS[part]} in {called(field.control)}")
+    oversight, origin = context.session.oversight, origin_of(field.frame.url)
     login = oversight.keychain.login_for(origin)
     if part == "code":
         bound_to, value = origin, oversight.keychain.codes.get(origin, "")
@@ -49,10 +48,12 @@ async def fill_placeholder(part: Part, field: Target, step: ActionContext) -> No
     await fill(field, part, value, bound_to)
     if part == "code":
         oversight.keychain.codes.pop(origin, None)
-    await step.settle()
+    await context.settle()
     after = await field.read_back()
-    step.changed, step.ok = True, after is None or after.filled
-    step.result = f"{called(field.control)} " + (f"now holds the {_NOUNS[part]}." if step.ok else "did not take it.")
+    context.changed, context.ok = True, after is None or after.filled
+    context.result = f"{called(field.control)} " + (
+        f"now holds the {_NOUNS[part]}." if context.ok else "did not take it."
+    )
 
 
 def check_key(session: BrowserSession, combination: str) -> None:
@@ -83,19 +84,6 @@ def login_remarks(session: BrowserSession) -> list[str]:
         if origin in keychain.codes:
             remarks.append(f"The person gave a code for {origin}: type {{{{code}}}}, exactly so, into its first field.")
     return remarks
-
-
-def discreet_outcome(session: BrowserSession, outcome: Outcome) -> Outcome:
-    title, result, problem = (
-        without_passwords(session, each) for each in (outcome.title, outcome.result, outcome.problem)
-    )
-    return replace(outcome, title=title, result=result, problem=problem)
-
-
-def discreet_view(session: BrowserSession, view: View) -> View:
-    return replace(
-        view, url=session.oversight.secrets.hide_in_address(view.url), text=without_passwords(session, view.text)
-    )
 
 
 def without_passwords(session: BrowserSession, text: str) -> str:

@@ -33,31 +33,31 @@ class Navigate(Arguments):
     new_tab: bool = False
 
 
-async def navigate(call: Navigate, step: ActionContext) -> None:
+async def navigate(call: Navigate, context: ActionContext) -> None:
     address = web_address(call.url)
-    step.announce("Opened", "open", site_and_port(address))
-    await clear_the_way(step.session, address)
-    if call.new_tab and step.session.current:
-        if len(step.session.tabs) >= MOST_TABS:
+    context.announce("Opened", "open", site_and_port(address))
+    await clear_the_way(context.session, address)
+    if call.new_tab and context.session.current:
+        if len(context.session.tabs) >= MOST_TABS:
             raise ActionError(TOO_MANY_TABS)
-        await step.session.open_tab()
-    await go_to(step.session, address)
+        await context.session.open_tab()
+    await go_to(context.session, address)
 
 
 class Back(Arguments):
     """Go back a page."""
 
 
-async def back(_: Back, step: ActionContext) -> None:
-    step.announce("Went back", "go back")
-    tab = step.session.tab
-    if await go_back(step.session):
+async def back(_: Back, context: ActionContext) -> None:
+    context.announce("Went back", "go back")
+    tab = context.session.tab
+    if await go_back(context.session):
         return
-    if tab.opener not in step.session.tabs:
+    if tab.opener not in context.session.tabs:
         raise ActionError("There is no earlier page.", "Use navigate.")
-    await step.session.close_tab(tab)
-    await step.session.switch_to(step.session.tab)
-    step.result = "This tab had no earlier page, so it was closed and you are back in the tab that opened it."
+    await context.session.close_tab(tab)
+    await context.session.switch_to(context.session.tab)
+    context.result = "This tab had no earlier page, so it was closed and you are back in the tab that opened it."
 
 
 class SwitchTab(Arguments):
@@ -67,19 +67,19 @@ class SwitchTab(Arguments):
     close: bool = False
 
 
-async def switch_tab(call: SwitchTab, step: ActionContext) -> None:
-    session = step.session
+async def switch_tab(call: SwitchTab, context: ActionContext) -> None:
+    session = context.session
     if not 1 <= call.number <= len(session.tabs):
         raise ActionError("There is no such tab.", f"The tabs are numbered 1 to {len(session.tabs)}.")
     tab = session.tabs[call.number - 1]
     name = said(tab.title or site_name(tab.url))
     if not call.close:
-        step.announce("Switched to the tab", "switch to the tab", name)
+        context.announce("Switched to the tab", "switch to the tab", name)
         await session.switch_to(tab)
     elif len(session.tabs) == 1:
         raise ActionError("The only tab cannot be closed.", "Use navigate to leave the page.")
     else:
-        step.announce("Closed the tab", "close the tab", name)
+        context.announce("Closed the tab", "close the tab", name)
         await session.close_tab(tab)
         await session.switch_to(session.tab)
 
@@ -91,31 +91,31 @@ class Scroll(Arguments):
     ref: str | None = None
 
 
-async def scroll(call: Scroll, step: ActionContext) -> None:
-    target = await step.find(call.ref) if call.ref else None
+async def scroll(call: Scroll, context: ActionContext) -> None:
+    target = await context.find(call.ref) if call.ref else None
     if call.direction == "to":
         if target is None:
             raise ActionError("Nothing was named to scroll to.", "Give a ref.")
-        step.announce("Scrolled to", "scroll to", called(target.control), named(target.control))
+        context.announce("Scrolled to", "scroll to", called(target.control), named(target.control))
         await target.call("reveal")
         return
-    step.announce(
+    context.announce(
         "Scrolled", "scroll", f"to the {call.direction}" if call.direction in ("top", "bottom") else call.direction
     )
-    step.target = None
-    moved = await (target.call if target else step.session.call)("scroll", direction=call.direction)
+    context.target = None
+    moved = await (target.call if target else context.session.call)("scroll", direction=call.direction)
     if moved is None:
         # Frames, maps and home-made scrollers answer only to the wheel.
-        point = await target.aim(enabled=False) if target else _middle_of_largest_frame(step)
-        await mouse.wheel(step.session.tab, point, _WHEEL[call.direction])
+        point = await target.aim(enabled=False) if target else _middle_of_largest_frame(context)
+        await mouse.wheel(context.session.tab, point, _WHEEL[call.direction])
     elif moved:
-        step.changed = True
+        context.changed = True
     else:
-        step.result = "It is already scrolled as far as it goes that way."
+        context.result = "It is already scrolled as far as it goes that way."
 
 
-def _middle_of_largest_frame(step: ActionContext) -> tuple[float, float]:
-    items = step.session.latest.page.items if step.session.latest else []
+def _middle_of_largest_frame(context: ActionContext) -> tuple[float, float]:
+    items = context.session.latest.page.items if context.session.latest else []
     boxes = [item.box for item in items if item.kind == "frame" and item.flags and item.box]
     left, top, right, bottom = max(
         boxes, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]), default=(0, 0, *SCREEN)

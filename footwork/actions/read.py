@@ -49,61 +49,61 @@ class Read(Arguments):
     part: int | None = None
 
 
-async def read(call: Read, step: ActionContext) -> None:
+async def read(call: Read, context: ActionContext) -> None:
     part = call.part or 1
     try:
         if call.file:
-            await _read_file(step, call.file, part)
+            await _read_file(context, call.file, part)
         else:
-            await _read_what_is_open(step, part)
+            await _read_what_is_open(context, part)
     except UnreadableError as error:
         raise ActionError(str(error)) from None
 
 
-async def _read_what_is_open(step: ActionContext, part: int) -> None:
-    session = step.session
+async def _read_what_is_open(context: ActionContext, part: int) -> None:
+    session = context.session
     if session.latest is None or session.latest.url != session.tab.url:
         session.latest, _ = await observe_safely(session)
     tab, page = session.tab, session.latest.page if session.latest else Snapshot()
     if page.content_type == "application/pdf":
-        step.announce("Read", "read", said(tab.title) if tab.title else "the PDF")
+        context.announce("Read", "read", said(tab.title) if tab.title else "the PDF")
         parts = await _parts(session, (tab.url, page.document_id), ".pdf", lambda: opened_pdf(session))
         _check_part(part, len(parts))
-        _show(step, tab.url, part, len(parts), parts[part - 1])
-        step.document = (tab.url, tab.title, _worth_keeping(parts, part))
-    elif tab.url == "about:blank" and not page.items and (names := step.workspace.names()):
+        _show(context, tab.url, part, len(parts), parts[part - 1])
+        context.document = (tab.url, tab.title, _worth_keeping(parts, part))
+    elif tab.url == "about:blank" and not page.items and (names := context.workspace.names()):
         # An address that turns out to be a download leaves a new tab blank.
-        await _read_file(step, max(names, key=lambda name: step.workspace.path(name).stat().st_mtime_ns), part)
+        await _read_file(context, max(names, key=lambda name: context.workspace.path(name).stat().st_mtime_ns), part)
     else:
-        await _read_page(step, part)
+        await _read_page(context, part)
 
 
-async def _read_page(step: ActionContext, part: int) -> None:
-    tab = step.session.tab
-    step.announce("Read", "read", said(tab.title) if tab.title else "the page")
-    html, length = await visible_html(step.session, (part - 1) * _PART_LENGTH, part * _PART_LENGTH)
+async def _read_page(context: ActionContext, part: int) -> None:
+    tab = context.session.tab
+    context.announce("Read", "read", said(tab.title) if tab.title else "the page")
+    html, length = await visible_html(context.session, (part - 1) * _PART_LENGTH, part * _PART_LENGTH)
     parts = max(math.ceil(length / _PART_LENGTH), 1)
     _check_part(part, parts)
     markdown = defused(await asyncio.to_thread(from_html, html))
-    _show(step, tab.url, part, parts, markdown or "(The page shows no text.)")
+    _show(context, tab.url, part, parts, markdown or "(The page shows no text.)")
 
 
-async def _read_file(step: ActionContext, name: str, part: int) -> None:
-    step.announce("Read", "read", said(name))
+async def _read_file(context: ActionContext, name: str, part: int) -> None:
+    context.announce("Read", "read", said(name))
     try:
-        path = step.workspace.path(name)
+        path = context.workspace.path(name)
         version = path.stat()
         if version.st_size > LARGEST_FILE:
             raise UnreadableError(TOO_LARGE)
         key = (name, version.st_size, version.st_mtime_ns)
-        parts = await _parts(step.session, key, path.suffix.lower(), lambda: asyncio.to_thread(path.read_bytes))
+        parts = await _parts(context.session, key, path.suffix.lower(), lambda: asyncio.to_thread(path.read_bytes))
     except FootworkError as error:
         raise ActionError(str(error)) from None
     except OSError:
         raise ActionError("The computer did not let the file be opened.") from None
     _check_part(part, len(parts))
-    _show(step, quoted(name), part, len(parts), parts[part - 1])
-    step.document = (name, "", _worth_keeping(parts, part))
+    _show(context, quoted(name), part, len(parts), parts[part - 1])
+    context.document = (name, "", _worth_keeping(parts, part))
 
 
 def _worth_keeping(parts: list[str], part: int) -> str:
@@ -129,9 +129,9 @@ def _check_part(part: int, parts: int) -> None:
         raise ActionError("There is no such part.", f"The parts are numbered 1 to {parts}.")
 
 
-def _show(step: ActionContext, source: str, part: int, parts: int, text: str) -> None:
-    step.detail = f"Part {part} of {parts}." if parts > 1 else ""
-    step.result = f"{one_line(source, 300)}, part {part} of {parts}:\n\n{text.rstrip()}"
+def _show(context: ActionContext, source: str, part: int, parts: int, text: str) -> None:
+    context.detail = f"Part {part} of {parts}." if parts > 1 else ""
+    context.result = f"{one_line(source, 300)}, part {part} of {parts}:\n\n{text.rstrip()}"
 
 
 ACTIONS: list[AnyAction] = [Action("read", Read, read, "reads", "read the page", lambda call: not call.file)]

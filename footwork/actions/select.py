@@ -25,32 +25,32 @@ class _Offer(BaseModel):
     scroller: str | None = None
 
 
-async def select(call: Select, step: ActionContext) -> None:
-    field = await step.find(call.ref)
+async def select(call: Select, context: ActionContext) -> None:
+    field = await context.find(call.ref)
     name = called(field.control, "for")
     wanted = [call.option, *(call.also or [])]
-    step.announce("Chose", "choose", f"{', '.join(map(said, wanted))} in {name}")
+    context.announce("Chose", "choose", f"{', '.join(map(said, wanted))} in {name}")
     if field.control.entry == "options":
         await field.aim()
-        chosen = await field.call("chooseOptions", wanted=wanted, exactly=step.session.chooses_exactly)
+        chosen = await field.call("chooseOptions", wanted=wanted, exactly=context.chooses_exactly)
     elif field.control.role in ("combobox", "listbox", "textbox", "searchbox") or _opens_a_list(field):
-        chosen = [await _pick(step, field, each) for each in wanted]
+        chosen = [await _pick(context, field, each) for each in wanted]
     else:
         raise ActionError("It is not a list to choose from.", "Click it, then click the option.")
-    step.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {name}")
-    if step.trace:
-        step.trace.took = "; ".join(chosen)
-    if step.session.is_hurried:
+    context.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {name}")
+    if context.trace:
+        context.trace.took = "; ".join(chosen)
+    if context.is_hurried:
         return
-    await step.settle()
+    await context.settle()
     after = await field.read_back()
     if after and after.value:
-        step.changed = after.value != field.control.value
-        step.result = f"{named(field.control, 'for')} now holds {quoted(after.value, 120)}."
+        context.changed = after.value != field.control.value
+        context.result = f"{named(field.control, 'for')} now holds {quoted(after.value, 120)}."
         if field.control.entry == "options" and len(chosen) == 1 and said(after.value) != said(chosen[0]):
-            step.ok = False
-            step.detail = f"The page changed it to {said(after.value)}."
-            step.result += " The page did not keep your choice."
+            context.ok = False
+            context.detail = f"The page changed it to {said(after.value)}."
+            context.result += " The page did not keep your choice."
 
 
 def _opens_a_list(field: Target) -> bool:
@@ -58,33 +58,33 @@ def _opens_a_list(field: Target) -> bool:
     return bool({"collapsed", "expanded"} & set(field.control.flags))
 
 
-async def _pick(step: ActionContext, field: Target, wanted: str) -> str:
+async def _pick(context: ActionContext, field: Target, wanted: str) -> str:
     """Open the list as a person would, then look, type or scroll until the option shows."""
     await field.call("noteControls")
-    offer = await _offer(field, wanted)
+    offer = await _offer(context, field, wanted)
     state = await field.read_back() or field.control
     if not offer.offered and "expanded" not in state.flags:
         await mouse.click(field)
-        await step.next_move()
-        offer = await _offer(field, wanted)
+        await context.next_move()
+        offer = await _offer(context, field, wanted)
     if not offer.ref and (typed_into := await _search_box(field)):
         await keyboard.replace_text(typed_into, wanted)
-        await step.next_move()
-        first_offer, offer = offer, await _offer(field, wanted)
+        await context.next_move()
+        first_offer, offer = offer, await _offer(context, field, wanted)
         offer.offered = offer.offered or first_offer.offered
     if not offer.ref and offer.scroller:
-        offer = await _scroll_through(step, field, wanted, offer.scroller)
+        offer = await _scroll_through(context, field, wanted, offer.scroller)
     if not offer.ref:
         raise RefusalError("no_option", offer.offered or "nothing that could be recognised as an option")
-    option = await Target.find(step.session, offer.ref)
+    option = await Target.find(context.session, offer.ref)
     if not ("multiple" in field.control.flags and "selected" in option.control.flags):
         await mouse.click(option)
-        await step.next_move()
+        await context.next_move()
     return option.control.name
 
 
-async def _offer(field: Target, wanted: str) -> _Offer:
-    return _Offer.model_validate(await field.call("findOption", wanted=wanted, exactly=field.session.chooses_exactly))
+async def _offer(context: ActionContext, field: Target, wanted: str) -> _Offer:
+    return _Offer.model_validate(await field.call("findOption", wanted=wanted, exactly=context.chooses_exactly))
 
 
 async def _search_box(field: Target) -> Target | None:
@@ -94,13 +94,13 @@ async def _search_box(field: Target) -> Target | None:
     return None
 
 
-async def _scroll_through(step: ActionContext, field: Target, wanted: str, scroller: str) -> _Offer:
+async def _scroll_through(context: ActionContext, field: Target, wanted: str, scroller: str) -> _Offer:
     """A long list draws only the options that are in view."""
     offer = _Offer()
     for turn in range(_MOST_SCROLLS):
-        moved = await step.session.call("scroll", field.frame, ref=scroller, direction="down" if turn else "top")
-        await step.next_move()
-        offer = await _offer(field, wanted)
+        moved = await context.session.call("scroll", field.frame, ref=scroller, direction="down" if turn else "top")
+        await context.next_move()
+        offer = await _offer(context, field, wanted)
         if offer.ref or (turn and not moved):
             break
     return offer

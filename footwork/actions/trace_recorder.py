@@ -16,7 +16,7 @@ _MOST_LINES = 200
 _PRESSES = ("click", "click_at", "press")
 
 
-class Tracer:
+class TraceRecorder:
     def __init__(self, session: BrowserSession) -> None:
         self._session = session
         self._lines: list[TracedLine] | None = None
@@ -25,7 +25,7 @@ class Tracer:
         self._had_written = False
 
     async def begin(self, tool: str, call: Arguments, aimed_at: Target | None) -> Trace:
-        """Once the action has been declared, and before it is done."""
+        """Describe the action, once it is approved and before it is done."""
         session, secrets = self._session, self._session.oversight.secrets
         record, tab = session.writes.record, session.current
         # Reading begins no record of its own, and answering an alert carries on the one before.
@@ -55,14 +55,12 @@ class Tracer:
         is_hidden = tool == "type" and (trace.place is None or trace.place.secret)
         return is_hidden or without_cards(session.oversight.secrets.hide(text)) != text
 
-    def cut_short(self, trace: Trace | None) -> Trace | None:
-        if trace:
-            trace.wrote = self._session.writes.record.wrote and not self._had_written
-            trace.loaded = self._session.traffic.loads != self._loads
-        return trace
+    def note_effects(self, trace: Trace) -> None:
+        trace.wrote = self._session.writes.record.wrote and not self._had_written
+        trace.loaded = self._session.traffic.loads != self._loads
 
     async def end(self, trace: Trace, *, looks: bool) -> None:
-        self.cut_short(trace)
+        self.note_effects(trace)
         replies = [each.existing_response for each in self._session.traffic.posts if each not in self._posts]
         trace.was_refused = trace.wrote and bool(replies) and all(each and each.status >= 400 for each in replies)
         if not looks:

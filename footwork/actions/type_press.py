@@ -20,20 +20,20 @@ class Type(InputArguments):
     text: str
 
 
-async def type_text(call: Type, step: ActionContext) -> None:
-    field = await step.find(call.ref)
+async def type_text(call: Type, context: ActionContext) -> None:
+    field = await context.find(call.ref)
     if part := placeholder_in(call.text):
-        await fill_placeholder(part, field, step)
+        await fill_placeholder(part, field, context)
         return
-    _announce(step, field, call.text)
+    _announce(context, field, call.text)
     if field.control.entry == "options":
         raise ActionError("It is a list to choose from.", "Use select.")
     is_cell = field.control.role == "gridcell"
     if field.control.entry == "none":
         column = field.control.hint if is_cell else ""
-        field = await _field_behind(field, step)
+        field = await _field_behind(field, context)
         # A cell's editor is best known by its column.
-        _announce(step, field, call.text, said(column) if column else "")
+        _announce(context, field, call.text, said(column) if column else "")
     await field.aim()
     text = call.text.replace("\r\n", "\n")
     match field.control.entry:
@@ -49,33 +49,33 @@ async def type_text(call: Type, step: ActionContext) -> None:
             await keyboard.replace_text(field, text)
         case _:
             raise ActionError("It asks for a file.", "Use upload.")
-    if step.session.is_hurried and field.control.ref == call.ref:
+    if context.is_hurried and field.control.ref == call.ref:
         return
-    await step.settle()
-    await _report(step, field, text)
-    if is_cell and step.ok:
-        step.result += " The cell is still being edited; Enter usually keeps the value."
+    await context.settle()
+    await _report(context, field, text)
+    if is_cell and context.ok:
+        context.result += " The cell is still being edited; Enter usually keeps the value."
 
 
-def _announce(step: ActionContext, field: Target, text: str, name: str = "") -> None:
+def _announce(context: ActionContext, field: Target, text: str, name: str = "") -> None:
     name = name or called(field.control, "for")
     if not text:
-        step.announce("Cleared", "clear", name)
+        context.announce("Cleared", "clear", name)
     elif field.control.secret or without_cards(text) != text:
-        step.announce("Filled in", "fill in", name)
+        context.announce("Filled in", "fill in", name)
     elif field.control.role == "slider":
-        step.announce("Set", "set", f"{name} to {said(text)}")
+        context.announce("Set", "set", f"{name} to {said(text)}")
     else:
-        step.announce("Typed", "type", f"{said(text)} into {name}")
+        context.announce("Typed", "type", f"{said(text)} into {name}")
 
 
-async def _field_behind(wrapper: Target, step: ActionContext) -> Target:
+async def _field_behind(wrapper: Target, context: ActionContext) -> Target:
     """Scripted fields show their real input only once clicked. A button must not be clicked to find out."""
     if wrapper.control.role in ("combobox", "textbox", "searchbox", "spinbutton", "gridcell"):
         await mouse.click(wrapper, "double" if wrapper.control.role == "gridcell" else "single")
-        await step.next_move()
+        await context.next_move()
         if ref := await wrapper.call("focusedField"):
-            return await step.find(ref)
+            return await context.find(ref)
     raise ActionError("It is not a field that takes text.", "Use click or select, or type into a textbox.")
 
 
@@ -97,25 +97,25 @@ async def _slide(slider: Target, text: str) -> None:
             return
 
 
-async def _report(step: ActionContext, field: Target, text: str) -> None:
+async def _report(context: ActionContext, field: Target, text: str) -> None:
     after = await field.read_back()
     if after is None:
-        step.result += " The field has since gone from the page."
+        context.result += " The field has since gone from the page."
         return
-    step.changed = after.value != field.control.value or after.filled != field.control.filled
+    context.changed = after.value != field.control.value or after.filled != field.control.filled
     if text and not after.filled:
-        step.ok = False
-        step.result = "The field did not take the text and is empty. Click it to see how it wants to be filled."
-        step.detail = "The field did not take the text."
+        context.ok = False
+        context.result = "The field did not take the text and is empty. Click it to see how it wants to be filled."
+        context.detail = "The field did not take the text."
     elif after.secret or without_cards(text) != text:
-        step.result = f"{named(after)} is now {'filled (value hidden)' if after.filled else 'empty'}."
+        context.result = f"{named(after)} is now {'filled (value hidden)' if after.filled else 'empty'}."
     else:
-        step.result = f"{named(after)} now holds {quoted(after.value or '', 120)}."
-    if step.ok and not await field.call("holdsText", text=text):
-        step.result += " That differs from what you typed."
-        step.detail = "" if after.secret else f"The field now holds {said(after.value or '')}."
+        context.result = f"{named(after)} now holds {quoted(after.value or '', 120)}."
+    if context.ok and not await field.call("holdsText", text=text):
+        context.result += " That differs from what you typed."
+        context.detail = "" if after.secret else f"The field now holds {said(after.value or '')}."
     if after.error:
-        step.result += f" It shows the error {quoted(after.error)}."
+        context.result += f" It shows the error {quoted(after.error)}."
 
 
 class Press(InputArguments):
@@ -124,13 +124,13 @@ class Press(InputArguments):
     key: str
 
 
-async def press(call: Press, step: ActionContext) -> None:
+async def press(call: Press, context: ActionContext) -> None:
     combination = keyboard.key_combination(call.key)
-    check_key(step.session, combination)
-    seen = step.session.latest
+    check_key(context.session, combination)
+    seen = context.session.latest
     is_secret = len(combination.removeprefix("Shift+")) == 1 and seen and seen.is_focused_on_secret
-    step.announce("Pressed", "press", "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl"))
-    await keyboard.press(step.session.tab, combination)
+    context.announce("Pressed", "press", "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl"))
+    await keyboard.press(context.session.tab, combination)
 
 
 ACTIONS: list[AnyAction] = [

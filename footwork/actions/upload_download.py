@@ -24,15 +24,15 @@ class Upload(InputArguments):
     also: list[str] | None = None
 
 
-async def upload(call: Upload, step: ActionContext) -> None:
-    target = await step.find(call.ref)
+async def upload(call: Upload, context: ActionContext) -> None:
+    target = await context.find(call.ref)
     names = [call.file, *(call.also or [])]
-    step.announce("Attached", "attach", f"{', '.join(map(said, names))} to {called(target.control)}")
+    context.announce("Attached", "attach", f"{', '.join(map(said, names))} to {called(target.control)}")
     try:
-        paths = [step.workspace.path(name) for name in names]
+        paths = [context.workspace.path(name) for name in names]
     except FootworkError as error:
         raise ActionError(str(error)) from None
-    tab = step.session.tab
+    tab = context.session.tab
     check_upload(tab.page, paths)
     point = await target.aim()
     if target.control.entry == "file":
@@ -42,7 +42,7 @@ async def upload(call: Upload, step: ActionContext) -> None:
         await mouse.drop_files(target, point, paths)
     elif target.control.entry == "none" and not await target.call("submitsForm"):
         await mouse.click(target)
-        await step.next_move()
+        await context.next_move()
         if tab.chooser is None:
             # The browser's word of it can come after the page has settled.
             with suppress(DriverError):
@@ -54,10 +54,10 @@ async def upload(call: Upload, step: ActionContext) -> None:
         await tab.guard(chooser.set_files(paths))
     else:
         raise ActionError("It does not take files.", "Look for the page's file field.")
-    step.changed = True
-    await step.settle()
+    context.changed = True
+    await context.settle()
     if (after := await target.read_back()) and after.value:
-        step.result = f"{called(after)} now holds {quoted(after.value)}."
+        context.result = f"{called(after)} now holds {quoted(after.value)}."
 
 
 def _check_count(count: int, takes_several: bool) -> None:
@@ -71,14 +71,14 @@ class Download(Arguments):
     ref: str | None = None
 
 
-async def download(call: Download, step: ActionContext) -> None:
-    address = (await step.find(call.ref)).control.address if call.ref else step.session.tab.url
+async def download(call: Download, context: ActionContext) -> None:
+    address = (await context.find(call.ref)).control.address if call.ref else context.session.tab.url
     if not address.startswith("http"):
         raise ActionError("It does not point to a file on the web.", "Click it instead.")
-    step.announce("Saved", "save", f"a file from {site_name(address)}")
-    downloads = step.session.downloads
+    context.announce("Saved", "save", f"a file from {site_name(address)}")
+    downloads = context.session.downloads
     try:
-        await downloads.keep(lambda file: fetch(step.session, web_address(address), file, downloads.largest))
+        await downloads.keep(lambda file: fetch(context.session, web_address(address), file, downloads.largest))
     except TooLargeError:
         raise ActionError(f"The file is {TOO_LARGE}, so none of it was kept.", "Look for a smaller one.") from None
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError
 from footwork.browser.input.navigation import go_to
 from footwork.browser.observe.capture import observe
+from footwork.browser.observe.settle import settle
 from footwork.browser.observe.snapshot import Observation
 from footwork.browser.requests.load_errors import network_error
 from footwork.browser.session import BrowserSession
@@ -34,8 +35,7 @@ async def observe_safely(session: BrowserSession) -> tuple[Observation | None, A
     for _ in range(2):
         try:
             await restore(session)
-            was_halted, session.was_halted = session.was_halted, False
-            if was_halted and session.current and not await _answers(session):
+            if session.take_was_halted() and session.current and not await _answers(session):
                 raise FrozenError
             return (await observe(session) if session.current else None), problem
         except FootworkError:
@@ -45,6 +45,18 @@ async def observe_safely(session: BrowserSession) -> tuple[Observation | None, A
     await session.abandon()
     session.lost_address = None
     return Observation(address, 0, [], problem="The page could not be shown, and was closed. Open another."), problem
+
+
+async def settle_safely(session: BrowserSession) -> ActionError | None:
+    """Let the page settle in a hurry, with no look at it. Returns what had to be repaired."""
+    try:
+        with suppress(DialogOpenedError):
+            await settle(session, hurried=True)
+    except FootworkError:
+        raise
+    except Exception as error:
+        return await explain(session, error)
+    return None
 
 
 async def explain(session: BrowserSession, error: Exception) -> ActionError:

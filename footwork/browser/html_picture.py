@@ -17,8 +17,7 @@ _LONGEST_SECONDS = 20
 async def typeset(session: BrowserSession, sheets: list[str]) -> list[bytes]:
     """A JPEG of each sheet's body, made in a page that has no cookies and can load nothing. Fewer if that fails."""
     drawn: list[bytes] = []
-    blank = session.beside()
-    blank.context_hooks = []
+    blank = session.beside(signed_in=False)
     try:
         async with asyncio.timeout(_LONGEST_SECONDS):
             await blank.open_tab()

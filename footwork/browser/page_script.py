@@ -11,7 +11,6 @@ from playwright.async_api import ElementHandle, Frame
 
 from footwork.browser.errors import DriverError, PageMovedError, RefusalError
 from footwork.browser.observe.hide_passwords import without_secrets
-from footwork.browser.observe.snapshot import Item
 from footwork.browser.tab import Tab
 from footwork.policy.known_passwords import Secrets
 
@@ -39,8 +38,6 @@ class Documents:
         self._secrets = secrets
         self._next_ref = 1
         self._homes: dict[str, Frame] = {}
-        self.fresh: dict[str, Item] = {}
-        """Controls that were inspected a moment ago, for the one action that follows."""
         self._heard_up_to: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
 
     async def call(

@@ -13,6 +13,7 @@ from footwork.browser.observe.snapshot import Observation
 from footwork.browser.page_script import Documents
 from footwork.browser.requests.downloads import Downloads
 from footwork.browser.requests.page_loads import Traffic
+from footwork.browser.storage.chat_logins import ChatLogins
 from footwork.browser.tab import Tab
 from footwork.network.filter import Filter
 from footwork.policy.addresses import scheme_of
@@ -32,36 +33,30 @@ class BrowserSession:
         oversight: Oversight,
         timeout: float,
         network: Filter,
+        logins: ChatLogins | None = None,
+        *,
+        is_beside: bool = False,
     ) -> None:
+        """One that `is_beside` the chat's own starts with a copy of its cookies, and stores none."""
         self.network = network
         self.oversight = oversight
-        self.context_hooks: list[Callable[[BrowserContext], Awaitable[None]]] = []
-        """Run on each new context, before its first page."""
-        self.hooks_beside: list[Callable[[BrowserContext], Awaitable[None]]] = []
-        """The same, for a session that is opened beside this one."""
-        self.keep_state: Callable[[Tab | None], Awaitable[None]] | None = None
-        """Stores the cookies, and that tab's storage, for the next context."""
         self.timeout = timeout
         self._workspace = workspace
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
         self.documents = Documents(oversight.secrets)
         self.traffic = Traffic(network)
-        self.downloads = Downloads(workspace, oversight.secrets.hide, lambda news: self.news.append(news))
+        self.news: list[str] = []
+        """What happened that no action asked for, until someone reports it."""
+        self.downloads = Downloads(workspace, oversight.secrets.hide, self.news.append)
         self.latest: Observation | None = None
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
         self.reloadable_address: str | None = None
         """The latest address that can be opened again without repeating a write."""
-        self.news: list[str] = []
-        """What happened that no action asked for, until someone reports it."""
-        self.writes = WriteGuard(oversight, self.tabs, self.traffic, network, lambda news: self.news.append(news))
-        self.chooses_exactly = False
-        """An option is chosen by all of its words, and never by a part of them."""
-        self.is_hurried = False
-        """Nobody will look at the page after this action, and whoever asked for it checks what came of it."""
-        self.was_halted = False
-        """People often press Stop because the page is stuck, so the next look checks that before it waits."""
+        self.writes = WriteGuard(oversight, self.tabs, self.traffic, network, self.news.append)
+        self._was_halted = False
+        self._logins, self._is_beside = logins, is_beside
         self._new_context = new_context
         self._context: BrowserContext | None = None
         self._opening: asyncio.Task[None] | None = None
@@ -77,11 +72,17 @@ class BrowserSession:
             raise PageMovedError
         return self.current
 
-    def beside(self) -> "BrowserSession":
+    def beside(self, *, signed_in: bool = True) -> "BrowserSession":
         """Another page under the same guards, which its caller must close."""
-        other = BrowserSession(self._new_context, self._workspace, self.oversight, self.timeout, self.network)
-        other.context_hooks = self.hooks_beside
-        return other
+        logins = self._logins if signed_in else None
+        return BrowserSession(
+            self._new_context, self._workspace, self.oversight, self.timeout, self.network, logins, is_beside=True
+        )
+
+    def take_news(self) -> list[str]:
+        news = list(dict.fromkeys(self.news))
+        self.news.clear()
+        return news
 
     def reopen_at(self, url: str) -> None:
         if self.current is None:
@@ -95,8 +96,8 @@ class BrowserSession:
     async def keep(self) -> None:
         if self.current:
             self.note_address(self.current.url)
-        if self.keep_state and self._context:
-            await self.keep_state(self.current)
+        if self._logins and self._context and not self._is_beside:
+            await self._logins.state.keep(self.current)
 
     async def call(self, command: str, frame: Frame | None = None, **given: Any) -> Any:
         """Run a command of the page script in the current tab."""
@@ -130,7 +131,12 @@ class BrowserSession:
         work = [tab.halt() for tab in self.tabs]
         await _quietly(asyncio.gather(*work, self.downloads.cancel(), return_exceptions=True), seconds=1.5)
         self.traffic.begin_action()
-        self.was_halted = True
+        self._was_halted = True
+
+    def take_was_halted(self) -> bool:
+        """People often press Stop because the page is stuck, so the next look checks that before it waits."""
+        was_halted, self._was_halted = self._was_halted, False
+        return was_halted
 
     async def abandon(self) -> None:
         """Give up the tabs, which share the fate of a stuck process, and keep the cookies."""
@@ -170,8 +176,9 @@ class BrowserSession:
         context.on("dialog", self._on_dialog)
         self.traffic.watch(context)
         try:
-            for hook in (self.writes.watch, *self.context_hooks):
-                await hook(context)
+            await self.writes.watch(context)
+            if self._logins:
+                await self._logins.prepare(context, is_beside=self._is_beside)
             await self.downloads.watch(context, lambda: max((tab.context_id for tab in self.tabs), default=""))
         except BaseException:
             # No page may open in a context that is only partly guarded.

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from footwork.network.company_proxy import basic
 from footwork.network.own_ports import protect_port, release_port
-from footwork.network.relay import Opener, Relay, Vouch
+from footwork.network.relay import BeforePassing, Opener, Relay
 from footwork.network.request_screen import RequestScreen
 from footwork.network.resend_guard import Unanswered
 from footwork.policy.hosts import Endpoint
@@ -20,18 +20,20 @@ class Proxy:
     def __init__(
         self,
         network_filter: ConnectionFilter,
+        screen: RequestScreen | None = None,
+        *,
         listen_at: str = "127.0.0.1",
         known_as: str = "127.0.0.1",
-        vouch: Vouch | None = None,
+        before_passing: BeforePassing | None = None,
     ) -> None:
         self.username = "footwork"
         self.password = secrets.token_urlsafe(24)
         self.port = 0
-        self.way_out = network_filter
-        self.door: RequestScreen | None = None
+        self._filter = network_filter
+        self._screen = screen
         self._listen_at = listen_at
         self._known_as = known_as
-        self._vouch = vouch
+        self._before_passing = before_passing
         self._server: asyncio.Server | None = None
         self._relays: set[asyncio.Task[None]] = set()
 
@@ -58,9 +60,9 @@ class Proxy:
             writer.close()
             return
         authorization = basic(self.username, self.password)
-        relay = asyncio.create_task(
-            Relay(self.way_out, authorization, reader, writer, self.way_out.unanswered, self._vouch, self.door).run()
+        relay = Relay(
+            self._filter, authorization, reader, writer, self._filter.unanswered, self._before_passing, self._screen
         )
-        self._relays.add(relay)
-        relay.add_done_callback(self._relays.discard)
-        relay.add_done_callback(lambda _: writer.close())
+        self._relays.add(task := asyncio.create_task(relay.run()))
+        task.add_done_callback(self._relays.discard)
+        task.add_done_callback(lambda _: writer.close())

@@ -35,7 +35,7 @@ _NOT_PASSED_ON = (b"host", b"connection", b"keep-alive", b"upgrade", b"proxy-con
 _HANGING_UP = b"Content-Length: 0\r\nConnection: close\r\n\r\n"
 _WHO_IS_THERE = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
 
-Vouch = Callable[[], Awaitable[None]]
+BeforePassing = Callable[[], Awaitable[None]]
 """Raises OSError unless what the client has sent so far may be passed on."""
 
 
@@ -55,11 +55,11 @@ class Relay:
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
         unanswered: Unanswered | None = None,
-        vouch: Vouch | None = None,
+        before_passing: BeforePassing | None = None,
         door: RequestScreen | None = None,
     ) -> None:
         self._door = door
-        self._vouch = vouch
+        self._before_passing = before_passing
         self._unanswered = unanswered or Unanswered()
         self._tunnelled: Tunnel | None = None
         self._may_carry_write = False
@@ -205,8 +205,8 @@ class Relay:
 
     async def _read(self) -> bytes:
         data = await self._reader.read(_CHUNK)
-        if data and self._vouch:
-            await self._vouch()
+        if data and self._before_passing:
+            await self._before_passing()
         return data
 
     def _fail(self, endpoint: Endpoint, reason: Refusal | Fault, *, tunnel: bool) -> None:

@@ -37,10 +37,7 @@ class ChatPage:
         if self._browser is None:
             self._log.catch_up()
             address = self._left_at or last_address(self._log.read())
-            self._browser = self._services.browsers.session(self._log.files.workspace, self._oversight)
-            self._browser.context_hooks.append(self._logins.prepare)
-            self._browser.hooks_beside.append(self._logins.prepare_beside)
-            self._browser.keep_state = self._logins.state.keep
+            self._browser = self._services.browsers.session(self._log.files.workspace, self._oversight, self._logins)
             if address:
                 self._browser.reopen_at(address)
         return self._browser

@@ -127,7 +127,7 @@ class Teamwork:
                 human=run.inbox,
                 human_input=team.spec.human_input,
                 browser=browser,
-                gate=Gate(browser, workspace, run.journal, settings, evidence),
+                gate=Gate(browser, workspace, run.journal, evidence),
                 evidence=evidence,
                 sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
                 toolshed=toolshed,

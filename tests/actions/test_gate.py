@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from footwork.actions.gate import Gate
 from footwork.browser.chromium.find import find_browser
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.errors import FootworkError
@@ -25,7 +24,7 @@ from tests.support.surfing import Surfer
 @pytest.fixture
 async def own_browser(site: Site, tmp_path: Path) -> AsyncIterator[Surfer]:
     pool, workspace = BrowserPool(Settings()), Workspace(tmp_path)
-    yield Surfer(pool.session(workspace, Overseer(site.url).oversight), workspace, Settings(), site)
+    yield Surfer(pool.session(workspace, Overseer(site.url).oversight), workspace, site)
     await pool.close()
 
 
@@ -37,7 +36,7 @@ async def process_ids(surfer: Surfer, kind: str) -> list[int]:
 
 
 def be_impatient(surfer: Surfer) -> None:
-    surfer.gate = Gate(surfer.session, surfer.workspace, surfer.journal, Settings(page_timeout=3))
+    surfer.session.timeout = 3
 
 
 async def test_the_schemas_are_small_and_keep_the_fixed_names(surfer: Surfer) -> None:
@@ -73,7 +72,7 @@ async def test_chats_share_no_cookies(surfer: Surfer, pool: BrowserPool, site: S
     page = "<script>document.write('Had: ' + document.cookie); document.cookie = 'a=1'</script>"
     await surfer.open(page)
     assert "Had: a=1" in await surfer.open(page)
-    other = Surfer(pool.session(surfer.workspace, Overseer(site.url).oversight), surfer.workspace, Settings(), site)
+    other = Surfer(pool.session(surfer.workspace, Overseer(site.url).oversight), surfer.workspace, site)
     assert "a=1" not in await other.open(page)
     await other.session.close()
 
@@ -129,7 +128,7 @@ async def test_a_page_that_keeps_freezing_can_be_left(surfer: Surfer, site: Site
         "navigate", url=site.page("/ice", "<script>setInterval(() => { for (;;); })</script>")
     )
     assert "froze" in outcome.result
-    surfer.gate = Gate(surfer.session, surfer.workspace, surfer.journal, Settings())
+    surfer.session.timeout = Settings().page_timeout
     assert "Fine" in await surfer.open("Fine")
 
 
@@ -156,7 +155,7 @@ async def test_a_browser_that_will_not_start_is_told_plainly_and_was_given_no_ke
     settings, workspace = Settings(browser=str(program)), Workspace(tmp_path)
     pool = BrowserPool(settings)
     with pytest.raises(FootworkError, match="would not start"):
-        await Surfer(pool.session(workspace, Overseer(site.url).oversight), workspace, settings, site).open("Page")
+        await Surfer(pool.session(workspace, Overseer(site.url).oversight), workspace, site).open("Page")
     await pool.close()
     environment = (tmp_path / "environment").read_text()
     assert "PATH=" in environment

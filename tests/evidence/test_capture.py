@@ -1,7 +1,6 @@
 import pytest
 
 from footwork.actions.gate import Gate
-from footwork.core.settings import Settings
 from footwork.evidence.answer_check import Checker, Found
 from footwork.evidence.pages_read import Evidence
 from tests.support.site import Reply
@@ -31,7 +30,7 @@ HIDING = [
 @pytest.fixture
 def evidence(surfer, tmp_path):
     evidence = Evidence(tmp_path / "evidence")
-    surfer.gate = Gate(surfer.session, surfer.workspace, surfer.journal, Settings(), evidence)
+    surfer.gate = Gate(surfer.session, surfer.workspace, surfer.journal, evidence)
     return evidence
 
 

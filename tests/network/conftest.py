@@ -56,6 +56,6 @@ async def chat(filtered_pool, world, site, tmp_path):
             workspace = Workspace(tmp_path)
             session = filtered_pool.session(workspace, Overseer(site.url, *typed).oversight)
             stack.push_async_callback(session.close)
-            return Surfer(session, workspace, Settings(), site)
+            return Surfer(session, workspace, site)
 
         yield start

@@ -132,7 +132,7 @@ async def test_browsing_behind_a_companys_proxy(chat, inside, world, monkeypatch
 async def test_the_proxy_closes_with_its_context(chat, filtered_pool):
     surfer = chat()
     await surfer.open("Page")
-    (proxy,) = filtered_pool._proxies
+    (proxy,) = filtered_pool._guarded._proxies
     await surfer.session.close()
     assert not is_protected(proxy.port)
     with pytest.raises(ConnectionRefusedError):

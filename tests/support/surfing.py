@@ -7,17 +7,16 @@ from footwork.actions.action import Outcome
 from footwork.actions.gate import Gate
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ActionDone
-from footwork.core.settings import Settings
 from footwork.core.tool_calls import ToolCall
 from footwork.store.workspace import Workspace
 from tests.support.site import Site
 
 
 class Surfer:
-    def __init__(self, session: BrowserSession, workspace: Workspace, settings: Settings, site: Site) -> None:
+    def __init__(self, session: BrowserSession, workspace: Workspace, site: Site) -> None:
         self.session, self.workspace, self.site = session, workspace, site
         self.journal = self.person = session.oversight.journal
-        self.gate = Gate(session, workspace, self.journal, settings)
+        self.gate = Gate(session, workspace, self.journal)
         self.view = ""
         self.picture: bytes | None = None
 

@@ -71,13 +71,16 @@ async def test_the_guards_hold_and_the_chats_cookies_go_along(start, model, prac
     chat.decide("declined")
     lent = []
 
-    async def note_cookies(context):
-        lent.append([cookie["name"] for cookie in await context.cookies()])
+    prepare = chat.chat.logins.prepare
 
-    chat.chat.browser.context_hooks.append(
-        lambda context: context.add_cookies([{"name": "mine", "value": "1", "url": practice.url}])
-    )
-    chat.chat.browser.hooks_beside.append(note_cookies)
+    async def prepare_and_note_cookies(context, *, is_beside):
+        await prepare(context, is_beside=is_beside)
+        if is_beside:
+            lent.append([cookie["name"] for cookie in await context.cookies()])
+        else:
+            await context.add_cookies([{"name": "mine", "value": "1", "url": practice.url}])
+
+    chat.chat.logins.prepare = prepare_and_note_cookies
     assert (await chat.do("Go")).status == "done"
     assert "address" in [asked.kind for asked in chat.seen(ApprovalAsked)]
     assert not site.received

@@ -11,7 +11,7 @@ from footwork.browser.crash_recovery import explain
 from footwork.browser.errors import ActionError, DriverError, FrozenError
 from footwork.browser.input.navigation import go_to
 from footwork.browser.observe.settle import settle
-from footwork.browser.requests.load_errors import http_error
+from footwork.browser.requests.load_errors import HttpStatusError
 from footwork.browser.session import BrowserSession
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
@@ -24,7 +24,6 @@ Reception = Literal["results", "blocked", "unreachable"]
 # Engines block a network address, so what one chat learns holds for all.
 resting = RestingEngines()
 
-_REFUSALS = {http_error(status).problem for status in REFUSING_STATUSES}
 _SURVEY = """() => {
   const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) =>
     element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 5);
@@ -52,7 +51,8 @@ async def search_on(session: BrowserSession, engine: str, query: str) -> Recepti
     try:
         reception = await _visit(session, address, query)
     except ActionError as error:
-        reception = "blocked" if error.problem in _REFUSALS else "unreachable"
+        is_refusal = isinstance(error, HttpStatusError) and error.status in REFUSING_STATUSES
+        reception = "blocked" if is_refusal else "unreachable"
     except (FrozenError, DriverError) as error:
         await explain(session, error)
         reception = "unreachable"
@@ -78,26 +78,30 @@ class Search(Arguments):
     query: str
 
 
-async def search(call: Search, step: ActionContext) -> None:
+async def search(call: Search, context: ActionContext) -> None:
     query = " ".join(call.query.split())
     if not query:
         raise ActionError("There was nothing to search for.", "Give a query.")
-    step.announce("Searched for", "search for", said(query, 100))
+    context.announce("Searched for", "search for", said(query, 100))
     try:
         settings = load_settings(SearchSettings)
     except FootworkError as error:
         raise ActionError(str(error), "Tell the person.") from None
     setbacks: list[str] = []
-    found = await _ask_services(step, settings, query, setbacks) or await _open_engines(step, settings, query, setbacks)
-    step.detail = " ".join(setbacks)
-    step.result = " ".join([step.result, *setbacks, found]).strip()
+    found = await _ask_services(context, settings, query, setbacks) or await _open_engines(
+        context, settings, query, setbacks
+    )
+    context.detail = " ".join(setbacks)
+    context.result = " ".join([context.result, *setbacks, found]).strip()
 
 
-async def _ask_services(step: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]) -> str | None:
+async def _ask_services(
+    context: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]
+) -> str | None:
     for request in requests_for(query, settings):
-        await step.session.writes.private_data.before_opening(request.address)
+        await context.session.writes.private_data.before_opening(request.address)
         try:
-            results = await ask(request, min(step.session.timeout, _SERVICE_SECONDS))
+            results = await ask(request, min(context.session.timeout, _SERVICE_SECONDS))
         except ServiceError as error:
             setbacks.append(f"{request.service} {error}.")
             continue
@@ -107,8 +111,8 @@ async def _ask_services(step: ActionContext, settings: SearchSettings, query: st
     return None
 
 
-async def _open_engines(step: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]) -> str:
-    session = step.session
+async def _open_engines(context: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]) -> str:
+    session = context.session
     was_blocked = False
     loads = session.traffic.loads
     for engine in settings.search_engines:
@@ -123,7 +127,7 @@ async def _open_engines(step: ActionContext, settings: SearchSettings, query: st
         await go_to(session, "about:blank")
     if not was_blocked:
         raise ActionError(" ".join([*setbacks, "No search could be made."]), "Open a likely site by its address.")
-    step.question = _QUESTION.format(query=said(query, 100), minutes=REST_SECONDS // 60)
+    context.question = _QUESTION.format(query=said(query, 100), minutes=REST_SECONDS // 60)
     raise ActionError(" ".join(setbacks), "The person was asked how to go on.")
 
 

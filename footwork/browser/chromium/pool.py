@@ -6,15 +6,15 @@ from functools import partial
 
 from playwright.async_api import Browser, BrowserContext, Playwright
 
-from footwork.browser.chromium.contexts import guarded_context
+from footwork.browser.chromium.contexts import GuardedContexts
 from footwork.browser.chromium.kill import Label, watch_over
 from footwork.browser.chromium.launch import launch, require_display, start_driver
 from footwork.browser.remote.server_pool import Fleet
 from footwork.browser.session import BrowserSession
+from footwork.browser.storage.chat_logins import ChatLogins
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.network.filter import Filter, Network
-from footwork.network.proxy import Proxy
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 
@@ -27,7 +27,7 @@ class BrowserPool:
         self._settings = settings
         self._network = network or Network()
         self._fleet = Fleet(settings) if settings.browser_servers else None
-        self._proxies: set[Proxy] = set()
+        self._guarded = GuardedContexts(settings.page_timeout)
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting: asyncio.Task[Browser] | None = None
@@ -38,10 +38,10 @@ class BrowserPool:
         """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
         await (self._fleet.warm() if self._fleet else self._running_browser())
 
-    def session(self, workspace: Workspace, oversight: Oversight) -> BrowserSession:
+    def session(self, workspace: Workspace, oversight: Oversight, logins: ChatLogins | None = None) -> BrowserSession:
         network = self._network.filter_for(oversight.trust, oversight.account)
         new_context = partial(self._fleet.new_context if self._fleet else self._new_context, network)
-        return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network)
+        return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network, logins)
 
     async def close(self) -> None:
         if self._fleet:
@@ -67,13 +67,7 @@ class BrowserPool:
             raise FootworkError("The browser keeps stopping; close other programs and try again.") from error
 
     async def _context_in(self, browser: Browser, network: Filter) -> BrowserContext:
-        proxy = Proxy(network)
-        self._proxies.add(proxy)
-        return await guarded_context(browser, proxy, self._settings.page_timeout, self._close_proxy)
-
-    def _close_proxy(self, proxy: Proxy) -> None:
-        self._proxies.discard(proxy)
-        proxy.close()
+        return await self._guarded.open(browser, network)
 
     async def _running_browser(self) -> Browser:
         if self._browser and self._browser.is_connected():
@@ -96,8 +90,7 @@ class BrowserPool:
         self._browser = self._playwright = None
         if self._watching:
             self._watching.cancel()
-        for proxy in list(self._proxies):
-            self._close_proxy(proxy)
+        self._guarded.close_proxies()
         # Either may be dead already, and a dead driver raises a bare Exception.
         if browser:
             try:

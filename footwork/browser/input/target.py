@@ -22,7 +22,7 @@ class Target:
     """As it was before the action."""
 
     @classmethod
-    async def find(cls, session: BrowserSession, written: str) -> Self:
+    async def find(cls, session: BrowserSession, written: str, inspected: Item | None = None) -> Self:
         # Models also write the brackets, or only the number.
         match = re.fullmatch(r"\W*(?:ref\W*)?e?(\d{1,9})\W*", written, re.IGNORECASE)
         ref = f"e{match[1]}" if match else ""
@@ -33,8 +33,9 @@ class Target:
             raise RefusalError("stale")
         if frame.page is not session.tab.page:
             raise ActionError("That control is in another tab.", "Switch to that tab first.")
-        control = session.documents.fresh.get(ref) or Item.model_validate(await session.call("inspect", frame, ref=ref))
-        return cls(session, frame, control)
+        if inspected and inspected.ref == ref:
+            return cls(session, frame, inspected)
+        return cls(session, frame, Item.model_validate(await session.call("inspect", frame, ref=ref)))
 
     async def call(self, command: str, **given: Any) -> Any:
         return await self.session.call(command, self.frame, ref=self.control.ref, **given)

@@ -24,7 +24,7 @@ async def begin_action(session: BrowserSession, approved_sockets: Sequence[str] 
         )
 
 
-async def settle(session: BrowserSession) -> None:
+async def settle(session: BrowserSession, *, hurried: bool = False) -> None:
     give_up_at = session.traffic.clock.now() + _LONGEST_SECONDS
     while session.current and session.traffic.clock.now() < give_up_at:
         await session.traffic.clock.running()
@@ -37,7 +37,7 @@ async def settle(session: BrowserSession) -> None:
             await session.close_tab(tab)
             continue
         try:
-            reports = await _in_every_frame(session, "rest", hurried=session.is_hurried)
+            reports = await _in_every_frame(session, "rest", hurried=hurried)
         except PageMovedError:
             await session.traffic.next_change()
             continue

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from playwright.async_api import Browser, BrowserContext
 
-from footwork.browser.chromium.contexts import guarded_context
+from footwork.browser.chromium.contexts import GuardedContexts
 from footwork.browser.chromium.launch import start_driver
 from footwork.browser.errors import DriverError
 from footwork.browser.remote.addresses import BrowserServer, Route, UnusableError
@@ -15,7 +16,7 @@ from footwork.browser.remote.devtools_session import Tether
 from footwork.browser.remote.files import Collector, remote_browsers
 from footwork.browser.remote.flags import faults_in, switches_in
 from footwork.browser.remote.guard_check import Canary
-from footwork.browser.requests.interception import intercept_with
+from footwork.browser.requests.interception import interceptor_of
 from footwork.core.settings import Settings
 from footwork.network.proxy import ConnectionFilter, Proxy
 
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 _OPENING_SECONDS = 60
 _CLOSING_SECONDS = 5
-_PULSE_SECONDS = 5
+_SECONDS_BETWEEN_CHECKS = 5
 _SILENT_SECONDS = 20
 
 
@@ -35,7 +36,10 @@ class Link:
         self._server = server
         self._route = route
         self._settings = settings
-        self._proxies: set[Proxy] = set()
+        make_proxy = partial(
+            Proxy, listen_at=route.listen_at, known_as=route.known_as, before_passing=self._check_alive
+        )
+        self._guarded = GuardedContexts(settings.page_timeout, make_proxy)
         self._collector: Collector | None = None
         self._own_contexts: set[str] = set()
         self._making_context = asyncio.Lock()
@@ -57,13 +61,11 @@ class Link:
                 raise UnusableError(f"failed while its guards were being tried ({type(error).__name__})") from None
             raise
 
-    async def new_context(self, way_out: ConnectionFilter) -> BrowserContext:
-        proxy = Proxy(way_out, self._route.listen_at, self._route.known_as, self._vouch)
-        self._proxies.add(proxy)
+    async def new_context(self, network: ConnectionFilter) -> BrowserContext:
         # Playwright does not tell a context's id, so it is the one that is new.
         async with asyncio.timeout(_OPENING_SECONDS), self._making_context:
             before = await self._context_ids()
-            context = await guarded_context(self._browser, proxy, self._settings.page_timeout, self._close_proxy)
+            context = await self._guarded.open(self._browser, network)
             new = await self._context_ids() - before
             self._own_contexts |= new
             if self._collector:
@@ -82,14 +84,13 @@ class Link:
         self._undoing.push_async_callback(lambda: asyncio.wait_for(browser.close(), _CLOSING_SECONDS))
         browser.once("disconnected", self._on_lost)
         await self._claim()
-        interceptor = await intercept_with(browser, self._tether)
-        interceptor.is_foreign = lambda context_id: context_id not in self._own_contexts
+        await interceptor_of(browser, self._tether, self._own_contexts)
         context = await self.new_context(canary := Canary())
         await canary.try_out(context, self._route.known_as)
         await context.close()
         remote_browsers[browser] = self._collector
         self._undoing.callback(remote_browsers.pop, browser)
-        self._undoing.callback(asyncio.create_task(self._take_pulse()).cancel)
+        self._undoing.callback(asyncio.create_task(self._keep_checking()).cancel)
         if not self.is_up:
             raise UnusableError("hung up")
 
@@ -129,7 +130,7 @@ class Link:
     async def _context_ids(self) -> set[str]:
         return set((await self._tether.send("Target.getBrowserContexts"))["browserContextIds"])
 
-    async def _vouch(self) -> None:
+    async def _check_alive(self) -> None:
         """A browser lets held requests go when the session that held them ends, and Footwork may hear of it late.
 
         So a proxy passes on nothing until that session has answered once more, which shows that it was still holding.
@@ -141,11 +142,11 @@ class Link:
             self._on_lost()
             raise ConnectionAbortedError from None
 
-    async def _take_pulse(self) -> None:
+    async def _keep_checking(self) -> None:
         with suppress(ConnectionAbortedError):
             while self.is_up:
-                await asyncio.sleep(_PULSE_SECONDS)
-                await self._vouch()
+                await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
+                await self._check_alive()
 
     def _on_lost(self, _: object = None) -> None:
         if self.is_up:
@@ -153,15 +154,10 @@ class Link:
         self._end()
 
     def _end(self) -> asyncio.Task[None]:
-        for proxy in list(self._proxies):
-            self._close_proxy(proxy)
+        self._guarded.close_proxies()
         self._ending = self._ending or asyncio.create_task(self._undo())
         return self._ending
 
     async def _undo(self) -> None:
         with suppress(Exception):
             await self._undoing.aclose()
-
-    def _close_proxy(self, proxy: Proxy) -> None:
-        self._proxies.discard(proxy)
-        proxy.close()

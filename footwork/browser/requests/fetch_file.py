@@ -13,7 +13,7 @@ from typing import IO, Any
 import httpx2
 
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.requests.load_errors import connection_error, http_error, network_error
+from footwork.browser.requests.load_errors import HttpStatusError, connection_error, network_error
 from footwork.browser.session import BrowserSession
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of
@@ -98,7 +98,7 @@ async def _keep_cookies(session: BrowserSession, response: httpx2.Response) -> N
 
 async def _receive(response: httpx2.Response, file: IO[bytes], largest: int) -> None:
     if not response.is_success:
-        raise http_error(response.status_code)
+        raise HttpStatusError(response.status_code)
     if int(response.headers.get("content-length", 0)) > largest:
         raise TooLargeError
     size = 0

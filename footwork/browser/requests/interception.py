@@ -9,7 +9,7 @@ import base64
 import logging
 import re
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -48,7 +48,7 @@ class Paused:
     is_picture: bool = False
     is_approved: bool = False
     is_foreign: bool = False
-    doors: list[PrivateHostGuard] = field(default_factory=list)
+    host_guards: list[PrivateHostGuard] = field(default_factory=list)
     """Those that guard the private host to which it goes."""
 
 
@@ -75,13 +75,13 @@ class DevTools(Protocol):
 
 
 class Interceptor:
-    def __init__(self, devtools: DevTools) -> None:
-        self.is_foreign: Callable[[str], bool] = lambda context_id: False
-        """Whether a context is somebody else's, as it can be on a server."""
+    def __init__(self, devtools: DevTools, own_contexts: Container[str] | None) -> None:
+        """`own_contexts` is for a server, where any other context is somebody else's."""
+        self._own_contexts = own_contexts
         self.watchers: WeakSet[Watcher] = WeakSet()
         self.proxies: WeakValueDictionary[str, Proxy] = WeakValueDictionary()
         """By their addresses. A context's first page is asked for the password, and the browser remembers it."""
-        self.doors: set[PrivateHostGuard] = set()
+        self.host_guards: set[PrivateHostGuard] = set()
         self._devtools = devtools
         self._kinds: tuple[str, ...] = ()
         self._hosts: set[str] = set()
@@ -93,7 +93,7 @@ class Interceptor:
     async def tune(self) -> None:
         """Pictures are many, so they are paused only while a committing press could be carried out by one."""
         kinds = (*_KINDS, "Image") if any(watcher.holds_gets for watcher in self.watchers) else _KINDS
-        hosts = {pattern_for(endpoint) for door in self.doors for endpoint in door.watched}
+        hosts = {pattern_for(endpoint) for guard in self.host_guards for endpoint in guard.watched}
         if (kinds, hosts) != (self._kinds, self._hosts):
             self._kinds, self._hosts = kinds, hosts
             patterns = [{"resourceType": kind} for kind in kinds] + [{"urlPattern": host} for host in hosts]
@@ -101,8 +101,8 @@ class Interceptor:
 
     async def release(self, paused: Paused) -> bool:
         """Returns False when the page has given the request up meanwhile."""
-        for door in paused.doors:
-            door.note_released(paused.request)
+        for guard in paused.host_guards:
+            guard.note_released(paused.request)
         return await self._send("Fetch.continueRequest", requestId=paused.id) is not None
 
     async def refuse(self, paused: Paused, *, quietly: bool = False) -> None:
@@ -128,50 +128,50 @@ class Interceptor:
     async def _on_paused(self, event: dict[str, Any]) -> None:
         paused = _paused(event)
         keep_latest(self._addresses, paused.id, paused.request.url)
-        is_only_for_doors = self._hosts and event["resourceType"] not in self._kinds and not paused.request.is_write
+        is_only_for_guards = self._hosts and event["resourceType"] not in self._kinds and not paused.request.is_write
         try:
             watcher = await self._owner(paused, event.get("frameId", ""))
-            may_pass = paused.is_foreign or await self._passes_doors(paused, watcher)
+            may_pass = paused.is_foreign or await self._passes_host_guards(paused, watcher)
         except Exception:
             logger.exception("A request could not be traced to its chat")
             await self.refuse(paused)
             return
         if not may_pass:
             await self.refuse(paused)
-        elif watcher and not is_only_for_doors:
+        elif watcher and not is_only_for_guards:
             watcher.take(paused, self)
         elif paused.request.is_write and not paused.is_foreign:
             await self.refuse(paused)
         else:
             await self.release(paused)
 
-    async def _passes_doors(self, paused: Paused, watcher: Watcher | None) -> bool:
+    async def _passes_host_guards(self, paused: Paused, watcher: Watcher | None) -> bool:
         """A tab that a public page leads to a private host passes too, marked so that the person is asked."""
         request, tabs = paused.request, watcher.tabs if watcher else []
-        doors = [door for door in self.doors if not tabs or door.context is tabs[0].page.context]
-        paused.doors = [door for door in doors if await door.guards(request.url)]
-        if not paused.doors:
+        guards = [guard for guard in self.host_guards if not tabs or guard.context is tabs[0].page.context]
+        paused.host_guards = [guard for guard in guards if await guard.covers(request.url)]
+        if not paused.host_guards:
             return True
-        is_own = any(await asyncio.gather(*(self._is_own(paused, door, tabs) for door in doors)))
+        is_own = any(await asyncio.gather(*(self._is_own(paused, guard, tabs) for guard in guards)))
         if not (paused.is_top and watcher):
-            for door in () if is_own else paused.doors:
-                door.note_refused(request)
+            for guard in () if is_own else paused.host_guards:
+                guard.note_refused(request)
             return is_own
-        for door in paused.doors:
-            marked = door.network.entries.from_outside
+        for guard in paused.host_guards:
+            marked = guard.network.entries.from_outside
             # An equal request of earlier may still be there.
             marked.discard(request)
             if not is_own:
                 marked.add(request)
         return True
 
-    async def _is_own(self, paused: Paused, door: PrivateHostGuard, tabs: list[Tab]) -> bool:
+    async def _is_own(self, paused: Paused, guard: PrivateHostGuard, tabs: list[Tab]) -> bool:
         if earlier := self._addresses.get(paused.redirected_from or ""):
-            return door.network.is_inside(earlier)
+            return guard.network.is_inside(earlier)
         is_redirected = paused.redirected_from is not None
         if paused.is_top:
-            return not is_redirected and await door.is_own_navigation(paused.request, paused.headers, paused.tab, tabs)
-        return await door.is_own_request(paused.request, paused.headers, is_redirected=is_redirected)
+            return not is_redirected and await guard.is_own_navigation(paused.request, paused.headers, paused.tab, tabs)
+        return await guard.is_own_request(paused.request, paused.headers, is_redirected=is_redirected)
 
     async def _owner(self, paused: Paused, frame: str) -> Watcher | None:
         for watcher in self.watchers:
@@ -184,9 +184,10 @@ class Interceptor:
             if target["type"] == "page" and paused.request.is_document:
                 paused.is_top, paused.opener = True, target.get("openerId")
                 paused.new_tab = frame if target["url"] in ("", "about:blank") else None
-            if owner := next((w for w in self.watchers if w.context_id == target.get("browserContextId")), None):
+            context_id = target.get("browserContextId")
+            if owner := next((each for each in self.watchers if each.context_id == context_id), None):
                 return owner
-            if "browserContextId" in target and self.is_foreign(target["browserContextId"]):
+            if context_id and self._own_contexts is not None and context_id not in self._own_contexts:
                 paused.is_foreign = True
                 return None
         return await self._claimant(paused.request)
@@ -209,16 +210,14 @@ class Interceptor:
 _interceptors: WeakKeyDictionary[Browser, asyncio.Task[Interceptor]] = WeakKeyDictionary()
 
 
-async def interceptor_of(browser: Browser | None) -> Interceptor:
+async def interceptor_of(
+    browser: Browser | None, devtools: DevTools | None = None, own_contexts: Container[str] | None = None
+) -> Interceptor:
+    """The browser's one interceptor. The first call decides which DevTools session holds the requests."""
     if browser is None:
         raise DriverError("The context has no browser whose requests could be held.")
-    return await intercept_with(browser, None)
-
-
-async def intercept_with(browser: Browser, devtools: DevTools | None) -> Interceptor:
-    """The first call for a browser decides which session holds its requests."""
     if browser not in _interceptors:
-        _interceptors[browser] = asyncio.create_task(_start(browser, devtools))
+        _interceptors[browser] = asyncio.create_task(_start(browser, devtools, own_contexts))
         browser.once("disconnected", _forget)
     try:
         return await asyncio.shield(_interceptors[browser])
@@ -231,8 +230,8 @@ def _forget(browser: Browser) -> None:
     _interceptors.pop(browser, None)
 
 
-async def _start(browser: Browser, devtools: DevTools | None) -> Interceptor:
-    interceptor = Interceptor(devtools or await browser.new_browser_cdp_session())
+async def _start(browser: Browser, devtools: DevTools | None, own_contexts: Container[str] | None) -> Interceptor:
+    interceptor = Interceptor(devtools or await browser.new_browser_cdp_session(), own_contexts)
     await interceptor.tune()
     return interceptor
 

@@ -85,11 +85,17 @@ def load_error(network: Filter, address: str, failure: str) -> ActionError:
     return network_error(failure)
 
 
-def http_error(status: int) -> ActionError:
+class HttpStatusError(ActionError):
+    def __init__(self, status: int) -> None:
+        super().__init__(*_status_sentences(status))
+        self.status = status
+
+
+def _status_sentences(status: int) -> tuple[str, str]:
     if status in (404, 410):
-        return ActionError(f"The site has no such page (error {status}).", "Look for it from the site's front page.")
+        return f"The site has no such page (error {status}).", "Look for it from the site's front page."
     if status in (401, 403):
-        return ActionError(f"The site refused access (error {status}).", "See whether the page asks for a sign-in.")
+        return f"The site refused access (error {status}).", "See whether the page asks for a sign-in."
     if status == 429:
-        return ActionError("The site says there were too many requests (error 429).", "Wait, or use another source.")
-    return ActionError(f"The site answered with error {status}.", "Read the page before trying again.")
+        return "The site says there were too many requests (error 429).", "Wait, or use another source."
+    return f"The site answered with error {status}.", "Read the page before trying again."

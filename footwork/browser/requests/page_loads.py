@@ -11,7 +11,7 @@ from playwright.async_api import BrowserContext, Frame, Page, Request, Response
 
 from footwork.browser.clock import Clock
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.requests.load_errors import http_error, load_error
+from footwork.browser.requests.load_errors import HttpStatusError, load_error
 from footwork.network.filter import Filter
 
 Expected = Literal["request", "tab", "download"]
@@ -143,7 +143,7 @@ class Traffic:
         request = response.request
         is_redirect = 300 <= response.status < 400 and "location" in response.headers
         if request in self._navigations and not is_redirect:
-            error = http_error(response.status) if response.status >= 400 else None
+            error = HttpStatusError(response.status) if response.status >= 400 else None
             self._answers[self._navigations[request]] = Arrival(request.url, error, response.status)
 
     def _on_finished(self, request: Request) -> None:

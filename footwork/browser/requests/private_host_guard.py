@@ -95,7 +95,7 @@ class PrivateHostGuard:
 
     # For paused requests.
 
-    async def guards(self, address: str) -> bool:
+    async def covers(self, address: str) -> bool:
         if not self._has_met_public or not await self.network.leads_inside(address):
             return False
         await self._pause_all_types()

@@ -34,16 +34,14 @@ class ChatLogins:
         self._attempts = 0
         oversight.keychain.saved = saved.logins
 
-    async def prepare(self, context: BrowserContext) -> None:
-        """For `BrowserSession.context_hooks`."""
+    async def prepare(self, context: BrowserContext, *, is_beside: bool) -> None:
+        """Give a new context the chat's cookies and storage, before its first page."""
         await self.refresh()
-        await self.state.give_to(context)
-        await context.expose_binding("__footworkTypedPassword", self._on_typed)
-        context.on("request", self._on_request)
-
-    async def prepare_beside(self, context: BrowserContext) -> None:
-        await self.refresh()
-        await self.state.lend_to(context)
+        if is_beside:
+            await self.state.lend_to(context)
+        else:
+            await self.state.give_to(context)
+            await context.expose_binding("__footworkTypedPassword", self._on_typed)
         context.on("request", self._on_request)
 
     def hear(self, event: Event) -> None:

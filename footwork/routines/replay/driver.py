@@ -5,16 +5,12 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from functools import partial
 
-from footwork.actions.action import Outcome, View
+from footwork.actions.action import View
 from footwork.actions.gate import Gate
-from footwork.browser.crash_recovery import explain
-from footwork.browser.errors import ActionError, DialogOpenedError
 from footwork.browser.input.target import Target
 from footwork.browser.observe.locators import INLINE, holds_nothing, locate, place_of
-from footwork.browser.observe.settle import settle
-from footwork.browser.observe.snapshot import Observation
+from footwork.browser.observe.snapshot import Item
 from footwork.browser.session import BrowserSession
-from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ActionStarted, Event, Journal
 from footwork.core.settings import Settings
 from footwork.core.tool_calls import ToolCall
@@ -45,37 +41,6 @@ class QuietJournal:
         return ""
 
 
-class LeanGate(Gate):
-    def __init__(self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings) -> None:
-        super().__init__(session, workspace, QuietJournal(journal), settings)
-        self._tracer = None
-
-    async def perform(self, call: ToolCall) -> Outcome:
-        self._session.is_hurried = True
-        try:
-            return await super().perform(call)
-        finally:
-            self._session.is_hurried = False
-
-    async def _observe(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
-        session, problem = self._session, None
-        try:
-            await settle(session)
-        except DialogOpenedError:
-            pass
-        except FootworkError:
-            raise
-        except Exception as error:
-            problem = await explain(session, error)
-        await session.traffic.clock.running()
-        # What was seen earlier may be another record's page, which no card must show.
-        session.latest = None
-        session.writes.cards.forget()
-        if session.current and not session.tab.shows_error:
-            session.writes.private_data.note_seen([frame.url for frame in session.tab.page.frames])
-        return None, problem
-
-
 class DeclinedStepError(StepError):
     pass
 
@@ -90,8 +55,9 @@ class ReplayDriver:
         self._replays = 0
         self._own_tabs: int | None = None
         """How many there were before the first replay."""
-        self._full = Gate(session, workspace, QuietJournal(journal) if quiet else journal, settings)
-        self._lean = LeanGate(session, workspace, journal, settings) if quiet else self._full
+        journal = QuietJournal(journal) if quiet else journal
+        self._full = Gate(session, workspace, journal, chooses_exactly=True)
+        self._lean = Gate(session, workspace, journal, chooses_exactly=True, is_hurried=True) if quiet else self._full
 
     async def tidy(self) -> None:
         """Between replays. The browser keeps a record of each request for as long as its tab is open."""
@@ -109,18 +75,17 @@ class ReplayDriver:
         return await self._full.look()
 
     async def use(self, tool: str, target: Target, /, *, seen: bool, **arguments: object) -> None:
-        if not seen and self._lean is not self._full:
-            self.session.documents.fresh = {target.control.ref: target.control}
-        await self.perform(tool, seen=seen, ref=target.control.ref, **arguments)
+        inspected = target.control if not seen and self._lean is not self._full else None
+        await self.perform(tool, seen=seen, inspected=inspected, ref=target.control.ref, **arguments)
 
-    async def perform(self, tool: str, /, *, seen: bool = False, **arguments: object) -> None:
+    async def perform(
+        self, tool: str, /, *, seen: bool = False, inspected: Item | None = None, **arguments: object
+    ) -> None:
         """`seen` is for an action that may lead to a card, or whose guards go by the latest view."""
         if seen and self.session.latest is None:
             await self.look()
-        try:
-            outcome = await (self._full if seen else self._lean).perform(ToolCall("step", tool, json.dumps(arguments)))
-        finally:
-            self.session.documents.fresh = {}
+        gate = self._full if seen else self._lean
+        outcome = await gate.perform(ToolCall("step", tool, json.dumps(arguments)), inspected)
         if outcome.is_declined:
             raise DeclinedStepError("It was declined.")
         if not outcome.ok:

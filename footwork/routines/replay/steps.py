@@ -261,7 +261,7 @@ async def enter(hands: ReplayDriver, step: Step, field: Target, value: str, *, s
         return None
     else:
         first, *others = _several(value) if "multiple" in control.flags else [value]
-        await _choose(hands, field, [first, *others], seen=seen)
+        await hands.use("select", field, seen=seen, option=first, also=others)
         if others or control.entry != "options":
             # Such a list shows its choices among other words.
             held = (await contents_of([field]))[0]
@@ -281,11 +281,3 @@ async def holds(step: Step, field: Target, value: str) -> bool:
 
 def _several(value: str) -> list[str]:
     return [each.strip() for each in value.split(";") if each.strip()] or [value]
-
-
-async def _choose(hands: ReplayDriver, field: Target, wanted: list[str], *, seen: bool) -> None:
-    hands.session.chooses_exactly = True
-    try:
-        await hands.use("select", field, seen=seen, option=wanted[0], also=wanted[1:])
-    finally:
-        hands.session.chooses_exactly = False

@@ -78,7 +78,7 @@ async def _check(run_context: RunContext, quotes: Sequence[Quote]) -> list[Found
     if not (missing := {q.url for q, result in zip(quotes, results, strict=True) if isinstance(result, Missing)}):
         return results
     async with run_context.human.team_at_work():
-        await run_context.gate.see_the_rest()
+        await run_context.gate.record_whole_page()
     checker = await asyncio.to_thread(Checker, run_context.evidence)
     for name in missing.intersection(run_context.workspace.names()):
         if not checker.has_read(name):
@@ -92,7 +92,7 @@ async def _read_file(run_context: RunContext, name: str) -> None:
     with suppress(OSError, UnreadableError):
         if path.stat().st_size <= LARGEST_FILE:
             text = await convert(await asyncio.to_thread(path.read_bytes), path.suffix.lower())
-            await EvidenceRecorder(run_context.browser, run_context.evidence).read(name, "", text)
+            await EvidenceRecorder(run_context.browser, run_context.evidence).record_document(name, "", text)
 
 
 def _told(memory: Memory, built_in: set[str]) -> Iterator[str]:

@@ -81,7 +81,7 @@ class ErrandSender:
         asked = [said for said in self.seen.said() if said.source == PERSON]
         memory = Memory(entries=[*asked, Said(source=f"{self.name}_lead", text=_YOUR_PART + errand.task)])
         browser = run_context.browser.beside()
-        gate = Gate(browser, run_context.workspace, lane, run_context.settings, run_context.evidence)
+        gate = Gate(browser, run_context.workspace, lane, run_context.evidence)
         own = replace(run_context, browser=browser, gate=gate, journal=lane, memory=memory, save_memory=lambda: None)
         report, fault = "I was cut off. Anything that I was sending may or may not have gone through.", None
         try:

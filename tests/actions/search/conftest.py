@@ -5,7 +5,6 @@ import pytest
 
 from footwork.actions.search import search_action
 from footwork.browser.chromium.pool import BrowserPool
-from footwork.core.settings import Settings
 from footwork.policy.search_blocks import RestingEngines
 from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
@@ -26,5 +25,5 @@ async def surfer(
     monkeypatch.setattr(search_action, "resting", RestingEngines())
     workspace = Workspace(tmp_path / "workspace")
     session = pool.session(workspace, Overseer(site.url).oversight)
-    yield Surfer(session, workspace, Settings(), site)
+    yield Surfer(session, workspace, site)
     await session.close()

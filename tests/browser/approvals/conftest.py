@@ -4,7 +4,6 @@ from contextlib import ExitStack
 import pytest
 
 from footwork.browser.chromium.pool import BrowserPool
-from footwork.core.settings import Settings
 from footwork.store.workspace import Workspace
 from tests.browser.approvals.flows import other_origin
 from tests.support.overseeing import Overseer
@@ -27,7 +26,7 @@ async def one_chat(pool: BrowserPool, tmp_path_factory: pytest.TempPathFactory) 
 @pytest.fixture
 async def row(one_chat: tuple) -> AsyncIterator[Surfer]:
     session, workspace, sites = one_chat
-    surfer = Surfer(session, workspace, Settings(), sites.enter_context(serve()))
+    surfer = Surfer(session, workspace, sites.enter_context(serve()))
     surfer.person.types(f"{surfer.site.url} {other_origin(surfer.site)}")
     surfer.person.asked.clear()
     session.oversight.judge, session.oversight.receipt = None, []

@@ -151,7 +151,7 @@ async def on_the_web(site, tmp_path) -> AsyncIterator[tuple[Surfer, list[str]]]:
 
     pool, workspace = BrowserPool(Settings(), Network(resolve, connect)), Workspace(tmp_path)
     session = pool.session(workspace, Overseer("shop.example.com").oversight)
-    yield Surfer(session, workspace, Settings(), site), looked_up
+    yield Surfer(session, workspace, site), looked_up
     await session.close()
     await pool.close()
 

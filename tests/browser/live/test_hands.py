@@ -204,7 +204,7 @@ async def test_a_download_is_offered_in_the_chat(scene):
 
 async def test_the_team_is_told_a_downloads_size_and_rows(scene, chats):
     chat = scene.chat
-    gate = Gate(chat.browser, chat.log.files.workspace, chat, chats.settings)
+    gate = Gate(chat.browser, chat.log.files.workspace, chat)
     scene.site.add("/all", Reply(b"a,n\nx,1\ny,2\n", headers={"Content-Disposition": "attachment; filename=all.csv"}))
     outcome = await gate.perform(ToolCall("call", "navigate", json.dumps({"url": f"{scene.site.url}/all"})))
     assert "(12 bytes, a table with 2 rows of data)" in repr(outcome)
@@ -213,7 +213,7 @@ async def test_the_team_is_told_a_downloads_size_and_rows(scene, chats):
 async def test_the_team_gets_the_page_back_with_nothing_held_and_looks_afresh(scene, chats, monkeypatch):
     monkeypatch.setattr("footwork.actions.gate._FRESH_SECONDS", 600)
     chat = scene.chat
-    gate = Gate(chat.browser, chat.log.files.workspace, chat, chats.settings)
+    gate = Gate(chat.browser, chat.log.files.workspace, chat)
     button = """<button onmousedown="textContent = 'Pressed'" onclick="textContent = 'Clicked'">Press</button>"""
     url = scene.site.page("/", ROWS + HEARING + button)
     await gate.perform(ToolCall("call", "navigate", json.dumps({"url": url})))

@@ -42,6 +42,6 @@ async def chat_in(pool_of, site, tmp_path):
             workspace = Workspace(tmp_path / f"chat-{next(numbers)}")
             session = pool.session(workspace, Overseer(site.url, *typed).oversight)
             stack.push_async_callback(session.close)
-            return Surfer(session, workspace, Settings(), site)
+            return Surfer(session, workspace, site)
 
         yield start

@@ -2,7 +2,6 @@ import pytest
 
 from footwork.browser.storage.chat_logins import ChatLogins
 from footwork.core.events import new_id
-from footwork.core.settings import Settings
 from footwork.store.logins import SavedLogins
 from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
@@ -31,12 +30,13 @@ async def new_surfer(pool, site, other_site, saved, tmp_path):
             each.url.replace("127.0.0.1", name) for each in (site, other_site) for name in ("127.0.0.1", "localhost")
         ]
         workspace = Workspace(tmp_path / new_id())
-        session = pool.session(workspace, Overseer(*named).oversight)
+        oversight = Overseer(*named).oversight
+        logins = ChatLogins(saved, oversight, tmp_path / new_id())
+        session = pool.session(workspace, oversight, logins)
         # A loopback site counts as private by itself, which would hide whether a login says so.
         session.writes.private_data.note_seen = lambda addresses: None
-        surfers.append(surfer := Surfer(session, workspace, Settings(), site))
-        surfer.logins = ChatLogins(saved, session.oversight, tmp_path / new_id())
-        session.context_hooks.append(surfer.logins.prepare)
+        surfers.append(surfer := Surfer(session, workspace, site))
+        surfer.logins = logins
         return surfer
 
     yield start

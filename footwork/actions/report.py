@@ -1,0 +1,227 @@
+"""The gate's report stage: say what came of an action, to the model and in the log, and word the view of the page."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from footwork.actions.action import ActionContext, Before, Outcome, View, said
+from footwork.actions.login_placeholders import login_remarks, without_passwords
+from footwork.actions.trace_recorder import TraceRecorder
+from footwork.browser.errors import ActionError
+from footwork.browser.observe import screenshots
+from footwork.browser.observe.changes import brief_messages, compare, is_redrawn, is_same_screen, new_notices
+from footwork.browser.observe.control_lines import defused, one_line, quoted, without_cards
+from footwork.browser.observe.snapshot import Box, Observation
+from footwork.browser.observe.view_text import dialog_sentence, view_text
+from footwork.browser.session import BrowserSession
+from footwork.core.events import ActionDone, FileSaved, Journal, Notice
+from footwork.core.wording import count
+from footwork.files.downloads_for_person import offer_files
+from footwork.store.workspace import Workspace
+
+_AFTER_DECLINING = "The person decided so. Do not try it again, or another way, unless they ask or correct it."
+
+
+@dataclass
+class Report:
+    for_model: list[str] = field(default_factory=list)
+    for_person: list[str] = field(default_factory=list)
+    changed: bool = False
+    ends_batch: bool = False
+
+    def tell(self, model: str, person: str = "") -> None:
+        self.for_model.append(model)
+        self.for_person.append(person)
+
+
+class Reporter:
+    """Words outcomes and views, and logs them. It knows what the model was last shown, so that news is told once."""
+
+    def __init__(self, session: BrowserSession, workspace: Workspace, journal: Journal, traces: TraceRecorder) -> None:
+        self._session = session
+        self._workspace = workspace
+        self._journal = journal
+        self._traces = traces
+        self._shown: Observation | None = None
+
+    async def outcome(
+        self,
+        context: ActionContext,
+        before: Before,
+        after: Observation | None,
+        problem: ActionError | None,
+        *,
+        is_declined: bool,
+    ) -> Outcome:
+        session, effect = self._session, context.action.effect
+        if is_declined:
+            told = " ".join(session.take_news())
+            context.ok, context.detail, context.result, problem = False, told, f"{told} {_AFTER_DECLINING}", None
+        elif session.writes.record is not before.record and not problem:
+            context.result = f"{context.result} {session.writes.record.tell_outcome()}".strip()
+        is_load_error = bool(after and session.current and problem is session.tab.error)
+
+        report = _report_on_page(context, before.seen, after) if after and effect != "reads" else Report()
+        if report.for_model and before.seen is self._shown:
+            self._shown = after  # The next view need not repeat what this result tells.
+        _report_on_files(context, *await self._take_downloads(), report)
+        for news in session.take_news():
+            report.tell(news, news)
+        ok = context.ok and not problem
+        if ok and effect in ("input", "moves") and not report.changed and not any(report.for_model):
+            report.tell("Nothing changed on the page.", "Nothing changed on the page.")
+
+        title = without_cards(_title(context, problem, is_load_error=is_load_error))
+        detail = without_cards(_joined(problem.problem if problem else context.detail, *report.for_person))
+        result = _joined(defused(str(problem)) if problem else context.result, *report.for_model)
+        screenshot = await self._keep_records(context, before.seen, after)
+        done = ActionDone(tool=context.action.name, title=title, detail=detail, ok=ok, screenshot=screenshot)
+        done.trace = context.trace
+        if after:
+            done.url, done.page_title = after.url, after.page.title
+            done.is_reloadable = session.writes.is_reloadable(after.url)
+        self._journal.emit(done)
+        title, result, why = (without_passwords(session, each) for each in (title, result, "" if ok else detail))
+        ends_batch = report.ends_batch or not ok
+        return Outcome(title, result, ok, report.changed, ends_batch, context.note, context.question, why, is_declined)
+
+    async def view(self, seen: Observation | None, problem: ActionError | None) -> View | None:
+        session = self._session
+        saved, _ = await self._take_downloads()
+        news = session.take_news()
+        for text in [problem.problem, *news] if problem else news:
+            self._journal.emit(Notice(text=text))
+        if seen is None:
+            return None
+        remarks = [*news, *login_remarks(session), *([str(problem)] if problem else [])]
+        remarks += [f"{_downloaded(file, self._workspace)}." for file in saved]
+        if summary := compare(self._shown, seen).summary():
+            remarks.append(f"Since the last view: {summary}")
+        self._shown = seen
+        picture = seen.screenshot and await asyncio.to_thread(screenshots.for_model, seen.screenshot, seen.page.items)
+        address = session.oversight.secrets.hide_in_address(seen.url)
+        return View(address, without_passwords(session, view_text(seen, remarks)), picture)
+
+    def log_stopped(self, context: ActionContext) -> None:
+        record = self._session.writes.record
+        was_held_back = record.asked.is_set() and not record.approval
+        if context.action.effect == "input" and context.title and not was_held_back:
+            if context.trace:
+                self._traces.note_effects(context.trace)
+            title, detail = f"Stopped while trying to {context.attempt}", "It may have happened."
+            stopped = ActionDone(tool=context.action.name, title=title, detail=detail, ok=False, trace=context.trace)
+            self._journal.emit(stopped)
+
+    async def _keep_records(
+        self, context: ActionContext, before: Observation | None, after: Observation | None
+    ) -> str | None:
+        """Keep the picture, the trace and the cookies, all at once. Returns the picture's name."""
+        # Nothing can be pictured behind a dialog, so the page is shown as it was just before.
+        drawing = _picture(context, before if after and after.dialog else after)
+        tracing = [self._traces.end(context.trace, looks=context.action.effect != "none")] if context.trace else []
+        picture, *_ = await asyncio.gather(drawing, *tracing, *([self._session.keep()] if after else []))
+        return self._journal.keep_screenshot(picture) if picture else None
+
+    async def _take_downloads(self) -> tuple[list[FileSaved], list[str]]:
+        saved, failed = self._session.downloads.take()
+        return await offer_files(self._journal, self._workspace, saved), failed
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _title(context: ActionContext, problem: ActionError | None, *, is_load_error: bool) -> str:
+    """Never "could not" for a click that the site may have acted on: the person might then order twice."""
+    is_input = context.action.effect == "input"
+    if problem is None:
+        return context.title if context.ok else f"Tried to {context.attempt}"
+    if is_input and is_load_error:
+        return context.title
+    return f"{'Tried to' if is_input and problem.may_have_acted else 'Could not'} {context.attempt}"
+
+
+async def _picture(context: ActionContext, seen: Observation | None) -> bytes | None:
+    if not seen or not seen.screenshot:
+        return None
+    box: Box | None = (*context.point, *context.point) if context.point else None
+    if context.target:
+        box = next((item.box for item in seen.page.items if item.ref == context.target.control.ref), None)
+    return await asyncio.to_thread(screenshots.for_person, seen.screenshot, seen.page.items, box)
+
+
+def _report_on_page(context: ActionContext, before: Observation | None, after: Observation) -> Report:
+    changes = compare(before, after)
+    messages = brief_messages(after)
+    reloaded = changes.new_page and is_same_screen(before, after)
+    report = Report(
+        changed=context.changed or bool(messages) or (bool(changes) and not reloaded),
+        ends_batch=changes.new_page or any(item.kind == "dialog" for item in changes.appeared),
+    )
+    if after.dialog:
+        report.ends_batch = True
+        asks = _page_says(said(after.dialog.message, 200)) if after.dialog.message else "The page asks before leaving."
+        report.tell(dialog_sentence(after.dialog), asks)
+        return report
+    if before and len(after.tabs) > len(before.tabs):
+        report.tell("A new tab opened, and you are in it.", "It opened in a new tab.")
+    ends_in_address = False
+    if reloaded:
+        report.tell("The page loaded again and looks the same.")
+    elif changes.new_page and after.url != "about:blank":
+        arrived = f"Now on {said(after.page.title, 80)}." if after.page.title else ""
+        title = f"{quoted(after.page.title, 80)} at " if after.page.title else ""
+        report.tell(f"Now on {title}{one_line(after.url, 150)}", arrived)
+        ends_in_address = True
+    else:
+        report.tell(changes.summary(ignoring=context.target.control.ref if context.target else ""))
+    told = len(report.for_model)
+    # A second "Saved" after a button is news. A banner that follows the reader from link to link is not.
+    may_repeat = context.target is not None and context.target.control.role == "button"
+    if notices := new_notices(before, after, changes, may_repeat=may_repeat):
+        report.tell(_page_says(", ".join(map(quoted, notices))), _page_says(said(" ".join(notices), 200)))
+    if messages:
+        report.tell(f"Shown for a moment: {', '.join(messages)}.")
+    if before and not report.changed and not changes.new_page and is_redrawn(before, after):
+        report.changed = True
+        report.tell("Only the picture changed; see the screenshot.")
+    if after.page.loading:
+        report.tell("The page is still loading something.")
+    if ends_in_address and len(report.for_model) > told:
+        # A full stop would pass for a part of the address.
+        report.for_model[told - 1] += f"\n{report.for_model.pop(told)}"
+    return report
+
+
+def _page_says(quotation: str) -> str:
+    return f"The page says {quotation}{'' if quotation[-2] in '.!?…' else '.'}"
+
+
+def _report_on_files(context: ActionContext, saved: list[FileSaved], failed: list[str], report: Report) -> None:
+    for file in saved:
+        report.tell(
+            f"{_downloaded(file, context.workspace)}; the person has it, and read can open it by name.",
+            f"Downloaded {said(file.name, 150)}.",
+        )
+    for name in failed:
+        report.tell(f"The download of {quoted(name)} failed.", f"The download of {said(name, 150)} failed.")
+    for name in context.session.downloads.unfinished:
+        report.tell(f"{quoted(name)} is still downloading.", f"{said(name, 150)} is still downloading.")
+    report.changed |= bool(saved)
+    if context.trace:
+        context.trace.saved_file = bool(saved)
+    context.ok &= bool(saved) or not failed
+    tab = context.session.current
+    if tab and tab.chooser:
+        tab.chooser = None
+        report.tell("It asks for a file: use upload with this ref.")
+
+
+def _downloaded(file: FileSaved, workspace: Workspace) -> str:
+    """With its size and rows, by which an export that was cut off can be told."""
+    facts = []
+    with suppress(OSError):
+        facts.append(count((workspace.folder / file.name).stat().st_size, "byte"))
+    if file.table:
+        facts.append(f"a table with {count(file.table.total_rows, 'row')} of data")
+    return f"Downloaded {quoted(file.name)}" + (f" ({', '.join(facts)})" if facts else "")
