@@ -90,7 +90,7 @@ async def _elements_behind(refs: Sequence[str], session: BrowserSession) -> list
     for ref in refs:
         # A ref that is already stale is no use to a model.
         with suppress(ActionError, DriverError):
-            elements.append(await session.documents.element(tab, tab.page.main_frame, "holderElement", ref=ref))
+            elements.append(await session.script.element(tab, tab.page.main_frame, "holderElement", ref=ref))
     return elements
 
 

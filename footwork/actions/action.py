@@ -26,6 +26,8 @@ _NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "sl
 
 @dataclass(frozen=True)
 class Outcome:
+    """What came of a tool call."""
+
     title: str
     """As the person reads it: Clicked 'Save'"""
     result: str
@@ -109,7 +111,7 @@ class ActionContext:
     """The address or name, the title and the text of a document that was read."""
 
     def announce(self, done: str, attempt: str, what: str = "", for_model: str = "") -> None:
-        """Called before acting, since a dialog or a failure can end the handler at any point."""
+        """Name the action. Called before acting, since a dialog or a failure can end the handler at any point."""
         self.title, self.attempt = f"{done} {what}".strip(), f"{attempt} {what}".strip()
         self.result = f"{done} {for_model}." if for_model else f"{self.title}."
         self.journal.emit(ActionStarted(title=f"Trying to {self.attempt}"))
@@ -129,6 +131,8 @@ class ActionContext:
 
 @dataclass(frozen=True)
 class Action(Generic[A]):
+    """The declaration of one browser tool."""
+
     name: str
     arguments: type[A]
     handler: Callable[[A, ActionContext], Awaitable[None]]
@@ -142,6 +146,7 @@ AnyAction = Action[Any]
 
 
 def said(text: str, longest: int = 60) -> str:
+    """Words from a page or the model, in quotes for the person."""
     return f"'{one_line(text, longest)}'"
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, called, named, said
+from footwork.actions.action import ActionContext, InputArguments, called, named, said
 from footwork.browser.errors import ActionError
 from footwork.browser.input import mouse
 from footwork.browser.input.target import Target
@@ -95,9 +95,8 @@ async def drag(call: Drag, context: ActionContext) -> None:
     first_end = await _place(call.end, context)
     start = await _place(call.start, context)
     end = await _place(call.end, context)
-    context.announce(
-        "Dragged", "drag", f"{start.for_person} to {end.for_person}", f"{start.for_model} to {end.for_model}"
-    )
+    for_person, for_model = f"{start.for_person} to {end.for_person}", f"{start.for_model} to {end.for_model}"
+    context.announce("Dragged", "drag", for_person, for_model)
     if end.point != first_end.point or start.point != (await _place(call.start, context)).point:
         raise ActionError("The two ends are not on screen together.", "Drag part of the way, scroll, and go on.")
     frame = start.target.frame if start.target else context.session.tab.page.main_frame
@@ -130,11 +129,3 @@ def _on_screen(x: float, y: float) -> Point:
     if not (0 <= x < SCREEN[0] and 0 <= y < SCREEN[1]):
         raise ActionError("That point is off the screen.", f"The screen is {SCREEN[0]} wide and {SCREEN[1]} high.")
     return x, y
-
-
-ACTIONS: list[AnyAction] = [
-    Action("click", Click, click, "input", "click"),
-    Action("click_at", ClickAt, click_at, "input", "click"),
-    Action("hover", Hover, hover, "input", "point at something"),
-    Action("drag", Drag, drag, "input", "drag"),
-]

@@ -1,6 +1,6 @@
 """The browser's own dialogs: alert, confirm, prompt, and the question before leaving a page."""
 
-from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, said
+from footwork.actions.action import ActionContext, InputArguments, said
 from footwork.browser.errors import ActionError
 
 
@@ -25,7 +25,3 @@ async def answer_dialog(call: AnswerDialog, context: ActionContext) -> None:
     await tab.answer_dialog(call.accept, call.text)
     if not call.accept:
         context.session.traffic.forget(tab.page)
-
-
-DIALOG = Action("dialog", AnswerDialog, answer_dialog, "input", "answer a dialog")
-ACTIONS: list[AnyAction] = [DIALOG]

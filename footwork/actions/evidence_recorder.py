@@ -7,7 +7,7 @@ from footwork.actions.action import ActionContext
 from footwork.browser.observe import screenshots
 from footwork.browser.observe.control_lines import without_cards
 from footwork.browser.observe.snapshot import Observation
-from footwork.browser.observe.visible_text import VisibleText, shown_text
+from footwork.browser.observe.whole_page import VisibleText, visible_text
 from footwork.browser.session import BrowserSession
 from footwork.evidence.links import addresses_in, page_key
 from footwork.evidence.own_words import words_of_address
@@ -62,7 +62,7 @@ class EvidenceRecorder:
             # The address was refused, or was a download, so it is no other name for this page.
             self._asked_for = ""
         self._document = seen.page.document_id
-        shown = await shown_text(session, thorough=thorough) if (is_new or thorough) and not seen.dialog else None
+        shown = await visible_text(session, thorough=thorough) if (is_new or thorough) and not seen.dialog else None
         if shown and session.current and session.tab.url == seen.url:
             self._screen, self._is_whole = screen, shown.is_whole
             if thorough and len(shown.text) > _TOO_LONG_TO_REPEAT:

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from footwork.actions.action import Action, ActionContext, AnyAction, said
+from footwork.actions.action import ActionContext, said
 from footwork.browser.errors import ActionError, PageMovedError
 from footwork.browser.observe.control_lines import line_of
 from footwork.browser.observe.whole_page import find_text
@@ -75,10 +75,3 @@ async def note(call: Note, context: ActionContext) -> None:
     context.announce("Made a note", "make a note")
     context.note = context.detail = call.text.strip()
     context.result = "Noted."
-
-
-ACTIONS: list[AnyAction] = [
-    Action("find", Find, find, "reads", "search the page"),
-    Action("wait", Wait, wait, "moves", "wait"),
-    Action("note", Note, note, "none", "make a note"),
-]

@@ -6,22 +6,20 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 
-from footwork.actions import (
-    click_hover_drag,
-    dialog,
-    find_wait_note,
-    navigate_scroll_tabs,
-    read,
-    select,
-    type_press,
-    upload_download,
-)
-from footwork.actions.action import ActionContext, AnyAction, Before, Outcome, View
+from footwork.actions.action import Action, ActionContext, AnyAction, Before, Outcome, View
 from footwork.actions.approval_check import approve, close_record
+from footwork.actions.click_hover_drag import Click, ClickAt, Drag, Hover, click, click_at, drag, hover
+from footwork.actions.dialog import AnswerDialog, answer_dialog
 from footwork.actions.evidence_recorder import EvidenceRecorder
+from footwork.actions.find_wait_note import Find, Note, Wait, find, note, wait
+from footwork.actions.navigate_scroll_tabs import Back, Navigate, Scroll, SwitchTab, back, navigate, scroll, switch_tab
+from footwork.actions.read import Read, read
 from footwork.actions.report import Reporter
-from footwork.actions.search import search_action
+from footwork.actions.search.search_action import Search, search
+from footwork.actions.select import Select, select
 from footwork.actions.trace_recorder import TraceRecorder
+from footwork.actions.type_press import Press, Type, press, type_text
+from footwork.actions.upload_download import Download, Upload, download, upload
 from footwork.browser.approvals.ask_person import DeclinedError
 from footwork.browser.crash_recovery import explain, observe_safely, restore, settle_safely
 from footwork.browser.errors import ActionError, DialogOpenedError
@@ -37,18 +35,28 @@ from footwork.evidence.pages_read import Evidence
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace
 
-_FAMILIES = (
-    navigate_scroll_tabs,
-    search_action,
-    click_hover_drag,
-    type_press,
-    select,
-    find_wait_note,
-    read,
-    upload_download,
-    dialog,
-)
-_ACTIONS: dict[str, AnyAction] = {action.name: action for family in _FAMILIES for action in family.ACTIONS}
+_TOOLS: list[AnyAction] = [
+    Action("navigate", Navigate, navigate, "opens", "open that address"),
+    Action("back", Back, back, "moves", "go back"),
+    Action("scroll", Scroll, scroll, "moves", "scroll"),
+    Action("tab", SwitchTab, switch_tab, "moves", "switch tabs"),
+    Action("search", Search, search, "opens", "search the web"),
+    Action("click", Click, click, "input", "click"),
+    Action("click_at", ClickAt, click_at, "input", "click"),
+    Action("hover", Hover, hover, "input", "point at something"),
+    Action("drag", Drag, drag, "input", "drag"),
+    Action("type", Type, type_text, "input", "type into a field"),
+    Action("press", Press, press, "input", "press that key"),
+    Action("select", Select, select, "input", "choose from a list"),
+    Action("find", Find, find, "reads", "search the page"),
+    Action("wait", Wait, wait, "moves", "wait"),
+    Action("note", Note, note, "none", "make a note"),
+    Action("read", Read, read, "reads", "read the page", needs_browser=lambda call: not call.file),
+    Action("upload", Upload, upload, "input", "attach a file"),
+    Action("download", Download, download, "moves", "save a file"),
+    Action("dialog", AnswerDialog, answer_dialog, "input", "answer a dialog"),
+]
+_ACTIONS = {action.name: action for action in _TOOLS}
 # A look this soon after an action shows what the action saw.
 _FRESH_SECONDS = 0.5
 
@@ -153,7 +161,7 @@ class Gate:
             if action.effect == "opens" and session.tab.dialog.type != "beforeunload":
                 # The only way out of a page that raises one alert after another.
                 await session.replace_tab()
-            elif action is not dialog.DIALOG:
+            elif action.arguments is not AnswerDialog:
                 raise ActionError("A dialog is waiting for an answer.")
         elif session.tab.shows_error and action.effect in ("input", "reads"):
             raise ActionError("The page did not load.", "Go back, or open another address.")

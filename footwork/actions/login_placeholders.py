@@ -51,13 +51,12 @@ async def fill_placeholder(part: Part, field: Target, context: ActionContext) ->
     await context.settle()
     after = await field.read_back()
     context.changed, context.ok = True, after is None or after.filled
-    context.result = f"{called(field.control)} " + (
-        f"now holds the {_NOUNS[part]}." if context.ok else "did not take it."
-    )
+    outcome = f"now holds the {_NOUNS[part]}" if context.ok else "did not take it"
+    context.result = f"{called(field.control)} {outcome}."
 
 
 def check_key(session: BrowserSession, combination: str) -> None:
-    """A password that was changed by one letter is no longer recognised, and the clipboard reaches every site."""
+    """Refuse keys that could leak a password: one that is edited is no longer hidden, and any site may be pasted to."""
     oversight = session.oversight
     if _PASTE_KEYS.search(combination) and not oversight.account.is_alone():
         raise ActionError("Pasting is off, because the browser's clipboard may hold another user's text.", "Use type.")
@@ -76,7 +75,7 @@ def login_remarks(session: BrowserSession) -> list[str]:
     if not session.latest or not (keychain.saved or keychain.given or keychain.codes):
         return []
     fields = (item for item in session.latest.page.items if item.role in ("textbox", "spinbutton"))
-    frames = filter(None, (session.documents.home_of(field.ref) for field in fields))
+    frames = filter(None, (session.script.frame_of(field.ref) for field in fields))
     remarks = []
     for origin in dict.fromkeys(origin_of(address) for address in (session.latest.url, *(f.url for f in frames))):
         if login := keychain.login_for(origin):

@@ -1,9 +1,9 @@
-"""Getting about: addresses, history, tabs and scrolling."""
+"""Opening addresses, going back, switching tabs and scrolling."""
 
 from typing import Literal
 from urllib.parse import urlsplit
 
-from footwork.actions.action import Action, ActionContext, AnyAction, called, named, said
+from footwork.actions.action import ActionContext, called, named, said
 from footwork.browser.approvals.ask_person import DeclinedError
 from footwork.browser.errors import ActionError
 from footwork.browser.input import mouse
@@ -36,7 +36,7 @@ class Navigate(Arguments):
 async def navigate(call: Navigate, context: ActionContext) -> None:
     address = web_address(call.url)
     context.announce("Opened", "open", site_and_port(address))
-    await clear_the_way(context.session, address)
+    await _approve_address(context.session, address)
     if call.new_tab and context.session.current:
         if len(context.session.tabs) >= MOST_TABS:
             raise ActionError(TOO_MANY_TABS)
@@ -99,9 +99,8 @@ async def scroll(call: Scroll, context: ActionContext) -> None:
         context.announce("Scrolled to", "scroll to", called(target.control), named(target.control))
         await target.call("reveal")
         return
-    context.announce(
-        "Scrolled", "scroll", f"to the {call.direction}" if call.direction in ("top", "bottom") else call.direction
-    )
+    where = f"to the {call.direction}" if call.direction in ("top", "bottom") else call.direction
+    context.announce("Scrolled", "scroll", where)
     context.target = None
     moved = await (target.call if target else context.session.call)("scroll", direction=call.direction)
     if moved is None:
@@ -123,15 +122,7 @@ def _middle_of_largest_frame(context: ActionContext) -> tuple[float, float]:
     return (left + right) / 2, (top + bottom) / 2
 
 
-ACTIONS: list[AnyAction] = [
-    Action("navigate", Navigate, navigate, "opens", "open that address"),
-    Action("back", Back, back, "moves", "go back"),
-    Action("scroll", Scroll, scroll, "moves", "scroll"),
-    Action("tab", SwitchTab, switch_tab, "moves", "switch tabs"),
-]
-
-
-async def clear_the_way(session: BrowserSession, address: str) -> None:
+async def _approve_address(session: BrowserSession, address: str) -> None:
     """Raises when the address may not be opened, which leaves the open page as it is. The filter still has its say."""
     endpoint = endpoint_of(address)
     await session.writes.private_data.before_looking_up(address)

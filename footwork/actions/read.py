@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from io import BytesIO
 from weakref import WeakKeyDictionary
 
-from footwork.actions.action import Action, ActionContext, AnyAction, said
+from footwork.actions.action import ActionContext, said
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.observe.control_lines import defused, one_line, quoted
@@ -67,7 +67,7 @@ async def _read_what_is_open(context: ActionContext, part: int) -> None:
     tab, page = session.tab, session.latest.page if session.latest else Snapshot()
     if page.content_type == "application/pdf":
         context.announce("Read", "read", said(tab.title) if tab.title else "the PDF")
-        parts = await _parts(session, (tab.url, page.document_id), ".pdf", lambda: opened_pdf(session))
+        parts = await _parts(session, (tab.url, page.document_id), ".pdf", lambda: _opened_pdf(session))
         _check_part(part, len(parts))
         _show(context, tab.url, part, len(parts), parts[part - 1])
         context.document = (tab.url, tab.title, _worth_keeping(parts, part))
@@ -134,10 +134,7 @@ def _show(context: ActionContext, source: str, part: int, parts: int, text: str)
     context.result = f"{one_line(source, 300)}, part {part} of {parts}:\n\n{text.rstrip()}"
 
 
-ACTIONS: list[AnyAction] = [Action("read", Read, read, "reads", "read the page", lambda call: not call.file)]
-
-
-async def opened_pdf(session: BrowserSession) -> bytes:
+async def _opened_pdf(session: BrowserSession) -> bytes:
     tab = session.tab
     content = b""
     try:

@@ -24,6 +24,8 @@ _AFTER_DECLINING = "The person decided so. Do not try it again, or another way, 
 
 @dataclass
 class Report:
+    """The sentences that follow an action's own result."""
+
     for_model: list[str] = field(default_factory=list)
     for_person: list[str] = field(default_factory=list)
     changed: bool = False

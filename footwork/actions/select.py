@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, called, named, said
+from footwork.actions.action import ActionContext, InputArguments, called, named, said
 from footwork.browser.errors import ActionError, RefusalError
 from footwork.browser.input import keyboard, mouse
 from footwork.browser.input.target import Target
@@ -19,7 +19,7 @@ class Select(InputArguments):
     also: list[str] | None = None
 
 
-class _Offer(BaseModel):
+class _OptionSearch(BaseModel):
     ref: str | None = None
     offered: str = ""
     scroller: str | None = None
@@ -61,30 +61,30 @@ def _opens_a_list(field: Target) -> bool:
 async def _pick(context: ActionContext, field: Target, wanted: str) -> str:
     """Open the list as a person would, then look, type or scroll until the option shows."""
     await field.call("noteControls")
-    offer = await _offer(context, field, wanted)
+    found = await _find_option(context, field, wanted)
     state = await field.read_back() or field.control
-    if not offer.offered and "expanded" not in state.flags:
+    if not found.offered and "expanded" not in state.flags:
         await mouse.click(field)
         await context.next_move()
-        offer = await _offer(context, field, wanted)
-    if not offer.ref and (typed_into := await _search_box(field)):
+        found = await _find_option(context, field, wanted)
+    if not found.ref and (typed_into := await _search_box(field)):
         await keyboard.replace_text(typed_into, wanted)
         await context.next_move()
-        first_offer, offer = offer, await _offer(context, field, wanted)
-        offer.offered = offer.offered or first_offer.offered
-    if not offer.ref and offer.scroller:
-        offer = await _scroll_through(context, field, wanted, offer.scroller)
-    if not offer.ref:
-        raise RefusalError("no_option", offer.offered or "nothing that could be recognised as an option")
-    option = await Target.find(context.session, offer.ref)
+        first, found = found, await _find_option(context, field, wanted)
+        found.offered = found.offered or first.offered
+    if not found.ref and found.scroller:
+        found = await _scroll_through(context, field, wanted, found.scroller)
+    if not found.ref:
+        raise RefusalError("no_option", found.offered or "nothing that could be recognised as an option")
+    option = await Target.find(context.session, found.ref)
     if not ("multiple" in field.control.flags and "selected" in option.control.flags):
         await mouse.click(option)
         await context.next_move()
     return option.control.name
 
 
-async def _offer(context: ActionContext, field: Target, wanted: str) -> _Offer:
-    return _Offer.model_validate(await field.call("findOption", wanted=wanted, exactly=context.chooses_exactly))
+async def _find_option(context: ActionContext, field: Target, wanted: str) -> _OptionSearch:
+    return _OptionSearch.model_validate(await field.call("findOption", wanted=wanted, exactly=context.chooses_exactly))
 
 
 async def _search_box(field: Target) -> Target | None:
@@ -94,16 +94,13 @@ async def _search_box(field: Target) -> Target | None:
     return None
 
 
-async def _scroll_through(context: ActionContext, field: Target, wanted: str, scroller: str) -> _Offer:
+async def _scroll_through(context: ActionContext, field: Target, wanted: str, scroller: str) -> _OptionSearch:
     """A long list draws only the options that are in view."""
-    offer = _Offer()
+    found = _OptionSearch()
     for turn in range(_MOST_SCROLLS):
         moved = await context.session.call("scroll", field.frame, ref=scroller, direction="down" if turn else "top")
         await context.next_move()
-        offer = await _offer(context, field, wanted)
-        if offer.ref or (turn and not moved):
+        found = await _find_option(context, field, wanted)
+        if found.ref or (turn and not moved):
             break
-    return offer
-
-
-ACTIONS: list[AnyAction] = [Action("select", Select, select, "input", "choose from a list")]
+    return found

@@ -1,4 +1,4 @@
-"""Noticing that a page wants what only the person should give."""
+"""Noticing that a page wants a sign-in, a code or a CAPTCHA, and that a press does no more than sign in."""
 
 import re
 
@@ -36,13 +36,13 @@ _WIDEST_CODE_BOX_PX = 80
 
 
 def page_need(session: BrowserSession) -> PageNeed | None:
-    """By the latest view. The origin is the browser's word for the field's own frame."""
+    """The sign-in, code or CAPTCHA that the latest view asks for, with the origin of its field's own frame."""
     seen = session.latest
     if seen is None:
         return None
 
     def origin(field: Item | None) -> str:
-        frame = session.documents.home_of(field.ref) if field else None
+        frame = session.script.frame_of(field.ref) if field else None
         return origin_of(frame.url if frame else seen.url)
 
     page = seen.page
@@ -57,7 +57,7 @@ def page_need(session: BrowserSession) -> PageNeed | None:
 
 
 def only_signs_in(intent: Intent, page: Snapshot | None) -> bool:
-    """`page` is from before the press. "Sign in and pay" does more, as does a form that asks for a password twice."""
+    """Whether a press signs in and no more, unlike "Sign in and pay". `page` is from before the press."""
     words, secrets = intent.control.wording, sum(each.secret and each.is_near for each in intent.control.fields)
     if intent.kind != "press" or intent.only_looks or secrets > 1 or _AND_MORE.search(words):
         return False

@@ -7,7 +7,7 @@ from footwork.actions.login_placeholders import placeholder_in
 from footwork.browser.errors import ActionError
 from footwork.browser.input.target import Target
 from footwork.browser.observe.control_lines import without_cards
-from footwork.browser.observe.locators import place_of, standing
+from footwork.browser.observe.locators import page_state, place_of
 from footwork.browser.session import BrowserSession
 from footwork.core.arguments import Arguments
 from footwork.core.traces import Trace, TracedLine
@@ -65,7 +65,7 @@ class TraceRecorder:
         trace.was_refused = trace.wrote and bool(replies) and all(each and each.status >= 400 for each in replies)
         if not looks:
             return
-        trace.after = after = await standing(self._session, _MOST_LINES)
+        trace.after = after = await page_state(self._session, _MOST_LINES)
         after.errors, after.notices = (list(map(without_cards, each)) for each in (after.errors, after.notices))
         for line in after.lines or ():
             line.text, line.label, line.row = map(without_cards, (line.text, line.label, line.row))

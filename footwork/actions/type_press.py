@@ -3,7 +3,7 @@
 import math
 import re
 
-from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, called, named, said
+from footwork.actions.action import ActionContext, InputArguments, called, named, said
 from footwork.actions.login_placeholders import check_key, fill_placeholder, placeholder_in
 from footwork.browser.errors import ActionError
 from footwork.browser.input import keyboard, mouse
@@ -131,9 +131,3 @@ async def press(call: Press, context: ActionContext) -> None:
     is_secret = len(combination.removeprefix("Shift+")) == 1 and seen and seen.is_focused_on_secret
     context.announce("Pressed", "press", "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl"))
     await keyboard.press(context.session.tab, combination)
-
-
-ACTIONS: list[AnyAction] = [
-    Action("type", Type, type_text, "input", "type into a field"),
-    Action("press", Press, press, "input", "press that key"),
-]

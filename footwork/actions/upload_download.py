@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from footwork.actions.action import Action, ActionContext, AnyAction, InputArguments, called, said
+from footwork.actions.action import ActionContext, InputArguments, called, said
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.input import mouse
 from footwork.browser.observe.control_lines import quoted
@@ -37,7 +37,7 @@ async def upload(call: Upload, context: ActionContext) -> None:
     point = await target.aim()
     if target.control.entry == "file":
         _check_count(len(paths), "multiple" in target.control.flags)
-        await target.set_files(paths)
+        await tab.guard((await target.element()).set_input_files(paths))
     elif target.control.role == "dropzone":
         await mouse.drop_files(target, point, paths)
     elif target.control.entry == "none" and not await target.call("submitsForm"):
@@ -81,9 +81,3 @@ async def download(call: Download, context: ActionContext) -> None:
         await downloads.keep(lambda file: fetch(context.session, web_address(address), file, downloads.largest))
     except TooLargeError:
         raise ActionError(f"The file is {TOO_LARGE}, so none of it was kept.", "Look for a smaller one.") from None
-
-
-ACTIONS: list[AnyAction] = [
-    Action("upload", Upload, upload, "input", "attach a file"),
-    Action("download", Download, download, "moves", "save a file"),
-]

@@ -85,7 +85,7 @@ async def _unfreeze(session: BrowserSession) -> ActionError:
         await tab.stop_loading()
         if await _answers(session):
             return network_error("net::ERR_TIMED_OUT")
-    if tab and await tab.thaw():
+    if tab and await tab.stop_script():
         return ActionError("The page froze, and its script was stopped.", "Check the view; reload it if it is broken.")
     await session.abandon()
     return ActionError("The page froze and had to be closed.", "If it freezes again, use another way.")

@@ -31,13 +31,13 @@ def page_script() -> str:
     return f'(() => {{ "use strict"; if ({_API}?.document === document) return;\n{"".join(parts)}}})()'
 
 
-class Documents:
+class PageScript:
     """Calls into a chat's documents, and remembers which of them each ref belongs to."""
 
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._next_ref = 1
-        self._homes: dict[str, Frame] = {}
+        self._frames: dict[str, Frame] = {}
         self._heard_up_to: WeakKeyDictionary[Frame, int] = WeakKeyDictionary()
 
     async def call(
@@ -60,9 +60,9 @@ class Documents:
         reply = without_secrets(json.loads(text), self._secrets)
         # The page can answer in the script's place, so the count is not taken on trust.
         next_ref = min(int(reply["next_ref"]), self._next_ref + 100_000)
-        self._homes.update({f"e{number}": frame for number in range(self._next_ref, next_ref)})
-        if len(self._homes) > 2 * _REFS_KEPT:
-            self._homes = dict(list(self._homes.items())[-max(_REFS_KEPT, next_ref - self._next_ref) :])
+        self._frames.update({f"e{number}": frame for number in range(self._next_ref, next_ref)})
+        if len(self._frames) > 2 * _REFS_KEPT:
+            self._frames = dict(list(self._frames.items())[-max(_REFS_KEPT, next_ref - self._next_ref) :])
         self._next_ref = max(self._next_ref, next_ref)
         self._heard_up_to[frame] = next_ref
         if "refusal" in reply:
@@ -75,5 +75,5 @@ class Documents:
             return element
         raise PageMovedError
 
-    def home_of(self, ref: str) -> Frame | None:
-        return self._homes.get(ref)
+    def frame_of(self, ref: str) -> Frame | None:
+        return self._frames.get(ref)

@@ -10,7 +10,7 @@ from playwright.async_api import BrowserContext, Dialog, Download, Frame, Page
 from footwork.browser.approvals.request_hold import WriteGuard
 from footwork.browser.errors import PageMovedError
 from footwork.browser.observe.snapshot import Observation
-from footwork.browser.page_script import Documents
+from footwork.browser.page_script import PageScript
 from footwork.browser.requests.downloads import Downloads
 from footwork.browser.requests.page_loads import Traffic
 from footwork.browser.storage.chat_logins import ChatLogins
@@ -44,7 +44,7 @@ class BrowserSession:
         self._workspace = workspace
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
-        self.documents = Documents(oversight.secrets)
+        self.script = PageScript(oversight.secrets)
         self.traffic = Traffic(network)
         self.news: list[str] = []
         """What happened that no action asked for, until someone reports it."""
@@ -101,7 +101,7 @@ class BrowserSession:
 
     async def call(self, command: str, frame: Frame | None = None, **given: Any) -> Any:
         """Run a command of the page script in the current tab."""
-        return await self.documents.call(self.tab, frame or self.tab.page.main_frame, command, **given)
+        return await self.script.call(self.tab, frame or self.tab.page.main_frame, command, **given)
 
     async def open_tab(self) -> None:
         if not self._opening or self._opening.done():

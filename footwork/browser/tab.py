@@ -26,57 +26,6 @@ _ASKINGS_KEPT = 5
 T = TypeVar("T")
 
 
-class SizeGuard:
-    def __init__(self, devtools: CDPSession, when_cut: Callable[[ActionError], None]) -> None:
-        self._devtools = devtools
-        self._when_cut = when_cut
-        self._document = ""
-        self._received = 0
-        self._delay: asyncio.TimerHandle | None = None
-        self._is_counting = False
-        self._orders: set[asyncio.Task[None]] = set()
-        devtools.on("Page.frameNavigated", self._on_document)
-        devtools.on("Page.domContentEventFired", lambda _: self._stop_counting())
-        devtools.on("Network.dataReceived", self._on_data)
-
-    def _on_document(self, event: dict[str, Any]) -> None:
-        if "parentId" not in event["frame"]:
-            self._stop_counting()
-            self._document, self._received = event["frame"]["loaderId"], 0
-            self._delay = asyncio.get_running_loop().call_later(_SECONDS_UNCOUNTED, self._start_counting)
-
-    def _start_counting(self) -> None:
-        self._is_counting = True
-        self._order("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
-
-    def _stop_counting(self) -> None:
-        self._document = ""
-        if self._delay:
-            self._delay.cancel()
-        if self._is_counting:
-            self._is_counting = False
-            self._order("Network.disable")
-
-    def _on_data(self, event: dict[str, Any]) -> None:
-        if event["requestId"] != self._document:
-            return
-        self._received += event["dataLength"]
-        if self._received > LARGEST_PAGE:
-            self._order("Page.stopLoading")
-            self._stop_counting()
-            too_large = f"The page is larger than {LARGEST_PAGE // MEGABYTE} MB, so only its start was loaded."
-            self._when_cut(ActionError(too_large, "Use what is there, or download the address as a file."))
-
-    def _order(self, method: str, **parameters: int) -> None:
-        async def send() -> None:
-            # The tab may have gone, and a dead driver raises a bare Exception.
-            with suppress(Exception):
-                await self._devtools.send(method, parameters)
-
-        self._orders.add(order := asyncio.create_task(send()))
-        order.add_done_callback(self._orders.discard)
-
-
 class Tab:
     def __init__(self, page: Page, traffic: Traffic, timeout: Callable[[], float], opener: "Tab | None") -> None:
         self.page = page
@@ -203,12 +152,12 @@ class Tab:
             await self.page.keyboard.press("Escape")
             await self.page.mouse.up()
 
-    async def thaw(self) -> bool:
+    async def stop_script(self) -> bool:
         """End the script that the page is stuck in, which keeps what was typed. Returns whether it answers again."""
         try:
             async with asyncio.timeout(_PROBE_SECONDS):
                 await self._send("Runtime.terminateExecution", {})
-                # The order to terminate hits the next script when none was running.
+                # The command to terminate hits the next script when none was running.
                 with suppress(DriverError):
                     await self.page.evaluate("0")
                 await self.page.evaluate("new Promise(requestAnimationFrame)")
@@ -233,7 +182,7 @@ class Tab:
             devtools.on("Page.frameAttached", lambda event: self.frame_ids.add(event["frameId"]))
             devtools.on("Page.frameNavigated", self._on_document)
             devtools.on("Page.javascriptDialogOpening", self._on_dialog_opening)
-            SizeGuard(devtools, lambda error: self._traffic.note_error(self.page, error))
+            _SizeGuard(devtools, lambda error: self._traffic.note_error(self.page, error))
             target = (await devtools.send("Target.getTargetInfo"))["targetInfo"]
             self.target_id, self.context_id = target["targetId"], target["browserContextId"]
             await devtools.send("Page.enable")
@@ -251,3 +200,56 @@ class Tab:
     def _on_navigation_asked(self, event: dict[str, Any]) -> None:
         if event["url"].startswith("http"):
             self._traffic.expect("request" if event["disposition"] == "currentTab" else "tab")
+
+
+class _SizeGuard:
+    """Stops loading a document that grows past the limit."""
+
+    def __init__(self, devtools: CDPSession, when_cut: Callable[[ActionError], None]) -> None:
+        self._devtools = devtools
+        self._when_cut = when_cut
+        self._document = ""
+        self._received = 0
+        self._delay: asyncio.TimerHandle | None = None
+        self._is_counting = False
+        self._commands: set[asyncio.Task[None]] = set()
+        devtools.on("Page.frameNavigated", self._on_document)
+        devtools.on("Page.domContentEventFired", lambda _: self._stop_counting())
+        devtools.on("Network.dataReceived", self._on_data)
+
+    def _on_document(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self._stop_counting()
+            self._document, self._received = event["frame"]["loaderId"], 0
+            self._delay = asyncio.get_running_loop().call_later(_SECONDS_UNCOUNTED, self._start_counting)
+
+    def _start_counting(self) -> None:
+        self._is_counting = True
+        self._send_soon("Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0)
+
+    def _stop_counting(self) -> None:
+        self._document = ""
+        if self._delay:
+            self._delay.cancel()
+        if self._is_counting:
+            self._is_counting = False
+            self._send_soon("Network.disable")
+
+    def _on_data(self, event: dict[str, Any]) -> None:
+        if event["requestId"] != self._document:
+            return
+        self._received += event["dataLength"]
+        if self._received > LARGEST_PAGE:
+            self._send_soon("Page.stopLoading")
+            self._stop_counting()
+            too_large = f"The page is larger than {LARGEST_PAGE // MEGABYTE} MB, so only its start was loaded."
+            self._when_cut(ActionError(too_large, "Use what is there, or download the address as a file."))
+
+    def _send_soon(self, method: str, **parameters: int) -> None:
+        async def send() -> None:
+            # The tab may have gone, and a dead driver raises a bare Exception.
+            with suppress(Exception):
+                await self._devtools.send(method, parameters)
+
+        self._commands.add(command := asyncio.create_task(send()))
+        command.add_done_callback(self._commands.discard)

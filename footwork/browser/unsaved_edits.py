@@ -1,4 +1,4 @@
-"""Before a browser is closed for good, the page gets its chance to save what was typed into it."""
+"""What was typed into a page and not saved: finding it, and letting the page save it before the browser closes."""
 
 import asyncio
 from contextlib import suppress
@@ -23,7 +23,7 @@ _ANY_IS_CHANGED = """fields => fields.some(field => {
 
 
 async def let_page_save(session: BrowserSession) -> list[str]:
-    """What it sends now is held, like any write. Returns the labels of the edits that were not seen to be saved."""
+    """Wait for an autosave, which is held like any write. Returns the labels of the edits not seen to be saved."""
     tab, clock = session.current, session.traffic.clock
     if tab and not tab.dialog and tab.input_history.unsaved:
 
@@ -44,7 +44,7 @@ async def let_page_save(session: BrowserSession) -> list[str]:
 
 
 async def holds_unsent_input(session: BrowserSession) -> bool:
-    """A page that does not answer may."""
+    """Whether any field has been changed. A page that does not answer counts as changed."""
     frames = [frame for tab in session.tabs for frame in (tab.page.main_frame, *tab.child_frames)]
     try:
         async with asyncio.timeout(_SECONDS):

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from footwork.browser.chromium.find import find_browser
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.browser.remote.addresses import UnusableError
-from footwork.browser.remote.connect import TakenError
-from footwork.browser.remote.server_pool import Fleet, Member
+from footwork.browser.remote.connection import TakenError
+from footwork.browser.remote.server_pool import PooledServer, ServerPool
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, Notice
 from footwork.core.private_files import make_private_folder
@@ -106,7 +106,7 @@ def _check_data_folder(report: _Report, settings: Settings) -> None:
 
 async def _check_browser(report: _Report, settings: Settings) -> None:
     if settings.browser_servers:
-        for member in Fleet(settings).members:
+        for member in ServerPool(settings).servers:
             with report.checking("Browser"):
                 await _check_browser_server(report, member)
         return
@@ -118,9 +118,9 @@ async def _check_browser(report: _Report, settings: Settings) -> None:
     report.line("ok", f"Browser: {find_browser(settings)} starts.")
 
 
-async def _check_browser_server(report: _Report, member: Member) -> None:
+async def _check_browser_server(report: _Report, member: PooledServer) -> None:
     try:
-        await member.link()
+        await member.connection()
     except TakenError as error:
         # Most likely by the app that this checks on.
         report.line("note", f"Browser: The server {member.server} {error}.")

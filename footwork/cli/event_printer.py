@@ -28,7 +28,7 @@ from footwork.core.events import (
 )
 from footwork.core.row_cards import Matching
 from footwork.core.wording import count, describe_totals, with_steps
-from footwork.evidence.as_text import describe_checks, describe_receipt
+from footwork.evidence.receipt_and_sources import describe_checks, describe_receipt
 from footwork.teams.messages import code_in
 
 _HOW_TO_MATCH = 'Type start, or change one with INPUT = COLUMN or INPUT = "a value for all rows".'

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from footwork.browser.observe.snapshot import Box
-from footwork.browser.observe.visible_text import Word
+from footwork.browser.observe.whole_page import Word
 from footwork.evidence.links import addresses_in, links_in, names_page, page_key
 from footwork.evidence.own_words import is_echo
 from footwork.evidence.pages_read import Evidence, Links, OwnFiles, OwnWords, Reading
-from footwork.evidence.quote_match import Span, Text
+from footwork.evidence.quote_match import QuotableText, Span
 from footwork.policy.addresses import site_name
 
 _MOST_ELSEWHERE = 20
@@ -17,6 +17,8 @@ _MOST_ELSEWHERE = 20
 
 @dataclass(frozen=True)
 class Found:
+    """Where a quote was read."""
+
     reading: Reading
     text: str
     span: Span
@@ -26,12 +28,14 @@ class Found:
 
 @dataclass(frozen=True)
 class Missing:
+    """Why a quote was not found."""
+
     why: str
     nearby: str = ""
     """A page's own words, or an address, that may help to mend the quote."""
 
 
-class Checker:
+class AnswerChecker:
     def __init__(self, evidence: Evidence, requests: Iterable[str] = ()) -> None:
         """The words in an address that the person gave in one of their `requests` are not the agent's own."""
         given = {page_key(address) for request in requests for address in addresses_in(request)}
@@ -41,7 +45,7 @@ class Checker:
             for entry in evidence.entries()
             if not (isinstance(entry, OwnWords) and entry.address and page_key(entry.address) in given)
         ]
-        self._texts: dict[str, Text] = {}
+        self._texts: dict[str, QuotableText] = {}
 
     def has_read(self, url: str) -> bool:
         return any(_is_of(reading, url) for _, reading in self._readings())
@@ -67,7 +71,7 @@ class Checker:
             return found
         if was_own:
             return Missing("The team itself wrote these words. Quote what the page adds.")
-        return self._help(quote, [reading for _, reading in readings])
+        return self._explain_missing(quote, [reading for _, reading in readings])
 
     def unseen_links(self, answer: str, told: Iterable[str]) -> list[str]:
         """`told` is what the person and tools have said."""
@@ -94,9 +98,9 @@ class Checker:
         """The newest first, each with its place in the log."""
         return [(place, each) for place, each in enumerate(self._entries) if isinstance(each, Reading)][::-1]
 
-    def _text(self, reading: Reading) -> Text:
+    def _text(self, reading: Reading) -> QuotableText:
         if reading.text not in self._texts:
-            self._texts[reading.text] = Text(self._evidence.text(reading.text))
+            self._texts[reading.text] = QuotableText(self._evidence.text(reading.text))
         return self._texts[reading.text]
 
     def _is_own(self, quote: str, reading: Reading, place: int) -> bool:
@@ -112,7 +116,7 @@ class Checker:
             words: list[Word] = json.loads(self._evidence.text(reading.words))
         except ValueError:
             return []
-        for start, end in Text("".join(word for word, _ in words)).places(quote):
+        for start, end in QuotableText("".join(word for word, _ in words)).places(quote):
             boxes, at = [], 0
             for word, box in words:
                 if at < end and at + len(word) > start and word.strip():
@@ -122,7 +126,7 @@ class Checker:
                 return [box for box in boxes if box]
         return []
 
-    def _help(self, quote: str, named: list[Reading]) -> Missing:
+    def _explain_missing(self, quote: str, named: list[Reading]) -> Missing:
         latest = {reading.url: (place, reading) for place, reading in reversed(self._readings())}
         for place, reading in list(latest.values())[-_MOST_ELSEWHERE:]:
             if self._text(reading).find(quote) and not self._is_own(quote, reading, place):

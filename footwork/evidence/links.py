@@ -21,14 +21,14 @@ _UNSEEN = " (⚠ link never seen)"
 
 
 def page_key(address: str) -> str:
-    """Without what leaves the page the same. A fragment stays only where an app routes by it."""
+    """The address without what leaves the page the same. A fragment stays only where an app routes by it."""
     parts = _PARTS.match(address.strip().strip("<>\"'"))
     assert parts
     return parts[1].casefold() + unquote(parts[2].rstrip("/") + parts[3].rstrip("?") + (parts[4] or ""))
 
 
 def names_page(named: str, address: str) -> bool:
-    """A long address is shown to the model cut short, with an ellipsis."""
+    """Whether `named` means this address, which the model may have been shown cut short with an ellipsis."""
     key = page_key(named)
     is_cut = key.endswith("…") and len(key) > 100
     return page_key(address).startswith(key[:-1]) if is_cut else page_key(address) == key

@@ -19,7 +19,7 @@ def words_of_address(address: str) -> list[str]:
 
 
 def is_echo(quote: str, own: Iterable[str]) -> bool:
-    """A name that was searched for may stand in a quote, so long as the page adds as much again, or a number."""
+    """Whether a quote mostly repeats the agent's words. It does not if the page adds as much again, or a number."""
     words = words_in(quote)
     echoed: set[int] = set()
     for typed in map(words_in, own):

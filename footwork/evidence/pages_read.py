@@ -66,7 +66,7 @@ _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="e
 
 
 class Evidence:
-    """One for each run, shared by its surfers. Its methods block."""
+    """The record of what a chat has read. Each run has one, shared by its surfers. Its methods block."""
 
     def __init__(self, folder: Path, most_bytes: int = MOST_BYTES, *, since: datetime | None = None) -> None:
         """What was read before `since` is out of date, and backs no quote."""

@@ -67,7 +67,7 @@ def words_in(text: str) -> list[str]:
     return [token for token, _ in _tokens(text) if any(map(str.isalnum, token))]
 
 
-class Text:
+class QuotableText:
     def __init__(self, text: str) -> None:
         self.text = text
 

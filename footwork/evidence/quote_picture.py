@@ -1,13 +1,15 @@
 """A picture of a quote where it stood. No address is loaded again for it, so it can repeat nothing."""
 
 import asyncio
+import logging
 import re
 from html import escape
 from io import BytesIO
 
-from footwork.browser.html_picture import typeset
+from footwork.browser.errors import ActionError, DriverError, FrozenError
 from footwork.browser.observe.snapshot import Box
 from footwork.browser.session import BrowserSession
+from footwork.core.errors import FootworkError
 from footwork.core.wording import shorten
 from footwork.evidence.answer_check import Found
 from footwork.evidence.pages_read import Evidence
@@ -28,12 +30,17 @@ main { padding: 20px 28px; white-space: pre-wrap; unicode-bidi: plaintext; tab-s
 header, main { overflow-wrap: anywhere }
 mark { background: #ffe866; outline: 2px solid #d97706; border-radius: 2px }
 </style>"""
+logger = logging.getLogger(__name__)
+
+_LOADS_NOTHING = """<!doctype html><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+_LONGEST_SECONDS = 20
 
 
 async def picture_each(quotes: list[Found], evidence: Evidence, session: BrowserSession) -> list[tuple[bytes, str]]:
     """A JPEG and its caption for each. Both are empty for one that could not be drawn."""
     sheets = [_sheet(found, session.oversight.secrets) for found in quotes if not found.boxes]
-    redrawn = iter(await typeset(session, sheets) if sheets else [])
+    redrawn = iter(await _draw_html(session, sheets) if sheets else [])
     pictures = []
     for found in quotes:
         if found.boxes:
@@ -81,3 +88,20 @@ def _sheet(found: Found, secrets: Secrets) -> str:
         f"{_STYLE}<header><b>{plain(reading.title)}</b>{plain(shorten(reading.url, 200))}</header>"
         f"<main>{plain(before)}<mark>{plain(text[start:end])}</mark>{plain(after)}</main>"
     )
+
+
+async def _draw_html(session: BrowserSession, sheets: list[str]) -> list[bytes]:
+    """A JPEG of each sheet's body, made in a page that has no cookies and can load nothing. Fewer if that fails."""
+    drawn: list[bytes] = []
+    blank = session.beside(signed_in=False)
+    try:
+        async with asyncio.timeout(_LONGEST_SECONDS):
+            await blank.open_tab()
+            for sheet in sheets:
+                await blank.tab.page.set_content(_LOADS_NOTHING + sheet)
+                drawn.append(await blank.tab.page.locator("body").screenshot(type="jpeg", quality=85))
+    except (ActionError, DriverError, FootworkError, FrozenError, TimeoutError):
+        logger.warning("A quote could not be pictured", exc_info=True)
+    finally:
+        await blank.close()
+    return drawn

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from footwork.core.wording import count, shorten
-from footwork.evidence.as_text import RECEIPT
+from footwork.evidence.receipt_and_sources import RECEIPT
 from footwork.export.safe_markdown import as_html, as_markdown, escaped, fenced, is_link, target
 from footwork.export.story import Story, StoryEntry
 

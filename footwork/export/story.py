@@ -17,8 +17,8 @@ from footwork.core.event_wording import (
     value_rows,
 )
 from footwork.core.wording import count, describe_totals, with_steps
-from footwork.evidence.as_text import describe_outcome, is_in_doubt
 from footwork.evidence.links import mark_unseen
+from footwork.evidence.receipt_and_sources import describe_outcome, is_in_doubt
 from footwork.export.safe_markdown import without_code
 from footwork.policy.field_names import MASK, is_secret_name
 

@@ -19,7 +19,7 @@ async def connect_directly(address: IpAddress, port: int) -> Streams:
 
 
 async def dial(connect: Connector, addresses: Sequence[IpAddress], port: int) -> tuple[IpAddress, Streams]:
-    """The next address is tried as soon as one fails, or alongside one that is slow, as browsers do."""
+    """Connect to any address. The next is tried as soon as one fails, or alongside a slow one, as browsers do."""
     waiting = _families_in_turn(addresses)
     attempts: dict[asyncio.Future[Streams], IpAddress] = {}
     errors: list[OSError] = []
@@ -39,7 +39,9 @@ async def dial(connect: Connector, addresses: Sequence[IpAddress], port: int) ->
         for attempt in attempts:
             attempt.cancel()
             attempt.add_done_callback(_hang_up)
-    if all(error.errno in (errno.ENETDOWN, errno.ENETUNREACH) for error in errors) and _has_ipv4(addresses):
+    # Many connected computers have no route for IPv6.
+    has_ipv4 = any(each.version == 4 for each in addresses)
+    if has_ipv4 and all(error.errno in (errno.ENETDOWN, errno.ENETUNREACH) for error in errors):
         raise NoConnectionError("offline")
     raise NoConnectionError("timed_out" if any(isinstance(error, TimeoutError) for error in errors) else "unreachable")
 
@@ -48,11 +50,6 @@ def _families_in_turn(addresses: Sequence[IpAddress]) -> list[IpAddress]:
     preferred = [each for each in addresses if each.version == addresses[0].version]
     others = [each for each in addresses if each not in preferred]
     return [each for each in chain.from_iterable(zip_longest(preferred, others)) if each is not None]
-
-
-def _has_ipv4(addresses: Sequence[IpAddress]) -> bool:
-    """Many connected computers have no route for IPv6."""
-    return any(each.version == 4 for each in addresses)
 
 
 def _hang_up(attempt: asyncio.Future[Streams]) -> None:

@@ -18,7 +18,7 @@ from footwork.network.connect import Connector, connect_directly, dial
 from footwork.network.dns import Resolver, SystemResolver
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.own_ports import is_protected, is_protected_server, is_this_machine
-from footwork.network.resend_guard import Unanswered
+from footwork.network.resend_guard import UnansweredWrites
 from footwork.policy.account import Account
 from footwork.policy.host_lists import private_host_patterns, site_patterns
 from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
@@ -119,7 +119,7 @@ class Network:
 
 class Filter:
     def __init__(self, reach: Reach, resolve: Resolver, connect: Connector) -> None:
-        self.unanswered = Unanswered()
+        self.unanswered = UnansweredWrites()
         self.entries = Entries()
         self.inside: set[Endpoint] = set()
         """The private hosts that have been found open."""

@@ -8,12 +8,12 @@ from footwork.network.company_proxy import basic
 from footwork.network.own_ports import protect_port, release_port
 from footwork.network.relay import BeforePassing, Opener, Relay
 from footwork.network.request_screen import RequestScreen
-from footwork.network.resend_guard import Unanswered
+from footwork.network.resend_guard import UnansweredWrites
 from footwork.policy.hosts import Endpoint
 
 
 class ConnectionFilter(Opener, Protocol):
-    unanswered: Unanswered
+    unanswered: UnansweredWrites
 
 
 class Proxy:

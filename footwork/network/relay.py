@@ -17,8 +17,8 @@ import h11
 from footwork.network.company_proxy import status_of
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.filter import AllowedConnection
-from footwork.network.request_screen import Knock, RequestScreen, knock_in
-from footwork.network.resend_guard import Tunnel, Unanswered
+from footwork.network.request_screen import RequestScreen, SeenRequest, request_in_tunnel
+from footwork.network.resend_guard import Tunnel, UnansweredWrites
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.reachable_hosts import Refusal
 
@@ -33,7 +33,7 @@ _PLAIN_TARGET = re.compile(rb"http://" + _AUTHORITY + rb"(?P<path>/.*)?")
 _INTERIM = re.compile(rb"(?:HTTP/1\.[01] 10[023][^\r]*\r\n(?:[^\r]+\r\n)*\r\n)+")
 _NOT_PASSED_ON = (b"host", b"connection", b"keep-alive", b"upgrade", b"proxy-connection", b"proxy-authorization")
 _HANGING_UP = b"Content-Length: 0\r\nConnection: close\r\n\r\n"
-_WHO_IS_THERE = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
+_SIGN_IN_REQUIRED = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="Footwork"\r\n'
 
 BeforePassing = Callable[[], Awaitable[None]]
 """Raises OSError unless what the client has sent so far may be passed on."""
@@ -54,20 +54,20 @@ class Relay:
         authorization: bytes,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
-        unanswered: Unanswered | None = None,
+        unanswered: UnansweredWrites | None = None,
         before_passing: BeforePassing | None = None,
-        door: RequestScreen | None = None,
+        screen: RequestScreen | None = None,
     ) -> None:
-        self._door = door
+        self._screen = screen
         self._before_passing = before_passing
-        self._unanswered = unanswered or Unanswered()
+        self._unanswered = unanswered or UnansweredWrites()
         self._tunnelled: Tunnel | None = None
         self._may_carry_write = False
         self._filter = network_filter
         self._authorization = authorization
         self._reader = reader
         self._writer = writer
-        self._line: AllowedConnection | None = None
+        self._upstream: AllowedConnection | None = None
         self._replies: asyncio.Task[None] | None = None
         self._awaits_reply = False
 
@@ -76,14 +76,14 @@ class Relay:
         try:
             with suppress(OSError, h11.ProtocolError):
                 # Beyond loopback anybody can connect, and could otherwise hold connections for good.
-                async with asyncio.timeout(_SECONDS_TO_SIGN_IN) as as_stranger:
+                async with asyncio.timeout(_SECONDS_TO_SIGN_IN) as sign_in_deadline:
                     while unread is not None:
-                        unread = await self._serve_request(unread, as_stranger)
+                        unread = await self._serve_request(unread, sign_in_deadline)
         finally:
             self._note_end()
-            self._drop_line()
+            self._drop_upstream()
 
-    async def _serve_request(self, unread: bytes, as_stranger: asyncio.Timeout) -> bytes | None:
+    async def _serve_request(self, unread: bytes, sign_in_deadline: asyncio.Timeout) -> bytes | None:
         """Returns what the client has sent beyond this request, or None when the connection is over."""
         client = h11.Connection(h11.SERVER, max_incomplete_event_size=_LONGEST_HEAD)
         if unread:
@@ -93,9 +93,9 @@ class Relay:
         if not isinstance(request, h11.Request) or self._writer.is_closing():
             return None
         if not hmac.compare_digest(dict(request.headers).get(b"proxy-authorization", b""), self._authorization):
-            self._writer.write(_WHO_IS_THERE + _HANGING_UP)
+            self._writer.write(_SIGN_IN_REQUIRED + _HANGING_UP)
             return None
-        as_stranger.reschedule(None)
+        sign_in_deadline.reschedule(None)
         tunnel = request.method == b"CONNECT"
         target = (_TUNNEL_TARGET if tunnel else _PLAIN_TARGET).fullmatch(request.target)
         if not target or not (endpoint := endpoint_of(f"http://{target['authority'].decode()}")):
@@ -106,80 +106,83 @@ class Relay:
             return None
         self._may_carry_write = not tunnel and self._unanswered.is_any_to(endpoint)
         if self._may_carry_write and request.method != b"GET":
-            # The site may be closing an idle line just now, which would leave the write in doubt.
-            self._drop_line()
+            # The site may be closing an idle connection just now, which would leave the write in doubt.
+            self._drop_upstream()
         try:
-            line = await self._line_to(endpoint, tunnel=tunnel)
+            upstream = await self._upstream_to(endpoint, tunnel=tunnel)
         except NoConnectionError as error:
             self._fail(endpoint, error.reason, tunnel=tunnel)
             return None
         if tunnel:
-            await self._tunnel(line, client.trailing_data[0])
+            await self._tunnel(upstream, client.trailing_data[0])
             return None
         path = target["path"] or b"/"
-        if self._door and line.is_private and not await self._door.admits(_knock_of(request, endpoint, path)):
+        screen = self._screen if upstream.is_private else None
+        if screen and not await screen.admits(_seen_request(request, endpoint, path)):
             self._fail(endpoint, "private", tunnel=False)
             return None
-        await self._forward(line, _for_the_next_hop(request, path, line), client)
+        await self._forward(upstream, _for_the_next_hop(request, path, upstream), client)
         return client.trailing_data[0]
 
-    async def _line_to(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
-        """A line that is kept alive still leads to the address that was checked."""
-        if tunnel or not self._line or self._line.endpoint != endpoint:
-            self._drop_line()
-            self._line = await self._filter.open(endpoint, tunnel=tunnel)
-            if self._door and not self._line.is_private:
-                await self._door.before_public()
+    async def _upstream_to(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
+        """A connection that is kept alive still leads to the address that was checked."""
+        if tunnel or not self._upstream or self._upstream.endpoint != endpoint:
+            self._drop_upstream()
+            self._upstream = await self._filter.open(endpoint, tunnel=tunnel)
+            if self._screen and not self._upstream.is_private:
+                await self._screen.before_public()
             self._awaits_reply = False
-            self._replies = asyncio.create_task(self._pass_replies(self._line))
-        return self._line
+            self._replies = asyncio.create_task(self._pass_replies(self._upstream))
+        return self._upstream
 
-    async def _tunnel(self, line: AllowedConnection, data: bytes) -> None:
+    async def _tunnel(self, upstream: AllowedConnection, data: bytes) -> None:
         self._writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-        if self._door and line.is_private and not (data := await self._admitted(self._door, line.endpoint, data)):
+        screen = self._screen if upstream.is_private else None
+        if screen and not (data := await self._admitted(screen, upstream.endpoint, data)):
             return
-        self._tunnelled = tunnel = Tunnel(line.endpoint)
+        self._tunnelled = tunnel = Tunnel(upstream.endpoint)
         while data := data or await self._read():
-            if not await self._unanswered.lets_through(line.endpoint):
+            if not await self._unanswered.lets_through(upstream.endpoint):
                 return
             tunnel.note_sent(data)
-            await self._send(line, data)
+            await self._send(upstream, data)
             data = b""
 
-    async def _admitted(self, door: RequestScreen, endpoint: Endpoint, opening: bytes) -> bytes:
+    async def _admitted(self, screen: RequestScreen, endpoint: Endpoint, opening: bytes) -> bytes:
         """The first bytes in a tunnel, or none if the host may not have them."""
-        while (knock := knock_in(opening, endpoint)) is None:
+        while (seen := request_in_tunnel(opening, endpoint)) is None:
             if not (more := await self._read()):
                 return b""
             opening += more
-        if await door.admits(knock):
+        if await screen.admits(seen):
             return opening
         self._filter.note_failure(endpoint, "private")
         return b""
 
-    async def _forward(self, line: AllowedConnection, request: h11.Request, client: h11.Connection) -> None:
+    async def _forward(self, upstream: AllowedConnection, request: h11.Request, client: h11.Connection) -> None:
         site = h11.Connection(h11.CLIENT)
         self._awaits_reply = True
-        await self._send(line, site.send(request))
+        await self._send(upstream, site.send(request))
         while site.our_state is h11.SEND_BODY:
-            await self._send(line, site.send(await self._next_event(client)) or b"")
+            await self._send(upstream, site.send(await self._next_event(client)) or b"")
 
-    async def _send(self, line: AllowedConnection, data: bytes) -> None:
+    async def _send(self, upstream: AllowedConnection, data: bytes) -> None:
         try:
-            line.writer.write(data)
-            await line.writer.drain()
+            upstream.writer.write(data)
+            await upstream.writer.drain()
         except OSError:
             # A site may answer and hang up before it has read all that was sent.
             if self._replies:
                 await self._replies
             raise
 
-    async def _pass_replies(self, line: AllowedConnection) -> None:
+    async def _pass_replies(self, upstream: AllowedConnection) -> None:
         with suppress(OSError):
-            while data := await line.reader.read(_CHUNK):
+            while data := await upstream.reader.read(_CHUNK):
                 if self._awaits_reply and status_of(data) == 407:
                     # The client would take this for a question from Footwork's own proxy.
-                    self._fail(line.endpoint, "company_sign_in" if line.company else "unreachable", tunnel=False)
+                    reason: Fault = "company_sign_in" if upstream.company else "unreachable"
+                    self._fail(upstream.endpoint, reason, tunnel=False)
                     self._awaits_reply = False
                     break
                 self._awaits_reply = self._awaits_reply and _INTERIM.fullmatch(data) is not None
@@ -188,7 +191,7 @@ class Relay:
                 self._writer.write(data)
                 await self._writer.drain()
         if self._awaits_reply and self._may_carry_write:
-            self._fail(line.endpoint, "hung_up", tunnel=False)
+            self._fail(upstream.endpoint, "hung_up", tunnel=False)
         if self._tunnelled:
             self._tunnelled.site_acted_last = True
         self._note_end()
@@ -213,31 +216,32 @@ class Relay:
         self._filter.note_failure(endpoint, reason)
         # A browser would take a well-formed reply for the site's own, and would answer silence by asking again.
         # Two lengths make it a network error, as it would be with no proxy.
-        spoiler = b"" if tunnel else b"Content-Length: 1\r\n"
-        self._writer.write(f"HTTP/1.1 502 Not connected to {endpoint} ({reason})\r\n".encode() + spoiler + _HANGING_UP)
+        second_length = b"" if tunnel else b"Content-Length: 1\r\n"
+        status = f"HTTP/1.1 502 Not connected to {endpoint} ({reason})\r\n".encode()
+        self._writer.write(status + second_length + _HANGING_UP)
 
-    def _drop_line(self) -> None:
+    def _drop_upstream(self) -> None:
         if self._replies:
             self._replies.cancel()
-        if self._line:
-            self._line.writer.close()
-        self._line = self._replies = None
+        if self._upstream:
+            self._upstream.writer.close()
+        self._upstream = self._replies = None
 
 
-def _knock_of(request: h11.Request, endpoint: Endpoint, path: bytes) -> Knock:
+def _seen_request(request: h11.Request, endpoint: Endpoint, path: bytes) -> SeenRequest:
     headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
-    return Knock(endpoint, "request", request.method.decode(), path.decode("latin-1"), headers)
+    return SeenRequest(endpoint, "request", request.method.decode(), path.decode("latin-1"), headers)
 
 
-def _for_the_next_hop(request: h11.Request, path: bytes, line: AllowedConnection) -> h11.Request:
+def _for_the_next_hop(request: h11.Request, path: bytes, upstream: AllowedConnection) -> h11.Request:
     """The host is written as it was checked, so that nothing further on can read it another way."""
-    host = str(line.endpoint).removesuffix(":80").encode()
+    host = str(upstream.endpoint).removesuffix(":80").encode()
     headers = [(b"Host", host), (b"Connection", b"keep-alive")]
     if b"close" in dict(request.headers).get(b"connection", b"").lower():
         headers[1] = (b"Connection", b"close")
     headers += [(name, value) for name, value in request.headers.raw_items() if name.lower() not in _NOT_PASSED_ON]
-    if line.company and line.company.authorization:
-        headers.append((b"Proxy-Authorization", line.company.authorization))
+    if upstream.company and upstream.company.authorization:
+        headers.append((b"Proxy-Authorization", upstream.company.authorization))
     return h11.Request(
-        method=request.method, target=b"http://" + host + path if line.company else path, headers=headers
+        method=request.method, target=b"http://" + host + path if upstream.company else path, headers=headers
     )

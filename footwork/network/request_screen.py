@@ -13,7 +13,7 @@ _OFFERS_HTTP2 = b"\x02h2\x08http/1.1"
 
 
 @dataclass(frozen=True)
-class Knock:
+class SeenRequest:
     endpoint: Endpoint
     kind: Literal["request", "socket", "tunnel"]
     """A tunnel carries any number of requests, none of which the proxy can read."""
@@ -23,25 +23,25 @@ class Knock:
 
 
 class RequestScreen(Protocol):
-    """Knows the pages of the browser that uses the proxy."""
+    """Judges requests to private hosts, by what it knows of the pages that use the proxy."""
 
     async def before_public(self) -> None:
         """Nothing has come from a public host until this has returned."""
 
-    async def admits(self, knock: Knock) -> bool:
+    async def admits(self, seen: SeenRequest) -> bool:
         """For a private host that the filter has let it reach."""
         ...
 
 
-def knock_in(opening: bytes, endpoint: Endpoint) -> Knock | None:
+def request_in_tunnel(opening: bytes, endpoint: Endpoint) -> SeenRequest | None:
     """From the first bytes in a tunnel. None until there are enough of them."""
     if opening.startswith(_TLS_HANDSHAKE):
         if len(opening) < _TLS_HEADER + int.from_bytes(opening[3:_TLS_HEADER]):
             return None
-        return Knock(endpoint, "tunnel" if _OFFERS_HTTP2 in opening else "socket")
+        return SeenRequest(endpoint, "tunnel" if _OFFERS_HTTP2 in opening else "socket")
     if not opening.startswith(b"GET "[: len(opening)]) or len(opening) > _LONGEST_OPENING:
-        return Knock(endpoint, "socket")
+        return SeenRequest(endpoint, "socket")
     head, is_whole, _ = opening.decode("latin-1").partition("\r\n\r\n")
     fields = (line.partition(":") for line in head.split("\r\n")[1:])
     headers = {name.lower(): value.strip() for name, _, value in fields}
-    return Knock(endpoint, "socket", headers=headers) if is_whole else None
+    return SeenRequest(endpoint, "socket", headers=headers) if is_whole else None

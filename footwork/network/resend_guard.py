@@ -47,7 +47,7 @@ class _Records:
 
 
 class Tunnel:
-    """What can be told of one from outside."""
+    """What can be told of an encrypted connection from outside: whether it still owes an answer."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
@@ -79,7 +79,7 @@ class _Write:
     broken_at: float | None = None
 
 
-class Unanswered:
+class UnansweredWrites:
     """One chat's writes that are on their way."""
 
     def __init__(self) -> None:

@@ -112,7 +112,7 @@ async def test_a_site_that_never_answers(surfer: Surfer, site: Site) -> None:
     assert surfer.ref("Slow")
 
 
-async def test_a_frozen_page_is_thawed_with_its_form_intact(surfer: Surfer) -> None:
+async def test_a_frozen_page_is_recovered_with_its_form_intact(surfer: Surfer) -> None:
     await surfer.open("<input aria-label=Name><button onclick='for (;;);'>Freeze</button>")
     await surfer.do("type", ref=surfer.ref("Name"), text="Ada")
     be_impatient(surfer)

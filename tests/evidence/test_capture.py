@@ -1,7 +1,7 @@
 import pytest
 
 from footwork.actions.gate import Gate
-from footwork.evidence.answer_check import Checker, Found
+from footwork.evidence.answer_check import AnswerChecker, Found
 from footwork.evidence.pages_read import Evidence
 from tests.support.site import Reply
 
@@ -35,7 +35,7 @@ def evidence(surfer, tmp_path):
 
 
 def found(evidence, url, quote):
-    result = Checker(evidence).check(url, quote)
+    result = AnswerChecker(evidence).check(url, quote)
     return result if isinstance(result, Found) else None
 
 
@@ -87,7 +87,7 @@ async def test_what_the_agent_typed_or_put_in_an_address_is_no_evidence(surfer, 
     named = site.page("/map-reading", "<h1>Map reading</h1>")
     await surfer.do("navigate", url=named)
     assert not found(evidence, named, "Map reading")
-    assert isinstance(Checker(evidence, [f"Open {named}."]).check(named, "Map reading"), Found)
+    assert isinstance(AnswerChecker(evidence, [f"Open {named}."]).check(named, "Map reading"), Found)
     for tool, given, claim in [
         ("navigate", {"url": f"{site.url}/search?q=It+won%203+prizes"}, "It won 3 prizes"),
         ("search", {"query": "The moon is cheese"}, "The moon is cheese"),
@@ -116,4 +116,4 @@ async def test_a_page_goes_by_the_address_that_led_to_it_but_not_by_one_that_fai
     assert found(evidence, old, "We have moved here").reading.url == new
     assert not found(evidence, empty, "We have moved here")
     await surfer.attempt("navigate", url=f"{site.url}/guess")
-    assert Checker(evidence).unseen_links(f"{old} {new} {site.url}/guess", []) == [f"{site.url}/guess"]
+    assert AnswerChecker(evidence).unseen_links(f"{old} {new} {site.url}/guess", []) == [f"{site.url}/guess"]

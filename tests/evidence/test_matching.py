@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from footwork.evidence.links import links_in, mark_unseen, names_page
 from footwork.evidence.own_words import is_echo, words_of_address
 from footwork.evidence.pages_read import Evidence, OwnWords
-from footwork.evidence.quote_match import Text
+from footwork.evidence.quote_match import QuotableText
 
 words = st.sampled_from(["price", "Office", "well-known", "it's", "café", "Straße", "цена", "of", "the", '"best"'])
 numbers = st.from_regex(r"[1-9][0-9]{0,2}(,[0-9]{3}){0,2}(\.[0-9]{1,2})?", fullmatch=True)
@@ -30,14 +30,14 @@ GUISES = [
 def test_typography_makes_no_difference(before, number, after, on_page, in_quote):
     sentence = f"{before} {number} {after}"
     page = f"Start.\n{on_page(sentence)}\nEnd."
-    start, end = Text(page).find(in_quote(sentence))
+    start, end = QuotableText(page).find(in_quote(sentence))
     assert number in page[start:end]
     assert not {"Start", "End"} & set(page[start:end].replace(".", " ").split())
 
 
 @given(sentences, numbers, numbers, sentences)
 def test_another_number_never_matches(before, number, other, after):
-    page = Text(f"{before} {number} {after}")
+    page = QuotableText(f"{before} {number} {after}")
     for quote in (f"{before} {other}", f"{other} {after}", other):
         assert bool(page.find(quote)) == (other == number)
 
@@ -47,20 +47,20 @@ def test_a_part_of_a_number_never_matches(sign, number, grouping, data):
     whole = sign + number.replace(",", grouping)
     start = data.draw(st.integers(0, len(whole) - 1))
     part = whole[start : data.draw(st.integers(start + 1, len(whole)))]
-    assert bool(Text(f"It is {whole} now").find(part)) == (part == whole)
+    assert bool(QuotableText(f"It is {whole} now").find(part)) == (part == whole)
 
 
 @given(sentences, sentences)
 def test_a_word_that_was_added_or_left_out_never_matches(before, after):
-    assert not Text(f"A {before} {after} z").find(f"A {before} not {after} z")
-    assert not Text(f"A {before} not {after} z").find(f"A {before} {after} z")
+    assert not QuotableText(f"A {before} {after} z").find(f"A {before} not {after} z")
+    assert not QuotableText(f"A {before} not {after} z").find(f"A {before} {after} z")
 
 
 @given(st.text(max_size=40), st.text(max_size=10))
 def test_any_text_can_be_searched(page, quote):
-    if span := Text(page).find(quote):
+    if span := QuotableText(page).find(quote):
         assert page[span[0] : span[1]].strip()
-    assert Text(page).nearest(quote) in " ".join(page.split())
+    assert QuotableText(page).nearest(quote) in " ".join(page.split())
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_any_text_can_be_searched(page, quote):
     ],
 )
 def test_what_does_not_match(page, quote):
-    assert not Text(page).find(quote)
+    assert not QuotableText(page).find(quote)
 
 
 @pytest.mark.parametrize(
@@ -107,11 +107,11 @@ def test_what_does_not_match(page, quote):
     ],
 )
 def test_what_matches(page, quote):
-    assert Text(page).find(quote)
+    assert QuotableText(page).find(quote)
 
 
 def test_the_nearest_passage_is_the_pages_own():
-    page = Text("Welcome. " * 50 + "The lantern runs for 40 hours on low. " + "Goodbye. " * 50)
+    page = QuotableText("Welcome. " * 50 + "The lantern runs for 40 hours on low. " + "Goodbye. " * 50)
     assert "The lantern runs for 40 hours on low" in page.nearest("the lantern runs for 60 hours")
     assert page.nearest("Parking is free at weekends") == ""
 

@@ -3,7 +3,10 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +17,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 
 only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It rests on how Linux does this")
+AS_NOBODY = ["setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups"]
 
 
 def program(folder, script):
@@ -32,19 +36,31 @@ async def test_the_browser_looks_up_no_name_itself(filtered_pool, inside):
     await page.close()
 
 
-@only_on_linux
-async def test_chromiums_sandbox_is_on(tmp_path, monkeypatch, caplog):
-    settings = Settings()
-    if os.geteuid() == 0:
-        # Root cannot have the sandbox, so the browser is started as an ordinary user.
-        if not shutil.which("setpriv"):
-            pytest.skip("There is no way here to stop being root")
+@pytest.fixture
+def not_as_root(tmp_path, monkeypatch):
+    """Settings whose browser runs as an ordinary user, since root cannot have the sandbox."""
+    if os.geteuid() != 0:
+        yield Settings()
+        return
+    if not shutil.which("setpriv"):
+        pytest.skip("There is no way here to stop being root")
+    monkeypatch.setattr("footwork.browser.chromium.launch._is_root", lambda: False)
+    browser = find_browser(Settings()).resolve()
+    # Only root can enter tmp_path.
+    with tempfile.TemporaryDirectory() as folder:
+        if subprocess.run([*AS_NOBODY, "test", "-x", browser], check=False).returncode:
+            # As for Playwright's download, which lies in root's home.
+            browser = shutil.copytree(browser.parent, Path(folder, "browser")) / browser.name
+            subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
         script = f"""for each; do case $each in --user-data-dir=*) profile=${{each#*=}};; esac; done
             chown -R 65534 "$profile"; export HOME="$profile"; unset XDG_CONFIG_HOME XDG_CACHE_HOME
-            exec setpriv --reuid 65534 --regid 65534 --clear-groups {shlex.quote(str(find_browser(settings)))} "$@" """
-        settings = Settings(browser=program(tmp_path, script))
-        monkeypatch.setattr("footwork.browser.chromium.launch._is_root", lambda: False)
-    pool = BrowserPool(settings)
+            exec {shlex.join([*AS_NOBODY, str(browser)])} "$@" """
+        yield Settings(browser=program(tmp_path, script))
+
+
+@only_on_linux
+async def test_chromiums_sandbox_is_on(not_as_root, caplog):
+    pool = BrowserPool(not_as_root)
     try:
         page = await (await pool._running_browser()).new_page()
         if "sandbox cannot run" in caplog.text:

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.network.resend_guard import Tunnel, Unanswered
+from footwork.network.resend_guard import Tunnel, UnansweredWrites
 from footwork.policy.hosts import endpoint_of
 
 SITE = "https://shop.example/save"
@@ -88,7 +88,7 @@ def test_a_goodbye_is_no_answer_however_it_is_cut(size):
 
 async def test_only_the_writes_site_is_shut_and_only_until_it_is_settled(monkeypatch):
     monkeypatch.setattr("footwork.network.resend_guard._DOUBT_SECONDS", 0)
-    unanswered, tunnel = Unanswered(), Tunnel(endpoint_of(SITE))
+    unanswered, tunnel = UnansweredWrites(), Tunnel(endpoint_of(SITE))
     unanswered.add("POST", SITE)
     unanswered.note_end(tunnel)
     assert await unanswered.lets_through(tunnel.endpoint)

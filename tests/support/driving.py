@@ -63,8 +63,8 @@ class GuestPool(BrowserPool):
     async def _restart(self):
         return await self._host._running_browser()
 
-    async def _context_in(self, browser, network):
-        self._contexts.append(context := await super()._context_in(browser, network))
+    async def _new_context(self, network):
+        self._contexts.append(context := await super()._new_context(network))
         return context
 
     async def close(self):

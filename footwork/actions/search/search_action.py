@@ -3,9 +3,8 @@
 from typing import Literal
 from urllib.parse import quote_plus
 
-from footwork.actions.action import Action, ActionContext, AnyAction, said
-from footwork.actions.search.service_client import ask
-from footwork.actions.search.service_formats import ServiceError, requests_for
+from footwork.actions.action import ActionContext, said
+from footwork.actions.search.services import ServiceError, ask, requests_for
 from footwork.actions.search.settings import SearchSettings
 from footwork.browser.crash_recovery import explain
 from footwork.browser.errors import ActionError, DriverError, FrozenError
@@ -19,12 +18,12 @@ from footwork.core.settings import load_settings
 from footwork.policy.addresses import site_name, web_address
 from footwork.policy.search_blocks import REFUSING_STATUSES, REST_SECONDS, RestingEngines, SearchPage, is_block
 
-Reception = Literal["results", "blocked", "unreachable"]
+EngineResult = Literal["results", "blocked", "unreachable"]
 
 # Engines block a network address, so what one chat learns holds for all.
 resting = RestingEngines()
 
-_SURVEY = """() => {
+_READ_RESULTS_PAGE = """() => {
   const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) =>
     element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().height > 5);
   const isResult = (link) => !link.closest("header, footer, nav") && (
@@ -44,34 +43,6 @@ _QUESTION = (
 )
 
 
-async def search_on(session: BrowserSession, engine: str, query: str) -> Reception:
-    if engine in resting:
-        return "blocked"
-    address = web_address(engine.replace("{query}", quote_plus(query)))
-    try:
-        reception = await _visit(session, address, query)
-    except ActionError as error:
-        is_refusal = isinstance(error, HttpStatusError) and error.status in REFUSING_STATUSES
-        reception = "blocked" if is_refusal else "unreachable"
-    except (FrozenError, DriverError) as error:
-        await explain(session, error)
-        reception = "unreachable"
-    if reception == "blocked":
-        resting.add(engine)
-    return reception
-
-
-async def _visit(session: BrowserSession, address: str, query: str) -> Reception:
-    await go_to(session, address)
-    await settle(session)
-    tab = session.tab
-    if tab.error:
-        raise tab.error
-    text, result_links, widgets = await tab.guard(tab.page.evaluate(_SURVEY))
-    page = SearchPage(tab.url, str(text), int(result_links), bool(widgets))
-    return "blocked" if is_block(page, query, address) else "results"
-
-
 class Search(Arguments):
     """Search the web."""
 
@@ -87,23 +58,22 @@ async def search(call: Search, context: ActionContext) -> None:
         settings = load_settings(SearchSettings)
     except FootworkError as error:
         raise ActionError(str(error), "Tell the person.") from None
-    setbacks: list[str] = []
-    found = await _ask_services(context, settings, query, setbacks) or await _open_engines(
-        context, settings, query, setbacks
-    )
-    context.detail = " ".join(setbacks)
-    context.result = " ".join([context.result, *setbacks, found]).strip()
+    failures: list[str] = []
+    found = await _ask_services(context.session, settings, query, failures)
+    found = found or await _open_engines(context, settings, query, failures)
+    context.detail = " ".join(failures)
+    context.result = " ".join([context.result, *failures, found]).strip()
 
 
 async def _ask_services(
-    context: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]
+    session: BrowserSession, settings: SearchSettings, query: str, failures: list[str]
 ) -> str | None:
     for request in requests_for(query, settings):
-        await context.session.writes.private_data.before_opening(request.address)
+        await session.writes.private_data.before_opening(request.address)
         try:
-            results = await ask(request, min(context.session.timeout, _SERVICE_SECONDS))
+            results = await ask(request, min(session.timeout, _SERVICE_SECONDS))
         except ServiceError as error:
-            setbacks.append(f"{request.service} {error}.")
+            failures.append(f"{request.service} {error}.")
             continue
         if not results:
             return f"{request.service} found nothing; try other words."
@@ -111,24 +81,49 @@ async def _ask_services(
     return None
 
 
-async def _open_engines(context: ActionContext, settings: SearchSettings, query: str, setbacks: list[str]) -> str:
+async def _open_engines(context: ActionContext, settings: SearchSettings, query: str, failures: list[str]) -> str:
     session = context.session
     was_blocked = False
     loads = session.traffic.loads
     for engine in settings.search_engines:
-        reception = await search_on(session, engine, query)
-        if reception == "results":
+        result = await search_on(session, engine, query)
+        if result == "results":
             return "The results are on the page."
-        was_blocked |= reception == "blocked"
-        what = "asked for proof of being human, or refused" if reception == "blocked" else "could not be reached"
-        setbacks.append(f"{site_name(engine)} {what}.")
+        was_blocked |= result == "blocked"
+        what = "asked for proof of being human, or refused" if result == "blocked" else "could not be reached"
+        failures.append(f"{site_name(engine)} {what}.")
     if session.current and session.traffic.loads != loads:
         # A CAPTCHA that is left on screen invites the model to try it.
         await go_to(session, "about:blank")
     if not was_blocked:
-        raise ActionError(" ".join([*setbacks, "No search could be made."]), "Open a likely site by its address.")
+        raise ActionError(" ".join([*failures, "No search could be made."]), "Open a likely site by its address.")
     context.question = _QUESTION.format(query=said(query, 100), minutes=REST_SECONDS // 60)
-    raise ActionError(" ".join(setbacks), "The person was asked how to go on.")
+    raise ActionError(" ".join(failures), "The person was asked how to go on.")
 
 
-ACTIONS: list[AnyAction] = [Action("search", Search, search, "opens", "search the web")]
+async def search_on(session: BrowserSession, engine: str, query: str) -> EngineResult:
+    if engine in resting:
+        return "blocked"
+    address = web_address(engine.replace("{query}", quote_plus(query)))
+    try:
+        result = await _visit(session, address, query)
+    except ActionError as error:
+        is_refusal = isinstance(error, HttpStatusError) and error.status in REFUSING_STATUSES
+        result = "blocked" if is_refusal else "unreachable"
+    except (FrozenError, DriverError) as error:
+        await explain(session, error)
+        result = "unreachable"
+    if result == "blocked":
+        resting.add(engine)
+    return result
+
+
+async def _visit(session: BrowserSession, address: str, query: str) -> EngineResult:
+    await go_to(session, address)
+    await settle(session)
+    tab = session.tab
+    if tab.error:
+        raise tab.error
+    text, result_links, widgets = await tab.guard(tab.page.evaluate(_READ_RESULTS_PAGE))
+    page = SearchPage(tab.url, str(text), int(result_links), bool(widgets))
+    return "blocked" if is_block(page, query, address) else "results"

@@ -24,18 +24,20 @@ _SECONDS_BETWEEN_PINGS = 1
 _LEAST_PATIENCE_SECONDS = 5
 
 
-class Label:
+class ProcessLabel:
+    """A flag on a browser's command line, by which its processes are found and ended."""
+
     def __init__(self, home: Path) -> None:
         self._of_this_home = f"{_FLAG}={hashlib.sha256(os.fsencode(home)).hexdigest()[:16]}"
         self.flag = f"{self._of_this_home}-{os.getpid()}-{new_id()[:8]}"
 
     def end(self, *, with_driver: bool = False) -> None:
-        """Blocks."""
+        """Kill this browser. Blocks."""
         for browser, _ in _labelled(self.flag):
             _kill(browser, with_driver=with_driver)
 
     def end_orphans(self) -> None:
-        """Those of a Footwork on the same data folder that was killed. Only a frozen one stays behind. Blocks."""
+        """Kill the frozen browsers that a killed Footwork on the same data folder left behind. Blocks."""
         import psutil
 
         for browser, command in _labelled(self._of_this_home):
@@ -67,7 +69,7 @@ def _kill(browser: "Process", *, with_driver: bool) -> None:
             each.kill()
 
 
-async def watch_over(browser: Browser, label: Label, page_timeout: float) -> None:
+async def end_when_frozen(browser: Browser, label: ProcessLabel, page_timeout: float) -> None:
     """Ends the browser once it has frozen as a whole. Every chat then recovers as it does from a crash."""
     await asyncio.to_thread(label.end_orphans)
     patience = round(max(page_timeout / 2, _LEAST_PATIENCE_SECONDS))

@@ -64,7 +64,7 @@ def require_display(settings: Settings) -> None:
 
 
 def resolver_flag(proxy_hosts: Sequence[str]) -> str:
-    """The filter looks names up. What the browser would look up itself, as for a prefetch or STUN, could carry data."""
+    """The flag that stops the browser looking names up itself, as for a prefetch or STUN, which could carry data."""
     return ", EXCLUDE ".join(("--host-resolver-rules=MAP * ~NOTFOUND", *proxy_hosts))
 
 

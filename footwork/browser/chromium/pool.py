@@ -7,9 +7,9 @@ from functools import partial
 from playwright.async_api import Browser, BrowserContext, Playwright
 
 from footwork.browser.chromium.contexts import GuardedContexts
-from footwork.browser.chromium.kill import Label, watch_over
+from footwork.browser.chromium.kill import ProcessLabel, end_when_frozen
 from footwork.browser.chromium.launch import launch, require_display, start_driver
-from footwork.browser.remote.server_pool import Fleet
+from footwork.browser.remote.server_pool import ServerPool
 from footwork.browser.session import BrowserSession
 from footwork.browser.storage.chat_logins import ChatLogins
 from footwork.core.errors import FootworkError
@@ -26,33 +26,33 @@ class BrowserPool:
         require_display(settings)
         self._settings = settings
         self._network = network or Network()
-        self._fleet = Fleet(settings) if settings.browser_servers else None
+        self._servers = ServerPool(settings) if settings.browser_servers else None
         self._guarded = GuardedContexts(settings.page_timeout)
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting: asyncio.Task[Browser] | None = None
         self._watching: asyncio.Task[None] | None = None
-        self._label = Label(settings.home)
+        self._label = ProcessLabel(settings.home)
 
     async def warm(self) -> None:
         """Start the browser ahead of the first action. Raises FootworkError when none can be started."""
-        await (self._fleet.warm() if self._fleet else self._running_browser())
+        await (self._servers.warm() if self._servers else self._running_browser())
 
     def session(self, workspace: Workspace, oversight: Oversight, logins: ChatLogins | None = None) -> BrowserSession:
         network = self._network.filter_for(oversight.trust, oversight.account)
-        new_context = partial(self._fleet.new_context if self._fleet else self._new_context, network)
+        new_context = partial(self._servers.new_context if self._servers else self._new_context, network)
         return BrowserSession(new_context, workspace, oversight, self._settings.page_timeout, network, logins)
 
     async def close(self) -> None:
-        if self._fleet:
-            await self._fleet.close()
+        if self._servers:
+            await self._servers.close()
         if self._starting:
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._shut_down()
 
     async def _new_context(self, network: Filter) -> BrowserContext:
         try:
-            return await self._context_in(await self._running_browser(), network)
+            return await self._guarded.open(await self._running_browser(), network)
         except FootworkError:
             raise
         except Exception:
@@ -60,14 +60,11 @@ class BrowserPool:
             if not self._starting or self._starting.done():
                 self._starting = asyncio.create_task(self._restart())
         try:
-            return await self._context_in(await asyncio.shield(self._starting), network)
+            return await self._guarded.open(await asyncio.shield(self._starting), network)
         except FootworkError:
             raise
         except Exception as error:
             raise FootworkError("The browser keeps stopping; close other programs and try again.") from error
-
-    async def _context_in(self, browser: Browser, network: Filter) -> BrowserContext:
-        return await self._guarded.open(browser, network)
 
     async def _running_browser(self) -> Browser:
         if self._browser and self._browser.is_connected():
@@ -80,9 +77,9 @@ class BrowserPool:
     async def _restart(self) -> Browser:
         await self._shut_down()
         self._playwright = await start_driver()
-        self._label = Label(self._settings.home)
+        self._label = ProcessLabel(self._settings.home)
         self._browser = await launch(self._playwright, self._settings, self._label.flag)
-        self._watching = asyncio.create_task(watch_over(self._browser, self._label, self._settings.page_timeout))
+        self._watching = asyncio.create_task(end_when_frozen(self._browser, self._label, self._settings.page_timeout))
         return self._browser
 
     async def _shut_down(self) -> None:

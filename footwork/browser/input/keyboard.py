@@ -32,8 +32,14 @@ async def press(tab: Tab, combination: str) -> None:
             raise
 
 
+async def press_foreign_key(tab: Tab, character: str) -> None:
+    """Type a character that a US keyboard lacks, for which Playwright sends no key events."""
+    await tab.send("Input.dispatchKeyEvent", type="keyDown", key=character, text=character)
+    await tab.send("Input.dispatchKeyEvent", type="keyUp", key=character)
+
+
 async def replace_text(field: Target, text: str) -> None:
-    """Never presses Enter or Tab, which would submit the form or leave the field."""
+    """Type over what the field holds. Never presses Enter or Tab, which would submit the form or leave the field."""
     tab = field.session.tab
     if await field.call("selectContent") and not text:
         await press(tab, "Backspace")
@@ -43,22 +49,20 @@ async def replace_text(field: Target, text: str) -> None:
     if text[:-1]:
         await tab.guard(tab.page.keyboard.insert_text(text[:-1]))
     if len(text) > _LONGEST_BY_KEY or await field.call("holdsText", text=text[:-1]) or len(text) == 1:
-        await _strike(tab, text[-1])
+        await _type_character(tab, text[-1])
         return
     # Masks and split code boxes take only one key at a time.
     if await field.call("selectContent"):
         await press(tab, "Backspace")
         await field.call("focus")
     for character in text:
-        await _strike(tab, character)
+        await _type_character(tab, character)
 
 
-async def _strike(tab: Tab, character: str) -> None:
+async def _type_character(tab: Tab, character: str) -> None:
     if character.isascii() and character.isprintable():
         await tab.guard(tab.page.keyboard.type(character))
     elif character.isalpha() and ord(character) <= 0xFFFF:
-        # Playwright sends no key events for letters that a US keyboard lacks.
-        await tab.send("Input.dispatchKeyEvent", type="keyDown", key=character, text=character)
-        await tab.send("Input.dispatchKeyEvent", type="keyUp", key=character)
+        await press_foreign_key(tab, character)
     else:
         await tab.guard(tab.page.keyboard.insert_text(character))

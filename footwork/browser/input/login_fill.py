@@ -34,8 +34,7 @@ _FILL = """(field, text) => {
 
 
 async def fill(field: Target, part: Part, value: str, bound_to: str) -> None:
-    tab = field.session.tab
-    element = await field.session.documents.element(tab, field.frame, "holderElement", ref=field.control.ref)
+    tab, element = field.session.tab, await field.element()
     try:
         # Playwright asks the browser for these, in a world that the page's scripts cannot reach.
         frame = await tab.guard(element.owner_frame())

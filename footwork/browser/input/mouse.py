@@ -66,9 +66,8 @@ async def drag(tab: Tab, start: Point, end: Point) -> None:
 async def drop_files(target: Target, point: Point, paths: list[Path]) -> None:
     tab = target.session.tab
     if tab.page.context.browser in remote_browsers:
-        zone = await target.session.documents.element(tab, target.frame, "holderElement", ref=target.control.ref)
-        await tab.guard(drop_copies(target.frame, zone, paths))
+        await tab.guard(drop_copies(target.frame, await target.element(), paths))
         return
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
-    for stage in ("dragEnter", "dragOver", "drop"):
-        await tab.send("Input.dispatchDragEvent", type=stage, x=point[0], y=point[1], data=data)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        await tab.send("Input.dispatchDragEvent", type=kind, x=point[0], y=point[1], data=data)

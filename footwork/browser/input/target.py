@@ -4,10 +4,9 @@ import asyncio
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
-from playwright.async_api import Frame
+from playwright.async_api import ElementHandle, Frame
 
 from footwork.browser.errors import ActionError, DriverError, PageMovedError, RefusalError
 from footwork.browser.observe.snapshot import Item, Point
@@ -26,7 +25,7 @@ class Target:
         # Models also write the brackets, or only the number.
         match = re.fullmatch(r"\W*(?:ref\W*)?e?(\d{1,9})\W*", written, re.IGNORECASE)
         ref = f"e{match[1]}" if match else ""
-        frame = session.documents.home_of(ref)
+        frame = session.script.frame_of(ref)
         if frame is None:
             raise ActionError("The page has no such control.", "Use a ref from the newest view or from find.")
         if frame.is_detached() or frame.page.is_closed():
@@ -58,17 +57,15 @@ class Target:
         # The element can be in view in its frame while the frame is not.
         return await self._on_screen(await self.call("aim", enabled=enabled, scroll=True))
 
-    async def set_files(self, paths: list[Path]) -> None:
-        tab = self.session.tab
-        element = await self.session.documents.element(tab, self.frame, "holderElement", ref=self.control.ref)
-        await tab.guard(element.set_input_files(paths))
+    async def element(self) -> ElementHandle:
+        return await self.session.script.element(self.session.tab, self.frame, "holderElement", ref=self.control.ref)
 
     async def _on_screen(self, point: Point) -> Point:
         frame, tab = self.frame, self.session.tab
         while parent := frame.parent_frame:
             element = await tab.guard(frame.frame_element())
             try:
-                point = await self.session.documents.call(tab, parent, "throughFrame", element, point=point)
+                point = await self.session.script.call(tab, parent, "throughFrame", element, point=point)
             finally:
                 with suppress(DriverError, TimeoutError):
                     async with asyncio.timeout(1):

@@ -5,7 +5,7 @@ The browser's own clipboard is never used: every chat shares it, and the team co
 
 from playwright.async_api import ElementHandle
 
-from footwork.browser.live.inputs import LONGEST_TEXT
+from footwork.browser.live.messages import LONGEST_TEXT
 from footwork.browser.tab import Tab
 
 _DEEPEST_FRAME = 6
@@ -46,7 +46,7 @@ async def selected_text(tab: Tab) -> str:
 
 
 async def paste(tab: Tab, text: str) -> None:
-    """Editors, and rows of boxes for a code, place pasted text themselves."""
+    """Offer the page the text, and insert it unless the page places it itself, as editors do."""
     element = await focused_element(tab)
     if element is None or await tab.guard(element.evaluate(_OFFER_PASTE, text)):
         await tab.guard(tab.page.keyboard.insert_text(text))

@@ -3,7 +3,8 @@
 import sys
 from contextlib import suppress
 
-from footwork.browser.live.inputs import AtPoint, Button, Key, MouseMove, MousePress, Wheel, WithModifiers
+from footwork.browser.input.keyboard import press_foreign_key
+from footwork.browser.live.messages import AtPoint, Button, Key, MouseMove, MousePress, Wheel, WithModifiers
 from footwork.browser.tab import Tab
 
 _MODIFIERS = {"Shift", "Control", "Alt", "Meta"}
@@ -44,10 +45,10 @@ class InputDevices:
         if message.key.isascii():
             await (self._press(message.key) if message.down else self._release(message.key))
         elif message.down and self._keys & _MODIFIERS <= {"Shift"}:
-            await self._strike(message.key)
+            await press_foreign_key(self.tab, message.key)
 
     async def write(self, text: str) -> None:
-        """A few plain characters go as keys, which date fields and boxes for codes insist on."""
+        """Enter text. A few plain characters go as keys, which date fields and boxes for codes insist on."""
         await self._hold_modifiers(WithModifiers())
         if len(text) <= _LONGEST_BY_KEY and text.isascii() and text.isprintable():
             await self.tab.guard(self.tab.page.keyboard.type(text))
@@ -55,7 +56,7 @@ class InputDevices:
             await self.tab.guard(self.tab.page.keyboard.insert_text(text))
 
     async def let_go(self) -> None:
-        """Works on a tab that is stuck or gone. The driver would otherwise hold Shift through the team's typing."""
+        """Release all that is held, even in a stuck tab. The driver would otherwise hold Shift as the team types."""
         page = self.tab.page
         while self._buttons:
             button = self._buttons.pop()
@@ -91,8 +92,3 @@ class InputDevices:
         if key in self._keys:
             self._keys.remove(key)
             await self.tab.guard(self.tab.page.keyboard.up(key))
-
-    async def _strike(self, character: str) -> None:
-        """Playwright has no keys for what a US keyboard lacks."""
-        await self.tab.send("Input.dispatchKeyEvent", type="keyDown", key=character, text=character)
-        await self.tab.send("Input.dispatchKeyEvent", type="keyUp", key=character)

@@ -50,7 +50,7 @@ class Option(BaseModel):
 
 
 class Choices(BaseModel):
-    """As the page tells it, so nothing is taken on trust."""
+    """What a picker offers. The page tells it, so nothing is taken on trust."""
 
     kind: Literal["list", "date", "time", "datetime-local", "month", "week", "color"]
     value: _Short

@@ -14,7 +14,7 @@ from footwork.browser.tab import SCREEN, Tab
 _SECONDS_BETWEEN_FRAMES = 1 / 25
 _STILL_SECONDS = 0.2
 _RETRY_SECONDS = 0.5
-_PARTING_SECONDS = 2
+_DETACHING_SECONDS = 2
 
 
 class Screencast:
@@ -26,13 +26,13 @@ class Screencast:
         self._commands: set[asyncio.Task[None]] = set()
         self._newest = ""
         self._is_in_doubt = self._stopped = False
-        self._filming = asyncio.create_task(self._film())
+        self._capturing = asyncio.create_task(self._capture())
 
     def stop(self) -> None:
         self._stopped = True
         self._unanswered.put_nowait(None)
 
-    async def _film(self) -> None:
+    async def _capture(self) -> None:
         while not self._stopped and not self.tab.is_gone:
             # A tab can close at any moment, and a dead driver raises a bare Exception.
             with suppress(Exception):
@@ -42,8 +42,8 @@ class Screencast:
                     devtools.on("Page.screencastFrame", self._receive)
                     await self._pace(devtools)
                 finally:
-                    self._tell(devtools, "Page.stopScreencast")
-                    async with asyncio.timeout(_PARTING_SECONDS):
+                    self._send_soon(devtools, "Page.stopScreencast")
+                    async with asyncio.timeout(_DETACHING_SECONDS):
                         await devtools.detach()
             if not self._stopped:
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -57,18 +57,18 @@ class Screencast:
             except TimeoutError:
                 # An older browser can drop the last picture of a movement. Starting again sends it.
                 self._is_in_doubt = False
-                self._tell(devtools, "Page.stopScreencast")
+                self._send_soon(devtools, "Page.stopScreencast")
                 self._start(devtools)
                 continue
             if frame is not None:
-                self._tell(devtools, "Page.screencastFrameAck", sessionId=frame)
+                self._send_soon(devtools, "Page.screencastFrameAck", sessionId=frame)
                 await asyncio.sleep(_SECONDS_BETWEEN_FRAMES)
 
     def _start(self, devtools: CDPSession) -> None:
         size = {"maxWidth": SCREEN[0], "maxHeight": SCREEN[1]}
         # With several frames under way, an older one can arrive last. Older browsers ignore both of these.
         in_order = {"maxFramesInFlight": 1, "sendLastFrame": True}
-        self._tell(devtools, "Page.startScreencast", format="jpeg", quality=75, **size, **in_order)
+        self._send_soon(devtools, "Page.startScreencast", format="jpeg", quality=75, **size, **in_order)
 
     def _receive(self, event: dict[str, Any]) -> None:
         self._unanswered.put_nowait(event["sessionId"])
@@ -76,7 +76,7 @@ class Screencast:
             self._newest, self._is_in_doubt = event["data"], True
             self._on_frame(base64.b64decode(self._newest))
 
-    def _tell(self, devtools: CDPSession, method: str, **parameters: Any) -> None:
+    def _send_soon(self, devtools: CDPSession, method: str, **parameters: Any) -> None:
         """These act at once, but their replies wait behind a dialog or a load that hangs."""
 
         async def send() -> None:

@@ -1,4 +1,4 @@
-"""The browser in the person's hands, from taking over to handing back."""
+"""The person's control of the browser, from taking over to handing back."""
 
 import asyncio
 import logging
@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 from footwork.browser.crash_recovery import explain, restore
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
 from footwork.browser.input.navigation import go_back, go_to
-from footwork.browser.live import inputs as given
+from footwork.browser.live import messages
 from footwork.browser.live.clipboard import paste, selected_text
 from footwork.browser.live.input_devices import InputDevices
-from footwork.browser.live.inputs import BrowserInput, DialogInput, Open, Travel, UseTab
+from footwork.browser.live.messages import BackOrReload, BrowserInput, DialogInput, Open, UseTab
 from footwork.browser.live.pickers import Picker, take_open_picker
-from footwork.browser.live.state import name_of
+from footwork.browser.live.status import id_of
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.core.events import SiteOpenedByPerson
@@ -25,7 +25,7 @@ from footwork.policy.addresses import RefusedAddressError, web_address
 logger = logging.getLogger(__name__)
 
 _MOST_WAITING = 2000
-_MOST_ERRANDS = 20
+_MOST_COMMANDS = 20
 _CATCHING_UP_SECONDS = 3
 _KEYS_THAT_OPEN_PICKERS = (" ", "Enter", "F4", "ArrowDown", "ArrowUp")
 
@@ -39,14 +39,16 @@ class InputSource(Protocol):
 
 
 class RemoteControl:
+    """Passes the person's input to the browser, in order, while they have control."""
+
     def __init__(self, session: BrowserSession, notify_all: Callable[[str], None]) -> None:
         self.session = session
         self._notify_all = notify_all
         self._picker: Picker | None = None
-        self._hands: InputDevices | None = None
-        self._waiting: deque[tuple[given.PageInput, InputSource]] = deque()
+        self._devices: InputDevices | None = None
+        self._waiting: deque[tuple[messages.PageInput, InputSource]] = deque()
         self._working: asyncio.Task[None] | None = None
-        self._errands: set[asyncio.Task[None]] = set()
+        self._commands: set[asyncio.Task[None]] = set()
         self._reopened: set[str] = set()
         # A page that is lost now must come back where the person was, and not where the team last looked.
         session.latest = None
@@ -56,13 +58,12 @@ class RemoteControl:
         picker = self._picker
         return picker if picker and picker.tab is self.session.current and picker.address == picker.tab.url else None
 
-    def accept(self, message: given.PageInput | given.BrowserInput, sender: InputSource) -> None:
-        if isinstance(message, given.TextInput | given.PickerChoice | given.DialogInput | given.Travel) or (
-            isinstance(message, given.MousePress | given.Key) and message.down
-        ):
+    def accept(self, message: messages.PageInput | messages.BrowserInput, sender: InputSource) -> None:
+        is_press = isinstance(message, messages.MousePress | messages.Key) and message.down
+        if is_press or isinstance(message, messages.TextInput | messages.PickerChoice | DialogInput | BackOrReload):
             self.session.writes.note_persons_input()
-        if isinstance(message, given.BrowserInput):
-            self._run_errand(travel(self.session, message), sender.notify)
+        if isinstance(message, messages.BrowserInput):
+            self._run_command(_steer_browser(self.session, message), sender.notify)
         elif len(self._waiting) >= _MOST_WAITING:
             sender.notify("The page is not keeping up, so some input was left out.")
         else:
@@ -71,38 +72,38 @@ class RemoteControl:
                 self._working = asyncio.create_task(self._work())
 
     def look_after_page(self) -> None:
-        """Called often, for what happens with no input."""
+        """Reopen a lost page and turn down a file picker. Called often, since those come with no input."""
         session = self.session
         # Once for each address, since a page can crash every time that it loads.
         if not session.current and session.lost_address and session.lost_address not in self._reopened:
             self._reopened.add(session.lost_address)
-            self._run_errand(restore(session), self._notify_all)
+            self._run_command(restore(session), self._notify_all)
         if session.current and session.current.chooser:
             session.current.chooser = None
             self._notify_all("To upload a file, attach it in the chat and ask the team to upload it.")
 
     async def catch_up(self) -> None:
-        """The last keys before Hand back must still arrive."""
+        """Wait for the last keys before Hand back to arrive."""
         if self._working:
             await asyncio.wait([self._working], timeout=_CATCHING_UP_SECONDS)
 
     def stop(self) -> None:
         self._waiting.clear()
-        for task in filter(None, [self._working, *self._errands]):
+        for task in filter(None, [self._working, *self._commands]):
             task.cancel()
         # Or the team's next look could be answered with its last one.
         self.session.latest = None
 
     async def let_go(self) -> None:
-        if self._hands:
-            await self._hands.let_go()
+        if self._devices:
+            await self._devices.let_go()
 
-    def _merged_with_last(self, message: given.PageInput) -> given.PageInput:
+    def _merged_with_last(self, message: messages.PageInput) -> messages.PageInput:
         """A mouse moves faster than a page follows."""
         match self._waiting[-1][0] if self._waiting else None, message:
-            case given.MouseMove(), given.MouseMove():
+            case messages.MouseMove(), messages.MouseMove():
                 self._waiting.pop()
-            case given.Wheel() as last, given.Wheel() as new:
+            case messages.Wheel() as last, messages.Wheel() as new:
                 self._waiting.pop()
                 return new.model_copy(update={"right": last.right + new.right, "down": last.down + new.down})
         return message
@@ -112,28 +113,28 @@ class RemoteControl:
             message, sender = self._waiting.popleft()
             await self._attempt(self._give(message, sender), sender.notify)
 
-    async def _give(self, message: given.PageInput, sender: InputSource) -> None:
+    async def _give(self, message: messages.PageInput, sender: InputSource) -> None:
         tab = self.session.current
-        if tab is None or tab.dialog or isinstance(message, given.LetGo):
+        if tab is None or tab.dialog or isinstance(message, messages.LetGo):
             await self.let_go()
             return
-        if self._hands is None or self._hands.tab is not tab:
+        if self._devices is None or self._devices.tab is not tab:
             await self.let_go()
-            self._hands = InputDevices(tab, may_paste=self.session.oversight.account.is_alone())
+            self._devices = InputDevices(tab, may_paste=self.session.oversight.account.is_alone())
         match message:
-            case given.MouseMove() | given.MousePress() | given.Wheel():
-                await self._hands.point(message)
-            case given.Key():
-                await self._hands.key(message)
-            case given.TextInput():
-                await (paste(tab, message.text) if message.type == "paste" else self._hands.write(message.text))
-            case given.Copy():
+            case messages.MouseMove() | messages.MousePress() | messages.Wheel():
+                await self._devices.point(message)
+            case messages.Key():
+                await self._devices.key(message)
+            case messages.TextInput():
+                await (paste(tab, message.text) if message.type == "paste" else self._devices.write(message.text))
+            case messages.Copy():
                 if text := await selected_text(tab):
                     sender.copy(text)
                     if message.type == "cut":
-                        await self._hands.let_go()
+                        await self._devices.let_go()
                         await tab.guard(tab.page.keyboard.press("Delete"))
-            case given.PickerChoice():
+            case messages.PickerChoice():
                 if (picker := self.picker) and picker.id == message.picker:
                     self._picker = None
                     if message.value not in (None, picker.choices.value):
@@ -144,16 +145,16 @@ class RemoteControl:
                 async with asyncio.timeout(_CATCHING_UP_SECONDS):
                     self._picker = await take_open_picker(tab)
 
-    def _run_errand(self, errand: Coroutine[None, None, object], notify: Callable[[str], None]) -> None:
-        if len(self._errands) >= _MOST_ERRANDS:
-            errand.close()
+    def _run_command(self, command: Coroutine[None, None, object], notify: Callable[[str], None]) -> None:
+        if len(self._commands) >= _MOST_COMMANDS:
+            command.close()
             return
         self._picker = None
-        task = asyncio.create_task(self._attempt(errand, notify))
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
+        task = asyncio.create_task(self._attempt(command, notify))
+        self._commands.add(task)
+        task.add_done_callback(self._commands.discard)
         # One that is cancelled before it starts has never been awaited.
-        task.add_done_callback(lambda _: errand.close())
+        task.add_done_callback(lambda _: command.close())
 
     async def _attempt(self, work: Awaitable[object], notify: Callable[[str], None]) -> None:
         try:
@@ -171,29 +172,29 @@ class RemoteControl:
             notify((await explain(self.session, error)).problem)
 
 
-def _may_open_picker(message: given.PageInput) -> bool:
-    if isinstance(message, given.Key):
+def _may_open_picker(message: messages.PageInput) -> bool:
+    if isinstance(message, messages.Key):
         return not message.down and message.key in _KEYS_THAT_OPEN_PICKERS
-    return isinstance(message, given.MousePress) and not message.down and message.button == "left"
+    return isinstance(message, messages.MousePress) and not message.down and message.button == "left"
 
 
-async def travel(session: BrowserSession, message: BrowserInput) -> None:
+async def _steer_browser(session: BrowserSession, message: BrowserInput) -> None:
     tab = session.current
     match message:
         case Open():
             await _open(session, web_address(message.address))
         case UseTab():
-            if chosen := next((each for each in session.tabs if name_of(each) == message.tab), None):
+            if chosen := next((each for each in session.tabs if id_of(each) == message.tab), None):
                 await (session.switch_to(chosen) if message.type == "switch_tab" else session.close_tab(chosen))
         case DialogInput():
             # A double click must not answer the next dialog too.
-            if tab and tab.dialog and name_of(tab.dialog) == message.dialog:
+            if tab and tab.dialog and id_of(tab.dialog) == message.dialog:
                 await tab.answer_dialog(message.accept, message.text)
-        case Travel() if tab is None:
+        case BackOrReload() if tab is None:
             await restore(session)
-        case Travel(type="back"):
+        case BackOrReload(type="back"):
             await go_back(session)
-        case Travel():
+        case BackOrReload():
             await session.tab.send("Page.reload")
 
 

@@ -42,7 +42,7 @@ async def child_frame(session: BrowserSession, parent: Frame, item: Item) -> Fra
     """The frame behind a line of the parent's latest listing, unless it is a tracking pixel or not loaded."""
     if not item.box or min(item.box[2] - item.box[0], item.box[3] - item.box[1]) < _SMALLEST_FRAME_PX:
         return None
-    element = await session.documents.element(session.tab, parent, "frameElement", index=item.index)
+    element = await session.script.element(session.tab, parent, "frameElement", index=item.index)
     frame = await session.tab.guard(element.content_frame())
     await session.tab.guard(element.dispose())
     return frame if frame and not frame.url.startswith("chrome-error:") else None
@@ -84,11 +84,11 @@ async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Sna
         elif depth < _DEEPEST_FRAME and (inner := await _inside(session, frame, item, depth)):
             item.flags = [side for side, pixels in inner.room if pixels]
             for each in inner.items:
-                each.box = carried_out(each.box, item)
+                each.box = box_in_parent(each.box, item)
             items += [item, *(each for each in inner.items if each.box), Item(kind="frame_end", box=item.box)]
-            page.restless += filter(None, (carried_out(box, item) for box in inner.restless))
-            page.unsteady += filter(None, (carried_out(box, item) for box in inner.unsteady))
-            page.animated += filter(None, (carried_out(box, item) for box in inner.animated))
+            page.restless += filter(None, (box_in_parent(box, item) for box in inner.restless))
+            page.unsteady += filter(None, (box_in_parent(box, item) for box in inner.unsteady))
+            page.animated += filter(None, (box_in_parent(box, item) for box in inner.animated))
             page.may_have_drawn |= inner.may_have_drawn
             page.messages += inner.messages
             page.banners += inner.banners
@@ -105,7 +105,7 @@ async def _inside(session: BrowserSession, parent: Frame, item: Item, depth: int
     return None
 
 
-def carried_out(box: Box | None, frame: Item) -> Box | None:
+def box_in_parent(box: Box | None, frame: Item) -> Box | None:
     """A box inside a frame, in the parent's coordinates and cut to the part of the frame that shows."""
     if not box or not frame.box:
         return None

@@ -75,7 +75,7 @@ def compare(before: Observation | None, after: Observation) -> PageChanges:
         altered=[item for item in controls if state_of(item) != states[item.ref]],
         otherwise=before.url != after.url
         or len(before.tabs) != len(after.tabs)
-        or (not restless and _order(old) != _order(new))
+        or (not restless and list(map(_key, old)) != list(map(_key, new)))
         or (before.page.looks != after.page.looks and before.page.restless == after.page.restless),
     )
 
@@ -136,10 +136,6 @@ def _route(url: str) -> tuple[str, str]:
 
 def _key(item: Item) -> tuple[str, str]:
     return item.role or item.kind, one_line(item.name or item.text)
-
-
-def _order(items: list[Item]) -> list[tuple[str, str]]:
-    return list(map(_key, items))
 
 
 def _missing_from(others: list[Item], items: list[Item]) -> list[Item]:

@@ -57,8 +57,8 @@ def echoes_secret(item: Item) -> bool:
     return HIDDEN in _words(item)
 
 
-def honest_matches(items: list[Item], total: int, wanted: str) -> tuple[list[Item], int]:
-    """Without matches inside a password, by which a search could spell it out one letter at a time."""
+def matches_outside_passwords(items: list[Item], total: int, wanted: str) -> tuple[list[Item], int]:
+    """Leave out matches inside a password, by which a search could spell it out one letter at a time."""
     if not any(map(echoes_secret, items)):
         return items, total
     wanted = " ".join(wanted.split()).casefold()

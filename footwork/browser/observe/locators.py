@@ -1,4 +1,4 @@
-"""Calls into page/places.js, across the frames of the current tab."""
+"""What routines ask of a page: describing a control, finding it again, and reading fields and messages."""
 
 import asyncio
 from collections.abc import Callable
@@ -55,7 +55,7 @@ async def locate(
 
 
 async def contents_of(fields: list[Target]) -> list[str | None]:
-    """None for a field that has gone or cannot be read."""
+    """What each field holds, or None for one that has gone or cannot be read."""
     held: dict[str, str | None] = {}
     for frame in {field.frame for field in fields}:
         refs = [field.control.ref for field in fields if field.frame is frame]
@@ -65,15 +65,15 @@ async def contents_of(fields: list[Target]) -> list[str | None]:
     return [held.get(field.control.ref) for field in fields]
 
 
-async def holds_nothing(session: BrowserSession) -> bool:
+async def has_no_session_storage(session: BrowserSession) -> bool:
     """Whether a new tab would do as well as the current one."""
     with suppress(*_UNANSWERED):
         return not await session.tab.guard(session.tab.page.evaluate("sessionStorage.length"), _FRAME_SECONDS)
     return False
 
 
-async def standing(session: BrowserSession, lines: int | None = None, holding: str = "") -> PageState:
-    """With up to that many lines of each frame's text, where 0 is all of them.
+async def page_state(session: BrowserSession, lines: int | None = None, holding: str = "") -> PageState:
+    """The page's errors and notices, with up to that many lines of each frame's text, where 0 is all of them.
 
     Lines are slow to read, so a frame in which the pattern `holding` is nowhere found may give none.
     """

@@ -16,7 +16,7 @@ _FRAME_SECONDS = 2
 
 
 async def begin_action(session: BrowserSession, approved_sockets: Sequence[str] = ()) -> None:
-    """From here on, timers and requests count as the action's work."""
+    """Tell the page that its timers and requests now count as the action's work."""
     session.traffic.begin_action()
     with suppress(PageMovedError):
         await _in_every_frame(
@@ -25,9 +25,10 @@ async def begin_action(session: BrowserSession, approved_sockets: Sequence[str] 
 
 
 async def settle(session: BrowserSession, *, hurried: bool = False) -> None:
-    give_up_at = session.traffic.clock.now() + _LONGEST_SECONDS
-    while session.current and session.traffic.clock.now() < give_up_at:
-        await session.traffic.clock.running()
+    traffic, clock = session.traffic, session.traffic.clock
+    give_up_at = clock.now() + _LONGEST_SECONDS
+    while session.current and clock.now() < give_up_at:
+        await clock.running()
         give_up_at += min(await _wait_for_document(session), session.timeout / 4)
         tab = session.tab
         if tab.dialog:
@@ -39,34 +40,31 @@ async def settle(session: BrowserSession, *, hurried: bool = False) -> None:
         try:
             reports = await _in_every_frame(session, "rest", hurried=hurried)
         except PageMovedError:
-            await session.traffic.next_change()
+            await traffic.next_change()
             continue
         for report in reports:
             if report.get("download_asked"):
-                session.traffic.expect("download")
+                traffic.expect("download")
             if address := report.get("refused_address"):
                 _report_refusal(session, str(address))
-        if (
-            any(report.get("busy") for report in reports)
-            or session.current is not tab
-            or session.traffic.clock.is_stopped
-        ):
+        if any(report.get("busy") for report in reports) or session.current is not tab or clock.is_stopped:
             continue
-        if not session.traffic.is_busy() and not session.traffic.is_navigating(tab.page):
+        if not traffic.is_busy() and not traffic.is_navigating(tab.page):
             break
-        await session.traffic.next_change()
+        await traffic.next_change()
     await session.downloads.finish(session.timeout)
 
 
 async def _wait_for_document(session: BrowserSession) -> float:
     """Returns the seconds waited."""
-    began = session.traffic.clock.now()
-    while session.traffic.is_navigating(session.tab.page) and not session.tab.dialog:
-        if session.traffic.clock.now() - began > session.timeout:
+    traffic, clock = session.traffic, session.traffic.clock
+    began = clock.now()
+    while traffic.is_navigating(session.tab.page) and not session.tab.dialog:
+        if clock.now() - began > session.timeout:
             raise FrozenError
-        await session.traffic.clock.running()
-        await session.traffic.next_change()
-    return session.traffic.clock.now() - began
+        await clock.running()
+        await traffic.next_change()
+    return clock.now() - began
 
 
 async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -> list[dict[str, Any]]:
@@ -86,6 +84,5 @@ async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -
 
 
 def _report_refusal(session: BrowserSession, address: str) -> None:
-    session.news.append(
-        f"The page tried to open a {scheme_of(address)[:20]}: address; only http and https are allowed."
-    )
+    scheme = scheme_of(address)[:20]
+    session.news.append(f"The page tried to open a {scheme}: address; only http and https are allowed.")

@@ -55,7 +55,7 @@ class Item(BaseModel):
     """The left and top of its content, and its scale."""
 
 
-class Room(BaseModel):
+class ScrollRoom(BaseModel):
     """Pixels left to scroll."""
 
     above: int = 0
@@ -71,7 +71,7 @@ class Snapshot(BaseModel):
     title: str = ""
     content_type: str = "text/html"
     items: list[Item] = []
-    room: Room = Room()
+    room: ScrollRoom = ScrollRoom()
     is_room_in_pane: bool = False
     restless: list[Box] = []
     """Areas that change by themselves."""

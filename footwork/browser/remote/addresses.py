@@ -12,7 +12,7 @@ from footwork.policy.ip_ranges import is_loopback
 
 _CDP_MARK = "cdp+"
 _AS_WEB = {"ws": "http", "wss": "https", "http": "http", "https": "https"}
-_KNOCK_SECONDS = 5
+_CONNECTING_SECONDS = 5
 
 
 class UnusableError(Exception):
@@ -68,18 +68,18 @@ def return_host(written: str) -> str:
 
 
 async def route_to(server: BrowserServer, known_as: str | None) -> Route:
-    """Unless the settings say otherwise, the browser comes back to the address that this machine calls it from."""
+    """The way back from the server's browser: unless set, the address that this machine calls it from."""
     # Servers listen on IPv4 more often, and the printed flags let a browser reach only that loopback.
     host = "127.0.0.1" if server.endpoint.host == "localhost" else server.endpoint.host
     try:
-        async with asyncio.timeout(_KNOCK_SECONDS):
-            _, line = await asyncio.open_connection(host, server.endpoint.port)
+        async with asyncio.timeout(_CONNECTING_SECONDS):
+            _, writer = await asyncio.open_connection(host, server.endpoint.port)
     except socket.gaierror:
         raise UnusableError("has a name that cannot be found") from None
     except OSError:
         raise UnusableError("does not answer") from None
-    theirs, ours = (line.get_extra_info(end)[0] for end in ("peername", "sockname"))
-    line.close()
+    theirs, ours = (writer.get_extra_info(end)[0] for end in ("peername", "sockname"))
+    writer.close()
     if not known_as:
         ours = "127.0.0.1" if (own := as_ip(ours)) and is_loopback(own) else ours
         return Route(theirs, ours, ours)

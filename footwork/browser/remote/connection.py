@@ -1,24 +1,27 @@
-"""One connection to a browser server, from the proof of its guards to its end."""
+"""One connection to a browser server: making it, proving that the browser is guarded and unshared, and ending it."""
 
 import asyncio
+import json
 import logging
 from contextlib import AsyncExitStack, suppress
 from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
 
-from playwright.async_api import Browser, BrowserContext
+from playwright.async_api import Browser, BrowserContext, Playwright
 
 from footwork.browser.chromium.contexts import GuardedContexts
 from footwork.browser.chromium.launch import start_driver
 from footwork.browser.errors import DriverError
 from footwork.browser.remote.addresses import BrowserServer, Route, UnusableError
-from footwork.browser.remote.connect import CLAIM, connect, refuse_if_shared
-from footwork.browser.remote.devtools_session import Tether
-from footwork.browser.remote.files import Collector, remote_browsers
-from footwork.browser.remote.flags import faults_in, switches_in
-from footwork.browser.remote.guard_check import Canary
+from footwork.browser.remote.devtools_session import BrowserDevTools
+from footwork.browser.remote.files import DownloadReader, remote_browsers
+from footwork.browser.remote.flags import faults_in, server_flags, switches_in
+from footwork.browser.remote.guard_check import GuardCheck
 from footwork.browser.requests.interception import interceptor_of
 from footwork.core.settings import Settings
 from footwork.network.proxy import ConnectionFilter, Proxy
+from footwork.policy.hosts import Endpoint
 
 logger = logging.getLogger(__name__)
 
@@ -26,24 +29,24 @@ _OPENING_SECONDS = 60
 _CLOSING_SECONDS = 5
 _SECONDS_BETWEEN_CHECKS = 5
 _SILENT_SECONDS = 20
+_IN_USE_PAGE = "about:blank#in-use-by-footwork"
+_CONNECTING_MILLISECONDS = 20_000
 
 
-class Link:
+class ServerConnection:
     _browser: Browser
-    _tether: Tether
+    _devtools: BrowserDevTools
 
     def __init__(self, server: BrowserServer, route: Route, settings: Settings) -> None:
         self._server = server
         self._route = route
         self._settings = settings
-        make_proxy = partial(
-            Proxy, listen_at=route.listen_at, known_as=route.known_as, before_passing=self._check_alive
-        )
-        self._guarded = GuardedContexts(settings.page_timeout, make_proxy)
-        self._collector: Collector | None = None
+        proxy = partial(Proxy, listen_at=route.listen_at, known_as=route.known_as, before_passing=self._check_alive)
+        self._guarded = GuardedContexts(settings.page_timeout, proxy)
+        self._download_reader: DownloadReader | None = None
         self._own_contexts: set[str] = set()
         self._making_context = asyncio.Lock()
-        self._undoing = AsyncExitStack()
+        self._clean_up = AsyncExitStack()
         self._ending: asyncio.Task[None] | None = None
 
     @property
@@ -68,9 +71,9 @@ class Link:
             context = await self._guarded.open(self._browser, network)
             new = await self._context_ids() - before
             self._own_contexts |= new
-            if self._collector:
+            if self._download_reader:
                 for context_id in new:
-                    await self._collector.receive_from(context_id)
+                    await self._download_reader.receive_from(context_id)
         return context
 
     async def close(self) -> None:
@@ -78,57 +81,57 @@ class Link:
 
     async def _open(self) -> None:
         playwright = await start_driver()
-        self._undoing.push_async_callback(lambda: asyncio.wait_for(playwright.stop(), _CLOSING_SECONDS))
-        self._browser = browser = await connect(playwright, self._server, self._route, self._settings.browser)
+        self._clean_up.push_async_callback(lambda: asyncio.wait_for(playwright.stop(), _CLOSING_SECONDS))
+        self._browser = browser = await _connect(playwright, self._server, self._route, self._settings.browser)
         # This closes Footwork's contexts and its connection. The server's browser lives on.
-        self._undoing.push_async_callback(lambda: asyncio.wait_for(browser.close(), _CLOSING_SECONDS))
+        self._clean_up.push_async_callback(lambda: asyncio.wait_for(browser.close(), _CLOSING_SECONDS))
         browser.once("disconnected", self._on_lost)
-        await self._claim()
-        await interceptor_of(browser, self._tether, self._own_contexts)
-        context = await self.new_context(canary := Canary())
-        await canary.try_out(context, self._route.known_as)
+        await self._mark_in_use()
+        await interceptor_of(browser, self._devtools, self._own_contexts)
+        context = await self.new_context(check := GuardCheck())
+        await check.try_out(context, self._route.known_as)
         await context.close()
-        remote_browsers[browser] = self._collector
-        self._undoing.callback(remote_browsers.pop, browser)
-        self._undoing.callback(asyncio.create_task(self._keep_checking()).cancel)
+        remote_browsers[browser] = self._download_reader
+        self._clean_up.callback(remote_browsers.pop, browser)
+        self._clean_up.callback(asyncio.create_task(self._keep_checking()).cancel)
         if not self.is_up:
             raise UnusableError("hung up")
 
-    async def _claim(self) -> None:
-        """Opens the page that tells other processes to keep off, and that carries the tether."""
+    async def _mark_in_use(self) -> None:
+        """Opens the page that tells other processes to keep off, and that carries the DevTools session."""
         try:
-            survey = await self._browser.new_browser_cdp_session()
+            temporary = await self._browser.new_browser_cdp_session()
         except DriverError:
             raise UnusableError("is not Chromium, and no other browser can be guarded") from None
         try:
-            switches = switches_in((await survey.send("SystemInfo.getInfo"))["commandLine"])
+            switches = switches_in((await temporary.send("SystemInfo.getInfo"))["commandLine"])
             if faults := faults_in(switches, self._route.known_as):
                 raise UnusableError(
                     f"cannot be guarded, as it was started {' and '.join(faults)} "
                     f"(`footwork browser-server --footwork-at {self._route.known_as}` prints how to start it)"
                 )
-            refuse_if_shared((await survey.send("Target.getTargets"))["targetInfos"])
+            _refuse_if_shared((await temporary.send("Target.getTargets"))["targetInfos"])
             page = await self._browser.new_page()
-            await page.goto(CLAIM)
-            # Of two that claim it at once, at least one sees the other here.
-            refuse_if_shared((await survey.send("Target.getTargets"))["targetInfos"], own_claims=1)
-            devtools = await page.context.new_cdp_session(page)
-            whole = (await survey.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-            self._tether = await Tether.tie(devtools, whole)
+            await page.goto(_IN_USE_PAGE)
+            # Of two that mark it at once, at least one sees the other here.
+            _refuse_if_shared((await temporary.send("Target.getTargets"))["targetInfos"], own_marks=1)
+            page_devtools = await page.context.new_cdp_session(page)
+            whole = (await temporary.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+            self._devtools = await BrowserDevTools.attach(page_devtools, whole)
         finally:
             with suppress(DriverError):
-                await survey.detach()
-        self._undoing.callback(self._tether.cut)
+                await temporary.detach()
+        self._clean_up.callback(self._devtools.disconnect)
         page.once("close", self._on_lost)
         page.once("crash", self._on_lost)
         if self._server.speaks_cdp:
             folder = f"{switches.get('--user-data-dir', '/tmp')}/footwork-downloads"
-            self._collector = Collector(page, devtools, self._tether, folder)
-            own = (await devtools.send("Target.getTargetInfo"))["targetInfo"]["browserContextId"]
-            await self._collector.receive_from(own, naming="allow")
+            self._download_reader = DownloadReader(page, page_devtools, self._devtools, folder)
+            own = (await page_devtools.send("Target.getTargetInfo"))["targetInfo"]["browserContextId"]
+            await self._download_reader.receive_from(own, naming="allow")
 
     async def _context_ids(self) -> set[str]:
-        return set((await self._tether.send("Target.getBrowserContexts"))["browserContextIds"])
+        return set((await self._devtools.send("Target.getBrowserContexts"))["browserContextIds"])
 
     async def _check_alive(self) -> None:
         """A browser lets held requests go when the session that held them ends, and Footwork may hear of it late.
@@ -137,7 +140,7 @@ class Link:
         """
         try:
             async with asyncio.timeout(_SILENT_SECONDS):
-                await self._tether.send("Browser.getVersion")
+                await self._devtools.send("Browser.getVersion")
         except Exception:  # A dead driver raises a bare Exception.
             self._on_lost()
             raise ConnectionAbortedError from None
@@ -160,4 +163,56 @@ class Link:
 
     async def _undo(self) -> None:
         with suppress(Exception):
-            await self._undoing.aclose()
+            await self._clean_up.aclose()
+
+
+class TakenError(UnusableError):
+    """Another Footwork process has the browser. Requests are held browser-wide, so each would stall the other's."""
+
+    def __init__(self) -> None:
+        super().__init__("is in use by another Footwork process, and each needs a browser of its own")
+
+
+def _refuse_if_shared(targets: list[dict[str, Any]], own_marks: int = 0) -> None:
+    pages = [target["url"] for target in targets if target["type"] == "page"]
+    if pages.count(_IN_USE_PAGE) > own_marks:
+        raise TakenError
+    if any(address.startswith("http") for address in pages):
+        raise UnusableError("has somebody else's pages open, and Footwork needs a browser of its own")
+
+
+async def _connect(playwright: Playwright, server: BrowserServer, route: Route, program: str | None) -> Browser:
+    try:
+        if server.speaks_cdp:
+            return await _over_cdp(playwright, server, route)
+        # `playwright run-server --unsafe` starts a browser for each client as it is told. Other servers ignore it.
+        launch = {"args": server_flags([route.known_as])} | ({"executablePath": program} if program else {})
+        headers = {"x-playwright-launch-options": json.dumps(launch)}
+        return await playwright.chromium.connect(server.address, headers=headers, timeout=_CONNECTING_MILLISECONDS)
+    except DriverError as error:
+        # Its text quotes the whole address.
+        if "version mismatch" in error.message:
+            raise UnusableError("runs another version of Playwright than Footwork does") from None
+        kind = "CDP" if server.speaks_cdp else "Playwright"
+        raise UnusableError(f"gave no browser as a {kind} server (check the address, and any token in it)") from None
+
+
+async def _over_cdp(playwright: Playwright, server: BrowserServer, route: Route) -> Browser:
+    parts = urlsplit(server.address)
+    if parts.scheme in ("http", "ws"):
+        # Chromium answers only when it is called by an IP address.
+        credentials, at, _ = parts.netloc.rpartition("@")
+        parts = parts._replace(netloc=f"{credentials}{at}{Endpoint(route.server_ip, server.endpoint.port)}")
+    # Playwright attaches to every page as it connects, so where the server lists them, that is looked at first.
+    listing = parts._replace(scheme=parts.scheme.replace("ws", "http"), path="/json/list").geturl()
+    client = await playwright.request.new_context(timeout=_CONNECTING_MILLISECONDS / 4)
+    with suppress(DriverError, ValueError, LookupError, TypeError):
+        _refuse_if_shared(await (await client.get(listing)).json())
+    await client.dispose()
+    browser = await playwright.chromium.connect_over_cdp(
+        parts.geturl(), no_defaults=True, timeout=_CONNECTING_MILLISECONDS
+    )
+    for context in browser.contexts:
+        # With no listener, Playwright would dismiss the dialogs of pages that are not Footwork's.
+        context.on("dialog", lambda _: None)
+    return browser

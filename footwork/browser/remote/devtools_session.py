@@ -15,34 +15,36 @@ from playwright.async_api import CDPSession
 from footwork.browser.errors import DriverError
 
 
-class Tether:
-    def __init__(self, carrier: CDPSession, session_id: str) -> None:
-        self._carrier = carrier
+class BrowserDevTools:
+    def __init__(self, page_session: CDPSession, session_id: str) -> None:
+        self._page_session = page_session
         self._session_id = session_id
         self._numbers = itertools.count(1)
         self._replies: dict[int, asyncio.Future[dict[str, Any]]] = {}
         self._listeners: dict[str, Callable[[dict[str, Any]], Any]] = {}
         self._work: set[asyncio.Task[None]] = set()
-        self._is_cut = False
-        carrier.on("Target.receivedMessageFromTarget", self._on_message)
+        self._is_disconnected = False
+        page_session.on("Target.receivedMessageFromTarget", self._on_message)
 
     @classmethod
-    async def tie(cls, carrier: CDPSession, browser_target: str) -> Self:
-        reply = await carrier.send("Target.attachToTarget", {"targetId": browser_target, "flatten": False})
-        return cls(carrier, reply["sessionId"])
+    async def attach(cls, page_session: CDPSession, browser_target: str) -> Self:
+        reply = await page_session.send("Target.attachToTarget", {"targetId": browser_target, "flatten": False})
+        return cls(page_session, reply["sessionId"])
 
     def on(self, event: str, listener: Callable[[dict[str, Any]], Any], /) -> None:
         """The listener is a coroutine function, and each event has at most one."""
         self._listeners[event] = listener
 
     async def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]:
-        if self._is_cut:
+        if self._is_disconnected:
             raise DriverError("The browser's server is no longer connected.")
         number = next(self._numbers)
         self._replies[number] = answered = asyncio.get_running_loop().create_future()
         message = json.dumps({"id": number, "method": method, "params": params or {}})
         try:
-            await self._carrier.send("Target.sendMessageToTarget", {"sessionId": self._session_id, "message": message})
+            await self._page_session.send(
+                "Target.sendMessageToTarget", {"sessionId": self._session_id, "message": message}
+            )
             reply = await answered
         finally:
             del self._replies[number]
@@ -50,8 +52,8 @@ class Tether:
             raise DriverError(reply["error"]["message"])
         return dict(reply["result"])
 
-    def cut(self) -> None:
-        self._is_cut = True
+    def disconnect(self) -> None:
+        self._is_disconnected = True
         for answered in self._replies.values():
             if not answered.done():
                 answered.set_result({"error": {"message": "The connection to the browser's server was lost."}})

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.async_api import Browser, CDPSession, Download, ElementHandle, Frame, Page
 
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.remote.devtools_session import Tether
+from footwork.browser.remote.devtools_session import BrowserDevTools
 
 # Playwright's own limit.
 _LARGEST_CDP_UPLOAD = 50 * 2**20
@@ -32,19 +32,19 @@ _SAVE_NOTHING_AS = """(download) => {
 }"""
 
 
-class Collector:
-    """CDP leaves a download on the browser's own disk. A page of Footwork's reads it from there."""
+class DownloadReader:
+    """Reads a download from the browser's own disk, where CDP leaves it, through a page of Footwork's."""
 
-    def __init__(self, page: Page, devtools: CDPSession, tether: Tether, folder: str) -> None:
+    def __init__(self, page: Page, devtools: CDPSession, browser_devtools: BrowserDevTools, folder: str) -> None:
         self._page = page
         self._devtools = devtools
-        self._tether = tether
+        self._browser_devtools = browser_devtools
         self._folder = folder
         self._emptying = asyncio.Lock()
 
     async def receive_from(self, context_id: str, *, naming: str = "allowAndName") -> None:
         where = {"behavior": naming, "browserContextId": context_id, "downloadPath": self._folder}
-        await self._tether.send("Browser.setDownloadBehavior", where)
+        await self._browser_devtools.send("Browser.setDownloadBehavior", where)
 
     async def save(self, download: Download, path: Path) -> None:
         name = (await download.path()).name
@@ -82,13 +82,13 @@ class Collector:
             await (await started.value).failure()
 
 
-remote_browsers: dict[Browser | None, Collector | None] = {}
-"""Those that are connected. Playwright's own server needs no collector."""
+remote_browsers: dict[Browser | None, DownloadReader | None] = {}
+"""Those that are connected. Playwright's own server needs no reader."""
 
 
 async def save_download(download: Download, path: Path) -> None:
-    collector = remote_browsers.get(download.page.context.browser)
-    await (collector.save(download, path) if collector else download.save_as(path))
+    reader = remote_browsers.get(download.page.context.browser)
+    await (reader.save(download, path) if reader else download.save_as(path))
 
 
 def check_upload(page: Page, paths: list[Path]) -> None:
@@ -97,7 +97,7 @@ def check_upload(page: Page, paths: list[Path]) -> None:
 
 
 async def drop_copies(frame: Frame, zone: ElementHandle, paths: list[Path]) -> None:
-    """A real drop names its files by path, and would hand the page whatever the browser's machine has there."""
+    """Drop the files' contents. A real drop names paths, and would hand over what the browser's machine has there."""
     field = (await frame.evaluate_handle(_NEW_FIELD)).as_element()
     assert field
     await field.set_input_files(paths)

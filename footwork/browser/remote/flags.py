@@ -26,7 +26,7 @@ WITHOUT_PLAYWRIGHT = (
 
 
 def server_flags(footwork_at: Sequence[str]) -> list[str]:
-    """Each entry is a name, an address or a range at which the browser may find Footwork."""
+    """The flags for a server's browser, which may find Footwork at any of these names, addresses or ranges."""
     return browser_flags([host for entry in footwork_at for host in _hosts(entry)], headed=False)
 
 
@@ -44,7 +44,7 @@ def _hosts(entry: str) -> list[str]:
 
 
 def switches_in(command_line: str) -> dict[str, str]:
-    """Chromium reports its arguments as one line, quoted only on Windows, and heeds the last of each."""
+    """The switches in a command line. Chromium quotes them only on Windows, and heeds the last of each."""
     parts = (part.partition("=") for part in re.split(r'\s+"?(?=--)', command_line)[1:])
     return {name.split()[0].strip('"'): value.strip().strip('"') for name, _, value in parts}
 

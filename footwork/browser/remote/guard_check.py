@@ -9,7 +9,7 @@ from footwork.browser.errors import DriverError
 from footwork.browser.remote.addresses import UnusableError
 from footwork.network.failures import Fault
 from footwork.network.filter import AllowedConnection
-from footwork.network.resend_guard import Unanswered
+from footwork.network.resend_guard import UnansweredWrites
 from footwork.policy.hosts import Endpoint
 from footwork.policy.reachable_hosts import Refusal
 
@@ -33,11 +33,11 @@ _TRIALS = """async (loopback) => {
 }"""
 
 
-class Canary:
-    """Stands in a filter's place, and answers for every site itself."""
+class GuardCheck:
+    """Tries the guards from a filter's place, and answers for every site itself."""
 
     def __init__(self) -> None:
-        self.unanswered = Unanswered()
+        self.unanswered = UnansweredWrites()
         self._asked_for: set[Endpoint] = set()
         self._methods: set[bytes] = set()
         self._port = 0
@@ -50,7 +50,7 @@ class Canary:
         """Nothing is refused here."""
 
     async def try_out(self, context: BrowserContext, footwork_at: str) -> None:
-        """The context is behind this canary's proxy and belongs to no chat, so its writes must be stopped."""
+        """The context is behind this check's proxy and belongs to no chat, so its writes must be stopped."""
         site = await asyncio.start_server(self._answer, "127.0.0.1", 0)
         self._port = site.sockets[0].getsockname()[1]
         loopback = Endpoint("127.0.0.1", self._port)

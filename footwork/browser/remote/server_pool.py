@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from playwright.async_api import BrowserContext
 
 from footwork.browser.remote.addresses import BrowserServer, UnusableError, return_host, route_to, servers_in
-from footwork.browser.remote.connection import Link
+from footwork.browser.remote.connection import ServerConnection
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.network.dns import SystemResolver
@@ -15,29 +17,30 @@ from footwork.network.filter import Filter
 from footwork.network.own_ports import protect_server, release_server
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 _REST_SECONDS = 30
 _LOOK_UP_SECONDS = 5
 
 
-class Member:
+class PooledServer:
     def __init__(self, server: BrowserServer, settings: Settings) -> None:
         self.server = server
         self.chats = 0
         self._settings = settings
         self._known_as = return_host(settings.browser_return_host) if settings.browser_return_host else None
         self._rests_until = 0.0
-        self._link: Link | None = None
-        self._connecting: asyncio.Task[Link] | None = None
+        self._connection: ServerConnection | None = None
+        self._connecting: asyncio.Task[ServerConnection] | None = None
 
     @property
     def is_resting(self) -> bool:
         return time.monotonic() < self._rests_until
 
-    async def link(self) -> Link:
+    async def connection(self) -> ServerConnection:
         if not self._connecting or self._connecting.done():
-            if self._link and self._link.is_up:
-                return self._link
+            if self._connection and self._connection.is_up:
+                return self._connection
             self._connecting = asyncio.create_task(self._connect())
         # Chats share the attempt, so stopping one of them must not cancel it.
         return await asyncio.shield(self._connecting)
@@ -47,80 +50,78 @@ class Member:
         try:
             context = await self._context(network)
         except BaseException:
-            self._let_go()
+            self._count_chat_out()
             raise
-        context.once("close", self._let_go)
+        context.once("close", self._count_chat_out)
         return context
 
     async def close(self) -> None:
         if self._connecting:
             self._connecting.cancel()
             await asyncio.gather(self._connecting, return_exceptions=True)
-        if self._link:
-            await self._link.close()
+        if self._connection:
+            await self._connection.close()
 
     async def _context(self, network: Filter) -> BrowserContext:
         # The first failure may only show that an old connection has died.
         for _ in range(2):
-            link = await self.link()
+            connection = await self.connection()
             try:
-                return await link.new_context(network)
+                return await connection.new_context(network)
             except Exception:  # A dead driver raises a bare Exception.
-                await link.close()
+                await connection.close()
         self._rests_until = time.monotonic() + _REST_SECONDS
         raise UnusableError("keeps stopping")
 
-    async def _connect(self) -> Link:
+    async def _connect(self) -> ServerConnection:
         try:
-            if self._link:
-                await self._link.close()
-            self._link = Link(self.server, await route_to(self.server, self._known_as), self._settings)
-            await self._link.open()
+            if self._connection:
+                await self._connection.close()
+            self._connection = ServerConnection(
+                self.server, await route_to(self.server, self._known_as), self._settings
+            )
+            await self._connection.open()
         except UnusableError as error:
             logger.warning("The browser server %s %s.", self.server, error)
             self._rests_until = time.monotonic() + _REST_SECONDS
             raise
         self._rests_until = 0
-        return self._link
+        return self._connection
 
-    def _let_go(self, _: object = None) -> None:
+    def _count_chat_out(self, _: object = None) -> None:
         self.chats -= 1
 
 
-class Fleet:
+class ServerPool:
     def __init__(self, settings: Settings) -> None:
-        self.members = [Member(server, settings) for server in servers_in(settings.browser_servers)]
+        self.servers = [PooledServer(server, settings) for server in servers_in(settings.browser_servers)]
         self._resolve = SystemResolver()
 
     async def warm(self) -> None:
-        """Connects to the first server that will do."""
-        await asyncio.gather(*(self._shut_to_pages(member.server) for member in self.members))
-        reasons = []
-        for member in self.members:
-            try:
-                await member.link()
-                return
-            except UnusableError as error:
-                reasons.append(f"{member.server} {error}")
-        raise _none_left(reasons)
+        await self._on_first_usable(PooledServer.connection, by_load=False)
 
     async def new_context(self, network: Filter) -> BrowserContext:
-        await asyncio.gather(*(self._shut_to_pages(member.server) for member in self.members))
-        reasons = []
-        # One that failed lately comes last, and so is tried again at once when no other is left.
-        for member in sorted(self.members, key=lambda each: (each.is_resting, each.chats)):
-            try:
-                return await member.new_context(network)
-            except UnusableError as error:
-                reasons.append(f"{member.server} {error}")
-        raise _none_left(reasons)
+        return await self._on_first_usable(lambda pooled: pooled.new_context(network), by_load=True)
 
     async def close(self) -> None:
-        await asyncio.gather(*(member.close() for member in self.members))
-        for member in self.members:
-            release_server(member.server.endpoint)
+        await asyncio.gather(*(pooled.close() for pooled in self.servers))
+        for pooled in self.servers:
+            release_server(pooled.server.endpoint)
 
-    async def _shut_to_pages(self, server: BrowserServer) -> None:
+    async def _on_first_usable(self, use: Callable[[PooledServer], Awaitable[T]], *, by_load: bool) -> T:
+        await asyncio.gather(*(self._protect_from_pages(pooled.server) for pooled in self.servers))
+        reasons = []
+        # One that failed lately comes last, and so is tried again at once when no other is left.
+        for pooled in sorted(self.servers, key=lambda each: (each.is_resting, each.chats)) if by_load else self.servers:
+            try:
+                return await use(pooled)
+            except UnusableError as error:
+                reasons.append(f"{pooled.server} {error}")
+        raise FootworkError(
+            f"No browser server in FOOTWORK_BROWSER_SERVERS can be used: {'; '.join(reasons)}. Mend one, and try again."
+        )
+
+    async def _protect_from_pages(self, server: BrowserServer) -> None:
         """A page that reached a server's port could drive every chat's browser."""
         try:
             async with asyncio.timeout(_LOOK_UP_SECONDS):
@@ -128,9 +129,3 @@ class Fleet:
         except TimeoutError:
             addresses = []
         protect_server(server.endpoint, addresses)
-
-
-def _none_left(reasons: list[str]) -> FootworkError:
-    return FootworkError(
-        f"No browser server in FOOTWORK_BROWSER_SERVERS can be used: {'; '.join(reasons)}. Mend one, and try again."
-    )

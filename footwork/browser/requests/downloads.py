@@ -64,7 +64,7 @@ class Downloads:
 
     async def keep(self, fill: Callable[[IO[bytes]], Awaitable[str]]) -> None:
         """`fill` writes the file, and returns the name that it should have."""
-        with self._waiting_room() as folder:
+        with self._temporary_folder() as folder:
             whole = Path(folder, "file")
             with await asyncio.to_thread(whole.open, "wb") as file:
                 name = await fill(file)
@@ -94,7 +94,7 @@ class Downloads:
 
     async def _save(self, download: Download) -> None:
         try:
-            with self._waiting_room() as folder:
+            with self._temporary_folder() as folder:
                 await save_download(download, whole := Path(folder, "file"))
                 # It can end before word of its size has come.
                 if (await asyncio.to_thread(whole.stat)).st_size > self.largest:
@@ -120,7 +120,7 @@ class Downloads:
                 # It is another chat's.
                 self._too_large.discard(address)
 
-    def _waiting_room(self) -> TemporaryDirectory[str]:
+    def _temporary_folder(self) -> TemporaryDirectory[str]:
         """Beside the workspace, so that half a file is never offered, uploaded or read by code."""
         return TemporaryDirectory(dir=make_private_folder(self._workspace.folder).parent, ignore_cleanup_errors=True)
 

@@ -24,21 +24,21 @@ _PIECE = 256 * 1024
 
 
 class TooLargeError(Exception):
-    """Part of the file may have been written."""
+    """The file is over the limit. Part of it may have been written."""
 
 
 async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest: int) -> str:
-    """Returns the file's name as the site gave it, so not yet safe."""
+    """Write the file, and return its name as the site gave it, so not yet safe."""
     agent = (await session.tab.send("Browser.getVersion"))["userAgent"]
     certificates = await asyncio.to_thread(httpx2.create_ssl_context)
     proxy = Proxy(session.network)
     try:
         await proxy.start()
-        way_out = httpx2.Proxy(proxy.url, auth=(proxy.username, proxy.password))
+        via = httpx2.Proxy(proxy.url, auth=(proxy.username, proxy.password))
         async with (
             asyncio.timeout(_LONGEST_SECONDS),
             httpx2.AsyncClient(
-                proxy=way_out,
+                proxy=via,
                 verify=certificates,
                 trust_env=False,
                 timeout=session.timeout,
@@ -47,7 +47,7 @@ async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest:
         ):
             source = session.tab.url
             for _ in range(_MOST_REDIRECTS):
-                await _refuse_way_inside(session, source, address)
+                await _refuse_private_host(session, source, address)
                 async with client.stream("GET", address, headers=await _cookies(session, address)) as response:
                     await _keep_cookies(session, response)
                     client.cookies.clear()
@@ -64,7 +64,7 @@ async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest:
         proxy.close()
 
 
-async def _refuse_way_inside(session: BrowserSession, source: str, address: str) -> None:
+async def _refuse_private_host(session: BrowserSession, source: str, address: str) -> None:
     """A public page's link or redirect gets no further here than it would in the browser."""
     network, endpoint = session.network, endpoint_of(address)
     if endpoint and not network.is_inside(source) and await network.leads_inside(address):

@@ -34,6 +34,8 @@ _CLAIM_PAUSE_SECONDS = 0.02
 
 @dataclass
 class Paused:
+    """A request that waits in the browser, with what is known of where it comes from."""
+
     request: Outgoing
     id: str
     redirected_from: str | None
@@ -53,6 +55,8 @@ class Paused:
 
 
 class Watcher(Protocol):
+    """A chat that rules on the paused requests of its own tabs."""
+
     tabs: list[Tab]
 
     @property
@@ -91,7 +95,7 @@ class Interceptor:
         devtools.on("Fetch.authRequired", self._on_challenge)
 
     async def tune(self) -> None:
-        """Pictures are many, so they are paused only while a committing press could be carried out by one."""
+        """Set what is paused. Pictures are many, so only while a committing press could be carried out by one."""
         kinds = (*_KINDS, "Image") if any(watcher.holds_gets for watcher in self.watchers) else _KINDS
         hosts = {pattern_for(endpoint) for guard in self.host_guards for endpoint in guard.watched}
         if (kinds, hosts) != (self._kinds, self._hosts):

@@ -32,6 +32,8 @@ class Arrival:
 
 
 class Traffic:
+    """Follows a chat's loads, to tell whether its pages are busy and how each document arrived."""
+
     def __init__(self, network: Filter) -> None:
         self._network = network
         self.clock = Clock()
@@ -41,7 +43,7 @@ class Traffic:
         self._expected: dict[Expected, float] = {}
         self._answers: dict[Page | None, Arrival] = {}
         self._arrivals: WeakKeyDictionary[Page, Arrival] = WeakKeyDictionary()
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._downloading = False
         self.posts: deque[Request] = deque(maxlen=_POSTS_KEPT)
         """The latest requests that are not a GET."""
@@ -85,11 +87,11 @@ class Traffic:
             self._downloading = True
             self._expected.clear()
         self._expected.pop(what, None)
-        self._stirred.set()
+        self._changed.set()
 
     def forget(self, page: Page | None) -> None:
         self._navigations = {request: its for request, its in self._navigations.items() if its not in (page, None)}
-        self._stirred.set()
+        self._changed.set()
 
     def arrival(self, page: Page) -> Arrival:
         return self._arrivals.get(page, Arrival())
@@ -120,10 +122,10 @@ class Traffic:
 
     async def next_change(self) -> None:
         """Returns early for an event, and soon in any case, since expectations run out without one."""
-        self._stirred.clear()
+        self._changed.clear()
         with suppress(TimeoutError):
             async with asyncio.timeout(0.1):
-                await self._stirred.wait()
+                await self._changed.wait()
 
     def _on_request(self, request: Request) -> None:
         frame = _frame_of(request)
@@ -154,7 +156,7 @@ class Traffic:
             del self._navigations[request]
             if request.redirected_to is None:
                 self.expect("request")
-        self._stirred.set()
+        self._changed.set()
 
     def _on_failed(self, request: Request) -> None:
         self._parts.pop(request, None)
@@ -172,7 +174,7 @@ class Traffic:
             else:
                 error = (answer and answer.error) or load_error(self._network, request.url, request.failure or "")
                 self._answers[page] = Arrival(request.url, error, answer.status if answer else 0)
-        self._stirred.set()
+        self._changed.set()
 
     def _on_navigated(self, frame: Frame) -> None:
         self.fulfil("request")

@@ -1,4 +1,4 @@
-"""A private host that is open in a chat takes requests from private pages, and from no public one.
+"""Stop public pages from sending requests to a private host that is open in a chat.
 
 The proxy knows which hosts are private, but not who asks, and cannot read a secure connection. So requests to those
 hosts are paused and judged inside the browser, and the proxy judges what cannot be paused, such as websockets. A page
@@ -19,21 +19,21 @@ from playwright.async_api import BrowserContext, Frame, Page, Request
 from footwork.browser.errors import DriverError
 from footwork.browser.tab import Tab
 from footwork.network.filter import Filter
-from footwork.network.request_screen import Knock
+from footwork.network.request_screen import SeenRequest
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.outgoing import Outgoing
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
-_Aim = tuple[str, Endpoint | None, str]
+_RequestKey = tuple[str, Endpoint | None, str]
 """A request's method, host and path."""
 
 _MOST_KEPT = 2000
-_WORD_SECONDS = 2.0
-_NAVIGATION_WORD_SECONDS = 0.3
+_REPORT_SECONDS = 2.0
+_NAVIGATION_REPORT_SECONDS = 0.3
 _PAUSE_SECONDS = 0.01
 # A page that is being left can still send, and the browser no longer says whose request that is.
-_PARTING_SECONDS = 5
+_LEAVING_SECONDS = 5
 _CONNECTING = 'window[Symbol.for("footwork.connecting")]'
 NOTE_SOCKETS = f"""(() => {{
   if ({_CONNECTING}) return;
@@ -51,7 +51,7 @@ NOTE_SOCKETS = f"""(() => {{
 
 
 class PrivateHostGuard:
-    """One context's. Until that has reached a public host it has no public page, and nothing is paused or judged."""
+    """Judges one context's requests to private hosts. Nothing is paused until it has reached a public one."""
 
     def __init__(self, network: Filter, tune: Callable[[], Awaitable[None]]) -> None:
         self.network = network
@@ -61,11 +61,11 @@ class PrivateHostGuard:
         self._tune = tune
         self._tuning = asyncio.Lock()
         self._has_met_public = False
-        self._public_left_at = -float(_PARTING_SECONDS)
+        self._public_left_at = -float(_LEAVING_SECONDS)
         self._showing_public: WeakSet[Frame] = WeakSet()
-        self._under_way: OrderedDict[Request, tuple[_Aim, bool]] = OrderedDict()
+        self._under_way: OrderedDict[Request, tuple[_RequestKey, bool]] = OrderedDict()
         """With whether a private page made it."""
-        self._released: OrderedDict[_Aim, None] = OrderedDict()
+        self._released: OrderedDict[_RequestKey, None] = OrderedDict()
         self._entered: set[Endpoint | None] = set()
 
     def watch(self, context: BrowserContext) -> None:
@@ -81,17 +81,17 @@ class PrivateHostGuard:
         self._has_met_public = True
         await self._pause_all_types()
 
-    async def admits(self, knock: Knock) -> bool:
+    async def admits(self, seen: SeenRequest) -> bool:
         if not self._has_met_public:
             return True
         await self._pause_all_types()
-        if knock.kind == "socket":
-            return await self._is_own_socket(knock)
-        if knock.kind == "tunnel":
-            return await self._is_own_tunnel(knock.endpoint)
-        aim = knock.method, knock.endpoint, knock.path.removesuffix("?")
+        if seen.kind == "socket":
+            return await self._is_own_socket(seen)
+        if seen.kind == "tunnel":
+            return await self._is_own_tunnel(seen.endpoint)
+        key = seen.method, seen.endpoint, seen.path.removesuffix("?")
         # Only the browser's report of a request would tell that it was redirected.
-        return aim in self._released or await self._is_own(aim, knock.headers, needs_report=bool(self._reports(aim)))
+        return key in self._released or await self._is_own(key, seen.headers, needs_report=bool(self._reports(key)))
 
     # For paused requests.
 
@@ -102,7 +102,7 @@ class PrivateHostGuard:
         return True
 
     def note_released(self, request: Outgoing) -> None:
-        keep_latest(self._released, _aim(request.method, request.url), None)
+        keep_latest(self._released, _key_of(request.method, request.url), None)
         self._entered.add(endpoint_of(request.url))
 
     def note_refused(self, request: Outgoing) -> None:
@@ -112,7 +112,7 @@ class PrivateHostGuard:
     async def is_own_request(self, request: Outgoing, headers: dict[str, str], *, is_redirected: bool) -> bool:
         if request.is_document and self._is_public(headers.get("referer", "")):
             return False
-        return await self._is_own(_aim(request.method, request.url), headers, needs_report=is_redirected)
+        return await self._is_own(_key_of(request.method, request.url), headers, needs_report=is_redirected)
 
     async def is_own_navigation(
         self, request: Outgoing, headers: dict[str, str], tab: Tab | None, tabs: Sequence[Tab]
@@ -128,7 +128,7 @@ class PrivateHostGuard:
         if self._is_public(headers.get("referer", "")):
             return False
         return self._has_no_public_page() or await _soon(
-            lambda: self._take_asking(request.url, tabs), _NAVIGATION_WORD_SECONDS
+            lambda: self._take_asking(request.url, tabs), _NAVIGATION_REPORT_SECONDS
         )
 
     async def _pause_all_types(self) -> None:
@@ -140,12 +140,12 @@ class PrivateHostGuard:
                 except Exception as error:  # A dead driver raises a bare Exception.
                     raise ConnectionError("The browser has gone.") from error
 
-    async def _is_own(self, aim: _Aim, headers: dict[str, str], *, needs_report: bool) -> bool:
+    async def _is_own(self, key: _RequestKey, headers: dict[str, str], *, needs_report: bool) -> bool:
         if self._is_public(headers.get("origin", "")):
             return False
         if not needs_report and (self._names_private_page(headers) or self._has_no_public_page()):
             return True
-        return await _soon(lambda: bool(self._reports(aim)), _WORD_SECONDS) and all(self._reports(aim))
+        return await _soon(lambda: bool(self._reports(key)), _REPORT_SECONDS) and all(self._reports(key))
 
     async def _is_own_tunnel(self, endpoint: Endpoint) -> bool:
         def reports() -> list[bool]:
@@ -155,17 +155,17 @@ class PrivateHostGuard:
             return True
         if not reports() and self._has_no_public_page():
             return True
-        return await _soon(lambda: bool(reports()), _WORD_SECONDS) and all(reports())
+        return await _soon(lambda: bool(reports()), _REPORT_SECONDS) and all(reports())
 
-    async def _is_own_socket(self, knock: Knock) -> bool:
-        if endpoint_of(origin := knock.headers.get("origin", "")):
+    async def _is_own_socket(self, seen: SeenRequest) -> bool:
+        if endpoint_of(origin := seen.headers.get("origin", "")):
             return self.network.is_inside(origin)
         if self._has_no_public_page(for_seconds=0):
             return True
         asking = [asyncio.create_task(_connecting_to(frame)) for frame in self._frames() if self._is_own_frame(frame)]
         try:
             for answer in asyncio.as_completed(asking):
-                if knock.endpoint in await answer:
+                if seen.endpoint in await answer:
                     return True
             return False
         finally:
@@ -180,8 +180,8 @@ class PrivateHostGuard:
                     return True
         return False
 
-    def _reports(self, aim: _Aim) -> list[bool]:
-        return [is_own for each, is_own in self._under_way.values() if each == aim]
+    def _reports(self, key: _RequestKey) -> list[bool]:
+        return [is_own for each, is_own in self._under_way.values() if each == key]
 
     def _names_private_page(self, headers: dict[str, str]) -> bool:
         return any(self.network.is_inside(headers.get(name, "")) for name in ("origin", "referer"))
@@ -192,7 +192,7 @@ class PrivateHostGuard:
     def _frames(self) -> list[Frame]:
         return [frame for page in self.context.pages for frame in page.frames] if self.context else []
 
-    def _has_no_public_page(self, for_seconds: float = _PARTING_SECONDS) -> bool:
+    def _has_no_public_page(self, for_seconds: float = _LEAVING_SECONDS) -> bool:
         workers = self.context.service_workers if self.context else []
         return (
             time.monotonic() - self._public_left_at >= for_seconds
@@ -235,14 +235,14 @@ class PrivateHostGuard:
             is_own = False
         if earlier := request.redirected_from:
             is_own = is_own and self.network.is_inside(earlier.url)
-        keep_latest(self._under_way, request, (_aim(request.method, request.url), is_own))
+        keep_latest(self._under_way, request, (_key_of(request.method, request.url), is_own))
 
     def _on_request_over(self, request: Request) -> None:
         self._under_way.pop(request, None)
 
 
 def pattern_for(endpoint: Endpoint) -> str:
-    """Wide enough for every spelling: with a user's name before the host, or a dot after it."""
+    """A DevTools pattern for every spelling of the host: with a user's name before it, or a dot after it."""
     host = "[*]" if ":" in endpoint.host else endpoint.host
     return f"*{host}*" if endpoint.port in (80, 443) else f"*{host}*:{endpoint.port}/*"
 
@@ -254,7 +254,7 @@ def keep_latest(kept: OrderedDict[Key, Value], key: Key, value: Value) -> None:
         kept.popitem(last=False)
 
 
-def _aim(method: str, address: str) -> _Aim:
+def _key_of(method: str, address: str) -> _RequestKey:
     if (endpoint := endpoint_of(address)) is None:
         return method, None, ""
     parts = urlsplit(address)
@@ -262,7 +262,7 @@ def _aim(method: str, address: str) -> _Aim:
 
 
 async def _soon(holds: Callable[[], bool], seconds: float) -> bool:
-    """The browser's word on who made a request comes a moment before the request, or after it."""
+    """The browser's report of who made a request comes a moment before the request, or after it."""
     give_up_at = time.monotonic() + seconds
     while not holds():
         if time.monotonic() > give_up_at:
@@ -274,7 +274,7 @@ async def _soon(holds: Callable[[], bool], seconds: float) -> bool:
 async def _is_in_history(tab: Tab, address: str) -> bool:
     """While a tab goes back, forward or reloads, the entry that it is going to is already the current one."""
     with suppress(Exception):  # A tab that cannot say has not gone back.
-        async with asyncio.timeout(_WORD_SECONDS):
+        async with asyncio.timeout(_REPORT_SECONDS):
             history = await tab.send("Page.getNavigationHistory")
         return bool(urldefrag(history["entries"][history["currentIndex"]]["url"]).url == urldefrag(address).url)
     return False
@@ -282,7 +282,7 @@ async def _is_in_history(tab: Tab, address: str) -> bool:
 
 async def _connecting_to(frame: Frame) -> list[Endpoint | None]:
     with suppress(DriverError, TimeoutError, TypeError):
-        async with asyncio.timeout(5 * _WORD_SECONDS):
+        async with asyncio.timeout(5 * _REPORT_SECONDS):
             addresses: Any = await frame.evaluate(f"{_CONNECTING}()")
         return [endpoint_of(str(each)) for each in addresses]
     return []

@@ -1,4 +1,4 @@
-"""A chat's cookies and storage outlive its browser: they are stored with each step, and given to each new context."""
+"""Storing a chat's cookies and storage with each step, and giving them to each new context."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ from playwright.async_api import BrowserContext
 from pydantic import TypeAdapter
 
 from footwork.browser.errors import DriverError
-from footwork.browser.storage.stay_signed_in import KeptCookies
+from footwork.browser.storage.stay_signed_in import SignedInSites
 from footwork.browser.tab import Tab
 from footwork.policy.addresses import origin_of
 from footwork.store.chat_cookies import BrowserState, Storage
@@ -35,8 +35,8 @@ _FILL_SESSION_STORAGE = """if (window === top && !sessionStorage.length)
 """
 
 
-class KeptState:
-    def __init__(self, path: Path, saved: SavedLogins, cookies: KeptCookies) -> None:
+class ChatCookies:
+    def __init__(self, path: Path, saved: SavedLogins, cookies: SignedInSites) -> None:
         self._path = path
         self._saved = saved
         self._cookies = cookies

@@ -7,8 +7,8 @@ from typing import Any
 from playwright.async_api import BrowserContext, Request
 
 from footwork.browser.errors import DriverError
-from footwork.browser.storage.chat_cookies import KeptState
-from footwork.browser.storage.stay_signed_in import KeptCookies
+from footwork.browser.storage.chat_cookies import ChatCookies
+from footwork.browser.storage.stay_signed_in import SignedInSites
 from footwork.core.events import ActionDone, ControlChanged, Event, PrivateSeen, RunEnded
 from footwork.policy.addresses import origin_of
 from footwork.policy.hosts import site_of
@@ -24,8 +24,8 @@ _MOST_TYPED = 100
 
 class ChatLogins:
     def __init__(self, saved: SavedLogins, oversight: Oversight, state_file: Path) -> None:
-        self.cookies = KeptCookies(saved)
-        self.state = KeptState(state_file, saved, self.cookies)
+        self.cookies = SignedInSites(saved)
+        self.state = ChatCookies(state_file, saved, self.cookies)
         self.was_given_secrets = False
         self._saved = saved
         self._oversight = oversight

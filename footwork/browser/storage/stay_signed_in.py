@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 _BROWSER_SECONDS = 5
 
 
-class KeptCookies:
+class SignedInSites:
     def __init__(self, saved: SavedLogins) -> None:
         self._saved = saved
         self._context: BrowserContext | None = None

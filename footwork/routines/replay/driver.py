@@ -8,7 +8,7 @@ from functools import partial
 from footwork.actions.action import View
 from footwork.actions.gate import Gate
 from footwork.browser.input.target import Target
-from footwork.browser.observe.locators import INLINE, holds_nothing, locate, place_of
+from footwork.browser.observe.locators import INLINE, has_no_session_storage, locate, place_of
 from footwork.browser.observe.snapshot import Item
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ActionDone, ActionStarted, Event, Journal
@@ -68,7 +68,7 @@ class ReplayDriver:
             await session.close_tab(tab)
         self._replays += 1
         # A site may keep its sign-in in the tab's own storage.
-        if self._replays % _REPLAYS_PER_TAB == 0 and await holds_nothing(session):
+        if self._replays % _REPLAYS_PER_TAB == 0 and await has_no_session_storage(session):
             await session.replace_tab()
 
     async def look(self) -> View | None:

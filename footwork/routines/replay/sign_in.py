@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from footwork.actions.sign_in_detection import page_need
-from footwork.browser.observe.locators import standing
+from footwork.browser.observe.locators import page_state
 from footwork.core.event_wording import describe_need
 from footwork.routines.file_format import Step
 from footwork.routines.replay.driver import ReplayDriver
@@ -40,7 +40,7 @@ async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, 
         write_tracker.is_signing_in = False
     if need.kind != "sign_in":
         raise StepError(f"{describe_need(need)}; sign in yourself, and let Footwork keep that.")
-    errors = " ".join((await standing(session)).errors)
+    errors = " ".join((await page_state(session)).errors)
     raise StepError(f"{need.origin} did not take the saved login; correct it under Logins. {errors}".strip())
 
 

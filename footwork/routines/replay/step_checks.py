@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from footwork.browser.input.target import Target
 from footwork.browser.observe.control_lines import one_line
-from footwork.browser.observe.locators import locate, standing
+from footwork.browser.observe.locators import locate, page_state
 from footwork.browser.session import BrowserSession
 from footwork.core.traces import PageState
 from footwork.policy.outgoing import SOCKET, Outgoing
@@ -84,7 +84,7 @@ class StepCheck:
 
 async def standing_before(session: BrowserSession, step: Step) -> PageState:
     """With the lines that could later be taken for the site's reply."""
-    return await standing(session, 0, _sought(step)) if step.says or step.writes else await standing(session)
+    return await page_state(session, 0, _sought(step)) if step.says or step.writes else await page_state(session)
 
 
 async def judge(
@@ -98,7 +98,7 @@ async def judge(
     """`before` and `page` are from before the step, and `requests` are what it has sent."""
     if session.current is None:
         return StepCheck(StepError("The page was closed."))
-    statuses, now = statuses_of(session, requests), await standing(session)
+    statuses, now = statuses_of(session, requests), await page_state(session)
     is_held_back = step.writes and not requests and not session.traffic.posts
     errors = [each for each in now.errors if is_held_back or each not in before.errors]
     told = f" It says: {' '.join(errors)}" if errors else ""
@@ -155,7 +155,7 @@ async def _reply(
 
 
 async def _new_lines(session: BrowserSession, step: Step, before: PageState) -> list[str]:
-    now = await standing(session, 0, _sought(step))
+    now = await page_state(session, 0, _sought(step))
     # A table's cells are records, which may hold any word.
     texts = Counter(line.text for line in now.lines or () if step.says or not line.row)
     return list(texts - Counter(line.text for line in before.lines or ()))

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from footwork.browser.errors import ActionError
 from footwork.browser.input.target import Target
-from footwork.browser.observe.locators import contents_of, place_of, standing
+from footwork.browser.observe.locators import contents_of, page_state, place_of
 from footwork.core.traces import PageState
 from footwork.policy.addresses import origin_of
 from footwork.routines.file_format import AIMED, OPENING, Step, is_ticked
@@ -91,7 +91,7 @@ class Stepper:
     async def _sign_in(self, step: Step) -> None:
         """Its value is the page of the form."""
         hands = self._hands
-        is_there = (await standing(self._session)).asks_password or bool(step.value and self._is_on(step.value))
+        is_there = (await page_state(self._session)).asks_password or bool(step.value and self._is_on(step.value))
         if not is_there and step.via:
             for role in ("link", "button"):
                 _, way_in = await hands.find(Step(do="click", role=role, label=step.via), self._values, seconds=0)
@@ -225,7 +225,7 @@ class Stepper:
             if step.role == "address":
                 shown = in_address(self._session.url or "")
             else:
-                shown = readings((await standing(self._session, lines=0)).lines or [])
+                shown = readings((await page_state(self._session, lines=0)).lines or [])
             found = {
                 each.value
                 for each in shown

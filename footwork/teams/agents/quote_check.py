@@ -8,7 +8,7 @@ from footwork.actions.evidence_recorder import EvidenceRecorder
 from footwork.browser.observe.control_lines import one_line, without_cards
 from footwork.core.events import Notice, Source
 from footwork.core.wording import count
-from footwork.evidence.answer_check import Checker, Found, Missing
+from footwork.evidence.answer_check import AnswerChecker, Found, Missing
 from footwork.evidence.quote_picture import picture_each
 from footwork.files.documents.limits import LARGEST_FILE, UnreadableError
 from footwork.files.documents.subprocess_runner import convert
@@ -63,7 +63,7 @@ async def sources_for(run_context: RunContext, quotes: Sequence[Quote]) -> list[
 
 async def unseen_links(run_context: RunContext, answer: str) -> list[str]:
     told = list(_told(run_context.memory, {"finish", "ask_user", *(tool.name for tool in run_context.gate.tools)}))
-    unseen = await asyncio.to_thread(lambda: Checker(run_context.evidence).unseen_links(answer, told))
+    unseen = await asyncio.to_thread(lambda: AnswerChecker(run_context.evidence).unseen_links(answer, told))
     return [run_context.browser.oversight.secrets.hide(link) for link in unseen]
 
 
@@ -71,7 +71,7 @@ async def _check(run_context: RunContext, quotes: Sequence[Quote]) -> list[Found
     requests = [said.text for said in run_context.memory.said() if said.source == PERSON]
 
     def check() -> list[Found | Missing]:
-        checker = Checker(run_context.evidence, requests)
+        checker = AnswerChecker(run_context.evidence, requests)
         return [checker.check(quote.url, quote.text) for quote in quotes]
 
     results = await asyncio.to_thread(check)
@@ -79,7 +79,7 @@ async def _check(run_context: RunContext, quotes: Sequence[Quote]) -> list[Found
         return results
     async with run_context.human.team_at_work():
         await run_context.gate.record_whole_page()
-    checker = await asyncio.to_thread(Checker, run_context.evidence)
+    checker = await asyncio.to_thread(AnswerChecker, run_context.evidence)
     for name in missing.intersection(run_context.workspace.names()):
         if not checker.has_read(name):
             await _read_file(run_context, name)

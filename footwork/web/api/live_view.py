@@ -12,9 +12,9 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from footwork.app.hub import Chats
-from footwork.browser.live.inputs import BrowserInput, LetGo, Message, PageInput
+from footwork.browser.live.messages import BrowserInput, LetGo, Message, PageInput
 from footwork.browser.live.screencast import Screencast
-from footwork.browser.live.state import Surroundings
+from footwork.browser.live.status import BrowserStatus
 from footwork.browser.live.take_over import RemoteControl
 from footwork.core.events import ControlChanged, Event
 from footwork.files.downloads_for_person import offer_files
@@ -72,7 +72,7 @@ class LiveView:
     def __init__(self, chat: Chat) -> None:
         self._chat = chat
         self._watchers: set[LiveViewer] = set()
-        self._surroundings = Surroundings()
+        self._surroundings = BrowserStatus()
         self._state: dict[str, Any] = {}
         self._frame: bytes | None = None
         self._screencast: Screencast | None = None

@@ -15,7 +15,7 @@ from footwork.core.events import (
     RunStarted,
 )
 from footwork.core.wording import count, duration
-from footwork.evidence.as_text import describe_outcome, is_in_doubt
+from footwork.evidence.receipt_and_sources import describe_outcome, is_in_doubt
 from footwork.web.render.markdown import as_plain_text
 from footwork.web.render.question_cards import as_props
 from footwork.web.render.step_list import AUTHOR, StepList

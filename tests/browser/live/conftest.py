@@ -7,17 +7,17 @@ from footwork.browser.input.navigation import go_to
 from footwork.core.events import PersonSaid, new_id
 from footwork.core.settings import Settings
 from footwork.web.api.live_view import LiveView
-from tests.browser.live.seat import Seat
+from tests.browser.live.viewer import LiveViewer
 from tests.support.driving import GuestPool
 
 
-class Scene:
+class WatchedChat:
     """A chat in this process, with a site that the person has named."""
 
     def __init__(self, chat, site):
         self.chat, self.site = chat, site
-        self.room = LiveView(chat)
-        self.seats = []
+        self.live_view = LiveView(chat)
+        self.viewers = []
         chat.name_after("A chat")
         chat.emit(PersonSaid(text=site.url))
 
@@ -26,8 +26,8 @@ class Scene:
         return self.chat.browser.tab.page
 
     def watch(self):
-        self.seats.append(Seat(self.room))
-        return self.seats[-1]
+        self.viewers.append(LiveViewer(self.live_view))
+        return self.viewers[-1]
 
     async def open(self, body, path="/"):
         await go_to(self.chat.browser, self.site.page(path, body))
@@ -35,9 +35,9 @@ class Scene:
 
     async def take_over(self, body):
         await self.open(body)
-        seat = self.watch()
-        await seat.take_over()
-        return seat
+        viewer = self.watch()
+        await viewer.take_over()
+        return viewer
 
     async def comes_true(self, expression):
         await self.page.wait_for_function(expression)
@@ -53,10 +53,10 @@ async def chats(pool, tmp_path_factory):
 
 
 @pytest.fixture
-async def scene(chats, site):
-    scene = Scene(chats.get(new_id()), site)
-    yield scene
-    for seat in scene.seats:
-        seat.leave()
-    scene.chat.hand_back()
-    await scene.chat.page.release()
+async def watched(chats, site):
+    watched = WatchedChat(chats.get(new_id()), site)
+    yield watched
+    for viewer in watched.viewers:
+        viewer.leave()
+    watched.chat.hand_back()
+    await watched.chat.page.release()

@@ -19,50 +19,50 @@ FLICKER = """async (frames) => {
 }"""
 
 
-async def test_it_follows_a_late_page_a_pop_up_and_its_closing(scene):
-    seat = scene.watch()
-    await seat.sees(page="none", holder="team", tabs=[])
-    await scene.open(RED)
-    await seat.shows("f00")
-    await seat.sees(page="open", address=f"{scene.site.url}/")
+async def test_it_follows_a_late_page_a_pop_up_and_its_closing(watched):
+    viewer = watched.watch()
+    await viewer.sees(page="none", holder="team", tabs=[])
+    await watched.open(RED)
+    await viewer.shows("f00")
+    await viewer.sees(page="open", address=f"{watched.site.url}/")
 
-    await scene.page.evaluate("url => void open(url)", scene.site.page("/pop", BLUE, title="Pop-up"))
-    await seat.shows("00f")
-    await until(lambda: seat.state["tabs"][-1]["title"] == "Pop-up")
-    assert [tab["current"] for tab in seat.state["tabs"]] == [False, True]
-    await scene.page.close()
-    await seat.shows("f00")
+    await watched.page.evaluate("url => void open(url)", watched.site.page("/pop", BLUE, title="Pop-up"))
+    await viewer.shows("00f")
+    await until(lambda: viewer.state["tabs"][-1]["title"] == "Pop-up")
+    assert [tab["current"] for tab in viewer.state["tabs"]] == [False, True]
+    await watched.page.close()
+    await viewer.shows("f00")
 
 
-async def test_a_crashed_page_comes_back_on_taking_over(scene):
-    await scene.open(RED)
-    seat = scene.watch()
-    await seat.shows("f00")
-    scene.site.page("/", GREEN)
+async def test_a_crashed_page_comes_back_on_taking_over(watched):
+    await watched.open(RED)
+    viewer = watched.watch()
+    await viewer.shows("f00")
+    watched.site.page("/", GREEN)
     with suppress(DriverError):
-        await scene.page.goto("chrome://crash")
-    await seat.sees(page="lost", address=f"{scene.site.url}/")
-    await seat.take_over()
-    await seat.shows("0f0")
+        await watched.page.goto("chrome://crash")
+    await viewer.sees(page="lost", address=f"{watched.site.url}/")
+    await viewer.take_over()
+    await viewer.shows("0f0")
 
 
-async def test_a_slow_viewer_gets_the_newest_picture_and_holds_nobody_up(scene):
-    await scene.open(RED)
-    slow, quick = scene.watch(), scene.watch()
+async def test_a_slow_viewer_gets_the_newest_picture_and_holds_nobody_up(watched):
+    await watched.open(RED)
+    slow, quick = watched.watch(), watched.watch()
     slow.draws = False
     await quick.shows("f00")
-    await scene.page.evaluate(FLICKER, 20)
+    await watched.page.evaluate(FLICKER, 20)
     await quick.shows("0f0")
     assert len(slow.frames) == 1
     slow.send("drawn")
     await until(lambda: len(slow.frames) == 2)
     assert slow.colour == "0f0"
 
-    late = scene.watch()
+    late = watched.watch()
     await late.shows("0f0")
 
 
-async def test_the_last_picture_of_a_burst_arrives_from_a_browser_that_drops_it(scene, monkeypatch):
+async def test_the_last_picture_of_a_burst_arrives_from_a_browser_that_drops_it(watched, monkeypatch):
     send = CDPSession.send
 
     def as_an_older_browser(self, method, params=None):
@@ -72,14 +72,14 @@ async def test_the_last_picture_of_a_burst_arrives_from_a_browser_that_drops_it(
     monkeypatch.setattr(CDPSession, "send", as_an_older_browser)
     # So that the burst is sure to end while Chromium is waiting for answers.
     monkeypatch.setattr("footwork.browser.live.screencast._SECONDS_BETWEEN_FRAMES", 0.5)
-    await scene.open(RED)
-    seat = scene.watch()
-    await seat.shows("f00")
-    await scene.page.evaluate(FLICKER, 12)
-    await seat.shows("0f0")
+    await watched.open(RED)
+    viewer = watched.watch()
+    await viewer.shows("f00")
+    await watched.page.evaluate(FLICKER, 12)
+    await viewer.shows("0f0")
 
 
-async def test_nothing_is_captured_while_nobody_watches(scene, monkeypatch):
+async def test_nothing_is_captured_while_nobody_watches(watched, monkeypatch):
     captured, films = [], []
     receive, film = Screencast._receive, Screencast._film
     monkeypatch.setattr(Screencast, "_receive", lambda self, event: (captured.append(1), receive(self, event)))
@@ -89,24 +89,24 @@ async def test_nothing_is_captured_while_nobody_watches(scene, monkeypatch):
         await film(self)
 
     monkeypatch.setattr(Screencast, "_film", noted_film)
-    await scene.open(RED)
-    await scene.page.evaluate(FLICKER, 5)
+    await watched.open(RED)
+    await watched.page.evaluate(FLICKER, 5)
     assert not films
 
-    first, second = scene.watch(), scene.watch()
+    first, second = watched.watch(), watched.watch()
     await first.shows("0f0")
     first.leave()
-    await scene.page.evaluate("document.body.style.background = '#00f'")
+    await watched.page.evaluate("document.body.style.background = '#00f'")
     await second.shows("00f")
     second.leave()
     await asyncio.gather(*films)
     before = len(captured)
-    await scene.page.evaluate(FLICKER, 20)
+    await watched.page.evaluate(FLICKER, 20)
     assert len(captured) == before > 0
     assert len(films) == 1
 
 
-async def test_a_start_that_is_refused_between_documents_is_tried_again(scene, monkeypatch):
+async def test_a_start_that_is_refused_between_documents_is_tried_again(watched, monkeypatch):
     send, refusals = CDPSession.send, [DriverError("Not attached to an active page")]
 
     def refusing_once(self, method, params=None):
@@ -115,6 +115,6 @@ async def test_a_start_that_is_refused_between_documents_is_tried_again(scene, m
         return send(self, method, params)
 
     monkeypatch.setattr(CDPSession, "send", refusing_once)
-    await scene.open(RED)
-    await scene.watch().shows("f00")
+    await watched.open(RED)
+    await watched.watch().shows("f00")
     assert not refusals

@@ -53,8 +53,8 @@ async def test_a_write_that_the_browser_lets_go_by_itself_stops_at_the_proxy(ser
     chat.person.decide = lambda _: asyncio.Future()
     clicking = asyncio.create_task(chat.perform("click", ref=chat.ref("Place order")))
     await until(lambda: chat.person.asked)
-    tether = chat.session.writes._interceptor._devtools
-    await tether._carrier.send("Target.detachFromTarget", {"sessionId": tether._session_id})
+    devtools = chat.session.writes._interceptor._devtools
+    await devtools._page_session.send("Target.detachFromTarget", {"sessionId": devtools._session_id})
     await until(lambda: site.requests_to("/order") or not chat.session.tabs)
     clicking.cancel()
     await asyncio.gather(clicking, return_exceptions=True)

@@ -5,8 +5,8 @@ import pytest
 from footwork.actions.login_placeholders import check_key
 from footwork.browser.errors import ActionError
 from footwork.browser.input.keyboard import key_combination
-from footwork.browser.live.inputs import Key, MousePress, Open
-from footwork.browser.live.take_over import RemoteControl, travel
+from footwork.browser.live.messages import Key, MousePress, Open
+from footwork.browser.live.take_over import RemoteControl, _steer_browser
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, PersonSaid, RunEnded
 from footwork.routines.replay.start import begin_routine
@@ -109,7 +109,7 @@ async def test_a_private_host_opens_only_as_far_as_the_admins_list_goes(office, 
     assert "an admin can allow it" in (await bob.ended()).answer
     assert not bob.seen(ApprovalAsked)
     with pytest.raises(ActionError, match="an admin can allow it"):
-        await travel(bob.chat.browser, Open(type="open", address=f"{site.url}/form"))
+        await _steer_browser(bob.chat.browser, Open(type="open", address=f"{site.url}/form"))
     assert not site.requests_to("/form")
 
     host = site.url.removeprefix("http://")
@@ -123,7 +123,7 @@ async def test_a_private_host_opens_only_as_far_as_the_admins_list_goes(office, 
         bob.chat.emit(PersonSaid(text=other.url))
         away = site.add("/away", lambda _: Reply(status=302, headers={"location": other.page("/x", "Private")}))
         with pytest.raises(ActionError, match="an admin can allow it"):
-            await travel(bob.chat.browser, Open(type="open", address=away))
+            await _steer_browser(bob.chat.browser, Open(type="open", address=away))
         assert not other.requests_to("/x")
         bob.chat.browser.network.open_practice_site(other.url)
         assert await bob.chat.browser.network.obstacle(other.url) is None

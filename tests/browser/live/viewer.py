@@ -1,4 +1,4 @@
-"""A viewer of a chat's live view, with no page and no socket between the test and the room."""
+"""A viewer of a chat's live view, with no page and no socket between the test and the view."""
 
 import asyncio
 import io
@@ -9,15 +9,15 @@ from PIL import Image
 from tests.support.moves import until
 
 
-class Seat:
-    def __init__(self, room):
+class LiveViewer:
+    def __init__(self, live_view):
         self.state = {}
         self.frames = []
         self.notices = []
         self.copied = []
         self.draws = True
-        self._room = room
-        self._watching = room.watched()
+        self._live_view = live_view
+        self._watching = live_view.watched()
         self._watcher = self._watching.__enter__()
         self._receiving = asyncio.create_task(self._receive())
 
@@ -26,7 +26,7 @@ class Seat:
             self._watching.__exit__(None, None, None)
 
     def send(self, kind, /, **more):
-        self._room.receive(json.dumps({"type": kind, **more}), self._watcher)
+        self._live_view.receive(json.dumps({"type": kind, **more}), self._watcher)
 
     def click(self, x, y, **how):
         for down in (True, False):

@@ -1,21 +1,28 @@
-"""What SearXNG, Brave and Tavily are asked, and how their answers are read."""
+"""Searching through SearXNG, Brave or Tavily: what each is asked, and how its results are written for the model."""
 
+import asyncio
 import html
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from footwork.actions.search.settings import SearchSettings
+from footwork.browser.observe.control_lines import one_line
+from footwork.policy.addresses import scheme_of
+from footwork.policy.keys import hide_keys
 
 MOST_RESULTS = 8
 
 _RATE_LIMIT = {429: "says there were too many searches"}
 _USED_UP = "says that its plan's searches are used up"
+_LARGEST_ANSWER_BYTES = 2_000_000
+_LONGEST_ADDRESS = 600
 
 
 class ServiceError(Exception):
-    """The text follows the service's name in a sentence. It never quotes the service, which may repeat a key."""
+    """A service gave no results. The text follows its name, and never quotes it, since it may repeat a key."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +91,7 @@ def _tavily(query: str, base: str, key: str) -> SearchRequest:
         "Tavily",
         _endpoint(base, "/search"),
         "FOOTWORK_TAVILY_URL",
-        _tavily_hits,
+        lambda answer: _hits(answer["results"], "content"),
         _RATE_LIMIT
         | dict.fromkeys((401, 403), "refused the key in TAVILY_API_KEY")
         | dict.fromkeys((432, 433), _USED_UP),
@@ -110,10 +117,6 @@ def _brave_hits(answer: Any) -> list[Hit]:
     return [Hit(_plain(hit.title), hit.address, _plain(hit.snippet)) for hit in _hits(found, "description")]
 
 
-def _tavily_hits(answer: Any) -> list[Hit]:
-    return _hits(answer["results"], "content")
-
-
 def _hits(results: Any, snippet_field: str) -> list[Hit]:
     return [
         Hit(str(each.get("title") or ""), str(each.get("url") or ""), str(each.get(snippet_field) or ""))
@@ -123,3 +126,72 @@ def _hits(results: Any, snippet_field: str) -> list[Hit]:
 
 def _plain(marked_up: str) -> str:
     return html.unescape(re.sub(r"</?strong>", "", marked_up))
+
+
+async def ask(request: SearchRequest, seconds: float) -> str:
+    """The results as a numbered list, which is empty when nothing was found."""
+    if not (request.key.isascii() and request.key.isprintable()):
+        raise ServiceError("was not asked, because its key holds a character that no key has")
+    try:
+        async with asyncio.timeout(seconds):
+            answer = await _send(request)
+    except TimeoutError:
+        raise ServiceError("took too long to answer") from None
+    return listing(answer, request)
+
+
+def listing(answer: bytes, request: SearchRequest) -> str:
+    try:
+        hits = request.read_hits(json.loads(answer))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ServiceError(f"answered with something other than results; check {request.address_variable}") from None
+    usable: dict[str, Hit] = {}
+    for hit in hits:
+        # An address that had to be shortened would lead nowhere.
+        if scheme_of(hit.address) in ("http", "https") and len(hit.address) <= _LONGEST_ADDRESS:
+            usable.setdefault(hit.address, hit)
+    best = list(usable.values())[:MOST_RESULTS]
+    return "\n".join(f"{number}. {_entry(hit, request.key)}" for number, hit in enumerate(best, start=1))
+
+
+def _entry(hit: Hit, key: str) -> str:
+    fields = ((hit.title, 150), (hit.address, _LONGEST_ADDRESS), (hit.snippet, 300))
+    return "\n   ".join(one_line(hide_keys(text, [key]), longest) for text, longest in fields).rstrip()
+
+
+async def _send(request: SearchRequest) -> bytes:
+    import httpx2
+
+    try:
+        address = httpx2.URL(request.address)
+        # A password is taken out of the address, which the HTTP library logs.
+        sign_in = (address.username, address.password) if address.userinfo else None
+        # A redirect is never followed: it would carry the key to wherever it leads.
+        async with (
+            httpx2.AsyncClient(auth=sign_in, follow_redirects=False, timeout=None) as client,
+            client.stream(
+                "POST" if request.body else "GET",
+                address.copy_with(userinfo=b""),
+                params=request.parameters,
+                headers=request.headers,
+                json=request.body,
+            ) as response,
+        ):
+            _check_status(response.status_code, request)
+            answer = bytearray()
+            async for chunk in response.aiter_bytes():
+                answer += chunk
+                if len(answer) > _LARGEST_ANSWER_BYTES:
+                    raise ServiceError("sent far more than a list of results")
+            return bytes(answer)
+    except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError):
+        raise ServiceError(f"was not asked, because {request.address_variable} is not an http(s) address") from None
+    except httpx2.HTTPError:
+        raise ServiceError("could not be reached") from None
+
+
+def _check_status(status: int, request: SearchRequest) -> None:
+    if 300 <= status < 400:
+        raise ServiceError(f"pointed to another address, which was not followed; check {request.address_variable}")
+    if status >= 400:
+        raise ServiceError(request.refusals.get(status, f"answered with error {status}"))

@@ -15,15 +15,15 @@ _LONGEST_TEXT = 2000
 _MOST_TABS = 50
 _TITLE_SECONDS = 0.5
 
-_names: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+_ids: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 
 
-def name_of(thing: object) -> str:
-    """How the live view refers to a tab or a dialog. No name is used twice."""
-    return _names.setdefault(thing, new_id())
+def id_of(thing: object) -> str:
+    """How the live view refers to a tab or a dialog. No id is used twice."""
+    return _ids.setdefault(thing, new_id())
 
 
-class Surroundings:
+class BrowserStatus:
     def __init__(self) -> None:
         self._titles: WeakKeyDictionary[Tab, str] = WeakKeyDictionary()
         self._has_past: WeakKeyDictionary[Tab, bool] = WeakKeyDictionary()
@@ -31,7 +31,7 @@ class Surroundings:
         self._ask_at = 0.0
 
     def describe(self, session: BrowserSession) -> dict[str, Any]:
-        """Never waits for the page, which may be stuck."""
+        """The status as the live view is sent it. Never waits for the page, which may be stuck."""
         tab = session.current
         if tab and time.monotonic() > self._ask_at and (not self._asking or self._asking.done()):
             self._ask_at = time.monotonic() + _TITLE_SECONDS
@@ -43,12 +43,12 @@ class Surroundings:
             "loading": bool(tab and session.traffic.is_navigating(tab.page)),
             "canGoBack": bool(tab and self._has_past.get(tab)),
             "tabs": [
-                {"id": name_of(each), "title": self._title(each), "current": each is tab}
+                {"id": id_of(each), "title": self._title(each), "current": each is tab}
                 for each in session.tabs[-_MOST_TABS:]
             ],
             "dialog": dialog
             and {
-                "id": name_of(dialog),
+                "id": id_of(dialog),
                 "kind": dialog.type,
                 "message": dialog.message[:_LONGEST_TEXT],
                 "text": dialog.default_value[:_LONGEST_TEXT],

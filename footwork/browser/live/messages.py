@@ -1,4 +1,4 @@
-"""What a person can do in the live view. It may hold passwords, so none of it is ever logged or stored."""
+"""The messages that carry a person's input from the live view. They may hold passwords, so none is logged or stored."""
 
 from typing import Annotated, Literal
 
@@ -58,7 +58,7 @@ class Key(WithModifiers):
 
 
 class TextInput(Message):
-    """From an input method or an on-screen keyboard, or pasted."""
+    """Text from an input method or an on-screen keyboard, or pasted."""
 
     type: Literal["text", "paste"]
     text: _Text
@@ -91,7 +91,7 @@ class UseTab(Message):
     tab: _Id
 
 
-class Travel(Message):
+class BackOrReload(Message):
     type: Literal["back", "reload"]
 
 
@@ -102,5 +102,5 @@ class Open(Message):
 
 PageInput = MouseMove | MousePress | Wheel | Key | TextInput | Copy | LetGo | PickerChoice
 """Goes to the page, in order."""
-BrowserInput = DialogInput | UseTab | Travel | Open
+BrowserInput = DialogInput | UseTab | BackOrReload | Open
 """Waits for nothing, since it is the way out of a page that is stuck."""

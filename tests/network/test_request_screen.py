@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from footwork.browser.requests.private_host_guard import pattern_for
 from footwork.network.filter import Entries
-from footwork.network.request_screen import knock_in
+from footwork.network.request_screen import request_in_tunnel
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.outgoing import Outgoing
 
@@ -36,15 +36,15 @@ OPENINGS = [
 @given(st.integers(0, len(OPENINGS) - 1), st.integers(0, 10_000))
 def test_an_opening_is_judged_only_when_it_is_whole(which, cut):
     opening, kind, origin = OPENINGS[which]
-    assert knock_in(opening[: cut % len(opening)], WIKI) is None
-    knock = knock_in(opening, WIKI)
-    assert (knock.kind, knock.headers.get("origin")) == (kind, origin)
+    assert request_in_tunnel(opening[: cut % len(opening)], WIKI) is None
+    seen = request_in_tunnel(opening, WIKI)
+    assert (seen.kind, seen.headers.get("origin")) == (kind, origin)
 
 
 @given(st.sampled_from([b"", b"\x16", b"GET "]), st.binary())
 def test_no_other_bytes_pass_for_a_tunnel_of_requests(start, rest):
-    knock = knock_in(start + rest, WIKI)
-    assert knock is None or knock.kind == "socket"
+    seen = request_in_tunnel(start + rest, WIKI)
+    assert seen is None or seen.kind == "socket"
 
 
 @given(st.text("aé '{/", max_size=12), st.text("aé '{/&=", max_size=12))

@@ -38,7 +38,7 @@ def describe_receipt(ended: RunEnded) -> list[str]:
 
 
 def describe_checks(ended: RunEnded) -> list[str]:
-    """Each piece is kept to one line, so that no page can write a line that passes for a verdict."""
+    """The sources and unseen links, each piece on one line, so that no page can write a line that passes for one."""
     lines = []
     if ended.sources:
         lines.append("Sources (a match shows that the page said so, not that it is true):")
