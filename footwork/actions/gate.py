@@ -103,21 +103,21 @@ class Gate:
                 finally:
                     if self._evidence:
                         self._evidence.record_input(context)
-                after, problem = await self._observe_result(context, before, problem)
+                after, problem = await self._settle_and_observe(context, before, problem)
                 is_declined = close_record(self._session, before, after, problem)
-                return await self._reporter.outcome(context, before, after, problem, is_declined=is_declined)
+                return await self._reporter.report_action(context, before, after, problem, is_declined=is_declined)
 
     async def look(self) -> View | None:
         async with self._after_any_card():
             writes = self._session.writes
             writes.writes_in_flight.settle()
-            seen, problem = await self._settle_and_observe(may_reuse=True)
+            seen, problem = await self._observe_page(may_reuse=True)
             self._fresh_until = 0
             if seen:
                 writes.consent.receipt.hear(writes.record, seen)
             if self._evidence:
                 await self._evidence.record_page(seen)
-            return await self._reporter.view(seen, problem)
+            return await self._reporter.report_page(seen, problem)
 
     async def record_whole_page(self) -> None:
         """Keep as evidence all of an open page that was too long to keep during a step."""
@@ -151,7 +151,7 @@ class Gate:
         if action.effect != "opens" and await restore(session):
             if action.effect == "input":
                 raise ActionError("Nothing was done.", "Check the new view, and use its refs.")
-            await self._settle_and_observe(may_reuse=False)
+            await self._observe_page(may_reuse=False)
         if session.current is None:
             if action.effect != "opens":
                 files = ", ".join(map(quoted, self._workspace.names()))
@@ -193,12 +193,12 @@ class Gate:
                 raise error
         return await explain(self._session, error)
 
-    async def _observe_result(
+    async def _settle_and_observe(
         self, context: ActionContext, before: Before, problem: ActionError | None
     ) -> tuple[Observation | None, ActionError | None]:
         session, effect, after = self._session, context.action.effect, None
         if effect != "none":
-            after, later_problem = await self._settle_and_observe(may_reuse=effect == "reads" and not problem)
+            after, later_problem = await self._observe_page(may_reuse=effect == "reads" and not problem)
             is_new_tab = before.seen and after and len(after.tabs) > len(before.seen.tabs)
             has_arrived = session.current and (session.traffic.loads != before.loads or is_new_tab)
             problem = problem or later_problem or (session.tab.error if has_arrived else None)
@@ -208,7 +208,8 @@ class Gate:
                 await self._evidence.record_document(*context.document)
         return after, problem
 
-    async def _settle_and_observe(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
+    async def _observe_page(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
+        """The page once it has settled, and what had to be repaired."""
         session, clock = self._session, self._session.traffic.clock
         is_as_left = session.current and session.latest and bool(session.tab.dialog) == bool(session.latest.dialog)
         if may_reuse and is_as_left and clock.stops == self._stops_seen and time.monotonic() < self._fresh_until:
@@ -249,5 +250,5 @@ class Gate:
         try:
             yield
         except asyncio.CancelledError:
-            self._reporter.log_stopped(context)
+            self._reporter.report_stop(context)
             raise

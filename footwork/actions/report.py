@@ -46,7 +46,7 @@ class Reporter:
         self._traces = traces
         self._shown: Observation | None = None
 
-    async def outcome(
+    async def report_action(
         self,
         context: ActionContext,
         before: Before,
@@ -87,7 +87,7 @@ class Reporter:
         ends_batch = report.ends_batch or not ok
         return Outcome(title, result, ok, report.changed, ends_batch, context.note, context.question, why, is_declined)
 
-    async def view(self, seen: Observation | None, problem: ActionError | None) -> View | None:
+    async def report_page(self, seen: Observation | None, problem: ActionError | None) -> View | None:
         session = self._session
         saved, _ = await self._take_downloads()
         news = session.take_news()
@@ -104,7 +104,7 @@ class Reporter:
         address = session.oversight.secrets.hide_in_address(seen.url)
         return View(address, without_passwords(session, view_text(seen, remarks)), picture)
 
-    def log_stopped(self, context: ActionContext) -> None:
+    def report_stop(self, context: ActionContext) -> None:
         record = self._session.writes.record
         was_held_back = record.asked.is_set() and not record.approval
         if context.action.effect == "input" and context.title and not was_held_back:

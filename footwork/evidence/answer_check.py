@@ -17,8 +17,6 @@ _MOST_ELSEWHERE = 20
 
 @dataclass(frozen=True)
 class Found:
-    """Where a quote was read."""
-
     reading: Reading
     text: str
     span: Span
@@ -28,8 +26,6 @@ class Found:
 
 @dataclass(frozen=True)
 class Missing:
-    """Why a quote was not found."""
-
     why: str
     nearby: str = ""
     """A page's own words, or an address, that may help to mend the quote."""

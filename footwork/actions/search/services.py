@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import httpx2
+
 from footwork.actions.search.settings import SearchSettings
 from footwork.browser.observe.control_lines import one_line
 from footwork.policy.addresses import scheme_of
@@ -160,8 +162,6 @@ def _entry(hit: Hit, key: str) -> str:
 
 
 async def _send(request: SearchRequest) -> bytes:
-    import httpx2
-
     try:
         address = httpx2.URL(request.address)
         # A password is taken out of the address, which the HTTP library logs.

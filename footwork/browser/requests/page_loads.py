@@ -128,13 +128,12 @@ class Traffic:
                 await self._changed.wait()
 
     def _on_request(self, request: Request) -> None:
-        frame = _frame_of(request)
         if request.method != "GET":
             self.posts.append(request)
         if request.is_navigation_request():
             self.fulfil("request")
-            if frame is None or frame.parent_frame is None:
-                self._navigations[request] = frame.page if frame else None
+            if is_top(request):
+                self._navigations[request] = frame.page if (frame := _frame_of(request)) else None
                 return
         if request.resource_type in ("fetch", "xhr"):
             self._fetches.add(request)
@@ -182,6 +181,12 @@ class Traffic:
             self._arrivals[frame.page] = answer
             self.loads += 1
             self.forget(frame.page)
+
+
+def is_top(request: Request) -> bool:
+    """Whether it is for a tab itself, and no frame in it. A new tab's first request comes before its frame."""
+    frame = _frame_of(request)
+    return frame is None or frame.parent_frame is None
 
 
 def _frame_of(request: Request) -> Frame | None:

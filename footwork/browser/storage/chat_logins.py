@@ -6,7 +6,7 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Request
 
-from footwork.browser.errors import DriverError
+from footwork.browser.requests.page_loads import is_top
 from footwork.browser.storage.chat_cookies import ChatCookies
 from footwork.browser.storage.stay_signed_in import SignedInSites
 from footwork.core.events import ActionDone, ControlChanged, Event, PrivateSeen, RunEnded
@@ -86,7 +86,7 @@ class ChatLogins:
         if self.cookies.signs_in_at(request.url):
             self._seen_private(request.url)
         for login in self._saved.logins:
-            if not is_guessable(login.password) or (site_of(login.origin) == site_of(request.url) and _is_top(request)):
+            if not is_guessable(login.password) or (site_of(login.origin) == site_of(request.url) and is_top(request)):
                 self._oversight.secrets.add(login.password)
 
     def _on_typed(self, source: dict[str, Any], value: object = None, *_: object) -> None:
@@ -103,11 +103,3 @@ class ChatLogins:
         if (origin := origin_of(address)) not in self._private_origins:
             self._private_origins.add(origin)
             self._oversight.journal.emit(PrivateSeen(origin=origin))
-
-
-def _is_top(request: Request) -> bool:
-    try:
-        return request.frame.parent_frame is None
-    except DriverError:
-        # A new tab's first request comes before its frame.
-        return True
