@@ -51,7 +51,7 @@ async def count_coverage(tasks: Sequence[str], seed: int, settings: Settings) ->
         for task in tasks:
             with episode(task, seed) as address:
                 session.oversight.trust.hear(PersonSaid(text=address))
-                gate = Gate(session, workspace, nobody, settings)
+                gate = Gate(session, workspace, nobody)
                 pages[task] = page = await _first_screen(address, gate, session)
             for miss, times in Counter(page.misses).items():
                 print(f"{task}: {miss}" + (f" ({times} times)" if times > 1 else ""), flush=True)
@@ -90,7 +90,7 @@ async def _elements_behind(refs: Sequence[str], session: BrowserSession) -> list
     for ref in refs:
         # A ref that is already stale is no use to a model.
         with suppress(ActionError, DriverError):
-            elements.append(await session.documents.element(tab, tab.page.main_frame, "holderElement", ref=ref))
+            elements.append(await session.script.element(tab, tab.page.main_frame, "holderElement", ref=ref))
     return elements
 
 

@@ -11,7 +11,7 @@ from playwright.async_api import BrowserContext, Frame, Page, Request, Response
 
 from footwork.browser.clock import Clock
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.requests.load_errors import http_error, load_error
+from footwork.browser.requests.load_errors import HttpStatusError, load_error
 from footwork.network.filter import Filter
 
 Expected = Literal["request", "tab", "download"]
@@ -32,6 +32,8 @@ class Arrival:
 
 
 class Traffic:
+    """Follows a chat's loads, to tell whether its pages are busy and how each document arrived."""
+
     def __init__(self, network: Filter) -> None:
         self._network = network
         self.clock = Clock()
@@ -41,7 +43,7 @@ class Traffic:
         self._expected: dict[Expected, float] = {}
         self._answers: dict[Page | None, Arrival] = {}
         self._arrivals: WeakKeyDictionary[Page, Arrival] = WeakKeyDictionary()
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._downloading = False
         self.posts: deque[Request] = deque(maxlen=_POSTS_KEPT)
         """The latest requests that are not a GET."""
@@ -85,11 +87,11 @@ class Traffic:
             self._downloading = True
             self._expected.clear()
         self._expected.pop(what, None)
-        self._stirred.set()
+        self._changed.set()
 
     def forget(self, page: Page | None) -> None:
         self._navigations = {request: its for request, its in self._navigations.items() if its not in (page, None)}
-        self._stirred.set()
+        self._changed.set()
 
     def arrival(self, page: Page) -> Arrival:
         return self._arrivals.get(page, Arrival())
@@ -120,19 +122,18 @@ class Traffic:
 
     async def next_change(self) -> None:
         """Returns early for an event, and soon in any case, since expectations run out without one."""
-        self._stirred.clear()
+        self._changed.clear()
         with suppress(TimeoutError):
             async with asyncio.timeout(0.1):
-                await self._stirred.wait()
+                await self._changed.wait()
 
     def _on_request(self, request: Request) -> None:
-        frame = _frame_of(request)
         if request.method != "GET":
             self.posts.append(request)
         if request.is_navigation_request():
             self.fulfil("request")
-            if frame is None or frame.parent_frame is None:
-                self._navigations[request] = frame.page if frame else None
+            if is_top(request):
+                self._navigations[request] = frame.page if (frame := _frame_of(request)) else None
                 return
         if request.resource_type in ("fetch", "xhr"):
             self._fetches.add(request)
@@ -143,7 +144,7 @@ class Traffic:
         request = response.request
         is_redirect = 300 <= response.status < 400 and "location" in response.headers
         if request in self._navigations and not is_redirect:
-            error = http_error(response.status) if response.status >= 400 else None
+            error = HttpStatusError(response.status) if response.status >= 400 else None
             self._answers[self._navigations[request]] = Arrival(request.url, error, response.status)
 
     def _on_finished(self, request: Request) -> None:
@@ -154,7 +155,7 @@ class Traffic:
             del self._navigations[request]
             if request.redirected_to is None:
                 self.expect("request")
-        self._stirred.set()
+        self._changed.set()
 
     def _on_failed(self, request: Request) -> None:
         self._parts.pop(request, None)
@@ -172,7 +173,7 @@ class Traffic:
             else:
                 error = (answer and answer.error) or load_error(self._network, request.url, request.failure or "")
                 self._answers[page] = Arrival(request.url, error, answer.status if answer else 0)
-        self._stirred.set()
+        self._changed.set()
 
     def _on_navigated(self, frame: Frame) -> None:
         self.fulfil("request")
@@ -180,6 +181,12 @@ class Traffic:
             self._arrivals[frame.page] = answer
             self.loads += 1
             self.forget(frame.page)
+
+
+def is_top(request: Request) -> bool:
+    """Whether it is for a tab itself, and no frame in it. A new tab's first request comes before its frame."""
+    frame = _frame_of(request)
+    return frame is None or frame.parent_frame is None
 
 
 def _frame_of(request: Request) -> Frame | None:

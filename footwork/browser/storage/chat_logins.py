@@ -6,9 +6,9 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Request
 
-from footwork.browser.errors import DriverError
-from footwork.browser.storage.chat_cookies import KeptState
-from footwork.browser.storage.stay_signed_in import KeptCookies
+from footwork.browser.requests.page_loads import is_top
+from footwork.browser.storage.chat_cookies import ChatCookies
+from footwork.browser.storage.stay_signed_in import SignedInSites
 from footwork.core.events import ActionDone, ControlChanged, Event, PrivateSeen, RunEnded
 from footwork.policy.addresses import origin_of
 from footwork.policy.hosts import site_of
@@ -24,8 +24,8 @@ _MOST_TYPED = 100
 
 class ChatLogins:
     def __init__(self, saved: SavedLogins, oversight: Oversight, state_file: Path) -> None:
-        self.cookies = KeptCookies(saved)
-        self.state = KeptState(state_file, saved, self.cookies)
+        self.cookies = SignedInSites(saved)
+        self.state = ChatCookies(state_file, saved, self.cookies)
         self.was_given_secrets = False
         self._saved = saved
         self._oversight = oversight
@@ -34,16 +34,14 @@ class ChatLogins:
         self._attempts = 0
         oversight.keychain.saved = saved.logins
 
-    async def prepare(self, context: BrowserContext) -> None:
-        """For `BrowserSession.context_hooks`."""
+    async def prepare(self, context: BrowserContext, *, is_beside: bool) -> None:
+        """Give a new context the chat's cookies and storage, before its first page."""
         await self.refresh()
-        await self.state.give_to(context)
-        await context.expose_binding("__footworkTypedPassword", self._on_typed)
-        context.on("request", self._on_request)
-
-    async def prepare_beside(self, context: BrowserContext) -> None:
-        await self.refresh()
-        await self.state.lend_to(context)
+        if is_beside:
+            await self.state.lend_to(context)
+        else:
+            await self.state.give_to(context)
+            await context.expose_binding("__footworkTypedPassword", self._on_typed)
         context.on("request", self._on_request)
 
     def hear(self, event: Event) -> None:
@@ -88,7 +86,7 @@ class ChatLogins:
         if self.cookies.signs_in_at(request.url):
             self._seen_private(request.url)
         for login in self._saved.logins:
-            if not is_guessable(login.password) or (site_of(login.origin) == site_of(request.url) and _is_top(request)):
+            if not is_guessable(login.password) or (site_of(login.origin) == site_of(request.url) and is_top(request)):
                 self._oversight.secrets.add(login.password)
 
     def _on_typed(self, source: dict[str, Any], value: object = None, *_: object) -> None:
@@ -105,11 +103,3 @@ class ChatLogins:
         if (origin := origin_of(address)) not in self._private_origins:
             self._private_origins.add(origin)
             self._oversight.journal.emit(PrivateSeen(origin=origin))
-
-
-def _is_top(request: Request) -> bool:
-    try:
-        return request.frame.parent_frame is None
-    except DriverError:
-        # A new tab's first request comes before its frame.
-        return True

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from footwork.browser.errors import ActionError
 from footwork.browser.input.target import Target
-from footwork.browser.observe.locators import contents_of, place_of, standing
+from footwork.browser.observe.locators import contents_of, page_state, place_of
 from footwork.core.traces import PageState
 from footwork.policy.addresses import origin_of
 from footwork.routines.file_format import AIMED, OPENING, Step, is_ticked
@@ -91,7 +91,7 @@ class Stepper:
     async def _sign_in(self, step: Step) -> None:
         """Its value is the page of the form."""
         hands = self._hands
-        is_there = (await standing(self._session)).asks_password or bool(step.value and self._is_on(step.value))
+        is_there = (await page_state(self._session)).asks_password or bool(step.value and self._is_on(step.value))
         if not is_there and step.via:
             for role in ("link", "button"):
                 _, way_in = await hands.find(Step(do="click", role=role, label=step.via), self._values, seconds=0)
@@ -225,7 +225,7 @@ class Stepper:
             if step.role == "address":
                 shown = in_address(self._session.url or "")
             else:
-                shown = readings((await standing(self._session, lines=0)).lines or [])
+                shown = readings((await page_state(self._session, lines=0)).lines or [])
             found = {
                 each.value
                 for each in shown
@@ -261,7 +261,7 @@ async def enter(hands: ReplayDriver, step: Step, field: Target, value: str, *, s
         return None
     else:
         first, *others = _several(value) if "multiple" in control.flags else [value]
-        await _choose(hands, field, [first, *others], seen=seen)
+        await hands.use("select", field, seen=seen, option=first, also=others)
         if others or control.entry != "options":
             # Such a list shows its choices among other words.
             held = (await contents_of([field]))[0]
@@ -281,11 +281,3 @@ async def holds(step: Step, field: Target, value: str) -> bool:
 
 def _several(value: str) -> list[str]:
     return [each.strip() for each in value.split(";") if each.strip()] or [value]
-
-
-async def _choose(hands: ReplayDriver, field: Target, wanted: list[str], *, seen: bool) -> None:
-    hands.session.chooses_exactly = True
-    try:
-        await hands.use("select", field, seen=seen, option=wanted[0], also=wanted[1:])
-    finally:
-        hands.session.chooses_exactly = False
