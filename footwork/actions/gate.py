@@ -41,7 +41,7 @@ from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.settings import Settings
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.evidence.pages_read import Evidence
-from footwork.files.downloads_for_person import offer_files
+from footwork.files.offer_to_person import offer_files
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace
 

@@ -18,11 +18,10 @@ from footwork.browser.session import BrowserSession
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
 from footwork.evidence.pages_read import LONGEST_TEXT
-from footwork.files.documents.limits import LARGEST_FILE, TOO_LARGE, UnreadableError
-from footwork.files.documents.markdown import from_html
-from footwork.files.documents.parts import split_into_parts
-from footwork.files.documents.signatures import is_pdf
-from footwork.files.documents.subprocess_runner import convert
+from footwork.files.documents.markdown import from_html, split_into_parts
+from footwork.files.file_kind import is_pdf
+from footwork.files.limits import LARGEST_FILE, TOO_LARGE, UnreadableError
+from footwork.files.worker_client import convert
 
 _PART_LENGTH = 12_000
 _DOCUMENTS_KEPT = 3

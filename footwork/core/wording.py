@@ -27,6 +27,12 @@ def shorten(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
+def listed(things: Sequence[object], most: int) -> str:
+    """Such as: a, b and 3 more"""
+    more = f" and {len(things) - most} more" if len(things) > most else ""
+    return ", ".join(map(str, things[:most])) + more
+
+
 def capitalized(text: str) -> str:
     """Unlike str.capitalize, it leaves the other letters as they are."""
     return text[:1].upper() + text[1:]

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from footwork.core.errors import FootworkError
-from footwork.core.wording import MEBIBYTE, MEGABYTE
-from footwork.files.documents.limits import LARGEST_ATTACHMENT, UnreadableError
-from footwork.files.documents.survey import TABLE_SUFFIXES, cut, listed, literal
-from footwork.files.documents.surveys import check_content, survey_of
+from footwork.core.wording import MEBIBYTE, MEGABYTE, listed
+from footwork.files.limits import LARGEST_ATTACHMENT, UnreadableError
+from footwork.files.survey import TABLE_SUFFIXES, cut, literal
+from footwork.files.worker_client import check_content, survey_of
 from footwork.store.workspace import Workspace
 
 LONGEST_DESCRIPTION = 16_000
@@ -25,10 +25,10 @@ async def describe_files(workspace: Workspace) -> str:
     files = await asyncio.to_thread(_newest_first, workspace)
     if not files:
         return ""
-    turns = asyncio.Semaphore(_AT_ONCE)
+    slots = asyncio.Semaphore(_AT_ONCE)
 
     async def preview(name: str) -> str:
-        async with turns:
+        async with slots:
             survey = await survey_of(workspace.folder / name)
         return f"{literal(name, 255)} ({_size(files[name].st_size)}): {survey.text}"
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from footwork.core.private_files import write_private
+from footwork.core.wording import listed
 from footwork.store.workspace import Workspace, safe_name
 
 _EXECUTABLES = "executables.json"
@@ -131,5 +132,4 @@ def _name_of(path: Path, workspace: Workspace) -> str:
 
 
 def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(repr(name[:200]) for name in sorted(names)[:_MOST_NAMED]) + more
+    return listed([repr(name[:200]) for name in sorted(names)], _MOST_NAMED)

@@ -16,7 +16,7 @@ from footwork.core.events import (
     WritesSettled,
 )
 from footwork.core.wording import shorten
-from footwork.files.downloads_for_person import offer_file
+from footwork.files.offer_to_person import offer_file
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 from footwork.tools.functions import as_text

@@ -1,1 +1,1 @@
-"""Files as paged Markdown. The converters run in a process of their own."""
+"""Files as Markdown. Start at `converters.py`."""

@@ -1,11 +1,27 @@
-"""Choosing a converter by what a file holds, since its name is often wrong."""
+"""Turning a file into Markdown, with the converter for its kind. Each is imported only when it is needed."""
 
-from io import BytesIO
-from zipfile import ZipFile
+import re
 
-from footwork.core.wording import MEGABYTE
-from footwork.files.documents.limits import DAMAGED, LARGEST_UNPACKED, UnreadableError, faults_as_damage
-from footwork.files.documents.signatures import SAVE_AGAIN, is_pdf, is_picture, is_word, is_zip, refuse_old_office
+from footwork.files.file_kind import (
+    BINARY_SUFFIXES,
+    SAVE_AGAIN,
+    Kind,
+    check_unpacked_size,
+    encoding_of,
+    is_html,
+    kind_of,
+)
+from footwork.files.limits import DAMAGED, LARGEST_UNPACKED, UnreadableError, faults_as_damage
+
+_UNSUPPORTED = "This kind of file cannot be read; PDF, Word (.docx), Excel (.xlsx) and text files can."
+_OTHER_FORMAT = f"The file is in a format such as PowerPoint, OpenDocument or .xlsb, {SAVE_AGAIN}"
+_REFUSALS: dict[Kind, str] = {
+    "opendocument or xlsb": _OTHER_FORMAT,
+    "other document": _OTHER_FORMAT,
+    "zip": "The file is a zip archive; the files in it can be read once they are unpacked.",
+    "rtf": f"The file is in Rich Text Format, {SAVE_AGAIN}",
+    "picture": "The file is a picture, and holds no text that can be read.",
+}
 
 
 def to_markdown(content: bytes, suffix: str) -> str:
@@ -17,42 +33,37 @@ def to_markdown(content: bytes, suffix: str) -> str:
 
 
 def _convert(content: bytes, suffix: str) -> str:
-    if is_zip(content):
-        return _convert_archive(content)
-    if is_pdf(content):
+    kind = kind_of(content)
+    if kind in _REFUSALS:
+        raise UnreadableError(_REFUSALS[kind])
+    if kind == "pdf":
         from footwork.files.documents.pdf import pdf_to_markdown
 
         return pdf_to_markdown(content)
-    refuse_old_office(content)
-    if content.startswith(b"{\\rtf"):
-        raise UnreadableError(f"The file is in Rich Text Format, {SAVE_AGAIN}")
-    if is_picture(content):
-        raise UnreadableError("The file is a picture, and holds no text that can be read.")
-    from footwork.files.documents.text import text_to_markdown
-
-    try:
-        return text_to_markdown(content, suffix)
-    except UnreadableError:
-        if suffix in (".pdf", ".docx", ".xlsx"):
-            raise UnreadableError(DAMAGED) from None
-        raise
-
-
-def _convert_archive(content: bytes) -> str:
-    with ZipFile(BytesIO(content)) as archive:
-        members = archive.infolist()
-    names = {member.filename for member in members}
-    if not is_word(names) and "xl/workbook.xml" not in names:
-        if "[Content_Types].xml" in names or "mimetype" in names:
-            raise UnreadableError(f"The file is in a format such as PowerPoint, OpenDocument or .xlsb, {SAVE_AGAIN}")
-        raise UnreadableError("The file is a zip archive; the files in it can be read once they are unpacked.")
-    # The sizes can be trusted, because zipfile gives no more of a member than it declares.
-    if sum(member.file_size for member in members) > LARGEST_UNPACKED:
-        raise UnreadableError(f"The file unpacks to more than the {LARGEST_UNPACKED // MEGABYTE} MB that can be read.")
-    if is_word(names):
+    if kind == "word":
         from footwork.files.documents.word import word_to_markdown
 
+        check_unpacked_size(content, LARGEST_UNPACKED)
         return word_to_markdown(content)
-    from footwork.files.documents.excel import excel_to_markdown
+    if kind == "workbook":
+        from footwork.files.documents.workbook import workbook_to_markdown
 
-    return excel_to_markdown(content)
+        check_unpacked_size(content, LARGEST_UNPACKED)
+        return workbook_to_markdown(content)
+    return _text_to_markdown(content, suffix)
+
+
+def _text_to_markdown(content: bytes, suffix: str) -> str:
+    """Plain text, CSV, Markdown and JSON stay as they are, which a model reads best."""
+    encoding = encoding_of(content)
+    if encoding is None:
+        raise UnreadableError(DAMAGED if suffix in BINARY_SUFFIXES else _UNSUPPORTED)
+    text = re.sub(r"\r\n?", "\n", content.decode(encoding, errors="replace"))
+    if suffix in (".html", ".htm") or (suffix != ".md" and is_html(text)):
+        from footwork.files.documents.html import html_to_markdown
+
+        text = html_to_markdown(text)
+    if not text.isascii() and not encoding.lower().startswith("utf"):
+        warning = f"(The file is not Unicode and was read as {encoding}; letters beyond A to Z may be wrong.)"
+        text = f"{warning}\n\n{text}"
+    return text.strip("\n")

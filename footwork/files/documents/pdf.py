@@ -14,8 +14,8 @@ from pdfplumber.table import Table
 from pdfplumber.utils.exceptions import PdfminerException
 
 from footwork.files.documents import markdown
-from footwork.files.documents.limits import DAMAGED, LOCKED, MOST_PAGES, UnreadableError
 from footwork.files.documents.pdf_layout import Word, as_phrase, as_text
+from footwork.files.limits import DAMAGED, LOCKED, MOST_PAGES, UnreadableError
 
 Box = tuple[float, float, float, float]
 

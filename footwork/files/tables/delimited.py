@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from io import BytesIO, StringIO, TextIOWrapper
 from itertools import islice
 
-from footwork.files.documents.limits import LARGEST_ATTACHMENT
+from footwork.files.limits import LARGEST_ATTACHMENT
 from footwork.files.tables.sheets import Sheet, TextLayout
 from footwork.files.tables.values import sort_of
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from footwork.files.documents.survey import Survey, cut, listed, literal
+from footwork.core.wording import listed
+from footwork.files.survey import Survey, cut, literal
 from footwork.files.tables.columns import NUMBERS, Column
 from footwork.files.tables.delimited import SEPARATORS
 from footwork.files.tables.pandas_code import LONGEST_CODE, loading_code, plain_loading_code

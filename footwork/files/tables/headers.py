@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from footwork.files.documents.limits import UnreadableError
+from footwork.files.limits import UnreadableError
 from footwork.files.tables.sheets import Sheet, filled_records
 from footwork.files.tables.values import sort_of
 

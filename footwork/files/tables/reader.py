@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.files.documents.file_kind import kind_of
-from footwork.files.documents.limits import UnreadableError, faults_as_damage
-from footwork.files.documents.text import encoding_of
+from footwork.files.file_kind import encoding_of, kind_of_data
+from footwork.files.limits import UnreadableError, faults_as_damage
 from footwork.files.tables.body import Body, Reason
 from footwork.files.tables.column_tallies import ColumnTally
 from footwork.files.tables.columns import Column, judge
@@ -63,7 +62,7 @@ def read_tables(path: Path) -> list[Table]:
     """One for a text file, and one for each sheet that holds anything. Raises UnreadableError."""
     content = path.read_bytes()
     with faults_as_damage():
-        kind = kind_of(content, path.suffix.lower())
+        kind = kind_of_data(content, path.suffix.lower())
         if kind not in ("text", "workbook"):
             raise UnreadableError("The file is not a table; CSV and Excel (.xlsx) files are.")
         return text_tables(content, encoding_of(content) or "utf-8") if kind == "text" else workbook_tables(content)

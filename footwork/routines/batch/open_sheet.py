@@ -5,7 +5,7 @@ from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.wording import MEGABYTE
-from footwork.files.documents.limits import UnreadableError
+from footwork.files.limits import UnreadableError
 from footwork.files.tables.reader import Table, read_tables
 from footwork.files.tables.sheets import TextLayout, WorkbookLayout
 from footwork.routines.batch.match_columns import match_columns

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from footwork.core.events import ActionDone, Event, Job, PersonSaid, RunEnded, RunStarted, new_id
-from footwork.files.documents.survey import TABLE_SUFFIXES
+from footwork.files.survey import TABLE_SUFFIXES
 from footwork.routines.library import Library
 from footwork.routines.standing_approval import Permit
 

@@ -10,8 +10,8 @@ from footwork.core.events import Notice, Source
 from footwork.core.wording import count
 from footwork.evidence.answer_check import Checker, Found, Missing
 from footwork.evidence.quote_picture import picture_each
-from footwork.files.documents.limits import LARGEST_FILE, UnreadableError
-from footwork.files.documents.subprocess_runner import convert
+from footwork.files.limits import LARGEST_FILE, UnreadableError
+from footwork.files.worker_client import convert
 from footwork.teams.agents.ending_tools import Quote
 from footwork.teams.conversation import PERSON, Memory, RememberedStep, Said
 from footwork.teams.prompt_builder import untrusted

@@ -10,7 +10,7 @@ from pydantic import Field
 from footwork.actions.action import Outcome
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.tool_calls import ToolCall, ToolSpec
-from footwork.files.documents.survey import TABLE_SUFFIXES
+from footwork.files.survey import TABLE_SUFFIXES
 from footwork.policy.loop_detection import RepetitionWatch
 from footwork.teams.agents.side_by_side import ErrandSender, SideBySide
 from footwork.teams.agents.tool_calls import ToolCallingAgent

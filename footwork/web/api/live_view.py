@@ -17,7 +17,7 @@ from footwork.browser.live.screencast import Screencast
 from footwork.browser.live.state import Surroundings
 from footwork.browser.live.take_over import RemoteControl
 from footwork.core.events import ControlChanged, Event
-from footwork.files.downloads_for_person import offer_files
+from footwork.files.offer_to_person import offer_files
 from footwork.runs.chat import Chat
 
 # Tabs come, go and crash in many ways. Comparing a few fields this often catches them all.

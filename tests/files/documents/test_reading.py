@@ -5,8 +5,8 @@ from typing import Any
 import pytest
 
 from footwork.actions import read
-from footwork.files.documents import subprocess_runner
-from footwork.files.documents.limits import LARGEST_FILE, UnreadableError
+from footwork.files import worker_client
+from footwork.files.limits import LARGEST_FILE, UnreadableError
 from tests.files.documents import samples
 from tests.files.documents.samples import TABLE
 from tests.support import site as site_module
@@ -33,7 +33,7 @@ async def test_a_file_is_converted_once_until_it_changes(surfer: Surfer, monkeyp
 
     async def counted(content: bytes, suffix: str) -> str:
         conversions.append(suffix)
-        return await subprocess_runner.convert(content, suffix)
+        return await worker_client.convert(content, suffix)
 
     monkeypatch.setattr(read, "convert", counted)
     path = surfer.workspace.reserve("list.csv")
@@ -121,14 +121,14 @@ def endless(monkeypatch: pytest.MonkeyPatch) -> asyncio.Queue[asyncio.subprocess
         started.put_nowait(process)
         return process
 
-    monkeypatch.setattr(subprocess_runner, "COMMAND", (sys.executable, "-c", "import time; time.sleep(600)"))
+    monkeypatch.setattr(worker_client, "COMMAND", (sys.executable, "-c", "import time; time.sleep(600)"))
     monkeypatch.setattr(asyncio, "create_subprocess_exec", recorded)
     return started
 
 
 async def test_the_deadline_ends_a_conversion(endless: asyncio.Queue[asyncio.subprocess.Process]) -> None:
     with pytest.raises(UnreadableError, match="too long or too intricate"):
-        await subprocess_runner.convert(bytes(1_000_000), ".pdf", seconds=0.05)
+        await worker_client.convert(bytes(1_000_000), ".pdf", seconds=0.05)
     assert (await endless.get()).returncode is not None
 
 

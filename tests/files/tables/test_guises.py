@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, settings
 
-from footwork.files.documents.survey_worker import survey
+from footwork.files.survey_by_kind import survey
 from footwork.files.tables.reader import read_tables
 from tests.files.tables.guises import guises
 from tests.files.tables.loading import load

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from footwork.files.documents import survey_worker
-from footwork.files.documents.survey_worker import survey
+from footwork.files import survey_by_kind
+from footwork.files.survey_by_kind import survey
 from footwork.files.tables.description import LONGEST_PREVIEW
 from footwork.files.tables.reader import read_tables
 from tests.files.documents.samples import saved, workbook
@@ -144,7 +144,7 @@ def test_a_workbook_is_told_as_it_is_seen(look, tmp_path):
 
 
 def test_the_totals_of_a_long_workbook_are_found_without_reading_all_of_it(look, monkeypatch):
-    monkeypatch.setattr(survey_worker, "_MOST_CELLS", 10)
+    monkeypatch.setattr(survey_by_kind, "_MOST_CELLS", 10)
     preview, columns = look(saved(workbook([["a", "n"], *[["x", 2]] * 500, ["Total", "=SUM(B2:B501)"]]).save), "t.xlsx")
     assert "about 500 rows" in preview
     assert "302 rows in the middle were not looked at" in preview

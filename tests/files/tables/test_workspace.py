@@ -13,11 +13,10 @@ from openpyxl import Workbook
 from PIL import Image
 
 from footwork.core.errors import FootworkError
-from footwork.files import previews
-from footwork.files.documents import surveys
-from footwork.files.documents.limits import LARGEST_ATTACHMENT, UnreadableError
-from footwork.files.documents.survey_worker import check, survey
-from footwork.files.downloads_for_person import offer_file
+from footwork.files import previews, worker_client
+from footwork.files.limits import LARGEST_ATTACHMENT, UnreadableError
+from footwork.files.offer_to_person import offer_file
+from footwork.files.survey_by_kind import check, survey
 from footwork.policy.known_passwords import HIDDEN, Secrets
 from footwork.store.workspace import Workspace
 from tests.files.documents.samples import ROWS, price_docx, price_pdf, saved, workbook, zipped
@@ -100,11 +99,11 @@ async def test_an_attachment_is_checked_by_size_and_by_content(tmp_path):
 async def test_each_version_of_a_file_is_read_once_and_the_description_stays_short(tmp_path, monkeypatch):
     read = []
 
-    async def counted(command, *rest, run=surveys.run_worker):
-        read.append(command[-1])
-        return await run(command, *rest)
+    async def counted(task, name, *rest, run=worker_client._run_worker):
+        read.append(name)
+        return await run(task, name, *rest)
 
-    monkeypatch.setattr(surveys, "run_worker", counted)
+    monkeypatch.setattr(worker_client, "_run_worker", counted)
     monkeypatch.setattr(previews, "_MOST_PREVIEWS", 1)
     workspace = Workspace(tmp_path / "workspace")
     assert await previews.describe_files(workspace) == ""
@@ -145,6 +144,6 @@ async def test_files_are_offered_as_what_they_are(tmp_path):
 
 
 def test_footwork_itself_imports_no_table_library():
-    modules = "footwork.files.previews, footwork.files.downloads_for_person"
+    modules = "footwork.files.previews, footwork.files.offer_to_person"
     code = f"import sys, {modules}; sys.exit(bool({{'pandas', 'openpyxl', 'numpy'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,25 +1,40 @@
-"""The converting process: a file's bytes in, its suffix as the argument, and Markdown or the refusal out."""
+"""The process that reads a file: its bytes in, the task and its name as arguments, and the result or refusal out."""
 
+import gc
+import json
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 
-from footwork.files.documents.converters import to_markdown
-from footwork.files.documents.limits import LONGEST_SECONDS, MOST_MEMORY, UnreadableError
+from footwork.files.limits import LARGEST_ATTACHMENT, LONGEST_SECONDS, MOST_MEMORY, UnreadableError
 
 REFUSED = 3
 
 
-def serve(work: Callable[[], str]) -> int:
+def main(task: str, name: str) -> int:
     _limit_resources()
     try:
-        text, status = work(), 0
+        text, status = _read(task, sys.stdin.buffer.read(LARGEST_ATTACHMENT), name), 0
     except UnreadableError as error:
         text, status = str(error), REFUSED
     except MemoryError:
         text, status = "The file needs more memory to read than is allowed.", REFUSED
     sys.stdout.buffer.write(text.encode(errors="replace"))
     return status
+
+
+def _read(task: str, content: bytes, name: str) -> str:
+    if task == "markdown":
+        from footwork.files.documents.converters import to_markdown
+
+        return to_markdown(content, name)
+    from footwork.files.survey_by_kind import check, survey
+
+    # Rows hold no cycles, and looking for some would double the time.
+    gc.disable()
+    if task == "check":
+        check(content, name)
+        return ""
+    return json.dumps(vars(survey(content, name)))
 
 
 def _limit_resources() -> None:
@@ -34,4 +49,4 @@ def _limit_resources() -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(serve(lambda: to_markdown(sys.stdin.buffer.read(), sys.argv[1])))
+    sys.exit(main(*sys.argv[1:]))

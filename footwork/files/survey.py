@@ -1,6 +1,5 @@
 """What was found in a file, and how its words are quoted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,8 +23,3 @@ def cut(text: str, longest: int) -> str:
 def literal(text: str, longest: int = 60) -> str:
     """As Python writes it, so that nothing in a file can start a line of its own."""
     return repr(cut(str(text), longest))
-
-
-def listed(things: Sequence[object], most: int) -> str:
-    more = f" and {len(things) - most} more" if len(things) > most else ""
-    return ", ".join(map(str, things[:most])) + more

@@ -1,34 +1,28 @@
-"""The process that looks into a file: its bytes in, and what it holds out, as JSON."""
+"""Looking into a file of each kind, to say what it holds. This blocks, and runs in the worker process."""
 
 import base64
-import gc
-import json
 import re
 import sqlite3
-import sys
 from contextlib import closing
 from io import BytesIO
 from pathlib import PurePath
 from zipfile import ZipFile
 
-from footwork.files.documents.file_kind import Kind, kind_of
-from footwork.files.documents.limits import (
+from footwork.core.wording import listed
+from footwork.files.file_kind import SAMPLE_BYTES, Kind, encoding_of, is_html, kind_of_data
+from footwork.files.limits import (
     DAMAGED,
-    LARGEST_ATTACHMENT,
     LOCKED,
     MOST_PIXELS,
     UnreadableError,
     faults_as_damage,
 )
-from footwork.files.documents.survey import TABLE_SUFFIXES, Survey, listed, literal
-from footwork.files.documents.text import encoding_of, is_html
-from footwork.files.documents.worker import serve
+from footwork.files.survey import TABLE_SUFFIXES, Survey, literal
 from footwork.files.tables.description import survey_tables
 from footwork.files.tables.reader import Table, text_tables, workbook_tables
 
 _LONGEST_SIDE = 2000
 _FIRST_LINES = 5
-_SAMPLE = 100_000
 # A few seconds of reading.
 _MOST_CELLS = 300_000
 _OPEN_SUFFIXES = ("", ".txt", ".dat")
@@ -37,13 +31,13 @@ _JSON_START = re.compile(r'\s*(\[\s*)*\{\s*"')
 
 def survey(content: bytes, name: str) -> Survey:
     with faults_as_damage():
-        return _survey(kind_of(content, PurePath(name).suffix.lower()), content, name)
+        return _survey(kind_of_data(content, PurePath(name).suffix.lower()), content, name)
 
 
 def check(content: bytes, name: str) -> None:
-    """Quicker than a survey, since no table is read through."""
+    """Refuses a file that code could not read. Quicker than a survey, since no table is read through."""
     with faults_as_damage():
-        kind = kind_of(content, PurePath(name).suffix.lower())
+        kind = kind_of_data(content, PurePath(name).suffix.lower())
         if kind == "workbook":
             from footwork.files.tables.workbooks import check_workbook
 
@@ -65,22 +59,22 @@ def _survey(kind: Kind, content: bytes, name: str) -> Survey:
             return _pdf(content)
         case "sqlite":
             return _database(content)
-        case "zip":
+        case "zip" | "other document":
             with ZipFile(BytesIO(content)) as archive:
                 return Survey(f"A zip archive of {listed([literal(each) for each in archive.namelist()], 15)}.")
         case "word":
             return Survey("A Word document.")
-        case "packed":
-            return Survey("A compressed file or a tar archive.")
+    return Survey("A compressed file or a tar archive.")
 
 
 def _text(content: bytes, name: str) -> Survey:
     encoding = encoding_of(content) or "utf-8"
-    start, suffix = content[:_SAMPLE].decode(encoding, errors="replace"), PurePath(name).suffix.lower()
+    start, suffix = content[:SAMPLE_BYTES].decode(encoding, errors="replace"), PurePath(name).suffix.lower()
     is_markup = is_html(start) or start.startswith("<?xml") or bool(_JSON_START.match(start))
     # Prose has commas too, so a file that is not named as a table must be as even as one.
     is_table = not is_markup and (
-        suffix in TABLE_SUFFIXES or (suffix in _OPEN_SUFFIXES and _is_even(text_tables(content[:_SAMPLE], encoding)))
+        suffix in TABLE_SUFFIXES
+        or (suffix in _OPEN_SUFFIXES and _is_even(text_tables(content[:SAMPLE_BYTES], encoding)))
     )
     if is_table and (tables := text_tables(content, encoding)):
         return survey_tables(tables, name)
@@ -142,17 +136,3 @@ def _database(content: bytes) -> Survey:
             named = listed([literal(column) for (column,) in columns], 20)
             tables.append(f"{literal(name)} ({named or 'a view or virtual table'})")
     return Survey(f"A SQLite database. Tables: {listed(tables, 20) or 'none'}.")
-
-
-def _answer(task: str, name: str) -> str:
-    # Rows hold no cycles, and looking for some would double the time.
-    gc.disable()
-    content = sys.stdin.buffer.read(LARGEST_ATTACHMENT)
-    if task == "check":
-        check(content, name)
-        return ""
-    return json.dumps(vars(survey(content, name)))
-
-
-if __name__ == "__main__":
-    sys.exit(serve(lambda: _answer(*sys.argv[1:])))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from footwork.core.events import FileSaved, Journal, TableHead
-from footwork.files.documents.surveys import survey_of
+from footwork.files.worker_client import survey_of
 from footwork.store.workspace import Workspace
 
 

@@ -1,0 +1,113 @@
+"""Telling a file's format and encoding from its bytes, since its name is often wrong. Quick to import."""
+
+import codecs
+import re
+from io import BytesIO
+from typing import Literal
+from zipfile import ZipFile
+
+from footwork.core.wording import MEGABYTE
+from footwork.files.limits import DAMAGED, EMPTY, LARGEST_UNPACKED_WORKBOOK, LOCKED, UnreadableError
+
+Archive = Literal["workbook", "word", "opendocument or xlsb", "other document", "zip"]
+Kind = Archive | Literal["program", "sqlite", "pdf", "picture", "packed", "rtf", "text"]
+SAVE_AGAIN = "which cannot be read; a copy saved as PDF, .docx or .xlsx can."
+BINARY_SUFFIXES = (".pdf", ".docx", ".xlsx")
+SAMPLE_BYTES = 100_000
+
+_ZIP_STARTS = (b"PK\3\4", b"PK\5\6")
+_OLD_OFFICE_START = bytes.fromhex("d0cf11e0a1b11ae1")
+_PDF_START = re.compile(rb"(?:\A|[\r\n]|\xef\xbb\xbf)\s*%PDF-\d")
+_STARTS: dict[Kind, bytes] = {
+    "program": rb"\x7fELF|MZ.{0,62}\0|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|\0asm",
+    "sqlite": rb"SQLite format 3\0",
+    "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(heic|avif)|BM....\0\0\0\0",
+    "packed": rb"\x1f\x8b\x08|BZh\d1AY&SY|\xfd7zXZ\0|.{257}ustar[\0 ]",
+    "rtf": rb"\{\\rtf",
+}
+_HTML_START = re.compile(
+    r"\s*(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html|head|body|table)\b", re.I | re.S
+)
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19\x7f\ufffd]")
+_UNSUPPORTED = (
+    "This kind of file cannot be read; CSV, Excel (.xlsx), JSON, text, PDF, Word (.docx), SQLite, zip and pictures can."
+)
+
+
+def kind_of(content: bytes) -> Kind:
+    """The format that its first bytes name, or else text. Old Office files are refused, as nothing reads them."""
+    if content.startswith(_ZIP_STARTS):
+        return _kind_of_archive(content)
+    if content.startswith(_OLD_OFFICE_START):
+        # A new Office file with a password is wrapped in the old container.
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise UnreadableError(LOCKED)
+        raise UnreadableError(f"The file is in an old Office format, such as .doc or .xls, {SAVE_AGAIN}")
+    kind: Kind = next((kind for kind, start in _STARTS.items() if re.match(start, content, re.S)), "text")
+    return "pdf" if kind not in ("program", "sqlite") and is_pdf(content) else kind
+
+
+def _kind_of_archive(content: bytes) -> Archive:
+    names = set(ZipFile(BytesIO(content)).namelist())
+    if "xl/workbook.bin" in names or {"mimetype", "content.xml"} <= names:
+        return "opendocument or xlsb"
+    if "xl/workbook.xml" in names:
+        return "workbook"
+    if any(re.match(r"word/document\d*\.xml", name) for name in names):
+        return "word"
+    return "other document" if names & {"[Content_Types].xml", "mimetype"} else "zip"
+
+
+def is_pdf(content: bytes) -> bool:
+    # Some servers send a few stray lines first, which viewers skip.
+    return bool(_PDF_START.search(content[:1024])) and (content.startswith(b"%PDF") or b"endobj" in content)
+
+
+def is_html(text: str) -> bool:
+    return bool(_HTML_START.match(text))
+
+
+def encoding_of(content: bytes) -> str | None:
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    # Plain letters fit any encoding, and UTF-8 is the one in which more can be added.
+    return "utf-8" if encoding == "Windows-1252" and content.isascii() else encoding
+
+
+def check_unpacked_size(content: bytes, most: int) -> None:
+    # The sizes can be trusted, because zipfile gives no more of a member than it declares.
+    if sum(member.file_size for member in ZipFile(BytesIO(content)).infolist()) > most:
+        raise UnreadableError(f"The file unpacks to more than the {most // MEGABYTE} MB that can be read.")
+
+
+def kind_of_data(content: bytes, suffix: str) -> Kind:
+    """As `kind_of`, but refuses a file that code could not read."""
+    kind = kind_of(content)
+    if kind == "program":
+        raise UnreadableError("The file is a program, and not data that can be read.")
+    if kind == "opendocument or xlsb":
+        raise UnreadableError(
+            "The file is in OpenDocument or .xlsb format, which cannot be read; a copy saved as .xlsx or .docx can."
+        )
+    if kind in ("text", "rtf"):
+        _check_text(content, suffix)
+        return "text"
+    if content.startswith(_ZIP_STARTS):
+        if not (members := ZipFile(BytesIO(content)).infolist()):
+            raise UnreadableError(EMPTY)
+        if any(member.flag_bits & 1 for member in members):
+            raise UnreadableError("The archive is locked with a password; the files in it can be read once unpacked.")
+    if kind == "workbook":
+        check_unpacked_size(content, LARGEST_UNPACKED_WORKBOOK)
+    return kind
+
+
+def _check_text(content: bytes, suffix: str) -> None:
+    start = content[:SAMPLE_BYTES]
+    encoding = encoding_of(start) if start else "utf-8"
+    text = codecs.decode(start, encoding, "replace") if encoding else ""
+    if not encoding or len(_CONTROL.findall(text)) > 1 + len(text) / 50:
+        raise UnreadableError(DAMAGED if suffix in BINARY_SUFFIXES else _UNSUPPORTED)
+    if not text.strip() and len(content) <= SAMPLE_BYTES:
+        raise UnreadableError(EMPTY)
