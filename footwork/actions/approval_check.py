@@ -29,7 +29,7 @@ from footwork.browser.input.target import Target
 from footwork.browser.observe.settle import begin_action
 from footwork.browser.tab import MOST_FRAMES
 from footwork.core.arguments import Arguments
-from footwork.policy.field_names import MASK
+from footwork.core.secret_patterns import MASK
 from footwork.policy.hosts import site_of
 from footwork.policy.outgoing import SOCKET, Outgoing
 

@@ -9,9 +9,9 @@ from footwork.app.jobs import UserJobs
 from footwork.app.own_servers import protect_database
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.errors import FootworkError
+from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
-from footwork.policy.keys import hide_keys
 from footwork.routines.library import library_in
 from footwork.runs.chat import Chat
 from footwork.runs.crash_recovery import close_abandoned_runs

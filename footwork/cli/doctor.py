@@ -16,10 +16,10 @@ from footwork.browser.remote.server_pool import Fleet, Member
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, Notice
 from footwork.core.private_files import make_private_folder
+from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings, load_settings
 from footwork.models.choice import Choice, configured_choices, selector_choices
 from footwork.models.connection_test import try_model
-from footwork.policy.keys import hide_keys
 from footwork.sandbox.code import NoSandboxError
 from footwork.sandbox.detect import find_walls
 from footwork.sandbox.settings import SandboxSettings

@@ -89,7 +89,7 @@ def _say(text: str) -> None:
 
 @contextmanager
 def _opened() -> Iterator["ScheduleBook"]:
-    from footwork.policy.keys import hide_keys
+    from footwork.core.secret_patterns import hide_keys
     from footwork.routines.library import library_in
     from footwork.schedules.manage import ScheduleBook
     from footwork.store.logins import SavedLogins

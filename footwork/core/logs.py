@@ -16,8 +16,8 @@ from typing import Literal
 
 from filelock import FileLock
 
-from footwork.core.environment_secrets import environment_secrets
 from footwork.core.private_files import make_private_folder
+from footwork.core.secret_patterns import environment_secrets, without_values
 from footwork.core.settings import FromEnvironment, load_settings
 
 # Below WARNING these write whole requests, or addresses that may hold a token.
@@ -88,9 +88,7 @@ class _JsonLines(logging.Formatter):
         self._secrets = environment_secrets()
 
     def format(self, record: logging.LogRecord) -> str:
-        message = super().format(record)
-        for secret in self._secrets:
-            message = message.replace(secret, "[hidden]")
+        message = without_values(super().format(record), self._secrets, "[hidden]")
         first = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),

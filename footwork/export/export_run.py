@@ -13,8 +13,8 @@ from typing import Any
 
 from PIL import Image
 
-from footwork.core.environment_secrets import SHORTEST_KEY, environment_secrets
 from footwork.core.errors import FootworkError
+from footwork.core.secret_patterns import SHORTEST_KEY, environment_secrets
 from footwork.evidence.pages_read import Evidence, Reading
 from footwork.export import html_markdown
 from footwork.export.story import Story, StoryEntry, shorten_long_texts, tell

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 
-from footwork.policy.redaction import HIDDEN
+from footwork.core.secret_patterns import HIDDEN
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
 _BLOCK_START = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+#=]|(?<=\d)[.)])", re.MULTILINE)

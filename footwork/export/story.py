@@ -16,11 +16,11 @@ from footwork.core.event_wording import (
     readable_code,
     value_rows,
 )
+from footwork.core.secret_patterns import MASK, is_secret_name
 from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.as_text import describe_outcome, is_in_doubt
 from footwork.evidence.links import mark_unseen
 from footwork.export.safe_markdown import without_code
-from footwork.policy.field_names import MASK, is_secret_name
 
 _OUTCOMES: dict[e.Status, str] = {
     "done": "Done",

@@ -5,23 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from footwork.core import events
 from footwork.core.events import ActionDone, Event, PersonSaid, QuestionAsked, TurnStarted
-from footwork.policy import keys, known_passwords
-from footwork.policy.known_passwords import Secrets
+from footwork.core.secret_patterns import may_hold_secret, names_a_secret
+from footwork.policy.known_passwords import HIDDEN, Secrets
 from footwork.policy.trust import LONGEST_UNPASTED
 
 MEMORY_TOOLS = ("remember", "forget")
 LONGEST_FACT = 300
 
-_SECRET_WORD = re.compile(
-    r"pass ?(?:w(?:or)?d|wort|code|phrase)|kennwort|wachtwoord|mot de passe|contraseña|hasło"
-    r"|парол|密码|密碼|パスワード|비밀번호"
-    r"|\b(?:pwd?|otp|cvv|cvc|senha|secret|token|credentials?|(?-i:PIN))\b|\b(?:pass|pin|key|log-?in)(?: is\b| ?[:=])"
-    r"|\b(?:api|access|private|ssh|licen[cs]e)[ _-]?key|\b(?:pin|security|recovery|backup|door|alarm) (?:code|number)"
-    r"|://[^\s/]+:[^\s/]+@",
-    re.IGNORECASE,
-)
-# A long run of letters and digits, as keys have; or the digits of a payment card.
-_SECRET_SHAPE = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}|(?<![\d+])[2-6](?:[ -]?\d){14,18}", re.IGNORECASE)
 # Any other kind of event, also one that is added later, counts as bringing in something from outside.
 _BRING_NOTHING_IN = (
     events.RunStarted,
@@ -54,15 +44,10 @@ def own_words(fact: str, history: Sequence[Event], known: Secrets) -> str:
     for question, message in reversed(list(_typed(history))) if wanted else ():
         if found := pattern.search(message.translate(_STRAIGHT_QUOTES)):
             # The whole message counts, or "hunter2" could be picked out of "my password is hunter2".
-            if _SECRET_WORD.search(question) or holds_secret(message, known):
+            if names_a_secret(question) or may_hold_secret(message) or HIDDEN in known.hide(message):
                 raise NotRememberedError("Nothing is remembered from a message that may hold a password, key or card.")
             return message[found.start() : found.end()]
     raise NotRememberedError("Only words that were typed in this chat can be remembered, exactly as they were typed.")
-
-
-def holds_secret(text: str, known: Secrets) -> bool:
-    is_hidden = keys.HIDDEN in keys.hide_keys(text) or known_passwords.HIDDEN in known.hide(text)
-    return is_hidden or bool(_SECRET_WORD.search(text) or _SECRET_SHAPE.search(re.sub(r"https?://\S+", "", text)))
 
 
 def has_seen_outside(history: Sequence[Event], agent: str, *, trusts_teammates: bool) -> bool:

@@ -1,19 +1,12 @@
 """What the sharer is shown before they confirm, and keeping secrets out of it."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 
 from footwork.core.errors import FootworkError
-from footwork.policy.redaction import HIDDEN, Redactor
-
-_NAMED = r"(?:pass(?:word|code|phrase)?|pwd|pin|secret|token|(?:api|access|licen[cs]e)[ _-]?key)"
-# "The password is never shown" gives none away, so with no sign before it, a value must be more than a word.
-_TOLD_SECRET = re.compile(
-    rf"""(?<![a-z])({_NAMED}\**(?:\s*[:=]\**[ \t]*(?!\{{)|\s+(?:is\s+)?(?=["'“`]|[^\s{{]*[\d@#$%&])))"""
-    r"""(?:"[^"\n]+"|“[^”\n]+”|[^\s&]*[^\s&.,])""",
-    re.IGNORECASE,
-)
+from footwork.core.secret_patterns import HIDDEN, HIDDEN_KEY, hide_told_secrets
+from footwork.policy import known_passwords
+from footwork.policy.redaction import Redactor
 
 
 @dataclass(frozen=True)
@@ -34,5 +27,5 @@ class PublishPreview:
 
 def without_secrets(text: str, redact: Redactor) -> str:
     """Also those that Footwork has never met, where the text says what they are."""
-    hidden = redact(text).replace("[password hidden]", HIDDEN).replace("[key hidden]", HIDDEN)
-    return _TOLD_SECRET.sub(rf"\1{HIDDEN}", hidden)
+    hidden = redact(text).replace(known_passwords.HIDDEN, HIDDEN).replace(HIDDEN_KEY, HIDDEN)
+    return hide_told_secrets(hidden)

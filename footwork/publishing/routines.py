@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from footwork.core.errors import FootworkError
-from footwork.policy.field_names import is_secret_name
-from footwork.policy.redaction import HIDDEN, Redactor
+from footwork.core.secret_patterns import HIDDEN, is_secret_name
+from footwork.policy.redaction import Redactor
 from footwork.publishing.preview import PublishPreview, without_secrets
 from footwork.routines.file_format import Input, Output, Routine, Step
 from footwork.routines.library import as_yaml, library_in

@@ -3,8 +3,9 @@
 import re
 
 from footwork.core.errors import FootworkError
+from footwork.core.secret_patterns import has_secret_in_code, has_secret_in_command
 from footwork.core.yaml_files import read_text
-from footwork.policy.redaction import Redactor, secrets_in_address
+from footwork.policy.redaction import Redactor
 from footwork.policy.trust import typed_hosts
 from footwork.publishing.preview import PublishPreview, without_secrets
 from footwork.teams.catalog import BUILT_IN, Catalog
@@ -16,10 +17,6 @@ from footwork.tools.declared import VARIABLE, ServerSpec
 from footwork.tools.list_tools import list_tools
 
 _ONLY_A_VARIABLE = re.compile(rf"(?:(?:Bearer|Basic|Token) )?{VARIABLE.pattern}", re.IGNORECASE)
-_SECRET_SETTING = re.compile(r"://[^\s/]+@|(?:^|\s)--?[\w-]*(?:key|token|secret|password)[=\s]", re.IGNORECASE)
-_SECRET_IN_CODE = re.compile(
-    r"""://[^\s/{]+:[^\s/{]+@|(?:api_?key|token|secret|password)\w*["']?\s*[:=]\s*["'][^\s"'{]{6,}["']""", re.IGNORECASE
-)
 
 
 def team_snapshot(catalog: Catalog, name: str, redact: Redactor) -> PublishPreview:
@@ -72,7 +69,7 @@ def _tools(team: TeamFolder, draft: Fields, notes: list[str], redact: Redactor) 
         return {}
     code = {path.name: read_text(path) for path in sorted(team.path.glob("*.py"))}
     for file, source in code.items():
-        if redact.holds_secret(source) or _SECRET_IN_CODE.search(source):
+        if redact.holds_secret(source) or has_secret_in_code(source):
             raise FootworkError(f"{file} seems to hold a secret; have it read that from an environment variable.")
     tools = ", ".join([*functions, *servers]) or "its agents' code"
     notes.insert(0, f"Everybody can then use what it runs on this computer, but not read or change it: {tools}.")
@@ -96,5 +93,5 @@ def _server(name: str, spec: ServerSpec, notes: list[str], redact: Redactor) -> 
 
 def _refuse_secret(text: str, called: str, redact: Redactor) -> None:
     """Where taking it out would leave something that does not work."""
-    if redact.holds_secret(text) or _SECRET_SETTING.search(text) or secrets_in_address(text):
+    if redact.holds_secret(text) or has_secret_in_command(text):
         raise FootworkError(f"{called} seems to hold a secret; move that to an environment variable, and share again.")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import unquote, urlsplit
 
+from footwork.core.secret_patterns import secrets_in_address
 from footwork.policy.addresses import origin_of
-from footwork.policy.redaction import secrets_in_address
 from footwork.routines.templates import ANYTHING, fits
 
 _ID = re.compile(r"(?:[a-z]{1,5}[-_])?\d+(?:[-_].*|\.\w+)?|[a-z]{0,5}\d{3,}|(?=.*\d.*\d)[\w-]{8,}", re.IGNORECASE)

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from footwork.browser.approvals.intent import Intent
+from footwork.core.secret_patterns import is_token_or_id_name
 from footwork.policy.outgoing import Outgoing
 from footwork.routines.page_addresses import general_page, is_page
 from footwork.routines.templates import ANYTHING, filled
@@ -18,10 +19,6 @@ PRESS = "PRESS"
 # One address can serve many forms, which then say by such a field what they do.
 _COMMAND = re.compile(
     r"_?(action|act|task|op|operation(name)?|cmd|command|do|method|intent|form_?(id|name))", re.IGNORECASE
-)
-_TOKEN = re.compile(
-    r"token|csrf|xsrf|nonce|signature|captcha|viewstate|validation|(^|[\W_])(id|sid|key|sesskey|sig|hash|slug)$|(?-i:[a-z]I[dD]$)",
-    re.IGNORECASE,
 )
 # As programs name things: close_account, closeAccount, CLOSE_ACCOUNT. A record's own text seldom looks so.
 _KEYWORD = re.compile(r"[a-z][a-zA-Z_.:/-]*|[A-Z_]+|[A-Z][a-z]+(?:[A-Z][a-z]+)+|Delete|Remove|Cancel|True|False")
@@ -100,7 +97,7 @@ def _pinned(request: Outgoing, intent: Intent, values: Collection[str]) -> list[
 
 
 def _general(name: str, value: str, values: Collection[str]) -> str:
-    if _TOKEN.search(name):
+    if is_token_or_id_name(name):
         return ANYTHING
     for words in sorted((re.findall(r"[^\W_]+", each) for each in values), key=len, reverse=True):
         if words:

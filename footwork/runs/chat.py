@@ -20,9 +20,9 @@ from footwork.core.events import (
     new_id,
 )
 from footwork.core.human import GO_ON
+from footwork.core.secret_patterns import hide_keys
 from footwork.demo.tours import TOURS, Tour
 from footwork.files.previews import check_readable, check_size
-from footwork.policy.keys import hide_keys
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
 from footwork.policy.typed_yes import only_agrees

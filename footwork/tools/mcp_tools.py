@@ -15,9 +15,9 @@ from pydantic import TypeAdapter, ValidationError
 from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, Notice
+from footwork.core.secret_patterns import without_values
 from footwork.core.tool_calls import ToolSpec
 from footwork.core.wording import shorten
-from footwork.policy.keys import HIDDEN
 from footwork.tools.declared import VARIABLE, ServerSpec
 from footwork.tools.mcp_connection import Connection, LostError
 from footwork.tools.tool import Tool, ToolError, tool_name
@@ -62,11 +62,8 @@ class McpToolServer:
 
         return {name: VARIABLE.sub(value_of, value) for name, value in values.items()}
 
-    def _discreet(self, text: object) -> str:
-        said = str(text)
-        for secret in self._secrets:
-            said = said.replace(secret, HIDDEN)
-        return said
+    def _without_secrets(self, text: object) -> str:
+        return without_values(str(text), self._secrets)
 
     async def _start(self) -> Connection:
         await self.close()
@@ -76,7 +73,7 @@ class McpToolServer:
                 offered = await self._connection.ask(_greet)
         except (LostError, TimeoutError, *_BAD_REPLY) as error:
             self._connection.end()
-            cause = shorten(self._discreet(error), 400) or f"it did not answer in {self._seconds:g} seconds"
+            cause = shorten(self._without_secrets(error), 400) or f"it did not answer in {self._seconds:g} seconds"
             raise FootworkError(
                 f"The MCP server {self._name} could not be started: {cause.rstrip('.')}; "
                 f"check its entry in {self._folder / 'team.yaml'}."
@@ -96,7 +93,7 @@ class McpToolServer:
 
     def _as_tool(self, offered: types.Tool) -> Tool:
         name = tool_name(offered.name)
-        description = shorten(self._discreet(offered.description or ""), _LONGEST_DESCRIPTION)
+        description = shorten(self._without_secrets(offered.description or ""), _LONGEST_DESCRIPTION)
         spec = ToolSpec(name, description, {"type": "object", "properties": {}, **offered.inputSchema})
         # The server's own readOnlyHint is only its word.
         read_only = self._spec.is_read_only(offered.name)
@@ -113,11 +110,11 @@ class McpToolServer:
                 result = await self._send(tool, arguments)
         except LostError as error:
             doubt = "" if read_only else " It may have happened, so check before you try it again."
-            cause = shorten(self._discreet(error), 400)
+            cause = shorten(self._without_secrets(error), 400)
             raise ToolError(f"The MCP server {self._name} stopped during the call ({cause}).{doubt}") from None
         except (FootworkError, *_BAD_REPLY) as error:
-            raise ToolError(self._discreet(error)) from None
-        text = self._discreet(_as_text(result))
+            raise ToolError(self._without_secrets(error)) from None
+        text = self._without_secrets(_as_text(result))
         if result.isError:
             raise ToolError(text)
         return text

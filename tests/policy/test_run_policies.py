@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.core.events import ModelCalled, PersonSaid, QuestionAsked, RunStarted
+from footwork.core.secret_patterns import HIDDEN_KEY, hide_keys
 from footwork.core.wording import describe_totals
-from footwork.policy.keys import HIDDEN, hide_keys
 from footwork.policy.loop_detection import RepetitionWatch
 from footwork.policy.run_limits import Tally
 
@@ -73,7 +73,7 @@ def test_the_same_steps_with_new_values_are_no_circle(records):
     st.from_regex(r"[A-Za-z0-9]{24,90}", fullmatch=True),
 )
 def test_a_pasted_key_is_hidden(prefix, secret):
-    assert hide_keys(f"use '{prefix}{secret}' please") == f"use '{HIDDEN}' please"
+    assert hide_keys(f"use '{prefix}{secret}' please") == f"use '{HIDDEN_KEY}' please"
 
 
 @pytest.mark.parametrize(
@@ -84,4 +84,4 @@ def test_ordinary_text_is_not_taken_for_a_key(text):
 
 
 def test_a_configured_key_is_hidden_whatever_its_shape():
-    assert hide_keys("it is 0123456789abcdef.", ["0123456789abcdef"]) == f"it is {HIDDEN}."
+    assert hide_keys("it is 0123456789abcdef.", ["0123456789abcdef"]) == f"it is {HIDDEN_KEY}."

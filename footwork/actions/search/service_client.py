@@ -5,8 +5,8 @@ import json
 
 from footwork.actions.search.service_formats import MOST_RESULTS, Hit, SearchRequest, ServiceError
 from footwork.browser.observe.control_lines import one_line
+from footwork.core.secret_patterns import hide_keys
 from footwork.policy.addresses import scheme_of
-from footwork.policy.keys import hide_keys
 
 _LARGEST_ANSWER_BYTES = 2_000_000
 _LONGEST_ADDRESS = 600

@@ -11,9 +11,9 @@ from footwork.browser.approvals.controls import FormField
 from footwork.browser.approvals.intent import Entry, Intent
 from footwork.browser.approvals.request_values import plain_name, request_values, without_secrets
 from footwork.core.events import SentValue
+from footwork.core.secret_patterns import MASK, words_in
 from footwork.core.wording import shorten
 from footwork.policy.addresses import site_name
-from footwork.policy.field_names import MASK, words_in
 from footwork.policy.hosts import site_of
 from footwork.policy.outgoing import Outgoing
 

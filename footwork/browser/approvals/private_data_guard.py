@@ -11,9 +11,9 @@ from footwork.browser.approvals.ask_person import FROM_OUTSIDE, Cards, DeclinedE
 from footwork.browser.approvals.controls import FormField
 from footwork.browser.approvals.request_values import masked_address, request_values
 from footwork.core.events import PrivateSeen, SentValue
+from footwork.core.secret_patterns import MASK
 from footwork.network.filter import Filter
 from footwork.policy.addresses import origin_as_written
-from footwork.policy.field_names import MASK
 from footwork.policy.hosts import as_ip, endpoint_of, site_of
 from footwork.policy.ip_ranges import Zone
 from footwork.policy.memory_words import told_by

@@ -24,8 +24,8 @@ from footwork.browser.approvals.private_data_guard import PrivateDataGuard
 from footwork.browser.requests.interception import Interceptor, Paused, interceptor_of
 from footwork.browser.requests.page_loads import Traffic
 from footwork.browser.tab import Tab
+from footwork.core.secret_patterns import is_secret_name
 from footwork.network.filter import Filter
-from footwork.policy.field_names import is_secret_name
 from footwork.policy.outgoing import SOCKET, Cause, Outgoing
 from footwork.policy.oversight import Oversight
 from footwork.store.errors import NotStoredError

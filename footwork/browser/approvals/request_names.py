@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from footwork.policy.field_names import is_token_name, words_in
+from footwork.core.secret_patterns import is_token_name, words_in
 from footwork.policy.outgoing import Outgoing
 
 

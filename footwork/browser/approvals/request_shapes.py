@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from footwork.browser.approvals import request_names
 from footwork.browser.approvals.intent import Intent
 from footwork.core.events import Shape
-from footwork.policy.field_names import is_token_name
+from footwork.core.secret_patterns import is_token_name
 from footwork.policy.hosts import site_of
 from footwork.policy.outgoing import Outgoing, Pair
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 
 from footwork.browser.approvals.controls import FormField
 from footwork.core.events import SentValue
-from footwork.policy.field_names import MASK, is_secret_name, is_token_name
+from footwork.core.secret_patterns import MASK, is_secret_name, is_token_name
 from footwork.policy.outgoing import CONTENT, Outgoing, Pair, is_override
 from footwork.policy.writes_in_doubt import SENT_TO
 

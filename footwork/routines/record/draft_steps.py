@@ -4,8 +4,8 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from footwork.core.secret_patterns import secrets_in_address
 from footwork.core.wording import capitalized
-from footwork.policy.redaction import secrets_in_address
 from footwork.routines.file_format import Input, Kind, Output, Step
 from footwork.routines.page_addresses import SAME_PAGE, general_page, page_of
 from footwork.routines.page_values import PageValue

@@ -1,8 +1,8 @@
 """Making a routine from a finished run."""
 
 from footwork.core.events import ActionDone, Event, PersonSaid, RunEnded, RunStarted
+from footwork.core.secret_patterns import has_key
 from footwork.policy.addresses import origin_of
-from footwork.policy.redaction import has_key
 from footwork.routines.file_format import Routine
 from footwork.routines.record import prune
 from footwork.routines.record.draft_steps import Draft

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from footwork.policy.redaction import secrets_in_address
+from footwork.core.secret_patterns import secrets_in_address
 from footwork.routines.page_values import PageValue, in_address, readings
 from footwork.routines.record.moves import Move
 

@@ -10,7 +10,7 @@ from footwork.browser.approvals.card_content import card_for
 from footwork.browser.approvals.controls import Control, FormField
 from footwork.browser.approvals.intent import Entry, Intent
 from footwork.browser.approvals.request_values import request_values
-from footwork.policy.field_names import MASK
+from footwork.core.secret_patterns import MASK
 from footwork.policy.outgoing import Outgoing
 
 SITE = "https://shop.example"
