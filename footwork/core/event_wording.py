@@ -19,6 +19,7 @@ HARMLESS = "This changes nothing; don't ask again here"
 NOT_SHOWN = "not shown on the page"
 TEAM_SAYS = "The team's own words, which nothing has checked"
 _LONGEST_DETAILS = 200
+_CODE_LABEL = "Code"
 _INSTEAD_OF_ANSWERING = {
     "stop": "The task was stopped before you answered",
     "take_over": "You took over the browser instead of answering",
@@ -76,8 +77,13 @@ def allowance(request: ApprovalAsked) -> str | None:
     return {"write": "site", "share": "site", "network": "site", "tool": "tool"}.get(request.kind)
 
 
+def code_value(source: str) -> SentValue:
+    """The code that a card is about, as one of its values."""
+    return SentValue(label=_CODE_LABEL, value=readable_code(source))
+
+
 def is_code(request: ApprovalAsked, value: SentValue) -> bool:
-    return request.kind in ("host_code", "network", "address") and value.label == "Code"
+    return request.kind in ("host_code", "network", "address") and value.label == _CODE_LABEL
 
 
 def readable_code(code: str) -> str:

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from footwork.core.wording import MEBIBYTE
 from footwork.sandbox.guest.wire import CHUNK
-from footwork.sandbox.programs import to_the_end
+from footwork.sandbox.programs import hang_up, to_the_end
 from footwork.sandbox.settings import SandboxSettings
 
 GUEST = Path(__file__).parent / "guest"
@@ -92,15 +92,9 @@ async def started(
 
 async def _end(walls: Walls, starting: asyncio.Task[asyncio.subprocess.Process], label: str) -> None:
     process = await starting
-    assert process.stdin
-    assert process.stdout
-    process.stdin.close()
     with suppress(TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            while await process.stdout.read(CHUNK):
-                pass
-            await process.wait()
-            return
+            return await hang_up(process)
     await walls.tear_down(process, label)
     with suppress(TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):

@@ -2,15 +2,14 @@
 
 import asyncio
 import os
-import signal
 import site
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import footwork
 from footwork.sandbox.backend import BOOT, folder_sizes
+from footwork.sandbox.process_guard import end_group
 from footwork.sandbox.settings import SandboxSettings
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
@@ -46,8 +45,7 @@ class Bubblewrap:
         return [self._program, *options, str(python), "-I", "-S", "-X", "utf8", "-c", BOOT]
 
     async def tear_down(self, process: asyncio.subprocess.Process, label: str) -> None:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+        end_group(process.pid)
 
     def _view(self, python: Path, home: Path) -> list[str]:
         links = [Path(each) for each in _SYSTEM if Path(each).is_symlink()]

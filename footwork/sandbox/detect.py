@@ -97,6 +97,5 @@ async def _tried(walls: Walls, caps: SandboxSettings, home: Path) -> Walls:
     block = Block(trial, walls, caps.model_copy(update={"sandbox_seconds": 30}), home)
     await block.run(Luggage())
     if block.status != 0:
-        reason = block.output.text().strip().rpartition("\n")[2] or "it gave no reason"
-        raise NoSandboxError(f"Python did not run in {walls.name} ({brief(reason)}).")
+        raise NoSandboxError(f"Python did not run in {walls.name} ({brief(block.output.text())}).")
     return walls

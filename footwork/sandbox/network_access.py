@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import NoReturn
 
-from footwork.core.event_wording import readable_code
-from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen, SentValue
+from footwork.core.event_wording import code_value
+from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen
 from footwork.network.failures import NoConnectionError
 from footwork.network.filter import AllowedConnection, Filter
 from footwork.policy.hosts import Endpoint, endpoint_of
@@ -97,7 +97,7 @@ class CodeNetworkAccess:
         async with self._one_at_a_time:
             if question not in self._approved | self._declined and self._cards < _MOST_CARDS_FOR_A_BLOCK:
                 self._cards += 1
-                code = SentValue(label="Code", value=readable_code(self._source))
+                code = code_value(self._source)
                 request = ApprovalAsked(
                     kind=kind, origin=_origin(address), action=action, values=[code], only_packages=only_packages
                 )

@@ -8,19 +8,20 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from footwork.core.event_wording import readable_code
-from footwork.core.events import ApprovalAsked, SentValue
+from footwork.core.event_wording import code_value
+from footwork.core.events import ApprovalAsked
 from footwork.core.private_files import make_private_folder
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.backend import GUEST
 from footwork.sandbox.code import Code, CodeResult, NoSandboxError
 from footwork.sandbox.guest.wire import CHUNK
 from footwork.sandbox.output import BoundedOutput, ending
-from footwork.sandbox.programs import to_the_end
+from footwork.sandbox.process_guard import guarded
+from footwork.sandbox.programs import hang_up, to_the_end
+from footwork.sandbox.returned_files import changed_since, file_stats
 from footwork.sandbox.settings import SandboxSettings
 from footwork.store.workspace import Workspace
 
-_KEEPER = Path(__file__).with_name("host_keeper.py")
 # What programs need in order to start. Keys and passwords are not among them.
 _PASSED_ON = ("HOME", "USER", "LANG", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "COMSPEC", "PATHEXT", "USERPROFILE")
 
@@ -34,17 +35,17 @@ async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, ca
         kind="host_code",
         origin="this computer",
         action="Run Python code" if code.language == "python" else "Run shell commands",
-        values=[SentValue(label="Code", value=readable_code(code.source))],
+        values=[code_value(code.source)],
     )
     if not await oversight.approver.approves(request):
         return CodeResult(False, "The person declined to run this code; do not try again unless they ask.", [])
     # The card may have waited for days.
     _require_admin(oversight)
-    before = await asyncio.to_thread(_stamps, workspace)
+    before = await asyncio.to_thread(file_stats, workspace)
     output = BoundedOutput(caps.sandbox_output_characters)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", _KEEPER, program, await asyncio.to_thread(_lay_out, code, Path(scratch))),
+            *guarded("script", program, str(await asyncio.to_thread(_write_script, code, Path(scratch)))),
             cwd=make_private_folder(workspace.folder),
             env=_environment(scratch),
             stdin=asyncio.subprocess.PIPE,
@@ -52,12 +53,12 @@ async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, ca
             start_new_session=True,
         )
         try:
-            limit = await _attend(process, output, caps.sandbox_seconds)
+            limit = await _read_output(process, output, caps.sandbox_seconds)
         finally:
-            await to_the_end(_end(process))
-    after = await asyncio.to_thread(_stamps, workspace)
+            await to_the_end(hang_up(process))
+    changed = await asyncio.to_thread(changed_since, before, workspace)
     last = ending(process.returncode, limit, "", caps)
-    return CodeResult(not last, output.closed_with(last), [name for name in after if after[name] != before.get(name)])
+    return CodeResult(not last, output.closed_with(last), changed)
 
 
 def _require_admin(oversight: Oversight) -> None:
@@ -65,7 +66,8 @@ def _require_admin(oversight: Oversight) -> None:
         raise NoSandboxError("Only an admin may run code outside a sandbox; ask an admin to set a sandbox up.")
 
 
-async def _attend(process: asyncio.subprocess.Process, output: BoundedOutput, seconds: float) -> str | None:
+async def _read_output(process: asyncio.subprocess.Process, output: BoundedOutput, seconds: float) -> str | None:
+    """Returns the limit that was reached, if any."""
     assert process.stdout
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
@@ -75,16 +77,7 @@ async def _attend(process: asyncio.subprocess.Process, output: BoundedOutput, se
     return "time"
 
 
-async def _end(process: asyncio.subprocess.Process) -> None:
-    assert process.stdin
-    assert process.stdout
-    process.stdin.close()
-    while await process.stdout.read(CHUNK):
-        pass
-    await process.wait()
-
-
-def _lay_out(code: Code, scratch: Path) -> Path:
+def _write_script(code: Code, scratch: Path) -> Path:
     (scratch / "sitecustomize.py").write_text((GUEST / "charts.py").read_text("utf-8") + "\ninstall()\n", "utf-8")
     script = scratch / ("script.py" if code.language == "python" else "script.sh")
     script.write_text(code.source, "utf-8", "replace", newline="\n")
@@ -99,12 +92,3 @@ def _environment(scratch: str) -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join([scratch, "."]),
         "MPLBACKEND": "Agg",
     }
-
-
-def _stamps(workspace: Workspace) -> dict[str, tuple[int, int]]:
-    stamps = {}
-    for name in workspace.names():
-        with suppress(FileNotFoundError):
-            found = (workspace.folder / name).lstat()
-            stamps[name] = found.st_mtime_ns, found.st_size
-    return stamps

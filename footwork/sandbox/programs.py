@@ -43,12 +43,23 @@ async def call(
         await to_the_end(_end(process))
 
 
-def brief(reason: str) -> str:
-    return reason[:300].rstrip(".")
+def brief(printed: str) -> str:
+    """The last line of what a program printed, to be quoted as the reason why it failed."""
+    return printed.strip().rpartition("\n")[2][:300].rstrip(".") or "it gave no reason"
+
+
+async def hang_up(process: asyncio.subprocess.Process) -> None:
+    """Closes its input, and waits for it to end."""
+    assert process.stdin
+    assert process.stdout
+    process.stdin.close()
+    while await process.stdout.read(2**18):
+        pass
+    await process.wait()
 
 
 async def to_the_end(work: Awaitable[object]) -> None:
-    """A cancel takes effect only afterwards."""
+    """Awaits the work to its end. A cancel takes effect only afterwards."""
     task, cancel = asyncio.ensure_future(work), None
     while not task.done():
         try:

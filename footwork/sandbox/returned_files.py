@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -28,6 +29,20 @@ class FileChanges:
     executables: list[str] = field(default_factory=list)
     """All of them, changed or not."""
     packages: Path | None = None
+
+
+def file_stats(workspace: Workspace) -> dict[str, os.stat_result]:
+    stats = {}
+    for name in workspace.names():
+        with suppress(OSError):
+            stats[name] = (workspace.folder / name).lstat()
+    return stats
+
+
+def changed_since(before: dict[str, os.stat_result], workspace: Workspace) -> list[str]:
+    """The files that are new or changed since `file_stats`, for code that wrote straight into the workspace."""
+    versions = {name: (stat.st_mtime_ns, stat.st_size) for name, stat in before.items()}
+    return [name for name, now in file_stats(workspace).items() if versions.get(name) != (now.st_mtime_ns, now.st_size)]
 
 
 def private_folder(workspace: Workspace) -> Path:

@@ -152,7 +152,7 @@ class Block:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_SECONDS_TO_STOP):
                     said = await process.stderr.read()
-            reason = brief(said.decode(errors="replace").strip().rpartition("\n")[2]) or "it gave no reason"
+            reason = brief(said.decode(errors="replace"))
             raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
 
     async def _send(self, luggage: Luggage, user: int) -> None:

@@ -25,7 +25,7 @@ from footwork.sandbox.network_access import CodeNetworkAccess
 from footwork.sandbox.no_sandbox import run_on_host
 from footwork.sandbox.output import ending
 from footwork.sandbox.programs import call, to_the_end
-from footwork.sandbox.returned_files import executables, keep, private_folder
+from footwork.sandbox.returned_files import executables, file_stats, keep, private_folder
 from footwork.sandbox.run_block import Block, Luggage
 from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 from footwork.store.workspace import Workspace
@@ -122,10 +122,7 @@ def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Lug
         shutil.rmtree(left_by_a_crash, ignore_errors=True)
     luggage = Luggage(folders=workspace.folders()[: MOST_FILES // 2], certificates=trusted_certificates())
     luggage.executables = executables(workspace)
-    found = {}
-    for name in workspace.names():
-        with suppress(FileNotFoundError):
-            found[name] = (workspace.folder / name).stat()
+    found = file_stats(workspace)
     room = caps.sandbox_disk_mb * MEBIBYTE
     for name in sorted(found, key=lambda name: -found[name].st_mtime):
         if (size := found[name].st_size + _PAGE) < room and len(luggage.files) + len(luggage.folders) < MOST_FILES:

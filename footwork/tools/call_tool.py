@@ -18,6 +18,7 @@ from footwork.core.events import (
 from footwork.core.wording import shorten
 from footwork.files.offer_to_person import offer_file
 from footwork.policy.oversight import Oversight
+from footwork.sandbox.returned_files import changed_since, file_stats
 from footwork.store.workspace import Workspace
 from footwork.tools.functions import as_text
 from footwork.tools.tool import WORKSPACE, Tool, ToolError
@@ -50,7 +51,7 @@ class Bench:
         journal.emit(ActionStarted(title=f"Using {name}"))
         if not self._oversight.trust.seen_private:
             journal.emit(PrivateSeen(origin=name))
-        before = self._files()
+        before = file_stats(self._workspace)
         try:
             ok, text = await self._run(tool, arguments, begun)
         except asyncio.CancelledError:
@@ -63,7 +64,7 @@ class Bench:
         journal.emit(ActionDone(tool=name, title=title, detail=shorten(text, _LONGEST_DETAIL), ok=ok))
         if begun and ok:
             journal.emit(WritesSettled(writes=[begun.id]))
-        saved = [file for file, stamp in self._files().items() if before.get(file) != stamp]
+        saved = changed_since(before, self._workspace)
         for file in saved:
             await offer_file(journal, self._workspace, file)
             text += f"\nSaved {file!r}."
@@ -100,7 +101,3 @@ class Bench:
         if max(len(text), len(start)) <= LONGEST_RESULT:
             return start or "The result is empty."
         return f"{start[:LONGEST_RESULT]}\n(Cut: this is only the start of {len(text):,} characters. Ask for less.)"
-
-    def _files(self) -> dict[str, tuple[int, int]]:
-        stats = {name: (self._workspace.folder / name).lstat() for name in self._workspace.names()}
-        return {name: (stat.st_mtime_ns, stat.st_size) for name, stat in stats.items()}

@@ -19,7 +19,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED
 
 from footwork.core.wording import shorten
-from footwork.tools import mcp_supervisor
+from footwork.sandbox.process_guard import guarded
 from footwork.tools.declared import ServerSpec
 
 T = TypeVar("T")
@@ -111,8 +111,8 @@ class Connection:
         found = shutil.which(self._folder / program if Path(program).name != program else program, path=env["PATH"])
         if not found:
             raise LostError(f"the program {program!r} was not found")
-        kept = [] if sys.platform == "win32" else [sys.executable, "-I", "-S", mcp_supervisor.__file__]
-        line = [*kept, str(found), *arguments]
+        # On Windows the library ends the server and its children itself, with a job object.
+        line = [str(found), *arguments] if sys.platform == "win32" else guarded("server", str(found), *arguments)
         server = StdioServerParameters(
             command=line[0], args=line[1:], env=env, cwd=self._folder, encoding_error_handler="replace"
         )
