@@ -14,7 +14,6 @@ Cause = Literal["action", "earlier", "loop"]
 """The agent's latest action, as far as can be told; something before that; or a timer that repeats."""
 SOCKET = "SEND"
 """Stands for the method of a websocket's message."""
-FILE = "File: "
 CONTENT = "Content"
 _DEEPEST = 40
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -80,8 +79,10 @@ class Outgoing:
 
     @cached_property
     def _content(self) -> tuple[list[Pair], bool]:
-        if self.content_type.lower().startswith("multipart/") and (parts := _multipart(self.content_type, self.body)):
-            return parts, any(value.startswith(FILE) for _, value in parts)
+        if self.content_type.lower().startswith("multipart/"):
+            parts, has_file = _multipart(self.content_type, self.body)
+            if parts:
+                return parts, has_file
         unread = [] if self.is_whole else [(CONTENT, "A file or stream that cannot be shown")]
         text = _as_text(self.body)
         if text is None:
@@ -122,9 +123,11 @@ def _flattened(name: str, value: Any, depth: int) -> Iterator[Pair]:
             yield from _flattened(f"{name}.{key}" if name else str(key), inner, depth + 1)
 
 
-def _multipart(content_type: str, body: bytes) -> list[Pair]:
+def _multipart(content_type: str, body: bytes) -> tuple[list[Pair], bool]:
+    """Its fields, and whether one of them is a file."""
     boundary = re.search(r'boundary="?([^";]+)', content_type, re.I)
     pairs: list[Pair] = []
+    has_file = False
     for part in body.split(b"--" + boundary[1].encode(errors="replace"))[1:] if boundary else []:
         if part.strip() == b"--":
             continue
@@ -133,6 +136,6 @@ def _multipart(content_type: str, body: bytes) -> list[Pair]:
         given = dict(re.findall(r'\b(name|filename)="([^"]*)"', str(disposition)))
         text = _as_text(content)
         if given.get("filename") or text is None:
-            text = FILE + (given.get("filename") or "with no name")
+            text, has_file = f"File: {given.get('filename') or 'with no name'}", True
         pairs.append((given.get("name", CONTENT), text))
-    return pairs
+    return pairs, has_file

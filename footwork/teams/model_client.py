@@ -45,6 +45,7 @@ FLEETING = "this_moment"
 _CHARACTERS_PER_TOKEN = 4
 _USUAL_CONTEXT = 128_000
 ToolChoice = Tool | Literal["auto", "required", "none"]
+Rewrite = Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]]
 
 
 class EncodedImage(Image):
@@ -65,14 +66,25 @@ class ModelClient(ChatCompletionClient):
     under a digest of what AutoGen will send back.
     """
 
-    def __init__(self, model: Model, journal: Journal, originals: dict[str, str], *, shows_text: bool = True) -> None:
+    def __init__(
+        self,
+        model: Model,
+        journal: Journal,
+        originals: dict[str, str],
+        *,
+        shows_text: bool = True,
+        rewrite: Rewrite = list,
+    ) -> None:
         self._model = model
         self._journal = journal
         self._originals = originals
         self._shows_text = shows_text
         self._last = self._total = RequestUsage(0, 0)
-        self.rewrite: Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]] = list
-        """For an agent of AutoGen's, whose requests know nothing of Footwork's memory."""
+        self._rewrite = rewrite
+
+    def rewriting(self, rewrite: Rewrite) -> "ModelClient":
+        """The same model with each request rewritten, for an agent of AutoGen's that lacks the conversation."""
+        return ModelClient(self._model, self._journal, self._originals, shows_text=self._shows_text, rewrite=rewrite)
 
     def beside(self, journal: Journal) -> "ModelClient":
         """The same model, for one of several that write at once, whose drafts would be mingled."""
@@ -139,7 +151,7 @@ class ModelClient(ChatCompletionClient):
             if self._shows_text:
                 self._journal.emit(TextStreamed(text=text))
 
-        history = self._with_originals([_message(message) for message in self.rewrite(messages)])
+        history = self._with_originals([_message(message) for message in self._rewrite(messages)])
         listener = Listener(hear_text, lambda text: self._journal.emit(Notice(text=text)), self._count)
         reply = await self._model.reply(history, tools, listener)
         if reply.original:

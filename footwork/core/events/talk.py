@@ -1,8 +1,8 @@
 """What the person and Footwork say to each other."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from footwork.core.events.base import BaseEvent
 from footwork.core.row_cards import Matching
@@ -21,6 +21,14 @@ class PersonSaid(BaseEvent):
     """The person pressed a button, and the text is what that means."""
     plan: list[str] = []
     """The steps that they approved."""
+    nothing_to_add: bool = False
+    """The button was a question's go-on button."""
+
+    @model_validator(mode="after")
+    def _from_before_the_flag(self) -> Self:
+        """Messages that were stored before `nothing_to_add` have only these words to say so."""
+        self.nothing_to_add |= self.pressed and self.text == "I have nothing to add."
+        return self
 
 
 class PageNeed(BaseModel):

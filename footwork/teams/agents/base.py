@@ -12,7 +12,7 @@ from autogen_core import CancellationToken
 from autogen_core.models import LLMMessage, SystemMessage
 
 from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
-from footwork.core.human import GO_ON, IS_THAT_ALL
+from footwork.core.human import IS_THAT_ALL
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
@@ -162,7 +162,7 @@ class StageAgent(BaseChatAgent):
         if not human.present:
             return Ending(source=self.name, status="needs_user", content=question)
         await human.ask(question, go_on=go_on)
-        if all(message.pressed and message.text == GO_ON for message in self._run_context.hear_person()):
+        if all(message.nothing_to_add for message in self._run_context.hear_person()):
             return None
         return KeepGoing(source=self.name, after_person=True)
 

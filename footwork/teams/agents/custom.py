@@ -58,9 +58,8 @@ class NestedTeam(StageAgent):
             request = UserMessage(content=role.instructions or _AFTER_THE_TALK, source=FOOTWORK)
             return [SystemMessage(content=_BEFORE_THE_TALK), as_record(inner.memory, {}), request]
 
-        role.client.rewrite = conclusion
         # A fresh team for each turn: its memory is the stage's.
-        society = SocietyOfMindAgent(self.name, role.assemble(role.spec.team, inner), role.client)
+        society = SocietyOfMindAgent(self.name, role.assemble(role.spec.team, inner), role.client.rewriting(conclusion))
         stream = society.on_messages_stream([TextMessage(source=self.name, content="Begin.")], self._token)
         try:
             async for message in stream:

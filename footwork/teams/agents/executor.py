@@ -84,12 +84,13 @@ class Executor(StageAgent):
         )
         try:
             output.text = (await terminal.on_messages([as_message(reply)], self._token)).chat_message.to_text()
+            ok = executor.ok
             # So that models see a chart, once, as it now is.
             for earlier in run_context.memory.said():
                 earlier.files = [name for name in earlier.files if not (earlier.output_for and name in executor.files)]
             output.files = list(dict.fromkeys(executor.files))[:_MOST_FILES_LOOKED_AT]
         except NoSandboxError as error:
-            executor.ok, output.text = False, f"{error} Write no more code: do without it, and tell the person this."
+            ok, output.text = False, f"{error} Write no more code: do without it, and tell the person this."
             if not self._role.folder.spec.browses:
                 raise
             run_context.journal.emit(Notice(text=str(error)))
@@ -97,4 +98,4 @@ class Executor(StageAgent):
             if executor.files:
                 run_context.evidence.add(OwnFiles(names=executor.files))
             run_context.save_memory()
-        return CodeOutput(source=self.name, content=output.text, author=reply.source, ok=executor.ok)
+        return CodeOutput(source=self.name, content=output.text, author=reply.source, ok=ok)
