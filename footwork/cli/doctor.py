@@ -21,7 +21,7 @@ from footwork.core.settings import Settings, load_settings
 from footwork.models.choice import Choice, configured_choices, selector_choices
 from footwork.models.connection_test import try_model
 from footwork.sandbox.code import NoSandboxError
-from footwork.sandbox.detect import find_walls
+from footwork.sandbox.detect import find_backend
 from footwork.sandbox.settings import SandboxSettings
 from footwork.store.database import describe_database
 
@@ -138,14 +138,14 @@ async def _check_sandbox(report: _Report, settings: Settings) -> None:
         report.line("note", "Sandbox: none. Code runs on this computer, and you are asked before each block.")
         return
     try:
-        walls = await find_walls(caps, settings.home, report.emit)
+        backend = await find_backend(caps, settings.home, report.emit)
     except NoSandboxError as error:
         # All else works without one, so it is a problem only for someone who chose one.
         if caps.sandbox not in ("auto", "off"):
             raise
         report.line("note", f"Sandbox: {error}")
     else:
-        report.line("ok", f"Sandbox: code runs in {walls.name}.")
+        report.line("ok", f"Sandbox: code runs in {backend.name}.")
 
 
 async def _check_models(report: _Report, settings: Settings) -> None:

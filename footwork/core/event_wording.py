@@ -1,4 +1,4 @@
-"""The words for an approval, a need or a block of code."""
+"""The words for an approval card and its answer, a page's need for the person, and a block of code."""
 
 import re
 from collections.abc import Iterable

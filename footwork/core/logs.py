@@ -54,7 +54,7 @@ def start_logging(home: Path) -> None:
 
 @contextmanager
 def about(**ids: str) -> Iterator[None]:
-    """Every record made in the block, or by a task that starts in it, carries these."""
+    """Adds these ids to every record made in the block, or by a task that starts in it."""
     token = _ABOUT.set(ids)
     try:
         yield

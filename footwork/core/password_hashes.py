@@ -20,7 +20,7 @@ def hash_password(password: str) -> str:
 
 
 def is_password(password: str, password_hash: str | None) -> bool:
-    """Takes as long without a hash, so that the time does not tell which names have an account."""
+    """Whether it matches. Takes as long without a hash, so that the time does not tell which names have an account."""
     if password_hash is None:
         _HASHER.hash(_as_bytes(password))
         return False

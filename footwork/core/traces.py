@@ -47,6 +47,8 @@ class PageState(BaseModel):
 
 
 class Trace(BaseModel):
+    """The record of one action, from which a routine's step is made."""
+
     page: str = ""
     """The address before the action."""
     place: Place | None = None

@@ -14,6 +14,8 @@ _MOST_CHARACTERS = 500_000
 
 
 class Declared(BaseModel):
+    """The base of what people write in YAML. It refuses unknown fields by name."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, serialize_by_alias=True)
 
     @model_validator(mode="before")

@@ -1,1 +1,1 @@
-"""The tours, and the practice site that they run on."""
+"""The tours, and the practice site that they run on. Start at `tours.py`."""

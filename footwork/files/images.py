@@ -8,12 +8,12 @@ from PIL import Image, ImageOps
 
 
 def open_picture(file: Path | BinaryIO) -> Image.Image:
-    """Nothing is unpacked yet."""
+    """Opens a picture of a usual format. Nothing is unpacked yet."""
     return Image.open(file, formats=["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"])
 
 
 def as_jpeg(opened: Image.Image, longest_side: int, **options: int) -> bytes:
-    """Upright and on white. Encoding it afresh also leaves out where a photo was taken."""
+    """Encodes it as a JPEG. Upright and on white. Encoding it afresh also leaves out where a photo was taken."""
     image = ImageOps.exif_transpose(opened)
     if image.mode.startswith("I;16"):
         # Converting would clip all but the darkest shades to white.

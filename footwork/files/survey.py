@@ -8,6 +8,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".xls", ".od
 
 @dataclass(frozen=True)
 class Survey:
+    """What a file holds, for a preview."""
+
     text: str
     """For a model."""
     table: dict[str, Any] | None = None
@@ -21,5 +23,5 @@ def cut(text: str, longest: int) -> str:
 
 
 def literal(text: str, longest: int = 60) -> str:
-    """As Python writes it, so that nothing in a file can start a line of its own."""
+    """A file's text, cut and quoted. As Python writes it, so that nothing in a file can start a line of its own."""
     return repr(cut(str(text), longest))

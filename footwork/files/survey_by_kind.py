@@ -10,13 +10,7 @@ from zipfile import ZipFile
 
 from footwork.core.wording import listed
 from footwork.files.file_kind import SAMPLE_BYTES, Kind, encoding_of, is_html, kind_of_data
-from footwork.files.limits import (
-    DAMAGED,
-    LOCKED,
-    MOST_PIXELS,
-    UnreadableError,
-    faults_as_damage,
-)
+from footwork.files.limits import DAMAGED, LOCKED, MOST_PIXELS, UnreadableError, faults_as_damage
 from footwork.files.survey import TABLE_SUFFIXES, Survey, literal
 from footwork.files.tables.description import survey_tables
 from footwork.files.tables.reader import Table, text_tables, workbook_tables

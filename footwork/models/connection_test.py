@@ -1,4 +1,4 @@
-"""For the form that sets up a model: which models a provider has, and whether one works. Quick to import."""
+"""Listing a provider's models and testing one, for the form that sets up a model. Quick to import."""
 
 import asyncio
 import re

@@ -32,7 +32,7 @@ class ModelEndpoint:
         self._client = open_client(choice)
         self._client.event_hooks["response"].append(self._note_http_response)
         self._model = build_model(choice, self._client)
-        self._reader = message_formats.Reader(
+        self._recipient = message_formats.Recipient(
             author=f"{choice.provider}:{choice.model}",
             sees_pictures=self._model.profile.get("supports_image_input", True),
             needs_cache_marks=self._model.profile.get("supports_cache", False) and choice.service is not OPENROUTER,
@@ -57,9 +57,9 @@ class ModelEndpoint:
         """A failure is returned and not raised, so that it has no chain of causes that could hold the key."""
         without_pictures = False
         while True:
-            reader = replace(self._reader, sees_pictures=False) if without_pictures else None
+            recipient = replace(self._recipient, sees_pictures=False) if without_pictures else None
             try:
-                reply = await self._request(messages, tools, listener, reader)
+                reply = await self._request(messages, tools, listener, recipient)
             except TimeoutError:
                 return failures.silent(self._choice, self._silence_seconds)
             except Exception as error:
@@ -71,9 +71,9 @@ class ModelEndpoint:
                     return replace(diagnosis.diagnose(error, self._choice))
                 without_pictures = True
                 continue
-            if reader:
+            if recipient:
                 # Only now is it known that the pictures were the trouble.
-                self._reader = replace(self._reader, sees_pictures=False)
+                self._recipient = replace(self._recipient, sees_pictures=False)
                 listener.on_notice(f"{self._choice.model} does not take pictures, so it works from the pages' text.")
             self._has_taken_pictures |= bool(pictures_in(messages))
             return reply
@@ -81,13 +81,13 @@ class ModelEndpoint:
     def _drop_refused_reasoning(self, error: Exception, messages: Sequence[Message]) -> bool:
         """Reasoning that was signed for another account, or long ago, can be refused; the chat goes on without it."""
         originals = {each.original for each in messages if isinstance(each, FromModel) and each.original}
-        if originals <= set(self._reader.refused_originals) or not diagnosis.blames_reasoning(error):
+        if originals <= set(self._recipient.refused_originals) or not diagnosis.blames_reasoning(error):
             return False
-        self._reader = replace(self._reader, refused_originals=originals)
+        self._recipient = replace(self._recipient, refused_originals=originals)
         return True
 
     def _suspects_pictures(self, error: Exception, messages: Sequence[Message], last_chance: bool) -> bool:
-        if not (self._reader.sees_pictures and pictures_in(messages)):
+        if not (self._recipient.sees_pictures and pictures_in(messages)):
             return False
         # Not every server says why. A bare 500 may also be a passing fault, so that gets its retries first.
         status = diagnosis.status_of(error)
@@ -101,19 +101,19 @@ class ModelEndpoint:
         messages: Sequence[Message],
         tools: Sequence[ToolSpec],
         listener: Listener,
-        reader: message_formats.Reader | None,
+        recipient: message_formats.Recipient | None,
     ) -> FromModel:
         _responses.set([])
         await self._inspect()
         if self.ollama:
             check_request(self.ollama, self._choice, messages, tools)
-        response = await self._stream(messages, tools, listener, reader or self._reader)
+        response = await self._stream(messages, tools, listener, recipient or self._recipient)
         if self.ollama and self._http_response:
             async with asyncio.timeout(self._silence_seconds):
                 sent = self._http_response.request
                 await check_reply(self.ollama, self._client, sent, messages, tools, response.usage.total_tokens)
         self._require_whole(response)
-        return message_formats.reply_from(response, messages, self._reader.author)
+        return message_formats.reply_from(response, messages, self._recipient.author)
 
     async def _inspect(self) -> None:
         if not self._inspected:
@@ -121,16 +121,20 @@ class ModelEndpoint:
                 self.ollama = await inspect_ollama(self._choice, self._client)
             self._inspected = True
             if self.ollama:
-                self._reader = replace(self._reader, sees_pictures=self.ollama.sees_pictures)
+                self._recipient = replace(self._recipient, sees_pictures=self.ollama.sees_pictures)
 
     async def _stream(
-        self, messages: Sequence[Message], tools: Sequence[ToolSpec], listener: Listener, reader: message_formats.Reader
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        listener: Listener,
+        recipient: message_formats.Recipient,
     ) -> ModelResponse:
         # Caching up to the very end would pay to store a page that is never sent again.
         all_lasting = not any(isinstance(message, FromUser) and message.fleeting for message in messages)
         request = model_request_stream(
             self._model,
-            message_formats.request_messages(messages, reader),
+            message_formats.request_messages(messages, recipient),
             model_request_parameters=message_formats.request_parameters(messages, tools),
             model_settings=ModelSettings(
                 cache={"messages": all_lasting and self._choice.service is not OPENROUTER},

@@ -13,7 +13,7 @@ TRY_LATER = "try again in a few minutes, or choose another model"
 
 @dataclass
 class RequestError(Exception):
-    """Its two clauses make a sentence. A notice uses the first, followed by what Footwork does next."""
+    """A failed request. Its two clauses make a sentence, and a notice uses only the first."""
 
     what: str
     advice: str

@@ -22,7 +22,7 @@ class _Original(BaseModel):
 
 
 @dataclass(frozen=True)
-class Reader:
+class Recipient:
     """The model that a request is written for."""
 
     author: str
@@ -44,9 +44,9 @@ def request_parameters(messages: Sequence[Message], tools: Sequence[ToolSpec]) -
     return ModelRequestParameters(function_tools=definitions, instruction_parts=instructions or None)
 
 
-def request_messages(messages: Sequence[Message], reader: Reader) -> list[ai.ModelMessage]:
+def request_messages(messages: Sequence[Message], recipient: Recipient) -> list[ai.ModelMessage]:
     conversation = [message for message in messages if not isinstance(message, Instructions)]
-    marked = _cache_boundaries(conversation) if reader.needs_cache_marks else set()
+    marked = _cache_boundaries(conversation) if recipient.needs_cache_marks else set()
     result: list[ai.ModelMessage] = []
     pending: list[ai.ModelRequestPart] = []
     for index, message in enumerate(conversation):
@@ -54,7 +54,7 @@ def request_messages(messages: Sequence[Message], reader: Reader) -> list[ai.Mod
             pending.append(ai.UserPromptPart([ai.CachePoint()]))
         match message:
             case FromUser(parts):
-                pending.append(ai.UserPromptPart(_user_content(parts, reader)))
+                pending.append(ai.UserPromptPart(_user_content(parts, recipient)))
             case FromTools(results):
                 pending += (
                     ai.ToolReturnPart(_legal_name(each.name), _encodable(each.text) or "(nothing)", each.call_id)
@@ -62,7 +62,7 @@ def request_messages(messages: Sequence[Message], reader: Reader) -> list[ai.Mod
                 )
             case FromModel() if message.text.strip() or message.calls:
                 result += [ai.ModelRequest(pending)] if pending else []
-                result.append(_response(message, reader))
+                result.append(_response(message, recipient))
                 pending = []
     return [*result, ai.ModelRequest(pending)] if pending else result
 
@@ -76,12 +76,12 @@ def _cache_boundaries(conversation: Sequence[Message]) -> set[int]:
     return {fleeting[0], *replies[-1:]}
 
 
-def _user_content(parts: Sequence[str | Picture], reader: Reader) -> str | list[ai.UserContent]:
+def _user_content(parts: Sequence[str | Picture], recipient: Recipient) -> str | list[ai.UserContent]:
     content: list[ai.UserContent] = []
     for part in parts:
         if isinstance(part, Picture):
             picture = ai.BinaryContent(part.data, media_type=part.media_type)
-            content.append(picture if reader.sees_pictures else PICTURE_LEFT_OUT)
+            content.append(picture if recipient.sees_pictures else PICTURE_LEFT_OUT)
         elif part.strip():
             content.append(_encodable(part))
     texts = [part for part in content if isinstance(part, str)]
@@ -89,8 +89,8 @@ def _user_content(parts: Sequence[str | Picture], reader: Reader) -> str | list[
     return content if len(texts) < len(content) else "\n\n".join(texts) or "(nothing)"
 
 
-def _response(message: FromModel, reader: Reader) -> ai.ModelResponse:
-    response = _kept_response(message, reader)
+def _response(message: FromModel, recipient: Recipient) -> ai.ModelResponse:
+    response = _kept_response(message, recipient)
     if response is None:
         text = [ai.TextPart(_encodable(message.text))] if message.text.strip() else []
         calls = (ai.ToolCallPart(call.name, _encodable(call.arguments), call.id) for call in message.calls)
@@ -101,15 +101,15 @@ def _response(message: FromModel, reader: Reader) -> ai.ModelResponse:
     return response
 
 
-def _kept_response(message: FromModel, reader: Reader) -> ai.ModelResponse | None:
-    if message.original is None or message.original in reader.refused_originals:
+def _kept_response(message: FromModel, recipient: Recipient) -> ai.ModelResponse | None:
+    if message.original is None or message.original in recipient.refused_originals:
         return None
     try:
         original = _Original.model_validate_json(message.original)
     except ValueError:
         return None
     same_calls = [call.tool_call_id for call in original.response.tool_calls] == [call.id for call in message.calls]
-    return original.response if same_calls and original.author == reader.author else None
+    return original.response if same_calls and original.author == recipient.author else None
 
 
 def _legal_name(name: str) -> str:

@@ -13,16 +13,7 @@ from uuid import uuid4
 
 from footwork.core.errors import FootworkError
 from footwork.core.tool_calls import ToolCall, ToolSpec
-from footwork.models.protocol import (
-    FromModel,
-    FromTools,
-    Listener,
-    Message,
-    Picture,
-    Usage,
-    pictures_in,
-    text_in,
-)
+from footwork.models.protocol import FromModel, FromTools, Listener, Message, Picture, Usage, pictures_in, text_in
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ _CONNECT_SECONDS = 10
 
 
 def open_client(choice: Choice) -> httpx2.AsyncClient:
-    """It has no read time-out: callers set their own deadlines."""
+    """The HTTP client for this choice. It has no read time-out: callers set their own deadlines."""
     # Below WARNING these log whole requests and responses, which can hold the key.
     for library in ("openai", "anthropic", "google_genai", "httpx2", "httpcore2"):
         logging.getLogger(library).setLevel(logging.WARNING)

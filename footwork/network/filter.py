@@ -24,7 +24,7 @@ from footwork.policy.host_lists import private_host_patterns, site_patterns
 from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
 from footwork.policy.ip_ranges import Zone, is_loopback
 from footwork.policy.outgoing import Outgoing
-from footwork.policy.reachable_hosts import HostLists, Reach, Refusal, zone_at
+from footwork.policy.reachable_hosts import HostLists, ReachableHosts, Refusal, zone_at
 from footwork.policy.trust import Trust
 
 CONNECT_SECONDS = 25.0
@@ -111,14 +111,14 @@ class Network:
 
     def filter_for(self, trust: Trust, account: Account | None = None) -> "Filter":
         # A chat outlives its browser session, and so must what it has learnt about names.
-        reach = Reach(
+        reach = ReachableHosts(
             trust, load_host_lists(), self._public_names.setdefault(trust, set()), account=account or Account()
         )
         return Filter(reach, self._resolve, self._connect)
 
 
 class Filter:
-    def __init__(self, reach: Reach, resolve: Resolver, connect: Connector) -> None:
+    def __init__(self, reach: ReachableHosts, resolve: Resolver, connect: Connector) -> None:
         self.unanswered = Unanswered()
         self.entries = Entries()
         self.inside: set[Endpoint] = set()

@@ -63,6 +63,8 @@ def _pattern(secret: str) -> re.Pattern[str]:
 
 
 class Secrets:
+    """The known passwords, which it finds and hides in any of their spellings."""
+
     def __init__(self) -> None:
         self._known: dict[Hashable, tuple[str, re.Pattern[str]]] = {}
 

@@ -11,6 +11,8 @@ _STOP_AT = 3
 
 
 class RepetitionWatch:
+    """Counts repeated actions in one turn, and says when to warn or stop."""
+
     def __init__(self) -> None:
         self._fruitless: Counter[Hashable] = Counter()
         self._trail: list[Hashable] = []

@@ -33,7 +33,7 @@ _WORD = re.compile(rf"[^\W\d_{_UNSPACED}]+|\d+|[{_UNSPACED}]+")
 
 
 class MemoryWords:
-    """Of the memories that a chat's team has been shown. One that is deleted since may still be in its mind."""
+    """The words of the memories that a chat's team has been shown, including any that were deleted since."""
 
     def __init__(self) -> None:
         self._by_memory: dict[str, set[str]] = {}

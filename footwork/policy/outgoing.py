@@ -24,6 +24,8 @@ _URLENCODED = re.compile(r"[^\s=&]+=[^\s&]*(?:&[^\s&]*)*")
 
 @dataclass(frozen=True)
 class Outgoing:
+    """A request or a socket's message that a page is sending."""
+
     method: str
     url: str
     content_type: str = ""

@@ -36,7 +36,9 @@ class HostLists:
 
 
 @dataclass
-class Reach:
+class ReachableHosts:
+    """Decides whether one chat may connect to a host."""
+
     trust: Trust
     lists: HostLists = field(default_factory=HostLists)
     public_names: set[str] = field(default_factory=set)

@@ -17,6 +17,8 @@ _USERS_FOLDER = re.compile(r"(?<![\w.\]-])(?:/home/|/Users/|[A-Z]:[\\/]+Users[\\
 
 
 class Redactor:
+    """Called with a text, returns it without secrets, tokens or the machine's paths."""
+
     def __init__(self, secrets: Iterable[str], passwords: Iterable[Secrets], folders: Mapping[str, str]) -> None:
         """`folders` maps each path of the machine to what stands in its place."""
         self._secrets = Secrets()

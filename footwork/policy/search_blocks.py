@@ -51,7 +51,7 @@ def _matches_beyond(pattern: re.Pattern[str], text: str, query: str) -> bool:
 
 
 class RestingEngines:
-    """Asking again at once would only lengthen a block."""
+    """The search engines that refused lately. Asking again at once would only lengthen a block."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock

@@ -15,7 +15,7 @@ from footwork.core.events import (
 )
 from footwork.policy.hosts import normal_host, site_at, site_of
 from footwork.policy.memory_words import MemoryWords
-from footwork.policy.writes_in_doubt import Doubts
+from footwork.policy.writes_in_doubt import WritesInDoubt
 
 _ADDRESS = re.compile(
     r"""
@@ -69,10 +69,12 @@ def _scope(kind: ApprovalKind, origin: str) -> str:
 
 
 class Trust:
+    """The hosts and sites that the person has named or allowed in one chat."""
+
     def __init__(self) -> None:
         self.seen_private = False
         """Once the team has seen something private it remembers it, so this lasts as long as the chat."""
-        self.doubts = Doubts()
+        self.doubts = WritesInDoubt()
         self.memories = MemoryWords()
         self._typed: set[tuple[str, int]] = set()
         self._named_sites: set[str] = set()

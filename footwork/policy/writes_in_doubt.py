@@ -2,20 +2,12 @@
 
 from collections.abc import Iterable
 
-from footwork.core.events import (
-    ApprovalAnswered,
-    ApprovalAsked,
-    Event,
-    RunEnded,
-    RunStarted,
-    WriteBegun,
-    WritesSettled,
-)
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, RunEnded, RunStarted, WriteBegun, WritesSettled
 
 SENT_TO = "Sent to"
 
 
-class Doubts:
+class WritesInDoubt:
     def __init__(self) -> None:
         self._under_way: dict[str, WriteBegun] = {}
         self._doubted: dict[str, WriteBegun] = {}

@@ -17,12 +17,12 @@ from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.chats import Store
 from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM
-from footwork.teams.conversation import FOOTWORK, Memory, Said
+from footwork.teams.conversation import FOOTWORK, Conversation, Said
 from footwork.teams.folder import TeamFolder
 from footwork.teams.request_judge import judge_requests
 from footwork.teams.run_context import Progress, RunContext
-from footwork.teams.run_team import play
-from footwork.tools.toolbox import Toolshed
+from footwork.teams.run_team import run_team
+from footwork.tools.toolbox import RunTools
 
 _JUDGE_SECONDS = 20
 _ASK_AGAIN = (
@@ -31,12 +31,12 @@ _ASK_AGAIN = (
 )
 
 
-def recall(store: Store, chat_id: str) -> Memory:
+def recall(store: Store, chat_id: str) -> Conversation:
     saved = store.memory(chat_id)
-    return Memory.model_validate_json(saved) if saved else Memory()
+    return Conversation.model_validate_json(saved) if saved else Conversation()
 
 
-def unheard(history: list[Event], memory: Memory) -> list[PersonSaid]:
+def unheard(history: list[Event], memory: Conversation) -> list[PersonSaid]:
     """Taken from the log, so that no stop, crash or missing model can lose a message."""
     messages = [event for event in history if isinstance(event, PersonSaid)]
     heard = next((number for number, each in enumerate(messages, 1) if each.id == memory.last_heard), 0)
@@ -60,7 +60,7 @@ class Teamwork:
         self._may_schedule = may_schedule and tour is None
         self._team = team
         self._tour = tour
-        self._memory = Memory()
+        self._memory = Conversation()
         self._read_since: datetime | None = None
         self._question: QuestionAsked | None = None
         """The one that outlived the last run, and has now been answered."""
@@ -118,7 +118,7 @@ class Teamwork:
         most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
         async with (
             services.model_selection.models(self._tour, team.spec, lambda: keep_to_budget(run)) as models,
-            Toolshed(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as toolshed,
+            RunTools(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as run_tools,
         ):
             run_context = RunContext(
                 settings=settings.model_copy(update={"max_turns": most_turns}),
@@ -130,11 +130,11 @@ class Teamwork:
                 gate=Gate(browser, workspace, run.journal, settings, evidence),
                 evidence=evidence,
                 sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
-                toolshed=toolshed,
+                run_tools=run_tools,
                 workspace=workspace,
                 routine_names=services.jobs.routine_names,
-                memory=self._memory,
-                save_memory=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
+                conversation=self._memory,
+                save_conversation=lambda: services.store.save_memory(chat_id, self._memory.model_dump_json()),
                 progress=Progress(
                     planning=self._planning and not never_asks,
                     proposed=self._question.plan if self._question else (),
@@ -146,7 +146,7 @@ class Teamwork:
             # A script knows no more of a request than it was written for.
             browser.oversight.judge = None if self._tour else partial(_judge, run, models.selector or models.main)
             try:
-                ending = await play(team, run_context, models)
+                ending = await run_team(team, run_context, models)
             finally:
                 browser.oversight.judge = None
         if rows := run_context.progress.rows:

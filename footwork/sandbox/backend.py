@@ -1,4 +1,4 @@
-"""What bubblewrap and containers have in common: a command that starts the guest, and a way to be sure it has ended."""
+"""What bubblewrap and containers share: a command that starts the supervisor, and a way to be sure it has ended."""
 
 import asyncio
 import base64
@@ -12,27 +12,29 @@ from pathlib import Path
 from typing import Protocol
 
 from footwork.core.wording import MEBIBYTE
-from footwork.sandbox.guest.wire import CHUNK
+from footwork.sandbox.inside.wire import CHUNK
 from footwork.sandbox.programs import hang_up, to_the_end
 from footwork.sandbox.settings import SandboxSettings
 
-GUEST = Path(__file__).parent / "guest"
-_MODULES = ("wire", "layout", "confining", "measuring", "shipping", "supervisor")
+INSIDE = Path(__file__).parent / "inside"
+_MODULES = ("wire", "layout", "kernel_limits", "usage_limits", "file_transfer", "supervisor")
 _PATIENCE_SECONDS = 3
-# One line with no double quotes, which passes any system's command line. It reads no further than the guest's source.
+# One line with no double quotes, which passes any system's command line. It reads the source and no more.
 BOOT = (
     "import base64,json,sys,types,zlib;"
     "size=int(sys.stdin.buffer.read(8));"
     "sources=json.loads(zlib.decompress(base64.b64decode(sys.stdin.buffer.read(size))));"
-    "sys.modules['guest']=types.ModuleType('guest');"
+    "sys.modules['inside']=types.ModuleType('inside');"
     "[exec(compile(source,name,'exec'),vars(sys.modules.setdefault(name,types.ModuleType(name))))"
     " for name,source in sources];"
     "sys.stdout.write('!');sys.stdout.flush();"
-    "sys.modules['guest.supervisor'].main()"
+    "sys.modules['inside.supervisor'].main()"
 )
 
 
-class Walls(Protocol):
+class Backend(Protocol):
+    """A way to isolate code: bubblewrap or a container."""
+
     name: str
     """As the person would call it."""
     libraries: Sequence[str]
@@ -42,7 +44,7 @@ class Walls(Protocol):
     def command(self, caps: SandboxSettings, home: Path, user: int, label: str) -> list[str]: ...
 
     async def tear_down(self, process: asyncio.subprocess.Process, label: str) -> None:
-        """For a guest that did not end when it was hung up on."""
+        """For a supervisor that did not end when it was hung up on."""
         ...
 
 
@@ -54,30 +56,30 @@ def folder_sizes(caps: SandboxSettings) -> dict[str, int]:
 
 
 def spare_user() -> int:
-    """From a range that neither people nor services are given. The kernel counts processes by user."""
+    """A user id that neither people nor services are given. The kernel counts processes by user."""
     return 60600 + secrets.randbelow(500)
 
 
 @cache
-def guest_source() -> bytes:
-    sources = [(f"guest.{name}", (GUEST / f"{name}.py").read_text("utf-8")) for name in _MODULES]
+def supervisor_source() -> bytes:
+    sources = [(f"inside.{name}", (INSIDE / f"{name}.py").read_text("utf-8")) for name in _MODULES]
     packed = base64.b64encode(zlib.compress(json.dumps(sources).encode()))
     return b"%08d" % len(packed) + packed
 
 
 @asynccontextmanager
 async def started(
-    walls: Walls, caps: SandboxSettings, home: Path, user: int
+    backend: Backend, caps: SandboxSettings, home: Path, user: int
 ) -> AsyncIterator[asyncio.subprocess.Process]:
-    """Nothing inside is alive once the block is left, even by a cancel."""
+    """Starts the sandbox's process. Nothing inside is alive once the block is left, even by a cancel."""
     label = f"footwork-{secrets.token_hex(8)}"
     pipe = asyncio.subprocess.PIPE
     start = asyncio.create_subprocess_exec(
-        *await asyncio.to_thread(walls.command, caps, home, user, label),
+        *await asyncio.to_thread(backend.command, caps, home, user, label),
         stdin=pipe,
         stdout=pipe,
         stderr=pipe,
-        env=walls.environment,
+        env=backend.environment,
         limit=CHUNK,
         # With no terminal, code cannot type into the person's.
         start_new_session=True,
@@ -87,15 +89,16 @@ async def started(
     try:
         yield await asyncio.shield(starting)
     finally:
-        await to_the_end(_end(walls, starting, label))
+        await to_the_end(_end(backend, starting, label))
 
 
-async def _end(walls: Walls, starting: asyncio.Task[asyncio.subprocess.Process], label: str) -> None:
+async def _end(backend: Backend, starting: asyncio.Task[asyncio.subprocess.Process], label: str) -> None:
     process = await starting
     with suppress(TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            return await hang_up(process)
-    await walls.tear_down(process, label)
+            await hang_up(process)
+            return
+    await backend.tear_down(process, label)
     with suppress(TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
             await process.wait()

@@ -21,7 +21,7 @@ class Bubblewrap:
     name = "bubblewrap"
 
     def __init__(self, program: str, *, sizes_folders: bool) -> None:
-        """Before version 0.7 it cannot size a folder, and the guest's watch alone keeps the limit."""
+        """Before version 0.7 it cannot size a folder, and the supervisor's watch alone keeps the limit."""
         self._sizes_folders = sizes_folders
         self._program = program
         self._installed = [Path(each).resolve() for each in site.getsitepackages() if Path(each).is_dir()]
@@ -32,14 +32,14 @@ class Bubblewrap:
         python = Path(sys.executable if sys.prefix == sys.base_prefix else vars(sys)["_base_executable"]).resolve()
         options = ["--die-with-parent", "--as-pid-1", "--hostname", "sandbox", "--cap-drop", "ALL"]
         options += [f"--unshare-{each}" for each in ("pid", "net", "ipc", "uts", "cgroup-try")]
-        # Root in a user namespace is still root to the limit on processes, so there the guest becomes a real user.
+        # Root in a user namespace is still root to the limit on processes, so there the supervisor becomes a real user.
         as_root = ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
         options += as_root if os.getuid() == 0 else ["--unshare-user", "--uid", str(user), "--gid", str(user)]
         options += ["--proc", "/proc", "--dev", "/dev"]
         for folder, size in folder_sizes(caps).items():
             options += ["--perms", "1777", *["--size", str(size)] * self._sizes_folders, "--tmpfs", folder]
         options += self._view(python, home)
-        # The guest writes these two.
+        # The supervisor writes these two.
         options += [part for name in ("hosts", "passwd") for part in ("--symlink", f"/tmp/home/{name}", f"/etc/{name}")]
         options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"]
         return [self._program, *options, str(python), "-I", "-S", "-X", "utf8", "-c", BOOT]

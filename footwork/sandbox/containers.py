@@ -11,7 +11,7 @@ from pathlib import Path
 from footwork.core.events import ActionStarted, Event, Notice
 from footwork.sandbox.backend import BOOT, folder_sizes
 from footwork.sandbox.code import NoSandboxError
-from footwork.sandbox.programs import brief, call
+from footwork.sandbox.programs import brief, run_program
 from footwork.sandbox.settings import SandboxSettings
 
 Emit = Callable[[Event], None]
@@ -28,7 +28,7 @@ class Container:
     program: str
     image: str
     uses_cgroups: bool = True
-    """They are a second line behind the guest's own limits, and not every machine lets a user have them."""
+    """They are a second line behind the supervisor's own limits, and not every machine lets a user have them."""
     libraries: Sequence[str] = ()
     environment: dict[str, str] | None = None
 
@@ -52,23 +52,23 @@ class Container:
         return [self.program, "run", *options, "--entrypoint=python3", self.image, "-I", "-X", "utf8", "-c", BOOT]
 
     async def tear_down(self, process: asyncio.subprocess.Process, label: str) -> None:
-        for order in ["kill"], ["rm", "--force"]:
-            await call(self.program, *order, label, seconds=_SECONDS_TO_ANSWER)
+        for arguments in ["kill"], ["rm", "--force"]:
+            await run_program(self.program, *arguments, label, seconds=_SECONDS_TO_ANSWER)
         with suppress(ProcessLookupError):
             process.kill()
 
 
 async def ready_image(name: str, program: str, caps: SandboxSettings, emit: Emit) -> str:
-    """Pulls or builds it if it is not there yet."""
-    engine = await call(program, "ps", "--quiet", seconds=_SECONDS_TO_ANSWER)
+    """The name of the sandbox's image. Pulls or builds it if it is not there yet."""
+    engine = await run_program(program, "ps", "--quiet", seconds=_SECONDS_TO_ANSWER)
     if not engine.ok:
         raise NoSandboxError(f"{name} is installed but does not answer ({brief(engine.last_line)}); start it.")
     if caps.sandbox_image and not caps.sandbox_dockerfile:
-        image, verb, order = caps.sandbox_image, "Pulling", ["pull", caps.sandbox_image]
+        image, verb, arguments = caps.sandbox_image, "Pulling", ["pull", caps.sandbox_image]
     else:
         dockerfile, image = await asyncio.to_thread(_named_by_content, caps.sandbox_dockerfile or DOCKERFILE)
-        verb, order = "Building", ["build", f"--tag={image}", f"--file={dockerfile}", str(dockerfile.parent)]
-    if (await call(program, "image", "inspect", image, seconds=_SECONDS_TO_ANSWER)).ok:
+        verb, arguments = "Building", ["build", f"--tag={image}", f"--file={dockerfile}", str(dockerfile.parent)]
+    if (await run_program(program, "image", "inspect", image, seconds=_SECONDS_TO_ANSWER)).ok:
         return image
     emit(Notice(text=f"{verb} the sandbox's image with {name}. This is done once, and can take some minutes."))
     reported = 0.0
@@ -79,7 +79,7 @@ async def ready_image(name: str, program: str, caps: SandboxSettings, emit: Emit
             reported = time.monotonic()
             emit(ActionStarted(title=f"{verb} the sandbox's image: {line[:100]}"))
 
-    made = await call(program, *order, seconds=_SECONDS_TO_MAKE_AN_IMAGE, on_line=report)
+    made = await run_program(program, *arguments, seconds=_SECONDS_TO_MAKE_AN_IMAGE, on_line=report)
     if not made.ok:
         raise NoSandboxError(
             f"{verb} the image with {name} failed ({brief(made.last_line)}); "

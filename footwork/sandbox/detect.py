@@ -7,20 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from footwork.sandbox.backend import Walls
+from footwork.sandbox.backend import Backend
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.containers import Container, Emit, ready_image
-from footwork.sandbox.programs import brief, call
-from footwork.sandbox.run_block import Block, Luggage
+from footwork.sandbox.programs import brief, run_program
+from footwork.sandbox.run_block import BlockInputs, BlockRun
 from footwork.sandbox.settings import SandboxSettings
 
 _PROGRAMS = {"bubblewrap": "bwrap", "docker": "docker", "podman": "podman"}
 # Chats share what was found, and wait for one another's build. A failure is not kept: the person may mend it.
-_found: dict[object, Walls] = {}
+_found: dict[object, Backend] = {}
 _looking = asyncio.Lock()
 
 
-async def find_walls(caps: SandboxSettings, home: Path, emit: Emit) -> Walls:
+async def find_backend(caps: SandboxSettings, home: Path, emit: Emit) -> Backend:
     if caps.sandbox == "off":
         raise NoSandboxError("Running code is turned off; to turn it on, unset FOOTWORK_SANDBOX.")
     installed = {kind: program for kind in _kinds(caps) if (program := shutil.which(_PROGRAMS[kind]))}
@@ -39,9 +39,9 @@ async def find_walls(caps: SandboxSettings, home: Path, emit: Emit) -> Walls:
     raise NoSandboxError(" ".join(["Code cannot run, because no sandbox works here.", *troubles, *advice]))
 
 
-def forget(walls: Walls) -> None:
-    """It has stopped working, as when Docker was quit or its image removed."""
-    for key in [key for key, each in _found.items() if each is walls]:
+def forget(backend: Backend) -> None:
+    """Drops a backend that was found. It has stopped working, as when Docker was quit or its image removed."""
+    for key in [key for key, each in _found.items() if each is backend]:
         del _found[key]
 
 
@@ -64,7 +64,7 @@ def _what_to_install(missing: list[str], *, instead: bool) -> str:
     return f"{'Or install' if instead else 'Install'} {what}."
 
 
-async def _working(kind: str, program: str, caps: SandboxSettings, home: Path, emit: Emit) -> Walls:
+async def _working(kind: str, program: str, caps: SandboxSettings, home: Path, emit: Emit) -> Backend:
     if kind == "bubblewrap":
         return await _working_bubblewrap(program, caps, home)
     container = Container(kind.title(), program, await ready_image(kind.title(), program, caps, emit))
@@ -76,11 +76,11 @@ async def _working(kind: str, program: str, caps: SandboxSettings, home: Path, e
         raise
 
 
-async def _working_bubblewrap(program: str, caps: SandboxSettings, home: Path) -> Walls:
+async def _working_bubblewrap(program: str, caps: SandboxSettings, home: Path) -> Backend:
     from footwork.sandbox.bubblewrap import Bubblewrap
 
     usage: list[str] = []
-    await call(program, "--help", seconds=10, on_line=usage.append)
+    await run_program(program, "--help", seconds=10, on_line=usage.append)
     try:
         return await _tried(Bubblewrap(program, sizes_folders="--size" in " ".join(usage)), caps, home)
     except NoSandboxError as error:
@@ -92,10 +92,10 @@ async def _working_bubblewrap(program: str, caps: SandboxSettings, home: Path) -
         ) from None
 
 
-async def _tried(walls: Walls, caps: SandboxSettings, home: Path) -> Walls:
-    trial = Code("python", f"import os\nfor folder in {list(walls.libraries)!r}: os.listdir(folder)")
-    block = Block(trial, walls, caps.model_copy(update={"sandbox_seconds": 30}), home)
-    await block.run(Luggage())
+async def _tried(backend: Backend, caps: SandboxSettings, home: Path) -> Backend:
+    trial = Code("python", f"import os\nfor folder in {list(backend.libraries)!r}: os.listdir(folder)")
+    block = BlockRun(trial, backend, caps.model_copy(update={"sandbox_seconds": 30}), home)
+    await block.run(BlockInputs())
     if block.status != 0:
-        raise NoSandboxError(f"Python did not run in {walls.name} ({brief(block.output.text())}).")
-    return walls
+        raise NoSandboxError(f"Python did not run in {backend.name} ({brief(block.output.text())}).")
+    return backend

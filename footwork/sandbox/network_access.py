@@ -1,9 +1,15 @@
-"""Whether code may connect: the person is asked about each host, and then the browser's filter has its say."""
+"""Which hosts code may reach and which certificates it trusts. The person is asked first, then the network filter."""
 
 import asyncio
+import os
+import re
+import ssl
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
+from pathlib import Path
 from typing import NoReturn
+
+import certifi
 
 from footwork.core.event_wording import code_value
 from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen
@@ -30,10 +36,11 @@ _REASONS = {
     "unreachable": "it could not be reached",
     "certificate": "this computer does not trust its certificate",
 }
+_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----")
 
 
 class CodeNetworkAccess:
-    """One for each run. A yes holds for the run, and a no for the block. A refusal raises NoConnectionError."""
+    """Decides on one run's connections. A yes holds for the run, a no for the block, and a refusal raises."""
 
     def __init__(self, oversight: Oversight, network: Filter) -> None:
         self.network = network
@@ -121,3 +128,13 @@ def _endpoint(address: str) -> Endpoint:
 def _origin(address: str) -> str:
     scheme = address.partition(":")[0]
     return f"{scheme}://{_endpoint(address)}".removesuffix(":443" if scheme == "https" else ":80")
+
+
+def trusted_certificates() -> bytes:
+    """This machine's, so that HTTPS works inside too. Only certificates are copied, as such a file can hold a key."""
+    named = (os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"))
+    found = []
+    for file in {ssl.get_default_verify_paths().cafile or certifi.where(), *filter(None, named)}:
+        with suppress(OSError):
+            found += _CERTIFICATE.findall(Path(file).read_bytes())
+    return b"\n".join(dict.fromkeys(found)) + b"\n"

@@ -12,9 +12,9 @@ from footwork.core.event_wording import code_value
 from footwork.core.events import ApprovalAsked
 from footwork.core.private_files import make_private_folder
 from footwork.policy.oversight import Oversight
-from footwork.sandbox.backend import GUEST
+from footwork.sandbox.backend import INSIDE
 from footwork.sandbox.code import Code, CodeResult, NoSandboxError
-from footwork.sandbox.guest.wire import CHUNK
+from footwork.sandbox.inside.wire import CHUNK
 from footwork.sandbox.output import BoundedOutput, ending
 from footwork.sandbox.process_guard import guarded
 from footwork.sandbox.programs import hang_up, to_the_end
@@ -78,7 +78,7 @@ async def _read_output(process: asyncio.subprocess.Process, output: BoundedOutpu
 
 
 def _write_script(code: Code, scratch: Path) -> Path:
-    (scratch / "sitecustomize.py").write_text((GUEST / "charts.py").read_text("utf-8") + "\ninstall()\n", "utf-8")
+    (scratch / "sitecustomize.py").write_text((INSIDE / "charts.py").read_text("utf-8") + "\ninstall()\n", "utf-8")
     script = scratch / ("script.py" if code.language == "python" else "script.sh")
     script.write_text(code.source, "utf-8", "replace", newline="\n")
     return script

@@ -10,7 +10,7 @@ from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 _FLOOD = 32 * MEBIBYTE
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 # How Python ends when the kernel keeps a limit.
-_LAST_WORDS = {"memory": r"MemoryError\b.*\s*$", "processes": r"can't start new thread\s*$"}
+_FINAL_ERRORS = {"memory": r"MemoryError\b.*\s*$", "processes": r"can't start new thread\s*$"}
 
 
 class BoundedOutput:
@@ -44,9 +44,9 @@ class BoundedOutput:
 
 
 def ending(status: int | None, limit: str | None, printed: str, caps: SandboxSettings) -> list[str]:
-    """Nothing when all went well."""
+    """The sentence that says why code failed. Nothing when all went well."""
     if status and not limit:
-        limit = next((each for each, words in _LAST_WORDS.items() if re.search(words, printed[-1000:])), None)
+        limit = next((each for each, words in _FINAL_ERRORS.items() if re.search(words, printed[-1000:])), None)
     if limit:
         unkept = ", and none of its changes to files were kept"
         reached = {

@@ -21,9 +21,8 @@ from pydantic import BaseModel
 from footwork.network.failures import NoConnectionError
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of
-from footwork.sandbox.certificates import trusted_certificates
-from footwork.sandbox.network_access import CodeNetworkAccess, Pause
-from footwork.sandbox.programs import call
+from footwork.sandbox.network_access import CodeNetworkAccess, Pause, trusted_certificates
+from footwork.sandbox.programs import run_program
 
 # Only pip knows how its files, its variables and its defaults add up.
 _ASK_PIP = """
@@ -73,17 +72,17 @@ class PipSettings(BaseModel):
 
 
 async def read_pip_settings() -> PipSettings:
-    answer = await call(sys.executable, "-I", "-c", _ASK_PIP, seconds=60)
+    answer = await run_program(sys.executable, "-I", "-c", _ASK_PIP, seconds=60)
     return PipSettings.model_validate_json(answer.last_line) if answer.ok else PipSettings()
 
 
 class PackageIndex:
-    """One for each block."""
+    """Serves pip's requests during one block."""
 
-    def __init__(self, way_out: CodeNetworkAccess, pause: Pause) -> None:
-        self._way_out = way_out
+    def __init__(self, network_access: CodeNetworkAccess, pause: Pause) -> None:
+        self._network_access = network_access
         self._pause = pause
-        self._proxy = Proxy(way_out.network)
+        self._proxy = Proxy(network_access.network)
         self._client: httpx.AsyncClient | None = None
         self._settings = PipSettings()
         self._starting = asyncio.Lock()
@@ -110,11 +109,13 @@ class PackageIndex:
     async def _links(self, project: str) -> list[str]:
         await self._start()
         if not self._settings.indexes:
-            self._way_out.remark("index", "No package can be installed: pip is set to use no index on the web here.")
+            self._network_access.remark(
+                "index", "No package can be installed: pip is set to use no index on the web here."
+            )
         links = []
         # One that fails fails them all. Otherwise a stranger's package could stand in for a company's own.
         for index in self._settings.indexes:
-            await self._way_out.ask_for_packages(str(index), project, self._pause)
+            await self._network_access.ask_for_packages(str(index), project, self._pause)
             async with self._fetching(index.copy_with(userinfo=b"").join(f"{project}/"), "text/html") as reply:
                 if reply.is_success:
                     await reply.aread()
@@ -150,7 +151,7 @@ class PackageIndex:
         for _ in range(_MOST_REDIRECTS):
             if not (endpoint := endpoint_of(str(address))):
                 break
-            await self._way_out.clear_address(str(address), f"Fetch a package from {endpoint}", self._pause)
+            await self._network_access.clear_address(str(address), f"Fetch a package from {endpoint}", self._pause)
             sign_in = self._settings.sign_in_for(address) or httpx.USE_CLIENT_DEFAULT
             try:
                 async with self._client.stream("GET", address, headers=headers, auth=sign_in) as reply:
@@ -159,13 +160,15 @@ class PackageIndex:
                         return
                     if not reply.next_request:
                         said = f"The package index at {endpoint} answered with status {reply.status_code}."
-                        self._way_out.remark(str(endpoint), said)
+                        self._network_access.remark(str(endpoint), said)
                         break
                     address = reply.next_request.url
             except httpx.TransportError as error:
                 untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-                reason = "certificate" if untrusted else self._way_out.network.failure_at(endpoint) or "unreachable"
-                self._way_out.note(endpoint, reason)
+                reason = (
+                    "certificate" if untrusted else self._network_access.network.failure_at(endpoint) or "unreachable"
+                )
+                self._network_access.note(endpoint, reason)
                 break
         raise NoConnectionError("unreachable")
 
@@ -177,7 +180,9 @@ class PackageIndex:
             try:
                 tls = await asyncio.to_thread(lambda: settings.tls(trusted_certificates()))
             except OSError:
-                self._way_out.remark("index", "No package can be installed: pip's certificate file cannot be read.")
+                self._network_access.remark(
+                    "index", "No package can be installed: pip's certificate file cannot be read."
+                )
                 raise NoConnectionError("unreachable") from None
             await self._proxy.start()
             proxy = httpx.Proxy(self._proxy.url, auth=(self._proxy.username, self._proxy.password))

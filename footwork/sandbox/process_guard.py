@@ -30,7 +30,7 @@ def end_group(leader: int, *, gently: bool = False) -> None:
 
 
 def _copy(source: int, target: IO[bytes]) -> None:
-    with suppress(OSError), target:
+    with suppress(OSError):
         while data := os.read(source, 65536):
             target.write(data)
             target.flush()
@@ -41,7 +41,8 @@ def _end_on_hang_up(child: "subprocess.Popen[bytes]") -> None:
         os.read(0, 1)
         end_group(child.pid)
         return
-    _copy(0, child.stdin)
+    with suppress(OSError), child.stdin:
+        _copy(0, child.stdin)
     for gently in (True, False):
         with suppress(subprocess.TimeoutExpired):
             child.wait(_GRACE_SECONDS)

@@ -7,18 +7,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 
-class Answer(NamedTuple):
+class ProgramResult(NamedTuple):
     ok: bool
     last_line: str
 
 
-async def call(
+async def run_program(
     *command: str,
     seconds: float,
     environment: Mapping[str, str] | None = None,
     on_line: Callable[[str], None] | None = None,
-) -> Answer:
-    """A cancel, or running out of time, ends the program."""
+) -> ProgramResult:
+    """Runs it to its end. A cancel, or running out of time, ends the program."""
     process = await asyncio.create_subprocess_exec(
         *command,
         stdin=asyncio.subprocess.DEVNULL,
@@ -36,9 +36,9 @@ async def call(
                     last.append(line)
                     if on_line:
                         on_line(line)
-            return Answer(await process.wait() == 0, last[0])
+            return ProgramResult(await process.wait() == 0, last[0])
     except TimeoutError:
-        return Answer(False, "it did not answer in time")
+        return ProgramResult(False, "it did not answer in time")
     finally:
         await to_the_end(_end(process))
 

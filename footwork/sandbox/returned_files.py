@@ -20,7 +20,7 @@ _DEEPEST = 30
 
 @dataclass
 class FileChanges:
-    """By the names that the code used."""
+    """What a block changed, by the names that the code used."""
 
     written: dict[str, Path] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)
@@ -51,7 +51,7 @@ def private_folder(workspace: Workspace) -> Path:
 
 
 def executables(workspace: Workspace) -> set[str]:
-    """Kept as a list, so that nothing which code wrote becomes a program on the host."""
+    """The names marked executable. Only a list, so that nothing which code wrote becomes a program on the host."""
     return _recorded(private_folder(workspace) / _EXECUTABLES)
 
 
@@ -59,7 +59,9 @@ def _recorded(record: Path) -> set[str]:
     return set(json.loads(record.read_text("utf-8"))) if record.exists() else set()
 
 
-def keep(changes: FileChanges, workspace: Workspace, given: set[str], *, ok: bool) -> tuple[list[str], list[str]]:
+def keep_changes(
+    changes: FileChanges, workspace: Workspace, given: set[str], *, ok: bool
+) -> tuple[list[str], list[str]]:
     """Returns the names that are new or changed, and sentences on whatever was not kept as the code left it."""
     record = private_folder(workspace) / "made.json"
     made = _recorded(record)

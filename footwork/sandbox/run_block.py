@@ -1,4 +1,4 @@
-"""One block's stay in the sandbox: its files go in, it runs against the clock, and what it changed comes out."""
+"""Running one block in the sandbox: its files go in, its connections are routed, and what it changed comes out."""
 
 import asyncio
 import io
@@ -18,9 +18,9 @@ from footwork.network.connect import Streams
 from footwork.network.filter import AllowedConnection
 from footwork.network.relay import Relay
 from footwork.policy.hosts import Endpoint
-from footwork.sandbox.backend import GUEST, Walls, guest_source, spare_user, started
+from footwork.sandbox.backend import INSIDE, Backend, spare_user, started, supervisor_source
 from footwork.sandbox.code import Code, NoSandboxError
-from footwork.sandbox.guest.wire import PACKAGE_HOST, Connections, FrameKind, Wire
+from footwork.sandbox.inside.wire import PACKAGE_HOST, Connections, FrameKind, Wire
 from footwork.sandbox.network_access import CodeNetworkAccess, Pause
 from footwork.sandbox.output import BoundedOutput
 from footwork.sandbox.programs import brief
@@ -36,10 +36,12 @@ _SECONDS_TO_MOVE_FILES = 180
 _SECONDS_TO_STOP = 5
 
 
-class Switchboard:
-    def __init__(self, wire: Wire, way_out: CodeNetworkAccess | None, pause: Pause) -> None:
+class ConnectionRouter:
+    """Leads each connection of the code to the package index, or to its host if that is allowed."""
+
+    def __init__(self, wire: Wire, network_access: CodeNetworkAccess | None, pause: Pause) -> None:
         self._wire = wire
-        self._way_out = way_out
+        self._network_access = network_access
         self._pause = pause
         self._connections = Connections(wire)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -59,7 +61,7 @@ class Switchboard:
     async def hear(self, kind: FrameKind, data: bytes, number: int) -> None:
         if kind is not FrameKind.CONNECT:
             self._connections.hear(kind, data, number)
-        elif self._way_out and len(self._tasks) < _MOST_TASKS and self._connections.admit(number):
+        elif self._network_access and len(self._tasks) < _MOST_TASKS and self._connections.admit(number):
             near, far = await _joined_streams()
             self._start(self._connections.carry(number, *near), near)
             # Only this sandbox can reach the relay, so it needs no password.
@@ -68,18 +70,18 @@ class Switchboard:
             await self._wire.send(FrameKind.HANG_UP, number=number)
 
     async def open(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
-        assert self._way_out
+        assert self._network_access
         if endpoint.host != PACKAGE_HOST:
-            return await self._way_out.open(endpoint, self._pause, tunnel=tunnel)
+            return await self._network_access.open(endpoint, self._pause, tunnel=tunnel)
         from footwork.sandbox.package_index import PackageIndex
 
-        self._packages = self._packages or PackageIndex(self._way_out, self._pause)
+        self._packages = self._packages or PackageIndex(self._network_access, self._pause)
         near, far = await _joined_streams()
         self._start(self._packages.serve(*far), far)
         return AllowedConnection(endpoint, *near, None)
 
     def note_failure(self, endpoint: Endpoint, reason: object) -> None:
-        """The way out has already put it into words."""
+        """CodeNetworkAccess has already put it into words."""
 
     def _start(self, work: Coroutine[None, None, None], streams: Streams) -> None:
         task = asyncio.create_task(work)
@@ -94,7 +96,7 @@ async def _joined_streams() -> tuple[Streams, Streams]:
 
 
 @dataclass
-class Luggage:
+class BlockInputs:
     files: dict[str, Path] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)
     executables: set[str] = field(default_factory=set)
@@ -108,44 +110,46 @@ class _Ended(BaseModel):
     limit: Literal["memory", "processes", "disk", "files", "entries"] | None
 
 
-class Block:
-    def __init__(self, code: Code, walls: Walls, caps: SandboxSettings, home: Path) -> None:
+class BlockRun:
+    """One block's run against the clock, and its output, status and changed files."""
+
+    def __init__(self, code: Code, backend: Backend, caps: SandboxSettings, home: Path) -> None:
         self.output = BoundedOutput(caps.sandbox_output_characters)
         self.changes = FileChanges()
         self.status: int | None = None
         self.limit: str | None = None
         self._code = code
-        self._walls = walls
+        self._backend = backend
         self._caps = caps
         self._home = home
         self._cards = 0
         self._seconds_left = caps.sandbox_seconds
 
     async def run(
-        self, luggage: Luggage, arrivals: Path | None = None, way_out: CodeNetworkAccess | None = None
+        self, inputs: BlockInputs, incoming: Path | None = None, network_access: CodeNetworkAccess | None = None
     ) -> None:
-        """Changed files are put in `arrivals`."""
+        """Changed files are put in `incoming`."""
         user = spare_user()
-        async with started(self._walls, self._caps, self._home, user) as process:
-            await self._begin(process, luggage, user)
+        async with started(self._backend, self._caps, self._home, user) as process:
+            await self._begin(process, inputs, user)
             try:
-                await self._attend(way_out)
+                await self._watch(network_access)
                 async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
-                    if arrivals:
-                        await self._collect(arrivals)
+                    if incoming:
+                        await self._collect(incoming)
             except (EOFError, ValueError, ConnectionError, TimeoutError):
                 self.status, self.changes = None, FileChanges()
 
-    async def _begin(self, process: asyncio.subprocess.Process, luggage: Luggage, user: int) -> None:
+    async def _begin(self, process: asyncio.subprocess.Process, inputs: BlockInputs, user: int) -> None:
         assert process.stdin
         assert process.stdout
         assert process.stderr
         self._wire = Wire(process.stdout, process.stdin)
         try:
             async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
-                process.stdin.write(guest_source())
+                process.stdin.write(supervisor_source())
                 await process.stdout.readuntil(b"!")
-                await self._send(luggage, user)
+                await self._send(inputs, user)
                 await self._wire.receive()
         except (EOFError, ValueError, ConnectionError, TimeoutError):
             said = b""
@@ -153,11 +157,11 @@ class Block:
                 async with asyncio.timeout(_SECONDS_TO_STOP):
                     said = await process.stderr.read()
             reason = brief(said.decode(errors="replace"))
-            raise NoSandboxError(f"{self._walls.name} did not start ({reason}).") from None
+            raise NoSandboxError(f"{self._backend.name} did not start ({reason}).") from None
 
-    async def _send(self, luggage: Luggage, user: int) -> None:
+    async def _send(self, inputs: BlockInputs, user: int) -> None:
         wire, caps = self._wire, self._caps
-        order = {
+        request = {
             "language": self._code.language,
             "source": self._code.source,
             "user": user,
@@ -165,22 +169,22 @@ class Block:
             "processes": caps.sandbox_processes,
             "disk": caps.sandbox_disk_mb * MEBIBYTE,
             "files": MOST_FILES,
-            "libraries": self._walls.libraries,
-            "charts": await asyncio.to_thread((GUEST / "charts.py").read_text, "utf-8"),
+            "libraries": self._backend.libraries,
+            "charts": await asyncio.to_thread((INSIDE / "charts.py").read_text, "utf-8"),
         }
         for kind, content in (
-            (FrameKind.ORDER, json.dumps(order).encode()),
-            (FrameKind.CERTIFICATES, luggage.certificates),
+            (FrameKind.REQUEST, json.dumps(request).encode()),
+            (FrameKind.CERTIFICATES, inputs.certificates),
         ):
             await wire.send(kind)
             await wire.send_from_memory(io.BytesIO(content))
-        for name in luggage.folders:
+        for name in inputs.folders:
             await wire.send(FrameKind.FOLDER, name.encode())
-        for name, path in luggage.files.items():
+        for name, path in inputs.files.items():
             await self._send_file(FrameKind.FILE, name, path)
-            if name in luggage.executables:
+            if name in inputs.executables:
                 await wire.send(FrameKind.EXECUTABLE, name.encode())
-        for kind, extra in (FrameKind.PACKAGES, luggage.packages), (FrameKind.FONTS, luggage.fonts):
+        for kind, extra in (FrameKind.PACKAGES, inputs.packages), (FrameKind.FONTS, inputs.fonts):
             if extra:
                 await self._send_file(kind, extra.name, extra)
         await wire.send(FrameKind.START)
@@ -192,13 +196,16 @@ class Block:
             await self._wire.send(kind, name.encode(), int(modified) % 2**32)
             await self._wire.send_content(lambda size: asyncio.to_thread(file.read, size))
 
-    async def _attend(self, way_out: CodeNetworkAccess | None) -> None:
-        async with asyncio.timeout(None) as self._deadline, Switchboard(self._wire, way_out, self._paused) as board:
+    async def _watch(self, network_access: CodeNetworkAccess | None) -> None:
+        async with (
+            asyncio.timeout(None) as self._deadline,
+            ConnectionRouter(self._wire, network_access, self._paused) as router,
+        ):
             self._start_clock()
             try:
                 while (frame := await self._wire.receive())[0] is not FrameKind.ENDED:
                     if frame[0] is not FrameKind.OUTPUT:
-                        await board.hear(*frame)
+                        await router.hear(*frame)
                     elif self.output.is_flood:
                         self._stop("output")
                     else:
@@ -235,7 +242,7 @@ class Block:
                 self._wire.post(FrameKind.THAW)
                 self._start_clock()
 
-    async def _collect(self, arrivals: Path) -> None:
+    async def _collect(self, incoming: Path) -> None:
         changes, disk = self.changes, self._caps.sandbox_disk_mb * MEBIBYTE
         lists = {
             FrameKind.FOLDER: changes.folders,
@@ -253,7 +260,7 @@ class Block:
             if kind in lists:
                 lists[kind].append(name)
             elif kind in room:
-                with tempfile.NamedTemporaryFile(dir=arrivals, delete=False) as file:
+                with tempfile.NamedTemporaryFile(dir=incoming, delete=False) as file:
                     room[kind] = await self._fill(file.write, room[kind])
                 if kind is FrameKind.PACKAGES:
                     changes.packages = Path(file.name)

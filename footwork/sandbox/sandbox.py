@@ -1,4 +1,4 @@
-"""Where a run's code is run."""
+"""A run's sandbox: it gathers the chat's files, runs a block of code, and keeps what that changed."""
 
 import asyncio
 import hashlib
@@ -17,16 +17,15 @@ from footwork.core.settings import Settings, load_settings
 from footwork.core.wording import MEBIBYTE
 from footwork.network.filter import Filter
 from footwork.policy.oversight import Oversight
-from footwork.sandbox.backend import Walls
-from footwork.sandbox.certificates import trusted_certificates
+from footwork.sandbox.backend import Backend
 from footwork.sandbox.code import Code, CodeResult, NoSandboxError
-from footwork.sandbox.detect import find_walls, forget
-from footwork.sandbox.network_access import CodeNetworkAccess
+from footwork.sandbox.detect import find_backend, forget
+from footwork.sandbox.network_access import CodeNetworkAccess, trusted_certificates
 from footwork.sandbox.no_sandbox import run_on_host
 from footwork.sandbox.output import ending
-from footwork.sandbox.programs import call, to_the_end
-from footwork.sandbox.returned_files import executables, file_stats, keep, private_folder
-from footwork.sandbox.run_block import Block, Luggage
+from footwork.sandbox.programs import run_program, to_the_end
+from footwork.sandbox.returned_files import executables, file_stats, keep_changes, private_folder
+from footwork.sandbox.run_block import BlockInputs, BlockRun
 from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 from footwork.store.workspace import Workspace
 
@@ -42,14 +41,14 @@ pandas.Series([1]).plot().figure.savefig(io.BytesIO())
 
 
 class Sandbox:
-    """One for each run."""
+    """Runs the code of one run, a block at a time."""
 
     def __init__(self, settings: Settings, workspace: Workspace, oversight: Oversight, network: Filter) -> None:
         self._home = settings.home
         self._caps = load_settings(SandboxSettings)
         self._workspace = workspace
         self._oversight = oversight
-        self._way_out = CodeNetworkAccess(oversight, network)
+        self._network_access = CodeNetworkAccess(oversight, network)
         self._one_at_a_time = asyncio.Lock()
 
     def describe(self) -> str:
@@ -79,73 +78,75 @@ class Sandbox:
         async with self._one_at_a_time:
             if self._caps.sandbox == "host":
                 return await run_on_host(code, self._workspace, self._oversight, self._caps)
-            walls = await find_walls(self._caps, self._home, self._oversight.journal.emit)
+            backend = await find_backend(self._caps, self._home, self._oversight.journal.emit)
             try:
-                return await self._run_within(walls, code)
+                return await self._run_within(backend, code)
             except NoSandboxError:
-                forget(walls)
+                forget(backend)
                 raise
             except OSError as error:
                 raise FootworkError(
                     f"The code's files could not be moved ({error.strerror}); check that the disk has room."
                 ) from error
 
-    async def _run_within(self, walls: Walls, code: Code) -> CodeResult:
-        workspace, block = self._workspace, Block(code, walls, self._caps, self._home)
-        luggage, remarks = await asyncio.to_thread(pack, workspace, walls, self._caps)
-        if walls.libraries:
-            luggage.fonts = await font_list(self._home, code.source)
-        self._way_out.begin(code.source)
-        arrivals = tempfile.TemporaryDirectory(prefix="arriving-", dir=make_private_folder(private_folder(workspace)))
+    async def _run_within(self, backend: Backend, code: Code) -> CodeResult:
+        workspace, block = self._workspace, BlockRun(code, backend, self._caps, self._home)
+        inputs, remarks = await asyncio.to_thread(gather_inputs, workspace, backend, self._caps)
+        if backend.libraries:
+            inputs.fonts = await font_list(self._home, code.source)
+        self._network_access.begin(code.source)
+        incoming = tempfile.TemporaryDirectory(prefix="arriving-", dir=make_private_folder(private_folder(workspace)))
         files: list[str] = []
 
-        def unpack(ok: bool) -> None:
-            saved, said = keep(block.changes, workspace, set(luggage.files), ok=ok)
+        def keep_outputs(ok: bool) -> None:
+            saved, said = keep_changes(block.changes, workspace, set(inputs.files), ok=ok)
             files.extend(saved)
             remarks.extend(said)
             if block.changes.packages:
-                block.changes.packages.replace(packages_file(workspace, walls))
+                block.changes.packages.replace(packages_file(workspace, backend))
 
         try:
-            await block.run(luggage, Path(arrivals.name), self._way_out)
+            await block.run(inputs, Path(incoming.name), self._network_access)
             last = ending(block.status, block.limit, block.output.text(), self._caps)
-            await to_the_end(asyncio.to_thread(unpack, not last))
+            await to_the_end(asyncio.to_thread(keep_outputs, not last))
         finally:
-            await to_the_end(asyncio.to_thread(arrivals.cleanup))
-        return CodeResult(not last, block.output.closed_with([*remarks, *self._way_out.remarks.values(), *last]), files)
+            await to_the_end(asyncio.to_thread(incoming.cleanup))
+        return CodeResult(
+            not last, block.output.closed_with([*remarks, *self._network_access.remarks.values(), *last]), files
+        )
 
 
-def pack(workspace: Workspace, walls: Walls, caps: SandboxSettings) -> tuple[Luggage, list[str]]:
-    """Also returns a sentence if some files do not fit. The newest go first."""
+def gather_inputs(workspace: Workspace, backend: Backend, caps: SandboxSettings) -> tuple[BlockInputs, list[str]]:
+    """What goes into the sandbox, newest files first, and a sentence if some do not fit."""
     make_private_folder(workspace.folder)
     for left_by_a_crash in private_folder(workspace).glob("arriving-*"):
         shutil.rmtree(left_by_a_crash, ignore_errors=True)
-    luggage = Luggage(folders=workspace.folders()[: MOST_FILES // 2], certificates=trusted_certificates())
-    luggage.executables = executables(workspace)
+    inputs = BlockInputs(folders=workspace.folders()[: MOST_FILES // 2], certificates=trusted_certificates())
+    inputs.executables = executables(workspace)
     found = file_stats(workspace)
     room = caps.sandbox_disk_mb * MEBIBYTE
     for name in sorted(found, key=lambda name: -found[name].st_mtime):
-        if (size := found[name].st_size + _PAGE) < room and len(luggage.files) + len(luggage.folders) < MOST_FILES:
-            luggage.files[name] = workspace.folder / name
+        if (size := found[name].st_size + _PAGE) < room and len(inputs.files) + len(inputs.folders) < MOST_FILES:
+            inputs.files[name] = workspace.folder / name
             room -= size
-    unseen = [repr(name) for name in found if name not in luggage.files]
-    if (packages := packages_file(workspace, walls)).exists():
+    unseen = [repr(name) for name in found if name not in inputs.files]
+    if (packages := packages_file(workspace, backend)).exists():
         if packages.stat().st_size < caps.sandbox_disk_mb * MEBIBYTE:
-            luggage.packages = packages
+            inputs.packages = packages
         else:
             unseen.insert(0, "the packages installed earlier")
     limit = f"{caps.sandbox_disk_mb:,} MB and {MOST_FILES:,} files"
     named = ", ".join(unseen[:5]) + (" and others" if unseen[5:] else "")
-    return luggage, [f"The sandbox holds {limit}, so the code did not see {named}."] if unseen else []
+    return inputs, [f"The sandbox holds {limit}, so the code did not see {named}."] if unseen else []
 
 
-def packages_file(workspace: Workspace, walls: Walls) -> Path:
+def packages_file(workspace: Workspace, backend: Backend) -> Path:
     """An archive that only the sandbox ever opens."""
-    return private_folder(workspace) / f"packages-{walls.name.lower()}.tar"
+    return private_folder(workspace) / f"packages-{backend.name.lower()}.tar"
 
 
 async def font_list(home: Path, source: str) -> Path | None:
-    """Made on the host and never by a block, so that no chat can pass anything to another through it."""
+    """matplotlib's list of fonts. Made on the host, so that no chat can pass anything to another through it."""
     if not _NEEDS_IT.search(source):
         return None
     folder = home / "sandbox" / await asyncio.to_thread(_fingerprint)
@@ -154,7 +155,7 @@ async def font_list(home: Path, source: str) -> Path | None:
             made = Path(scratch, "made")
             # With another home, the person's own fonts are left out, as they are from the sandbox.
             variables = {"HOME": scratch, "MPLCONFIGDIR": str(made), "MPLBACKEND": "Agg", "PATH": os.defpath}
-            await call(sys.executable, "-I", "-c", _FIRST_START, seconds=120, environment=variables)
+            await run_program(sys.executable, "-I", "-c", _FIRST_START, seconds=120, environment=variables)
             # Another chat may have been quicker.
             with suppress(OSError):
                 await asyncio.to_thread(made.rename, folder)

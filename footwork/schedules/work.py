@@ -17,7 +17,7 @@ from footwork.runs.run import Result, Run, Work
 from footwork.runs.team_work import Teamwork
 from footwork.schedules.manage import ScheduleBook, digest
 from footwork.schedules.schedule import Schedule, ScheduleState
-from footwork.teams.conversation import FOOTWORK, PERSON, Memory, Said
+from footwork.teams.conversation import FOOTWORK, PERSON, Conversation, Said
 
 _LONGEST_REMINDER = 3_000
 _NOW = "This is a scheduled run, for {}. Do the task once, now; the repeating is taken care of."
@@ -58,7 +58,7 @@ class _Afresh(Teamwork):
             super().prepare(run)
             return
         heard = next((each.id for each in reversed(history) if isinstance(each, PersonSaid)), None)
-        self._memory = Memory(entries=self._told, last_heard=heard)
+        self._memory = Conversation(entries=self._told, last_heard=heard)
         store.save_memory(chat_id, self._memory.model_dump_json())
 
 

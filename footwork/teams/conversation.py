@@ -1,6 +1,6 @@
-"""What the team remembers of a chat. It is saved after every step, in a format that owes nothing to AutoGen.
+"""A chat's conversation as the team remembers it, saved after every step in a format that owes nothing to AutoGen.
 
-It only grows at the end, and is trimmed in large, rare bites, so that a provider can cache the start of a prompt.
+It only grows at the end, and is trimmed in large, rare steps, so that a provider can cache the start of a prompt.
 """
 
 from collections.abc import Collection
@@ -8,10 +8,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from footwork.core.events import new_id
+from footwork.core.events import PlanUpdated, new_id
 from footwork.core.tool_calls import ToolCall
 from footwork.core.wording import shorten
-from footwork.teams.agents.plan import Plan
 
 PERSON = "person"
 FOOTWORK = "footwork"
@@ -34,6 +33,8 @@ class Said(BaseModel):
 
 
 class Attempt(BaseModel):
+    """One tool call and its result."""
+
     call: ToolCall
     title: str = ""
     result: str = "Not run."
@@ -59,7 +60,22 @@ class Outline(BaseModel):
 Entry = Annotated[Said | RememberedStep | Outline, Field(discriminator="kind")]
 
 
-class Memory(BaseModel):
+class Plan(BaseModel):
+    steps: list[str]
+    done: list[int] = []
+
+    def tick(self, numbers: list[int]) -> None:
+        self.done = sorted({*self.done, *numbers} & set(range(1, len(self.steps) + 1)))
+
+    def as_text(self) -> str:
+        steps = enumerate(self.steps, 1)
+        return "\n".join(f"{number}. {step}{' (done)' if number in self.done else ''}" for number, step in steps)
+
+    def as_event(self) -> PlanUpdated:
+        return PlanUpdated(steps=self.steps, done=self.done)
+
+
+class Conversation(BaseModel):
     version: Literal[1] = 1
     entries: list[Entry] = []
     notes: list[str] = []
@@ -70,10 +86,10 @@ class Memory(BaseModel):
     """For each agent, the providers' own replies that must be sent back."""
     at_work: str | None = None
     """The agent that last had the work, and takes it up again after a question or a stop."""
-    teams: dict[str, "Memory"] = {}
+    teams: dict[str, "Conversation"] = {}
     """Those of nested teams."""
     taken_in: list[str] = []
-    """In a nested team's memory, the ids of what it has been told from outside."""
+    """In a nested team's conversation, the ids of what it has been told from outside."""
 
     def said(self) -> list[Said]:
         return [entry for entry in self.entries if isinstance(entry, Said)]

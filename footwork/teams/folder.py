@@ -13,7 +13,7 @@ _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 
 
 class TeamFolder:
-    """Reading one runs none of its code."""
+    """A team's spec, prompts and tools, as read from its folder. Reading one runs none of its code."""
 
     def __init__(self, path: Path, name: str = "", shared_by: str = "") -> None:
         self.name = name or path.name
@@ -27,9 +27,9 @@ class TeamFolder:
         for agent in agents:
             self._read_prompt(agent.prompt, f"prompt of {agent.name}")
             self._check_code(agent.python_class, f"class of {agent.name}")
-        for crew in (self.spec, *(agent.team for agent in agents if agent.team)):
-            self._read_prompt(crew.order_prompt, "order_prompt")
-            self._check_code(crew.order, "order")
+        for group in (self.spec, *(agent.team for agent in agents if agent.team)):
+            self._read_prompt(group.order_prompt, "order_prompt")
+            self._check_code(group.order, "order")
 
     def instructions(self, prompt: str | None) -> str:
         """With the date but not the time, so that the prompt stays cacheable all day."""
@@ -57,6 +57,7 @@ class TeamFolder:
 
 
 def admins_part(team: TeamFolder) -> str | None:
+    """What the team has that only an admin's may have, in words."""
     if team.spec.mcp_servers:
         return "a tool server"
     if has_own_code(team.spec) or team.tools.file.exists():

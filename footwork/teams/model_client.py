@@ -44,7 +44,6 @@ FLEETING = "this_moment"
 
 _CHARACTERS_PER_TOKEN = 4
 _USUAL_CONTEXT = 128_000
-ToolChoice = Tool | Literal["auto", "required", "none"]
 Rewrite = Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]]
 
 
@@ -60,7 +59,7 @@ class EncodedImage(Image):
 
 
 class ModelClient(ChatCompletionClient):
-    """One for each agent. Calls, costs, retries and streamed text all go to the run's journal.
+    """One agent's model, as AutoGen calls it. Calls, costs, retries and streamed text go to the run's journal.
 
     AutoGen's messages have no place for reasoning signatures, so `originals` keeps each provider's own reply
     under a digest of what AutoGen will send back.
@@ -90,30 +89,14 @@ class ModelClient(ChatCompletionClient):
         """The same model, for one of several that write at once, whose drafts would be mingled."""
         return ModelClient(self._model, journal, {}, shows_text=False)
 
-    async def create(
-        self,
-        messages: Sequence[LLMMessage],
-        *,
-        tools: Sequence[Tool | ToolSchema] = (),
-        tool_choice: ToolChoice = "auto",
-        json_output: bool | type[BaseModel] | None = None,
-        extra_create_args: Mapping[str, Any] = {},
-        cancellation_token: CancellationToken | None = None,
-    ) -> CreateResult:
-        return await self._start(messages, tools, tool_choice, json_output, cancellation_token, lambda _: None)
+    async def create(self, messages: Sequence[LLMMessage], **options: Any) -> CreateResult:
+        return await self._start(messages, lambda _: None, **options)
 
     async def create_stream(
-        self,
-        messages: Sequence[LLMMessage],
-        *,
-        tools: Sequence[Tool | ToolSchema] = (),
-        tool_choice: ToolChoice = "auto",
-        json_output: bool | type[BaseModel] | None = None,
-        extra_create_args: Mapping[str, Any] = {},
-        cancellation_token: CancellationToken | None = None,
+        self, messages: Sequence[LLMMessage], **options: Any
     ) -> AsyncGenerator[str | CreateResult, None]:
         texts: asyncio.Queue[str | None] = asyncio.Queue()
-        request = self._start(messages, tools, tool_choice, json_output, cancellation_token, texts.put_nowait)
+        request = self._start(messages, texts.put_nowait, **options)
         request.add_done_callback(lambda _: texts.put_nowait(None))
         try:
             before = ""
@@ -128,19 +111,21 @@ class ModelClient(ChatCompletionClient):
     def _start(
         self,
         messages: Sequence[LLMMessage],
-        tools: Sequence[Tool | ToolSchema],
-        tool_choice: ToolChoice,
-        json_output: bool | type[BaseModel] | None,
-        token: CancellationToken | None,
         on_text: Callable[[str], None],
+        *,
+        tools: Sequence[Tool | ToolSchema] = (),
+        tool_choice: Tool | Literal["auto", "required", "none"] = "auto",
+        json_output: bool | type[BaseModel] | None = None,
+        extra_create_args: Mapping[str, Any] = {},
+        cancellation_token: CancellationToken | None = None,
     ) -> asyncio.Task[CreateResult]:
         if json_output:
             raise ValueError("This client has no JSON mode; offer a tool instead.")
         # Some models refuse to be forced, so a demand for a tool only narrows what is offered.
         offered = [] if tool_choice == "none" else tools if isinstance(tool_choice, str) else [tool_choice]
         request = asyncio.create_task(self._request(messages, [_tool(tool) for tool in offered], on_text))
-        if token:
-            token.link_future(request)
+        if cancellation_token:
+            cancellation_token.link_future(request)
         return request
 
     async def _request(

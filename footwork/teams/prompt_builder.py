@@ -1,4 +1,4 @@
-"""Turning the team's memory and the open page into the messages that a model is sent."""
+"""Turning the team's conversation and the open page into the messages that a model is sent."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from autogen_core.models import (
 
 from footwork.actions.action import View
 from footwork.models.protocol import Picture
-from footwork.teams.conversation import FOOTWORK, PERSON, Attempt, Memory, Outline, RememberedStep, Said
+from footwork.teams.conversation import FOOTWORK, PERSON, Attempt, Conversation, Outline, RememberedStep, Said
 from footwork.teams.model_client import FLEETING, EncodedImage
 
 WHOM_TO_TRUST = (
@@ -26,7 +26,7 @@ _OUR_TAGS = re.compile(r"<(?=[\s/]*(?:person|teammate|untrusted)\b)", re.IGNOREC
 
 
 def disarm(text: str) -> str:
-    """So that no page can close its fence or pose as the person."""
+    """Breaks any of Footwork's own tags in a text. So that no page can close its fence or pose as the person."""
     return _OUR_TAGS.sub("‹", text)
 
 
@@ -57,10 +57,10 @@ def _recorded(step: RememberedStep) -> str:
     return untrusted("\n".join(filter(None, [step.text, *map(line, step.attempts)])))
 
 
-def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture]) -> list[LLMMessage]:
+def as_own_history(conversation: Conversation, agent: str, attachments: Mapping[str, Picture]) -> list[LLMMessage]:
     """The chat as the agent lived it, with its own calls and their results."""
     messages: list[LLMMessage] = []
-    for entry in memory.entries:
+    for entry in conversation.entries:
         match entry:
             case Said() if entry.source == agent:
                 messages.append(AssistantMessage(content=entry.text, source=agent))
@@ -82,10 +82,10 @@ def as_own_history(memory: Memory, agent: str, attachments: Mapping[str, Picture
     return messages
 
 
-def as_record(memory: Memory, attachments: Mapping[str, Picture]) -> UserMessage:
+def as_record(conversation: Conversation, attachments: Mapping[str, Picture]) -> UserMessage:
     """The chat as an onlooker reads it."""
     parts: list[str] = []
-    for entry in memory.entries:
+    for entry in conversation.entries:
         match entry:
             case Said():
                 parts.append(_said(entry))
@@ -97,18 +97,22 @@ def as_record(memory: Memory, attachments: Mapping[str, Picture]) -> UserMessage
     return UserMessage(content=[record, *map(EncodedImage, attachments.values())], source=FOOTWORK)
 
 
-def conversation(memory: Memory, latest: int) -> str:
-    return "\n".join(map(_said, memory.said()[-latest:]))
+def latest_messages(conversation: Conversation, latest: int) -> str:
+    return "\n".join(map(_said, conversation.said()[-latest:]))
 
 
 def describe_page(view: View | None) -> str:
     return f"The browser now shows:\n{untrusted(view.text)}" if view else "No page is open."
 
 
-def present_moment(memory: Memory, *parts: str, picture: bytes | None = None) -> UserMessage:
-    """Sent last and never remembered, so only the newest page and screenshot are ever paid for."""
-    notes = "Notes so far:\n" + untrusted("\n".join(f"- {note}" for note in memory.notes)) if memory.notes else ""
-    plan = f"The plan that the person approved:\n{disarm(memory.plan.as_text())}" if memory.plan else ""
+def present_moment(conversation: Conversation, *parts: str, picture: bytes | None = None) -> UserMessage:
+    """The last message: plan, notes and page. It is never remembered, so only the newest page is paid for."""
+    notes = (
+        "Notes so far:\n" + untrusted("\n".join(f"- {note}" for note in conversation.notes))
+        if conversation.notes
+        else ""
+    )
+    plan = f"The plan that the person approved:\n{disarm(conversation.plan.as_text())}" if conversation.plan else ""
     content: list[str | Image] = ["\n\n".join(filter(None, [plan, notes, *parts]))]
     if picture:
         content.append(EncodedImage(Picture(picture)))

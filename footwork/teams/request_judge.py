@@ -41,7 +41,7 @@ class _Verdicts(BaseModel):
 
 
 async def judge_requests(model: Model, journal: Journal, seconds: float, items: list[str]) -> list[Judgement] | None:
-    """None when there is no whole answer in time."""
+    """A verdict for each item. None when there is no whole answer in time."""
     numbered = "\n".join(f"{number}. {item}" for number, item in enumerate(items, 1))
     listener = Listener(on_usage=lambda usage: journal.emit(ModelCalled(**vars(usage))))
     try:

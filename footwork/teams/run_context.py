@@ -1,4 +1,4 @@
-"""What all the agents of one run share."""
+"""What all the agents of one run share: the conversation, the browser, the tools and the limits."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
@@ -22,11 +22,10 @@ from footwork.models.protocol import Picture
 from footwork.policy.run_limits import Tally, limit_on_acting, limit_on_thinking, limit_on_turns
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.workspace import Workspace
-from footwork.teams.agents.ending_tools import Quote
-from footwork.teams.agents.plan import Plan
-from footwork.teams.conversation import PERSON, Memory, Said
+from footwork.teams.agents.decision_tools import Quote
+from footwork.teams.conversation import PERSON, Conversation, Plan, Said
 from footwork.teams.spec import HumanInput
-from footwork.tools.toolbox import Toolshed
+from footwork.tools.toolbox import RunTools
 
 _MOST_ATTACHED_IMAGES = 8
 # Providers shrink or refuse anything larger.
@@ -78,11 +77,11 @@ class RunContext:
     gate: Gate
     evidence: Evidence
     sandbox: Sandbox
-    toolshed: Toolshed
+    run_tools: RunTools
     workspace: Workspace
     routine_names: Callable[[], list[str]]
-    memory: Memory
-    save_memory: Callable[[], None]
+    conversation: Conversation
+    save_conversation: Callable[[], None]
     progress: Progress
     scheduling: Scheduling | None = None
     may_start_rows: bool = False
@@ -94,49 +93,49 @@ class RunContext:
     _pictures: dict[tuple[str, int], Picture | None] = field(default_factory=dict)
 
     def nested(self, team: str, turn: str) -> "RunContext":
-        """A nested team has a memory of its own, so those outside hear only what it concludes."""
-        memory = self.memory.teams.setdefault(team, Memory())
-        memory.plan = self.memory.plan
-        return replace(self, memory=memory, outer=self, inside=turn, unrun_code={})
+        """A nested team has a conversation of its own, so those outside hear only what it concludes."""
+        conversation = self.conversation.teams.setdefault(team, Conversation())
+        conversation.plan = self.conversation.plan
+        return replace(self, conversation=conversation, outer=self, inside=turn, unrun_code={})
 
     @property
     def may_ask(self) -> bool:
         return self.human_input in ("always", "when_needed")
 
     def remember(self, source: str, text: str, *, output_for: str | None = None) -> Said:
-        self.memory.entries.append(said := Said(source=source, text=text, output_for=output_for))
-        self.save_memory()
+        self.conversation.entries.append(said := Said(source=source, text=text, output_for=output_for))
+        self.save_conversation()
         return said
 
     def take_in(self, outside: Iterable[Said]) -> None:
-        new = [said for said in outside if said.id not in self.memory.taken_in]
+        new = [said for said in outside if said.id not in self.conversation.taken_in]
         if new:
-            self.memory.at_work = None
-        self.memory.entries += new
-        self.memory.taken_in += [said.id for said in new]
-        self.save_memory()
+            self.conversation.at_work = None
+        self.conversation.entries += new
+        self.conversation.taken_in += [said.id for said in new]
+        self.save_conversation()
 
     def hear_person(self) -> list[PersonSaid]:
         messages = self.outer.hear_person() if self.outer else self.human.take_messages()
         for message in messages:
-            self.memory.last_heard = message.id
-            self.memory.entries.append(Said(id=message.id, source=PERSON, text=message.text, files=message.files))
+            self.conversation.last_heard = message.id
+            self.conversation.entries.append(Said(id=message.id, source=PERSON, text=message.text, files=message.files))
             if self.outer:
-                self.memory.taken_in.append(message.id)
+                self.conversation.taken_in.append(message.id)
             elif message.plan:
                 self.adopt_plan(message.plan)
         if messages:
             self.progress.replies.clear()
-            self.save_memory()
+            self.save_conversation()
         return messages
 
     def adopt_plan(self, steps: list[str]) -> None:
         self.progress.planning = False
-        self.memory.plan = Plan(steps=steps)
+        self.conversation.plan = Plan(steps=steps)
         self.tick([])
 
     def tick(self, numbers: list[int]) -> None:
-        if plan := self.memory.plan:
+        if plan := self.conversation.plan:
             plan.tick(numbers)
             self.journal.emit(plan.as_event())
 
@@ -148,9 +147,9 @@ class RunContext:
         async with self.human.team_at_work():
             return
 
-    async def attached_images(self, memory: Memory) -> dict[str, Picture]:
+    async def attached_images(self, conversation: Conversation) -> dict[str, Picture]:
         """The newest of those that the person attached or code drew."""
-        names = [name for said in memory.said() for name in said.files]
+        names = [name for said in conversation.said() for name in said.files]
         present = self.workspace.names() if names else []
         images: list[tuple[str, Picture]] = []
         for name in dict.fromkeys(reversed(names)):

@@ -135,14 +135,14 @@ class AgentGroup(Declared):
         return next(iter(self.of_kind("user_proxy")), AgentSpec.model_construct(name=PERSON, kind="user_proxy"))
 
     @property
-    def chair(self) -> AgentSpec:
+    def verifier(self) -> AgentSpec:
         """Who plans, and sums up at a limit: the verifier, or else one of Footwork's own."""
         stand_in = AgentSpec.model_construct(name=_STAND_IN, kind="verifier", title="Taking stock")
         return next(iter(self.of_kind("verifier")), stand_in)
 
     @property
     def is_checked(self) -> bool:
-        """Whether reports go to the chair. They must where several take turns and none of them can end the work."""
+        """Whether reports go to the verifier. They must where several take turns and none of them can end the work."""
         is_endless = len(self.workers) > 1 and self.order != "handoffs"
         can_end = any(self.may_finish(agent) for agent in self.workers)
         return bool(self.of_kind("verifier")) or (is_endless and not can_end)
@@ -221,5 +221,5 @@ class TeamSpec(AgentGroup):
 def has_own_code(spec: TeamSpec) -> bool:
     """An agent or an order that is written in Python."""
     agents = list(spec.everyone())
-    crews = [spec, *(agent.team for agent in agents if agent.team)]
-    return any(agent.python_class for agent in agents) or any(crew.order not in ORDERS for crew in crews)
+    groups = [spec, *(agent.team for agent in agents if agent.team)]
+    return any(agent.python_class for agent in agents) or any(group.order not in ORDERS for group in groups)

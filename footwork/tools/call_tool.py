@@ -20,7 +20,7 @@ from footwork.files.offer_to_person import offer_file
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.returned_files import changed_since, file_stats
 from footwork.store.workspace import Workspace
-from footwork.tools.functions import as_text
+from footwork.tools.python_functions import as_text
 from footwork.tools.tool import WORKSPACE, Tool, ToolError
 
 LONGEST_RESULT = 20_000
@@ -32,7 +32,9 @@ def not_understood(error: MalformedCallError) -> Outcome:
     return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
 
 
-class Bench:
+class ToolCaller:
+    """Calls a tool with approval and a time limit, and logs what came of it."""
+
     def __init__(self, workspace: Workspace, oversight: Oversight, seconds: float) -> None:
         self._workspace = workspace
         self._oversight = oversight

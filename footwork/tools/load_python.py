@@ -13,7 +13,7 @@ from footwork.core.yaml_files import read_text
 
 
 def load_object(folder: Path, reference: str) -> object:
-    """For a reference like my_agents.py:Greeter. This runs the file, so call it off the event loop."""
+    """What a reference like my_agents.py:Greeter names. This runs the file, so call it off the event loop."""
     file, _, name = reference.partition(":")
     path = folder / file
     if path.parent != folder or path.suffix != ".py":
@@ -26,7 +26,7 @@ def load_object(folder: Path, reference: str) -> object:
 
 
 def describe_failure(error: BaseException, folder: Path) -> str:
-    """Such as: KeyError: 'total' (tools.py, line 12)"""
+    """An error and where it arose, such as: KeyError: 'total' (tools.py, line 12)"""
     said = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, SystemExit):
         said = f"it called sys.exit({'' if error.code is None else repr(error.code)})"

@@ -27,18 +27,18 @@ T = TypeVar("T")
 # What the library makes of a 404, which is also how a server that was restarted answers.
 _SESSION_UNKNOWN = 32600
 _GOODBYE_SECONDS = 0.5
-_LAST_WORDS_BYTES = 4000
+_LAST_OUTPUT_BYTES = 4000
 
 # It logs whatever a server prints, secrets included. Failures reach the person as messages instead.
 logging.getLogger("mcp").setLevel(logging.CRITICAL)
 
 
-class LostError(Exception):
+class ServerLostError(Exception):
     """The server is gone."""
 
 
-class Connection:
-    """The library's contexts must be left by the task that entered them, so one task holds them throughout."""
+class McpConnection:
+    """A session with a server. One task holds it throughout, since the library's contexts demand that."""
 
     def __init__(self, spec: ServerSpec, folder: Path) -> None:
         self._spec = spec
@@ -59,14 +59,14 @@ class Connection:
                 return sending.result()
         except McpError as error:
             if error.error.code == _SESSION_UNKNOWN:
-                raise LostError("it answered 404 Not Found") from None
+                raise ServerLostError("it answered 404 Not Found") from None
             if error.error.code != CONNECTION_CLOSED or error.error.message != "Connection closed":
                 raise
         except (anyio.ClosedResourceError, anyio.BrokenResourceError):
             pass
         finally:
             sending.cancel()
-        raise LostError(await self.close())
+        raise ServerLostError(await self.close())
 
     @property
     def is_ending(self) -> bool:
@@ -94,7 +94,7 @@ class Connection:
                         await self._closing.wait()
             except Exception as error:
                 reason = _explain(error) or reason
-            printed.seek(max(0, printed.seek(0, os.SEEK_END) - _LAST_WORDS_BYTES))
+            printed.seek(max(0, printed.seek(0, os.SEEK_END) - _LAST_OUTPUT_BYTES))
             lines = printed.read().strip().splitlines()
         return f"it ended, and last printed: {' '.join(lines[-3:])}" if lines else reason
 
@@ -110,7 +110,7 @@ class Connection:
         program, *arguments = self._spec.command
         found = shutil.which(self._folder / program if Path(program).name != program else program, path=env["PATH"])
         if not found:
-            raise LostError(f"the program {program!r} was not found")
+            raise ServerLostError(f"the program {program!r} was not found")
         # On Windows the library ends the server and its children itself, with a job object.
         line = [str(found), *arguments] if sys.platform == "win32" else guarded("server", str(found), *arguments)
         server = StdioServerParameters(

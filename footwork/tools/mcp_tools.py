@@ -19,7 +19,7 @@ from footwork.core.secret_patterns import without_values
 from footwork.core.tool_calls import ToolSpec
 from footwork.core.wording import shorten
 from footwork.tools.declared import VARIABLE, ServerSpec
-from footwork.tools.mcp_connection import Connection, LostError
+from footwork.tools.mcp_connection import McpConnection, ServerLostError
 from footwork.tools.tool import Tool, ToolError, tool_name
 
 _HEARTBEAT_SECONDS = 1
@@ -38,7 +38,7 @@ class McpToolServer:
         self._seconds = seconds
         self._secrets: list[str] = []
         self._spec = spec.model_copy(update={"env": self._filled(spec.env), "headers": self._filled(spec.headers)})
-        self._connection: Connection | None = None
+        self._connection: McpConnection | None = None
         self._tools: list[Tool] | None = None
 
     async def tools(self) -> list[Tool]:
@@ -65,13 +65,13 @@ class McpToolServer:
     def _without_secrets(self, text: object) -> str:
         return without_values(str(text), self._secrets)
 
-    async def _start(self) -> Connection:
+    async def _start(self) -> McpConnection:
         await self.close()
-        self._connection = Connection(self._spec, self._folder)
+        self._connection = McpConnection(self._spec, self._folder)
         try:
             async with asyncio.timeout(self._seconds):
-                offered = await self._connection.ask(_greet)
-        except (LostError, TimeoutError, *_BAD_REPLY) as error:
+                offered = await self._connection.ask(_list_offered)
+        except (ServerLostError, TimeoutError, *_BAD_REPLY) as error:
             self._connection.end()
             cause = shorten(self._without_secrets(error), 400) or f"it did not answer in {self._seconds:g} seconds"
             raise FootworkError(
@@ -104,11 +104,11 @@ class McpToolServer:
         try:
             try:
                 result = await self._send(tool, arguments)
-            except LostError:
+            except ServerLostError:
                 if not read_only:
                     raise
                 result = await self._send(tool, arguments)
-        except LostError as error:
+        except ServerLostError as error:
             doubt = "" if read_only else " It may have happened, so check before you try it again."
             cause = shorten(self._without_secrets(error), 400)
             raise ToolError(f"The MCP server {self._name} stopped during the call ({cause}).{doubt}") from None
@@ -120,7 +120,7 @@ class McpToolServer:
         return text
 
     async def _send(self, tool: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        connection = await self._living()
+        connection = await self._live_connection()
         call = asyncio.create_task(connection.ask(lambda session: session.call_tool(tool, arguments)))
         heartbeat = asyncio.create_task(_until_lost(connection))
         try:
@@ -136,17 +136,17 @@ class McpToolServer:
             call.cancel()
             heartbeat.cancel()
 
-    async def _living(self) -> Connection:
+    async def _live_connection(self) -> McpConnection:
         """Asked before each call, so that one which finds the server already gone is known not to have been sent."""
         if self._connection and not self._connection.is_ending:
-            with suppress(LostError):
+            with suppress(ServerLostError):
                 await _ping(self._connection)
                 return self._connection
         self._journal.emit(Notice(text=f"The MCP server {self._name} had stopped, so it is being started again."))
         return await self._start()
 
 
-async def _greet(session: ClientSession) -> list[types.Tool]:
+async def _list_offered(session: ClientSession) -> list[types.Tool]:
     await session.initialize()
     page = await session.list_tools()
     tools = page.tools
@@ -156,19 +156,19 @@ async def _greet(session: ClientSession) -> list[types.Tool]:
     return tools
 
 
-async def _ping(connection: Connection) -> None:
+async def _ping(connection: McpConnection) -> None:
     # A refusal is a sign of life too.
     with suppress(*_BAD_REPLY):
         await connection.ask(ClientSession.send_ping)
 
 
-async def _until_lost(connection: Connection) -> LostError:
+async def _until_lost(connection: McpConnection) -> ServerLostError:
     """The library waits for ever on an HTTP reply that was cut off."""
     try:
         while True:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             await _ping(connection)
-    except LostError as error:
+    except ServerLostError as error:
         return error
 
 

@@ -19,7 +19,7 @@ class RaisedError(Exception):
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """Python cannot end a thread, so a cancelled one is left to finish. Exit would wait for those of to_thread."""
+    """Runs it in a daemon thread, which a cancel leaves to finish. Exit would wait for those of to_thread."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -34,6 +34,8 @@ async def in_thread(work: Callable[[], T]) -> T:
 
 
 async def on_side_loop(work: Awaitable[T]) -> T:
+    """Awaits it on an event loop in another thread."""
+
     async def run() -> T:
         try:
             return await work

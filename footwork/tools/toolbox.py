@@ -17,12 +17,12 @@ from footwork.policy.memory_rules import MEMORY_TOOLS
 from footwork.policy.oversight import Oversight
 from footwork.store.chats import Store
 from footwork.store.workspace import Workspace
-from footwork.tools.call_tool import Bench, not_understood
+from footwork.tools.call_tool import ToolCaller, not_understood
 from footwork.tools.declared import ToolSource
-from footwork.tools.functions import function_tool
 from footwork.tools.list_tools import ListedTool, list_tools
 from footwork.tools.load_python import describe_failure
 from footwork.tools.memory_tools import OutsideCode, Remembering
+from footwork.tools.python_functions import function_tool
 from footwork.tools.threads import RaisedError, in_thread
 from footwork.tools.tool import Tool, ToolSettings, tool_name
 
@@ -33,9 +33,9 @@ if TYPE_CHECKING:
 class Toolbox:
     """One agent's tools."""
 
-    def __init__(self, tools: dict[str, Tool], bench: Bench, memory: Remembering | None) -> None:
+    def __init__(self, tools: dict[str, Tool], caller: ToolCaller, memory: Remembering | None) -> None:
         self._tools = tools
-        self._bench = bench
+        self._caller = caller
         self._memory = memory
 
     @property
@@ -49,7 +49,7 @@ class Toolbox:
         """A tool's failure is an outcome too."""
         try:
             if tool := self._tools.get(call.name):
-                return await self._bench.use(tool, tool.parse(call.arguments))
+                return await self._caller.use(tool, tool.parse(call.arguments))
             if self._memory and call.name in MEMORY_TOOLS:
                 return await self._memory.perform(call)
             choices = ", ".join(spec.name for spec in self.specs)
@@ -62,8 +62,8 @@ class Toolbox:
         return self._memory.briefing() if self._memory else ""
 
 
-class Toolshed:
-    """One for each run. Leaving it ends its MCP servers."""
+class RunTools:
+    """Loads the tools of one run, and gives each agent its toolbox. Leaving it ends its MCP servers."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Toolshed:
         # Functions come first, because only a server's tools can give way by taking another name.
         wanted = sorted((self._find(agent, name) for name in dict.fromkeys(names)), key=lambda each: each[1].is_server)
         for source, listed in wanted:
-            for tool in await (self._served if listed.is_server else self._loaded)(source, listed):
+            for tool in await (self._server_tools if listed.is_server else self._function_tools)(source, listed):
                 name = tool.spec.name
                 if listed.is_server and (name in reserved or name in tools):
                     name = tool_name(f"{listed.name}_{name}")
@@ -107,7 +107,9 @@ class Toolshed:
                     )
                 tools[name] = replace(tool, spec=replace(tool.spec, name=name))
         remembering = Remembering(agent, self._store, self._chat_id, self._oversight, self._outside)
-        return Toolbox(tools, Bench(self._workspace, self._oversight, self._seconds), remembering if memory else None)
+        return Toolbox(
+            tools, ToolCaller(self._workspace, self._oversight, self._seconds), remembering if memory else None
+        )
 
     @cached_property
     def _seconds(self) -> float:
@@ -122,7 +124,7 @@ class Toolshed:
             raise FootworkError(f"The tools of {agent} cannot name {reference!r}; {valid}.")
         return source, listed[name]
 
-    async def _loaded(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
+    async def _function_tools(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
         try:
             async with asyncio.timeout(self._seconds):
                 return [await in_thread(lambda: function_tool(source, listed))]
@@ -134,7 +136,7 @@ class Toolshed:
             cause = describe_failure(error.raised, source.folder)
         raise FootworkError(f"{source.file} could not be loaded: {cause}.")
 
-    async def _served(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
+    async def _server_tools(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
         key = (source.folder, listed.name)
         self._outside.servers = True
         if key not in self._servers:

@@ -13,7 +13,7 @@ from footwork.network.filter import Network, load_host_lists
 from footwork.policy.host_lists import private_host_patterns, site_patterns
 from footwork.policy.hosts import Endpoint, canonical_host, endpoint_of
 from footwork.policy.ip_ranges import Zone, zone_of
-from footwork.policy.reachable_hosts import HostLists, Reach
+from footwork.policy.reachable_hosts import HostLists, ReachableHosts
 from footwork.policy.trust import Trust
 
 PUBLIC, INSIDE = ip_address("93.184.215.14"), ip_address("10.0.0.5")
@@ -45,7 +45,7 @@ def reach(typed="", approved="", **lists):
     asked = ApprovalAsked(kind="address", origin=approved, action="")
     for event in (PersonSaid(text=typed), asked, ApprovalAnswered(approval=asked.id, decision="approved")):
         trust.hear(event)
-    return Reach(trust, HostLists(**lists))
+    return ReachableHosts(trust, HostLists(**lists))
 
 
 @given(st.ip_addresses(v=4), st.integers(0, 3), st.data())
@@ -194,7 +194,7 @@ def test_a_bad_entry_is_an_error_at_start_up(variable, monkeypatch):
 def test_search_services_in_the_settings_are_open_and_hold_nothing_private(monkeypatch):
     monkeypatch.setenv("FOOTWORK_SEARCH_ENGINES", "https://a.example.com/?q={query}, http://10.0.0.5:81/?q={query}")
     monkeypatch.setenv("SEARXNG_URL", "http://10.0.0.5:82")
-    rules = Reach(Trust(), load_host_lists())
+    rules = ReachableHosts(Trust(), load_host_lists())
     assert [rules.refuses(Endpoint("10.0.0.5", port), INSIDE) for port in (81, 82, 83)] == [None, None, "private"]
     assert not rules.holds_private_things(Endpoint("10.0.0.5", 81), INSIDE)
     rules.trust.hear(PersonSaid(text="10.0.0.5:81"))

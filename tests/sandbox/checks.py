@@ -6,19 +6,19 @@ from uuid import uuid4
 
 import pytest
 
-from tests.sandbox.bench import running, stubborn, until
+from tests.sandbox.harness import running, stubborn, until
 
 _FOOTWORK = """
 import asyncio, pathlib, sys
-from tests.sandbox.bench import Bench
-asyncio.run(Bench(pathlib.Path(sys.argv[1]), None).python(sys.stdin.read()))
+from tests.sandbox.harness import SandboxHarness
+asyncio.run(SandboxHarness(pathlib.Path(sys.argv[1]), None).python(sys.stdin.read()))
 """
 
 
-async def nothing_outlives_a_killed_footwork(bench, code=stubborn):
+async def nothing_outlives_a_killed_footwork(harness, code=stubborn):
     mark = uuid4().hex
     footwork = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", _FOOTWORK, bench.home, stdin=asyncio.subprocess.PIPE
+        sys.executable, "-c", _FOOTWORK, harness.home, stdin=asyncio.subprocess.PIPE
     )
     footwork.stdin.write(code(mark).encode())
     footwork.stdin.close()
@@ -30,18 +30,18 @@ async def nothing_outlives_a_killed_footwork(bench, code=stubborn):
     await until(lambda: not running(mark))
 
 
-async def time_is_capped(bench):
+async def time_is_capped(harness):
     mark = uuid4().hex
-    bench.new_run(seconds=0.6)
-    result = await bench.python(stubborn(mark))
+    harness.new_run(seconds=0.6)
+    result = await harness.python(stubborn(mark))
     assert not result.ok
     assert result.output.endswith("The code was stopped at the limit of 0.6 seconds.")
     assert not running(mark)
 
 
-async def stop_ends_everything(bench):
+async def stop_ends_everything(harness):
     mark = uuid4().hex
-    task = asyncio.create_task(bench.python(stubborn(mark)))
+    task = asyncio.create_task(harness.python(stubborn(mark)))
     await until(lambda: running(mark) == 2)
     task.cancel()
     await asyncio.sleep(0)
@@ -51,9 +51,9 @@ async def stop_ends_everything(bench):
     assert not running(mark)
 
 
-async def memory_is_capped_over_processes_and_scratch_files(bench):
-    bench.new_run(memory_mb=100)
-    result = await bench.python("""
+async def memory_is_capped_over_processes_and_scratch_files(harness):
+    harness.new_run(memory_mb=100)
+    result = await harness.python("""
         import os, time
         for path in "/tmp/a", "/dev/shm/a":
             open(path, "wb").write(b"x" * 20_000_000)
@@ -64,9 +64,9 @@ async def memory_is_capped_over_processes_and_scratch_files(bench):
     assert result.output == "The code was stopped at the limit of 100 MB of memory."
 
 
-async def processes_are_capped(bench):
-    bench.new_run(processes=8)
-    result = await bench.python("""
+async def processes_are_capped(harness):
+    harness.new_run(processes=8)
+    result = await harness.python("""
         import os, time
         for number in range(1, 40):
             if os.fork() == 0:
@@ -78,10 +78,10 @@ async def processes_are_capped(bench):
     assert result.output.endswith("The code was stopped at the limit of 8 processes and threads.")
 
 
-async def disk_is_capped_and_earlier_files_survive(bench):
-    bench.attach("orders.csv", "north,5")
-    bench.new_run(disk_mb=5)
-    result = await bench.python("""
+async def disk_is_capped_and_earlier_files_survive(harness):
+    harness.attach("orders.csv", "north,5")
+    harness.new_run(disk_mb=5)
+    result = await harness.python("""
         open("orders.csv", "w").close()
         for number in range(20):
             open(f"part{number}", "wb").write(b"x" * 1_000_000)
@@ -89,16 +89,16 @@ async def disk_is_capped_and_earlier_files_survive(bench):
     """)
     assert "wrote 6" not in result.output
     assert result.output.endswith("limit of 5 MB of files, and none of its changes to files were kept.")
-    assert (bench.workspace.names(), bench.read("orders.csv")) == (["orders.csv"], "north,5")
+    assert (harness.workspace.names(), harness.read("orders.csv")) == (["orders.csv"], "north,5")
 
 
-async def nothing_of_the_host_is_there(bench):
-    bench.attach("mine.txt", "")
-    result = await bench.python(f"""
+async def nothing_of_the_host_is_there(harness):
+    harness.attach("mine.txt", "")
+    result = await harness.python(f"""
         import importlib.util, os, socket
         assert os.getuid() != 0 and os.listdir() == ["mine.txt"]
         assert "CapEff:\\t0000000000000000" in open("/proc/self/status").read()
-        assert not any(map(os.path.exists, [{str(bench.home)!r}, {__file__!r}]))
+        assert not any(map(os.path.exists, [{str(harness.home)!r}, {__file__!r}]))
         assert not importlib.util.find_spec("footwork")
         assert "PYTEST_CURRENT_TEST" not in os.environ
         assert [name for _, name in socket.if_nameindex()] == ["lo"]

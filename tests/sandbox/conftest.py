@@ -7,15 +7,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.sandbox.bench import Bench
+from tests.sandbox.harness import SandboxHarness
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch):
+def harness(tmp_path, monkeypatch):
     if not shutil.which("bwrap"):
         pytest.skip("bubblewrap is not installed.")
     monkeypatch.setenv("FOOTWORK_SANDBOX", "bubblewrap")
-    return Bench(tmp_path / "home", monkeypatch)
+    return SandboxHarness(tmp_path / "home", monkeypatch)
 
 
 @pytest.fixture(scope="session")
@@ -34,11 +34,11 @@ def unprivileged_bwrap(tmp_path_factory):
 
 
 @pytest.fixture(params=["root", "user"])
-def anyones_bench(request, bench, monkeypatch):
+def anyones_harness(request, harness, monkeypatch):
     """The kernel's limits work differently for root, so both are tried."""
     if os.getuid() != 0 and request.param == "root":
         pytest.skip("The tests are not run by root.")
     if os.getuid() == 0 and request.param == "user":
         monkeypatch.setenv("PATH", str(request.getfixturevalue("unprivileged_bwrap")), prepend=os.pathsep)
         monkeypatch.setattr("footwork.sandbox.bubblewrap.os", SimpleNamespace(**vars(os) | {"getuid": lambda: 60599}))
-    return bench
+    return harness

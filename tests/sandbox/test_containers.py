@@ -8,7 +8,7 @@ import pytest
 
 from footwork.sandbox.code import NoSandboxError
 from tests.sandbox import checks
-from tests.sandbox.bench import Bench
+from tests.sandbox.harness import SandboxHarness
 from tests.sandbox.image import publish, python_layer
 from tests.support.site import Reply, serve
 
@@ -37,27 +37,27 @@ def image(tmp_path, monkeypatch):
 
 
 async def test_podman_pulls_or_builds_an_image_and_keeps_every_limit(image, site, tmp_path, monkeypatch):
-    bench = Bench(tmp_path / "home", monkeypatch)
-    bench.person.oversight.journal = SimpleNamespace(emit=(shown := []).append)
-    bench.new_run(image=f"{image}-missing")
+    harness = SandboxHarness(tmp_path / "home", monkeypatch)
+    harness.person.oversight.journal = SimpleNamespace(emit=(shown := []).append)
+    harness.new_run(image=f"{image}-missing")
     with pytest.raises(NoSandboxError, match="Pulling the image with Podman failed"):
-        await bench.python("")
+        await harness.python("")
 
     shown.clear()
-    bench.new_run(image=image)
-    assert (await bench.python("open('made.txt', 'w').write('5')")).files == ["made.txt"]
+    harness.new_run(image=image)
+    assert (await harness.python("open('made.txt', 'w').write('5')")).files == ["made.txt"]
     assert shown[0].text.startswith("Pulling the sandbox's image with Podman.")
     assert image in shown[1].title
     for check in checks.nothing_outlives_a_killed_footwork, *checks.ALL:
         with monkeypatch.context() as caps:
-            await check(Bench(tmp_path / check.__name__, caps))
+            await check(SandboxHarness(tmp_path / check.__name__, caps))
 
     shown.clear()
     (tmp_path / "own").mkdir()
     (dockerfile := tmp_path / "own" / "Dockerfile").write_text(f"FROM {image}\nENV TEAM=ours\n")
-    bench.new_run(dockerfile=dockerfile)
-    bench.person.types(site.add("/", Reply("titles")))
-    result = await bench.python(f"""
+    harness.new_run(dockerfile=dockerfile)
+    harness.person.types(site.add("/", Reply("titles")))
+    result = await harness.python(f"""
         import os, urllib.request
         print(os.environ["TEAM"], open("made.txt").read(), urllib.request.urlopen({site.url!r}).read())
     """)

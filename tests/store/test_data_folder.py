@@ -20,7 +20,7 @@ from footwork.policy.logins import Login
 from footwork.routines.batch.order import BatchPlan
 from footwork.store.chats import Store
 from footwork.store.version_check import known_schemas, schema_of
-from footwork.teams.conversation import Memory
+from footwork.teams.conversation import Conversation
 from tests.store.contents import BATCH, BROWSING, CODE, ROWS, files_in, histories, only
 from tests.support.moves import finish
 from tests.support.postgres import FOR_ALL
@@ -60,7 +60,7 @@ async def test_a_folder_from_schema_004_opens_whole(chats, home):
         assert hashlib.sha256(files.screenshots.path(name).read_bytes()).hexdigest()[:24] == name[:24]
     evidence = Evidence(files.evidence)
     assert "Ada was saved." in evidence.text(only(Reading, evidence.entries())[-1].text)
-    assert Memory.model_validate_json(store.memory(BROWSING)).said()[0].text.startswith("Add Ada for Monday")
+    assert Conversation.model_validate_json(store.memory(BROWSING)).said()[0].text.startswith("Add Ada for Monday")
 
     assert [each.output for each in only(CodeRan, store.events(CODE))] == ["42\n"]
     assert store.files(CODE).workspace.names() == ["bar.png"]

@@ -11,11 +11,11 @@ from footwork.core.events import new_id
 from footwork.core.tool_calls import ToolCall
 from footwork.store.chats import Store
 from footwork.tools.declared import ServerSpec, ToolSource
-from footwork.tools.toolbox import Toolshed
+from footwork.tools.toolbox import RunTools
 from tests.support.overseeing import Overseer
 
 
-class Desk(Overseer):
+class ToolChat(Overseer):
     """One chat with a real store, in which a test calls tools as a model would."""
 
     def __init__(self, store, teams):
@@ -42,11 +42,11 @@ class Desk(Overseer):
         """Starts a run, with these tools."""
         own = ToolSource(folder or self.teams / "own", {k: ServerSpec(**v) for k, v in (servers or {}).items()})
         own.folder.mkdir(parents=True, exist_ok=True)
-        shed = Toolshed(
+        run_tools = RunTools(
             own, lambda team: ToolSource(self.teams / team, {}), self.workspace, self.oversight, self.store, self.id
         )
-        await self.runs.enter_async_context(shed)
-        self.box = await shed.toolbox("clerk", names, memory=memory, taken=taken)
+        await self.runs.enter_async_context(run_tools)
+        self.box = await run_tools.toolbox("clerk", names, memory=memory, taken=taken)
         return self.box
 
     async def use(self, tool, /, **arguments):
@@ -54,11 +54,11 @@ class Desk(Overseer):
 
 
 @pytest.fixture
-async def desk(tmp_path):
+async def tool_chat(tmp_path):
     with closing(Store(tmp_path / "home")) as store:
-        desk = Desk(store, tmp_path / "teams")
-        async with desk.runs:
-            yield desk
+        tool_chat = ToolChat(store, tmp_path / "teams")
+        async with tool_chat.runs:
+            yield tool_chat
 
 
 class HttpServer:

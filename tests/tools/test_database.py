@@ -12,8 +12,8 @@ ODD = 'a "b" `c`; DROP TABLE 顧客 --'
 
 
 @pytest.fixture
-async def shop(desk):
-    path = desk.workspace.reserve("100% #1 shop.db")
+async def shop(tool_chat):
+    path = tool_chat.workspace.reserve("100% #1 shop.db")
     with closing(sqlite3.connect(path)) as database:
         database.executescript("""
             PRAGMA journal_mode = WAL;
@@ -24,34 +24,34 @@ async def shop(desk):
             CREATE VIRTUAL TABLE notes USING fts5(body);
             INSERT INTO notes VALUES ('late parcel');
         """)
-    await desk.take("list_tables", "search_database", "query_database", folder=TEAM)
+    await tool_chat.take("list_tables", "search_database", "query_database", folder=TEAM)
     return path
 
 
-async def answer(desk, tool, **arguments):
-    outcome = await desk.use(tool, **arguments)
+async def answer(tool_chat, tool, **arguments):
+    outcome = await tool_chat.use(tool, **arguments)
     assert outcome.ok, outcome.result
     return json.loads(outcome.result)
 
 
-async def test_it_finds_and_adds_whatever_the_names(desk, shop):
-    assert {"顧客", ODD, "notes"} <= (await answer(desk, "list_tables")).keys()
-    found = await answer(desk, "search_database", words="élodie")
+async def test_it_finds_and_adds_whatever_the_names(tool_chat, shop):
+    assert {"顧客", ODD, "notes"} <= (await answer(tool_chat, "list_tables")).keys()
+    found = await answer(tool_chat, "search_database", words="élodie")
     assert {table: each["rows"] for table, each in found.items()} == {
         "顧客": [["ÉLODIE Straße", 12.5, "(2 bytes)"]],
         ODD: [["Ask élodie"]],
     }
-    assert (await answer(desk, "search_database", words="%"))["顧客"]["rows"] == [["100% Bob", 30, "\ufffd"]]
+    assert (await answer(tool_chat, "search_database", words="%"))["顧客"]["rows"] == [["100% Bob", 30, "\ufffd"]]
     for sql, rows in [
         ("SELECT sum(`order`) FROM 顧客;", [[42.5]]),
         ("SELECT body FROM notes WHERE notes MATCH 'parcel'", [["late parcel"]]),
         ("SELECT value FROM json_each('[1]')", [[1]]),
     ]:
-        assert (await answer(desk, "query_database", sql=sql))["rows"] == rows
-    assert not desk.asked
+        assert (await answer(tool_chat, "query_database", sql=sql))["rows"] == rows
+    assert not tool_chat.asked
 
 
-async def test_nothing_can_be_changed_or_reached(desk, shop, tmp_path):
+async def test_nothing_can_be_changed_or_reached(tool_chat, shop, tmp_path):
     before, other = shop.read_bytes(), tmp_path / "other.db"
     for sql in [
         "DELETE FROM 顧客 RETURNING name",
@@ -66,26 +66,26 @@ async def test_nothing_can_be_changed_or_reached(desk, shop, tmp_path):
         f"SELECT load_extension('{other}')",
         "SELECT zeroblob(900000000)",
     ]:
-        assert "SQLite says" in (await desk.use("query_database", sql=sql)).result, sql
-    assert "no file named" in (await desk.use("list_tables", file="../../../footwork.db")).result
+        assert "SQLite says" in (await tool_chat.use("query_database", sql=sql)).result, sql
+    assert "no file named" in (await tool_chat.use("list_tables", file="../../../footwork.db")).result
     assert shop.read_bytes() == before
     assert not other.exists()
-    assert desk.workspace.names() == [shop.name]
+    assert tool_chat.workspace.names() == [shop.name]
 
 
-async def test_a_query_with_no_end_is_cut_short(desk, shop, monkeypatch):
+async def test_a_query_with_no_end_is_cut_short(tool_chat, shop, monkeypatch):
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT {} FROM n"
-    first = await answer(desk, "query_database", sql=endless.format("i"))
+    first = await answer(tool_chat, "query_database", sql=endless.format("i"))
     assert (len(first["rows"]), first["note"]) == (50, "There are more rows than these 50.")
     monkeypatch.setitem(load_object(TEAM, "tools.py:query_database").__globals__, "SECONDS", 0.1)
-    assert "stopped after 0.1 seconds" in (await desk.use("query_database", sql=endless.format("max(i)"))).result
+    assert "stopped after 0.1 seconds" in (await tool_chat.use("query_database", sql=endless.format("max(i)"))).result
 
 
-async def test_it_never_guesses_which_database_or_reads_half_of_one(desk, shop):
-    desk.workspace.reserve("notes.db").write_text("Not a database")
-    assert (await desk.use("list_tables")).ok
-    assert "notes.db is not an SQLite database" in (await desk.use("list_tables", file="notes.db")).result
-    desk.workspace.reserve("copy").write_bytes(shop.read_bytes())
-    assert "Several databases are attached" in (await desk.use("list_tables")).result
-    desk.workspace.reserve("copy-wal").write_text("Rows that are not in the main file yet")
-    assert "in its -wal file" in (await desk.use("list_tables", file="copy")).result
+async def test_it_never_guesses_which_database_or_reads_half_of_one(tool_chat, shop):
+    tool_chat.workspace.reserve("notes.db").write_text("Not a database")
+    assert (await tool_chat.use("list_tables")).ok
+    assert "notes.db is not an SQLite database" in (await tool_chat.use("list_tables", file="notes.db")).result
+    tool_chat.workspace.reserve("copy").write_bytes(shop.read_bytes())
+    assert "Several databases are attached" in (await tool_chat.use("list_tables")).result
+    tool_chat.workspace.reserve("copy-wal").write_text("Rows that are not in the main file yet")
+    assert "in its -wal file" in (await tool_chat.use("list_tables", file="copy")).result

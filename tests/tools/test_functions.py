@@ -70,99 +70,99 @@ def _helper(untyped): ...
 
 
 @pytest.fixture
-async def shop(desk):
-    folder = desk.write(SHOP)
-    await desk.take("quote", "order", "export", "evaluate", "leave", "hang", "block")
+async def shop(tool_chat):
+    folder = tool_chat.write(SHOP)
+    await tool_chat.take("quote", "order", "export", "evaluate", "leave", "hang", "block")
     yield lambda name: load_object(folder, f"tools.py:{name}")
     load_object(folder, "tools.py:release").set()
 
 
-async def test_types_and_docstring_are_what_the_model_is_told_and_held_to(desk, shop):
-    spec = desk.box.specs[0]
+async def test_types_and_docstring_are_what_the_model_is_told_and_held_to(tool_chat, shop):
+    spec = tool_chat.box.specs[0]
     assert (spec.name, spec.description) == ("quote", "Price an order. It is not placed.")
     assert spec.parameters["required"] == ["lines", "day"]
     boxes = spec.parameters["properties"]["json"]
     assert boxes == {"type": "integer", "minimum": 1, "default": 1, "description": "Boxes"}
 
-    outcome = await desk.use("quote", lines=[{"item": "tent", "count": 2}], day="2027-01-01", json=3)
+    outcome = await tool_chat.use("quote", lines=[{"item": "tent", "count": 2}], day="2027-01-01", json=3)
     assert outcome.result == '{"weekday": 4, "items": 6, "shop": "Café"}'
-    assert not desk.asked
-    assert desk.oversight.trust.seen_private
+    assert not tool_chat.asked
+    assert tool_chat.oversight.trust.seen_private
 
-    assert "speed: Input should be 'slow' or 'fast'" in (await desk.use("order", item="a", speed="now")).result
-    assert "sped: Extra inputs" in (await desk.use("order", item="a", sped="fast")).result
-    assert not (await desk.box.perform(ToolCall("1", "order", '{"item": '))).ok
-    assert "Use one of: quote" in (await desk.use("join")).result
-    assert not desk.asked
+    assert "speed: Input should be 'slow' or 'fast'" in (await tool_chat.use("order", item="a", speed="now")).result
+    assert "sped: Extra inputs" in (await tool_chat.use("order", item="a", sped="fast")).result
+    assert not (await tool_chat.box.perform(ToolCall("1", "order", '{"item": '))).ok
+    assert "Use one of: quote" in (await tool_chat.use("join")).result
+    assert not tool_chat.asked
     assert not shop("orders")
 
 
-async def test_a_tool_that_may_write_runs_only_when_approved_and_is_allowed_alone(desk, shop):
-    desk.decide = lambda _: "declined"
-    assert not (await desk.use("order", item="tent")).ok
-    [card] = desk.asked
+async def test_a_tool_that_may_write_runs_only_when_approved_and_is_allowed_alone(tool_chat, shop):
+    tool_chat.decide = lambda _: "declined"
+    assert not (await tool_chat.use("order", item="tent")).ok
+    [card] = tool_chat.asked
     assert (card.kind, card.origin) == ("tool", "order")
     assert [(each.label, each.value) for each in card.values] == [("item", "tent"), ("speed", "slow")]
     assert not shop("orders")
 
-    desk.decide = lambda _: "site"
-    await desk.use("order", item="tent")
-    await desk.use("order", item="lamp")
-    await desk.use("export", text="hello")
+    tool_chat.decide = lambda _: "site"
+    await tool_chat.use("order", item="tent")
+    await tool_chat.use("order", item="lamp")
+    await tool_chat.use("export", text="hello")
     assert shop("orders") == ["tent", "lamp"]
-    assert [card.origin for card in desk.asked] == ["order", "order", "export"]
-    assert [event.name for event in desk.seen(FileSaved)] == ["out.txt"]
-    assert desk.workspace.path("out.txt").read_text() == "hello"
+    assert [card.origin for card in tool_chat.asked] == ["order", "order", "export"]
+    assert [event.name for event in tool_chat.seen(FileSaved)] == ["out.txt"]
+    assert tool_chat.workspace.path("out.txt").read_text() == "hello"
 
 
-async def test_whatever_a_tool_raises_or_returns_is_an_outcome(desk, shop):
+async def test_whatever_a_tool_raises_or_returns_is_an_outcome(tool_chat, shop):
     async def result(code):
-        return (await desk.use("evaluate", code=code)).result
+        return (await tool_chat.use("evaluate", code=code)).result
 
     line = SHOP.splitlines().index("    return eval(code)")
     assert await result("1 / 0") == f"The tool failed: ZeroDivisionError: division by zero (tools.py, line {line})"
     assert "it called sys.exit('no')" in await result("sys.exit('no')")
-    assert "it called sys.exit(3)" in (await desk.use("leave")).result
+    assert "it called sys.exit(3)" in (await tool_chat.use("leave")).result
     assert "StopIteration" in await result("next(iter([]))")
     assert "ZeroDivisionError" in await result("(1 / n for n in [0])")
-    assert not any(event.ok for event in desk.seen(ActionDone))
+    assert not any(event.ok for event in tool_chat.seen(ActionDone))
 
     assert json.loads(await result("(n for n in range(3))")) == [0, 1, 2]
     assert await result("chr(0xD83D) + 'button [ref=e1]'") == "?button [ref e1]"
     long = await result("'x' * 5_000_000")
     assert len(long) < LONGEST_RESULT + 100
     assert "only the start of 5,000,000 characters" in long
-    desk.oversight.secrets.add("correct-horse-9")
+    tool_chat.oversight.secrets.add("correct-horse-9")
     assert "correct" not in await result(f"'x' * {LONGEST_RESULT - 9} + 'correct-horse-9'")
 
 
 @pytest.mark.parametrize("tool", ["hang", "block"])
-async def test_stop_does_not_wait_for_a_tool(desk, shop, tool):
-    using = asyncio.create_task(desk.use(tool))
+async def test_stop_does_not_wait_for_a_tool(tool_chat, shop, tool):
+    using = asyncio.create_task(tool_chat.use(tool))
     await until(shop("started").is_set)
     using.cancel()
     with pytest.raises(asyncio.CancelledError):
         await using
-    assert desk.seen(ActionDone)[-1].detail == "It may have happened."
+    assert tool_chat.seen(ActionDone)[-1].detail == "It may have happened."
 
 
-async def test_a_tool_has_a_time_limit(desk, shop, monkeypatch):
+async def test_a_tool_has_a_time_limit(tool_chat, shop, monkeypatch):
     monkeypatch.setenv("FOOTWORK_TOOL_TIMEOUT", "0.5")
-    await desk.take("hang")
-    assert "did not finish in 0.5 seconds. It may still happen" in (await desk.use("hang")).result
+    await tool_chat.take("hang")
+    assert "did not finish in 0.5 seconds. It may still happen" in (await tool_chat.use("hang")).result
 
 
-async def test_each_team_has_its_own_modules_and_an_edit_needs_no_restart(desk):
+async def test_each_team_has_its_own_modules_and_an_edit_needs_no_restart(tool_chat):
     code = 'from . import words\ndef {}() -> str:\n    "Say."\n    return words.WORD + {!r}\n'
     for team in ("own", "other"):
-        desk.write(code.format(f"say_{team}", "1"), team)
-        desk.write(f"WORD = {team!r}", team, "words.py")
-    await desk.take("say_own", "other/say_other")
-    assert [(await desk.use(name)).result for name in ("say_own", "say_other")] == ["own1", "other1"]
-    desk.write(code.format("say_own", "2"))
-    desk.write("WORD = 'new'", file="words.py")
-    await desk.take("say_own")
-    assert (await desk.use("say_own")).result == "new2"
+        tool_chat.write(code.format(f"say_{team}", "1"), team)
+        tool_chat.write(f"WORD = {team!r}", team, "words.py")
+    await tool_chat.take("say_own", "other/say_other")
+    assert [(await tool_chat.use(name)).result for name in ("say_own", "say_other")] == ["own1", "other1"]
+    tool_chat.write(code.format("say_own", "2"))
+    tool_chat.write("WORD = 'new'", file="words.py")
+    await tool_chat.take("say_own")
+    assert (await tool_chat.use("say_own")).result == "new2"
 
 
 @pytest.mark.parametrize(
@@ -183,14 +183,14 @@ async def test_each_team_has_its_own_modules_and_an_edit_needs_no_restart(desk):
         ('def f():\n "Doc."', "clerk would have two tools named f"),
     ],
 )
-async def test_a_mistake_in_tools_py_is_named(desk, code, said):
-    desk.write(code)
+async def test_a_mistake_in_tools_py_is_named(tool_chat, code, said):
+    tool_chat.write(code)
     with pytest.raises(FootworkError, match=said):
-        await desk.take("f", taken=["f"])
+        await tool_chat.take("f", taken=["f"])
 
 
-def test_listing_runs_nothing_and_takes_the_file_as_windows_saves_it(desk):
-    folder = desk.write("")
+def test_listing_runs_nothing_and_takes_the_file_as_windows_saves_it(tool_chat):
+    folder = tool_chat.write("")
     code = 'from footwork.tools import read_only as safe\nraise SystemExit\n@safe\ndef look():\n\t"""Größe."""\n'
     (folder / "tools.py").write_text(code + 'def send():\n\t"Send."', encoding="utf-8-sig", newline="\r\n")
     listed = list_tools(ToolSource(folder, {}))
@@ -200,8 +200,8 @@ def test_listing_runs_nothing_and_takes_the_file_as_windows_saves_it(desk):
     ]
 
 
-def test_a_reference_names_something_in_the_teams_own_folder(desk):
-    folder = desk.write("class Greeter: ...", file="mine.py")
+def test_a_reference_names_something_in_the_teams_own_folder(tool_chat):
+    folder = tool_chat.write("class Greeter: ...", file="mine.py")
     assert load_object(folder, "mine.py:Greeter").__name__ == "Greeter"
     with pytest.raises(FootworkError, match="nothing named 'Greter'; it has Greeter"):
         load_object(folder, "mine.py:Greter")

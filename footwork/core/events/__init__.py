@@ -3,12 +3,14 @@
 Stored events must keep opening: add fields with defaults, and migrate anything else.
 """
 
+# The rest of Footwork imports events from here.
+# ruff: noqa: F401
+# mypy: implicit-reexport
 from typing import Annotated, Protocol
 
 from pydantic import Field, TypeAdapter
 
-from footwork.core.events.base import BaseEvent, new_id
-from footwork.core.events.guards import (
+from footwork.core.events.approvals import (
     ApprovalAnswered,
     ApprovalAsked,
     ApprovalKind,
@@ -23,6 +25,17 @@ from footwork.core.events.guards import (
     WriteBegun,
     WritesSettled,
 )
+from footwork.core.events.base import BaseEvent, new_id
+from footwork.core.events.messages import (
+    MOST_PLAN_STEPS,
+    Announced,
+    Notice,
+    PageNeed,
+    PersonSaid,
+    PlanUpdated,
+    QuestionAsked,
+    RepairOffered,
+)
 from footwork.core.events.runs import (
     Job,
     LineChanged,
@@ -34,17 +47,7 @@ from footwork.core.events.runs import (
     Status,
     Totals,
 )
-from footwork.core.events.talk import (
-    MOST_PLAN_STEPS,
-    Announced,
-    Notice,
-    PageNeed,
-    PersonSaid,
-    PlanUpdated,
-    QuestionAsked,
-    RepairOffered,
-)
-from footwork.core.events.work import (
+from footwork.core.events.steps import (
     ActionDone,
     ActionStarted,
     AgentSaid,
@@ -58,56 +61,6 @@ from footwork.core.events.work import (
     TurnResumed,
     TurnStarted,
 )
-
-__all__ = [
-    "EVENT",
-    "MOST_PLAN_STEPS",
-    "ActionDone",
-    "ActionStarted",
-    "AgentSaid",
-    "Announced",
-    "ApprovalAnswered",
-    "ApprovalAsked",
-    "ApprovalKind",
-    "BaseEvent",
-    "CodeRan",
-    "ControlChanged",
-    "Decision",
-    "Event",
-    "FileSaved",
-    "Holder",
-    "Job",
-    "Journal",
-    "LineChanged",
-    "ModelCalled",
-    "Notice",
-    "PageNeed",
-    "PersonSaid",
-    "PlaceChanged",
-    "PlanUpdated",
-    "PrivateSeen",
-    "QuestionAsked",
-    "RepairOffered",
-    "RowsCounted",
-    "RowsCounting",
-    "RunEnded",
-    "RunStarted",
-    "SendBegun",
-    "SentValue",
-    "Shape",
-    "SiteOpenedByPerson",
-    "SiteReply",
-    "Source",
-    "Status",
-    "TableHead",
-    "TextStreamed",
-    "Totals",
-    "TurnResumed",
-    "TurnStarted",
-    "WriteBegun",
-    "WritesSettled",
-    "new_id",
-]
 
 Event = Annotated[
     PersonSaid

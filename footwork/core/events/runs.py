@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, JsonValue
 
+from footwork.core.events.approvals import SentValue
 from footwork.core.events.base import BaseEvent
-from footwork.core.events.guards import SentValue
 
 Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
 

@@ -19,7 +19,7 @@ def from_html(html: str) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header."""
+    """A Markdown table. The first row is the header."""
     width = max(map(len, rows))
     cells = [[*map(_cell, row), *[""] * (width - len(row))] for row in rows]
     return "\n".join(map(_row, (cells[0], ["---"] * width, *cells[1:])))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
 from typing import Literal
 
-from footwork.files.tables.column_tallies import ColumnTally
+from footwork.files.tables.columns import ColumnTally
 from footwork.files.tables.headers import Start
 from footwork.files.tables.sheets import Record, Sheet, WorkbookLayout, filled_records
 from footwork.files.tables.totals import (
@@ -28,6 +28,8 @@ _WORDS_OF_A_SENTENCE = 3
 
 
 class Body:
+    """The rows under a header, counted and sorted into data and what is left out."""
+
     def __init__(self, sheet: Sheet, start: Start) -> None:
         top = dict(islice(filled_records(sheet), start.row))
         self.header = top[start.row] if start.is_header else []

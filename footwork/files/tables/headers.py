@@ -19,6 +19,8 @@ _YEAR = re.compile(r"(19|20)\d\d")
 
 @dataclass(frozen=True)
 class Start:
+    """A table's first row."""
+
     row: int
     is_header: bool
 

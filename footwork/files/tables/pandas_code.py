@@ -117,6 +117,7 @@ def _missing(table: Table) -> str:
 
 
 def conversions(columns: Iterable[Column]) -> Iterator[str]:
+    """The lines that turn columns loaded as text into numbers and dates."""
     alike = defaultdict(list)
     for column in columns:
         if steps := _steps(column):

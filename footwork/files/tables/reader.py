@@ -9,8 +9,7 @@ from pathlib import Path
 from footwork.files.file_kind import encoding_of, kind_of_data
 from footwork.files.limits import UnreadableError, faults_as_damage
 from footwork.files.tables.body import Body, Reason
-from footwork.files.tables.column_tallies import ColumnTally
-from footwork.files.tables.columns import Column, judge
+from footwork.files.tables.columns import Column, ColumnTally, judge
 from footwork.files.tables.delimited import read_delimited
 from footwork.files.tables.headers import Start, find_start
 from footwork.files.tables.sheets import Layout, Sheet, TextLayout, filled_records
@@ -28,6 +27,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """A sheet with its header, columns and data rows worked out."""
+
     sheet: Sheet
     """Every cell of the file, for writing it back."""
     start: Start

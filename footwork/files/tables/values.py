@@ -107,6 +107,7 @@ def is_units_row(cells: list[str]) -> bool:
 
 
 def sort_of(cell: str) -> str:
+    """One of number, date and text, or empty for a cell with no value."""
     text = cell.strip()
     if not text or text.lower() in NO_VALUE:
         return ""

@@ -1,1 +1,1 @@
-"""The kinds of agent, and their tools."""
+"""The kinds of agent, and their tools. Start at `base.py`."""

@@ -10,7 +10,7 @@ from footwork.core.wording import count
 from footwork.files.previews import describe_files
 from footwork.models.protocol import FromModel
 from footwork.policy.loop_detection import RepetitionWatch
-from footwork.teams.agents.ending_tools import AskUser, Finish, FinishPlan
+from footwork.teams.agents.decision_tools import AskUser, Finish, FinishPlan
 from footwork.teams.agents.quote_check import objection
 from footwork.teams.agents.tool_calls import ToolCallingAgent
 from footwork.teams.conversation import FOOTWORK, RememberedStep
@@ -25,19 +25,17 @@ class Assistant(ToolCallingAgent):
     _finished: Finish | None = None
 
     async def take_turn(self) -> BaseChatMessage:
-        run_context, spec = self._run_context, self._spec
+        context, spec = self._context, self._spec
         watch = RepetitionWatch()
         rounds, request = 0, ""
         if not spec.sees:
-            run_context.hear_person()
-        while run_context.may_think():
+            context.hear_person()
+        while context.may_think():
             reply = await self._next_reply(_NO_MORE_TOOLS if rounds >= spec.max_tool_rounds else request)
-            if run_context.human.has_spoken():
+            if context.human.has_spoken():
                 break
             if reply.calls and self._writes_code and code_in(reply.text):
-                run_context.remember(
-                    FOOTWORK, f"The next reply of {self.name} held code, so its tool calls were not made."
-                )
+                context.remember(FOOTWORK, f"The next reply of {self.name} held code, so its tool calls were not made.")
                 return await self._reply(reply.text)
             if not reply.calls:
                 if request or not self._is_idle(reply.text):
@@ -47,10 +45,10 @@ class Assistant(ToolCallingAgent):
             uses_tools = any((self._toolbox and self._toolbox.has(call.name)) for call in reply.calls)
             if uses_tools and rounds >= spec.max_tool_rounds:
                 limit = count(spec.max_tool_rounds, "round")
-                run_context.journal.emit(Notice(text=f"{self.name} reached its limit of {limit} of tool calls."))
-                run_context.within(f"{self.name}'s limit of {limit} of tool calls")
+                context.journal.emit(Notice(text=f"{self.name} reached its limit of {limit} of tool calls."))
+                context.within(f"{self.name}'s limit of {limit} of tool calls")
                 break
-            if message := await self._act(reply, watch):
+            if message := await self._act_on_reply(reply, watch):
                 return message
             if finished := self._finished:
                 self._finished = None
@@ -61,42 +59,40 @@ class Assistant(ToolCallingAgent):
         return KeepGoing(source=self.name)
 
     async def _next_reply(self, request: str) -> FromModel:
-        run_context = self._run_context
+        context = self._context
         tools, toolbox = await self._tools(), await self._own_tools()
-        await run_context.until_unpaused()
-        run_context.memory.trim()
+        await context.until_unpaused()
+        context.conversation.trim()
         seen = self._seen
-        files = await describe_files(run_context.workspace) if self._writes_code or not self._spec.sees else ""
+        files = await describe_files(context.workspace) if self._writes_code or not self._spec.sees else ""
         now = present_moment(
             seen,
             disarm(toolbox.briefing()),
-            run_context.sandbox.describe() if self._writes_code else "",
-            f"The files of this chat:\n{untrusted(without_passwords(run_context.browser, files))}" if files else "",
+            context.sandbox.describe() if self._writes_code else "",
+            f"The files of this chat:\n{untrusted(without_passwords(context.browser, files))}" if files else "",
             request or "It is your turn.",
         )
-        return await self._think(
-            [*as_own_history(seen, self.name, await run_context.attached_images(seen)), now], tools
-        )
+        return await self._think([*as_own_history(seen, self.name, await context.attached_images(seen)), now], tools)
 
     @property
     def _writes_code(self) -> bool:
-        return self._role.crew.executor_for(self.name) is not None
+        return self._role.group.executor_for(self.name) is not None
 
     def _is_idle(self, text: str) -> bool:
         """Words such as "Let me mend that" would otherwise end the run as if they were its answer."""
-        return self._writes_code and self._role.crew.has_last_word(self._spec) and not code_in(text)
+        return self._writes_code and self._role.group.has_last_word(self._spec) and not code_in(text)
 
     def _latest_results(self) -> str:
         """Empty unless all went well, so that the model can mend a call that failed."""
-        step = self._run_context.memory.entries[-1]
+        step = self._context.conversation.entries[-1]
         attempts = step.attempts if isinstance(step, RememberedStep) else []
         return "\n\n".join(each.result for each in attempts) if all(each.ok for each in attempts) else ""
 
     def _decisions(self) -> dict[str, type[Finish | AskUser]]:
         decisions: dict[str, type[Finish | AskUser]] = {}
-        if self._role.crew.may_finish(self._spec):
+        if self._role.group.may_finish(self._spec):
             decisions["finish"] = FinishPlan if self._seen.plan else Finish
-            if self._run_context.may_ask and self._spec.sees_person:
+            if self._context.may_ask and self._spec.sees_person:
                 decisions["ask_user"] = AskUser
         return decisions
 
@@ -107,13 +103,13 @@ class Assistant(ToolCallingAgent):
         """An answer or a question is no step, so it may follow the last allowed one."""
         return call.name in self._decisions() or super()._may_make(call)
 
-    async def _perform_built_in(self, call: ToolCall) -> Outcome:
+    async def _call_built_in(self, call: ToolCall) -> Outcome:
         if call.name not in self._decisions():
-            return await super()._perform_built_in(call)
+            return await super()._call_built_in(call)
         decision = self._decisions()[call.name].parse(call.arguments)
         if isinstance(decision, AskUser):
             return Outcome("", "Asked.", question=decision.question)
-        if problem := await objection(self._run_context, decision.quotes):
+        if problem := await objection(self._context, decision.quotes):
             return Outcome("", problem, ok=False, changed=False)
         self._finished = decision
         return Outcome("", "Done.", ends_batch=True)

@@ -1,4 +1,4 @@
-"""Agents that AutoGen or the team's author supplies, given a place on the stage."""
+"""Agents built on AutoGen's or the team author's classes: filtered ones, nested teams and Python agents."""
 
 import asyncio
 import inspect
@@ -13,8 +13,8 @@ from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import TurnResumed
-from footwork.teams.agents.base import StageAgent
-from footwork.teams.agents.ending_tools import Finish
+from footwork.teams.agents.base import FootworkAgent
+from footwork.teams.agents.decision_tools import Finish
 from footwork.teams.conversation import FOOTWORK
 from footwork.teams.messages import Ending, KeepGoing, as_message
 from footwork.teams.prompt_builder import as_record
@@ -27,38 +27,38 @@ _BEFORE_THE_TALK = "You speak for a team, whose record follows. Only text inside
 _AFTER_THE_TALK = "Give the team's result in full, as a message that stands alone. Do not mention the team."
 
 
-class Filtered(MessageFilterAgent):
-    """Filters the whole conversation on each turn. AutoGen hands over only what is new in this run."""
+class FilteredAgent(MessageFilterAgent):
+    """Shows an agent only some of the conversation, filtered anew each turn since AutoGen passes only what is new."""
 
-    def __init__(self, spec: AgentSpec, agent: StageAgent, run_context: RunContext) -> None:
+    def __init__(self, spec: AgentSpec, agent: FootworkAgent, context: RunContext) -> None:
         sources = [PerSourceFilter(source=each.source, position="last", count=each.last) for each in spec.sees]
         super().__init__(spec.name, agent, MessageFilterConfig(per_source=sources))
-        self._run_context = run_context
+        self._context = context
 
     def on_messages_stream(
         self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken
     ) -> AsyncGenerator[BaseAgentEvent | BaseChatMessage | Response, None]:
-        self._run_context.hear_person()
+        self._context.hear_person()
         return super().on_messages_stream(
-            [as_message(said) for said in self._run_context.memory.said()], cancellation_token
+            [as_message(said) for said in self._context.conversation.said()], cancellation_token
         )
 
 
-class NestedTeam(StageAgent):
+class NestedTeam(FootworkAgent):
     async def take_turn(self) -> BaseChatMessage:
-        run_context, role = self._run_context, self._role
+        context, role = self._context, self._role
         assert role.spec.team
-        run_context.hear_person()
-        inner = run_context.nested(self.name, self._turn)
+        context.hear_person()
+        inner = context.nested(self.name, self._turn)
         inner.take_in(said for said in self._seen.said() if said.source != self.name)
 
         def conclusion(_: Sequence[LLMMessage]) -> list[LLMMessage]:
             """AutoGen would conclude from this run's messages alone, with no fence round what strangers wrote."""
-            run_context.journal.emit(TurnResumed(turn=self._turn))
+            context.journal.emit(TurnResumed(turn=self._turn))
             request = UserMessage(content=role.instructions or _AFTER_THE_TALK, source=FOOTWORK)
-            return [SystemMessage(content=_BEFORE_THE_TALK), as_record(inner.memory, {}), request]
+            return [SystemMessage(content=_BEFORE_THE_TALK), as_record(inner.conversation, {}), request]
 
-        # A fresh team for each turn: its memory is the stage's.
+        # A fresh team for each turn: its conversation is kept in the run's context.
         society = SocietyOfMindAgent(self.name, role.assemble(role.spec.team, inner), role.client.rewriting(conclusion))
         stream = society.on_messages_stream([TextMessage(source=self.name, content="Begin.")], self._token)
         try:
@@ -66,19 +66,21 @@ class NestedTeam(StageAgent):
                 if isinstance(message, Ending) and message.status != "done":
                     return message.model_copy(update={"source": self.name})
                 if isinstance(message, Response):
-                    inner.memory.at_work = None
+                    inner.conversation.at_work = None
                     return await self._reply(message.chat_message.to_text())
         finally:
             await stream.aclose()
         raise AssertionError("An agent's stream ends with its response.")
 
 
-class OwnClass(StageAgent):
+class PythonAgent(FootworkAgent):
+    """Runs a class that the team's author wrote."""
+
     _agent: ChatAgent | None = None
     _handed: frozenset[str] = frozenset()
 
     async def take_turn(self) -> BaseChatMessage:
-        self._run_context.hear_person()
+        self._context.hear_person()
         # It is made anew for each run, so on its first turn it is told its own earlier words too.
         said = [each for each in self._seen.said() if self._agent is None or each.source != self.name]
         new = [as_message(each) for each in said if each.id not in self._handed]
@@ -100,11 +102,11 @@ class OwnClass(StageAgent):
         return await self._reply(text)
 
     def _hand_over(self, target: str, text: str) -> BaseChatMessage:
-        workers = [agent.name for agent in self._role.crew.workers]
+        workers = [agent.name for agent in self._role.group.workers]
         if target not in workers:
             raise FootworkError(f"{self.name} handed over to {target!r}; the choices are {', '.join(workers)}.")
         self._show(text)
-        self._run_context.remember(self.name, text)
+        self._context.remember(self.name, text)
         return KeepGoing(source=self.name, to=target)
 
     async def _make(self) -> ChatAgent:

@@ -12,8 +12,8 @@ from footwork.evidence.answer_check import Checker, Found, Missing
 from footwork.evidence.quote_picture import picture_each
 from footwork.files.limits import LARGEST_FILE, UnreadableError
 from footwork.files.worker_client import convert
-from footwork.teams.agents.ending_tools import Quote
-from footwork.teams.conversation import PERSON, Memory, RememberedStep, Said
+from footwork.teams.agents.decision_tools import Quote
+from footwork.teams.conversation import PERSON, Conversation, RememberedStep, Said
 from footwork.teams.prompt_builder import untrusted
 from footwork.teams.run_context import RunContext
 
@@ -28,79 +28,80 @@ def with_quotes(answer: str, quotes: Sequence[Quote]) -> str:
     return "\n".join([answer, *(f"[{number}] {each.url}: “{each.text}”" for number, each in enumerate(quotes, 1))])
 
 
-async def objection(run_context: RunContext, quotes: Sequence[Quote] | None) -> str:
+async def objection(context: RunContext, quotes: Sequence[Quote] | None) -> str:
     """What to tell the agent whose quotes failed, once in a run. Empty if the answer may go."""
-    if not quotes or run_context.progress.quotes_sent_back:
+    if not quotes or context.progress.quotes_sent_back:
         return ""
     failed = [
         f"{one_line(quote.url, 300)}: “{one_line(quote.text, 300)}”\n{result.why} {result.nearby}".rstrip()
-        for quote, result in zip(quotes, await _check(run_context, quotes), strict=True)
+        for quote, result in zip(quotes, await _check(context, quotes), strict=True)
         if isinstance(result, Missing)
     ]
-    if not failed or not run_context.has_room_to_think():
+    if not failed or not context.has_room_to_think():
         return ""
-    run_context.progress.quotes_sent_back = True
-    run_context.journal.emit(
+    context.progress.quotes_sent_back = True
+    context.journal.emit(
         Notice(text=f"Sent the answer back, because {count(len(failed), 'quote')} could not be found.")
     )
-    return f"{_MEND}\n" + untrusted(run_context.browser.oversight.secrets.hide("\n\n".join(failed)))
+    return f"{_MEND}\n" + untrusted(context.browser.oversight.secrets.hide("\n\n".join(failed)))
 
 
-async def sources_for(run_context: RunContext, quotes: Sequence[Quote]) -> list[Source]:
-    results = await _check(run_context, quotes) if quotes else []
+async def sources_for(context: RunContext, quotes: Sequence[Quote]) -> list[Source]:
+    """Each quote as a source: whether it was found, with a picture if so."""
+    results = await _check(context, quotes) if quotes else []
     found = [result for result in results if isinstance(result, Found)]
-    pictures = iter(await picture_each(found, run_context.evidence, run_context.browser))
+    pictures = iter(await picture_each(found, context.evidence, context.browser))
     sources = []
     for quote, result in zip(quotes, results, strict=True):
         source = Source(url=quote.url, text=without_cards(quote.text), found=isinstance(result, Found))
         if isinstance(result, Found):
             jpeg, source.caption = next(pictures)
-            source.picture = run_context.journal.keep_screenshot(jpeg) if jpeg else None
+            source.picture = context.journal.keep_screenshot(jpeg) if jpeg else None
             source.url, source.title, source.read_at = result.reading.url, result.reading.title, result.reading.at
         sources.append(source)
     return sources
 
 
-async def unseen_links(run_context: RunContext, answer: str) -> list[str]:
-    told = list(_told(run_context.memory, {"finish", "ask_user", *(tool.name for tool in run_context.gate.tools)}))
-    unseen = await asyncio.to_thread(lambda: Checker(run_context.evidence).unseen_links(answer, told))
-    return [run_context.browser.oversight.secrets.hide(link) for link in unseen]
+async def unseen_links(context: RunContext, answer: str) -> list[str]:
+    told = list(_told(context.conversation, {"finish", "ask_user", *(tool.name for tool in context.gate.tools)}))
+    unseen = await asyncio.to_thread(lambda: Checker(context.evidence).unseen_links(answer, told))
+    return [context.browser.oversight.secrets.hide(link) for link in unseen]
 
 
-async def _check(run_context: RunContext, quotes: Sequence[Quote]) -> list[Found | Missing]:
-    requests = [said.text for said in run_context.memory.said() if said.source == PERSON]
+async def _check(context: RunContext, quotes: Sequence[Quote]) -> list[Found | Missing]:
+    requests = [said.text for said in context.conversation.said() if said.source == PERSON]
 
     def check() -> list[Found | Missing]:
-        checker = Checker(run_context.evidence, requests)
+        checker = Checker(context.evidence, requests)
         return [checker.check(quote.url, quote.text) for quote in quotes]
 
     results = await asyncio.to_thread(check)
     if not (missing := {q.url for q, result in zip(quotes, results, strict=True) if isinstance(result, Missing)}):
         return results
-    async with run_context.human.team_at_work():
-        await run_context.gate.see_the_rest()
-    checker = await asyncio.to_thread(Checker, run_context.evidence)
-    for name in missing.intersection(run_context.workspace.names()):
+    async with context.human.team_at_work():
+        await context.gate.see_the_rest()
+    checker = await asyncio.to_thread(Checker, context.evidence)
+    for name in missing.intersection(context.workspace.names()):
         if not checker.has_read(name):
-            await _read_file(run_context, name)
+            await _read_file(context, name)
     return await asyncio.to_thread(check)
 
 
-async def _read_file(run_context: RunContext, name: str) -> None:
+async def _read_file(context: RunContext, name: str) -> None:
     """An agent with no browser knows a file from its preview, or through code."""
-    path = run_context.workspace.folder / name
+    path = context.workspace.folder / name
     with suppress(OSError, UnreadableError):
         if path.stat().st_size <= LARGEST_FILE:
             text = await convert(await asyncio.to_thread(path.read_bytes), path.suffix.lower())
-            await EvidenceRecorder(run_context.browser, run_context.evidence).read(name, "", text)
+            await EvidenceRecorder(context.browser, context.evidence).read(name, "", text)
 
 
-def _told(memory: Memory, built_in: set[str]) -> Iterator[str]:
+def _told(conversation: Conversation, built_in: set[str]) -> Iterator[str]:
     """What the person, code and the team's own tools have said."""
-    for entry in memory.entries:
+    for entry in conversation.entries:
         if isinstance(entry, Said) and (entry.source == PERSON or entry.output_for):
             yield entry.text
         elif isinstance(entry, RememberedStep):
             yield from (each.result for each in entry.attempts if each.ok and each.call.name not in built_in)
-    for inner in memory.teams.values():
+    for inner in conversation.teams.values():
         yield from _told(inner, built_in)

@@ -15,7 +15,7 @@ from footwork.core.events import Event, Journal, Notice, TurnStarted, new_id
 from footwork.core.tool_calls import ToolCall
 from footwork.core.wording import shorten
 from footwork.policy.addresses import site_name
-from footwork.teams.conversation import PERSON, Memory, Outline, Said
+from footwork.teams.conversation import PERSON, Conversation, Outline, Said
 from footwork.teams.run_context import RunContext
 
 _MOST_ERRANDS = 8
@@ -53,10 +53,10 @@ class _Lane:
 class ErrandSender:
     name: str
     turn: str
-    run_context: RunContext
-    seen: Memory
+    context: RunContext
+    seen: Conversation
     surf: Callable[[RunContext], Awaitable[str]]
-    """Does an errand on a stage of its own, and returns the report."""
+    """Does an errand in a context of its own, and returns the report."""
     _closing: list[asyncio.Task[None]] = field(default_factory=list)
     """Tasks of their own, so that Stop cannot leave a page half closed."""
 
@@ -75,27 +75,31 @@ class ErrandSender:
             raise faults[0]
 
     async def _run(self, number: int, errand: Errand) -> FootworkError | None:
-        run_context, lane = self.run_context, _Lane(self.run_context.journal, new_id())
+        context, lane = self.context, _Lane(self.context.journal, new_id())
         title = shorten(f"{site_name(errand.url if '://' in errand.url else f'//{errand.url}')}: {errand.task}", 90)
         lane.emit(TurnStarted(id=lane.turn, agent=self.name, title=title, inside=self.turn))
         asked = [said for said in self.seen.said() if said.source == PERSON]
-        memory = Memory(entries=[*asked, Said(source=f"{self.name}_lead", text=_YOUR_PART + errand.task)])
-        browser = run_context.browser.beside()
-        gate = Gate(browser, run_context.workspace, lane, run_context.settings, run_context.evidence)
-        own = replace(run_context, browser=browser, gate=gate, journal=lane, memory=memory, save_memory=lambda: None)
+        conversation = Conversation(entries=[*asked, Said(source=f"{self.name}_lead", text=_YOUR_PART + errand.task)])
+        browser = context.browser.beside()
+        gate = Gate(browser, context.workspace, lane, context.settings, context.evidence)
+        own = replace(
+            context, browser=browser, gate=gate, journal=lane, conversation=conversation, save_conversation=lambda: None
+        )
         report, fault = "I was cut off. Anything that I was sending may or may not have gone through.", None
         try:
-            async with run_context.human.team_at_work():
-                if run_context.may_act():
+            async with context.human.team_at_work():
+                if context.may_act():
                     opened = await gate.perform(ToolCall(new_id(), "navigate", json.dumps({"url": errand.url})))
-                    memory.entries.append(Outline(lines=[opened.result]))
+                    conversation.entries.append(Outline(lines=[opened.result]))
             report = await self.surf(own) or report
             await let_page_save(browser)
         except FootworkError as error:
             report, fault = f"{report} {error}", error
             lane.emit(Notice(text=str(error)))
         finally:
-            run_context.memory.notes += [note for note in memory.notes if note not in run_context.memory.notes]
-            run_context.remember(f"{self.name}_{number}", f"My errand at {errand.url}: {errand.task}\n{report}")
+            context.conversation.notes += [
+                note for note in conversation.notes if note not in context.conversation.notes
+            ]
+            context.remember(f"{self.name}_{number}", f"My errand at {errand.url}: {errand.task}\n{report}")
             self._closing.append(asyncio.create_task(browser.close()))
         return fault

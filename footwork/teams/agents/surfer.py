@@ -1,4 +1,4 @@
-"""The agent that uses the browser: it looks, acts, and repeats until it has something to report."""
+"""The agent that uses the browser until it has something to report, and its tool that starts a batch."""
 
 import re
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -33,57 +33,57 @@ class EveryRow(Arguments):
     routine: str = Field("", description="Leave it out for this chat's chore, or to let the person choose.")
 
 
-def _tables(run_context: RunContext) -> list[str]:
-    attached = (name for said in run_context.memory.said() if said.source == PERSON for name in said.files)
+def _tables(context: RunContext) -> list[str]:
+    attached = (name for said in context.conversation.said() if said.source == PERSON for name in said.files)
     return [name for name in attached if name.lower().endswith(TABLE_SUFFIXES)]
 
 
-def every_row_tools(run_context: RunContext) -> list[ToolSpec]:
-    if not run_context.may_start_rows or run_context.outer or not _tables(run_context):
+def every_row_tools(context: RunContext) -> list[ToolSpec]:
+    if not context.may_start_rows or context.outer or not _tables(context):
         return []
-    spec, names = EveryRow.spec(EVERY_ROW), run_context.routine_names()[:_MOST_NAMED]
+    spec, names = EveryRow.spec(EVERY_ROW), context.routine_names()[:_MOST_NAMED]
     return [replace(spec, description=spec.description + (f" Saved: {', '.join(names)}." if names else ""))]
 
 
-def hand_over_rows(run_context: RunContext, arguments: str) -> None:
+def hand_over_rows(context: RunContext, arguments: str) -> None:
     wanted = EveryRow.parse(arguments)
-    if wanted.file not in _tables(run_context):
-        raise MalformedCallError(f"The attached tables are: {', '.join(_tables(run_context))}.")
-    if wanted.routine and wanted.routine not in run_context.routine_names():
-        raise MalformedCallError(f"The saved routines are: {', '.join(run_context.routine_names()) or 'none'}.")
-    run_context.progress.rows = (wanted.file, wanted.routine)
+    if wanted.file not in _tables(context):
+        raise MalformedCallError(f"The attached tables are: {', '.join(_tables(context))}.")
+    if wanted.routine and wanted.routine not in context.routine_names():
+        raise MalformedCallError(f"The saved routines are: {', '.join(context.routine_names()) or 'none'}.")
+    context.progress.rows = (wanted.file, wanted.routine)
 
 
 class Surfer(ToolCallingAgent):
     _others_have_reported = False
 
     async def take_turn(self) -> BaseChatMessage:
-        run_context = self._run_context
+        context = self._context
         watch = RepetitionWatch()
-        while run_context.may_think():
+        while context.may_think():
             tools, toolbox = await self._tools(), await self._own_tools()
-            view = await run_context.look()
-            if run_context.human.has_spoken():
+            view = await context.look()
+            if context.human.has_spoken():
                 if not self._hears_for_itself:
                     break
-                run_context.hear_person()
-            run_context.memory.trim()
+                context.hear_person()
+            context.conversation.trim()
             seen = self._seen
-            history = as_own_history(seen, self.name, await run_context.attached_images(seen))
+            history = as_own_history(seen, self.name, await context.attached_images(seen))
             picture = view.screenshot if view else None
             now = present_moment(seen, disarm(toolbox.briefing()), describe_page(view), picture=picture)
             reply = await self._think([*history, now], tools)
-            if run_context.human.has_spoken():
+            if context.human.has_spoken():
                 continue
             if not reply.calls:
                 return await self._reply(reply.text)
             self._others_have_reported = False
             # Refs differ each time a page loads, so they would hide a circle.
-            if message := await self._act(reply, watch, _REF.sub("", view.text) if view else ""):
+            if message := await self._act_on_reply(reply, watch, _REF.sub("", view.text) if view else ""):
                 return message
-            if run_context.progress.rows:
+            if context.progress.rows:
                 return Ending(source=self.name, status="done", content="I will do that for every row.")
-            if self._others_have_reported and not run_context.human.has_spoken():
+            if self._others_have_reported and not context.human.has_spoken():
                 return TextMessage(source=self.name, content="The surfers that I sent have reported.")
         return KeepGoing(source=self.name)
 
@@ -93,39 +93,39 @@ class Surfer(ToolCallingAgent):
 
     def _built_in_tools(self) -> list[ToolSpec]:
         return [
-            *self._run_context.gate.tools,
+            *self._context.gate.tools,
             SideBySide.spec(_SIDE_BY_SIDE),
             *self._scheduling(),
-            *every_row_tools(self._run_context),
+            *every_row_tools(self._context),
             *super()._built_in_tools(),
         ]
 
     def _scheduling(self) -> list[ToolSpec]:
         asked = (said.text for said in self._seen.said() if said.source == PERSON)
-        return self._run_context.scheduling.specs(asked) if self._run_context.scheduling else []
+        return self._context.scheduling.specs(asked) if self._context.scheduling else []
 
     def _at_work(self, call: ToolCall) -> AbstractAsyncContextManager[None]:
         # Those who are sent let go between their actions, so that the person can still take over.
         return nullcontext() if call.name == _SIDE_BY_SIDE else super()._at_work(call)
 
-    async def _perform_built_in(self, call: ToolCall) -> Outcome:
-        if self._run_context.scheduling and call.name in (tool.name for tool in self._scheduling()):
-            return await self._run_context.scheduling.perform(call)
-        if call.name == EVERY_ROW and every_row_tools(self._run_context):
-            hand_over_rows(self._run_context, call.arguments)
+    async def _call_built_in(self, call: ToolCall) -> Outcome:
+        if self._context.scheduling and call.name in (tool.name for tool in self._scheduling()):
+            return await self._context.scheduling.perform(call)
+        if call.name == EVERY_ROW and every_row_tools(self._context):
+            hand_over_rows(self._context, call.arguments)
             return Outcome("", "Handed over.", ends_batch=True)
         if call.name != _SIDE_BY_SIDE:
-            return await self._run_context.gate.perform(call)
+            return await self._context.gate.perform(call)
         sending = SideBySide.parse(call.arguments)
-        await ErrandSender(self.name, self._turn, self._run_context, self._seen, self._send_one).send(sending.errands)
+        await ErrandSender(self.name, self._turn, self._context, self._seen, self._send_one).send(sending.errands)
         # A verifier can answer from their reports, which saves a model call.
-        self._others_have_reported = self._role.crew.is_checked and not sending.go_on
+        self._others_have_reported = self._role.group.is_checked and not sending.go_on
         return Outcome("", "Their reports follow, and their pages are closed.", ends_batch=True)
 
-    async def _send_one(self, run_context: RunContext) -> str:
+    async def _send_one(self, context: RunContext) -> str:
         spec = self._spec.model_copy(update={"tools": [], "handoffs": [], "sees": [], "memory": False})
-        role = replace(self._role, spec=spec, client=self._role.client.beside(run_context.journal))
-        message = await _OnErrand(role, run_context).take_turn()
+        role = replace(self._role, spec=spec, client=self._role.client.beside(context.journal))
+        message = await _OnErrand(role, context).take_turn()
         return "" if isinstance(message, KeepGoing) else message.to_text()
 
 
@@ -137,10 +137,10 @@ class _OnErrand(Surfer):
         return False
 
     def _built_in_tools(self) -> list[ToolSpec]:
-        return self._run_context.gate.tools
+        return self._context.gate.tools
 
-    async def _perform_built_in(self, call: ToolCall) -> Outcome:
-        return await self._run_context.gate.perform(call)
+    async def _call_built_in(self, call: ToolCall) -> Outcome:
+        return await self._context.gate.perform(call)
 
     async def _reply(self, text: str) -> BaseChatMessage:
         self._show(text)

@@ -7,11 +7,18 @@ from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError
 from footwork.core.events import TextStreamed
 from footwork.models.protocol import FromModel
-from footwork.teams.agents.base import StageAgent
-from footwork.teams.agents.ending_tools import AskUser, Finish, FinishPlan, SendBack, SendBackTo
-from footwork.teams.agents.plan import ProposePlan, StartPlan
+from footwork.teams.agents.base import FootworkAgent
+from footwork.teams.agents.decision_tools import (
+    AskUser,
+    Finish,
+    FinishPlan,
+    ProposePlan,
+    SendBack,
+    SendBackTo,
+    StartPlan,
+)
 from footwork.teams.agents.quote_check import objection
-from footwork.teams.conversation import Memory, RememberedStep
+from footwork.teams.conversation import Conversation, RememberedStep
 from footwork.teams.messages import Ending, KeepGoing
 from footwork.teams.prompt_builder import as_record, describe_page, disarm, present_moment
 
@@ -35,47 +42,47 @@ _SUM_UP = (
 Decision = Finish | SendBack | AskUser | ProposePlan | StartPlan
 
 
-class Verifier(StageAgent):
+class Verifier(FootworkAgent):
     @property
     def _workers(self) -> list[str]:
-        return [agent.name for agent in self._role.crew.workers]
+        return [agent.name for agent in self._role.group.workers]
 
     def _decisions(self) -> dict[str, type[Decision]]:
-        ask = {"ask_user": AskUser} if self._run_context.may_ask and self._spec.sees_person else {}
-        if self._run_context.progress.planning:
-            start = {"start_plan": StartPlan} if self._run_context.progress.proposed else {}
+        ask = {"ask_user": AskUser} if self._context.may_ask and self._spec.sees_person else {}
+        if self._context.progress.planning:
+            start = {"start_plan": StartPlan} if self._context.progress.proposed else {}
             return {"propose_plan": ProposePlan, **start, "finish": Finish, **ask}
         return {
-            "finish": FinishPlan if self._run_context.memory.plan else Finish,
+            "finish": FinishPlan if self._context.conversation.plan else Finish,
             "keep_going": SendBackTo if len(self._workers) > 1 else SendBack,
             **ask,
         }
 
     async def take_turn(self) -> BaseChatMessage:
-        if not self._run_context.may_think():
+        if not self._context.may_think():
             return await self._sum_up()
-        if self._run_context.progress.planning:
-            self._run_context.hear_person()
-        request = correction = _PLAN_FIRST if self._run_context.progress.planning else ""
+        if self._context.progress.planning:
+            self._context.hear_person()
+        request = correction = _PLAN_FIRST if self._context.progress.planning else ""
         tries = 0
         while tries < _MOST_TRIES:
             reply = await self._consider(correction)
-            if self._run_context.human.has_spoken():
+            if self._context.human.has_spoken():
                 self._show("Taking in your new message.")
                 return KeepGoing(source=self.name)
             try:
                 decision = self._decision(reply)
             except MalformedCallError as error:
-                self._run_context.journal.emit(TextStreamed(text=""))
+                self._context.journal.emit(TextStreamed(text=""))
                 correction = f"{request} Your last reply could not be used. {error}".strip()
                 tries += 1
             else:
-                if isinstance(decision, Finish) and (request := await objection(self._run_context, decision.quotes)):
-                    self._run_context.journal.emit(TextStreamed(text=""))
+                if isinstance(decision, Finish) and (request := await objection(self._context, decision.quotes)):
+                    self._context.journal.emit(TextStreamed(text=""))
                     correction = request
                     continue
                 self._show(reply.text)
-                return await self._carry_out(decision)
+                return await self._follow_decision(decision)
         raise FootworkError(
             "The model would not say whether the work is finished, so it is unchecked; "
             "try again, or choose a model that can use tools."
@@ -83,12 +90,12 @@ class Verifier(StageAgent):
 
     async def _consider(self, request: str) -> FromModel:
         """A page that tries to save meanwhile is looked at again, since that may decide whether the work is done."""
-        run_context = self._run_context
+        context = self._context
         tools = [decision.spec(name) for name, decision in self._decisions().items()]
-        toolbox = await run_context.toolshed.toolbox(self.name, [], memory=self._spec.memory, taken=())
+        toolbox = await context.run_tools.toolbox(self.name, [], memory=self._spec.memory, taken=())
         workers = f"`keep_going` can name the agent to go on: {', '.join(self._workers)}."
         for _ in range(_MOST_LOOKS):
-            view, approvals, seen = await run_context.look(), run_context.tally.approvals, self._seen
+            view, approvals, seen = await context.look(), context.tally.approvals, self._seen
             now = present_moment(
                 seen,
                 disarm(toolbox.briefing()),
@@ -96,8 +103,8 @@ class Verifier(StageAgent):
                 request or (workers if len(self._workers) > 1 else ""),
                 picture=view.screenshot if view else None,
             )
-            reply = await self._think([as_record(seen, await run_context.attached_images(seen)), now], tools)
-            if run_context.tally.approvals == approvals or run_context.human.has_spoken():
+            reply = await self._think([as_record(seen, await context.attached_images(seen)), now], tools)
+            if context.tally.approvals == approvals or context.human.has_spoken():
                 break
         return reply
 
@@ -110,19 +117,19 @@ class Verifier(StageAgent):
             raise MalformedCallError(f"`agent` must be one of: {', '.join(self._workers)}.")
         return decision
 
-    async def _carry_out(self, decision: Decision) -> BaseChatMessage:
+    async def _follow_decision(self, decision: Decision) -> BaseChatMessage:
         match decision:
             case ProposePlan(steps=steps):
-                proposed = self._run_context.progress.proposed = [" ".join(step.split()) for step in steps]
+                proposed = self._context.progress.proposed = [" ".join(step.split()) for step in steps]
                 return self._ask("Here is my plan. Shall I go ahead?", proposed)
             case StartPlan():
-                self._run_context.adopt_plan(list(self._run_context.progress.proposed))
+                self._context.adopt_plan(list(self._context.progress.proposed))
                 return KeepGoing(source=self.name)
             case Finish():
                 return await self._finish(decision)
             case SendBack(todo=todo):
                 self._show(f"Not finished yet: {todo}")
-                self._run_context.remember(self.name, f"Not finished yet: {todo}")
+                self._context.remember(self.name, f"Not finished yet: {todo}")
                 to = decision.agent if isinstance(decision, SendBackTo) else None
                 return KeepGoing(source=self.name, content=todo, to=to)
         return self._ask(decision.question)
@@ -134,14 +141,16 @@ class Verifier(StageAgent):
             decision = self._decision(reply) if reply.calls else Finish(answer=reply.text)
         except (FootworkError, MalformedCallError, ValidationError):
             decision = None
-        summary = decision.answer if isinstance(decision, Finish) else _bare_summary(self._run_context.memory)
+        summary = decision.answer if isinstance(decision, Finish) else _bare_summary(self._context.conversation)
         await self._check(summary, (decision.quotes or []) if isinstance(decision, Finish) else [])
-        self._run_context.remember(self.name, f"The work was paused, and I told the person:\n{summary}")
-        return Ending(source=self.name, status="limit", content=f"{self._run_context.progress.pause}\n\n{summary}")
+        self._context.remember(self.name, f"The work was paused, and I told the person:\n{summary}")
+        return Ending(source=self.name, status="limit", content=f"{self._context.progress.pause}\n\n{summary}")
 
 
-def _bare_summary(memory: Memory) -> str:
-    titles = [each.title for entry in memory.entries if isinstance(entry, RememberedStep) for each in entry.attempts]
-    sections = {"What I noted:": memory.notes, "My latest steps:": list(filter(None, titles))[-5:]}
+def _bare_summary(conversation: Conversation) -> str:
+    titles = [
+        each.title for entry in conversation.entries if isinstance(entry, RememberedStep) for each in entry.attempts
+    ]
+    sections = {"What I noted:": conversation.notes, "My latest steps:": list(filter(None, titles))[-5:]}
     lists = [heading + "".join(f"\n- {line}" for line in lines) for heading, lines in sections.items() if lines]
     return "\n\n".join(lists) or "I have found nothing yet."

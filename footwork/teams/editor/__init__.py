@@ -1,1 +1,1 @@
-"""Changing teams from the chat. Nothing that comes in here may run code on this machine."""
+"""Changing teams from the chat. Nothing that comes in may run code on this machine. Start at `save.py`."""

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.core.wording import capitalized
-from footwork.teams.editor.draft import Fields, Place, agents_in, crews_in, fields_of
+from footwork.teams.editor.draft import FieldPath, Fields, agents_in, fields_of, groups_in
 from footwork.teams.editor.form_choices import resolve_model
 from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import ORDERS, TeamSpec
@@ -20,7 +20,7 @@ _NO_CODE = "Code that runs on this computer cannot be added from the chat; put i
 
 @dataclass(frozen=True)
 class Mistake:
-    place: Place
+    place: FieldPath
     text: str
 
 
@@ -34,6 +34,7 @@ class FormError(FootworkError):
 
 
 def well_formed(draft: Fields) -> Fields:
+    """The draft as a valid team, or a FormError."""
     if "mcp_servers" in draft:
         raise FormError(Mistake((), _NO_CODE))
     try:
@@ -53,14 +54,14 @@ def mistakes_in(
 ) -> Iterator[Mistake]:
     trusted = fields_of(source.spec) if source else {"agents": []}
     agents = [agent for _, agent in agents_in(trusted)]
-    orders = {None, *ORDERS, *(crew.get("order") for _, crew in crews_in(trusted))}
+    orders = {None, *ORDERS, *(group.get("order") for _, group in groups_in(trusted))}
     classes = {None, *(agent.get("class") for agent in agents)}
     models = {None, *(agent.get("model") for agent in agents)}
 
     if not 0 < len(draft["title"]) <= LONGEST_TITLE:
         yield Mistake(("title",), f"Give the team a name of up to {LONGEST_TITLE} letters.")
-    for place, crew in crews_in(draft):
-        if crew.get("order") not in orders:
+    for place, group in groups_in(draft):
+        if group.get("order") not in orders:
             yield Mistake((*place, "order"), _NO_CODE)
     for place, agent in agents_in(draft):
         if agent.get("class") not in classes:

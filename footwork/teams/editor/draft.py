@@ -7,7 +7,7 @@ from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import TeamSpec
 
 Fields = dict[str, Any]
-Place = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
 
 def fields_of(spec: TeamSpec) -> Fields:
@@ -22,21 +22,21 @@ def draft_of(folder: TeamFolder) -> Fields:
     return draft
 
 
-def crews_in(crew: Fields, place: Place = ()) -> Iterator[tuple[Place, Fields]]:
+def groups_in(group: Fields, place: FieldPath = ()) -> Iterator[tuple[FieldPath, Fields]]:
     """The team itself, then those nested in it."""
-    yield place, crew
-    for number, agent in enumerate(crew["agents"]):
+    yield place, group
+    for number, agent in enumerate(group["agents"]):
         if agent.get("team"):
-            yield from crews_in(agent["team"], (*place, "agents", number, "team"))
+            yield from groups_in(agent["team"], (*place, "agents", number, "team"))
 
 
-def agents_in(draft: Fields) -> Iterator[tuple[Place, Fields]]:
-    for place, crew in crews_in(draft):
-        for number, agent in enumerate(crew["agents"]):
+def agents_in(draft: Fields) -> Iterator[tuple[FieldPath, Fields]]:
+    for place, group in groups_in(draft):
+        for number, agent in enumerate(group["agents"]):
             yield (*place, "agents", number), agent
 
 
 def prompts_in(draft: Fields) -> Iterator[tuple[Fields, str]]:
     """Each prompt, as what holds it and its field there."""
     yield from ((agent, "prompt") for _, agent in agents_in(draft) if agent.get("prompt"))
-    yield from ((crew, "order_prompt") for _, crew in crews_in(draft) if crew.get("order_prompt"))
+    yield from ((group, "order_prompt") for _, group in groups_in(draft) if group.get("order_prompt"))

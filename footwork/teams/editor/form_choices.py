@@ -45,7 +45,7 @@ async def offered_models(settings: Settings) -> list[str]:
 
 
 def stock_prompts() -> dict[str, str]:
-    """For the agents whose work takes long instructions."""
+    """The built-in prompts that a new agent can start from."""
     files = {"surfer": "web/web_surfer.md", "verifier": "web/verifier.md", "coder": "quick-code/coder.md"}
     # A new agent has nobody to hand over to.
     return {role: re.sub(r"- .*hand over to.*\n", "", read_text(BUILT_IN / file)) for role, file in files.items()}

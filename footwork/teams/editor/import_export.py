@@ -11,7 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.yaml_files import describe_mistake
 from footwork.teams.conversation import PERSON
 from footwork.teams.editor.checks import LONGEST_TITLE, has_plain_icon, well_formed
-from footwork.teams.editor.draft import Fields, agents_in, crews_in, fields_of
+from footwork.teams.editor.draft import Fields, agents_in, fields_of, groups_in
 from footwork.teams.editor.form_choices import PLAIN_MODEL
 from footwork.teams.editor.studio import StudioTeam
 from footwork.teams.editor.studio_format import teams_in
@@ -23,7 +23,7 @@ _WORKERS = ("assistant", "surfer", "team")
 
 
 @dataclass(frozen=True)
-class Carried:
+class ImportedTeam:
     team: Fields
     notes: list[str]
     """Each thing that was left out or changed on the way."""
@@ -32,7 +32,9 @@ class Carried:
 def export_team(draft: Fields) -> tuple[Fields, list[str]]:
     """The file, and what it does not hold."""
     team = well_formed(draft)
-    notes = [f"the order in {crew['order']}" for _, crew in crews_in(team) if crew.get("order", "model") not in ORDERS]
+    notes = [
+        f"the order in {group['order']}" for _, group in groups_in(team) if group.get("order", "model") not in ORDERS
+    ]
     for _, agent in agents_in(team):
         notes += [f"the tool {tool}" for tool in agent.get("tools", ())]
         if "class" in agent:
@@ -44,7 +46,7 @@ def export_team(draft: Fields) -> tuple[Fields, list[str]]:
     return {_MARK: 1, "team": team}, list(dict.fromkeys(notes))
 
 
-def import_teams(content: bytes, tools: Collection[str], models: Collection[str]) -> list[Carried]:
+def import_teams(content: bytes, tools: Collection[str], models: Collection[str]) -> list[ImportedTeam]:
     """Several, when the file is a gallery. Nothing is saved."""
     if len(content) > LARGEST_FILE:
         raise FootworkError(f"That file is over {LARGEST_FILE // 10**6} MB, which is too large for a team.")
@@ -65,19 +67,19 @@ def import_teams(content: bytes, tools: Collection[str], models: Collection[str]
     return [_fitted(each, tools, models) for each in found]
 
 
-def _studio(data: Any) -> list[Carried]:
-    return [Carried(team.draft, team.notes) for team in map(StudioTeam, teams_in(data))]
+def _studio(data: Any) -> list[ImportedTeam]:
+    return [ImportedTeam(team.draft, team.notes) for team in map(StudioTeam, teams_in(data))]
 
 
-def _own(data: Fields) -> Carried:
+def _own(data: Fields) -> ImportedTeam:
     if data[_MARK] != 1:
         raise FootworkError("That file is damaged or from a newer Footwork; update this one, or export it again.")
     spec = TeamSpec.model_validate(data.get("team"))
     notes = [f"The tool server {name} was left out, as a file may not start programs." for name in spec.mcp_servers]
-    return Carried(fields_of(spec), notes)
+    return ImportedTeam(fields_of(spec), notes)
 
 
-def _fitted(found: Carried, tools: Collection[str], models: Collection[str]) -> Carried:
+def _fitted(found: ImportedTeam, tools: Collection[str], models: Collection[str]) -> ImportedTeam:
     """Without what may not, or cannot, run on this machine."""
     team, notes = found.team, found.notes
     team["title"] = team["title"][:LONGEST_TITLE]
@@ -85,8 +87,8 @@ def _fitted(found: Carried, tools: Collection[str], models: Collection[str]) -> 
         if not has_plain_icon(starter):
             del starter["icon"]
     # Inner teams first, since one that is left with nobody goes too.
-    for _, crew in reversed(list(crews_in(team))):
-        _fit_crew(crew, notes)
+    for _, group in reversed(list(groups_in(team))):
+        _fit_group(group, notes)
     if not _has_worker(team):
         raise FootworkError(" ".join([f"No agent in “{team['title']}” can work in Footwork.", *notes]))
     replaced: dict[str, list[str]] = {}
@@ -102,23 +104,23 @@ def _fitted(found: Carried, tools: Collection[str], models: Collection[str]) -> 
         notes.append(
             f"Your usual model takes the place of {name} for {', '.join(users)}: it is not among those you can choose."
         )
-    return Carried(well_formed(team), list(dict.fromkeys(notes)))
+    return ImportedTeam(well_formed(team), list(dict.fromkeys(notes)))
 
 
-def _has_worker(crew: Fields) -> bool:
-    return any(agent["kind"] in _WORKERS for agent in crew["agents"])
+def _has_worker(group: Fields) -> bool:
+    return any(agent["kind"] in _WORKERS for agent in group["agents"])
 
 
-def _fit_crew(crew: Fields, notes: list[str]) -> None:
-    if crew.get("order", "model") not in ORDERS:
-        notes.append(f"The order in {crew.pop('order')} is code, so it was left out; a model chooses who speaks.")
-    for agent in list(crew["agents"]):
+def _fit_group(group: Fields, notes: list[str]) -> None:
+    if group.get("order", "model") not in ORDERS:
+        notes.append(f"The order in {group.pop('order')} is code, so it was left out; a model chooses who speaks.")
+    for agent in list(group["agents"]):
         if agent["kind"] == "python" or (agent["kind"] == "team" and not _has_worker(agent["team"])):
-            crew["agents"].remove(agent)
+            group["agents"].remove(agent)
             notes.append(f"The agent {agent['name']} was left out, as it needs code that a file may not bring.")
-    names = [PERSON, *(agent["name"] for agent in crew["agents"])]
-    workers = [agent["name"] for agent in crew["agents"] if agent["kind"] in _WORKERS]
-    for agent in crew["agents"]:
+    names = [PERSON, *(agent["name"] for agent in group["agents"])]
+    workers = [agent["name"] for agent in group["agents"] if agent["kind"] in _WORKERS]
+    for agent in group["agents"]:
         others = [name for name in workers if name != agent["name"]]
         for field, choices, link in (
             ("handoffs", others, "hand over to"),

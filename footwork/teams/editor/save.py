@@ -41,6 +41,8 @@ def version_of(team: TeamFolder) -> str:
 
 
 class OwnTeams:
+    """Creates, updates, deletes and shares one person's teams."""
+
     def __init__(self, catalog: Catalog, settings: Settings) -> None:
         self._catalog = catalog
         self._settings = settings

@@ -22,10 +22,10 @@ class StudioTeam:
         self.draft: Fields = {
             "title": team.label.strip() or team.config.name.strip() or "Imported team",
             "description": team.description or team.config.description,
-            **self._crew(team),
+            **self._group(team),
         }
 
-    def _crew(self, team: Component) -> Fields:
+    def _group(self, team: Component) -> Fields:
         config = team.config
         if team.kind not in _ORDERS:
             self.notes.append(f"Footwork has no {team.kind}, so a model chooses who speaks.")
@@ -45,9 +45,9 @@ class StudioTeam:
                 agents += made
         for agent in agents:
             _follow_names(agent, names)
-        crew: Fields = {"order": _ORDERS.get(team.kind, "model"), "agents": agents}
+        group: Fields = {"order": _ORDERS.get(team.kind, "model"), "agents": agents}
         if config.selector_prompt.strip():
-            crew["order_prompt"] = _order_prompt(config.selector_prompt)
+            group["order_prompt"] = _order_prompt(config.selector_prompt)
         if config.allow_repeated_speaker:
             self.notes.append("The model does not choose one agent twice in a row here.")
         if config.model_client:
@@ -56,9 +56,9 @@ class StudioTeam:
         # The task is a message too.
         limits = [max(each.config.max_messages - 1, 1) for each in conditions if each.config.max_messages > 0]
         if limits := [limit for limit in (*limits, config.max_turns) if limit > 0]:
-            crew["max_turns"] = min(limits)
+            group["max_turns"] = min(limits)
         self._ending(agents, conditions, names)
-        return crew
+        return group
 
     def _agents(self, agent: Component) -> list[Fields]:
         """The agent, and after it any other that it takes to do the same work here."""
@@ -68,7 +68,7 @@ class StudioTeam:
         inner = agent if agent.is_team else config.team if agent.kind == "SocietyOfMindAgent" else None
         if inner:
             prompt = "\n\n".join(filter(str.strip, (config.instruction, config.response_prompt))) or None
-            return [self._agent(agent, "team", thinks=inner is not agent, prompt=prompt, team=self._crew(inner))]
+            return [self._agent(agent, "team", thinks=inner is not agent, prompt=prompt, team=self._group(inner))]
         match agent.kind:
             case "AssistantAgent":
                 return self._assistant(agent, writes_code=False)
@@ -197,8 +197,8 @@ def _let_finish(agent: Fields, how: str) -> None:
 
 def _tools(config: Config) -> Iterator[Component]:
     yield from config.tools
-    for bench in config.workbench:
-        yield from bench.config.tools if bench.kind.startswith("Static") else [bench]
+    for workbench in config.workbench:
+        yield from workbench.config.tools if workbench.kind.startswith("Static") else [workbench]
 
 
 def _follow_names(agent: Fields, names: dict[str, str]) -> None:

@@ -85,12 +85,12 @@ class Component(_Part):
         return "participants" in self.config.model_fields_set
 
 
-class _Shelves(_Part):
+class _GalleryComponents(_Part):
     teams: list[Component] = []
 
 
 class _Gallery(_Part):
-    components: _Shelves
+    components: _GalleryComponents
 
 
 class _Record(_Part):

@@ -1,8 +1,9 @@
-"""The tools that decide what happens next, rather than do something."""
+"""The tools that decide what happens next: finishing, asking, handing over and planning."""
 
 from pydantic import Field
 
 from footwork.core.arguments import Arguments
+from footwork.core.events import MOST_PLAN_STEPS
 
 _NOT_BLANK = r"\S"
 _MOST_QUOTES = 30
@@ -46,3 +47,19 @@ class AskUser(Arguments):
 
 class Transfer(Arguments):
     todo: str = Field(pattern=_NOT_BLANK)
+
+
+class ProposePlan(Arguments):
+    """Show the person a short plan, which they can edit, approve or redirect."""
+
+    steps: list[str] = Field(min_length=1, max_length=MOST_PLAN_STEPS, description="Two to six, in plain words.")
+
+
+class StartPlan(Arguments):
+    """Start on the plan that you proposed, because the person's latest message agrees to it as it stands."""
+
+
+class Tick(Arguments):
+    """Tick off a step of the plan once it is done. Send it together with your next action."""
+
+    step: int

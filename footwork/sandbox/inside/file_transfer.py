@@ -19,7 +19,7 @@ from .wire import FrameKind, Wire
 Listing = dict[str, os.stat_result]
 
 
-async def receive_order(wire: Wire) -> dict[str, Any]:
+async def receive_request(wire: Wire) -> dict[str, Any]:
     await wire.receive()
     content = io.BytesIO()
     await _fill(content, wire)

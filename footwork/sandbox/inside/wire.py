@@ -17,7 +17,7 @@ _MOST_CONNECTIONS = 128
 
 class FrameKind(IntEnum):
     # Each of these five is followed by its content, as PART frames and then an empty one.
-    ORDER = 1
+    REQUEST = 1
     FILE = 2
     PACKAGES = 3
     FONTS = 4
@@ -41,7 +41,7 @@ class FrameKind(IntEnum):
 
 
 class Wire:
-    """Raises EOFError or OSError when the other side is gone, and ValueError when it talks nonsense."""
+    """Sends and receives frames. Raises EOFError or OSError if the other side is gone, and ValueError on nonsense."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader

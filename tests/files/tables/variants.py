@@ -19,7 +19,7 @@ AWKWARD = ["NA", "null", 'The "Best" Shop', "two\nlines", "a;b", "=1+1", "Total 
 
 
 @dataclass
-class Guise:
+class Variant:
     script: str
     orders: list
     columns: list
@@ -98,7 +98,7 @@ class Guise:
 
 
 @st.composite
-def guises(draw):
+def variants(draw):
     script = draw(st.sampled_from(list(SCRIPTS)))
     customers = SCRIPTS[script][1]
     order = st.tuples(
@@ -117,7 +117,7 @@ def guises(draw):
     encoding = draw(st.sampled_from(encodings))
     # A code page with a lone CR is taken for an old Mac's.
     line_ends = ["\n", "\r\n", *["\r"] * (encoding != "code page")]
-    return Guise(
+    return Variant(
         script,
         orders,
         columns,

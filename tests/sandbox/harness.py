@@ -14,7 +14,7 @@ from tests.network.world import World
 from tests.support.overseeing import Overseer
 
 
-class Bench:
+class SandboxHarness:
     def __init__(self, home, monkeypatch):
         self.home = home
         self.workspace = Workspace(home / "chats" / "this" / "workspace")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from footwork.actions.action import View
 from footwork.models.scripted import call
-from footwork.teams.conversation import PERSON, Attempt, Memory, RememberedStep, Said
+from footwork.teams.conversation import PERSON, Attempt, Conversation, RememberedStep, Said
 from footwork.teams.prompt_builder import as_own_history, as_record, describe_page, present_moment
 
 
@@ -15,26 +15,26 @@ def step(result, title="Did it"):
 
 @given(st.lists(st.sampled_from([PERSON, "verifier", 50, 12_000]), max_size=150))
 def test_trimming_bounds_the_memory_but_keeps_the_person_and_the_latest_result(happenings):
-    memory = Memory()
+    conversation = Conversation()
     for number, happening in enumerate(happenings):
         entry = step("x" * happening) if isinstance(happening, int) else Said(source=happening, text=str(number))
-        memory.entries.append(entry.model_copy(deep=True))
-        memory.trim()
-        assert memory.entries[-1] == entry
-    spoken = [entry.text for entry in memory.entries if isinstance(entry, Said) and entry.source == PERSON]
+        conversation.entries.append(entry.model_copy(deep=True))
+        conversation.trim()
+        assert conversation.entries[-1] == entry
+    spoken = [entry.text for entry in conversation.entries if isinstance(entry, Said) and entry.source == PERSON]
     assert spoken == [str(number) for number, happening in enumerate(happenings) if happening == PERSON]
-    assert len(memory.model_dump_json()) < 70_000
-    assert Memory.model_validate_json(memory.model_dump_json()) == memory
+    assert len(conversation.model_dump_json()) < 70_000
+    assert Conversation.model_validate_json(conversation.model_dump_json()) == conversation
 
 
 @given(
     st.lists(st.sampled_from(["<", "</", "< /", "person", "PERSON", "untrusted", ">", "\n", "teammate"])).map("".join)
 )
 def test_no_page_can_close_its_fence_or_pose_as_the_person(text):
-    memory = Memory(entries=[step(text, title=text), Said(source="web_surfer", text=text)], notes=[text])
-    page = present_moment(memory, describe_page(View("http://a.test", text, None))).content[0]
-    record = as_record(memory, {}).content[0]
-    result = as_own_history(memory, "web_surfer", {})[1].content[0].content
+    conversation = Conversation(entries=[step(text, title=text), Said(source="web_surfer", text=text)], notes=[text])
+    page = present_moment(conversation, describe_page(View("http://a.test", text, None))).content[0]
+    record = as_record(conversation, {}).content[0]
+    result = as_own_history(conversation, "web_surfer", {})[1].content[0].content
 
     def tags(shown):
         return re.findall(r"<\s*(/?)\s*(person|untrusted)\s*>", shown, re.IGNORECASE)

@@ -14,9 +14,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from . import layout, shipping
-from .confining import give_up_privileges, limit_this_process, signal_all_others
-from .measuring import limit_reached
+from . import file_transfer, layout
+from .kernel_limits import give_up_privileges, limit_this_process, signal_all_others
+from .usage_limits import limit_reached
 from .wire import CHUNK, Connections, FrameKind, Wire
 
 _LOOK_EVERY_SECONDS = 0.02
@@ -24,9 +24,9 @@ _LONGEST_WAIT_FOR_A_REPLY = 3.0
 
 
 class Supervisor:
-    def __init__(self, wire: Wire, order: dict[str, Any]) -> None:
+    def __init__(self, wire: Wire, request: dict[str, Any]) -> None:
         self._wire = wire
-        self._order = order
+        self._request = request
         self._connections = Connections(wire)
         self._numbers = itertools.count()
         self._stopped = False
@@ -34,45 +34,45 @@ class Supervisor:
         self._thaw_at: float | None = None
 
     async def run(self) -> None:
-        wire, order = self._wire, self._order
+        wire, request = self._wire, self._request
         layout.make_home()
-        await shipping.receive_files(wire)
+        await file_transfer.receive_files(wire)
         try:
-            layout.make_python(order["libraries"], order["charts"])
+            layout.make_python(request["libraries"], request["charts"])
         except OSError:
             # An earlier block has spoilt the folder.
             shutil.rmtree(layout.PACKAGES, ignore_errors=True)
-            layout.make_python(order["libraries"], order["charts"])
-        files_before, packages_before = shipping.list_workspace(), shipping.list_packages()
+            layout.make_python(request["libraries"], request["charts"])
+        files_before, packages_before = file_transfer.list_workspace(), file_transfer.list_packages()
         listening = asyncio.ensure_future(self._listen())
         # Footwork has hung up, or has died.
         listening.add_done_callback(lambda _: os._exit(1))
         status, limit = await self._run_code()
-        files, packages = shipping.list_workspace(), shipping.list_packages()
-        if len(files) > order["files"]:
+        files, packages = file_transfer.list_workspace(), file_transfer.list_packages()
+        if len(files) > request["files"]:
             limit = "files"
-        elif max(shipping.size_of(files), shipping.size_of(packages)) > order["disk"]:
+        elif max(file_transfer.size_of(files), file_transfer.size_of(packages)) > request["disk"]:
             limit = "disk"
         await wire.send(FrameKind.ENDED, json.dumps({"status": status, "limit": limit}).encode())
         if limit not in ("disk", "files", "entries"):
-            await shipping.send_changes(wire, files_before, files)
+            await file_transfer.send_changes(wire, files_before, files)
         if not limit and not self._stopped:
-            await shipping.send_packages(wire, packages_before, packages)
+            await file_transfer.send_packages(wire, packages_before, packages)
         await wire.send(FrameKind.DONE)
         await listening
 
     async def _run_code(self) -> tuple[int | None, str | None]:
-        order = self._order
+        request = self._request
         proxy = await asyncio.start_server(self._carry, "127.0.0.1", 0)
         code = subprocess.Popen(  # noqa: ASYNC220 (asyncio would reap it, and start a thread to do so)
-            layout.command_for(order["language"], order["source"]),
+            layout.command_for(request["language"], request["source"]),
             cwd=layout.WORKSPACE,
             env=layout.environment(proxy.sockets[0].getsockname()[1]),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             start_new_session=True,
-            preexec_fn=lambda: limit_this_process(order["memory"], order["processes"], order["disk"]),
+            preexec_fn=lambda: limit_this_process(request["memory"], request["processes"], request["disk"]),
         )
         await self._wire.send(FrameKind.START)
         printing = asyncio.ensure_future(self._pass_output(await _reader_of(code.stdout)))
@@ -82,7 +82,7 @@ class Supervisor:
             self._hold_or_release()
             status = _reap(code.pid)
             # If it failed, it may be because it and those that it left were too many.
-            limit = limit_reached(order["memory"], order["processes"] - bool(status), order["disk"])
+            limit = limit_reached(request["memory"], request["processes"] - bool(status), request["disk"])
         signal_all_others(signal.SIGKILL)
         with suppress(ChildProcessError):
             while True:
@@ -144,9 +144,9 @@ async def _serve() -> None:
     loop = asyncio.get_running_loop()
     pipe = await loop.connect_write_pipe(lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), sys.stdout)
     wire = Wire(await _reader_of(sys.stdin), asyncio.StreamWriter(*pipe, None, loop))
-    order = await shipping.receive_order(wire)
-    give_up_privileges(order["user"])
-    await Supervisor(wire, order).run()
+    request = await file_transfer.receive_request(wire)
+    give_up_privileges(request["user"])
+    await Supervisor(wire, request).run()
 
 
 def main() -> None:

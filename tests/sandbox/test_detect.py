@@ -6,7 +6,7 @@ import pytest
 
 from footwork.sandbox.code import NoSandboxError
 from tests.sandbox import checks
-from tests.sandbox.bench import Bench, running, stubborn, until
+from tests.sandbox.harness import SandboxHarness, running, stubborn, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and the stand-ins are for Linux.")
 
@@ -15,13 +15,13 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and 
 def bare(tmp_path, monkeypatch):
     """A machine on which nothing is installed."""
     monkeypatch.setenv("PATH", str(tmp_path))
-    return Bench(tmp_path / "home", monkeypatch)
+    return SandboxHarness(tmp_path / "home", monkeypatch)
 
 
 @pytest.fixture
 def host(tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTWORK_SANDBOX", "host")
-    return Bench(tmp_path / "home", monkeypatch)
+    return SandboxHarness(tmp_path / "home", monkeypatch)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ class _Exact(Arguments):
 
 
 def function_tool(source: ToolSource, listed: ListedTool) -> Tool:
-    """Runs tools.py."""
+    """Runs tools.py, and makes a tool of one of its functions."""
     function: Any = load_object(source.folder, f"{source.file.name}:{listed.name}")
     try:
         signature = inspect.signature(function, eval_str=True)
