@@ -68,6 +68,17 @@ def test_a_workbook_keeps_values_links_gaps_and_sheets() -> None:
     assert calculated.endswith("| | last |")
 
 
+def test_a_workbook_hides_what_a_merged_cell_covers_and_spells_out_a_shared_formula() -> None:
+    book = workbook([["Item", "Note", "Twice"], ["Tent", "covered", "=B2*2"], ["Lamp", 4, "=B3*2"]])
+    changes = (
+        ("<f>B2*2</f>", '<f t="shared" ref="C2:C3" si="0">B2*2</f>'),
+        ("<f>B3*2</f>", '<f t="shared" si="0"/>'),
+        ("</sheetData>", '</sheetData><mergeCells><mergeCell ref="A2:B2"/></mergeCells>'),
+    )
+    text = to_markdown(edited(saved(book.save), SHEET, *changes), "")
+    assert text.endswith("| Tent | | =B2*2 (not calculated) |\n| Lamp | 4 | =B3*2 (not calculated) |")
+
+
 @pytest.mark.parametrize(
     ("value", "number_format", "shown"),
     [
