@@ -32,7 +32,7 @@ from footwork.browser.observe.snapshot import Observation
 from footwork.browser.session import BrowserSession
 from footwork.browser.tab import MOST_FRAMES
 from footwork.core.arguments import Arguments
-from footwork.policy.field_names import MASK
+from footwork.core.secret_patterns import MASK
 from footwork.policy.hosts import site_of
 from footwork.policy.outgoing import SOCKET, Outgoing
 

@@ -7,18 +7,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 
-class Answer(NamedTuple):
+class ProgramResult(NamedTuple):
     ok: bool
     last_line: str
 
 
-async def call(
+async def run_program(
     *command: str,
     seconds: float,
     environment: Mapping[str, str] | None = None,
     on_line: Callable[[str], None] | None = None,
-) -> Answer:
-    """A cancel, or running out of time, ends the program."""
+) -> ProgramResult:
+    """Runs it to its end. A cancel, or running out of time, ends the program."""
     process = await asyncio.create_subprocess_exec(
         *command,
         stdin=asyncio.subprocess.DEVNULL,
@@ -36,19 +36,30 @@ async def call(
                     last.append(line)
                     if on_line:
                         on_line(line)
-            return Answer(await process.wait() == 0, last[0])
+            return ProgramResult(await process.wait() == 0, last[0])
     except TimeoutError:
-        return Answer(False, "it did not answer in time")
+        return ProgramResult(False, "it did not answer in time")
     finally:
         await to_the_end(_end(process))
 
 
-def brief(reason: str) -> str:
-    return reason[:300].rstrip(".")
+def brief(printed: str) -> str:
+    """The last line of what a program printed, to be quoted as the reason why it failed."""
+    return printed.strip().rpartition("\n")[2][:300].rstrip(".") or "it gave no reason"
+
+
+async def hang_up(process: asyncio.subprocess.Process) -> None:
+    """Closes its input, and waits for it to end."""
+    assert process.stdin
+    assert process.stdout
+    process.stdin.close()
+    while await process.stdout.read(2**18):
+        pass
+    await process.wait()
 
 
 async def to_the_end(work: Awaitable[object]) -> None:
-    """A cancel takes effect only afterwards."""
+    """Awaits the work to its end. A cancel takes effect only afterwards."""
     task, cancel = asyncio.ensure_future(work), None
     while not task.done():
         try:

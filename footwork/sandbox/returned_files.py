@@ -2,12 +2,14 @@
 
 import filecmp
 import json
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from footwork.core.private_files import write_private
+from footwork.core.wording import listed
 from footwork.store.workspace import Workspace, safe_name
 
 _EXECUTABLES = "executables.json"
@@ -18,7 +20,7 @@ _DEEPEST = 30
 
 @dataclass
 class FileChanges:
-    """By the names that the code used."""
+    """What a block changed, by the names that the code used."""
 
     written: dict[str, Path] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)
@@ -29,13 +31,27 @@ class FileChanges:
     packages: Path | None = None
 
 
+def file_stats(workspace: Workspace) -> dict[str, os.stat_result]:
+    stats = {}
+    for name in workspace.names():
+        with suppress(OSError):
+            stats[name] = (workspace.folder / name).lstat()
+    return stats
+
+
+def changed_since(before: dict[str, os.stat_result], workspace: Workspace) -> list[str]:
+    """The files that are new or changed since `file_stats`, for code that wrote straight into the workspace."""
+    versions = {name: (stat.st_mtime_ns, stat.st_size) for name, stat in before.items()}
+    return [name for name, now in file_stats(workspace).items() if versions.get(name) != (now.st_mtime_ns, now.st_size)]
+
+
 def private_folder(workspace: Workspace) -> Path:
     """The chat's things that are not the person's files."""
     return workspace.folder.with_name(f"{workspace.folder.name}-sandbox")
 
 
 def executables(workspace: Workspace) -> set[str]:
-    """Kept as a list, so that nothing which code wrote becomes a program on the host."""
+    """The names marked executable. Only a list, so that nothing which code wrote becomes a program on the host."""
     return _recorded(private_folder(workspace) / _EXECUTABLES)
 
 
@@ -43,7 +59,9 @@ def _recorded(record: Path) -> set[str]:
     return set(json.loads(record.read_text("utf-8"))) if record.exists() else set()
 
 
-def keep(changes: FileChanges, workspace: Workspace, given: set[str], *, ok: bool) -> tuple[list[str], list[str]]:
+def keep_changes(
+    changes: FileChanges, workspace: Workspace, given: set[str], *, ok: bool
+) -> tuple[list[str], list[str]]:
     """Returns the names that are new or changed, and sentences on whatever was not kept as the code left it."""
     record = private_folder(workspace) / "made.json"
     made = _recorded(record)
@@ -131,5 +149,4 @@ def _name_of(path: Path, workspace: Workspace) -> str:
 
 
 def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(repr(name[:200]) for name in sorted(names)[:_MOST_NAMED]) + more
+    return listed([repr(name[:200]) for name in sorted(names)], _MOST_NAMED)

@@ -44,7 +44,7 @@ FLEETING = "this_moment"
 
 _CHARACTERS_PER_TOKEN = 4
 _USUAL_CONTEXT = 128_000
-ToolChoice = Tool | Literal["auto", "required", "none"]
+Rewrite = Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]]
 
 
 class EncodedImage(Image):
@@ -59,49 +59,44 @@ class EncodedImage(Image):
 
 
 class ModelClient(ChatCompletionClient):
-    """One for each agent. Calls, costs, retries and streamed text all go to the run's journal.
+    """One agent's model, as AutoGen calls it. Calls, costs, retries and streamed text go to the run's journal.
 
     AutoGen's messages have no place for reasoning signatures, so `originals` keeps each provider's own reply
     under a digest of what AutoGen will send back.
     """
 
-    def __init__(self, model: Model, journal: Journal, originals: dict[str, str], *, shows_text: bool = True) -> None:
+    def __init__(
+        self,
+        model: Model,
+        journal: Journal,
+        originals: dict[str, str],
+        *,
+        shows_text: bool = True,
+        rewrite: Rewrite = list,
+    ) -> None:
         self._model = model
         self._journal = journal
         self._originals = originals
         self._shows_text = shows_text
         self._last = self._total = RequestUsage(0, 0)
-        self.rewrite: Callable[[Sequence[LLMMessage]], Sequence[LLMMessage]] = list
-        """For an agent of AutoGen's, whose requests know nothing of Footwork's memory."""
+        self._rewrite = rewrite
+
+    def rewriting(self, rewrite: Rewrite) -> "ModelClient":
+        """The same model with each request rewritten, for an agent of AutoGen's that lacks the conversation."""
+        return ModelClient(self._model, self._journal, self._originals, shows_text=self._shows_text, rewrite=rewrite)
 
     def beside(self, journal: Journal) -> "ModelClient":
         """The same model, for one of several that write at once, whose drafts would be mingled."""
         return ModelClient(self._model, journal, {}, shows_text=False)
 
-    async def create(
-        self,
-        messages: Sequence[LLMMessage],
-        *,
-        tools: Sequence[Tool | ToolSchema] = (),
-        tool_choice: ToolChoice = "auto",
-        json_output: bool | type[BaseModel] | None = None,
-        extra_create_args: Mapping[str, Any] = {},
-        cancellation_token: CancellationToken | None = None,
-    ) -> CreateResult:
-        return await self._start(messages, tools, tool_choice, json_output, cancellation_token, lambda _: None)
+    async def create(self, messages: Sequence[LLMMessage], **options: Any) -> CreateResult:
+        return await self._start(messages, lambda _: None, **options)
 
     async def create_stream(
-        self,
-        messages: Sequence[LLMMessage],
-        *,
-        tools: Sequence[Tool | ToolSchema] = (),
-        tool_choice: ToolChoice = "auto",
-        json_output: bool | type[BaseModel] | None = None,
-        extra_create_args: Mapping[str, Any] = {},
-        cancellation_token: CancellationToken | None = None,
+        self, messages: Sequence[LLMMessage], **options: Any
     ) -> AsyncGenerator[str | CreateResult, None]:
         texts: asyncio.Queue[str | None] = asyncio.Queue()
-        request = self._start(messages, tools, tool_choice, json_output, cancellation_token, texts.put_nowait)
+        request = self._start(messages, texts.put_nowait, **options)
         request.add_done_callback(lambda _: texts.put_nowait(None))
         try:
             before = ""
@@ -116,19 +111,21 @@ class ModelClient(ChatCompletionClient):
     def _start(
         self,
         messages: Sequence[LLMMessage],
-        tools: Sequence[Tool | ToolSchema],
-        tool_choice: ToolChoice,
-        json_output: bool | type[BaseModel] | None,
-        token: CancellationToken | None,
         on_text: Callable[[str], None],
+        *,
+        tools: Sequence[Tool | ToolSchema] = (),
+        tool_choice: Tool | Literal["auto", "required", "none"] = "auto",
+        json_output: bool | type[BaseModel] | None = None,
+        extra_create_args: Mapping[str, Any] = {},
+        cancellation_token: CancellationToken | None = None,
     ) -> asyncio.Task[CreateResult]:
         if json_output:
             raise ValueError("This client has no JSON mode; offer a tool instead.")
         # Some models refuse to be forced, so a demand for a tool only narrows what is offered.
         offered = [] if tool_choice == "none" else tools if isinstance(tool_choice, str) else [tool_choice]
         request = asyncio.create_task(self._request(messages, [_tool(tool) for tool in offered], on_text))
-        if token:
-            token.link_future(request)
+        if cancellation_token:
+            cancellation_token.link_future(request)
         return request
 
     async def _request(
@@ -139,7 +136,7 @@ class ModelClient(ChatCompletionClient):
             if self._shows_text:
                 self._journal.emit(TextStreamed(text=text))
 
-        history = self._with_originals([_message(message) for message in self.rewrite(messages)])
+        history = self._with_originals([_message(message) for message in self._rewrite(messages)])
         listener = Listener(hear_text, lambda text: self._journal.emit(Notice(text=text)), self._count)
         reply = await self._model.reply(history, tools, listener)
         if reply.original:

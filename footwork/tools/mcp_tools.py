@@ -15,11 +15,11 @@ from pydantic import TypeAdapter, ValidationError
 from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, Notice
+from footwork.core.secret_patterns import without_values
 from footwork.core.tool_calls import ToolSpec
 from footwork.core.wording import shorten
-from footwork.policy.keys import HIDDEN
 from footwork.tools.declared import VARIABLE, ServerSpec
-from footwork.tools.mcp_connection import Connection, LostError
+from footwork.tools.mcp_connection import McpConnection, ServerLostError
 from footwork.tools.tool import Tool, ToolError, tool_name
 
 _HEARTBEAT_SECONDS = 1
@@ -38,7 +38,7 @@ class McpToolServer:
         self._seconds = seconds
         self._secrets: list[str] = []
         self._spec = spec.model_copy(update={"env": self._filled(spec.env), "headers": self._filled(spec.headers)})
-        self._connection: Connection | None = None
+        self._connection: McpConnection | None = None
         self._tools: list[Tool] | None = None
 
     async def tools(self) -> list[Tool]:
@@ -62,21 +62,18 @@ class McpToolServer:
 
         return {name: VARIABLE.sub(value_of, value) for name, value in values.items()}
 
-    def _discreet(self, text: object) -> str:
-        said = str(text)
-        for secret in self._secrets:
-            said = said.replace(secret, HIDDEN)
-        return said
+    def _without_secrets(self, text: object) -> str:
+        return without_values(str(text), self._secrets)
 
-    async def _start(self) -> Connection:
+    async def _start(self) -> McpConnection:
         await self.close()
-        self._connection = Connection(self._spec, self._folder)
+        self._connection = McpConnection(self._spec, self._folder)
         try:
             async with asyncio.timeout(self._seconds):
-                offered = await self._connection.ask(_greet)
-        except (LostError, TimeoutError, *_BAD_REPLY) as error:
+                offered = await self._connection.ask(_list_offered)
+        except (ServerLostError, TimeoutError, *_BAD_REPLY) as error:
             self._connection.end()
-            cause = shorten(self._discreet(error), 400) or f"it did not answer in {self._seconds:g} seconds"
+            cause = shorten(self._without_secrets(error), 400) or f"it did not answer in {self._seconds:g} seconds"
             raise FootworkError(
                 f"The MCP server {self._name} could not be started: {cause.rstrip('.')}; "
                 f"check its entry in {self._folder / 'team.yaml'}."
@@ -96,7 +93,7 @@ class McpToolServer:
 
     def _as_tool(self, offered: types.Tool) -> Tool:
         name = tool_name(offered.name)
-        description = shorten(self._discreet(offered.description or ""), _LONGEST_DESCRIPTION)
+        description = shorten(self._without_secrets(offered.description or ""), _LONGEST_DESCRIPTION)
         spec = ToolSpec(name, description, {"type": "object", "properties": {}, **offered.inputSchema})
         # The server's own readOnlyHint is only its word.
         read_only = self._spec.is_read_only(offered.name)
@@ -107,23 +104,23 @@ class McpToolServer:
         try:
             try:
                 result = await self._send(tool, arguments)
-            except LostError:
+            except ServerLostError:
                 if not read_only:
                     raise
                 result = await self._send(tool, arguments)
-        except LostError as error:
+        except ServerLostError as error:
             doubt = "" if read_only else " It may have happened, so check before you try it again."
-            cause = shorten(self._discreet(error), 400)
+            cause = shorten(self._without_secrets(error), 400)
             raise ToolError(f"The MCP server {self._name} stopped during the call ({cause}).{doubt}") from None
         except (FootworkError, *_BAD_REPLY) as error:
-            raise ToolError(self._discreet(error)) from None
-        text = self._discreet(_as_text(result))
+            raise ToolError(self._without_secrets(error)) from None
+        text = self._without_secrets(_as_text(result))
         if result.isError:
             raise ToolError(text)
         return text
 
     async def _send(self, tool: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        connection = await self._living()
+        connection = await self._live_connection()
         call = asyncio.create_task(connection.ask(lambda session: session.call_tool(tool, arguments)))
         heartbeat = asyncio.create_task(_until_lost(connection))
         try:
@@ -139,17 +136,17 @@ class McpToolServer:
             call.cancel()
             heartbeat.cancel()
 
-    async def _living(self) -> Connection:
+    async def _live_connection(self) -> McpConnection:
         """Asked before each call, so that one which finds the server already gone is known not to have been sent."""
         if self._connection and not self._connection.is_ending:
-            with suppress(LostError):
+            with suppress(ServerLostError):
                 await _ping(self._connection)
                 return self._connection
         self._journal.emit(Notice(text=f"The MCP server {self._name} had stopped, so it is being started again."))
         return await self._start()
 
 
-async def _greet(session: ClientSession) -> list[types.Tool]:
+async def _list_offered(session: ClientSession) -> list[types.Tool]:
     await session.initialize()
     page = await session.list_tools()
     tools = page.tools
@@ -159,19 +156,19 @@ async def _greet(session: ClientSession) -> list[types.Tool]:
     return tools
 
 
-async def _ping(connection: Connection) -> None:
+async def _ping(connection: McpConnection) -> None:
     # A refusal is a sign of life too.
     with suppress(*_BAD_REPLY):
         await connection.ask(ClientSession.send_ping)
 
 
-async def _until_lost(connection: Connection) -> LostError:
+async def _until_lost(connection: McpConnection) -> ServerLostError:
     """The library waits for ever on an HTTP reply that was cut off."""
     try:
         while True:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             await _ping(connection)
-    except LostError as error:
+    except ServerLostError as error:
         return error
 
 

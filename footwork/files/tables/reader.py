@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.files.documents.file_kind import kind_of
-from footwork.files.documents.limits import UnreadableError, faults_as_damage
-from footwork.files.documents.text import encoding_of
+from footwork.files.file_kind import encoding_of, kind_of_data
+from footwork.files.limits import UnreadableError, faults_as_damage
 from footwork.files.tables.body import Body, Reason
-from footwork.files.tables.column_tallies import ColumnTally
-from footwork.files.tables.columns import Column, judge
+from footwork.files.tables.columns import Column, ColumnTally, judge
 from footwork.files.tables.delimited import read_delimited
 from footwork.files.tables.headers import Start, find_start
 from footwork.files.tables.sheets import Layout, Sheet, TextLayout, filled_records
@@ -29,6 +27,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """A sheet with its header, columns and data rows worked out."""
+
     sheet: Sheet
     """Every cell of the file, for writing it back."""
     start: Start
@@ -63,7 +63,7 @@ def read_tables(path: Path) -> list[Table]:
     """One for a text file, and one for each sheet that holds anything. Raises UnreadableError."""
     content = path.read_bytes()
     with faults_as_damage():
-        kind = kind_of(content, path.suffix.lower())
+        kind = kind_of_data(content, path.suffix.lower())
         if kind not in ("text", "workbook"):
             raise UnreadableError("The file is not a table; CSV and Excel (.xlsx) files are.")
         return text_tables(content, encoding_of(content) or "utf-8") if kind == "text" else workbook_tables(content)

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from footwork.files.documents.cell_values import shown_value
 from footwork.files.documents.converters import to_markdown
-from footwork.files.documents.limits import LARGEST_UNPACKED, MOST_PAGES, UnreadableError
-from footwork.files.documents.parts import split_into_parts
+from footwork.files.documents.markdown import split_into_parts
+from footwork.files.excel_formats import shown_value
+from footwork.files.limits import LARGEST_UNPACKED, MOST_PAGES, UnreadableError
 from tests.files.documents import samples
 from tests.files.documents.samples import ROWS, TABLE, TERMS, edited, saved, workbook, zipped
 from tests.support.site import Site
@@ -66,6 +66,17 @@ def test_a_workbook_keeps_values_links_gaps_and_sheets() -> None:
     assert calculated.startswith("## Sheet Orders | Code | Gap | Day | Sum | Later |")
     assert f"| [00123]({TERMS}) | | 2024-02-01 | 2 | =2+2 (not calculated) | ## Far (hidden sheet)" in calculated
     assert calculated.endswith("| | last |")
+
+
+def test_a_workbook_hides_what_a_merged_cell_covers_and_spells_out_a_shared_formula() -> None:
+    book = workbook([["Item", "Note", "Twice"], ["Tent", "covered", "=B2*2"], ["Lamp", 4, "=B3*2"]])
+    changes = (
+        ("<f>B2*2</f>", '<f t="shared" ref="C2:C3" si="0">B2*2</f>'),
+        ("<f>B3*2</f>", '<f t="shared" si="0"/>'),
+        ("</sheetData>", '</sheetData><mergeCells><mergeCell ref="A2:B2"/></mergeCells>'),
+    )
+    text = to_markdown(edited(saved(book.save), SHEET, *changes), "")
+    assert text.endswith("| Tent | | =B2*2 (not calculated) |\n| Lamp | 4 | =B3*2 (not calculated) |")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """What was found in a file, and how its words are quoted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".xls", ".od
 
 @dataclass(frozen=True)
 class Survey:
+    """What a file holds, for a preview."""
+
     text: str
     """For a model."""
     table: dict[str, Any] | None = None
@@ -22,10 +23,5 @@ def cut(text: str, longest: int) -> str:
 
 
 def literal(text: str, longest: int = 60) -> str:
-    """As Python writes it, so that nothing in a file can start a line of its own."""
+    """A file's text, cut and quoted. As Python writes it, so that nothing in a file can start a line of its own."""
     return repr(cut(str(text), longest))
-
-
-def listed(things: Sequence[object], most: int) -> str:
-    more = f" and {len(things) - most} more" if len(things) > most else ""
-    return ", ".join(map(str, things[:most])) + more
