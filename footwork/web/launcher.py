@@ -6,12 +6,8 @@ import os
 import platform
 import shutil
 import socket
-import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 import uvicorn
 
@@ -20,14 +16,15 @@ from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import Settings, load_settings
 from footwork.store.chats import Store
-from footwork.web.auth.server_address import Address
+from footwork.web.auth.server_address import ServerAddress
+from footwork.web.chainlit_patches import chainlit_app, check_chainlit, import_chainlit, run_settings
 
 _M_ARENA_MAX = -8
 
 
 def launch(settings: Settings, port: int, *, host: str | None = None, open_browser: bool) -> None:
     _share_one_heap()
-    address = load_settings(Address).model_copy(update={"host": host} if host else {})
+    address = load_settings(ServerAddress).model_copy(update={"host": host} if host else {})
     if not address.is_local:
         # Before the port is open even for a moment.
         with closing(Store(settings.home)) as store:
@@ -37,15 +34,14 @@ def launch(settings: Settings, port: int, *, host: str | None = None, open_brows
     os.environ["CHAINLIT_APP_ROOT"] = str(root)
     # A stray .env in the current folder must not be able to point a key at another server.
     os.environ["CHAINLIT_ENV_FILE"] = str(root / ".env")
-    with _without_unused_imports():
-        from chainlit.config import config
-        from chainlit.server import app
-
+    import_chainlit()
+    check_chainlit()
     from footwork.web.chainlit_hooks import wire
 
-    config.run.host, config.run.port = address.host, listener.getsockname()[1]
-    config.run.headless = not open_browser
+    run = run_settings()
+    run.host, run.port, run.headless = address.host, listener.getsockname()[1], not open_browser
     wire()
+    app = chainlit_app()
     server = uvicorn.Config(app, loop="asyncio", log_config=None, access_log=False, timeout_graceful_shutdown=2)
     uvicorn.Server(server).run(sockets=[listener])
 
@@ -67,24 +63,6 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Port {port} is taken or not allowed; if Footwork is already running, use the link that it printed, "
             "or else add --port with another number."
         ) from error
-
-
-@contextmanager
-def _without_unused_imports() -> Iterator[None]:
-    """Chainlit imports a tracing service's SDK and several clients that never run here. They cost time and memory."""
-    stand_ins: dict[str, Any] = {
-        "traceloop.sdk": SimpleNamespace(Traceloop=None),
-        "mcp": SimpleNamespace(ClientSession=object),
-        # These two are optional to their importers, and None makes them seem absent.
-        "aiohttp": None,
-        "httpx._main": None,
-    }
-    sys.modules.update(stand_ins)
-    try:
-        yield
-    finally:
-        for name in stand_ins:
-            del sys.modules[name]
 
 
 def _lay_out_root(home: Path) -> Path:

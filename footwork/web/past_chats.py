@@ -9,7 +9,7 @@ from chainlit.user import PersistedUser, User
 
 from footwork.app.hub import Hub
 from footwork.store.chats import ChatSummary, Store
-from footwork.web.auth.current_user import ASKING, own_chats
+from footwork.web.auth.current_user import CURRENT_USER, own_chats
 from footwork.web.render.step_list import StepList
 
 if TYPE_CHECKING:
@@ -21,23 +21,30 @@ def chainlit_id(user_id: str) -> str:
     return f"user-{user_id}"
 
 
-def as_thread(chat: ChatSummary, sheet: StepList | None = None, team: str | None = None) -> ThreadDict:
+def as_thread(chat: ChatSummary, step_list: StepList | None = None, team: str | None = None) -> ThreadDict:
     return ThreadDict(
         id=chat.id,
         createdAt=chat.updated_at.isoformat(),
         name=chat.title,
-        userId=chainlit_id(ASKING.get()),
-        userIdentifier=chainlit_id(ASKING.get()),
+        userId=chainlit_id(CURRENT_USER.get()),
+        userIdentifier=chainlit_id(CURRENT_USER.get()),
         tags=[],
         metadata={"chat_profile": team} if team else {},
-        steps=list(sheet.steps.values()) if sheet else [],
-        elements=list(sheet.elements.values()) if sheet else [],
+        steps=list(step_list.steps.values()) if step_list else [],
+        elements=list(step_list.elements.values()) if step_list else [],
     )
 
 
-class History(BaseDataLayer):
+class PastChats(BaseDataLayer):
+    """Chainlit's data layer: it lists, renames and deletes the current user's chats, and stores nothing itself."""
+
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
+        self._awaited_listings: dict[str, asyncio.Event] = {}
+
+    def next_listing(self) -> asyncio.Event:
+        """Is set when a side bar of the current user next asks for the chats."""
+        return self._awaited_listings.setdefault(CURRENT_USER.get(), asyncio.Event())
 
     @property
     def _store(self) -> Store:
@@ -50,14 +57,16 @@ class History(BaseDataLayer):
         return await self.get_user(user.identifier)
 
     async def get_thread_author(self, thread_id: str) -> str:
-        return chainlit_id(ASKING.get()) if self._store.chat(thread_id) else ""
+        return chainlit_id(CURRENT_USER.get()) if await self.get_thread(thread_id) else ""
 
     async def get_thread(self, thread_id: str) -> ThreadDict | None:
-        """Without its steps: the viewer sends those."""
-        chat = self._store.chat(thread_id)
+        """Without its steps: the open tab sends those."""
+        chat = await asyncio.to_thread(self._store.chat, thread_id)
         return as_thread(chat) if chat else None
 
     async def list_threads(self, pagination: Pagination, filters: ThreadFilter) -> PaginatedResponse[ThreadDict]:
+        if awaited := self._awaited_listings.pop(CURRENT_USER.get(), None):
+            awaited.set()
         found = await asyncio.to_thread(
             self._store.chats, pagination.first + 1, pagination.cursor, filters.search or ""
         )
@@ -81,7 +90,7 @@ class History(BaseDataLayer):
             # A first message. The page lists the chats again as soon as this returns.
             own_chats(self._hub).get(thread_id).name_after(name)
         elif name:
-            self._store.rename(thread_id, name)
+            await asyncio.to_thread(self._store.rename, thread_id, name)
 
     async def delete_thread(self, thread_id: str) -> None:
         await own_chats(self._hub).delete(thread_id)

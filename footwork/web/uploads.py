@@ -1,12 +1,8 @@
-"""Files between their upload and their message, which Chainlit keeps and can lose."""
+"""Uploads: where they wait for their message, and how large they and other requests may be."""
 
 import shutil
 from pathlib import Path
 
-from chainlit import config, server
-from chainlit.emitter import ChainlitEmitter
-from chainlit.message import Message
-from chainlit.types import MessagePayload
 from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
@@ -22,36 +18,19 @@ _TAKE_FILES = ("/project/file", "/footwork/rows/start")
 _ROOM_FOR_WRAPPING = 10_000
 
 
-def keep_uploads_apart(home: Path, store: Store) -> None:
-    """Chainlit deletes its folder as it closes, so another app on the same data must not be using that one."""
+def make_uploads_folder(home: Path, store: Store) -> Path:
+    """Makes this process's own, and removes those of processes that have ended."""
     shared = make_private_folder(make_private_folder(home / "chainlit") / ".files")
     for folder in shared.iterdir():
         if not store.is_alive(folder.name):
             shutil.rmtree(folder, ignore_errors=True)
     (own := shared / store.process).mkdir()
-    for module in (config, server):
-        setattr(module, "FILES_DIRECTORY", own)  # noqa: B010
-
-
-def notice_lost_uploads() -> None:
-    """Chainlit would go on without them, as after a restart. As files that cannot be opened, they get it refused."""
-    process = ChainlitEmitter.process_message
-
-    async def process_with_lost(emitter: ChainlitEmitter, payload: MessagePayload) -> Message:
-        session = emitter.session
-        for upload in payload.get("fileReferences") or []:
-            lost = session.files_dir / "lost"
-            session.files.setdefault(
-                upload["id"],
-                {"id": upload["id"], "name": "An attached file", "path": lost, "type": "text/plain", "size": 0},
-            )
-        message: Message = await process(emitter, payload)
-        return message
-
-    setattr(ChainlitEmitter, "process_message", process_with_lost)  # noqa: B010
+    return own
 
 
 class BodyLimits:
+    """Middleware that refuses a request whose body is too large."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

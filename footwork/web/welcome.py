@@ -7,11 +7,12 @@ import chainlit as cl
 from starlette.datastructures import URL, Headers, QueryParams
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from footwork.app.hub import Chats
 from footwork.core.bundle import BUNDLE
 from footwork.core.wording import shorten
 from footwork.demo.tours import TOURS
 from footwork.store.chats import Store
-from footwork.teams.catalog import DEFAULT_TEAM, Catalog
+from footwork.teams.catalog import DEFAULT_TEAM
 from footwork.teams.folder import TeamFolder
 from footwork.web.render.markdown import as_plain_text
 
@@ -21,9 +22,10 @@ _LONGEST_TITLE = 40
 _PAGE: ContextVar[str] = ContextVar("page", default="")
 
 
-def profiles(catalog: Catalog, wanted: str | None, *, has_model: bool) -> list[cl.ChatProfile]:
-    """A team with a mistake is listed too, so that it does not just vanish, and its past chats still open."""
-    teams, mistakes = catalog.load_all()
+def profiles(chats: Chats) -> list[cl.ChatProfile]:
+    """The user's teams, as Chainlit's profiles. One with a mistake is listed too, so that its past chats still open."""
+    wanted, has_model = _wanted_team(chats.store), bool(chats.model_selection.choices())
+    teams, mistakes = chats.teams.load_all()
     titles = {team.name: shorten(team.spec.title, _LONGEST_TITLE) or team.name for team in teams}
     titles |= {team.name: f"{titles[team.name]} (shared by {team.shared_by})" for team in teams if team.shared_by}
     uses = Counter(titles.values())
@@ -69,8 +71,8 @@ def _icon(name: str) -> str:
     return f"/public/icons/{name if name in _ICONS else 'search'}.svg"
 
 
-class NotePage:
-    """Chainlit asks for the profiles without saying for which page, but the request says so."""
+class NoteReferringPage:
+    """Middleware that notes which page a request came from. Chainlit asks for the profiles without saying so."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -81,7 +83,7 @@ class NotePage:
         await self._app(scope, receive, send)
 
 
-def wanted_team(store: Store) -> str | None:
+def _wanted_team(store: Store) -> str | None:
     page = URL(_PAGE.get())
     if page.path.startswith("/thread/"):
         return store.team_of(page.path.removeprefix("/thread/"))

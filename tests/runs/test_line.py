@@ -19,14 +19,14 @@ from footwork.models.scripted import say
 from footwork.policy.run_limits import Tally
 from footwork.runs.event_log import RunJournal
 from footwork.runs.run_queue import QueuePlace, RunQueue
-from footwork.web.render.status_bar import Status
+from footwork.web.render.status_bar import StatusBar
 from tests.support.driving import Driver
 from tests.support.model_server import Hang
 from tests.support.moves import ask, finish, until
 
 
 def bar(driver):
-    status = Status()
+    status = StatusBar()
     for event in driver.events:
         status.hear(event)
     return status.now()[1]

@@ -10,6 +10,7 @@ from functools import cache
 import aiohttp
 import httpx
 import socketio
+from engineio.payload import Payload
 
 from footwork.core.events import new_id
 from footwork.core.password_hashes import hash_password
@@ -26,6 +27,8 @@ UPGRADE = {
     "sec-websocket-key": "Zm9vdHdvcmtmb290d29yaw==",
 }
 _hashed = cache(hash_password)
+# Unlike a browser, Python's client hangs up when one poll brings more than 16 packets, as it does if it falls behind.
+Payload.max_decode_packets = 10_000
 
 
 def free_port():

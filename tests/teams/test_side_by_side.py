@@ -49,7 +49,7 @@ async def test_surfers_work_at_once_in_their_own_pages_and_their_steps_are_group
     transcript = Transcript(chat.chat.log.chat_id, offers_form=False)
     for event in chat.chat.history():
         transcript.apply(event)
-    steps = transcript.sheet.steps
+    steps = transcript.step_list.steps
     clicks = {step["name"]: steps[step["parentId"]]["name"] for step in steps.values() if "Clicked" in step["name"]}
     assert clicks == {
         "Clicked 'Shop'": "127.0.0.1: Errand 1 · 2 steps",

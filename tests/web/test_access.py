@@ -5,6 +5,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+import socketio
 from playwright.async_api import expect
 
 from footwork.core.events import new_id
@@ -129,10 +130,31 @@ async def test_the_surfer_cannot_open_footwork_even_when_told_to(chat, app, mode
     assert "link that it printed" not in model.requests[-1].text
 
 
-async def test_with_no_accounts_a_client_names_its_own_session_and_chat(app):
+async def test_a_client_names_neither_a_new_chat_nor_its_folder_of_uploads(app):
     async with Visitor(app) as client:
         await client.get(app.link)
-        async with client.tab(sessionId="my-script_1", threadId=(chosen := new_id())) as tab:
-            assert tab.chat == chosen
-        async with client.tab(threadId=chosen.upper()) as tab:
-            assert tab.chat.lower() != chosen
+        async with client.tab(threadId=(chosen := new_id())) as tab:
+            assert tab.chat != chosen
+        with pytest.raises(socketio.exceptions.ConnectionError):
+            async with client.tab(sessionId="my-script_1"):
+                pass
+
+
+async def test_a_form_that_cannot_be_read_is_not_quoted(app):
+    login = f'"chat": "{new_id()}", "origin": "http://127.0.0.1:9", "question": "q"'
+    unreadable = [
+        ("model", '{"key": "hush-hush"}'),
+        ("model", '{"key": "hush-hush'),
+        ("logins/answer", f'{{{login}, "password": ["hush-hush"]}}'),
+        ("schedules/add", '{"when": "every day at 8 am", "task": "hush-hush \\ud800"}'),
+    ]
+    async with Visitor(app) as client:
+        await client.get(app.link)
+        # As the page's scripts send it.
+        readable = await client.post("/footwork/logins", content="{}", headers={"content-type": "text/plain"})
+        assert readable.status_code == 200
+        for path, body in unreadable:
+            refusal = await client.post(f"/footwork/{path}", content=body, headers={"content-type": "application/json"})
+            assert refusal.status_code == 400
+            assert refusal.json() == {"error": "The form could not be read; check it for unusual characters."}
+    assert "hush-hush" not in app.log

@@ -1,25 +1,26 @@
 """The address at which a run is downloaded as one file."""
 
 from urllib.parse import quote
+from uuid import UUID
 
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from fastapi import APIRouter
+from fastapi.responses import PlainTextResponse, Response
 
-from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
+from footwork.web.api.dependencies import OwnChats
+
+router = APIRouter()
 
 
-def sharing_routes(chats: Chats) -> list[Route]:
-    async def download(request: Request) -> Response:
-        from footwork.export.export_run import share
+@router.get("/runs/{run:uuid}/share")
+async def download(run: UUID, chats: OwnChats, markdown: str | None = None) -> Response:
+    from footwork.export.export_run import share
 
-        run, markdown = str(request.path_params["run"]), "markdown" in request.query_params
-        try:
-            shared = await share(chats.store, chats.saved_logins, chats.settings.home, run, markdown=markdown)
-        except FootworkError as error:
-            return PlainTextResponse(str(error), 409)
-        headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(shared.name)}"}
-        return Response(shared.text, media_type="application/octet-stream", headers=headers)
-
-    return [Route("/footwork/runs/{run:uuid}/share", download)]
+    try:
+        file = await share(
+            chats.store, chats.saved_logins, chats.settings.home, str(run), markdown=markdown is not None
+        )
+    except FootworkError as error:
+        return PlainTextResponse(str(error), 409)
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
+    return Response(file.text, media_type="application/octet-stream", headers=headers)

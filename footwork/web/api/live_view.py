@@ -5,13 +5,12 @@ import json
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, Any, Literal
+from uuid import UUID
 from weakref import WeakValueDictionary
 
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import Field, TypeAdapter, ValidationError
-from starlette.routing import WebSocketRoute
-from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from footwork.app.hub import Chats
 from footwork.browser.live.inputs import BrowserInput, LetGo, Message, PageInput
 from footwork.browser.live.screencast import Screencast
 from footwork.browser.live.state import Surroundings
@@ -19,12 +18,16 @@ from footwork.browser.live.take_over import RemoteControl
 from footwork.core.events import ControlChanged, Event
 from footwork.files.downloads_for_person import offer_files
 from footwork.runs.chat import Chat
+from footwork.web.api.dependencies import OwnChats, stored_chat
 
+router = APIRouter()
 # Tabs come, go and crash in many ways. Comparing a few fields this often catches them all.
 _FOLLOWING_SECONDS = 0.05
 
 
 class LiveViewer:
+    """What is still to be sent to one open panel: the newest frame, and the newest message of each kind."""
+
     def __init__(self) -> None:
         self._messages: dict[str, dict[str, Any]] = {}
         self._frame: bytes | None = None
@@ -69,9 +72,11 @@ _FROM_VIEWER: TypeAdapter[FromViewer] = TypeAdapter(Annotated[FromViewer, Field(
 
 
 class LiveView:
+    """Sends a chat's browser to its viewers as frames, and passes their input on while the person has control."""
+
     def __init__(self, chat: Chat) -> None:
         self._chat = chat
-        self._watchers: set[LiveViewer] = set()
+        self._viewers: set[LiveViewer] = set()
         self._surroundings = Surroundings()
         self._state: dict[str, Any] = {}
         self._frame: bytes | None = None
@@ -85,45 +90,48 @@ class LiveView:
 
     @contextmanager
     def watched(self) -> Iterator[LiveViewer]:
-        watcher = LiveViewer()
+        viewer = LiveViewer()
         self._refresh()
-        self._watchers.add(watcher)
-        watcher.tell("state", **self._state)
-        watcher.show(self._frame)
+        self._viewers.add(viewer)
+        viewer.tell("state", **self._state)
+        viewer.show(self._frame)
         self._following = self._following or self._spawn(self._follow())
         try:
-            yield watcher
+            yield viewer
         finally:
-            self._watchers.remove(watcher)
+            self._viewers.remove(viewer)
             if self._remote:
-                self._remote.accept(LetGo(type="let_go"), watcher)
-            if not self._watchers and self._following:
+                self._remote.accept(LetGo(type="let_go"), viewer)
+            if not self._viewers and self._following:
                 self._following.cancel()
                 self._following = None
-                self._stop_filming()
+                self._stop_screencast()
 
-    def receive(self, text: str, watcher: LiveViewer) -> None:
+    def receive(self, text: str, viewer: LiveViewer) -> None:
         try:
             message = _FROM_VIEWER.validate_json(text)
         except ValidationError:
-            watcher.notify("That input could not be passed on to the page.")
+            viewer.notify("That input could not be passed on to the page.")
             return
         match message:
             case ViewerRequest(type="drawn"):
-                watcher.has_drawn()
+                viewer.has_drawn()
             case ViewerRequest(type="pause"):
                 self._chat.control.pause()
             case ViewerRequest(type="resume"):
-                # A late press in another window must not take the browser out of the person's hands.
-                if self._chat.control.holder == "nobody":
-                    self._chat.hand_back()
+                self._spawn(self._end_pause())
             case ViewerRequest(type="take_over"):
                 self._taking_over = self._spawn(self._chat.take_over())
             case ViewerRequest():
                 self._spawn(self._hand_back())
             case _:
                 if remote := self._remote_control():
-                    remote.accept(message, watcher)
+                    remote.accept(message, viewer)
+
+    async def _end_pause(self) -> None:
+        # A late press in another window must not take control away from the person.
+        if self._chat.control.holder == "nobody":
+            self._chat.hand_back()
 
     async def _hand_back(self) -> None:
         if self._remote:
@@ -157,7 +165,7 @@ class LiveView:
     def _refresh(self) -> None:
         session, holder = self._chat.browser, self._chat.control.holder
         if session.current is not (self._screencast.tab if self._screencast else None):
-            self._stop_filming()
+            self._stop_screencast()
             self._screencast = Screencast(session.current, self._show) if session.current else None
         picker = None
         if remote := self._remote_control():
@@ -171,8 +179,8 @@ class LiveView:
         }
         if state != self._state:
             self._state = state
-            for watcher in self._watchers:
-                watcher.tell("state", **state)
+            for viewer in self._viewers:
+                viewer.tell("state", **state)
 
     def _offer_downloads(self) -> None:
         """The team's next look would offer them, but there may be no run, and the person is waiting."""
@@ -190,7 +198,7 @@ class LiveView:
         for name in names:
             self._notify_all(f"Saved {name} in the chat.")
 
-    def _stop_filming(self) -> None:
+    def _stop_screencast(self) -> None:
         if self._screencast:
             self._screencast.stop()
         self._screencast = None
@@ -198,12 +206,12 @@ class LiveView:
 
     def _show(self, frame: bytes | None) -> None:
         self._frame = frame
-        for watcher in self._watchers:
-            watcher.show(frame)
+        for viewer in self._viewers:
+            viewer.show(frame)
 
     def _notify_all(self, sentence: str) -> None:
-        for watcher in self._watchers:
-            watcher.notify(sentence)
+        for viewer in self._viewers:
+            viewer.notify(sentence)
 
     def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -212,32 +220,29 @@ class LiveView:
         return task
 
 
-def live_routes(chats: Chats) -> list[WebSocketRoute]:
-    # A room listens to its chat's log, and so lasts exactly as long as the chat is open.
-    rooms: WeakValueDictionary[int, LiveView] = WeakValueDictionary()
-
-    async def live(socket: WebSocket) -> None:
-        chat_id = str(socket.path_params["chat"])
-        if chats.store.chat(chat_id) is None:
-            await socket.close()
-            return
-        await socket.accept()
-        chat = chats.get(chat_id)
-        room = rooms[id(chat)] = rooms.get(id(chat)) or LiveView(chat)
-        with chats.hub.idle.viewing(chat, watching=True), room.watched() as watcher:
-            sending = asyncio.create_task(_send_all(socket, watcher))
-            try:
-                while (message := await socket.receive())["type"] == "websocket.receive":
-                    room.receive(message.get("text") or "", watcher)
-            finally:
-                sending.cancel()
-
-    return [WebSocketRoute("/footwork/chats/{chat:uuid}/live", live)]
+# A view listens to its chat's log, and so lasts exactly as long as the chat is open.
+_views: WeakValueDictionary[int, LiveView] = WeakValueDictionary()
 
 
-async def _send_all(socket: WebSocket, watcher: LiveViewer) -> None:
+@router.websocket("/chats/{chat:uuid}/live")
+async def live(socket: WebSocket, chat: UUID, chats: OwnChats) -> None:
+    if not (opened := await stored_chat(chats, str(chat))):
+        await socket.close()
+        return
+    await socket.accept()
+    view = _views[id(opened)] = _views.get(id(opened)) or LiveView(opened)
+    with chats.hub.idle.viewing(opened, watching=True), view.watched() as viewer:
+        sending = asyncio.create_task(_send_all(socket, viewer))
+        try:
+            while (message := await socket.receive())["type"] == "websocket.receive":
+                view.receive(message.get("text") or "", viewer)
+        finally:
+            sending.cancel()
+
+
+async def _send_all(socket: WebSocket, viewer: LiveViewer) -> None:
     # Sending on a socket that has just closed is a RuntimeError.
     with suppress(WebSocketDisconnect, RuntimeError):
         while True:
-            message = await watcher.next_message()
+            message = await viewer.next_message()
             await (socket.send_text(message) if isinstance(message, str) else socket.send_bytes(message))

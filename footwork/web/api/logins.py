@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
-from starlette.routing import Route
 
 from footwork.app.hub import Chats
 from footwork.browser.storage.chat_logins import LONGEST_PASSWORD
@@ -14,7 +14,9 @@ from footwork.policy.hosts import site_of
 from footwork.policy.logins import Login
 from footwork.runs.chat import Chat
 from footwork.store.chats import NotYoursError
-from footwork.web.api.forms import form_route
+from footwork.web.api.dependencies import JsonRoute, OwnChats, stored_chat
+
+router = APIRouter(prefix="/logins", route_class=JsonRoute)
 
 
 class _InChat(BaseModel):
@@ -26,7 +28,7 @@ class _AboutSite(BaseModel):
     origin: str
 
 
-class _Answer(_AboutSite):
+class _LoginAnswer(_AboutSite):
     question: str
     username: str = Field("", max_length=320)
     password: str = Field("", max_length=LONGEST_PASSWORD)
@@ -41,55 +43,46 @@ class _Forget(_InChat):
     everything: bool = False
 
 
-def login_routes(chats: Chats) -> list[Route]:
+@router.post("")
+async def listing(form: _InChat, chats: OwnChats) -> object:
     saved = chats.saved_logins
-
-    def stored(chat_id: UUID) -> Chat:
-        if not chats.store.chat(str(chat_id)):
-            raise NotYoursError
-        return chats.get(str(chat_id))
-
-    async def listing(form: _InChat | _AboutSite) -> object:
-        await saved.refresh()
-        origin = _open_origin(stored(form.chat)) if form.chat and chats.store.chat(str(form.chat)) else ""
-        return {
-            "logins": [{"origin": each.origin, "username": each.username} for each in saved.logins],
-            "sites": list(saved.sites),
-            "open": {"origin": origin, "site": site_of(origin)} if origin else None,
-            "problem": saved.problem,
-        }
-
-    async def answer(form: _Answer) -> object:
-        await _answer(stored(form.chat), form)
-        return {}
-
-    async def stay(form: _AboutSite) -> object:
-        chat = stored(form.chat)
-        question = chat.question
-        asked_for = question.need.origin if question and question.need else ""
-        if not form.origin or form.origin not in (_open_origin(chat), asked_for):
-            raise FootworkError("That site is no longer open in this chat.")
-        await chat.logins.cookies.keep(form.origin)
-        return await listing(form)
-
-    async def forget(form: _Forget) -> object:
-        if form.everything:
-            await saved.forget_all()
-        elif form.login:
-            await saved.forget_login(form.login)
-        else:
-            await saved.forget_site(form.site)
-        return await listing(form)
-
-    return [
-        form_route("/footwork/logins", _InChat, listing),
-        form_route("/footwork/logins/answer", _Answer, answer),
-        form_route("/footwork/logins/stay", _AboutSite, stay),
-        form_route("/footwork/logins/forget", _Forget, forget),
-    ]
+    await saved.refresh()
+    chat = await stored_chat(chats, str(form.chat)) if form.chat else None
+    origin = _open_origin(chat) if chat else ""
+    return {
+        "logins": [{"origin": each.origin, "username": each.username} for each in saved.logins],
+        "sites": list(saved.sites),
+        "open": {"origin": origin, "site": site_of(origin)} if origin else None,
+        "problem": saved.problem,
+    }
 
 
-async def _answer(chat: Chat, form: _Answer) -> None:
+@router.post("/stay")
+async def stay_signed_in(form: _AboutSite, chats: OwnChats) -> object:
+    chat = await _chat_of(form, chats)
+    question = chat.question
+    asked_for = question.need.origin if question and question.need else ""
+    if not form.origin or form.origin not in (_open_origin(chat), asked_for):
+        raise FootworkError("That site is no longer open in this chat.")
+    await chat.logins.cookies.keep(form.origin)
+    return await listing(_InChat(chat=form.chat), chats)
+
+
+@router.post("/forget")
+async def forget(form: _Forget, chats: OwnChats) -> object:
+    if form.everything:
+        await chats.saved_logins.forget_all()
+    elif form.login:
+        await chats.saved_logins.forget_login(form.login)
+    else:
+        await chats.saved_logins.forget_site(form.site)
+    return await listing(form, chats)
+
+
+@router.post("/answer")
+async def answer(form: _LoginAnswer, chats: OwnChats) -> object:
+    """Gives the chat the password or the code that it asked for."""
+    chat = await _chat_of(form, chats)
     need = _need_answered(chat, form)
     if need.kind == "code":
         if not (code := "".join(form.code.split())):
@@ -109,9 +102,16 @@ async def _answer(chat: Chat, form: _Answer) -> None:
     chat.pressed(meaning)
     if chat.control.holder != "team":
         chat.hand_back()
+    return {}
 
 
-def _need_answered(chat: Chat, form: _Answer) -> PageNeed:
+async def _chat_of(form: _AboutSite, chats: Chats) -> Chat:
+    if chat := await stored_chat(chats, str(form.chat)):
+        return chat
+    raise NotYoursError
+
+
+def _need_answered(chat: Chat, form: _LoginAnswer) -> PageNeed:
     question = chat.question
     if not question or question.id != form.question or not question.need or question.need.kind == "captcha":
         raise FootworkError("That question is no longer open.")

@@ -1,25 +1,20 @@
 """The server's side of the list of what is remembered."""
 
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from fastapi import APIRouter
 
-from footwork.store.chats import Store
+from footwork.web.api.dependencies import OwnChats
+
+router = APIRouter(prefix="/memories")
 
 
-def memory_routes(store: Store) -> list[Route]:
-    def listing(_: Request) -> Response:
-        kept = [
-            {"id": each.id, "text": each.text, "at": each.created_at.isoformat()} for each in store.memories().all()
-        ]
-        return JSONResponse({"memories": kept})
+@router.post("")
+def listing(chats: OwnChats) -> object:
+    memories = chats.store.memories().all()
+    return {"memories": [{"id": each.id, "text": each.text, "at": each.created_at.isoformat()} for each in memories]}
 
-    def delete(request: Request) -> Response:
-        memories = store.memories()
-        memories.delete(*(each.id for each in memories.all() if each.id == request.path_params["id"]))
-        return listing(request)
 
-    return [
-        Route("/footwork/memories", listing, methods=["POST"]),
-        Route("/footwork/memories/{id:int}/delete", delete, methods=["POST"]),
-    ]
+@router.post("/{id:int}/delete")
+def delete(id: int, chats: OwnChats) -> object:
+    memories = chats.store.memories()
+    memories.delete(*(each.id for each in memories.all() if each.id == id))
+    return listing(chats)

@@ -1,42 +1,38 @@
 """The server's side of the model form. The key comes by plain HTTP calls, so it never enters the chat."""
 
+import asyncio
 from dataclasses import asdict, replace
 
-from pydantic import TypeAdapter
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from fastapi import APIRouter, Depends
 
-from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
 from footwork.models.choice import Choice, save_choice
 from footwork.models.connection_test import list_models, try_model
 from footwork.models.providers import PROVIDERS
-from footwork.web.api.forms import json_route
+from footwork.web.api.dependencies import JsonRoute, OwnChats
 
-_CHOICE = TypeAdapter(Choice)
+router = APIRouter(route_class=JsonRoute)
 
 
-def model_routes(chats: Chats) -> list[Route]:
-    async def providers(_: Request) -> Response:
-        return JSONResponse([asdict(provider) for provider in PROVIDERS])
+def _admins_only(chats: OwnChats) -> None:
+    if not chats.user.is_admin:
+        raise FootworkError("Only an admin can choose the model or set its key; ask one.")
 
-    def chosen(body: bytes) -> Choice:
-        """Listing is for admins too, since it calls whatever address it is given, past the filter."""
-        if not chats.user.is_admin:
-            raise FootworkError("Only an admin can choose the model or set its key; ask one.")
-        return replace(_CHOICE.validate_json(body), key_variable="")
 
-    async def models(body: bytes) -> object:
-        return asdict(await list_models(chosen(body)))
+@router.get("/providers")
+async def providers() -> object:
+    return [asdict(provider) for provider in PROVIDERS]
 
-    async def save(body: bytes) -> object:
-        await try_model(choice := chosen(body), chats.settings)
-        save_choice(chats.settings, choice)
-        return {}
 
-    return [
-        Route("/footwork/providers", providers),
-        json_route("/footwork/models", models),
-        json_route("/footwork/model", save),
-    ]
+@router.post("/models", dependencies=[Depends(_admins_only)])
+async def models(choice: Choice) -> object:
+    """For admins, since it calls whatever address it is given, past the filter."""
+    return asdict(await list_models(replace(choice, key_variable="")))
+
+
+@router.post("/model", dependencies=[Depends(_admins_only)])
+async def save(choice: Choice, chats: OwnChats) -> object:
+    choice = replace(choice, key_variable="")
+    await try_model(choice, chats.settings)
+    await asyncio.to_thread(save_choice, chats.settings, choice)
+    return {}

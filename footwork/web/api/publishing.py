@@ -1,22 +1,22 @@
-"""The server's side of sharing a team or a routine with the other users."""
+"""The server's side of publishing a team or a routine to the other users."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import asdict
+from typing import Annotated
 
+from fastapi import APIRouter, Depends
 from pydantic import BaseModel
-from starlette.routing import Route
 
-from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
 from footwork.export.export_run import redactor_for
 from footwork.policy.redaction import Redactor
-from footwork.publishing.preview import PublishPreview
 from footwork.publishing.routines import routine_snapshot
 from footwork.publishing.teams import team_snapshot
 from footwork.routines.library import write_text
 from footwork.teams.editor.save import OwnTeams
-from footwork.web.api.forms import form_route
+from footwork.web.api.dependencies import JsonRoute, OwnChats
+
+router = APIRouter(route_class=JsonRoute)
 
 
 class _PublishForm(BaseModel):
@@ -25,41 +25,36 @@ class _PublishForm(BaseModel):
     """Of the snapshot that the person has seen. With none, they are only shown it."""
 
 
-def shelf_routes(chats: Chats) -> list[Route]:
-    teams, library = OwnTeams(chats.teams, chats.settings), chats.library
+async def _redactor(chats: OwnChats) -> Redactor:
+    if not await asyncio.to_thread(chats.store.users.exist):
+        raise FootworkError("There is nobody to share with; add accounts with `footwork user add`.")
+    return await redactor_for(chats.saved_logins, chats.settings.home)
 
-    def team(form: _PublishForm, redact: Redactor) -> PublishPreview:
-        snapshot = team_snapshot(chats.teams, form.name, redact)
-        if form.version:
-            teams.share(form.name, snapshot.as_seen(form.version))
-        return snapshot
 
-    def routine(form: _PublishForm, redact: Redactor) -> PublishPreview:
-        snapshot = routine_snapshot(library.load(form.name), redact)
-        for file, text in snapshot.as_seen(form.version).items() if form.version else ():
-            write_text(library.shelf.folder / file, text)
-        return snapshot
+@router.post("/editor/share")
+def publish_team(form: _PublishForm, chats: OwnChats, redact: Annotated[Redactor, Depends(_redactor)]) -> object:
+    snapshot = team_snapshot(chats.teams, form.name, redact)
+    if form.version:
+        OwnTeams(chats.teams, chats.settings).share(form.name, snapshot.as_seen(form.version))
+    return asdict(snapshot) | {"version": snapshot.version}
 
-    def sharing(path: str, make: Callable[[_PublishForm, Redactor], PublishPreview]) -> Route:
-        async def share(form: _PublishForm) -> object:
-            if not chats.store.users.exist():
-                raise FootworkError("There is nobody to share with; add accounts with `footwork user add`.")
-            redact = await redactor_for(chats.saved_logins, chats.settings.home)
-            snapshot = await asyncio.to_thread(make, form, redact)
-            return asdict(snapshot) | {"version": snapshot.version}
 
-        return form_route(f"/footwork/{path}/share", _PublishForm, share)
+@router.post("/routines/share")
+def publish_routine(form: _PublishForm, chats: OwnChats, redact: Annotated[Redactor, Depends(_redactor)]) -> object:
+    snapshot = routine_snapshot(chats.library.load(form.name), redact)
+    if form.version:
+        for file, text in snapshot.as_seen(form.version).items():
+            write_text(chats.library.shelf.folder / file, text)
+    return asdict(snapshot) | {"version": snapshot.version}
 
-    def stopping(path: str, stop: Callable[[str], None]) -> Route:
-        async def unshare(form: _PublishForm) -> object:
-            await asyncio.to_thread(stop, form.name)
-            return {}
 
-        return form_route(f"/footwork/{path}/unshare", _PublishForm, unshare)
+@router.post("/editor/unshare")
+def withdraw_team(form: _PublishForm, chats: OwnChats) -> object:
+    OwnTeams(chats.teams, chats.settings).stop_sharing(form.name)
+    return {}
 
-    return [
-        sharing("editor", team),
-        sharing("routines", routine),
-        stopping("editor", teams.stop_sharing),
-        stopping("routines", library.shelf.delete),
-    ]
+
+@router.post("/routines/unshare")
+def withdraw_routine(form: _PublishForm, chats: OwnChats) -> object:
+    chats.library.shelf.delete(form.name)
+    return {}

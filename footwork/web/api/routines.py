@@ -1,11 +1,11 @@
-"""The server's side of the Routines dialog."""
+"""The server's side of the Routines dialog: listing, saving, editing and running routines, once or for each row."""
 
 import asyncio
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fastapi import APIRouter, Request
 from pydantic import Base64Bytes, BaseModel
-from starlette.routing import Route
 
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
@@ -14,7 +14,7 @@ from footwork.core.yaml_files import read_text
 from footwork.publishing.routines import as_seen, shared_with
 from footwork.routines.describe import PRACTICE_SITE, describe_step, summarize
 from footwork.routines.file_format import Routine
-from footwork.routines.library import write_text
+from footwork.routines.library import Library, write_text
 from footwork.routines.record.save import (
     accept_repair,
     history_around,
@@ -26,10 +26,12 @@ from footwork.routines.record.save import (
 from footwork.routines.replay.start import begin_routine
 from footwork.runs.chat import Chat
 from footwork.store.workspace import Workspace
-from footwork.web.api.forms import form_route, in_thread
+from footwork.web.api.dependencies import JsonRoute, OwnChats, stored_chat
+
+router = APIRouter(route_class=JsonRoute)
 
 
-class _File(BaseModel):
+class _UploadedFile(BaseModel):
     name: str
     content: Base64Bytes
 
@@ -45,10 +47,109 @@ class _RoutineForm(BaseModel):
     """With `by`, which of another user's routines the person was shown."""
     chat: str | None = None
     inputs: dict[str, str] = {}
-    files: dict[str, _File] = {}
+    files: dict[str, _UploadedFile] = {}
 
 
-def described(routine: Routine) -> dict[str, object]:
+@router.post("/routines/list")
+def listing(chats: OwnChats) -> object:
+    library, has_accounts = chats.library, chats.store.users.exist()
+    published = library.shelf.names()
+    own = [_entry(library, name) | ({"shared": name in published} if has_accounts else {}) for name in library.names()]
+    others = shared_with(chats.store)
+    return own + [_described(each.routine) | {"by": each.by, "version": each.version} for each in others]
+
+
+@router.post("/routines/preview")
+def preview(form: _RoutineForm, chats: OwnChats) -> object:
+    history = history_around(chats.store, form.run)
+    return _described(routine_from(history, form.run, suggest_name(history, form.run, chats.library)))
+
+
+@router.post("/routines/save")
+def save(form: _RoutineForm, chats: OwnChats) -> object:
+    chats.library.path(form.name)
+    routine = routine_from(history_around(chats.store, form.run), form.run, form.name.strip())
+    chats.library.save(routine)
+    return _described(routine)
+
+
+@router.post("/routines/copy")
+def copy(form: _RoutineForm, chats: OwnChats) -> object:
+    return {"name": chats.library.save(_chosen(form, chats).model_copy(update={"name": form.name.strip()})).stem}
+
+
+@router.post("/routines/open")
+def open_file(form: _RoutineForm, chats: OwnChats) -> object:
+    path = chats.library.path(form.name)
+    return {"text": read_text(path), "path": str(path)}
+
+
+@router.post("/routines/write")
+def write_file(form: _RoutineForm, chats: OwnChats) -> object:
+    library = chats.library
+    routine, path = read_routine(form.text), library.path(form.name)
+    # A file that was copied by hand may hold another name, which then was not meant as a new one.
+    is_renamed = form.was is not None and routine.name != _name_in(form.was, otherwise=routine.name)
+    if is_renamed and library.path(routine.name) != path and (path := library.path(routine.name)).exists():
+        raise FootworkError(f"There is a routine named {path.stem!r} already; choose another name.")
+    if path.exists() and form.was not in (None, read_text(path)):
+        return {"clash": True}
+    write_text(path, form.text)
+    return {"name": path.stem}
+
+
+@router.post("/routines/delete")
+def delete(form: _RoutineForm, chats: OwnChats) -> object:
+    chats.library.delete(form.name)
+    return {}
+
+
+@router.post("/routines/update")
+def keep_repair(form: _RoutineForm, chats: OwnChats) -> object:
+    accept_repair(chats.library, offer_in(history_around(chats.store, form.run), form.run))
+    return {}
+
+
+@router.post("/routines/run")
+async def run(form: _RoutineForm, chats: OwnChats) -> object:
+    routine = await asyncio.to_thread(_chosen, form, chats)
+    chat = await _free_chat(chats, form.chat)
+    with TemporaryDirectory() as folder:
+        files = await asyncio.to_thread(_unpack, form.files, Path(folder))
+        await begin_routine(chat, routine, form.inputs, files, form.by)
+    return {"chat": chat.log.chat_id}
+
+
+@router.post("/rows/start")
+async def run_batch(request: Request, chats: OwnChats, routine: str = "", name: str = "", chat: str = "") -> object:
+    """The body is the sheet, and `name` is its file's."""
+    # The readers of tables are slow to import.
+    from footwork.routines.batch.open_sheet import LARGEST_SHEET, open_tables
+    from footwork.routines.batch.start import begin_rows
+
+    content = bytearray()
+    async for piece in request.stream():
+        # Enough to tell that it is too large.
+        content += piece if len(content) <= LARGEST_SHEET else b""
+    loaded = await asyncio.to_thread(chats.library.load, routine)
+    with TemporaryDirectory() as folder:
+        sheet = Workspace(Path(folder)).reserve(name)
+        await asyncio.to_thread(sheet.write_bytes, content)
+        # So that a file that cannot be used is refused where another can be chosen.
+        await asyncio.to_thread(open_tables, sheet)
+        free = await _free_chat(chats, chat)
+        await begin_rows(free, loaded, sheet)
+    return {"chat": free.log.chat_id}
+
+
+def _entry(library: Library, name: str) -> dict[str, object]:
+    try:
+        return _described(library.load(name))
+    except FootworkError as error:
+        return {"name": name, "mistake": str(error).replace(str(library.path(name)), "Its file")}
+
+
+def _described(routine: Routine) -> dict[str, object]:
     return {
         "name": routine.name,
         "summary": summarize(routine),
@@ -60,78 +161,14 @@ def described(routine: Routine) -> dict[str, object]:
     }
 
 
-def free_chat(chats: Chats, wanted: str | None) -> Chat:
+def _chosen(form: _RoutineForm, chats: Chats) -> Routine:
+    return as_seen(chats.store, form.by, form.version) if form.by else chats.library.load(form.name)
+
+
+async def _free_chat(chats: Chats, wanted: str | None) -> Chat:
     """The chat that the person has open, where they may be signed in, unless it is new or busy."""
-    if wanted and chats.store.chat(wanted) and not (chat := chats.get(wanted)).run:
-        return chat
-    return chats.get(new_id())
-
-
-def routine_routes(chats: Chats) -> list[Route]:
-    library = chats.library
-
-    def entry(name: str) -> dict[str, object]:
-        try:
-            return described(library.load(name))
-        except FootworkError as error:
-            return {"name": name, "mistake": str(error).replace(str(library.path(name)), "Its file")}
-
-    def listing(_: _RoutineForm) -> object:
-        shelved, has_accounts = library.shelf.names(), chats.store.users.exist()
-        own = [entry(name) | ({"shared": name in shelved} if has_accounts else {}) for name in library.names()]
-        others = shared_with(chats.store)
-        return own + [described(each.routine) | {"by": each.by, "version": each.version} for each in others]
-
-    def chosen(form: _RoutineForm) -> Routine:
-        return as_seen(chats.store, form.by, form.version) if form.by else library.load(form.name)
-
-    def copy(form: _RoutineForm) -> object:
-        return {"name": library.save(chosen(form).model_copy(update={"name": form.name.strip()})).stem}
-
-    def preview(form: _RoutineForm) -> object:
-        history = history_around(chats.store, form.run)
-        return described(routine_from(history, form.run, suggest_name(history, form.run, library)))
-
-    def save(form: _RoutineForm) -> object:
-        library.path(form.name)
-        routine = routine_from(history_around(chats.store, form.run), form.run, form.name.strip())
-        library.save(routine)
-        return described(routine)
-
-    def opened(form: _RoutineForm) -> object:
-        return {"text": read_text(path := library.path(form.name)), "path": str(path)}
-
-    def write(form: _RoutineForm) -> object:
-        routine, path = read_routine(form.text), library.path(form.name)
-        # A file that was copied by hand may hold another name, which then was not meant as a new one.
-        is_renamed = form.was is not None and routine.name != _name_in(form.was, otherwise=routine.name)
-        if is_renamed and library.path(routine.name) != path and (path := library.path(routine.name)).exists():
-            raise FootworkError(f"There is a routine named {path.stem!r} already; choose another name.")
-        if path.exists() and form.was not in (None, read_text(path)):
-            return {"clash": True}
-        write_text(path, form.text)
-        return {"name": path.stem}
-
-    def delete(form: _RoutineForm) -> object:
-        library.delete(form.name)
-        return {}
-
-    def update(form: _RoutineForm) -> object:
-        accept_repair(library, offer_in(history_around(chats.store, form.run), form.run))
-        return {}
-
-    async def run(form: _RoutineForm) -> object:
-        routine = await asyncio.to_thread(chosen, form)
-        chat = free_chat(chats, form.chat)
-        with TemporaryDirectory() as folder:
-            files = await asyncio.to_thread(_unpack, form.files, Path(folder))
-            await begin_routine(chat, routine, form.inputs, files, form.by)
-        return {"chat": chat.log.chat_id}
-
-    plain = {"list": listing, "preview": preview, "save": save, "open": opened, "write": write}
-    plain |= {"delete": delete, "update": update, "copy": copy}
-    handlers = {"run": run, **{path: in_thread(handle) for path, handle in plain.items()}}
-    return [form_route(f"/footwork/routines/{path}", _RoutineForm, handle) for path, handle in handlers.items()]
+    chat = await stored_chat(chats, wanted) if wanted else None
+    return chat if chat and not chat.run else chats.get(new_id())
 
 
 def _name_in(text: str, otherwise: str) -> str:
@@ -141,7 +178,7 @@ def _name_in(text: str, otherwise: str) -> str:
         return otherwise
 
 
-def _unpack(files: dict[str, _File], folder: Path) -> dict[str, Path]:
+def _unpack(files: dict[str, _UploadedFile], folder: Path) -> dict[str, Path]:
     paths = {name: Workspace(folder).reserve(file.name) for name, file in files.items()}
     for name, path in paths.items():
         path.write_bytes(files[name].content)

@@ -1,18 +1,22 @@
 """The server's side of schedules in the Routines dialog, and of the banner with their news."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import threading
 from contextlib import suppress
 
+from fastapi import APIRouter
 from pydantic import BaseModel
-from starlette.routing import Route
 
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
 from footwork.schedules.schedule import Schedule, SchedulePlan
 from footwork.schedules.times import known_zone
 from footwork.teams.catalog import DEFAULT_TEAM
-from footwork.web.api.forms import form_route
+from footwork.web.api.dependencies import JsonRoute, OwnChats
+
+router = APIRouter(prefix="/schedules", route_class=JsonRoute)
+# Or a double click could add the same schedule twice.
+_adding = threading.Lock()
 
 
 class _ScheduleForm(BaseModel):
@@ -28,6 +32,74 @@ class _ScheduleForm(BaseModel):
     """The one that the person is looking at."""
 
 
+@router.post("/list")
+def listing(chats: OwnChats) -> object:
+    return {"schedules": list(map(_described, chats.schedules.all())), "teams": list(chats.teams.folders())}
+
+
+@router.post("/preview")
+async def preview(form: _ScheduleForm, chats: OwnChats) -> object:
+    await chats.saved_logins.refresh()
+    return [each.model_dump() for each in (await asyncio.to_thread(_plan_of, form, chats)).to_confirm()]
+
+
+@router.post("/add")
+def add(form: _ScheduleForm, chats: OwnChats) -> object:
+    plan = _plan_of(form, chats)
+    with _adding:
+        return _described(chats.schedules.add(plan))
+
+
+@router.post("/news")
+def news(form: _ScheduleForm, chats: OwnChats) -> object:
+    """What the banner shows. The news of the schedule that is named, or whose chat is open, counts as read."""
+    book = chats.schedules
+    if form.zone and form.zone != book.zone:
+        with suppress(FootworkError):
+            book.zone = known_zone(form.zone)
+    told, schedules = [], book.all()
+    for each in schedules:
+        if each.news and (each.id == form.id or (form.chat and each.chat_id == form.chat)):
+            book.rows.change(each.id, news="")
+        elif each.activity == "waiting" or each.news:
+            waiting = each.activity == "waiting"
+            words = f"“{each.plan.title}” {'is waiting for you' if waiting else each.news}."
+            told.append({"id": each.id, "chat": each.chat_id, "words": words, "waiting": waiting})
+    return {"news": told, "chats": [each.chat_id for each in schedules]}
+
+
+@router.post("/pause")
+def pause(form: _ScheduleForm, chats: OwnChats) -> object:
+    chats.schedules.pause(form.id)
+    return {}
+
+
+@router.post("/resume")
+def resume(form: _ScheduleForm, chats: OwnChats) -> object:
+    chats.schedules.resume(form.id)
+    return {}
+
+
+@router.post("/delete")
+def delete(form: _ScheduleForm, chats: OwnChats) -> object:
+    chats.schedules.delete(form.id)
+    return {}
+
+
+@router.post("/writes")
+def decide_on_writes(form: _ScheduleForm, chats: OwnChats) -> object:
+    chats.schedules.decide_on_writes(form.id, approved=form.approved)
+    return {}
+
+
+def _plan_of(form: _ScheduleForm, chats: Chats) -> SchedulePlan:
+    book = chats.schedules
+    book.zone = known_zone(form.zone) if form.zone else book.zone
+    if form.routine:
+        return book.plan_routine(form.when, form.routine, form.inputs)
+    return book.plan_task(form.when, form.task, form.team)
+
+
 def _described(schedule: Schedule) -> dict[str, object]:
     standing = schedule.standing
     return {
@@ -40,58 +112,3 @@ def _described(schedule: Schedule) -> dict[str, object]:
         "paused": schedule.paused,
         "writes": standing and {"what": standing.permit.describe(), "approved": bool(standing.approved)},
     }
-
-
-def schedule_routes(chats: Chats) -> list[Route]:
-    book = chats.schedules
-
-    def plan_of(form: _ScheduleForm) -> SchedulePlan:
-        book.zone = known_zone(form.zone) if form.zone else book.zone
-        if form.routine:
-            return book.plan_routine(form.when, form.routine, form.inputs)
-        return book.plan_task(form.when, form.task, form.team)
-
-    async def preview(form: _ScheduleForm) -> object:
-        await chats.saved_logins.refresh()
-        return [each.model_dump() for each in (await asyncio.to_thread(plan_of, form)).to_confirm()]
-
-    async def add(form: _ScheduleForm) -> object:
-        return _described(book.add(await asyncio.to_thread(plan_of, form)))
-
-    async def listing(_: _ScheduleForm) -> object:
-        return await asyncio.to_thread(
-            lambda: {"schedules": list(map(_described, book.all())), "teams": list(chats.teams.folders())}
-        )
-
-    async def news(form: _ScheduleForm) -> object:
-        if form.zone and form.zone != book.zone:
-            with suppress(FootworkError):
-                book.zone = await asyncio.to_thread(known_zone, form.zone)
-        told, schedules = [], await asyncio.to_thread(book.all)
-        for each in schedules:
-            if each.news and (each.id == form.id or (form.chat and each.chat_id == form.chat)):
-                book.rows.change(each.id, news="")
-            elif each.activity == "waiting" or each.news:
-                waiting = each.activity == "waiting"
-                words = f"“{each.plan.title}” {'is waiting for you' if waiting else each.news}."
-                told.append({"id": each.id, "chat": each.chat_id, "words": words, "waiting": waiting})
-        return {"news": told, "chats": [each.chat_id for each in schedules]}
-
-    def changing(change: Callable[[_ScheduleForm], None]) -> Callable[[_ScheduleForm], Awaitable[object]]:
-        async def handle(form: _ScheduleForm) -> object:
-            change(form)
-            return {}
-
-        return handle
-
-    handlers: dict[str, Callable[[_ScheduleForm], Awaitable[object]]] = {
-        "preview": preview,
-        "add": add,
-        "list": listing,
-        "news": news,
-        "pause": changing(lambda form: book.pause(form.id)),
-        "resume": changing(lambda form: book.resume(form.id)),
-        "delete": changing(lambda form: book.delete(form.id)),
-        "writes": changing(lambda form: book.decide_on_writes(form.id, approved=form.approved)),
-    }
-    return [form_route(f"/footwork/schedules/{path}", _ScheduleForm, handle) for path, handle in handlers.items()]

@@ -1,28 +1,24 @@
-"""The server's side of the list of what is not asked about."""
+"""The server's side of the Rules dialog, which lists the requests that need no approval."""
 
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from fastapi import APIRouter
 
-from footwork.store.chats import Store
+from footwork.web.api.dependencies import OwnChats
+
+router = APIRouter(prefix="/rules")
 
 
-def site_rule_routes(store: Store) -> list[Route]:
-    rows = store.site_rules()
-
-    def listing(_: Request) -> Response:
-        kept = [
-            {"id": each.id, "site": each.site, "words": each.words, "meaning": each.meaning}
-            | {"isOwn": each.rule == "harmless", "at": each.kept_at.isoformat()}
-            for each in rows.letting_pass()
-        ]
-        return JSONResponse({"rules": kept})
-
-    def delete(request: Request) -> Response:
-        rows.delete(*(each.id for each in rows.letting_pass() if each.id == request.path_params["id"]))
-        return listing(request)
-
-    return [
-        Route("/footwork/rules", listing, methods=["POST"]),
-        Route("/footwork/rules/{id:int}/delete", delete, methods=["POST"]),
+@router.post("")
+def listing(chats: OwnChats) -> object:
+    rules = [
+        {"id": each.id, "site": each.site, "words": each.words, "meaning": each.meaning}
+        | {"isOwn": each.rule == "harmless", "at": each.kept_at.isoformat()}
+        for each in chats.store.site_rules().letting_pass()
     ]
+    return {"rules": rules}
+
+
+@router.post("/{id:int}/delete")
+def delete(id: int, chats: OwnChats) -> object:
+    rules = chats.store.site_rules()
+    rules.delete(*(each.id for each in rules.letting_pass() if each.id == id))
+    return listing(chats)

@@ -1,7 +1,7 @@
 """Who gets in: only a browser that has signed in or opened the printed link, and only from Footwork's own page."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
@@ -12,15 +12,16 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from footwork.core.errors import FootworkError
-from footwork.core.users import User
-from footwork.web.auth.cookies import LONGEST_COOKIE, Pass, Passes, is_same
-from footwork.web.auth.current_user import ASKING
+from footwork.web.auth.cookies import LONGEST_COOKIE, AuthCookies, Credential, is_same
+from footwork.web.auth.current_user import CURRENT_USER
 from footwork.web.auth.oauth import POSTED_BY_PROVIDER
 from footwork.web.auth.security_headers import is_static, protected
-from footwork.web.auth.server_address import Address, is_loopback
+from footwork.web.auth.server_address import ServerAddress, is_loopback
 from footwork.web.auth.sign_in_page import address_asked_for, sign_in_page
-from footwork.web.auth.socket_expiry import Ousting
+from footwork.web.auth.socket_expiry import SocketExpiry
+from footwork.web.chainlit_patches import sign_in_cookie
 from footwork.web.health import HEALTH
+from footwork.web.past_chats import chainlit_id
 
 _LOCKED_PAGE = Path(__file__).with_name("locked.html")
 _SIGNED_OUT = "You are signed out; reload the page to sign in."
@@ -28,23 +29,21 @@ _AWAY = "Footwork cannot reach its database just now; try again in a moment."
 
 
 class AuthMiddleware:
-    """Stands before every route and socket, Chainlit's own included. Only the `open_routes` need no pass."""
+    """Checks the origin and the sign-in of every request and socket, Chainlit's own included, but for `open_routes`."""
 
     def __init__(
         self,
         app: ASGIApp,
-        address: Address,
-        passes: Passes,
-        ousting: Ousting,
+        address: ServerAddress,
+        cookies: AuthCookies,
+        expiry: SocketExpiry,
         open_routes: Sequence[Route],
-        chainlit_cookie: Callable[[User], str],
     ) -> None:
         self._app = app
         self._address = address
-        self._passes = passes
-        self._ousting = ousting
+        self._cookies = cookies
+        self._expiry = expiry
         self._open_routes = open_routes
-        self._chainlit_cookie = chainlit_cookie
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -54,8 +53,8 @@ class AuthMiddleware:
         origin = scope["footwork.origin"] = self._address.origin_for(request.headers.get("host", ""))
         send = protected(send, origin or "http://localhost", scope["path"])
         try:
-            answer = self._refusal(request, origin) or self._open_route(scope) or await self._check_pass(request)
-            if not isinstance(answer, Pass):
+            answer = self._refusal(request, origin) or self._open_route(scope) or await self._authenticate(request)
+            if not isinstance(answer, Credential):
                 await _answer(answer, scope, receive, send)
                 return
         except FootworkError:
@@ -84,34 +83,34 @@ class AuthMiddleware:
             return Response(status_code=405)
         return found
 
-    async def _check_pass(self, request: HTTPConnection) -> Pass | ASGIApp:
-        passes, token = self._passes, request.query_params.get("token", "")
-        shown = await asyncio.to_thread(passes.shown, request)
-        if shown and not token:
-            return shown
-        has_accounts = await asyncio.to_thread(passes.users.exist)
+    async def _authenticate(self, request: HTTPConnection) -> Credential | ASGIApp:
+        cookies, token = self._cookies, request.query_params.get("token", "")
+        credential = await asyncio.to_thread(cookies.credential_of, request)
+        if credential and not token:
+            return credential
+        has_accounts = await asyncio.to_thread(cookies.users.exist)
         # The redirect takes the token out of the address bar, where a demo would show it.
-        welcome = RedirectResponse("/", 303)
-        if not has_accounts and is_same(token, passes.token):
-            passes.give(request, welcome, "", passes.token, LONGEST_COOKIE)
-            return welcome
-        if shown:
-            return welcome
+        to_the_chat = RedirectResponse("/", 303)
+        if not has_accounts and is_same(token, cookies.token):
+            cookies.put(request, to_the_chat, "", cookies.token, LONGEST_COOKIE)
+            return to_the_chat
+        if credential:
+            return to_the_chat
         if not has_accounts:
             return HTMLResponse(_LOCKED_PAGE.read_bytes(), 401)
         return sign_in_page(address_asked_for(request)) if _wants_page(request) else _error(_SIGNED_OUT, 401)
 
-    async def _let_in(self, shown: Pass, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["footwork.pass"] = shown
-        ASKING.set(shown.user.id)
+    async def _let_in(self, credential: Credential, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["footwork.credential"] = credential
+        CURRENT_USER.set(credential.user.id)
         headers = MutableHeaders(scope=scope)
         # Chainlit's own sign-in would pass through its login page, and lose the address of the chat.
-        headers["cookie"] = self._chainlit_cookie(shown.user)
+        headers["cookie"] = sign_in_cookie(chainlit_id(credential.user.id), credential.user.name)
         # On loopback compressing only takes time, and the size of a compressed private answer gives its text away.
         if is_loopback(scope["footwork.origin"]) or not is_static(scope["path"]):
             del headers["accept-encoding"]
         if scope["type"] == "websocket":
-            await self._ousting.serve(self._app, scope, receive, send)
+            await self._expiry.serve(self._app, scope, receive, send)
         else:
             await self._app(scope, receive, send)
 

@@ -8,72 +8,79 @@ import asyncio
 import logging
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urlencode
 
-from chainlit.oauth_providers import OAuthProvider, get_oauth_provider
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from footwork.store.users import StoredUser, identity_at
 from footwork.web.auth.cookies import is_same, origin_in
-from footwork.web.auth.password_routes import SigningIn, read_form
+from footwork.web.auth.password_routes import PasswordRoutes, read_form
 from footwork.web.auth.sign_in_page import own_address, provider_title, sign_in_page
+from footwork.web.chainlit_patches import oauth_providers
+
+if TYPE_CHECKING:
+    from chainlit.oauth_providers import OAuthProvider
 
 POSTED_BY_PROVIDER = "/auth/oauth/azure-ad-hybrid/callback"
 _TIME_TO_SIGN_IN = timedelta(minutes=15)
 _log = logging.getLogger(__name__)
 
 
-class _RefusedError(Exception):
-    """Its words are for a stranger to read, which those of other errors are not."""
+class _SignInRefusedError(Exception):
+    """A refusal whose words a stranger may read, unlike those of other errors."""
 
 
-def oauth_routes(signing_in: SigningIn) -> list[Route]:
-    passes = signing_in.passes
+def oauth_routes(password_routes: PasswordRoutes) -> list[Route]:
+    cookies = password_routes.cookies
 
     async def leave(request: Request) -> Response:
         address = own_address(request.query_params.get("next", "/"))
         try:
             provider = _provider(request)
-        except _RefusedError as error:
+        except _SignInRefusedError as error:
             return sign_in_page(address, str(error), status=404)
         state = secrets.token_urlsafe(24)
         asked = {"client_id": provider.client_id, "redirect_uri": _callback(request, provider), "state": state}
         joint = "&" if "?" in provider.authorize_url else "?"
         response = RedirectResponse(provider.authorize_url + joint + urlencode(asked | provider.authorize_params), 303)
         noted = f"{_state_at(provider, state)}:{quote(address, safe='')}"
-        passes.give(request, response, "_oauth", noted, _TIME_TO_SIGN_IN)
+        cookies.put(request, response, "_oauth", noted, _TIME_TO_SIGN_IN)
         return response
 
     async def come_back(request: Request) -> Response:
-        state, _, address = passes.cookie(request, "_oauth").rpartition(":")
+        state, _, address = cookies.get(request, "_oauth").rpartition(":")
         try:
             provider = _provider(request)
             if not is_same(_state_at(provider, request.query_params.get("state", "")), state):
-                raise _RefusedError("That sign-in took too long, or was begun in another browser; try again.")
-            response = await signing_in.welcome(request, await account_at(request, provider), unquote(address))
-        except _RefusedError as error:
+                raise _SignInRefusedError("That sign-in took too long, or was begun in another browser; try again.")
+            response = await password_routes.begin_sign_in(
+                request, await account_at(request, provider), unquote(address)
+            )
+        except _SignInRefusedError as error:
             response = sign_in_page(unquote(address), str(error))
-        passes.take_back(request, response, "_oauth")
+        cookies.delete(request, response, "_oauth")
         return response
 
-    async def account_at(request: Request, provider: OAuthProvider) -> StoredUser:
+    async def account_at(request: Request, provider: "OAuthProvider") -> StoredUser:
         title = provider_title(provider.id)
         if not (code := request.query_params.get("code")):
-            raise _RefusedError(f"{title} did not sign you in; try again.")
+            raise _SignInRefusedError(f"{title} did not sign you in; try again.")
         try:
             claims, person = await provider.get_user_info(await provider.get_token(code, _callback(request, provider)))
         except Exception as error:  # Each provider fails in its own way, and its message may quote a token.
             _log.warning("Signing in with %s failed: %s", provider.id, type(error).__name__)
-            raise _RefusedError(f"{title} did not say who you are; try again, or tell your admin.") from None
+            raise _SignInRefusedError(f"{title} did not say who you are; try again, or tell your admin.") from None
         if _is_unverified_address(person.identifier, claims):
-            raise _RefusedError(f"{title} does not say that {person.identifier} is verified; verify it there first.")
+            raise _SignInRefusedError(
+                f"{title} does not say that {person.identifier} is verified; verify it there first."
+            )
         identity, subject = identity_at(provider.id, person.identifier), claims.get("sub") or claims.get("id") or ""
-        if account := await asyncio.to_thread(passes.users.account_of, identity, str(subject)):
+        if account := await asyncio.to_thread(cookies.users.account_of, identity, str(subject)):
             return account
-        raise _RefusedError(f"{person.identifier} at {title} has no account here; ask your admin for one.")
+        raise _SignInRefusedError(f"{person.identifier} at {title} has no account here; ask your admin for one.")
 
     async def posted(request: Request) -> Response:
         """A form from another site comes without cookies. The request that it is sent on to has them."""
@@ -87,18 +94,17 @@ def oauth_routes(signing_in: SigningIn) -> list[Route]:
     ]
 
 
-def _provider(request: Request) -> OAuthProvider:
-    provider = get_oauth_provider(request.path_params["provider"])
-    if provider is None or not provider.is_configured():  # type: ignore[no-untyped-call]
-        raise _RefusedError("That way to sign in is not set up here.")
+def _provider(request: Request) -> "OAuthProvider":
+    if not (provider := oauth_providers().get(request.path_params["provider"])):
+        raise _SignInRefusedError("That way to sign in is not set up here.")
     return provider
 
 
-def _callback(request: Request, provider: OAuthProvider) -> str:
+def _callback(request: Request, provider: "OAuthProvider") -> str:
     return f"{origin_in(request.scope)}/auth/oauth/{quote(provider.id)}/callback"
 
 
-def _state_at(provider: OAuthProvider, state: str) -> str:
+def _state_at(provider: "OAuthProvider", state: str) -> str:
     """So that one provider's answer is never taken to another."""
     return f"{quote(provider.id)}:{state}"
 

@@ -19,7 +19,7 @@ from starlette.responses import Response
 from footwork.core.errors import FootworkError
 from footwork.core.password_hashes import hash_password, is_password
 from footwork.store.users import StoredUser, same_name
-from footwork.web.auth.cookies import LONGEST_COOKIE, Passes, is_same
+from footwork.web.auth.cookies import LONGEST_COOKIE, AuthCookies, is_same
 
 WINDOW_SECONDS = 15 * 60
 Limits = dict[Hashable, int]
@@ -30,6 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 def limits_for(account: Hashable, address: str, known_browser: str | None) -> Limits:
+    """The counts that an attempt adds to, and how high each may go."""
     if known_browser:
         return {("browser", known_browser): 10}
     network = _network_of(address)
@@ -37,7 +38,9 @@ def limits_for(account: Hashable, address: str, known_browser: str | None) -> Li
     return {("both", account, network): 5, ("address", network): 30, ("name", account): 50}
 
 
-class Attempts:
+class SignInAttempts:
+    """Counts recent attempts to sign in, for each key that has a limit."""
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._made: dict[Hashable, list[float]] = {}
@@ -58,7 +61,7 @@ class Attempts:
         return 0
 
     def give_back(self, limits: Limits) -> None:
-        """The password was right."""
+        """Uncounts an attempt whose password was right."""
         for key in limits.keys() & self._made.keys():
             del self._made[key][-1:]
 
@@ -75,10 +78,12 @@ class TryLaterError(FootworkError):
     pass
 
 
-class Checking:
-    def __init__(self, passes: Passes) -> None:
-        self._passes = passes
-        self._attempts = Attempts()
+class PasswordCheck:
+    """Finds the account that a name and a password belong to."""
+
+    def __init__(self, cookies: AuthCookies) -> None:
+        self._cookies = cookies
+        self._attempts = SignInAttempts()
         self._threads = ThreadPoolExecutor(_AT_ONCE, "passwords")
         self._waiting = 0
 
@@ -86,7 +91,7 @@ class Checking:
         self, request: Request, name: str, password: str, *, signed_in: str = ""
     ) -> StoredUser | None:
         """A name with no account is treated, counted and timed like a wrong password."""
-        account = await asyncio.to_thread(self._passes.users.account_named, name)
+        account = await asyncio.to_thread(self._cookies.users.account_named, name)
         address = request.client.host if request.client else ""
         # The stamp is new after a reset, which so lifts the name's limits.
         counted: Hashable = (hashlib.sha256(same_name(name).encode()).digest(), account and account.stamp)
@@ -108,10 +113,10 @@ class Checking:
         return await self._in_turn(lambda: hash_password(password))
 
     def remember_browser(self, request: Request, response: Response, account: StoredUser) -> None:
-        self._passes.give(request, response, "_known", _signed(secrets.token_hex(16), account), LONGEST_COOKIE)
+        self._cookies.put(request, response, "_known", _signed(secrets.token_hex(16), account), LONGEST_COOKIE)
 
     def _known_browser(self, request: Request, account: StoredUser | None) -> str | None:
-        shown = self._passes.cookie(request, "_known")
+        shown = self._cookies.get(request, "_known")
         return shown if account and is_same(shown, _signed(shown.partition(".")[0], account)) else None
 
     async def _in_turn(self, work: Callable[[], T]) -> T:

@@ -1,25 +1,17 @@
-"""What keeps the page to itself: the headers that every answer carries, and no links to other sites."""
-
-import re
-from collections.abc import Callable
+"""The security headers that every response carries."""
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import Message, Send
 
-_OUTSIDE_TAG = re.compile(r'<(?:link|meta)\b[^>]*="https?://[^>]*>')
-
-
-def without_outside_links(template: Callable[[str], str]) -> Callable[[str], str]:
-    """Chainlit's page asks other sites for fonts and styles, and no setting turns that off."""
-    return lambda root_path: _OUTSIDE_TAG.sub("", template(root_path))
-
 
 def is_static(path: str) -> bool:
-    """The same for every user."""
+    """Whether what is at this path is the same for every user."""
     return path.startswith(("/assets/", "/public/", "/avatars/")) or path in ("/logo", "/favicon")
 
 
 def protected(send: Send, origin: str, path: str) -> Send:
+    """Wraps `send`, so that it adds them."""
+
     async def send_protected(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)

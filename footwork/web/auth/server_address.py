@@ -13,7 +13,7 @@ from footwork.core.settings import FromEnvironment
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 
 
-class Address(FromEnvironment):
+class ServerAddress(FromEnvironment):
     host: str = "127.0.0.1"
     public_url: str | None = None
     trusted_proxies: str | None = None
@@ -47,7 +47,7 @@ class Address(FromEnvironment):
             )
 
     def origin_for(self, host_header: str) -> str | None:
-        """None for a name that is not Footwork's, which may be another site's that was made to lead here."""
+        """The origin that a request was sent to. None for a foreign name, which a site may have pointed here."""
         if self.public_url and _origin(f"{httpx.URL(self.public_url).scheme}://{host_header}") == self.public_url:
             return self.public_url
         if not (origin := _origin(f"http://{host_header}")):

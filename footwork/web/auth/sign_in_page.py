@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urlencode
 
-from chainlit.oauth_providers import get_configured_oauth_providers
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, Response
 
 from footwork.core.bundle import BUNDLE
 from footwork.web.auth.cookies import origin_in
+from footwork.web.chainlit_patches import oauth_providers
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -34,6 +34,7 @@ def provider_title(provider_id: str) -> str:
 
 
 def own_address(address: str) -> str:
+    """The address if it is safe to go to after signing in, or else the chat's."""
     return address if _OWN_ADDRESS.fullmatch(address) and not address.startswith(_NOT_TO_RETURN_TO) else "/"
 
 
@@ -46,7 +47,7 @@ def address_asked_for(request: HTTPConnection) -> str:
 
 
 def sign_in_page(address: str, problem: str = "", name: str = "", status: int = 401) -> Response:
-    providers = {each: provider_title(each) for each in get_configured_oauth_providers()}  # type: ignore[no-untyped-call]
+    providers = {each: provider_title(each) for each in oauth_providers()}
     page = _template().render(next=own_address(address), problem=problem, name=name, providers=providers)
     return HTMLResponse(page, status)
 

@@ -1,12 +1,9 @@
 """Chainlit's socket events: each is handled as the user who opened the socket, and the unused ones not at all."""
 
-import re
-from collections.abc import Awaitable, Callable
+import asyncio
 from typing import Any
 from uuid import UUID
 
-from chainlit.server import SOCKET_IO_PATH, asgi_app, sio
-from chainlit.session import WebsocketSession
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
 from starlette.routing import Mount
@@ -16,75 +13,73 @@ from starlette.websockets import WebSocketClose
 from footwork.app.hub import Hub
 from footwork.core.events import new_id
 from footwork.store.chats import Store
-from footwork.web.auth.cookies import pass_in
-from footwork.web.auth.current_user import ASKING, own_chats
-
-Handler = Callable[..., Awaitable[object]]
-_USED = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
-# Chainlit names a folder after a session's id, and later deletes that folder.
-_SESSION_ID = re.compile(r"[\w-]{1,128}", re.ASCII)
+from footwork.web.auth.cookies import credential_in
+from footwork.web.auth.current_user import CURRENT_USER, own_chats
+from footwork.web.chainlit_patches import (
+    SocketHandler,
+    TabSocket,
+    open_connections,
+    scope_of_socket,
+    socket_app,
+    wrap_socket_handlers,
+)
 
 
 def socket_mount() -> Mount:
-    """A socket that polls is named in each request, and socket.io would let anybody who knows the name use it."""
+    """Serves each socket only to the sign-in that opened it. socket.io would let anybody poll who knows its name."""
+    path, app = socket_app()
 
     async def own_sockets_only(scope: Scope, receive: Receive, send: Send) -> None:
-        named = (sio.environ.get(sid) for sid in QueryParams(scope["query_string"]).getlist("sid"))
-        if all(environ and pass_in(environ["asgi.scope"]).key == pass_in(scope).key for environ in named):
-            await asgi_app(scope, receive, send)
+        named = (open_connections().get(sid) for sid in QueryParams(scope["query_string"]).getlist("sid"))
+        if all(opener and credential_in(opener).key == credential_in(scope).key for opener in named):
+            await app(scope, receive, send)
         else:
             await (WebSocketClose() if scope["type"] == "websocket" else Response(None, 400))(scope, receive, send)
 
-    return Mount(SOCKET_IO_PATH, own_sockets_only)
+    return Mount(path, own_sockets_only)
 
 
 def guard_sockets(hub: Hub) -> None:
-    handlers: dict[str, Handler] = {name: sio.handlers["/"][name] for name in _USED}
-    chainlit_connect, chainlit_disconnect = handlers["connect"], handlers["disconnect"]
+    def guarded(event: str, handler: SocketHandler) -> SocketHandler:
+        async def handle(socket_id: str, *content: Any) -> object:
+            if not (opener := scope_of_socket(socket_id)):
+                return False
+            # One background task times out everybody's sockets, so the context that is inherited cannot be trusted.
+            noted = CURRENT_USER.set(credential_in(opener).user.id)
+            try:
+                if event == "connect":
+                    return await _connect(own_chats(hub).store, handler, socket_id, *content)
+                # An event can come after its session has gone, which Chainlit takes for an error.
+                if not TabSocket.with_id(socket_id):
+                    return False
+                # Chainlit's handler takes no reason for a disconnect.
+                return await (handler(socket_id) if event == "disconnect" else handler(socket_id, *content))
+            finally:
+                CURRENT_USER.reset(noted)
 
-    async def connect(socket_id: str, environ: dict[str, Any], auth: object = None) -> bool:
-        if not isinstance(auth, dict) or not _is_session_id(auth.get("sessionId")):
-            return False
-        # First, since a failure would otherwise leave a session with an unchecked chat to come back to.
-        may_open = _may_open(own_chats(hub).store, auth.get("threadId"))
-        try:
-            await chainlit_connect(socket_id, environ, auth)
-        except ConnectionRefusedError:
-            return False
-        session = WebsocketSession.require(socket_id)
-        if not session.restored and not may_open:
-            session.thread_id = new_id()
-        return True
+        return handle
 
-    async def disconnect(socket_id: str, _reason: object = None) -> None:
-        await chainlit_disconnect(socket_id)
-
-    handlers |= {"connect": connect, "disconnect": disconnect}
-    sio.handlers["/"] = {name: _as_its_user(handler) for name, handler in handlers.items()}
+    wrap_socket_handlers(guarded)
 
 
-def _as_its_user(handler: Handler) -> Handler:
-    async def handle(socket_id: str, *content: object) -> object:
-        # One background task times out everybody's sockets, so the context that is inherited cannot be trusted.
-        if not (environ := sio.get_environ(socket_id)):
-            return False
-        noted = ASKING.set(pass_in(environ["asgi.scope"]).user.id)
-        try:
-            return await handler(socket_id, *content)
-        finally:
-            ASKING.reset(noted)
-
-    return handle
-
-
-def _is_session_id(offered: object) -> bool:
-    return isinstance(offered, str) and _SESSION_ID.fullmatch(offered) is not None
-
-
-def _may_open(store: Store, offered: object) -> bool:
-    """With accounts nobody chooses the id of a new chat, so that another's chat is just like one that is not there."""
+async def _connect(store: Store, connect: SocketHandler, socket_id: str, environ: object, auth: object = None) -> bool:
+    # Chainlit names a folder after the session's id, and later deletes that folder.
+    if not isinstance(auth, dict) or not _is_id(auth.get("sessionId")):
+        return False
+    # First, since a failure would otherwise leave a session with an unchecked chat to come back to.
+    own_chat = await asyncio.to_thread(store.chat, auth["threadId"]) if _is_id(auth.get("threadId")) else None
     try:
-        chat_id = str(UUID(str(offered)))
+        await connect(socket_id, environ, auth)
+    except ConnectionRefusedError:
+        return False
+    if not own_chat and (socket := TabSocket.with_id(socket_id)):
+        # A page never chooses the id of a new chat, so another's chat is just like one that is not there.
+        socket.replace_chat_if_new(new_id())
+    return True
+
+
+def _is_id(offered: object) -> bool:
+    try:
+        return str(UUID(str(offered))) == offered
     except ValueError:
         return False
-    return chat_id == offered and (store.chat(chat_id) is not None or not store.users.exist())

@@ -1,16 +1,16 @@
-"""Closing the sockets of a sign-in that has ended. The door sees a socket only as it opens."""
+"""Closing the sockets of a sign-in that has ended. The middleware sees a socket only as it opens."""
 
 import asyncio
 import logging
 from contextlib import suppress
 
-from chainlit.server import sio
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from footwork.core.errors import FootworkError
-from footwork.web.auth.cookies import Passes, pass_in
+from footwork.web.auth.cookies import AuthCookies, credential_in
+from footwork.web.chainlit_patches import close_connection, open_connections
 
-_SECONDS_BETWEEN_LOOKS = 2
+_SECONDS_BETWEEN_CHECKS = 2
 _SIGNED_OUT = 1008
 _log = logging.getLogger(__name__)
 
@@ -39,37 +39,39 @@ class _OpenSocket:
                 await self._send({"type": "websocket.close", "code": _SIGNED_OUT})
 
 
-class Ousting:
-    def __init__(self, passes: Passes) -> None:
-        self._passes = passes
-        self._lines: set[_OpenSocket] = set()
+class SocketExpiry:
+    """Tracks the open sockets, and closes those whose sign-in has ended."""
+
+    def __init__(self, cookies: AuthCookies) -> None:
+        self._cookies = cookies
+        self._sockets: set[_OpenSocket] = set()
 
     async def serve(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-        self._lines.add(line := _OpenSocket(pass_in(scope).key, receive, send))
+        self._sockets.add(socket := _OpenSocket(credential_in(scope).key, receive, send))
         try:
-            await app(scope, line.receive, line.send)
+            await app(scope, socket.receive, socket.send)
         finally:
-            self._lines.discard(line)
+            self._sockets.discard(socket)
 
-    async def keep_looking(self) -> None:
-        """A command ends sign-ins from another process."""
+    async def keep_checking(self) -> None:
+        """Checks again and again, since a command can end sign-ins from another process."""
         while True:
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
             try:
                 # While the database is away, the store has said so in the log.
                 with suppress(FootworkError):
-                    await self.look()
+                    await self.close_ended()
             except Exception:
                 _log.exception("The open sign-ins could not be checked")
 
-    async def look(self) -> None:
-        lines = list(self._lines)
+    async def close_ended(self) -> None:
+        sockets = list(self._sockets)
         # These may be polling, and so have no websocket.
-        chat_sockets = {sid: pass_in(environ["asgi.scope"]).key for sid, environ in sio.environ.items()}
-        if not (keys := {*chat_sockets.values(), *(line.key for line in lines)}):
+        chat_sockets = {sid: credential_in(scope).key for sid, scope in open_connections().items()}
+        if not (keys := {*chat_sockets.values(), *(socket.key for socket in sockets)}):
             return
-        valid = await asyncio.to_thread(self._passes.valid, keys)
+        valid = await asyncio.to_thread(self._cookies.valid, keys)
         for sid, key in chat_sockets.items():
-            if key not in valid and (socket := sio.eio.sockets.get(sid)):
-                await socket.close(wait=False)
-        await asyncio.gather(*(line.cut() for line in lines if line.key not in valid))
+            if key not in valid:
+                await close_connection(sid)
+        await asyncio.gather(*(socket.cut() for socket in sockets if socket.key not in valid))

@@ -1,1 +1,1 @@
-"""A chat's events as what its page shows."""
+"""A chat's events as what its page shows. Start at transcript.py."""

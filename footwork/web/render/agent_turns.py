@@ -21,8 +21,8 @@ def _marked_id(event: ActionDone | CodeRan) -> str:
 
 
 class AgentTurns:
-    def __init__(self, sheet: StepList) -> None:
-        self._sheet = sheet
+    def __init__(self, step_list: StepList) -> None:
+        self._step_list = step_list
         self._turns: dict[str, TurnStarted] = {}
         self._turn: TurnStarted | None = None
         self._groups: dict[str, StepDict] = {}
@@ -67,9 +67,9 @@ class AgentTurns:
     def end(self, *, is_answered: bool) -> None:
         if is_answered and (report := self._report) and len(report["output"]) > _LONGEST_OPEN_REPORT:
             # It says much the same as the answer that follows.
-            self._sheet.remove_step(report)
+            self._step_list.remove_step(report)
             folded = {"type": "retrieval", "name": "Full report", "defaultOpen": False}
-            self._sheet.put(report, id=f"{report['id']}-folded", **folded)
+            self._step_list.put(report, id=f"{report['id']}-folded", **folded)
         self._turn = self._last_words = self._report = None
         self._turns, self._replies = {}, {}
 
@@ -85,7 +85,7 @@ class AgentTurns:
 
     def discard_draft(self) -> None:
         if self._draft:
-            self._sheet.remove_step(self._draft)
+            self._step_list.remove_step(self._draft)
             self._draft = None
 
     def remark(self, event: Event, text: str, step_id: str | None = None) -> None:
@@ -95,18 +95,18 @@ class AgentTurns:
         # Chainlit shows a step's picture only when the step has some text.
         detail = as_plain_text(event.detail) or "\u00a0"
         self._child(event, _marked_id(event), "tool", event.title, output=detail)
-        self._sheet.screenshot(_marked_id(event), event.screenshot, event.title)
+        self._step_list.screenshot(_marked_id(event), event.screenshot, event.title)
         self._last_words = None
         turn = self._turn_of(event)
         group = self._group(event, turn)
         actions = self._actions[group["id"]] = self._actions.get(group["id"], 0) + 1
-        self._sheet.put(group, name=f"{self._title(turn)} · {count(actions, 'step')}")
+        self._step_list.put(group, name=f"{self._title(turn)} · {count(actions, 'step')}")
 
     def ran(self, event: CodeRan) -> None:
         for step_id, reply in reversed(self._replies.items()):
             if (rest := without_block(reply, event.code, _MOVED)) is not None:
                 self._replies[step_id] = rest
-                self._sheet.put(self._sheet.steps[step_id], output=as_message(rest))
+                self._step_list.put(self._step_list.steps[step_id], output=as_message(rest))
                 break
         blocks = [as_block(readable_code(event.code), "python" if event.language == "python" else "bash")]
         blocks += [as_block(event.output, "output")] if event.output.strip() else []
@@ -122,7 +122,7 @@ class AgentTurns:
         if turn and turn.agent not in _KNOWN_BY_TITLE:
             name = turn.agent.replace("_", " ").strip()
             title = f"{capitalized(name)}: {title}"
-        return title + (" (scripted)" if self._sheet.scripted else "")
+        return title + (" (scripted)" if self._step_list.scripted else "")
 
     def _group(self, event: Event, turn: TurnStarted | None) -> StepDict:
         key = turn.id if turn else ""
@@ -131,11 +131,11 @@ class AgentTurns:
             fields: dict[str, Any] = {"parentId": self._group(event, outer)["id"]} if outer else {}
             fields["metadata"] = {"avatarName": turn.agent if turn else AUTHOR}
             step_id = f"{self._anchor}-{key}-turn"
-            self._groups[key] = self._sheet.step(event, step_id, "run", self._title(turn), **fields)
+            self._groups[key] = self._step_list.step(event, step_id, "run", self._title(turn), **fields)
         self._is_unseen = False
         return self._groups[key]
 
     def _child(self, event: Event, step_id: str, kind: str, name: str, **fields: Any) -> StepDict:
-        return self._sheet.step(
+        return self._step_list.step(
             event, step_id, kind, name, parentId=self._group(event, self._turn_of(event))["id"], **fields
         )

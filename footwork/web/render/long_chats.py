@@ -11,7 +11,9 @@ _WITH_EACH_PRESS = 100
 _EARLIER = "earlier-steps"
 
 
-class Latest:
+class LatestSteps:
+    """Tracks which of a chat's earlier steps are left out."""
+
     def __init__(self, whole: StepList) -> None:
         self._whole = whole
         self._hidden = dict.fromkeys(list(whole.steps)[:-_AT_FIRST])
@@ -34,7 +36,7 @@ class Latest:
             self._reveal(step_id)
         return len(self._hidden) < before
 
-    def sheet(self) -> StepList:
+    def shown_part(self) -> StepList:
         part = StepList(self._whole.chat_id)
         if self._hidden:
             notice = {"id": _EARLIER, "threadId": part.chat_id, "type": "assistant_message", "name": AUTHOR}

@@ -32,7 +32,7 @@ def as_plain_lines(text: str) -> str:
 
 
 def as_message(text: str) -> str:
-    """An image becomes a link, because merely fetching one can carry data away. The page's policy also forbids it."""
+    """Makes a model's Markdown safe to show. An image becomes a link, since fetching one can carry data away."""
     # Chainlit draws a zero-width space as a blinking cursor.
     text = _REF.sub("", text.replace("\u200b", "").replace("\r\n", "\n").replace("\r", "\n"))
     blocks = [token.map for token in _PARSER.parse(text) if token.type in ("fence", "code_block") and token.map]
@@ -42,13 +42,13 @@ def as_message(text: str) -> str:
 
 
 def as_block(text: str, language: str) -> str:
-    """Its fence is longer than any that the text holds."""
+    """A code block whose fence is longer than any that the text holds."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def without_block(text: str, code: str, instead: str) -> str | None:
-    """None if the text has no fenced block with this code."""
+    """The text with `instead` in place of the fenced block that holds this code. None if it has no such block."""
     for token in _PARSER.parse(text):
         if token.type == "fence" and token.map and token.content.strip() == code.strip():
             lines, (first, after) = re.split(r"\r\n?|\n", text), token.map

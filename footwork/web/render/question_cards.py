@@ -29,47 +29,49 @@ _LONGEST_HEADLINE = 140
 
 
 def words_above(asked: ApprovalAsked) -> str:
-    """A card with a headline holds its own question, so that both are in view with the buttons."""
+    """The message above an approval card. A card with a headline holds its own question, near the buttons."""
     return "This needs your approval." if asked.headline else as_plain_text(approval_question(asked))
 
 
-class Requests:
-    def __init__(self, sheet: StepList) -> None:
+class QuestionCards:
+    """Shows and closes the cards of questions and approvals."""
+
+    def __init__(self, step_list: StepList) -> None:
         self.question: StepDict | None = None
-        self._sheet = sheet
+        self._step_list = step_list
         self._card: ElementDict | None = None
         self._approvals: dict[str, ApprovalAsked] = {}
 
     def ask(self, event: QuestionAsked, message: StepDict) -> None:
-        sheet, self.question = self._sheet, message
+        step_list, self.question = self._step_list, message
         if event.plan:
-            self._card = sheet.card(event.id, "Plan", question=event.id, steps=event.plan)
+            self._card = step_list.card(event.id, "Plan", question=event.id, steps=event.plan)
         elif event.choices:
-            self._card = sheet.card(event.id, "Choices", question=event.id, choices=event.choices)
+            self._card = step_list.card(event.id, "Choices", question=event.id, choices=event.choices)
         elif matching := event.matching:
             # As lists, because the page would sort columns whose names are numbers.
             header, cells = [*matching.first_row], [*matching.first_row.values()]
-            self._card = sheet.card(
+            self._card = step_list.card(
                 event.id, "Matching", question=event.id, header=header, cells=cells, **matching.model_dump()
             )
         elif event.go_on:
-            self._card = sheet.card(event.id, "GoOn", question=event.id, label=event.go_on)
+            self._card = step_list.card(event.id, "GoOn", question=event.id, label=event.go_on)
         elif event.need:
-            self._card = sheet.card(
-                event.id, "SignIn", chat=sheet.chat_id, question=event.id, **event.need.model_dump()
+            self._card = step_list.card(
+                event.id, "SignIn", chat=step_list.chat_id, question=event.id, **event.need.model_dump()
             )
 
     def close_question(self) -> None:
         card, question = self._card, self.question
         if card and question and card["name"] == "Plan":
             steps = [as_plain_text(step) for step in (card["props"] or {})["steps"]]
-            self._sheet.put(question, output=with_steps(question["output"] + "\n", steps))
-        self._sheet.remove_card(card)
+            self._step_list.put(question, output=with_steps(question["output"] + "\n", steps))
+        self._step_list.remove_card(card)
         self.question = self._card = None
 
     def ask_approval(self, event: ApprovalAsked) -> None:
         self._approvals[event.id] = event
-        self._sheet.screenshot(event.id, event.screenshot, "the page that this is about")
+        self._step_list.screenshot(event.id, event.screenshot, "the page that this is about")
         self._approval_card(event, outcome=None)
 
     def remind(self, approval: str, reminder: str) -> None:
@@ -85,7 +87,7 @@ class Requests:
         details = [SentValue(label="In full", value=asked.headline)] if len(asked.headline) > _LONGEST_HEADLINE else []
         details += asked.details
         details += [SentValue(label="“Don't ask again” covers", value=each.words) for each in asked.shapes]
-        self._sheet.card(
+        self._step_list.card(
             asked.id,
             "Approval",
             headline=shorten(asked.headline, _LONGEST_HEADLINE),

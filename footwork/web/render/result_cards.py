@@ -1,4 +1,4 @@
-"""What a run changed, and its answer's sources, as a card under that answer."""
+"""The cards that show a run's results: its sources and changes, its buttons, its files and its rows."""
 
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
@@ -24,7 +24,7 @@ _MOST_PICTURES = 6
 _MOST_TABLES = 3
 
 
-def show_sources(sheet: StepList, ended: RunEnded) -> None:
+def show_sources(step_list: StepList, ended: RunEnded) -> None:
     if ended.sources or ended.replies or ended.unseen_links:
         shown = ended.model_dump(mode="json", include={"sources", "unseen_links"})
         shown["changes"] = [
@@ -38,12 +38,14 @@ def show_sources(sheet: StepList, ended: RunEnded) -> None:
             }
             for each in ended.replies
         ]
-        sheet.card(ended.id, "Sources", pictures=f"/footwork/chats/{sheet.chat_id}/screenshots/", **shown)
+        step_list.card(ended.id, "Sources", pictures=f"/footwork/chats/{step_list.chat_id}/screenshots/", **shown)
 
 
 class RunActions:
-    def __init__(self, sheet: StepList) -> None:
-        self._sheet = sheet
+    """Offers the buttons under an answer: to export the run, save it as a routine or keep a repair."""
+
+    def __init__(self, step_list: StepList) -> None:
+        self._step_list = step_list
         self.job: Job | None = None
         """The latest run's."""
         self._used_browser = False
@@ -61,56 +63,60 @@ class RunActions:
 
     def offer(self, ended: RunEnded) -> None:
         if self._repair and self._repair.run == ended.run:
-            self._sheet.card(ended.id, "Repair", **self._repair.model_dump(include={"run", "routine", "changes"}))
+            self._step_list.card(ended.id, "Repair", **self._repair.model_dump(include={"run", "routine", "changes"}))
         can_be_routine = ended.status == "done" and self._used_browser and not self.job
         if ended.status == "done" or ended.totals.steps:
-            self._sheet.card(
-                ended.id, "RunActions", chat=self._sheet.chat_id, run=ended.run, canBeRoutine=can_be_routine
+            self._step_list.card(
+                ended.id, "RunActions", chat=self._step_list.chat_id, run=ended.run, canBeRoutine=can_be_routine
             )
 
 
 class SavedFiles:
-    def __init__(self, sheet: StepList, message_id: str) -> None:
+    """One message that gathers the files saved in a row, with previews of the first few."""
+
+    def __init__(self, step_list: StepList, message_id: str) -> None:
         self.message_id = message_id
-        self._sheet = sheet
+        self._step_list = step_list
         self._names: set[str] = set()
         self._pictures: set[str] = set()
         self._tables: set[str] = set()
 
     def add(self, saved: FileSaved) -> None:
-        sheet, name = self._sheet, saved.name
+        step_list, name = self._step_list, saved.name
         self._names.add(name)
         if saved.picture:
             self._pictures.add(name)
             if len(self._pictures) <= _MOST_PICTURES:
-                sheet.picture(self.message_id, saved.picture, f"Picture: {name}", size="large")
+                step_list.picture(self.message_id, saved.picture, f"Picture: {name}", size="large")
         if saved.table:
             self._tables.add(name)
             if len(self._tables) <= _MOST_TABLES:
-                sheet.card(self.message_id, "Table", key=name, name=name, **saved.table.model_dump())
-        sheet.file(self.message_id, name)
+                step_list.card(self.message_id, "Table", key=name, name=name, **saved.table.model_dump())
+        step_list.file(self.message_id, name)
         what = as_plain_text(name) if len(self._names) == 1 else count(len(self._names), "file")
         is_cut = len(self._pictures) > _MOST_PICTURES or len(self._tables) > _MOST_TABLES
         more = ". The first few are shown, and all can be downloaded." if is_cut else ""
-        sheet.put(sheet.steps[self.message_id], output=sheet.marked(f"I saved {what}{more}"))
+        step_list.put(step_list.steps[self.message_id], output=step_list.marked(f"I saved {what}{more}"))
 
 
 class RowsCard:
-    def __init__(self, sheet: StepList) -> None:
-        self._sheet = sheet
+    """The progress of a batch, kept at the end of the chat."""
+
+    def __init__(self, step_list: StepList) -> None:
+        self._step_list = step_list
         self._step: StepDict | None = None
         self._card: ElementDict | None = None
 
     def show(self, event: RowsCounting | RowsCounted) -> None:
-        sheet, counts, is_live = self._sheet, event.counts, isinstance(event, RowsCounting)
-        if self._step and not (is_live and self._step["id"] == next(reversed(sheet.steps))):
-            sheet.remove_card(self._card)
-            sheet.remove_step(self._step)
+        step_list, counts, is_live = self._step_list, event.counts, isinstance(event, RowsCounting)
+        if self._step and not (is_live and self._step["id"] == next(reversed(step_list.steps))):
+            step_list.remove_card(self._card)
+            step_list.remove_step(self._step)
             self._step = None
-        step = self._step or sheet.step(
+        step = self._step or step_list.step(
             event, event.id, "assistant_message", AUTHOR, output=as_plain_text(counts.title)
         )
-        self._card = sheet.card(
+        self._card = step_list.card(
             step["id"],
             "Rows",
             words=counts.describe(),

@@ -25,7 +25,9 @@ State = Literal["idle", "in_line", "working", "waiting", "held", "unfinished"]
 _HELD = {"person": "You have the browser", "nobody": "Paused"}
 
 
-class Status:
+class StatusBar:
+    """Follows a chat's events, to say what state it is in and what is being done."""
+
     def __init__(self) -> None:
         self._state: State = "idle"
         self._activity = ""

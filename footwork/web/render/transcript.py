@@ -33,7 +33,7 @@ from footwork.evidence.links import mark_unseen
 from footwork.runs.model_selection import NO_MODEL
 from footwork.web.render.agent_turns import AgentTurns
 from footwork.web.render.markdown import as_message, as_plain_lines, as_plain_text
-from footwork.web.render.question_cards import Requests, words_above
+from footwork.web.render.question_cards import QuestionCards, words_above
 from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_sources
 from footwork.web.render.step_list import AUTHOR, StepChanges, StepList
 
@@ -44,12 +44,12 @@ _STILL_ASKING = "Interrupted because Footwork was closed. Your answer goes on fr
 
 class Transcript:
     def __init__(self, chat_id: str, *, offers_form: bool, is_admin: bool = True) -> None:
-        self.sheet = StepList(chat_id)
+        self.step_list = StepList(chat_id)
         self.needs_model = False
-        self._turns = AgentTurns(self.sheet)
-        self._requests = Requests(self.sheet)
-        self._run_actions = RunActions(self.sheet)
-        self._rows = RowsCard(self.sheet)
+        self._turns = AgentTurns(self.step_list)
+        self._cards = QuestionCards(self.step_list)
+        self._run_actions = RunActions(self.step_list)
+        self._rows = RowsCard(self.step_list)
         self._offers_form = offers_form
         self._is_admin = is_admin
         self._form: ElementDict | None = None
@@ -57,12 +57,12 @@ class Transcript:
         self._plan: PlanUpdated | None = None
         self._files: SavedFiles | None = None
         self._answers: list[ApprovalAnswered] = []
-        self._nod: tuple[StepDict, StepDict] | None = None
+        self._go_on: tuple[StepDict, StepDict] | None = None
         """The latest question and its answer, if that was only to go on."""
 
     @property
     def question(self) -> StepDict | None:
-        return self._requests.question
+        return self._cards.question
 
     def apply(self, event: Event) -> StepChanges:
         self._run_actions.hear(event)
@@ -70,14 +70,14 @@ class Transcript:
             case PersonSaid():
                 self._person_said(event)
             case RunStarted():
-                self.sheet.scripted, self.needs_model = event.tour is not None, False
-                self.sheet.remove_card(self._form)
+                self.step_list.scripted, self.needs_model = event.tour is not None, False
+                self.step_list.remove_card(self._form)
                 if event.continued and not event.answered:
                     self._turns.break_at(event.id)
-                    self.sheet.step(event, event.id, "user_message", "You", output="Continue")
+                    self.step_list.step(event, event.id, "user_message", "You", output="Continue")
                 elif event.job and event.job.kind in ("routine", "schedule") and not event.answered:
                     self._turns.break_at(event.id)
-                    self.sheet.step(event, event.id, "user_message", "You", output=event.job.title)
+                    self.step_list.step(event, event.id, "user_message", "You", output=event.job.title)
             case TurnStarted():
                 self._turns.start(event)
             case TurnResumed():
@@ -98,52 +98,52 @@ class Transcript:
                 self._file_saved(event)
             case QuestionAsked():
                 self._turns.show(event)
-                self._requests.ask(event, self._message(event, as_message(event.text)))
+                self._cards.ask(event, self._message(event, as_message(event.text)))
             case PlanUpdated():
                 self._plan_updated(event)
             case ApprovalAsked():
                 self._message(event, words_above(event))
-                self._requests.ask_approval(event)
+                self._cards.ask_approval(event)
             case ApprovalAnswered():
-                self._requests.close_approval(event)
+                self._cards.close_approval(event)
                 self._answers.append(event)
             case RowsCounting() | RowsCounted():
                 self._rows.show(event)
             case RunEnded(keeps_question=True):
                 self._turns.end(is_answered=False)
-                self.sheet.step(event, event.id, "undefined", _STILL_ASKING, metadata={"avatarName": AUTHOR})
+                self.step_list.step(event, event.id, "undefined", _STILL_ASKING, metadata={"avatarName": AUTHOR})
             case RunEnded():
                 self._ended(event)
-        return self.sheet.take_changes()
+        return self.step_list.take_changes()
 
     def offer_form(self) -> StepChanges:
         """For a person who wants another model. It is no part of the chat's history."""
         offer = Notice(text="Which AI model should I use?")
-        self.sheet.remove_card(self._form)
+        self.step_list.remove_card(self._form)
         if self._offer:
-            self.sheet.remove_step(self._offer)
-        self._offer = self.sheet.step(offer, offer.id, "assistant_message", AUTHOR, output=offer.text)
-        self._form = self.sheet.card(offer.id, "ModelForm")
-        return self.sheet.take_changes()
+            self.step_list.remove_step(self._offer)
+        self._offer = self.step_list.step(offer, offer.id, "assistant_message", AUTHOR, output=offer.text)
+        self._form = self.step_list.card(offer.id, "ModelForm")
+        return self.step_list.take_changes()
 
     def remind(self, approval: str, reminder: str) -> StepChanges:
         """On a card that is waiting. It is no part of the chat's history."""
-        self._requests.remind(approval, reminder)
-        return self.sheet.take_changes()
+        self._cards.remind(approval, reminder)
+        return self.step_list.take_changes()
 
     def _person_said(self, event: PersonSaid) -> None:
         self._turns.break_at(event.id)
         question = self.question
-        self._requests.close_question()
-        said = self.sheet.step(event, event.id, "user_message", "You", output=event.text)
-        self._nod = (question, said) if question and event.pressed and event.text == GO_ON else None
+        self._cards.close_question()
+        said = self.step_list.step(event, event.id, "user_message", "You", output=event.text)
+        self._go_on = (question, said) if question and event.pressed and event.text == GO_ON else None
         for name in event.files:
-            self.sheet.attachment(event.id, name)
+            self.step_list.attachment(event.id, name)
 
     def _file_saved(self, event: FileSaved) -> None:
         self._turns.discard_draft()
-        if not self._files or self._files.message_id != next(reversed(self.sheet.steps)):
-            self._files = SavedFiles(self.sheet, self._message(event, "I saved a file")["id"])
+        if not self._files or self._files.message_id != next(reversed(self.step_list.steps)):
+            self._files = SavedFiles(self.step_list, self._message(event, "I saved a file")["id"])
         self._files.add(event)
 
     def _plan_updated(self, event: PlanUpdated) -> None:
@@ -154,7 +154,7 @@ class Transcript:
             self._message(event, checklist)
             self._plan = event
             return
-        self.sheet.put(self.sheet.steps[earlier.id], output=checklist)
+        self.step_list.put(self.step_list.steps[earlier.id], output=checklist)
         # The list itself may have scrolled out of sight.
         for number in sorted({*event.done} - {*earlier.done}):
             self._turns.remark(event, f"☑ {event.steps[number - 1]}", f"{event.id}-{number}")
@@ -162,17 +162,17 @@ class Transcript:
 
     def _ended(self, event: RunEnded) -> None:
         self._turns.discard_draft()
-        self._requests.close_question()
+        self._cards.close_question()
         if event.status in ("done", "limit"):
             self._turns.show(event)
         self._turns.end(is_answered=event.status == "done")
-        nod, self._nod = self._nod, None
-        if nod and event.status == "done" and nod[0]["output"].startswith(as_message(event.answer) + "\n"):
+        go_on, self._go_on = self._go_on, None
+        if go_on and event.status == "done" and go_on[0]["output"].startswith(as_message(event.answer) + "\n"):
             # It asked whether this very answer was all, and the answer now follows with its sources.
-            for step in nod:
-                self.sheet.remove_step(step)
+            for step in go_on:
+                self.step_list.remove_step(step)
         # Chainlit gives a copy button only to a message inside a step with this name.
-        frame = self.sheet.step(event, f"{event.id}-frame", "run", "on_message")
+        frame = self.step_list.step(event, f"{event.id}-frame", "run", "on_message")
         self.needs_model = event.needs_model and self._offers_form
         text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
         if event.needs_model and not self._is_admin:
@@ -183,13 +183,15 @@ class Transcript:
         shown = as_plain_lines if is_plain or ends_on_a_card(event, self._answers) else as_message
         self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
         if self.needs_model:
-            self._form = self.sheet.card(event.id, "ModelForm")
-        show_sources(self.sheet, event)
+            self._form = self.step_list.card(event.id, "ModelForm")
+        show_sources(self.step_list, event)
         self._run_actions.offer(event)
         if event.totals.model_calls or event.totals.steps:
-            totals = describe_totals(event.totals) + (" · scripted" if self.sheet.scripted else "")
-            self.sheet.step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})
+            totals = describe_totals(event.totals) + (" · scripted" if self.step_list.scripted else "")
+            self.step_list.step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})
 
     def _message(self, event: Event, text: str, **fields: Any) -> StepDict:
         self._turns.break_at(event.id)
-        return self.sheet.step(event, event.id, "assistant_message", AUTHOR, output=self.sheet.marked(text), **fields)
+        return self.step_list.step(
+            event, event.id, "assistant_message", AUTHOR, output=self.step_list.marked(text), **fields
+        )

@@ -7,10 +7,7 @@ from typer.testing import CliRunner
 
 from footwork.cli.main import app
 from footwork.routines.library import write_text
-from footwork.web.api.model_form import model_routes
-from footwork.web.api.publishing import shelf_routes
-from footwork.web.api.routines import routine_routes
-from footwork.web.api.team_editor import editor_routes
+from footwork.web.api.app import api_mount
 from tests.support.driving import Driver
 
 SIGN_UP = """\
@@ -29,7 +26,7 @@ class Member:
 
     def __init__(self, hub, name):
         self.chats = chats = hub.chats_of(hub.store.users.add(name).id)
-        routes = [*model_routes(chats), *editor_routes(chats), *routine_routes(chats), *shelf_routes(chats)]
+        routes = [api_mount(lambda: chats)]
         self._http = httpx.AsyncClient(transport=httpx.ASGITransport(Router(routes)), base_url="http://localhost")
 
     def chat(self, team="web"):

@@ -5,28 +5,29 @@ import os
 from pathlib import Path
 
 import uvicorn
+from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
 
 from footwork.cli.main import main
 
 
-def names(routes):
-    from footwork.web.api.router import OwnRoutes, routes_for
-
-    for route in routes:
-        if isinstance(route.app, OwnRoutes):
-            yield from names(routes_for(route.app._hub.chats_of()))
+def names(routes, prefix=""):
+    for route in iter_route_contexts(routes):
+        if isinstance(inner := getattr(route.original_route, "app", None), FastAPI):
+            yield from names(inner.routes, route.path)
         else:
-            methods = getattr(route, "methods", None) or [type(route).__name__]
-            yield from (f"{method} {route.path}" for method in methods if method != "HEAD")
+            methods = getattr(route, "methods", None) or [type(route.original_route).__name__.removeprefix("API")]
+            path = route.path or route.original_route.path
+            yield from (f"{method} {prefix}{path}" for method in methods if method != "HEAD")
 
 
 def list_and_run(self, sockets, run=uvicorn.Server.run):
     from chainlit import server
 
-    door = next(each for each in server.app.user_middleware if each.cls.__name__ == "Door")
+    auth = next(each for each in server.app.user_middleware if each.cls.__name__ == "AuthMiddleware")
     listed = {
         "guarded": sorted({*names(server.app.routes)}),
-        "open": sorted(names(next(each for each in door.args if isinstance(each, list)))),
+        "open": sorted(names(next(each for each in auth.args if isinstance(each, list)))),
         "chainlit": sorted(names(server.router.routes)),
         "events": sorted(event for handlers in server.sio.handlers.values() for event in handlers),
     }

@@ -11,8 +11,8 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
 from footwork.store.chats import Store
 from footwork.store.sign_ins import key_of
-from footwork.web.auth.password_check import WINDOW_SECONDS, Attempts, limits_for
-from footwork.web.auth.server_address import Address
+from footwork.web.auth.password_check import WINDOW_SECONDS, SignInAttempts, limits_for
+from footwork.web.auth.server_address import ServerAddress
 from footwork.web.health import health_route
 
 PUBLIC = {"public_url": "https://Footwork.example.com:443/"}
@@ -35,14 +35,14 @@ PUBLIC = {"public_url": "https://Footwork.example.com:443/"}
     ],
 )
 def test_footwork_answers_only_to_its_own_names(settings, host, origin):
-    assert Address(**settings).origin_for(host) == origin
+    assert ServerAddress(**settings).origin_for(host) == origin
 
 
 @given(
     st.text(st.sampled_from("[]:@/\\#?%. ;'a1\t\xe9"), max_size=4), st.sampled_from(["localhost", "[::1]"]), st.data()
 )
 def test_no_host_header_gets_text_into_the_policy(extra, name, data):
-    origin = Address().origin_for(data.draw(st.sampled_from([name + extra, extra + name, f"{name}:{extra}"])))
+    origin = ServerAddress().origin_for(data.draw(st.sampled_from([name + extra, extra + name, f"{name}:{extra}"])))
     assert origin is None or origin.rstrip("1").removesuffix(":") == f"http://{name}"
 
 
@@ -53,19 +53,19 @@ def test_no_host_header_gets_text_into_the_policy(extra, name, data):
 def test_a_bad_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(f"FOOTWORK_{name}", value)
     with pytest.raises(FootworkError, match=f"FOOTWORK_{name} cannot be"):
-        load_settings(Address)
+        load_settings(ServerAddress)
 
 
 @pytest.mark.parametrize("settings", [{"host": "0.0.0.0"}, PUBLIC])
 def test_reaching_it_from_elsewhere_needs_accounts(settings):
-    Address(**settings).refuse_if_open(has_accounts=True)
+    ServerAddress(**settings).refuse_if_open(has_accounts=True)
     with pytest.raises(FootworkError, match="footwork user add"):
-        Address(**settings).refuse_if_open(has_accounts=False)
+        ServerAddress(**settings).refuse_if_open(has_accounts=False)
 
 
 def test_each_count_of_attempts_fills_and_runs_out():
     now = 0
-    attempts = Attempts(lambda: now)
+    attempts = SignInAttempts(lambda: now)
 
     def allowed(tries):
         return sum(not attempts.take(limits_for(*each)) for each in tries)

@@ -1,0 +1,45 @@
+"""The FastAPI app that is mounted at /footwork, and how it answers errors."""
+
+from collections.abc import Callable
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+from starlette.routing import Mount
+
+from footwork.app.hub import Chats
+from footwork.core.errors import FootworkError
+from footwork.web.api import (
+    export,
+    files,
+    live_view,
+    logins,
+    memories,
+    model_form,
+    publishing,
+    routines,
+    schedules,
+    site_rules,
+    team_editor,
+)
+
+
+def api_mount(own_chats: Callable[[], Chats]) -> Mount:
+    """`own_chats` gives those of the user who is asking. The routes have no way to ask for another's."""
+    api = FastAPI(openapi_url=None, redirect_slashes=False)
+    api.state.own_chats = own_chats
+    dialogs = logins, memories, model_form, publishing, routines, schedules, site_rules, team_editor
+    for module in (export, files, live_view, *dialogs):
+        api.include_router(module.router)
+    for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):
+        api.add_exception_handler(error, _refuse)
+    return Mount("/footwork", api)
+
+
+async def _refuse(_request: Request, error: Exception) -> Response:
+    if isinstance(error, FootworkError):
+        return JSONResponse({"error": str(error), **error.details()}, 400)
+    # A validation error's own message would quote what was typed, which may be a password or a key.
+    return JSONResponse({"error": "The form could not be read; check it for unusual characters."}, 400)
