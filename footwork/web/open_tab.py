@@ -236,9 +236,8 @@ class OpenTab:
     async def _send_status(self) -> None:
         """For the bar with Stop and Continue, which a script in public/ draws."""
         state, activity = ("idle", "") if self._transcript.needs_model else self._status.now()
-        model, spend = (
-            await asyncio.to_thread(self._model_and_spend) if state in ("idle", "unfinished") else (None, None)
-        )
+        is_free = state in ("idle", "unfinished")
+        model, spend = await asyncio.to_thread(self._model_and_spend) if is_free else (None, None)
         await self._socket.send_window_message(
             {
                 "footwork": "status",

@@ -25,7 +25,7 @@ WITHOUT_PARTS = "del chainlit.server.sio.handlers['/']['clear_session']; chainli
 )
 def test_the_chat_does_not_start_on_a_chainlit_that_lacks_what_it_uses(change, missing, tmp_path):
     program = (
-        "from footwork.web.chainlit_patches import import_chainlit; import_chainlit(); import chainlit; "
+        "from footwork.web.chainlit_patches import import_chainlit; import_chainlit(); import chainlit.emitter; "
         f"{change}; from footwork.web.chainlit_hooks import wire; wire()"
     )
     env = os.environ | {"CHAINLIT_APP_ROOT": str(tmp_path), "FOOTWORK_HOME": str(tmp_path / "home")}
