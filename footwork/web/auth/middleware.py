@@ -1,7 +1,6 @@
 """Who gets in: only a browser that has signed in or opened the printed link, and only from Footwork's own page."""
 
 import asyncio
-from collections.abc import Sequence
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
@@ -32,12 +31,7 @@ class AuthMiddleware:
     """Checks the origin and the sign-in of every request and socket, Chainlit's own included, but for `open_routes`."""
 
     def __init__(
-        self,
-        app: ASGIApp,
-        address: ServerAddress,
-        cookies: AuthCookies,
-        expiry: SocketExpiry,
-        open_routes: Sequence[Route],
+        self, app: ASGIApp, address: ServerAddress, cookies: AuthCookies, expiry: SocketExpiry, open_routes: list[Route]
     ) -> None:
         self._app = app
         self._address = address

@@ -56,9 +56,8 @@ def oauth_routes(password_routes: PasswordRoutes) -> list[Route]:
             provider = _provider(request)
             if not is_same(_state_at(provider, request.query_params.get("state", "")), state):
                 raise _SignInRefusedError("That sign-in took too long, or was begun in another browser; try again.")
-            response = await password_routes.begin_sign_in(
-                request, await account_at(request, provider), unquote(address)
-            )
+            account = await account_at(request, provider)
+            response = await password_routes.begin_sign_in(request, account, unquote(address))
         except _SignInRefusedError as error:
             response = sign_in_page(unquote(address), str(error))
         cookies.delete(request, response, "_oauth")

@@ -69,12 +69,9 @@ class PasswordRoutes:
 
     async def _account(self, request: Request) -> Response:
         credential = credential_in(request.scope)
-        account = (
-            None
-            if credential.key == BY_LINK
-            else await asyncio.to_thread(self._users.account_named, credential.user.name)
-        )
-        about = {"id": credential.user.id, "name": credential.user.name, "isAdmin": credential.user.is_admin}
+        user = credential.user
+        account = None if credential.key == BY_LINK else await asyncio.to_thread(self._users.account_named, user.name)
+        about = {"id": user.id, "name": user.name, "isAdmin": user.is_admin}
         has_password = bool(account and account.password_hash)
         return JSONResponse({**about, "hasAccount": bool(account), "hasPassword": has_password, "shortest": SHORTEST})
 
@@ -82,9 +79,8 @@ class PasswordRoutes:
         credential, form = credential_in(request.scope), await read_form(request)
         try:
             name, current = credential.user.name, form.get("current", "")
-            if not (
-                account := await self._password_check.account_for(request, name, current, signed_in=credential.key)
-            ):
+            account = await self._password_check.account_for(request, name, current, signed_in=credential.key)
+            if not account:
                 raise FootworkError("That is not your current password.")
             hashed = await self._password_check.hash(form.get("new", ""))
             if not (changed := await asyncio.to_thread(self._users.change_password, account, hashed, credential.key)):
