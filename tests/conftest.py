@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.driving import Driver, GuestPool
 from tests.support.model_server import ModelServer
+from tests.support.needs import require
 from tests.support.overseeing import Overseer
 from tests.support.postgres import chosen_database, postgres, postgres_server, shared_database  # noqa: F401
 from tests.support.site import serve
@@ -37,6 +39,14 @@ providers._get_local_constants = Constants
 
 
 def pytest_configure(config):
+    clear_own_settings()
+    report, os.environ[loop_guard.REPORT] = tempfile.mkstemp()
+    os.close(report)
+    config.add_cleanup(Path(os.environ[loop_guard.REPORT]).unlink)
+    loop_guard.install()
+
+
+def clear_own_settings():
     """No test may reach a real model, a real search engine or the developer's own chats or keyring."""
     variables = {name for each in BY_PREFIX.values() for name in (*each.key_variables, *each.address_variables)}
     variables |= {"SEARXNG_URL", "SEARXNG_BASE_URL", "BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY", "TAVILY_API_KEY"}
@@ -48,10 +58,11 @@ def pytest_configure(config):
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     # With no bytecode cache, each start of Footwork would take three times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    report, os.environ[loop_guard.REPORT] = tempfile.mkstemp()
-    os.close(report)
-    config.add_cleanup(Path(os.environ[loop_guard.REPORT]).unlink)
-    loop_guard.install()
+
+
+def pytest_runtest_setup(item):
+    for program in (each for marker in item.iter_markers("needs") for each in marker.args):
+        require(program, shutil.which(program) or shutil.which(program, path="/usr/sbin"))
 
 
 def pytest_collection_finish():

@@ -16,7 +16,7 @@ from footwork.browser.observe.view_text import dialog_sentence, view_text
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.wording import count
-from footwork.files.downloads_for_person import offer_files
+from footwork.files.offer_to_person import offer_files
 from footwork.store.workspace import Workspace
 
 _AFTER_DECLINING = "The person decided so. Do not try it again, or another way, unless they ask or correct it."

@@ -27,7 +27,7 @@ _MOVED = re.compile(r"context was destroyed|navigat|detached|Cannot find context
 
 @cache
 def page_script() -> str:
-    parts = (files("footwork.browser").joinpath("page", f"{name}.js").read_text("utf-8") for name in _FILES.split())
+    parts = (files("footwork.browser").joinpath("js", f"{name}.js").read_text("utf-8") for name in _FILES.split())
     return f'(() => {{ "use strict"; if ({_API}?.document === document) return;\n{"".join(parts)}}})()'
 
 
@@ -43,7 +43,7 @@ class PageScript:
     async def call(
         self, tab: Tab, frame: Frame, command: str, element: ElementHandle | None = None, **given: Any
     ) -> Any:
-        """Run one of the commands in page/api.js. Calls that can make refs must not overlap."""
+        """Run one of the commands in js/api.js. Calls that can make refs must not overlap."""
         arguments = [command, given, self._heard_up_to.get(frame, 1), self._next_ref, element]
         try:
             text = await tab.guard(frame.evaluate(_CALL, arguments))

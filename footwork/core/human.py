@@ -6,10 +6,6 @@ from typing import Protocol
 
 from footwork.core.events import ApprovalAsked, PersonSaid
 
-GO_ON = "I have nothing to add."
-"""What a question's go-on button means."""
-IS_THAT_ALL = "\n\nIs that all? Or tell me what to change."
-
 
 class Human(Protocol):
     @property
@@ -17,7 +13,7 @@ class Human(Protocol):
         """Whether anyone could ever answer a question."""
         ...
 
-    async def ask(self, question: str, plan: Sequence[str] = (), go_on: str = "") -> None:
+    async def ask(self, question: str, plan: Sequence[str] = (), go_on: str = "", answer: str = "") -> None:
         """Show the question and wait, without limit, until there is a message to take."""
         ...
 

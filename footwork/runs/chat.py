@@ -19,7 +19,6 @@ from footwork.core.events import (
     RunStarted,
     new_id,
 )
-from footwork.core.human import GO_ON
 from footwork.core.secret_patterns import hide_keys
 from footwork.demo.tours import TOURS, Tour
 from footwork.files.previews import check_readable, check_size
@@ -206,16 +205,16 @@ class Chat:
             self._release_control()
             await self._start(job=job)
 
-    async def pressed(self, meaning: str, plan: Sequence[str] = ()) -> None:
+    async def pressed(self, meaning: str, plan: Sequence[str] = (), *, nothing_to_add: bool = False) -> None:
         """Tell the team what a button meant. That answers a question, but starts no new work."""
-        self._deliver(PersonSaid(text=meaning, pressed=True, plan=list(plan)))
+        self._deliver(PersonSaid(text=meaning, pressed=True, plan=list(plan), nothing_to_add=nothing_to_add))
         if self._ends.is_answered:
             await self._take_up()
 
     async def go_on(self) -> None:
         """The button of a question that may be answered with nothing."""
         if self.question and self.question.go_on:
-            await self.pressed(GO_ON)
+            await self.pressed("I have nothing to add.", nothing_to_add=True)
 
     async def approve_plan(self, steps: Sequence[str]) -> None:
         steps = [self._without_secrets(step) for step in steps]

@@ -49,6 +49,7 @@ class Inbox:
         question: str,
         plan: Sequence[str] = (),
         go_on: str = "",
+        answer: str = "",
         *,
         choices: Sequence[str] = (),
         matching: Matching | None = None,
@@ -56,7 +57,9 @@ class Inbox:
         if self._waiting:
             # They spoke first. The team hears that, and asks again if it still must.
             return
-        asked = QuestionAsked(text=question, plan=list(plan), go_on=go_on, choices=list(choices), matching=matching)
+        asked = QuestionAsked(
+            text=question, plan=list(plan), go_on=go_on, answer=answer, choices=list(choices), matching=matching
+        )
         if self.earlier and self.earlier[0][0].model_dump(include=_WORDING) == asked.model_dump(include=_WORDING):
             self.put(self.earlier.pop(0)[1])
             return

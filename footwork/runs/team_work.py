@@ -6,7 +6,6 @@ from functools import partial
 
 from footwork.actions.gate import Gate
 from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
-from footwork.core.human import GO_ON, IS_THAT_ALL
 from footwork.demo.tours import Tour
 from footwork.evidence.pages_read import Evidence
 from footwork.models.protocol import Model
@@ -63,7 +62,7 @@ class Teamwork:
 
     def prepare(self, run: Run) -> None:
         history, saved = run.log.events, run.log.team_memory
-        self._memory = Memory.model_validate_json(saved) if saved else Memory()
+        self._memory = Conversation.model_validate_json(saved) if saved else Conversation()
         waiting = unheard(history, self._memory)
         for message in waiting:
             run.inbox.put(message)
@@ -77,8 +76,8 @@ class Teamwork:
             return
         # The team has its question in its memory, and the answer among the messages.
         (self._question, reply), run.inbox.earlier = run.inbox.earlier[-1], []
-        if reply.pressed and reply.text == GO_ON and self._question.text.endswith(IS_THAT_ALL):
-            self._accepted_answer = self._question.text.removesuffix(IS_THAT_ALL)
+        if reply.nothing_to_add and self._question.answer:
+            self._accepted_answer = self._question.answer
             self._memory.last_heard, self._memory.plan = reply.id, None
 
     def _explain_gap(self, history: list[Event], *, has_spoken: bool) -> None:

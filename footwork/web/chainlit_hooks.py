@@ -16,6 +16,7 @@ from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import protect_port
 from footwork.runs.inbox import Attachment
+from footwork.runs.run import Mode
 from footwork.web.api.app import api_mount
 from footwork.web.api.avatars import AVATARS
 from footwork.web.auth.cookies import AuthCookies, launch_token
@@ -45,7 +46,7 @@ def wire() -> None:
         address = load_settings(ServerAddress).model_copy(update={"host": run_settings().host})
         settings = load_settings(Settings)
         start_logging(settings.home)
-        hub = Hub(settings, attended=True)
+        hub = Hub(settings, Mode())
         address.refuse_if_open(has_accounts=hub.store.users.exist())
     except FootworkError as error:
         sys.exit(str(error))
@@ -118,7 +119,7 @@ def _start_and_stop(hub: Hub, address: ServerAddress, cookies: AuthCookies, expi
         watching.extend(map(asyncio.create_task, (expiry.keep_checking(), keep_stopping_removed(hub))))
         hub.idle.start()
         await asyncio.to_thread(announce_app, hub.store, run.port)
-        scheduler.start()
+        await scheduler.start()
 
     @cl.on_app_shutdown
     async def stopping() -> None:

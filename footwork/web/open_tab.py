@@ -43,7 +43,8 @@ class OpenTabs:
             if not (tab := self._tabs.get(socket.id)):
                 chats = self._own_chats()
                 is_admin = await asyncio.to_thread(lambda: chats.user.is_admin)
-                chat = chats.get(socket.chat_id)
+                chat = await chats.open(socket.chat_id)
+                await chat.log.reread()
                 tab = self._tabs[socket.id] = OpenTab(chats, chat, socket, self._past_chats, is_admin=is_admin)
             if not socket.is_connected:
                 self.close(socket)
@@ -67,7 +68,7 @@ class OpenTab:
         self._woken = asyncio.Event()
 
         # No await between reading the past and subscribing, so no event is missed or doubled.
-        history = chat.history()
+        history = chat.log.shown
         for event in history:
             self._apply(event)
         self._has_run = any(isinstance(event, RunStarted) for event in history)
@@ -109,11 +110,14 @@ class OpenTab:
         chat, question = self._chat, self._chat.question
         match press:
             case {"footwork": "stop"}:
+                # The run's end is shown only once it is stored, and the database may be busy.
+                self._status.is_stopping = chat.run is not None
+                self._woken.set()
                 await chat.stop()
             case {"footwork": "continue"}:
-                chat.resume()
+                await chat.resume()
             case {"footwork": "hand-back"}:
-                chat.hand_back()
+                await chat.hand_back()
             case {
                 "footwork": "decide",
                 "approval": str(approval),
@@ -123,11 +127,11 @@ class OpenTab:
             case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if (
                 question and asked == question.id
             ):
-                chat.approve_plan([str(step) for step in steps])
+                await chat.approve_plan([str(step) for step in steps])
             case {"footwork": "go-on", "question": asked} if question and asked == question.id:
-                chat.go_on()
+                await chat.go_on()
             case {"footwork": "answer", "question": asked, "text": str(text)} if question and asked == question.id:
-                chat.pressed(text)
+                await chat.pressed(text)
             case {"footwork": "plan-first", "on": bool(on)}:
                 chat.plan_first = on
                 self._woken.set()
@@ -135,7 +139,7 @@ class OpenTab:
                 await self._send(self._transcript.offer_form())
             case {"footwork": "model-saved"}:
                 if self._transcript.needs_model:
-                    chat.resume()
+                    await chat.resume()
                 # The page asks for its starters only as it loads, and they depend on there being a model.
                 await self._socket.reload_page()
             case {"footwork": "too-large", "characters": int(characters), "files": int(files)}:

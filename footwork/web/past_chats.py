@@ -88,7 +88,8 @@ class PastChats(BaseDataLayer):
     ) -> None:
         if name is not None and user_id:
             # A first message. The page lists the chats again as soon as this returns.
-            own_chats(self._hub).get(thread_id).name_after(name)
+            chat = await own_chats(self._hub).open(thread_id)
+            await chat.name_after(name)
         elif name:
             await asyncio.to_thread(self._store.rename, thread_id, name)
 

@@ -141,3 +141,12 @@ async def test_scrolling_a_page_that_is_one_pane(surfer: Surfer, shell: str) -> 
     assert (await surfer.do("scroll", direction="down")).changed
     assert "Row 30." in surfer.screen
     assert "Row 1." not in surfer.screen
+
+
+@pytest.mark.parametrize("on_press", ["list.hidden = false", "this.style.marginTop = '300px'"])
+async def test_the_release_of_a_click_reaches_no_other_control(surfer, on_press):
+    await surfer.open(f"""<div style=height:400px onclick="if (event.target == this) out.textContent = 'Wrong'">
+        <button onmousedown="{on_press}">Size</button></div><p id=out>Right</p>
+        <div id=list hidden role=option style="position:fixed;inset:0" onmouseup="out.textContent = 'Wrong'"></div>""")
+    await surfer.do("click", ref=surfer.view.partition('button "Size"')[2].partition("[ref=")[2].partition("]")[0])
+    assert await surfer.session.tab.page.inner_text("#out") == "Right"

@@ -16,7 +16,7 @@ def without_pauses(monkeypatch):
     monkeypatch.setattr("footwork.runs.model_selection._TOUR_SECONDS_PER_WORD", 0)
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+@pytest.mark.needs("bwrap")
 async def test_the_totals_are_those_of_the_downloaded_file(start, model):
     driver = start()
     # An earlier file with the same name must not be taken for the download.

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 
 from tests.sandbox.harness import SandboxHarness
+from tests.support.needs import require
 
 
 @pytest.fixture
 def harness(tmp_path, monkeypatch):
-    if not shutil.which("bwrap"):
-        pytest.skip("bubblewrap is not installed.")
+    require("bubblewrap", shutil.which("bwrap"))
     monkeypatch.setenv("FOOTWORK_SANDBOX", "bubblewrap")
     return SandboxHarness(tmp_path / "home", monkeypatch)
 

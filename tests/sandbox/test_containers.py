@@ -12,7 +12,7 @@ from tests.sandbox.harness import SandboxHarness
 from tests.sandbox.image import publish, python_layer
 from tests.support.site import Reply, serve
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("podman"), reason="It needs podman.")
+pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="It is for Linux."), pytest.mark.needs("podman")]
 
 
 @pytest.fixture

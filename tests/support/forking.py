@@ -98,5 +98,6 @@ def _become_footwork(arguments, env, cwd, streams):
     from footwork.cli.main import main
     from tests.support import loop_guard
 
-    loop_guard.install()
+    if loop_guard.REPORT in env:
+        loop_guard.install()
     main()

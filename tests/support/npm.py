@@ -1,13 +1,14 @@
 """Packages from npm, installed when a test first needs them."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
+
+from tests.support.needs import require
 
 
 def install(folder: Path) -> None:
@@ -25,9 +26,7 @@ def npm_once(folder: Path, sources: list[Path], *arguments: str) -> None:
         if stamp.exists() and stamp.read_text() == digest:
             return
         npm = shutil.which("npm")
-        if npm is None:
-            stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-            stop("This test needs npm, which comes with Node.js.")
+        require("npm", npm)
         ran = subprocess.run([npm, *arguments], cwd=folder, capture_output=True, text=True, check=False)
         if ran.returncode:
             pytest.fail(f"npm {arguments[0]} failed:\n{ran.stdout}{ran.stderr}")

@@ -12,7 +12,7 @@ from playwright.async_api import Locator, Page, async_playwright, expect
 from footwork.browser.chromium.launch import launch
 from footwork.core.settings import Settings
 from footwork.models.scripted import say
-from tests.conftest import pytest_configure as clear_own_settings
+from tests.conftest import clear_own_settings
 from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.manual import PICTURES

@@ -15,6 +15,8 @@ from uuid import uuid4
 
 import pytest
 
+from tests.support.needs import require
+
 FOR_ALL = bool(os.environ.get("FOOTWORK_TEST_POSTGRES"))
 PASSWORD = "made-up-database-password"
 # The zone is an odd one, to show up any time that is read as if it were UTC.
@@ -94,8 +96,7 @@ class Database:
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    if not programs():
-        pytest.skip("PostgreSQL is not installed; scripts/test installs it when run as root on Debian or Ubuntu.")
+    require("PostgreSQL", programs())
     with PostgresServer() as server:
         yield server
 

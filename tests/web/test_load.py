@@ -12,7 +12,6 @@ from footwork.core.events import (
     TurnStarted,
     new_id,
 )
-from footwork.core.human import GO_ON
 from footwork.runs.inbox import MOST_ATTACHMENTS
 from footwork.store.chats import Store
 from footwork.web.uploads import LARGEST_FORM
@@ -29,7 +28,7 @@ def store_long_chat(home, steps):
             TurnStarted(agent="web_surfer", title="Browsing"),
             *(ActionDone(tool="click", title=f"Clicked {number}") for number in range(steps)),
             QuestionAsked(text="It is *done*.\n\nIs that all?", go_on="That is all"),
-            PersonSaid(text=GO_ON, pressed=True),
+            PersonSaid(text="Fine.", pressed=True, nothing_to_add=True),
             RunEnded(run=run, status="done", answer="It is *done*."),
         ):
             store.append(chat_id, event)

@@ -100,7 +100,7 @@ async def test_a_team_is_picked_nests_its_turns_and_reopens_beside_a_broken_one(
     assert not chat.errors
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+@pytest.mark.needs("bwrap")
 async def test_code_shows_once_with_its_output_and_its_files(app, visit, model):
     model.answer_with(
         say(f"A first try.\n\n`````python\n{FAILING}\n`````"), say(f"```py\n{WORKING}\n```"), finish("All made.")

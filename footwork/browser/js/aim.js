@@ -95,7 +95,17 @@ function throughFrame({ point: [x, y] }, frame) {
 }
 
 // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
-let guard = /** @type {{ element: AnyElement, until: number, missed?: boolean }} */ (null);
+const isUnder = (element, { clientX: x, clientY: y }) =>
+  Boolean(reach(element, { left: x - 1, right: x + 1, top: y - 1, bottom: y + 1 }).point);
+
+/** Between press and release, a list can open under the mouse, or the page can shift. */
+function isStrayRelease(element, event) {
+  if (!element.isConnected || event.composedPath().includes(element) || isUnder(element, event)) return false;
+  const takesIt = (each) => !isPage(each) && (declaredRole(each) || listensFor(each, [event.type]));
+  return Boolean(closest(event.composedPath()[0], takesIt));
+}
+
+let guard = /** @type {{ element: AnyElement, until: number, missed?: boolean, pressed?: boolean }} */ (null);
 for (const type of PRESS_EVENTS) {
   addListener.call(
     window,
@@ -103,15 +113,12 @@ for (const type of PRESS_EVENTS) {
     (/** @type {MouseEvent} */ event) => {
       if (!guard || !event.isTrusted) return;
       if (now() > guard.until) return void (guard = null);
-      guard.missed ??=
-        !guard.element.isConnected ||
-        !reach(guard.element, {
-          left: event.clientX - 1,
-          right: event.clientX + 1,
-          top: event.clientY - 1,
-          bottom: event.clientY + 1,
-        }).point;
-      if (!guard.missed) return void (guard = null);
+      const { element, pressed } = guard;
+      guard.missed ??= !element.isConnected || !isUnder(element, event);
+      guard.pressed = !guard.missed;
+      const isStray = pressed ? isStrayRelease(element, event) : guard.missed;
+      if (event.type === "click" && pressed) guard = null;
+      if (!isStray) return;
       event.preventDefault();
       event.stopImmediatePropagation();
     },

@@ -268,7 +268,7 @@
       const found = lines.map(
         (line, at) =>
           MONEY.test(line) &&
-          (/\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`),
+          (/^\P{N}*\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`),
       );
       if (found.some(Boolean))
         return found

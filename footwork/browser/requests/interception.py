@@ -244,7 +244,7 @@ def _paused(event: dict[str, Any]) -> Paused:
     sent = event["request"]
     headers = {name.lower(): value for name, value in sent["headers"].items()}
     parts = sent.get("postDataEntries", [])
-    # page/jobs.js leaves these in the fragment, which never goes to the site.
+    # js/jobs.js leaves these in the fragment, which never goes to the site.
     marks = sent.get("urlFragment", "").split(":")
     earlier = re.search(r":footwork-earlier-(\d{1,9})", sent.get("urlFragment", ""))
     request = Outgoing(

@@ -46,6 +46,8 @@ class QuestionAsked(BaseEvent):
     """The steps, when the question is whether to go ahead with them."""
     go_on: str = ""
     """The label of a button for having nothing to add, when the question allows that."""
+    answer: str = ""
+    """The run's answer if that button is pressed."""
     choices: list[str] = []
     """The labels of buttons, each of which answers with its words."""
     matching: Matching | None = None

@@ -12,7 +12,6 @@ from autogen_core import CancellationToken
 from autogen_core.models import LLMMessage, SystemMessage
 
 from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
-from footwork.core.human import IS_THAT_ALL
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
@@ -144,7 +143,9 @@ class FootworkAgent(BaseChatAgent):
             and answer != context.progress.answer_shown
         ):
             context.progress.answer_shown = answer
-            if detour := await self._check_in(answer + IS_THAT_ALL, "That is all"):
+            if detour := await self._check_in(
+                f"{answer}\n\nIs that all? Or tell me what to change.", "That is all", answer
+            ):
                 return detour
         await self._check(answer, decision.quotes or context.progress.quotes)
         context.conversation.plan = None
@@ -156,12 +157,12 @@ class FootworkAgent(BaseChatAgent):
         progress.sources = await sources_for(self._context, quotes)
         progress.unseen_links = await unseen_links(self._context, answer)
 
-    async def _check_in(self, question: str, go_on: str) -> BaseChatMessage | None:
+    async def _check_in(self, question: str, go_on: str, answer: str = "") -> BaseChatMessage | None:
         """None if the person has nothing to add."""
         human = self._context.human
         if not human.present:
             return Ending(source=self.name, status="needs_user", content=question)
-        await human.ask(question, go_on=go_on)
+        await human.ask(question, go_on=go_on, answer=answer)
         if all(message.nothing_to_add for message in self._context.hear_person()):
             return None
         return KeepGoing(source=self.name, after_person=True)

@@ -25,7 +25,7 @@ OwnChats = Annotated[Chats, Depends(_own_chats)]
 
 async def stored_chat(chats: Chats, chat_id: str) -> Chat | None:
     """Opens a chat that has begun. Another user's is just like one that is not there."""
-    return chats.get(chat_id) if await asyncio.to_thread(chats.store.chat, chat_id) else None
+    return await chats.open(chat_id) if await asyncio.to_thread(chats.store.chat, chat_id) else None
 
 
 class JsonRoute(APIRoute):

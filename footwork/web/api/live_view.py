@@ -131,12 +131,12 @@ class LiveView:
     async def _end_pause(self) -> None:
         # A late press in another window must not take control away from the person.
         if self._chat.control.holder == "nobody":
-            self._chat.hand_back()
+            await self._chat.hand_back()
 
     async def _hand_back(self) -> None:
         if self._remote:
             await self._remote.catch_up()
-        self._chat.hand_back()
+        await self._chat.hand_back()
 
     def _remote_control(self) -> RemoteControl | None:
         """The one way for input into the browser, which exists only while the person has it."""

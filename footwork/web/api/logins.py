@@ -99,9 +99,9 @@ async def answer(form: _LoginAnswer, chats: OwnChats) -> object:
         await chat.logins.cookies.keep(need.origin)
     # Saving can wait for the keyring, and the run may have gone on meanwhile.
     _need_answered(chat, form)
-    chat.pressed(meaning)
+    await chat.pressed(meaning)
     if chat.control.holder != "team":
-        chat.hand_back()
+        await chat.hand_back()
     return {}
 
 

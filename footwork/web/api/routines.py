@@ -168,7 +168,7 @@ def _chosen(form: _RoutineForm, chats: Chats) -> Routine:
 async def _free_chat(chats: Chats, wanted: str | None) -> Chat:
     """The chat that the person has open, where they may be signed in, unless it is new or busy."""
     chat = await stored_chat(chats, wanted) if wanted else None
-    return chat if chat and not chat.run else chats.get(new_id())
+    return chat if chat and not chat.run else await chats.open(new_id())
 
 
 def _name_in(text: str, otherwise: str) -> str:

@@ -33,10 +33,12 @@ class StatusBar:
         self._activity = ""
         self._holder: Holder = "team"
         self._needs_approval = False
+        self.is_stopping = False
         self.place = 0
         """In the line of runs. Only the process that has the run knows it."""
 
     def hear(self, event: Event) -> None:
+        self.is_stopping &= not isinstance(event, RunEnded)
         match event:
             case RunStarted():
                 self._state, self._activity = "working", "Starting"
@@ -71,6 +73,8 @@ class StatusBar:
                 self._state, self._activity = "unfinished", "Not finished"
 
     def now(self) -> tuple[State, str]:
+        if self.is_stopping:
+            return "working", "Stopping"
         if self._needs_approval:
             return "waiting", "Waiting for your approval"
         if self._state == "in_line":

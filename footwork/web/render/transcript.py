@@ -27,7 +27,6 @@ from footwork.core.events import (
     TurnResumed,
     TurnStarted,
 )
-from footwork.core.human import GO_ON
 from footwork.core.wording import describe_totals
 from footwork.evidence.links import mark_unseen
 from footwork.runs.model_selection import NO_MODEL
@@ -136,7 +135,7 @@ class Transcript:
         question = self.question
         self._cards.close_question()
         said = self.step_list.step(event, event.id, "user_message", "You", output=event.text)
-        self._go_on = (question, said) if question and event.pressed and event.text == GO_ON else None
+        self._go_on = (question, said) if question and event.nothing_to_add else None
         for name in event.files:
             self.step_list.attachment(event.id, name)
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,9 +14,7 @@ from tests.support.surfing import Surfer
 
 SHARED = "/usr/share/python3-searx"
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("searx-run"), reason="Debian's searx package is not installed; scripts/test installs it as root"
-)
+pytestmark = pytest.mark.needs("searx-run")
 
 
 @pytest.fixture

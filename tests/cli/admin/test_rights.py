@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from footwork.actions.login_placeholders import check_key
@@ -85,7 +83,7 @@ async def test_only_an_admin_runs_code_outside_the_sandbox(office, monkeypatch):
     assert not bob.seen(ApprovalAsked)
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed.")
+@pytest.mark.needs("bwrap")
 async def test_a_users_code_finds_nothing_of_anothers_and_no_closed_host(office, site):
     ann, bob = office.ann.chat(), office.bob.chat()
     bob.decide("approved")
