@@ -1,15 +1,9 @@
 import { useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 
-async function post(path, choice) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(choice) }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!answer) throw new Error("Footwork did not answer; check that it is still running.");
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+const post = (path, values) => footwork.post(path, values, footwork.NO_ANSWER);
 
-function Field({ label, hint, control }) {
+function Field({ label, hint = null, control }) {
   const id = useId();
   return (
     <div>
@@ -21,13 +15,14 @@ function Field({ label, hint, control }) {
 }
 
 export default function ModelForm() {
-  const [providers, setProviders] = useState([]);
+  const [providers, setProviders] = useState(/** @type {Provider[]} */ ([]));
   const [choice, setChoice] = useState({ provider: "", key: "", address: "", model: "" });
   const [names, setNames] = useState(null);
-  const [status, setStatus] = useState({});
-  const form = useRef(null);
+  const [status, setStatus] = useState(/** @type {FormStatus} */ ({}));
+  const form = useRef(/** @type {HTMLFormElement} */ (null));
   const provider = providers.find((each) => each.id === choice.provider);
 
+  /** @param {Provider} next */
   function pick(next) {
     // A key typed for one provider must never be sent to another.
     setChoice({ provider: next.id, key: "", address: next.needs_address ? next.default_address : "", model: "" });
@@ -36,12 +31,11 @@ export default function ModelForm() {
   }
 
   useEffect(() => {
-    fetch("/footwork/providers")
-      .then((response) => response.json())
-      .then((all) => {
-        setProviders(all);
-        pick(all[0]);
-      });
+    footwork.requestJson("/footwork/providers").then(({ answer: all }) => {
+      if (!all) return;
+      setProviders(all);
+      pick(all[0]);
+    });
   }, []);
 
   useEffect(() => {
@@ -59,6 +53,7 @@ export default function ModelForm() {
     },
   });
 
+  /** @param {React.FormEvent} event */
   async function submit(event) {
     event.preventDefault();
     setStatus({ busy: true });
@@ -72,7 +67,7 @@ export default function ModelForm() {
         await post("/footwork/model", choice);
         setChoice({ ...choice, key: "" });
         setStatus({ saved: true });
-        window.postMessage({ footwork: "model-saved" }, location.origin);
+        footwork.sendMessage("model-saved");
       }
     } catch (error) {
       setStatus({ error: error.message });
@@ -92,7 +87,12 @@ export default function ModelForm() {
       )}
     </>
   );
-  const options = (entries) => entries.map(([value, label]) => <option key={value} value={value}>{label}</option>);
+  const options = (entries) =>
+    entries.map(([value, label]) => (
+      <option key={value} value={value}>
+        {label}
+      </option>
+    ));
   const pickProvider = ({ target }) => pick(providers.find((each) => each.id === target.value));
 
   return (

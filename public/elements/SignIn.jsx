@@ -1,18 +1,15 @@
 import { useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 
+const card = /** @type {Cards["SignIn"]} */ (props);
+
 const WANTS = { sign_in: "Sign in to", code: "Enter the code for", captcha: "Show that you are a person to" };
 const ON_THIS_COMPUTER = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:\d+)?$/;
 
 // Chainlit draws the card anew whenever it repeats the question. The page holds what was typed, until it is sent.
 const drafts = (window.footworkSignInDrafts ??= new Map());
 
-async function post(path, values) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(values) }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!answer) throw new Error("Footwork did not answer; check that it is still running.");
-  if (!response.ok) throw new Error(answer.error);
-}
+const post = (path, values) => footwork.post(path, values, footwork.NO_ANSWER);
 
 function Field({ label, ...input }) {
   const id = useId();
@@ -35,11 +32,12 @@ function Choice({ label, ...input }) {
 }
 
 export default function SignIn() {
-  const { chat, question, kind, origin } = props;
+  const { chat, question, kind, origin } = card;
+  /** @type {SignInValues} */
   const empty = { username: "", password: "", code: "", save: false, stay: false };
   const [values, setValues] = useState(drafts.get(question) ?? empty);
-  const [status, setStatus] = useState({});
-  const form = useRef(null);
+  const [status, setStatus] = useState(/** @type {FormStatus} */ ({}));
+  const form = useRef(/** @type {HTMLFormElement} */ (null));
 
   useEffect(() => {
     form.current?.scrollIntoView({ block: "nearest" });
@@ -64,6 +62,7 @@ export default function SignIn() {
     }
   }
 
+  /** @param {React.FormEvent} event */
   function submit(event) {
     event.preventDefault();
     attempt(async () => {
@@ -76,14 +75,19 @@ export default function SignIn() {
   function takeOver() {
     attempt(async () => {
       if (values.stay) await post("/footwork/logins/stay", { chat, origin });
-      window.postMessage({ footwork: "take-over" }, location.origin);
+      footwork.sendMessage("take-over");
     }, false);
   }
 
   if (status.done) return <p role="status">Thank you. Footwork goes on.</p>;
 
   return (
-    <form ref={form} className="footwork-form footwork-sign-in" aria-label={`${WANTS[kind]} ${origin}`} onSubmit={submit}>
+    <form
+      ref={form}
+      className="footwork-form footwork-sign-in"
+      aria-label={`${WANTS[kind]} ${origin}`}
+      onSubmit={submit}
+    >
       <div>
         <p>{WANTS[kind]}</p>
         <p className="site">{origin}</p>
@@ -94,7 +98,9 @@ export default function SignIn() {
               (kind === "code" ? "the code." : "your password.")}
         </p>
         {kind !== "captcha" && origin.startsWith("http:") && !ON_THIS_COMPUTER.test(origin) && (
-          <p className="hint warning">This site has no encryption, so others on the network could read what you send.</p>
+          <p className="hint warning">
+            This site has no encryption, so others on the network could read what you send.
+          </p>
         )}
       </div>
       {kind === "sign_in" && (
@@ -103,7 +109,9 @@ export default function SignIn() {
           <Field label="Password" type="password" autoComplete="new-password" required {...text("password")} />
         </>
       )}
-      {kind === "code" && <Field label="Code" type="password" autoComplete="one-time-code" required {...text("code")} />}
+      {kind === "code" && (
+        <Field label="Code" type="password" autoComplete="one-time-code" required {...text("code")} />
+      )}
       {kind !== "captcha" && (
         <div>
           {kind === "sign_in" && <Choice label="Save this login" {...tick("save")} />}
@@ -121,7 +129,12 @@ export default function SignIn() {
             {kind === "code" ? "Use this code" : "Sign in"}
           </Button>
         )}
-        <Button type="button" variant={kind === "captcha" ? "default" : "outline"} disabled={status.busy} onClick={takeOver}>
+        <Button
+          type="button"
+          variant={kind === "captcha" ? "default" : "outline"}
+          disabled={status.busy}
+          onClick={takeOver}
+        >
           Take over
         </Button>
       </div>

@@ -6,7 +6,8 @@ import pytest
 
 from footwork.sandbox.code import NoSandboxError
 from tests.sandbox import checks
-from tests.sandbox.harness import SandboxHarness, running, stubborn, until
+from tests.sandbox.harness import SandboxHarness, running, stubborn
+from tests.support.moves import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and the stand-ins are for Linux.")
 

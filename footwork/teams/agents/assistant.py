@@ -67,7 +67,7 @@ class Assistant(ToolCallingAgent):
         files = await describe_files(context.workspace) if self._writes_code or not self._spec.sees else ""
         now = present_moment(
             seen,
-            disarm(toolbox.briefing()),
+            disarm(await toolbox.briefing()),
             context.sandbox.describe() if self._writes_code else "",
             f"The files of this chat:\n{untrusted(without_passwords(context.browser, files))}" if files else "",
             request or "It is your turn.",
