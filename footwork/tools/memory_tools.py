@@ -13,6 +13,8 @@ from footwork.policy.oversight import Oversight
 from footwork.store.chats import Store
 from footwork.tools.call_tool import DECLINED
 
+_NOT_APPROVED = "It was not approved."
+
 
 class Remember(Arguments):
     """Only when the person asks: keep a fact for later chats, in their exact words."""
@@ -69,12 +71,12 @@ class Remembering:
                 return await self._remember(Remember.parse(call.arguments).fact)
             return await self._forget(Forget.parse(call.arguments).fact)
         except (NotRememberedError, FootworkError) as error:
-            return self._report(call.name, f"Did not {call.name} that", refusal=str(error))
+            return self._report(call.name, f"Did not {call.name} that", str(error), str(error))
 
     async def _remember(self, wanted: str) -> Outcome:
         fact = own_words(wanted, await self._history(), self._oversight.secrets)
         if not await self._confirmed("Remember", fact):
-            return self._report("remember", f"Did not remember '{fact}'", refusal=DECLINED)
+            return self._report("remember", f"Did not remember '{fact}'", DECLINED, _NOT_APPROVED)
         await asyncio.to_thread(self._memories.add, fact)
         await self.refresh()
         return self._report("remember", f"Remembered '{fact}'")
@@ -87,7 +89,7 @@ class Remembering:
         if len(found) != 1:
             raise MalformedCallError("Nothing was forgotten. Give one of the remembered facts, word for word.")
         if not await self._confirmed("Forget", found[0].text):
-            return self._report("forget", f"Did not forget '{found[0].text}'", refusal=DECLINED)
+            return self._report("forget", f"Did not forget '{found[0].text}'", DECLINED, _NOT_APPROVED)
         await asyncio.to_thread(self._memories.delete, found[0].id)
         await self.refresh()
         return self._report("forget", f"Forgot '{found[0].text}'")
@@ -102,7 +104,6 @@ class Remembering:
         request = ApprovalAsked(kind="remember", origin="memory", action=action, values=values)
         return await self._oversight.approver.approves(request)
 
-    def _report(self, tool: str, title: str, refusal: str = "") -> Outcome:
-        detail = "It was not approved." if refusal == DECLINED else refusal
+    def _report(self, tool: str, title: str, refusal: str = "", detail: str = "") -> Outcome:
         self._oversight.journal.emit(ActionDone(tool=tool, title=title, detail=detail, ok=not refusal))
         return Outcome(title, refusal or f"{title}.", ok=not refusal, changed=not refusal, ends_batch=bool(refusal))

@@ -110,9 +110,8 @@ class RunTools:
         remembering = Remembering(agent, self._store, self._chat_id, self._oversight, self._outside)
         # What was said of the memories in an earlier run may reach an agent that is never shown them.
         await remembering.refresh()
-        return Toolbox(
-            tools, ToolCaller(self._workspace, self._oversight, self._seconds), remembering if memory else None
-        )
+        caller = ToolCaller(self._workspace, self._oversight, self._seconds)
+        return Toolbox(tools, caller, remembering if memory else None)
 
     @cached_property
     def _seconds(self) -> float:
