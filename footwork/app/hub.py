@@ -44,7 +44,7 @@ class Chats:
             model_selection=hub.model_selection,
             mode=hub.mode,
             logins=self.saved_logins,
-            line=hub.line,
+            run_queue=hub.run_queue,
             jobs=UserJobs(self.library, self.schedules),
             teams=self.teams,
         )
@@ -100,7 +100,7 @@ class Hub:
         protect_database()
         self.model_selection = ModelSelection(settings)
         self.browsers = BrowserPool(settings)
-        self.line = RunQueue(settings.max_runs, is_shared=self._is_shared)
+        self.run_queue = RunQueue(settings.max_runs, is_shared=self._is_shared)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's."""
         self.idle = Idle(self.open_chats, settings)

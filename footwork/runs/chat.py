@@ -28,14 +28,14 @@ from footwork.policy.typed_yes import only_agrees
 from footwork.runs.account import StoredAccount, StoredSiteRules
 from footwork.runs.approvals import Approvals, Cause, OnlyAgreedError
 from footwork.runs.browser_control import BrowserControl
-from footwork.runs.chat_browser import ChatPage
+from footwork.runs.chat_browser import ChatBrowser
 from footwork.runs.chat_lock import BusyError, ChatLock
-from footwork.runs.crash_recovery import INTERRUPTED, close_loose_ends, last_address
+from footwork.runs.crash_recovery import INTERRUPTED, last_address, withdraw_cards_and_control
 from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.inbox import LONGEST_MESSAGE, Attachment, check_message_size
 from footwork.runs.run import Run, Services
 from footwork.runs.team_work import Teamwork
-from footwork.runs.unfinished import LooseEnds
+from footwork.runs.unfinished import Unfinished
 from footwork.teams.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -58,17 +58,19 @@ class Chat:
         self._starting = asyncio.Lock()
 
         history = stored.events
-        self._trust, self._ends = Trust(), LooseEnds()
-        self.log.listeners += [self._trust.hear, lambda event: self._ends.hear(event)]
+        self._trust, self._unfinished = Trust(), Unfinished()
+        self.log.listeners += [self._trust.hear, lambda event: self._unfinished.hear(event)]
         self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
         """May be changed until the first run."""
         for event in history:
             self._trust.hear(event)
-            self._ends.hear(event)
-        self.plan_first = services.settings.plan_first or bool(self._ends.started and self._ends.started.plan_first)
-        # To a worker, what waits for the person in the chat app would look like a loose end.
+            self._unfinished.hear(event)
+        self.plan_first = services.settings.plan_first or bool(
+            self._unfinished.started and self._unfinished.started.plan_first
+        )
+        # To a worker, what waits for the person in the chat app would look like something left by a crash.
         if services.mode.attended and not stored.runs_elsewhere:
-            close_loose_ends(self.log, history)
+            withdraw_cards_and_control(self.log, history)
         self.account = account = StoredAccount(
             services.store,
             self.log,
@@ -98,7 +100,7 @@ class Chat:
         self.log.listeners.append(self.logins.hear)
         self.control = BrowserControl(self.oversight)
         parts = services, self.log, self.oversight, self.logins, self.control
-        self.page = ChatPage(*parts, left_at=last_address(history), has_run=lambda: self.run is not None)
+        self.page = ChatBrowser(*parts, left_at=last_address(history), has_run=lambda: self.run is not None)
 
     def emit(self, event: Event) -> None:
         """With `keep_screenshot`, the journal for what can also happen between runs."""
@@ -123,7 +125,7 @@ class Chat:
     @property
     def question(self) -> QuestionAsked | None:
         """The one that waits for an answer, even if Footwork was closed since it was asked."""
-        return self._ends.question if not self.run or self.run.inbox.asking else None
+        return self._unfinished.question if not self.run or self.run.inbox.asking else None
 
     def _hear_other_run(self, event: RunStarted | RunEnded) -> None:
         self.page.outdate()
@@ -132,9 +134,9 @@ class Chat:
 
     def _hear_failure(self, error: FootworkError) -> None:
         """What could not be stored has not happened."""
-        self._ends = LooseEnds()
+        self._unfinished = Unfinished()
         for event in self.log.events:
-            self._ends.hear(event)
+            self._unfinished.hear(event)
         if self.run:
             self.run.cancel("failed", str(error))
 
@@ -180,13 +182,13 @@ class Chat:
 
     async def _take_up(self) -> None:
         """Starts the run that the latest message calls for, if there is none."""
-        if self.run or not (self._ends.is_answered or self._ends.untaken):
+        if self.run or not (self._unfinished.is_answered or self._unfinished.untaken):
             return
         async with self._ready_to_start():
-            ends = self._ends
-            if ends.is_answered and ends.started:
-                await self._start(job=ends.started.job, continued=True, answered=True)
-            elif (message := ends.untaken) and (job := self._job_meant_by(message)):
+            unfinished = self._unfinished
+            if unfinished.is_answered and unfinished.started:
+                await self._start(job=unfinished.started.job, continued=True, answered=True)
+            elif (message := unfinished.untaken) and (job := self._job_meant_by(message)):
                 await self._start(job=job)
             elif message:
                 tours = TOURS if self.team == DEFAULT_TEAM else ()
@@ -208,7 +210,7 @@ class Chat:
     async def pressed(self, meaning: str, plan: Sequence[str] = (), *, nothing_to_add: bool = False) -> None:
         """Tell the team what a button meant. That answers a question, but starts no new work."""
         self._deliver(PersonSaid(text=meaning, pressed=True, plan=list(plan), nothing_to_add=nothing_to_add))
-        if self._ends.is_answered:
+        if self._unfinished.is_answered:
             await self._take_up()
 
     async def go_on(self) -> None:
@@ -231,7 +233,7 @@ class Chat:
     async def hand_back(self) -> None:
         """Also ends a pause."""
         self._release_control()
-        if self._ends.is_answered:
+        if self._unfinished.is_answered:
             await self._take_up()
 
     def _release_control(self) -> None:
@@ -256,7 +258,7 @@ class Chat:
         await self._take_up()
         with suppress(BusyError):
             async with self._ready_to_start():
-                started, ended = self._ends.started, self._ends.ended
+                started, ended = self._unfinished.started, self._unfinished.ended
                 if not (self.run or self.question) and started and ended and ended.status != "done":
                     self._release_control()
                     tour = next((tour for tour in TOURS if tour.name == started.tour), None)
@@ -270,7 +272,7 @@ class Chat:
         run = self.run
         if run:
             run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
-        elif self.question and self._ends.ended and not closing:
+        elif self.question and self._unfinished.ended and not closing:
             self.log.append(RunEnded(run=self.question.run, status="stopped", answer=_STOPPED))
         self.approvals.decline_all(None if closing else cause)
         if self.control.holder == "nobody":
@@ -314,17 +316,17 @@ class Chat:
             return
         started = RunStarted(team=self.team, tour=tour.name if tour else None, job=job, continued=continued)
         # A plan that was asked for is still waited for, whatever has been switched since.
-        was_planning = answered and self._ends.started is not None and self._ends.started.plan_first
+        was_planning = answered and self._unfinished.started is not None and self._unfinished.started.plan_first
         started.answered, started.plan_first = answered, was_planning if answered else self.plan_first
         work = (
             await self._services.jobs.work_for(job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
         )
-        answers = self._ends.answers if answered else ()
+        answers = self._unfinished.answers if answered else ()
         self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish, answers)
 
     async def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None
-        ended.keeps_question = ended.status == "interrupted" and self._ends.question_outlives_run
+        ended.keeps_question = ended.status == "interrupted" and self._unfinished.question_outlives_run
         self.log.append(ended)
         with suppress(FootworkError):
             async with self._ready_to_start():

@@ -14,7 +14,7 @@ from footwork.runs.event_log import ChatLog
 from footwork.runs.run import Services
 
 
-class ChatPage:
+class ChatBrowser:
     def __init__(
         self,
         services: Services,

@@ -3,7 +3,7 @@
 from footwork.core.events import ActionDone, ApprovalAnswered, ApprovalAsked, ControlChanged, Event, RunEnded
 from footwork.policy.run_limits import Tally
 from footwork.runs.event_log import ChatLog
-from footwork.runs.unfinished import LooseEnds
+from footwork.runs.unfinished import Unfinished
 from footwork.store.chats import Store
 from footwork.store.errors import needing_room
 
@@ -23,14 +23,14 @@ def close_abandoned_runs(store: Store) -> None:
 
 
 def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:
-    tally, ends = Tally(), LooseEnds()
+    tally, unfinished = Tally(), Unfinished()
     events = [event for event in store.of(owner).events(chat_id) if event.run == run_id]
     for event in events:
         tally.add(event)
-        ends.hear(event)
+        unfinished.hear(event)
     totals = tally.totals(events[-1].at)
     ended = RunEnded(run=run_id, status="interrupted", answer=INTERRUPTED, totals=totals)
-    ended.keeps_question = ends.question_outlives_run
+    ended.keeps_question = unfinished.question_outlives_run
     store.append(chat_id, ended)
 
 
@@ -49,8 +49,8 @@ def unanswered_approval(history: list[Event]) -> ApprovalAsked | None:
     return None if any(each.by_person or each.decision != "declined" for each in answers) else asked
 
 
-def close_loose_ends(log: ChatLog, history: list[Event]) -> None:
-    """A held request and the person's hold on the browser both ended with the process."""
+def withdraw_cards_and_control(log: ChatLog, history: list[Event]) -> None:
+    """Declines open cards and gives the browser back to the team. A held request ended with its process."""
     answered = {event.approval for event in history if isinstance(event, ApprovalAnswered)}
     for event in history:
         if isinstance(event, ApprovalAsked) and event.id not in answered:

@@ -1,4 +1,4 @@
-"""The person's side of a run: their messages wait here until the team takes them."""
+"""The person's messages and attachments, their limits, and the inbox where they wait for the team."""
 
 import asyncio
 import shutil

@@ -1,4 +1,4 @@
-"""One run, from its first event to its last."""
+"""One run, from its first event to its last, and what it is given to work with."""
 
 import asyncio
 import logging
@@ -54,7 +54,7 @@ class Services:
     model_selection: ModelSelection
     mode: Mode
     logins: SavedLogins
-    line: RunQueue
+    run_queue: RunQueue
     jobs: "Jobs"
     teams: Catalog
 
@@ -119,9 +119,9 @@ class Run:
         self.browser = browser
         self.work = work
         self.journal = RunJournal(log)
-        self.turn = QueuePlace(services.line, services.store.owner, log, self.journal)
+        self.queue_place = QueuePlace(services.run_queue, services.store.owner, log, self.journal)
         self.inbox = Inbox(
-            self.journal, control, lambda: page_need(browser), self.turn.wait, present=services.mode.attended
+            self.journal, control, lambda: page_need(browser), self.queue_place.wait, present=services.mode.attended
         )
         self.then: Job | None = None
         self._receipt = browser.oversight.receipt = []
@@ -146,7 +146,7 @@ class Run:
             self._working.cancel()
 
     async def _do(self) -> Result:
-        async with self.turn.taken():
+        async with self.queue_place.taken():
             await self.log.stored()
             await self.browser.oversight.account.refresh()
             result = await self.work.do(self)

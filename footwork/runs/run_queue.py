@@ -1,4 +1,4 @@
-"""The line of runs. Only so many work at once, and people take turns."""
+"""The queue of runs. Only so many work at once, and people take turns."""
 
 import asyncio
 from collections import Counter
@@ -8,13 +8,13 @@ from contextlib import asynccontextmanager
 from footwork.core.events import Event, LineChanged, PlaceChanged
 from footwork.runs.event_log import ChatLog, RunJournal
 
-# Where there are several people, one in so many turns is never given to a person who has all the others.
+# Where there are several people, one in so many places is never given to a person who has all the others.
 _KEPT_FOR_OTHERS = 5
 
 
 class RunQueue:
     def __init__(self, most: int, is_shared: Callable[[], bool]) -> None:
-        self.turns: list[QueuePlace] = []
+        self.runs: list[QueuePlace] = []
         """In the order of their arrival."""
         self._most = most
         self._is_shared = is_shared
@@ -22,17 +22,17 @@ class RunQueue:
         self._last_call: dict[str, int] = {}
 
     def advance(self) -> None:
-        at_work = Counter(turn.owner for turn in self.turns if turn.is_at_work)
+        at_work = Counter(run.owner for run in self.runs if run.is_at_work)
         while at_work.total() < self._most:
-            turn = next((each for each in self._in_order(at_work) if self._may_have_more(at_work[each.owner])), None)
-            if turn is None:
+            run = next((each for each in self._in_order(at_work) if self._may_have_more(at_work[each.owner])), None)
+            if run is None:
                 break
             self._calls += 1
-            self._last_call[turn.owner] = self._calls
-            at_work[turn.owner] += 1
-            turn.move_to(0)
-        for place, turn in enumerate(self._in_order(at_work), 1):
-            turn.move_to(place)
+            self._last_call[run.owner] = self._calls
+            at_work[run.owner] += 1
+            run.move_to(0)
+        for place, run in enumerate(self._in_order(at_work), 1):
+            run.move_to(place)
 
     def _may_have_more(self, has: int) -> bool:
         return has < self._most - self._most // _KEPT_FOR_OTHERS or not self._is_shared()
@@ -40,21 +40,21 @@ class RunQueue:
     def _in_order(self, at_work: Counter[str]) -> list["QueuePlace"]:
         """First whoever has the fewest runs at work, and of those, whoever was called longest ago."""
         ahead, ranks = at_work.copy(), {}
-        for turn in sorted((each for each in self.turns if each.is_waiting), key=lambda each: not each.has_begun):
-            ranks[turn] = (ahead[turn.owner], not turn.has_begun, self._last_call.get(turn.owner, 0))
-            ahead[turn.owner] += 1
+        for run in sorted((each for each in self.runs if each.is_waiting), key=lambda each: not each.has_begun):
+            ranks[run] = (ahead[run.owner], not run.has_begun, self._last_call.get(run.owner, 0))
+            ahead[run.owner] += 1
         return sorted(ranks, key=ranks.__getitem__)
 
 
 class QueuePlace:
-    """One run's standing in the line. While it waits for its person, another run may work in its stead."""
+    """One run's place in the queue. While it waits for its person, another run may work in its stead."""
 
-    def __init__(self, line: RunQueue, owner: str, log: ChatLog, journal: RunJournal) -> None:
+    def __init__(self, queue: RunQueue, owner: str, log: ChatLog, journal: RunJournal) -> None:
         self.owner = owner
         self.place = 0
         """From 1, while it waits."""
         self.has_begun = False
-        self._line = line
+        self._queue = queue
         self._log = log
         self._journal = journal
         self._called = asyncio.Event()
@@ -70,20 +70,20 @@ class QueuePlace:
 
     @asynccontextmanager
     async def taken(self) -> AsyncIterator[None]:
-        self._line.turns.append(self)
+        self._queue.runs.append(self)
         self._log.listeners.append(self._hear)
         try:
             await self.wait()
             yield
         finally:
             self._log.listeners.remove(self._hear)
-            self._line.turns.remove(self)
-            self._line.advance()
+            self._queue.runs.remove(self)
+            self._queue.advance()
 
     async def wait(self) -> None:
         """Also after a question. An approval or a pause goes on at once, because a page is in the midst of it."""
         self._called.clear()
-        self._line.advance()
+        self._queue.advance()
         if self.is_waiting:
             self._journal.emit(LineChanged(waiting=True))
             await self._called.wait()
@@ -100,4 +100,4 @@ class QueuePlace:
     def _hear(self, _event: Event) -> None:
         if self._is_resting != self._journal.tally.waits_for_person:
             self._is_resting = not self._is_resting
-            self._line.advance()
+            self._queue.advance()

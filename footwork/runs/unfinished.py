@@ -15,7 +15,9 @@ from footwork.core.events import (
 Answered = tuple[QuestionAsked, PersonSaid]
 
 
-class LooseEnds:
+class Unfinished:
+    """Hears a chat's events, and keeps the question or message that still needs a run."""
+
     def __init__(self) -> None:
         self.started: RunStarted | None = None
         """With `ended`, of the latest run."""

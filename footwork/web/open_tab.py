@@ -73,7 +73,7 @@ class OpenTab:
             self._apply(event)
         self._has_run = any(isinstance(event, RunStarted) for event in history)
         """The first run settles the chat's team."""
-        self._status.place = chat.run.turn.place if chat.run else 0
+        self._status.place = chat.run.queue_place.place if chat.run else 0
         chat.log.subscribers.append(self._hear)
         self._latest = LatestSteps(self._transcript.step_list)
         self._showing = asyncio.create_task(self._show())

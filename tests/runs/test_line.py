@@ -61,7 +61,7 @@ async def test_runs_wait_move_up_leave_and_keep_their_messages(start, model):
     assert "three" in model.requests[-1].text
     await second.chat.resume()
     assert (await second.ended()).answer == "two"
-    assert not first.chats.hub.line.turns
+    assert not first.chats.hub.run_queue.turns
 
 
 async def test_a_question_gives_way_and_its_answer_goes_ahead_of_new_runs(start, model):
@@ -145,11 +145,11 @@ async def test_one_person_has_all_the_turns_only_when_alone():
 async def test_an_approval_or_a_pause_gives_way_and_goes_on_at_once():
     asked = ApprovalAsked(kind="write", origin="http://127.0.0.1", action="Save")
     approval = asked, ApprovalAnswered(approval=asked.id, decision="approved")
-    for begins, ends in approval, (ControlChanged(holder="nobody"), ControlChanged(holder="team")):
+    for begins, unfinished in approval, (ControlChanged(holder="nobody"), ControlChanged(holder="team")):
         runners = await join(RunQueue(1, lambda: False), "aaa")
         runners[0].journal.emit(begins)
         assert [each.turn.is_at_work for each in runners] == [False, True, False]
-        runners[0].journal.emit(ends)
+        runners[0].journal.emit(unfinished)
         await runners[1].end()
         assert [runners[0].turn.is_at_work, runners[2].turn.place] == [True, 1]
         await asyncio.gather(*(each.end() for each in runners))
