@@ -31,13 +31,17 @@ _NAMES = {
     "chat_context": "chat_context.add",
     "config": "FILES_DIRECTORY config.run.host config.run.port config.run.headless",
     "element": "Element.send",
-    "emitter:ChainlitEmitter": "task_start process_message emit send_step delete_step send_element resume_thread "
-    "send_resume_thread_error send_toast send_window_message",
+    "emitter": "ChainlitEmitter",
     "oauth_providers": "providers OAuthProvider.is_configured OAuthProvider.get_token OAuthProvider.get_user_info",
     "server": "app router asgi_app SOCKET_IO_PATH FILES_DIRECTORY get_html_template "
     "sio.handlers sio.environ sio.get_environ sio.eio.sockets",
-    "session:WebsocketSession": "get get_config files_dir thread_id_to_resume",
+    "session": "WebsocketSession.get WebsocketSession.get_config WebsocketSession.files_dir "
+    "WebsocketSession.thread_id_to_resume",
 }
+_EMITTER_METHODS = (
+    "task_start process_message emit send_step delete_step send_element resume_thread send_resume_thread_error "
+    "send_toast send_window_message"
+)
 _SESSION_FIELDS = ("id", "thread_id", "chat_profile", "has_first_interaction", "restored", "environ", "files")
 _EVENTS = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
 _ROUTES = (
@@ -86,22 +90,24 @@ def check_chainlit() -> None:
 
 
 def _missing_names() -> Iterator[str]:
-    for owner, names in _NAMES.items():
+    for module, names in _NAMES.items():
         for name in names.split():
-            path = f"chainlit.{owner}{'.' if ':' in owner else ':'}{name}"
             try:
-                pkgutil.resolve_name(path)
+                pkgutil.resolve_name(f"chainlit.{module}:{name}")
             except (ImportError, AttributeError):
-                yield path.replace(":", ".")
+                yield f"chainlit.{module}.{name}"
 
 
 def _missing_parts() -> Iterator[str]:
+    from chainlit.emitter import ChainlitEmitter
     from chainlit.server import router, sio
     from chainlit.session import WebsocketSession
 
     # Making a session to look at would register it.
     fields = {name for each in WebsocketSession.__mro__[:-1] for name in vars(each)["__init__"].__code__.co_names}
     routes = {name for route in router.routes for name in _names_of(route)}
+    # Not those that it inherits, which do nothing.
+    yield from (f"the emitter's {name}" for name in _EMITTER_METHODS.split() if name not in vars(ChainlitEmitter))
     yield from (f"the session's {name}" for name in _SESSION_FIELDS if name not in fields)
     yield from (f"the socket event {name}" for name in _EVENTS if name not in sio.handlers["/"])
     yield from (f"the route {name}" for name in _ROUTES if name not in routes)

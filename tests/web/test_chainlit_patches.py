@@ -11,17 +11,20 @@ import footwork.web
 # What Chainlit documents for a data layer, and what is imported only as a type.
 PUBLIC = {"chainlit.data.base", "chainlit.types", "chainlit.user"}
 PUBLIC_TYPES = {"StepDict", "ElementDict", "OAuthProvider"}
-WITHOUT_NAMES = "del chainlit.emitter.ChainlitEmitter.process_message, chainlit.server.get_html_template"
-WITHOUT_PARTS = "del chainlit.server.sio.handlers['/']['clear_session']; chainlit.server.router.routes.pop()"
+WITHOUT_NAMES = "del chainlit.element.Element.send, chainlit.server.get_html_template"
+WITHOUT_PARTS = (
+    "del chainlit.emitter.ChainlitEmitter.task_start, chainlit.server.sio.handlers['/']['clear_session']; "
+    "chainlit.server.router.routes.pop()"
+)
 
 
 @pytest.mark.parametrize(
     ("change", "missing"),
     [
-        (WITHOUT_NAMES, "chainlit.emitter.ChainlitEmitter.process_message, chainlit.server.get_html_template"),
-        (WITHOUT_PARTS, "the socket event clear_session, the route GET /{full_path:path}"),
+        (WITHOUT_NAMES, "chainlit.element.Element.send, chainlit.server.get_html_template"),
+        (WITHOUT_PARTS, "the emitter's task_start, the socket event clear_session, the route GET /{full_path:path}"),
     ],
-    ids=["names", "events and routes"],
+    ids=["names", "parts"],
 )
 def test_the_chat_does_not_start_on_a_chainlit_that_lacks_what_it_uses(change, missing, tmp_path):
     program = (
