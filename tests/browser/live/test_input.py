@@ -70,7 +70,7 @@ async def test_bad_input_is_refused_in_words_that_do_not_repeat_it(watched, mess
 @given(st.characters(exclude_categories=("Cc", "Cs")))
 def test_any_character_is_a_key_and_none_shows_when_printed(character):
     key = Key(type="key", down=True, key=character)
-    assert (repr(key), str(key), repr(TextInput(type="text", text=character))) == ("Key()", "", "Text()")
+    assert (repr(key), str(key), repr(TextInput(type="text", text=character))) == ("Key()", "", "TextInput()")
 
 
 async def test_the_mouse(watched):
