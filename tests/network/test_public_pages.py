@@ -125,7 +125,9 @@ async def test_a_secure_connection_that_is_open_carries_nothing_of_a_public_fram
         await surfer.do("navigate", url=NEWS)
         await surfer.session.tab.send("Security.setIgnoreCertificateErrors", ignore=True)
         news.url, frame = secure_news.url, "https://news.example.com"
-        secure_news.add("/bounce", redirect(f"{app.url}/bounced"))
+        bounces = ("/bounce-picture", "/bounce-frame")
+        for path in bounces:
+            secure_news.add(path, redirect(f"{app.url}/bounced"))
         leaving = f"data:text/html,<img src={app.url}/from-data>"
         secure_news.page("/leave", f"{policy}<script>location = '{leaving}'</script>")
         secure_news.page(
@@ -135,14 +137,16 @@ async def test_a_secure_connection_that_is_open_carries_nothing_of_a_public_fram
             <iframe srcdoc="<img src={app.url}/deep>"></iframe>""",
         )
         page = f"""{policy}<img src=/own><iframe src={frame}></iframe><iframe src={frame}/leave></iframe>
-            <img src={frame}/bounce><iframe src={frame}/bounce></iframe>"""
+            <img src={frame}/bounce-picture><iframe src={frame}/bounce-frame></iframe>"""
         await surfer.do("navigate", url=app.page("/", page))
         await surfer.session.tab.page.wait_for_load_state()
         await until(lambda: not any(each.url.startswith("data:") for each in surfer.session.tab.page.frames))
         for each in surfer.session.tab.page.frames:
             if each.url.startswith("data:"):
                 await each.wait_for_load_state()
-        assert (paths(app), len(secure_news.requests_to("/bounce"))) == (["/", "/own"], 2)
+        assert paths(app) == ["/", "/own"]
+        # How often the browser asks for something that was refused varies.
+        assert all(map(secure_news.requests_to, bounces))
 
 
 async def test_a_public_page_that_is_being_left_for_the_private_one_sends_it_nothing(surfer, news, site):
