@@ -32,7 +32,6 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import Journal
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.evidence.pages_read import Evidence
-from footwork.files.offer_to_person import offer_files
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace
 

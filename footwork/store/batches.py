@@ -35,6 +35,11 @@ class BatchRow:
     fingerprint: str = ""
     """The same for a row of another batch that would send the same. Empty once there is nothing to repeat."""
 
+    @property
+    def was_sent_earlier(self) -> bool:
+        """By another batch. No other row that is done has a note."""
+        return self.status == "done" and bool(self.problem)
+
 
 class Batches:
     def __init__(self, engine: Engine, process: str, is_alive: Callable[[str], bool]) -> None:

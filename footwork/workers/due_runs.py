@@ -77,8 +77,8 @@ class DueRuns:
                 return
         # By the log, since each time may fall to another process.
         since_last_run = takewhile(lambda each: not isinstance(each, RunStarted), reversed(chat.history()))
-        if not any(isinstance(each, Announced) and each.text.endswith(_SKIPPED) for each in since_last_run):
-            chat.log.append(Announced(text=f"The run for {schedule.plan.when.tell(due)} {_SKIPPED}"))
+        if not any(isinstance(each, Announced) and each.run_skipped for each in since_last_run):
+            chat.log.append(Announced(text=f"The run for {schedule.plan.when.tell(due)} {_SKIPPED}", run_skipped=True))
 
 
 async def _is_busy(chat: Chat) -> bool:

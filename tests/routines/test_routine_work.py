@@ -142,7 +142,6 @@ async def test_it_stands_still_while_the_person_has_the_browser(desk, site):
 @pytest.mark.parametrize(
     ("asked", "name"),
     [
-        ("Tour: book the Waterfall Trail for next Saturday on the site.", "Book the Waterfall Trail"),
         ("add a customer at http://a.example/../x, named Ada", "Add a customer"),
         ("At http://host/admin/ add a customer: Grace Hopper, grace@example.org", "Add a customer"),
         ("Go to shop.example.org, and then order tea", "Order tea"),
@@ -155,6 +154,13 @@ def test_the_suggested_name_is_free_and_fit(asked, name, tmp_path):
     library = library_in(tmp_path)
     library.save(read_routine(FILE.replace("SITE", "http://a.example")))
     assert suggest_name([PersonSaid(text=asked), RunStarted(run="r", team="web")], "r", library) == name
+
+
+@pytest.mark.parametrize("label", ["Tour", "Watch this"])
+def test_a_tours_label_is_no_part_of_the_suggested_name(label, tmp_path):
+    asked = PersonSaid(text=f"{label}: book the Waterfall Trail for next Saturday on the site.")
+    history = [asked, RunStarted(run="r", team="web", tour="book")]
+    assert suggest_name(history, "r", library_in(tmp_path)) == "Book the Waterfall Trail"
 
 
 @pytest.mark.parametrize("reference", ["WALK-ER364M", "WALK-A7DMCA", "WALK-QKDMCA"])

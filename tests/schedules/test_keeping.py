@@ -104,7 +104,7 @@ async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site
     assert clock.schedule.news == "found a change"
 
 
-async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(clock, site, model):
+async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(clock, site, model, monkeypatch):
     site.page("/form", "<form method=post action=/sent><label>Item <input name=i></label><button>Send</button></form>")
     site.page("/sent", "<dl><dt>Total<dd>$7</dl>")
     path = clock.book.library.path("Order")
@@ -114,6 +114,7 @@ async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(cloc
     await clock.tick()
     await until(lambda: clock.schedule.activity == "waiting")
     await clock.tick()
+    monkeypatch.setattr("footwork.workers.due_runs._SKIPPED", "was skipped, in other words.")
     await clock.tick()
     assert len(clock.seen(RunStarted)) == sum("was skipped" in each.text for each in clock.seen(Announced)) == 1
     await clock.answer("write")

@@ -12,8 +12,8 @@ import httpx2
 
 from footwork.actions.search.settings import SearchSettings
 from footwork.browser.observe.control_lines import one_line
-from footwork.policy.addresses import scheme_of
 from footwork.core.secret_patterns import hide_keys
+from footwork.policy.addresses import scheme_of
 
 MOST_RESULTS = 8
 

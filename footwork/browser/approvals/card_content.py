@@ -21,7 +21,6 @@ _AMOUNT_NAME = re.compile(r"\b(?:amount|total|price|sum)$")
 _RECIPIENT_NAME = re.compile(r"\b(?:to|cc|bcc|recipients?|payee|beneficiary|iban|account|e?mail)$")
 _RECIPIENT = re.compile(r"\S+@\S+\.\w+|[A-Z]{2}\d\d[A-Z\d ]{10,}")
 _NUMBER = re.compile(r"\d[\d.,']*")
-_TICKED = "Ticked"
 _SHORT_TEXT = 200
 _CONTEXT = 40
 _LONGEST_UNCHANGED = 1000
@@ -43,7 +42,7 @@ def card_for(intent: Intent, page: str, held: Sequence[Outgoing] = (), *, is_dra
     control = intent.control
     requests = list(held[:_MOST_REQUESTS]) or _foreseen(intent)
     destination = requests[0].url if requests else page
-    changed = _changed(intent, held)
+    changed, ticked = _changed(intent, held)
     unchanged = _unchanged(intent, changed)
     shown, folded = (unchanged[:_MOST_UNCHANGED], unchanged[_MOST_UNCHANGED:]) if changed else (unchanged, [])
     hidden = [value for request in requests for value in hidden_values(request, intent)]
@@ -62,7 +61,7 @@ def card_for(intent: Intent, page: str, held: Sequence[Outgoing] = (), *, is_dra
     for value in (*values, *folded):
         value.value = without_secrets(value.value, secrets)
         value.old = value.old and without_secrets(value.old, secrets)
-    headline = _headline(intent, [*changed.values()], unchanged, is_draft=is_draft)
+    headline = _headline(intent, [*changed.values()], unchanged, ticked, is_draft=is_draft)
     return Card(destination, without_secrets(headline, secrets), values, details)
 
 
@@ -137,28 +136,34 @@ def _foreseen(intent: Intent) -> list[Outgoing]:
     return []
 
 
-def _changed(intent: Intent, held: Sequence[Outgoing]) -> dict[str, SentValue]:
-    """By each field's key. What the page holds now counts, since it may have reworded what was typed."""
+def _changed(intent: Intent, held: Sequence[Outgoing]) -> tuple[dict[str, SentValue], list[str]]:
+    """The changed values by their fields' keys, and the table rows that were ticked."""
     now = {each.key: each for each in intent.control.fields}
-    rows = {}
+    rows, ticked = {}, {}
     for entry in intent.entries:
         field = now.get(entry.field.key)
         is_still_there = entry.is_file or bool(field and field.is_near and field.shown == entry.given)
         is_pending = not entry.is_committed and is_still_there and (bool(intent.control.form) or not entry.searches)
         if is_pending or entry in intent.unsent or (entry.state != "used" and any(map(entry.is_in, held))):
             is_being_edited = intent.kind == "edit" and entry is intent.entries[-1]
-            rows[entry.field.key] = _row(entry, None if is_being_edited else field)
+            new = _new_value(entry, None if is_being_edited else field)
+            rows[entry.field.key] = _row(entry, new)
+            ticked[entry.field.key] = entry.field.row if _picks_a_row(entry.field) and new == "Yes" else ""
     for field, value in (pair for request in held for pair in _altered(request, intent)):
         rows[field.key].value = value
-    return {key: row for key, row in rows.items() if row.value or row.old}
+    return {key: row for key, row in rows.items() if row.value or row.old}, [*filter(None, ticked.values())]
 
 
-def _row(entry: Entry, now: FormField | None) -> SentValue:
-    old = entry.field.shown
-    # A page empties a file field that it has uploaded from, and an editor keeps its text elsewhere.
-    new = now.shown if now and now.shown else entry.given
+def _new_value(entry: Entry, now: FormField | None) -> str:
+    """What the page holds now counts, since it may have reworded what was typed."""
     if entry.field.toggles and not now and not entry.given:
-        new = {"Yes": "No", "No": "Yes"}.get(old, "")
+        return {"Yes": "No", "No": "Yes"}.get(entry.field.shown, "")
+    # A page empties a file field that it has uploaded from, and an editor keeps its text elsewhere.
+    return now.shown if now and now.shown else entry.given
+
+
+def _row(entry: Entry, new: str) -> SentValue:
+    old = entry.field.shown
     if not old or old == new or entry.field.secret or _picks_a_row(entry.field):
         return _value(entry.field, new)
     old, new = _differences(old, new)
@@ -171,7 +176,7 @@ def _picks_a_row(field: FormField) -> bool:
 
 def _value(field: FormField, shown: str) -> SentValue:
     if _picks_a_row(field):
-        return SentValue(label=_TICKED if shown == "Yes" else "Not ticked", value=field.row)
+        return SentValue(label="Ticked" if shown == "Yes" else "Not ticked", value=field.row)
     label = field.label or next((plain_name(each) for each in field.names if not re.search(r"\d", each)), "Text")
     return SentValue(label=f"{label} ({field.row})" if field.row else label, value=MASK if field.secret else shown)
 
@@ -219,12 +224,13 @@ def _cut(text: str) -> str:
     return f"{text[:_LONGEST_UNCHANGED]}… (and {more:,} more characters)" if more > 0 else text
 
 
-def _headline(intent: Intent, changed: list[SentValue], unchanged: list[SentValue], *, is_draft: bool) -> str:
+def _headline(
+    intent: Intent, changed: list[SentValue], unchanged: list[SentValue], ticked: list[str], *, is_draft: bool
+) -> str:
     """The control, the record, and the two values that say most."""
     control, own = intent.control, intent.control.field
     name = control.wording or intent.key.replace("ControlOrMeta", "Ctrl") or (own.label if own else "")
     selected = control.selected[0] if len(control.selected) == 1 and not changed else ""
-    ticked = [each.value for each in changed if each.label == _TICKED]
     selected = selected or (f"{len(ticked)} rows" if len(ticked) > 1 else "".join(ticked))
     record = "" if is_draft else control.dialog or control.row or selected
     telling = [each for each in (*changed, *unchanged) if _matters(each.label) and re.search(r"[\d@]", each.value)]

@@ -70,6 +70,8 @@ class Announced(BaseEvent):
 
     type: Literal["announced"] = "announced"
     text: str
+    run_skipped: bool = False
+    """It says that a scheduled run was skipped, which is said only once until the next run."""
 
 
 class RepairOffered(BaseEvent):

@@ -24,7 +24,7 @@ from footwork.routines.record.save import routine_from, suggest_name
 from footwork.runs.run import Run
 from footwork.store.batches import BatchRow
 
-SENT_EARLIER = "It was sent by an earlier batch, and not again."
+_SENT_EARLIER = "It was sent by an earlier batch, and not again."
 _THIS_CHORE = "The chore above"
 _MANY_ROWS = 20
 
@@ -154,4 +154,4 @@ async def _goes_side_by_side(run: Run, routine: Routine, rows: list[BatchRow], a
 
 def adopt(row: BatchRow, twin: BatchRow) -> None:
     row.status, row.outputs = twin.status, twin.outputs
-    row.problem = SENT_EARLIER if twin.status == "done" else twin.problem
+    row.problem = _SENT_EARLIER if twin.status == "done" else twin.problem

@@ -17,6 +17,7 @@ from footwork.routines.templates import key_of
 from footwork.store.batches import BatchRow
 
 _UNEVEN = "wider than the header, so its cells may have slipped"
+# These notes are a part of the format of a sheet of results, and are read back from one: see `_left_out_before`.
 _LEFT_OUT = {
     "units": "It gives the units.",
     "totals": "It holds totals.",

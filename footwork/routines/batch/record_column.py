@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from footwork.files.tables.reader import Table
+from footwork.routines.batch.result_sheet import NOTE, STATUS
 from footwork.routines.batch.sheet_questions import Answers
 from footwork.routines.file_format import AIMED, NEAR_AND, OPENING, Routine, Step
 from footwork.routines.page_addresses import page_of
 from footwork.routines.templates import GAP
 
-_WRITTEN_BACK = "Footwork "
 _MOST_WORDS = 8
 
 
@@ -50,7 +50,7 @@ def overlooked_column(routine: Routine, table: Table, used: Collection[str], ans
     varied: set[int] = set()
     for row in table.rows() if unused else ():
         for at, name in unused.items():
-            if (words := _words(row.cells[at])) and not name.startswith(_WRITTEN_BACK):
+            if (words := _words(row.cells[at])) and not name.startswith((STATUS, NOTE)):
                 if first.setdefault(at, words) != words:
                     varied.add(at)
                 if words in phrases:

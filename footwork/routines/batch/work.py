@@ -12,7 +12,7 @@ from footwork.files.tables.reader import Table
 from footwork.routines.batch.ask_person import PausedError
 from footwork.routines.batch.open_sheet import open_tables
 from footwork.routines.batch.order import BatchPlan, RowsOrder
-from footwork.routines.batch.plan import SENT_EARLIER, plan_batch, sheet_of
+from footwork.routines.batch.plan import plan_batch, sheet_of
 from footwork.routines.batch.progress import BatchProgress
 from footwork.routines.batch.result_sheet import with_results
 from footwork.routines.batch.row_loop import Batch
@@ -76,7 +76,7 @@ class RowsWork:
     async def _give_back(self, run: Run, batch: str, title: str, routine: Routine, path: Path, table: Table) -> None:
         rows = await asyncio.to_thread(run.services.store.batches.rows, batch)
         progress = BatchProgress(run.journal, title, rows)
-        self._counts, self._sent_earlier = progress.counts, sum(row.problem == SENT_EARLIER for row in rows)
+        self._counts, self._sent_earlier = progress.counts, sum(row.was_sent_earlier for row in rows)
         content = await asyncio.to_thread(with_results, path, table, rows, [each.name for each in routine.outputs])
         saved = run.log.files.workspace.reserve(f"{path.stem.removesuffix(' results')} results{path.suffix}")
         await asyncio.to_thread(saved.write_bytes, content)

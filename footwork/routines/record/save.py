@@ -48,7 +48,11 @@ def suggest_name(history: list[Event], run: str, library: Library) -> str:
     """The first words of the request."""
     start = next(place for place, event in enumerate(history) if event.run == run)
     asked = [event.text for event in history[:start] if isinstance(event, PersonSaid) and not event.pressed]
-    request = re.sub(r"^Tour:|\S*@\S*[\w/]", " ", _SITE.sub(" ", asked[-1] if asked else ""))
+    request = asked[-1] if asked else ""
+    if any(isinstance(event, RunStarted) and event.run == run and event.tour for event in history):
+        # A tour's request begins with a label.
+        request = request.split(":", 1)[-1]
+    request = re.sub(r"\S*@\S*[\w/]", " ", _SITE.sub(" ", request))
     request = re.sub(r"(?i)^(\W|(and|then|please)\b)+", "", request)
     words = re.findall(r"\w+(?:['’-]\w+)*", re.split(r"[,.:;!?]\s|\n", request)[0])[:_WORDS_IN_A_NAME]
     while words and words[-1] in _NO_LAST_WORDS:

@@ -9,7 +9,7 @@ from footwork.core.settings import Settings
 from footwork.runs.run import Mode
 from footwork.web.api.live_view import LiveView
 from tests.browser.live.viewer import LiveViewer
-from tests.support.driving import GuestPool, open_chat
+from tests.support.driving import GuestPool
 
 
 class WatchedChat:
