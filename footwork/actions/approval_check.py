@@ -163,11 +163,11 @@ async def _arm_request_hold(intent: Intent, context: ActionContext) -> None:
         unseen = Held(Outgoing(SOCKET, address, is_whole=False), record, tab, "input", is_foreseen=True)
         if (await consent.rule_on(unseen)).ruling is Ruling.REFUSE:
             raise DeclinedError
-    elif consent.write_tracker and intent.commits and not record.approval:
-        await consent.write_tracker.before_pressing()
+    elif consent.replay and intent.commits and not record.approval:
+        await consent.replay.before_pressing()
     if record.approval and not tab.dialog:
         own = [each.url for each in tab.sockets if not each.is_closed() and is_same_site(each.url, record.page)]
-        if let_through := [] if consent.write_tracker else own:
+        if let_through := [] if consent.replay else own:
             await consent.begin_write(record)
         await begin_action(session, let_through)
     if tab.dialog:

@@ -1,6 +1,7 @@
 """How the person oversees one chat's browser. It lasts as long as the chat, across runs."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from footwork.core.events import Journal, SiteReply
@@ -10,6 +11,9 @@ from footwork.policy.known_passwords import Secrets
 from footwork.policy.logins import Keychain
 from footwork.policy.site_rules import Judgement, SiteRules
 from footwork.policy.trust import Trust
+
+Judge = Callable[[list[str]], Awaitable[list[Judgement] | None]]
+"""Gives a verdict for each item, or none at all."""
 
 
 async def _nothing_to_store() -> None:
@@ -28,10 +32,23 @@ class Oversight:
     site_rules: SiteRules = field(default_factory=SiteRules)
     stored: Callable[[], Awaitable[None]] = _nothing_to_store
     """Waits until all that the journal was given is stored. It raises if that failed, and nothing may then be sent."""
-    judge: Callable[[list[str]], Awaitable[list[Judgement] | None]] | None = None
-    """Gives a verdict for each item, or none at all. Only a team's run has one."""
+    judge: Judge | None = None
+    """Only within `judging`, which only a team's run uses."""
     receipt: list[SiteReply] = field(default_factory=list)
     """Of the current run, from all of its pages."""
     person_has_control: bool = False
     person_has_acted: bool = False
     """Since taking over. From then on, what happens in the browser is their own doing."""
+
+    @contextmanager
+    def judging(self, judge: Judge | None) -> Iterator[None]:
+        self.judge = judge
+        try:
+            yield
+        finally:
+            self.judge = None
+
+    def begin_receipt(self) -> list[SiteReply]:
+        """Starts an empty receipt for a new run. The last run keeps its own."""
+        self.receipt = []
+        return self.receipt

@@ -12,6 +12,7 @@ from footwork.routines.file_format import Routine
 from footwork.routines.library import Library
 from footwork.schedules.parse_times import understand
 from footwork.schedules.schedule import Schedule, SchedulePlan
+from footwork.schedules.times import known_zone
 from footwork.store.chats import Store
 from footwork.teams.catalog import DEFAULT_TEAM, Catalog
 
@@ -25,7 +26,7 @@ def digest(routine: Routine) -> str:
 
 class ScheduleBook:
     def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
-        self.zone: str | None = None
+        self._zone: str | None = None
         """The person's, once their browser has told it."""
         self.followers: list[Callable[[int, str], None]] = []
         """Told as each run of a schedule begins in this process, also by the Continue button."""
@@ -35,6 +36,10 @@ class ScheduleBook:
         self._store = store
         self._without_secrets = without_secrets
 
+    def note_zone(self, name: str) -> None:
+        """Remembers the time zone of the person's browser, for the plans that follow."""
+        self._zone = known_zone(name)
+
     def plan_routine(self, when: str, name: str, inputs: Mapping[str, str]) -> SchedulePlan:
         routine = self.library.load(name)
         if files := [each.name for each in routine.inputs if each.kind == "file"]:
@@ -43,7 +48,7 @@ class ScheduleBook:
             )
         values = routine.complete(inputs)
         self._refuse_secrets("\n".join(values.values()))
-        return SchedulePlan(when=understand(when, self.zone), routine=routine.name, inputs=values, team=DEFAULT_TEAM)
+        return SchedulePlan(when=understand(when, self._zone), routine=routine.name, inputs=values, team=DEFAULT_TEAM)
 
     def plan_task(
         self, when: str, task: str, team: str, typed: Callable[[str, int], bool] | None = None
@@ -55,7 +60,7 @@ class ScheduleBook:
         self._teams.load(team)
         hosts = sorted(unpasted_hosts(task) if typed is None else (each for each in typed_hosts(task) if typed(*each)))
         named = [f"http://{Endpoint(host, port)}" for host, port in hosts]
-        return SchedulePlan(when=understand(when, self.zone), task=task, team=team, named=named)
+        return SchedulePlan(when=understand(when, self._zone), task=task, team=team, named=named)
 
     def check(self, plan: SchedulePlan) -> None:
         """Whether what it runs is still there."""

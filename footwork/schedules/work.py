@@ -123,8 +123,7 @@ def _calling_off_held_write(run: Run) -> Iterator[None]:
     """With nobody there, the run ends at its first card. Continue must not then say that something may have gone."""
 
     def hear(event: Event) -> None:
-        write_tracker = run.browser.writes.consent.write_tracker
-        is_unsent = isinstance(write_tracker, WriteTracker) and not (write_tracker.sent or write_tracker.sent_earlier)
+        is_unsent = (tracker := WriteTracker.of(run.browser)) and not tracker.has_sent
         if isinstance(event, ApprovalAnswered) and is_unsent and run.stopping and not run.inbox.present:
             run.journal.emit(SendBegun(called_off=True))
 

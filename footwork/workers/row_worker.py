@@ -79,6 +79,9 @@ class RowTaker:
         # The queue closes before the worker does, and a row that is being sent must get its time.
         await asyncio.shield(task)
 
+    def send_no_more(self) -> None:
+        self.is_leaving = True
+
     async def keep_tidy(self) -> None:
         while True:
             await asyncio.sleep(_IDLE_DESK_SECONDS)

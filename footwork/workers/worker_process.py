@@ -47,7 +47,7 @@ class Worker:
 
     async def _finish(self) -> None:
         """A row that has not been sent goes back. What is being sent, and a schedule's run, get time to end."""
-        self.rows.is_leaving = True
+        self.rows.send_no_more()
         with suppress(FootworkError):
             await asyncio.to_thread(self._crew.beat, takes_work=False)
         await self._keeper.begin_no_more()

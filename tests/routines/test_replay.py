@@ -73,7 +73,7 @@ async def test_a_permit_covers_one_form_for_one_routine(teacher, site):
         site.page("/", page)
         assert (await replayer.replay(which, {"name": "Bo"}, permit=permit)).status == status, page
     assert [each.path for each in site.received if each.method == "POST"] == ["/people/1/save", "/people/22/save"]
-    assert replayer.hands.session.writes.consent.write_tracker is None
+    assert replayer.hands.session.writes.consent.replay is None
 
 
 async def test_nothing_is_sent_when_the_write_cannot_be_noted(teacher, site):

@@ -39,7 +39,7 @@ class Clock:
 
     def __init__(self, chats):
         self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats.hub)
-        self.book.zone = "Europe/Berlin"
+        self.book.note_zone("Europe/Berlin")
 
     @property
     def schedule(self):
@@ -247,7 +247,7 @@ async def test_yes_does_not_count(model, tmp_path, monkeypatch):
     for name, value in model.env.items():
         monkeypatch.setenv(name, value)
     chats = Hub(Settings(home=tmp_path), Mode(attended=False, approves_writes=True, runs_once=True)).chats_of()
-    chats.schedules.zone = "UTC"
+    chats.schedules.note_zone("UTC")
     model.answer_with(act(call("schedule", when="daily at 8", task="Greet")))
     chat = open_chat(chats, "0" * 32)
     await chat.say("Greet me daily at 8")

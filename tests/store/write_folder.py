@@ -105,7 +105,7 @@ async def fill(settings, model, register):
     code = "from PIL import Image\nImage.new('RGB', (80, 40), 'teal').save('bar.png')\nprint(6 * 7)"
     model.answer_with(python(code), finish("It is 42."))
     await Driver(chats, "quick-code").do("What is six times seven?")
-    chats.schedules.zone = "Europe/London"
+    chats.schedules.note_zone("Europe/London")
     plan = chats.schedules.plan_routine("every Monday at 9:00", "Add a guest", {"Name": "Bo", "Day": "Monday"})
     await approve_schedule(chats, chats.schedules.add(plan), register)
     await chats.hub.close()

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
@@ -31,7 +32,7 @@ _MOST_UNSPENT = 20
 
 
 class ReplayWatcher(Protocol):
-    """Goes along with a routine's replay."""
+    """Says what a routine's standing approval covers, and is told before its replay sends anything."""
 
     def standing(self, intent: Intent, request: Outgoing | None) -> Standing: ...
 
@@ -65,7 +66,8 @@ class Held:
 class Consent:
     def __init__(self, oversight: Oversight, traffic: Traffic, tell: Callable[[str], None]) -> None:
         self.record = Record()
-        self.write_tracker: ReplayWatcher | None = None
+        self.replay: ReplayWatcher | None = None
+        """Only within `replaying`."""
         self.cards = Cards(oversight, traffic.clock, lambda: self.record.step())
         self.writes_in_flight = WritesInFlight(oversight)
         self.receipt = Receipt(oversight)
@@ -82,6 +84,14 @@ class Consent:
         """For a site, the others that the person has let its pages send entered values to."""
         self._to_ask: dict[Held, Kind] = {}
         self._one_card_at_a_time = asyncio.Lock()
+
+    @contextmanager
+    def replaying(self, watcher: ReplayWatcher) -> Iterator[None]:
+        self.replay = watcher
+        try:
+            yield
+        finally:
+            self.replay = None
 
     def begin(self, record: Record) -> None:
         record.number = self._traffic.actions
@@ -100,7 +110,7 @@ class Consent:
         situation = Situation(
             intent,
             record.page,
-            standing=self.write_tracker.standing(intent, None) if self.write_tracker else "none",
+            standing=self.replay.standing(intent, None) if self.replay else "none",
             earlier=earlier.as_earlier(self._traffic.loads) if is_same_site(earlier.page, record.page) else None,
             is_own_sign_in=record.is_sign_in and origin_of(address) in self._oversight.keychain.approved,
         )
@@ -175,7 +185,7 @@ class Consent:
         is_on_its_page = record.loads == self._traffic.loads and (held.tab is None or record.tab == id(held.tab))
         # A page's script may try again by itself, though the first try may have arrived.
         is_second_try = not record.approval or any(each.url == request.url for each in record.changes)
-        standing = self.write_tracker.standing(record.intent, request) if self.write_tracker else "none"
+        standing = self.replay.standing(record.intent, request) if self.replay else "none"
         declined_after = self._declined.get(signature(request)) if self._declined else None
         # A page keeps what failed, and sends it along with the next press.
         is_covered = record.is_covered(now) and declined_after in (None, record.intent.control.wording)
@@ -304,11 +314,11 @@ class Consent:
         may_be_the_change = record.approval and intent.commits and situation.is_caused and is_harmless
         if (verdict.ruling is Ruling.APPROVED and not is_draft) or (may_be_the_change and not record.changes):
             await self.begin_write(record)
-        if self.write_tracker and (verdict.ruling is Ruling.APPROVED or (may_be_the_change and not record.changes)):
+        if self.replay and (verdict.ruling is Ruling.APPROVED or (may_be_the_change and not record.changes)):
             kind = verdict.kind if is_draft else Kind.READ if is_harmless else Kind.CHANGE
-            await self.write_tracker.before_sending(intent, request, kind, can_be_held=not held.is_foreseen)
-        elif self.write_tracker and request.is_write:
-            await self.write_tracker.before_passing()
+            await self.replay.before_sending(intent, request, kind, can_be_held=not held.is_foreseen)
+        elif self.replay and request.is_write:
+            await self.replay.before_passing()
         record.add(request, verdict, is_caused=situation.is_caused)
         record.is_unwatched |= held.is_foreseen and verdict.ruling is Ruling.APPROVED
         self._learn(held, situation, verdict, is_draft=is_draft)

@@ -230,7 +230,7 @@ class WriteGuard:
         if paused.is_top and paused.is_approved and paused.tab:
             paused.tab.input_history.next_level = "looked"
         # A routine's write may look harmless. The page that a write leads to may be fetched twice.
-        is_routines = request.is_write and self.consent.write_tracker is not None
+        is_routines = request.is_write and self.consent.replay is not None
         goes_once = is_routines or (paused.is_approved and (request.is_write or not paused.redirected_from))
         if goes_once:
             self._unanswered.add(request.method, request.url)

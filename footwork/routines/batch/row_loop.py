@@ -67,17 +67,9 @@ class Sending:
         finally:
             self._run.log.listeners.remove(self._hear)
 
-    @property
-    def _write_tracker(self) -> WriteTracker | None:
-        write_tracker = self._run.browser.writes.consent.write_tracker
-        return write_tracker if isinstance(write_tracker, WriteTracker) else None
-
     def _is_on_its_way(self) -> bool:
-        return (
-            self._write_tracker is not None
-            and not self._is_held
-            and (self._is_marked or self._write_tracker.step.writes)
-        )
+        tracker = WriteTracker.of(self._run.browser)
+        return tracker is not None and not self._is_held and (self._is_marked or tracker.step.writes)
 
     async def _before_write(self) -> None:
         self._is_marked = True
@@ -85,11 +77,10 @@ class Sending:
 
     def _hear(self, event: Event) -> None:
         """While its first write waits for the person, a row has sent nothing. An answer is heard before it acts."""
-        write_tracker = self._write_tracker
         if (
             isinstance(event, ApprovalAsked)
-            and write_tracker
-            and not (write_tracker.sent or write_tracker.sent_earlier)
+            and (tracker := WriteTracker.of(self._run.browser))
+            and not tracker.has_sent
         ):
             self._is_held = True
             self._run.log.later(self._batches.mark_unsent, *self._row)

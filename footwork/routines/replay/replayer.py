@@ -71,14 +71,9 @@ class Replayer:
             return Replayed("failed", problem=str(error), permit=permit or Permit())
         self._name_sites(routine)
         await self.hands.tidy()
-        consent = self._session.writes.consent
-        consent.write_tracker = write_tracker = WriteTracker(routine, values, permit, before_write)
-        try:
-            return await self._go_through(
-                routine, Stepper(self.hands, write_tracker, values, self._repair), write_tracker, values
-            )
-        finally:
-            consent.write_tracker = None
+        write_tracker = WriteTracker(routine, values, permit, before_write)
+        with self._session.writes.consent.replaying(write_tracker):
+            return await self._do_steps(routine, write_tracker, values)
 
     def _name_sites(self, routine: Routine) -> None:
         """The file is the person's own, so its addresses count as if they had typed them."""
@@ -88,9 +83,8 @@ class Replayer:
             ):
                 self._journal.emit(SiteOpenedByPerson(origin=site))
 
-    async def _go_through(
-        self, routine: Routine, stepper: Stepper, write_tracker: WriteTracker, values: dict[str, str]
-    ) -> Replayed:
+    async def _do_steps(self, routine: Routine, write_tracker: WriteTracker, values: dict[str, str]) -> Replayed:
+        stepper = Stepper(self.hands, write_tracker, values, self._repair)
         steps = list(routine.steps)
         status: Literal["done", "failed", "declined", "unknown"] = "done"
         problem = ""
@@ -112,7 +106,7 @@ class Replayer:
             status,
             {each.name: stepper.read[key] for each in routine.outputs if (key := key_of(each.name)) in stepper.read},
             self._session.oversight.secrets.hide(problem),
-            write_tracker.sent or write_tracker.sent_earlier,
+            write_tracker.has_sent,
             routine.model_copy(update={"steps": steps}) if status == "done" and steps != routine.steps else None,
             write_tracker.learnt,
             stepper.reply,

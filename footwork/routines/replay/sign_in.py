@@ -19,8 +19,7 @@ async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, 
     await hands.look()
     if not (need := page_need(session)):
         return False
-    write_tracker.is_signing_in = True
-    try:
+    with write_tracker.signing_in():
         for _ in range(_MOST_PAGES):
             if need.kind != "sign_in":
                 break
@@ -36,8 +35,6 @@ async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, 
                 return True
             if gave_password:
                 break
-    finally:
-        write_tracker.is_signing_in = False
     if need.kind != "sign_in":
         raise StepError(f"{describe_need(need)}; sign in yourself, and let Footwork keep that.")
     errors = " ".join((await page_state(session)).errors)

@@ -2,10 +2,12 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from footwork.browser.approvals.decision import Kind, Standing
 from footwork.browser.approvals.intent import Intent
+from footwork.browser.session import BrowserSession
 from footwork.policy.addresses import origin_of
 from footwork.policy.outgoing import SOCKET, Outgoing
 from footwork.routines.file_format import Routine, Step
@@ -19,7 +21,7 @@ class WriteTracker:
         self, routine: Routine, values: Mapping[str, str], permit: Permit | None, before_write: BeforeWrite | None
     ) -> None:
         self.step = routine.steps[0]
-        self.is_signing_in = False
+        self._is_signing_in = False
         self.is_repaired = False
         """A model chose this step's control, which the person has not seen."""
         self.requests: list[Outgoing] = []
@@ -36,6 +38,16 @@ class WriteTracker:
         self._forms = list(self._approved)
         self._stand_ins: dict[str, Form] = {}
         """For a step whose press was approved and sent no write: the read by which it may have acted."""
+
+    @staticmethod
+    def of(session: BrowserSession) -> "WriteTracker | None":
+        """That of the replay which is under way."""
+        replay = session.writes.consent.replay
+        return replay if isinstance(replay, WriteTracker) else None
+
+    @property
+    def has_sent(self) -> bool:
+        return self.sent or self.sent_earlier
 
     @property
     def learnt(self) -> Permit:
@@ -54,7 +66,7 @@ class WriteTracker:
 
     @property
     def _acting(self) -> str:
-        return (Step(do="sign_in") if self.is_signing_in else self.step).describe()
+        return (Step(do="sign_in") if self._is_signing_in else self.step).describe()
 
     @property
     def _methods(self) -> set[str]:
@@ -65,6 +77,14 @@ class WriteTracker:
         self.sent_earlier |= self.sent
         self.step, self.requests, self.sent, self.is_repaired = step, [], False, False
 
+    @contextmanager
+    def signing_in(self) -> Iterator[None]:
+        self._is_signing_in = True
+        try:
+            yield
+        finally:
+            self._is_signing_in = False
+
     async def announce_write(self) -> None:
         async with self._announcing:
             if self._before_write:
@@ -74,7 +94,7 @@ class WriteTracker:
     def standing(self, intent: Intent, request: Outgoing | None) -> Standing:
         if request is None:
             # A press that sent nothing when it was taught, such as a Delete that opens a question, is only held.
-            is_idle = not (self.step.writes or self.is_signing_in or self.is_repaired or intent.kind == "accept")
+            is_idle = not (self.step.writes or self._is_signing_in or self.is_repaired or intent.kind == "accept")
             return "covers" if self._methods or is_idle else "none"
         is_pressed = request.is_socket and not self.is_repaired and _press(self._acting, request) in self._approved
         if is_pressed or self._is_covered(intent, request, self._acting):
@@ -93,7 +113,7 @@ class WriteTracker:
 
     async def before_passing(self) -> None:
         """With other values, the step's write may not be recognised as one."""
-        if self.step.writes and not self.is_signing_in:
+        if self.step.writes and not self._is_signing_in:
             await self.announce_write()
 
     async def before_sending(self, intent: Intent, request: Outgoing, kind: Kind, *, can_be_held: bool) -> None:
@@ -107,13 +127,13 @@ class WriteTracker:
         if kind is Kind.READ:
             self._stand_ins.setdefault(step, form)
             return
-        if not kind.is_draft and not self.is_signing_in:
+        if not kind.is_draft and not self._is_signing_in:
             self.requests.append(request)
         if self.standing(intent, request) in ("none", "covers_others") and form not in self._forms:
             self._forms.append(form)
 
     async def note_sent(self) -> None:
-        if self.is_signing_in:
+        if self._is_signing_in:
             return
         try:
             await self.announce_write()
