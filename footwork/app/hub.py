@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from dataclasses import replace
 
-from footwork.app.idle_chats import Idle
+from footwork.app.idle_chats import IdleChats
 from footwork.app.jobs import UserJobs
 from footwork.app.own_servers import protect_database
 from footwork.browser.chromium.pool import BrowserPool
@@ -19,7 +19,7 @@ from footwork.runs.event_log import StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run import Mode, Services
 from footwork.runs.run_queue import RunQueue
-from footwork.schedules.manage import ScheduleBook
+from footwork.schedules.manage import Schedules
 from footwork.store.chats import NotYoursError, Store
 from footwork.store.logins import SavedLogins
 from footwork.teams.catalog import DEFAULT_TEAM, Catalog
@@ -36,7 +36,7 @@ class Chats:
         self.library = library_in(self.store.own_folder)
         self.saved_logins = SavedLogins(self.store.own_folder, self.store.browser_states)
         self.saved_logins.keep_out_of_logs()
-        self.schedules = ScheduleBook(self.store, self.library, self.teams, self._without_secrets)
+        self.schedules = Schedules(self.store, self.library, self.teams, self._without_secrets)
         self._services = Services(
             settings=hub.settings,
             store=self.store,
@@ -58,7 +58,7 @@ class Chats:
         return hide_keys(self.saved_logins.passwords.hide(text), self.model_selection.known_keys())
 
     async def open(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
-        """A chat is stored only once something is said in it. To keep one that has no run, see `Idle.viewing`."""
+        """A chat is stored only once something is said in it. To keep one that has no run, see `IdleChats.viewing`."""
         if chat := self.hub.open_chats.get(chat_id):
             return self._use(chat)
         return self.take_in(await asyncio.to_thread(StoredChat.read, self.store, chat_id), team)
@@ -74,7 +74,7 @@ class Chats:
         self.hub.idle.note_use(chat)
         return chat
 
-    async def stand_in(self, chat_id: str, divert: Subscriber, *, approves_writes: bool) -> Chat:
+    async def open_for_worker(self, chat_id: str, divert: Subscriber, *, approves_writes: bool) -> Chat:
         """A second, unlisted one, for a worker that helps with a run of another process."""
         services = replace(self._services, mode=Mode(attended=False, approves_writes=approves_writes))
         return Chat(services, await asyncio.to_thread(StoredChat.read, self.store, chat_id), divert=divert)
@@ -103,7 +103,7 @@ class Hub:
         self.line = RunQueue(settings.max_runs, is_shared=self._is_shared)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's."""
-        self.idle = Idle(self.open_chats, settings)
+        self.idle = IdleChats(self.open_chats, settings)
         self._by_user: dict[str, Chats] = {}
         close_abandoned_runs(self.store)
 

@@ -33,7 +33,7 @@ class _Use:
     """None until the page has been asked, since it was last used."""
 
 
-class Idle:
+class IdleChats:
     def __init__(self, open_chats: dict[str, Chat], settings: Settings) -> None:
         self._open_chats = open_chats
         self._page_seconds = settings.idle_page_minutes * 60
@@ -106,7 +106,7 @@ class Idle:
             try:
                 await self.make_round()
             except Exception:
-                _log.exception("Idle pages could not be released")
+                _log.exception("IdleChats pages could not be released")
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(_SECONDS_BETWEEN_ROUNDS, self._page_seconds / 2)):
                     await self._woken.wait()

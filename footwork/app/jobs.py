@@ -8,7 +8,7 @@ from footwork.routines.batch.order import RowsOrder, rows_job_for
 from footwork.routines.library import Library
 from footwork.routines.replay.work import RoutineWork
 from footwork.runs.run import Run, Work
-from footwork.schedules.manage import ScheduleBook
+from footwork.schedules.manage import Schedules
 from footwork.schedules.schedule_tool import ScheduleTool
 from footwork.schedules.work import ScheduledWork
 
@@ -16,7 +16,7 @@ from footwork.schedules.work import ScheduledWork
 class UserJobs:
     """One user's `Jobs`."""
 
-    def __init__(self, library: Library, schedules: ScheduleBook) -> None:
+    def __init__(self, library: Library, schedules: Schedules) -> None:
         self._library, self._schedules = library, schedules
 
     async def work_for(self, job: Job) -> Work:

@@ -5,34 +5,34 @@ from contextlib import suppress
 
 from footwork.app.hub import Hub
 from footwork.runs.crash_recovery import close_abandoned_runs
-from footwork.store.errors import NotStoredError, needing_room
+from footwork.store.errors import NotStoredError, reporting_full_disk
 
 
 class ProcessSync:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._store = hub, hub.store
-        self._held: set[str] = set()
+        self._locked: set[str] = set()
 
     async def look(self, scheduled: set[str | None]) -> bool:
-        """`scheduled` has the chats in which a run can come and go unseen. Returns whether any is held."""
+        """`scheduled` has the chats in which a run can come and go unseen. Returns whether any is locked."""
         store, opened = self._store, self._hub.open_chats
         if await asyncio.to_thread(store.abandoned_runs):
             await asyncio.to_thread(close_abandoned_runs, store)
-        holds = await asyncio.to_thread(store.chat_locks.among, list(opened))
-        with suppress(NotStoredError), needing_room():
+        locks = await asyncio.to_thread(store.chat_locks.among, list(opened))
+        with suppress(NotStoredError), reporting_full_disk():
             await asyncio.to_thread(store.batches.release_given_up)
             for owing in list(opened.values()):
                 await owing.log.store_owed()
-        for chat_id, hold in holds.items():
-            if hold.process != store.process or not (chat := opened.get(chat_id)):
+        for chat_id, lock in locks.items():
+            if lock.process != store.process or not (chat := opened.get(chat_id)):
                 continue
             if not chat.lock.is_here:
                 # The database may have been out of reach as the run ended.
                 chat.lock.release()
-            elif hold.stop_asked:
+            elif lock.stop_asked:
                 chat.ask_run_to_stop()
-        held = {chat_id for chat_id, hold in holds.items() if hold.process != store.process}
-        wanted = scheduled | held | self._held
+        locked = {chat_id for chat_id, lock in locks.items() if lock.process != store.process}
+        wanted = scheduled | locked | self._locked
         shared = [chat for chat_id, chat in opened.items() if chat_id in wanted and not chat.run]
         lengths = (
             await asyncio.to_thread(store.chat_locks.lengths, [chat.log.chat_id for chat in shared]) if shared else {}
@@ -40,5 +40,5 @@ class ProcessSync:
         for chat in shared:
             if lengths.get(chat.log.chat_id, 0) > chat.log.length:
                 await chat.log.reread()
-        self._held = held
-        return bool(holds)
+        self._locked = locked
+        return bool(locks)

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from footwork.store.chats import Store
 
 
-class Acting(FromEnvironment):
+class _UserSetting(FromEnvironment):
     user: str | None = None
 
 
 def acting_user(store: "Store") -> str:
-    if name := load_settings(Acting).user:
+    if name := load_settings(_UserSetting).user:
         return store.users.named(name).id
     if any(user.id == FIRST for user in store.users.removed()):
         raise FootworkError("The first account has been removed; set FOOTWORK_USER to the name of another.")

@@ -64,7 +64,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Do it again. Exits 0 only when it is done."""
-    from footwork.cli.run import carry_out
+    from footwork.cli.run import run_in_terminal
 
     show_window(headed)
     if rows is None and (columns or answers):
@@ -73,7 +73,7 @@ def run(
     def order() -> "RunOptions":
         return _every_row(name, rows, pairs or [], columns or [], answers or []) if rows else _once(name, pairs or [])
 
-    raise typer.Exit(carry_out(order, as_json=as_json, yes=yes))
+    raise typer.Exit(run_in_terminal(order, as_json=as_json, yes=yes))
 
 
 def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], answers: list[str]) -> "RunOptions":

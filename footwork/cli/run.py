@@ -11,7 +11,7 @@ from footwork.app.hub import Hub
 from footwork.app.user_removal import keep_stopping_removed
 from footwork.cli.current_user import acting_user, own_store
 from footwork.cli.event_printer import PlainPrinter, claim_output, print_json
-from footwork.cli.terminal_answers import Keyboard
+from footwork.cli.terminal_answers import TerminalAnswers
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, RunEnded, new_id
 from footwork.core.logs import start_logging
@@ -39,10 +39,10 @@ def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: boo
             browses = Catalog(store.own_folder, store).load(team).spec.browses
         return RunOptions(lambda chat: chat.say(task, attachments), team, browses)
 
-    return carry_out(order, as_json=as_json, yes=yes)
+    return run_in_terminal(order, as_json=as_json, yes=yes)
 
 
-def carry_out(make: Callable[[], RunOptions], *, as_json: bool, yes: bool) -> int:
+def run_in_terminal(make: Callable[[], RunOptions], *, as_json: bool, yes: bool) -> int:
     show: Callable[[Event], None] = print_json if as_json else PlainPrinter()
     claim_output()
     try:
@@ -60,7 +60,7 @@ async def _run(hub: Hub, order: RunOptions, show: Callable[[Event], None]) -> Ru
     chat = await hub.chats_of(await asyncio.to_thread(acting_user, hub.store)).open(new_id(), order.team)
     loop = asyncio.get_running_loop()
 
-    listeners = [show, Keyboard(chat, loop).hear] if hub.mode.attended else [show]
+    listeners = [show, TerminalAnswers(chat, loop).hear] if hub.mode.attended else [show]
 
     def hear(event: Event) -> None:
         for listener in listeners:

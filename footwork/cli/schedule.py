@@ -11,7 +11,7 @@ from footwork.cli.current_user import own_store
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
-    from footwork.schedules.manage import ScheduleBook
+    from footwork.schedules.manage import Schedules
 
 app = typer.Typer(help="Have a routine or a task run at set times, while Footwork is open.", no_args_is_help=True)
 Number = Annotated[int, typer.Argument(help="As `footwork schedule list` shows it.")]
@@ -32,24 +32,24 @@ def add(
 
     if bool(task) == bool(routine) or (task and pairs):
         raise FootworkError("Give either a task, or --routine NAME with --set for its inputs.")
-    with _opened() as book:
+    with _opened() as schedules:
         if routine:
-            plan = book.plan_routine(when, routine, given_values(book.library.load(routine), pairs or []))
+            plan = schedules.plan_routine(when, routine, given_values(schedules.library.load(routine), pairs or []))
         else:
-            plan = book.plan_task(when, task, team)
+            plan = schedules.plan_task(when, task, team)
         _say("\n".join(f"{each.label}: {each.value}" for each in plan.to_confirm()))
         try:
             typer.confirm("Add this schedule?", abort=True)
         except typer.Abort:
             raise FootworkError("Nothing was scheduled; answer y to confirm.") from None
-        _say(f"Added schedule {book.add(plan).id}. It runs while `footwork` is open, and reports in the chat.")
+        _say(f"Added schedule {schedules.add(plan).id}. It runs while `footwork` is open, and reports in the chat.")
 
 
 @app.command("list")
 def list_schedules() -> None:
     """Print each schedule with its number and its next time."""
-    with _opened() as book:
-        kept = book.all()
+    with _opened() as schedules:
+        kept = schedules.all()
     for each in kept:
         _say(f"{each.id}  {each.plan.title}: {each.plan.when.describe()}. {each.describe_state()}")
     if not kept:
@@ -59,25 +59,25 @@ def list_schedules() -> None:
 @app.command()
 def pause(number: Number) -> None:
     """Start no more runs until it is resumed."""
-    with _opened() as book:
-        book.pause(number)
-        _say(f"Paused {book.get(number).plan.title}.")
+    with _opened() as schedules:
+        schedules.pause(number)
+        _say(f"Paused {schedules.get(number).plan.title}.")
 
 
 @app.command()
 def resume(number: Number) -> None:
     """Go on from its next time."""
-    with _opened() as book:
-        book.resume(number)
-        _say(f"Resumed {book.get(number).plan.title}. {book.get(number).describe_state()}")
+    with _opened() as schedules:
+        schedules.resume(number)
+        _say(f"Resumed {schedules.get(number).plan.title}. {schedules.get(number).describe_state()}")
 
 
 @app.command()
 def delete(number: Number) -> None:
     """Delete it. Its chat stays."""
-    with _opened() as book:
-        title = book.get(number).plan.title
-        book.delete(number)
+    with _opened() as schedules:
+        title = schedules.get(number).plan.title
+        schedules.delete(number)
     _say(f"Deleted {title}.")
 
 
@@ -88,10 +88,10 @@ def _say(text: str) -> None:
 
 
 @contextmanager
-def _opened() -> Iterator["ScheduleBook"]:
+def _opened() -> Iterator["Schedules"]:
     from footwork.core.secret_patterns import hide_keys
     from footwork.routines.library import library_in
-    from footwork.schedules.manage import ScheduleBook
+    from footwork.schedules.manage import Schedules
     from footwork.store.logins import SavedLogins
     from footwork.teams.catalog import Catalog
 
@@ -100,4 +100,4 @@ def _opened() -> Iterator["ScheduleBook"]:
         return hide_keys(logins.passwords.hide(text))
 
     with own_store() as store:
-        yield ScheduleBook(store, library_in(store.own_folder), Catalog(store.own_folder, store), without_secrets)
+        yield Schedules(store, library_in(store.own_folder), Catalog(store.own_folder, store), without_secrets)

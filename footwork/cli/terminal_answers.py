@@ -27,7 +27,7 @@ def _how_to_decide(request: ApprovalAsked) -> str:
     return f"{harmless}y approves, n declines{for_the_task}; a message declines and steers.\n"
 
 
-class Keyboard:
+class TerminalAnswers:
     def __init__(self, chat: Chat, loop: asyncio.AbstractEventLoop) -> None:
         self._chat = chat
         self._loop = loop

@@ -15,7 +15,7 @@ def worker() -> None:
     from footwork.app.hub import Hub
     from footwork.core.logs import start_logging
     from footwork.runs.run import Mode
-    from footwork.store.errors import PresenceLostError
+    from footwork.store.errors import TakenForDeadError
     from footwork.workers.worker_process import Worker
 
     async def work() -> None:
@@ -26,7 +26,7 @@ def worker() -> None:
             hub.store.when_lost(partial(loop.call_soon_threadsafe, event.set))
         await Worker(hub).work(lambda: typer.echo("The worker is ready. Press Ctrl+C to close it."), closing)
         if lost.is_set():
-            raise PresenceLostError
+            raise TakenForDeadError
 
     settings = load_settings(Settings)
     start_logging(settings.home)

@@ -29,19 +29,19 @@ _LARGEST = (1000, 2000)
 
 
 @dataclass(frozen=True)
-class Shared:
+class ExportedFile:
     name: str
     text: str
 
 
-async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, markdown: bool = False) -> Shared:
+async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, markdown: bool = False) -> ExportedFile:
     chat_id = await asyncio.to_thread(store.chat_of, run)
     if chat_id is None:
         raise FootworkError(f"There is no run {run!r}; `footwork run --json` gives a run's id in its last line.")
     files = await asyncio.to_thread(store.files, chat_id)
     redact = await redactor_for(logins, home, files.workspace.folder)
 
-    def write() -> Shared:
+    def write() -> ExportedFile:
         story = tell(store.events(chat_id), run)
         drop_revealing_pictures(story, Evidence(files.evidence), redact.holds_secret)
         _each_text(story, redact.learn)
@@ -49,8 +49,8 @@ async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, mark
         shorten_long_texts(story)
         name = "-".join(["footwork", *re.findall(r"[^\W_]{1,20}", story.task.lower())[:6]])
         if markdown:
-            return Shared(f"{name}.md", html_markdown.markdown(story))
-        return Shared(f"{name}.html", html_markdown.html(story, embed_pictures(story, files.screenshots.folder)))
+            return ExportedFile(f"{name}.md", html_markdown.markdown(story))
+        return ExportedFile(f"{name}.html", html_markdown.html(story, embed_pictures(story, files.screenshots.folder)))
 
     return await asyncio.to_thread(write)
 

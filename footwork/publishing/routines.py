@@ -29,11 +29,11 @@ class SharedRoutine:
 def shared_with(store: Store) -> list[SharedRoutine]:
     found = []
     for user in store.users.all():
-        shelf = library_in(store.of(user.id).own_folder).shelf
-        for name in shelf.names() if user.id != store.owner else ():
+        published = library_in(store.of(user.id).own_folder).published
+        for name in published.names() if user.id != store.owner else ():
             # It may have been taken back this moment.
             with suppress(FootworkError):
-                found.append(SharedRoutine(user.name, shelf.load(name)))
+                found.append(SharedRoutine(user.name, published.load(name)))
     return found
 
 

@@ -28,14 +28,14 @@ def team_snapshot(catalog: Catalog, name: str, redact: Redactor) -> PublishPrevi
     agents = [agent for _, agent in agents_in(draft)]
     worded = [(each, field) for each in (draft, *agents) for field in ("title", "description")]
     worded += [(each, field) for each in draft.get("starters", ()) for field in ("label", "message")]
-    for holder, field in [*worded, *prompts_in(draft)]:
-        if field in holder and (hidden := without_secrets(holder[field], redact)) != holder[field]:
-            holder[field] = hidden
+    for part, field in [*worded, *prompts_in(draft)]:
+        if field in part and (hidden := without_secrets(part[field], redact)) != part[field]:
+            part[field] = hidden
             notes.append("What looks like a password, a key or a path on this computer was taken out of its texts.")
     files = {}
-    for number, (holder, field) in enumerate(prompts_in(draft), 1):
-        file = f"{number}-{holder.get('name', 'order')}.md"
-        files[file], holder[field] = holder[field], file
+    for number, (part, field) in enumerate(prompts_in(draft), 1):
+        file = f"{number}-{part.get('name', 'order')}.md"
+        files[file], part[field] = part[field], file
     for agent in agents:
         _refuse_secret(agent.get("model", "").replace("key=", ""), f"The model of {agent['name']}", redact)
         for tool in [tool for tool in agent.get("tools", ()) if not _is_at_hand_for_all(tool, catalog)]:

@@ -66,19 +66,19 @@ class RowQueues:
         self._client.destroy()
 
 
-class Durable:
-    current: ClassVar["Durable | None"] = None
+class DbosQueue:
+    current: ClassVar["DbosQueue | None"] = None
 
     def __init__(
         self, home: Path, store: Store, tick: Tick, take_row: TakeRow | None, loop: asyncio.AbstractEventLoop
     ) -> None:
-        if Durable.current:
-            Durable.current.close()
+        if DbosQueue.current:
+            DbosQueue.current.close()
         self.tick, self.take_row = tick, take_row
         self._store, self._loop = store, loop
         self._under_way: set[Future[None]] = set()
         self._closed = threading.Event()
-        Durable.current = self
+        DbosQueue.current = self
         # With a handler of its own, DBOS adds none for the terminal.
         logging.getLogger("dbos").handlers = [logging.NullHandler()]
         DBOS(
@@ -128,10 +128,10 @@ class Durable:
 
     def close(self) -> None:
         """Work that is cut off stays pending, as after a crash."""
-        if Durable.current is self:
+        if DbosQueue.current is self:
             self._closed.set()
             DBOS.destroy()
-            Durable.current = None
+            DbosQueue.current = None
             for work in list(self._under_way):
                 work.cancel()
 
@@ -172,11 +172,11 @@ class Durable:
 
 @DBOS.workflow(name="due")
 def _due(at: datetime, context: list[str]) -> None:
-    if Durable.current:
-        Durable.current.handle(Durable.current.tick, context[-1], at.isoformat())
+    if DbosQueue.current:
+        DbosQueue.current.handle(DbosQueue.current.tick, context[-1], at.isoformat())
 
 
 @DBOS.workflow(name="row")
 def _row(batch: str, number: int) -> None:
-    if Durable.current and Durable.current.take_row:
-        Durable.current.handle(Durable.current.take_row, batch, number)
+    if DbosQueue.current and DbosQueue.current.take_row:
+        DbosQueue.current.handle(DbosQueue.current.take_row, batch, number)

@@ -1,4 +1,4 @@
-"""The durable queue under schedules and workers. DBOS is loaded only when one of them needs it."""
+"""Loading DBOS only when a schedule or a worker needs it."""
 
 import asyncio
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from footwork.store.chats import Store
 
 if TYPE_CHECKING:
-    from footwork.queues.dbos_queue import Durable, RowQueues, TakeRow, Tick
+    from footwork.queues.dbos_queue import DbosQueue, RowQueues, TakeRow, Tick
 
 
 def open_row_queues(home: Path) -> "RowQueues":
@@ -17,16 +17,13 @@ def open_row_queues(home: Path) -> "RowQueues":
     return RowQueues(home)
 
 
-class Engine:
+class LazyQueue:
     def __init__(self, home: Path, store: Store, tick: "Tick", take_row: "TakeRow | None" = None) -> None:
-        self._home = home
-        self._store = store
-        self._tick = tick
-        self._take_row = take_row
-        self._durable: Durable | None = None
+        self._arguments = home, store, tick, take_row
+        self._queue: DbosQueue | None = None
         self._changing = asyncio.Lock()
 
-    async def start(self) -> "Durable":
+    async def start(self) -> "DbosQueue":
         """The methods of what this returns block, so they belong in a thread."""
         # Closing Footwork must not leave it half started.
         return await asyncio.shield(self._start())
@@ -34,18 +31,18 @@ class Engine:
     async def close(self) -> None:
         await asyncio.shield(self._close())
 
-    async def _start(self) -> "Durable":
+    async def _start(self) -> "DbosQueue":
         async with self._changing:
-            self._durable = self._durable or await asyncio.to_thread(self._launch, asyncio.get_running_loop())
-            return self._durable
+            self._queue = self._queue or await asyncio.to_thread(self._launch, asyncio.get_running_loop())
+            return self._queue
 
     async def _close(self) -> None:
         async with self._changing:
-            durable, self._durable = self._durable, None
-            if durable:
-                await asyncio.to_thread(durable.close)
+            queue, self._queue = self._queue, None
+            if queue:
+                await asyncio.to_thread(queue.close)
 
-    def _launch(self, loop: asyncio.AbstractEventLoop) -> "Durable":
-        from footwork.queues.dbos_queue import Durable
+    def _launch(self, loop: asyncio.AbstractEventLoop) -> "DbosQueue":
+        from footwork.queues.dbos_queue import DbosQueue
 
-        return Durable(self._home, self._store, self._tick, self._take_row, loop)
+        return DbosQueue(*self._arguments, loop)

@@ -37,7 +37,7 @@ class Library:
         self.folder = folder
 
     @property
-    def shelf(self) -> "Library":
+    def published(self) -> "Library":
         """The snapshots of those that the person has shared."""
         return Library(self.folder / ".shared")
 
@@ -69,7 +69,7 @@ class Library:
 
     def delete(self, name: str) -> None:
         path = self._existing(name)
-        (self.shelf.folder / path.name).unlink(missing_ok=True)
+        (self.published.folder / path.name).unlink(missing_ok=True)
         path.unlink()
 
     def _existing(self, name: str) -> Path:

@@ -24,7 +24,7 @@ def digest(routine: Routine) -> str:
     return hashlib.sha256(routine.model_dump_json().encode()).hexdigest()
 
 
-class ScheduleBook:
+class Schedules:
     def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
         self._zone: str | None = None
         """The person's, once their browser has told it."""

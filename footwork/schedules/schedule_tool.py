@@ -11,7 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, Event, PersonSaid, RunStarted
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.runs.run import Run
-from footwork.schedules.manage import ScheduleBook
+from footwork.schedules.manage import Schedules
 from footwork.schedules.parse_times import speaks_of_repeating
 from footwork.schedules.schedule import SchedulePlan
 from footwork.tools.call_tool import DECLINED
@@ -27,8 +27,8 @@ class Repeat(Arguments):
 
 
 class ScheduleTool:
-    def __init__(self, run: Run, team: str, book: ScheduleBook) -> None:
-        self._book = book
+    def __init__(self, run: Run, team: str, schedules: Schedules) -> None:
+        self._schedules = schedules
         self._run = run
         self._team = team
 
@@ -36,13 +36,13 @@ class ScheduleTool:
         return [Repeat.spec("schedule")] if any(map(speaks_of_repeating, messages)) else []
 
     async def perform(self, call: ToolCall) -> Outcome:
-        wanted, book = Repeat.parse(call.arguments), self._book
+        wanted, schedules = Repeat.parse(call.arguments), self._schedules
         try:
             plan = await asyncio.to_thread(self._plan, wanted, self._run.log.events)
             request = ApprovalAsked(kind="schedule", origin=plan.title, action="Schedule", values=plan.to_confirm())
             if not await self._run.browser.oversight.approver.approves(request):
                 return self._report("Did not schedule it", "It was not approved.", DECLINED, ok=False)
-            await asyncio.to_thread(book.add, plan)
+            await asyncio.to_thread(schedules.add, plan)
         except FootworkError as error:
             return self._report("Did not schedule it", str(error), f"Do not guess; ask the person: {error}", ok=False)
         title = f"Scheduled it for {plan.when.describe()}"
@@ -57,11 +57,11 @@ class ScheduleTool:
         if jobs and not wanted.task.strip():
             name, inputs = str(jobs[-1].given["routine"]), jobs[-1].given["inputs"]
             assert isinstance(inputs, dict)
-            return self._book.plan_routine(wanted.when, name, {key: str(each) for key, each in inputs.items()})
+            return self._schedules.plan_routine(wanted.when, name, {key: str(each) for key, each in inputs.items()})
         attached = (name for each in history if isinstance(each, PersonSaid) for name in each.files)
         if needed := next((name for name in attached if name in wanted.task), None):
             raise FootworkError(f"A schedule cannot use an attached file such as {needed}. Can the task do without it?")
-        plan = self._book.plan_task(wanted.when, wanted.task, self._team, trust.typed)
+        plan = self._schedules.plan_task(wanted.when, wanted.task, self._team, trust.typed)
         return plan.model_copy(update={"private": trust.seen_private})
 
     def _report(self, title: str, detail: str, result: str, *, ok: bool) -> Outcome:

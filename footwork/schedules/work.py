@@ -16,7 +16,7 @@ from footwork.routines.replay.work import RoutineWork
 from footwork.routines.replay.write_tracker import WriteTracker
 from footwork.runs.run import Result, Run, Work
 from footwork.runs.team_work import Teamwork
-from footwork.schedules.manage import ScheduleBook, digest
+from footwork.schedules.manage import Schedules, digest
 from footwork.schedules.schedule import Schedule, ScheduleState
 from footwork.teams.conversation import FOOTWORK, PERSON, Conversation, Said
 
@@ -41,7 +41,7 @@ def job_for(schedule: Schedule, due: datetime) -> Job:
     return Job(kind="schedule", title=title, given={"schedule": schedule.id, "due": due.isoformat(), **routine})
 
 
-class _Afresh(Teamwork):
+class _ScheduledTeamwork(Teamwork):
     """The team remembers the task and the last answer and no more, so the hundredth run costs what the second did."""
 
     def __init__(self, team: str, job: Job, told: list[Said]) -> None:
@@ -65,45 +65,45 @@ class _Afresh(Teamwork):
 class ScheduledWork:
     """Does a schedule's task or routine once, and says what has changed. Making one blocks."""
 
-    def __init__(self, job: Job, book: ScheduleBook) -> None:
-        self._job, self._book = job, book
+    def __init__(self, job: Job, schedules: Schedules) -> None:
+        self._job, self._schedules = job, schedules
         self._number = int(str(job.given["schedule"]))
         self._due = datetime.fromisoformat(str(job.given["due"]))
         self._team: Work | None = None
-        self._schedule, self._last = book.find(self._number), book.rows.last_result(self._number)
+        self._schedule, self._last = schedules.find(self._number), schedules.rows.last_result(self._number)
 
     @property
     def can_be_steered(self) -> bool:
         return self._team is not None
 
     def prepare(self, run: Run) -> None:
-        for follow in self._book.followers:
+        for follow in self._schedules.followers:
             follow(self._number, run.log.chat_id)
         if not self._schedule or not (plan := self._schedule.plan).task:
             return
         told = [(PERSON, plan.task), (FOOTWORK, _NOW.format(plan.when.tell(self._due)))]
         if last := self._last:
             told += [("last_run", last[0][:_LONGEST_REMINDER]), (FOOTWORK, _LAST_TIME)]
-        self._team = _Afresh(plan.team, self._job, [Said(source=source, text=text) for source, text in told])
+        self._team = _ScheduledTeamwork(plan.team, self._job, [Said(source=source, text=text) for source, text in told])
         self._team.prepare(run)
 
     async def do(self, run: Run) -> Result:
-        book = self._book
-        schedule = await run.log.call(book.get, self._number)
+        schedules = self._schedules
+        schedule = await run.log.call(schedules.get, self._number)
         try:
-            await asyncio.to_thread(book.check, schedule.plan)
+            await asyncio.to_thread(schedules.check, schedule.plan)
         except FootworkError as error:
-            await run.log.call(book.pause, schedule.id)
+            await run.log.call(schedules.pause, schedule.id)
             raise FootworkError(f"{error} This schedule is paused; resume or delete it under Routines.") from error
         if self._team:
             result, compares = await self._team.do(run), True
         else:
-            result, compares = await _replay(run, book, schedule)
+            result, compares = await _replay(run, schedules, schedule)
         is_compared = compares and result.status == "done"
         return await run.log.call(self._with_changes, run, schedule, result) if is_compared else result
 
     def _with_changes(self, run: Run, schedule: Schedule, result: Result) -> Result:
-        rows, answer = self._book.rows, run.log.secrets.hide(result.answer)
+        rows, answer = self._schedules.rows, run.log.secrets.hide(result.answer)
         last = rows.last_result(schedule.id)
         rows.keep_result(schedule.id, run.log.chat_id, answer, self._due)
         changes = describe_changes(last[0], answer, is_markdown=not schedule.plan.routine) if last else []
@@ -134,16 +134,16 @@ def _calling_off_held_write(run: Run) -> Iterator[None]:
         run.log.listeners.remove(hear)
 
 
-async def _replay(run: Run, book: ScheduleBook, schedule: Schedule) -> tuple[Result, bool]:
+async def _replay(run: Run, schedules: Schedules, schedule: Schedule) -> tuple[Result, bool]:
     """Also whether the routine reads anything that could be compared."""
     plan, standing = schedule.plan, schedule.standing
-    routine = book.library.load(plan.routine)
+    routine = schedules.library.load(plan.routine)
     if standing and standing.routine != digest(routine):
         if standing.approved:
             run.journal.emit(Notice(text="The routine has been changed, so I ask again before anything is sent."))
-        run.log.later(book.rows.change, schedule.id, standing=(standing := None))
+        run.log.later(schedules.rows.change, schedule.id, standing=(standing := None))
     job = Job(kind="routine", title=routine.name, given={"routine": routine.name, "inputs": dict(plan.inputs)})
-    work = RoutineWork(job, book.library, permit=standing.permit if standing and standing.approved else None)
+    work = RoutineWork(job, schedules.library, permit=standing.permit if standing and standing.approved else None)
     with _calling_off_held_write(run):
         result = await work.do(run)
     if (
@@ -153,7 +153,7 @@ async def _replay(run: Run, book: ScheduleBook, schedule: Schedule) -> tuple[Res
         and not (standing and standing.approved is not None)
     ):
         run.log.later(
-            book.rows.change,
+            schedules.rows.change,
             schedule.id,
             standing=ScheduleState(routine=digest(routine), permit=work.permit).model_dump_json(),
         )

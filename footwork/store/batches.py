@@ -10,7 +10,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, Engine, Update, exists, insert, select, update
 
 from footwork.core.errors import FootworkError
-from footwork.store.database import surviving_power_cuts, take_turns
+from footwork.store.database import lock_until_commit, surviving_power_cuts
 from footwork.store.tables import batch_rows, batches
 
 RowStatus = Literal["waiting", "working", "sending", "done", "failed", "unknown", "skipped"]
@@ -80,8 +80,8 @@ class Batches:
         self._change(update(batch_rows).where(*sent).values(fingerprint=""))
 
     @contextmanager
-    def holding(self, batch: str) -> Iterator[None]:
-        self.tidy_after_the_dead()
+    def locked(self, batch: str) -> Iterator[None]:
+        self.release_abandoned()
         free = batches.c.id == batch, batches.c.process.is_(None)
         if not self._change(update(batches).where(*free).values(process=self._process)):
             raise FootworkError("Another chat or command is working on these rows; wait for it, or stop it first.")
@@ -96,7 +96,7 @@ class Batches:
             self._release(batch, self._process)
             self._given_up.discard(batch)
 
-    def tidy_after_the_dead(self) -> None:
+    def release_abandoned(self) -> None:
         self.release_given_up()
         for batch in self._read(select(batches.c.id, batches.c.process).where(batches.c.process.is_not(None))):
             if not self._is_alive(batch.process):
@@ -108,7 +108,7 @@ class Batches:
         taking = _change_of(batch, row.number).where(_rows.status == "waiting", ~exists().where(*same))
         with self._engine.begin() as connection:
             # Or each of two twins could find the other still waiting.
-            take_turns(connection, row.fingerprint)
+            lock_until_commit(connection, row.fingerprint)
             return bool(connection.execute(taking.values(status="working", holder=self._process)).rowcount)
 
     def mark_sending(self, batch: str, number: int) -> None:
@@ -129,8 +129,8 @@ class Batches:
 
     def _release(self, batch: str, process: str) -> None:
         with self._engine.begin() as connection:
-            held = batches.c.id == batch, batches.c.process == process
-            if connection.execute(update(batches).where(*held).values(process=None, briefing=None)).rowcount:
+            locked = batches.c.id == batch, batches.c.process == process
+            if connection.execute(update(batches).where(*locked).values(process=None, briefing=None)).rowcount:
                 own = update(batch_rows).where(_rows.batch_id == batch)
                 connection.execute(own.where(_rows.status == "working").values(status="waiting", holder=None))
                 connection.execute(own.where(_rows.status == "sending").values(status="unknown", problem=CUT_OFF))

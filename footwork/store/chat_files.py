@@ -12,7 +12,7 @@ from sqlalchemy import Engine, select, update
 
 from footwork.core.events import EVENT, ActionDone, ApprovalAsked, Event, FileSaved, RunEnded
 from footwork.core.private_files import write_private
-from footwork.store.errors import needing_room
+from footwork.store.errors import reporting_full_disk
 from footwork.store.tables import events
 from footwork.store.workspace import Workspace
 
@@ -32,7 +32,7 @@ class ChatFiles:
         """Named by content, so a page that did not change takes no more room."""
         name = f"{hashlib.sha256(jpeg).hexdigest()[:24]}.jpg"
         path = self.screenshots.folder / name
-        with needing_room():
+        with reporting_full_disk():
             if path.exists():
                 # Writing it again could cut short a picture that is shown. Screenshots expire by this time.
                 path.touch()

@@ -1,4 +1,4 @@
-"""Which process may run in a chat. Taking a hold is one statement, so two cannot both win it."""
+"""Which process may run in a chat. Taking a lock is one statement, so two cannot both win it."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Engine, func, select, update
 from footwork.store.tables import chats, events
 
 
-class LockHolder(NamedTuple):
+class LockState(NamedTuple):
     process: str
     stop_asked: bool
 
@@ -17,37 +17,37 @@ class ChatLocks:
     def __init__(self, engine: Engine, process: str, is_alive: Callable[[str], bool]) -> None:
         self._engine, self._process, self._is_alive = engine, process, is_alive
 
-    def holder(self, chat_id: str) -> str | None:
-        """It may be dead."""
+    def locked_by(self, chat_id: str) -> str | None:
+        """The process that has the chat's lock. It may be dead."""
         with self._engine.connect() as connection:
-            holder: str | None = connection.scalar(select(chats.c.held_by).where(chats.c.id == chat_id))
-        return holder
+            process: str | None = connection.scalar(select(chats.c.held_by).where(chats.c.id == chat_id))
+        return process
 
-    def is_held(self, chat_id: str) -> bool:
-        return (holder := self.holder(chat_id)) is not None and self._is_alive(holder)
+    def is_locked(self, chat_id: str) -> bool:
+        return (process := self.locked_by(chat_id)) is not None and self._is_alive(process)
 
     def is_elsewhere(self, chat_id: str) -> bool:
-        holder = self.holder(chat_id)
-        return holder is not None and holder != self._process and self._is_alive(holder)
+        process = self.locked_by(chat_id)
+        return process is not None and process != self._process and self._is_alive(process)
 
     def take(self, chat_id: str) -> bool:
         """False while a living process has it, even this one."""
-        holder = self.holder(chat_id)
-        if holder and self._is_alive(holder):
+        process = self.locked_by(chat_id)
+        if process and self._is_alive(process):
             return False
-        return self._change(chat_id, chats.c.held_by == holder, held_by=self._process, stop_asked=False)
+        return self._change(chat_id, chats.c.held_by == process, held_by=self._process, stop_asked=False)
 
-    def let_go(self, chat_id: str) -> None:
+    def release(self, chat_id: str) -> None:
         self._change(chat_id, chats.c.held_by == self._process, held_by=None)
 
     def ask_to_stop(self, chat_id: str) -> None:
         self._change(chat_id, chats.c.held_by.is_not(None), stop_asked=True)
 
-    def among(self, chat_ids: Collection[str]) -> dict[str, LockHolder]:
-        held = chats.c.id.in_(chat_ids), chats.c.held_by.is_not(None)
+    def among(self, chat_ids: Collection[str]) -> dict[str, LockState]:
+        locked = chats.c.id.in_(chat_ids), chats.c.held_by.is_not(None)
         with self._engine.connect() as connection:
-            rows = connection.execute(select(chats.c.id, chats.c.held_by, chats.c.stop_asked).where(*held))
-            return {row.id: LockHolder(row.held_by, row.stop_asked) for row in rows}
+            rows = connection.execute(select(chats.c.id, chats.c.held_by, chats.c.stop_asked).where(*locked))
+            return {row.id: LockState(row.held_by, row.stop_asked) for row in rows}
 
     def lengths(self, chat_ids: Collection[str]) -> dict[str, int]:
         """How many events each has."""

@@ -17,14 +17,14 @@ from footwork.store.admin_rules import Rules
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.chat_locks import ChatLocks
-from footwork.store.database import is_postgres, open_database, surviving_power_cuts, take_turns, wipe_deleted
+from footwork.store.database import is_postgres, lock_until_commit, open_database, surviving_power_cuts, wipe_deleted
 from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
 from footwork.store.schedules import ScheduleRows
 from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
-from footwork.store.worker_rows import Handovers
+from footwork.store.worker_rows import WorkerRows
 from footwork.store.workers import WorkerRegistry
 
 _LONGEST_TITLE = 100
@@ -52,12 +52,12 @@ class Store:
         self._engine = open_database(home)
         self.writer = ThreadPoolExecutor(_POSTGRES_WRITERS if is_postgres(self._engine) else 1, "store")
         """Where chats' logs are written. A lock can hold these threads up, so nothing else uses them."""
-        self._presence = announce(home, self._engine)
-        self.process = self._presence.id
-        self.is_alive = self._presence.is_alive
-        self.when_lost = self._presence.when_lost
+        self._live_processes = announce(home, self._engine)
+        self.process = self._live_processes.id
+        self.is_alive = self._live_processes.is_alive
+        self.when_lost = self._live_processes.when_lost
         self.batches = Batches(self._engine, self.process, self.is_alive)
-        self.handovers = Handovers(self._engine, self.process)
+        self.worker_rows = WorkerRows(self._engine, self.process)
         self.chat_locks = ChatLocks(self._engine, self.process, self.is_alive)
         self.workers = WorkerRegistry(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
@@ -76,7 +76,7 @@ class Store:
 
     def close(self) -> None:
         self.writer.shutdown()
-        self._presence.close()
+        self._live_processes.close()
         self._engine.dispose()
 
     def files(self, chat_id: str) -> ChatFiles:
@@ -154,7 +154,7 @@ class Store:
         precedes_write = isinstance(event, WriteBegun | SendBegun)
         with surviving_power_cuts(self._engine) if precedes_write else self._engine.begin() as connection:
             # Or a reader could see an event before one with a lower position.
-            take_turns(connection, chat_id)
+            lock_until_commit(connection, chat_id)
             connection.execute(
                 insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=words_in(event))
             )
@@ -163,7 +163,9 @@ class Store:
                 connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
             match event:
                 case RunStarted():
-                    connection.execute(insert(runs).values(id=event.run, chat_id=chat_id, process=self._presence.id))
+                    connection.execute(
+                        insert(runs).values(id=event.run, chat_id=chat_id, process=self._live_processes.id)
+                    )
                 case RunEnded():
                     connection.execute(update(runs).where(runs.c.id == event.run).values(status=event.status))
 
@@ -205,13 +207,13 @@ class Store:
         """Whether any process has a run under way in it."""
         query = select(runs.c.process).where(runs.c.chat_id == chat_id, runs.c.status.is_(None))
         with self._engine.connect() as connection:
-            return any(map(self._presence.is_alive, connection.scalars(query).all()))
+            return any(map(self._live_processes.is_alive, connection.scalars(query).all()))
 
     def abandoned_runs(self) -> list[tuple[str, str, str]]:
         """Everybody's. The owner, chat and id of each run whose process died before it ended."""
         with self._engine.connect() as connection:
             rows = connection.execute(select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None))).all()
-        return [(row.owner, row.chat_id, row.id) for row in rows if not self._presence.is_alive(row.process)]
+        return [(row.owner, row.chat_id, row.id) for row in rows if not self._live_processes.is_alive(row.process)]
 
 
 def _titled(title: str) -> dict[str, str]:

@@ -72,7 +72,7 @@ def is_postgres(database: Engine | Connection) -> bool:
     return database.dialect.name == "postgresql"
 
 
-def take_turns(connection: Connection, name: str) -> None:
+def lock_until_commit(connection: Connection, name: str) -> None:
     """Call it first in a transaction, to wait for others of that name. SQLite has one writer at a time anyway."""
     if is_postgres(connection):
         from footwork.store.postgres.connection import lock_key

@@ -30,7 +30,7 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 @contextmanager
-def needing_room() -> Iterator[None]:
+def reporting_full_disk() -> Iterator[None]:
     try:
         yield
     except Exception as error:
@@ -39,7 +39,7 @@ def needing_room() -> Iterator[None]:
         raise
 
 
-class PresenceLostError(FootworkError):
+class TakenForDeadError(FootworkError):
     def __init__(self) -> None:
         super().__init__(
             "This Footwork was cut off from its database, and another has taken over its work; start it again."

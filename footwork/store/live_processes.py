@@ -14,7 +14,7 @@ from footwork.store.database import LOCK, is_postgres
 from footwork.store.version_check import refuse_paired
 
 
-class Presence(Protocol):
+class LiveProcesses(Protocol):
     id: str
 
     def is_alive(self, process: str) -> bool: ...
@@ -25,23 +25,23 @@ class Presence(Protocol):
     def close(self) -> None: ...
 
 
-def announce(home: Path, engine: Engine) -> Presence:
+def announce(home: Path, engine: Engine) -> LiveProcesses:
     if is_postgres(engine):
-        from footwork.store.postgres.live_processes import SharedPresence
+        from footwork.store.postgres.live_processes import PostgresLiveProcesses
 
-        return SharedPresence(engine)
+        return PostgresLiveProcesses(engine)
     with FileLock(home / LOCK):
         # The store may have been moved since it was opened.
         refuse_paired(home)
-        return LocalPresence(home)
+        return LocalLiveProcesses(home)
 
 
 def is_used_here(home: Path) -> bool:
-    with closing(LocalPresence(home)) as own:
+    with closing(LocalLiveProcesses(home)) as own:
         return any(own.is_alive(each.name) for each in (home / "processes").iterdir() if each.name != own.id)
 
 
-class LocalPresence:
+class LocalLiveProcesses:
     def __init__(self, home: Path) -> None:
         self.id = new_id()
         self._folder = make_private_folder(home / "processes")

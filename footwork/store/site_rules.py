@@ -11,7 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from footwork.core.events import Shape
 from footwork.core.wording import shorten
 from footwork.policy.site_rules import Rule
-from footwork.store.database import is_postgres, take_turns, wipe_deleted
+from footwork.store.database import is_postgres, lock_until_commit, wipe_deleted
 from footwork.store.tables import site_rules
 
 MOST_JUDGEMENTS = 1000
@@ -62,7 +62,7 @@ class SiteRuleRows:
         ).on_conflict_do_update(index_elements=["owner", "fingerprint"], set_=said, where=_IS_JUDGED)
         oldest = select(site_rules.c.id).where(self._own, _IS_JUDGED).order_by(*_NEWEST_FIRST).offset(MOST_JUDGEMENTS)
         with self._engine.begin() as connection:
-            take_turns(connection, f"site rules of {self._owner}")
+            lock_until_commit(connection, f"site rules of {self._owner}")
             connection.execute(upsert)
             connection.execute(delete(site_rules).where(site_rules.c.id.in_(oldest)))
 

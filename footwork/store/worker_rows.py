@@ -1,4 +1,4 @@
-"""Rows on their way to a worker and back. Only a row's holder can send it, and each change is one statement."""
+"""Rows on their way to a worker and back. Only the process that has a row can send it. A change is one statement."""
 
 import json
 from typing import Any, NamedTuple
@@ -11,51 +11,51 @@ from footwork.store.tables import batch_rows, batches, chats
 _rows = batch_rows.c
 
 
-class Given(NamedTuple):
+class AssignedRow(NamedTuple):
     batch: str
     row: BatchRow
     chat_id: str
     owner: str
-    giver: str
-    briefing: str
+    dispatcher: str
+    instructions: str
 
 
-class Whereabouts(NamedTuple):
+class RowState(NamedTuple):
     status: RowStatus
-    holder: str | None
+    process: str | None
     report: str | None
 
 
-class Handovers:
+class WorkerRows:
     def __init__(self, engine: Engine, process: str) -> None:
         self._engine, self._process = engine, process
 
-    # For the process that holds the batch.
+    # For the process that has locked the batch.
 
-    def brief(self, batch: str, briefing: str) -> None:
+    def save_instructions(self, batch: str, instructions: str) -> None:
         with self._engine.begin() as connection:
-            connection.execute(update(batches).where(batches.c.id == batch).values(briefing=briefing))
+            connection.execute(update(batches).where(batches.c.id == batch).values(briefing=instructions))
 
     def give(self, batch: str, number: int, worker: str) -> bool:
         return self._change(batch, number, self._process, _rows.status == "working", holder=worker, report=None)
 
-    def whereabouts(self, batch: str, number: int) -> Whereabouts | None:
+    def state_of(self, batch: str, number: int) -> RowState | None:
         query = select(_rows.status, _rows.holder, _rows.report).where(_rows.batch_id == batch, _rows.number == number)
         with self._engine.connect() as connection:
-            return next((Whereabouts(*row) for row in connection.execute(query)), None)
+            return next((RowState(*row) for row in connection.execute(query)), None)
 
     def take_back(self, batch: str, number: int, worker: str) -> bool:
         """False once the worker has begun to send it."""
         return self._change(batch, number, worker, _rows.status == "working", holder=self._process)
 
     def give_up(self, batch: str, number: int, worker: str) -> bool:
-        """The worker stays its holder, so that it can still say what came of it."""
+        """The row stays with the worker, so that it can still say what came of it."""
         return self._change(batch, number, worker, _rows.status == "sending", status="unknown", problem=CUT_OFF)
 
     # For a worker.
 
-    def given(self, batch: str, number: int) -> Given | None:
-        """None unless this process holds the row, and nothing of it has been sent."""
+    def assigned(self, batch: str, number: int) -> AssignedRow | None:
+        """None unless this process has the row, and nothing of it has been sent."""
         about = chats.c.id, chats.c.owner, batches.c.process, batches.c.briefing
         query = select(_rows.inputs, _rows.fingerprint, *about)
         query = query.select_from(batch_rows.join(batches).join(chats)).where(
@@ -66,7 +66,7 @@ class Handovers:
         if not found:
             return None
         inputs, fingerprint, *rest = found
-        return Given(batch, BatchRow(number, inputs=json.loads(inputs), fingerprint=fingerprint), *rest)
+        return AssignedRow(batch, BatchRow(number, inputs=json.loads(inputs), fingerprint=fingerprint), *rest)
 
     def report(self, batch: str, row: BatchRow, report: str) -> None:
         is_open = _rows.status.in_((*UNDER_WAY, "unknown"))
@@ -79,11 +79,11 @@ class Handovers:
 
     def hand_back(self, batch: str, number: int, report: str) -> None:
         """Only for a row of which nothing was sent."""
-        giver = select(batches.c.process).where(batches.c.id == batch).scalar_subquery()
-        back = {"status": "working", "holder": giver, "report": report}
+        dispatcher = select(batches.c.process).where(batches.c.id == batch).scalar_subquery()
+        back = {"status": "working", "holder": dispatcher, "report": report}
         self._change(batch, number, self._process, _rows.status.in_(UNDER_WAY), **back)
 
-    def _change(self, batch: str, number: int, holder: str, condition: ColumnElement[bool], /, **columns: Any) -> bool:
-        this = _rows.batch_id == batch, _rows.number == number, _rows.holder == holder
+    def _change(self, batch: str, number: int, process: str, condition: ColumnElement[bool], /, **columns: Any) -> bool:
+        this = _rows.batch_id == batch, _rows.number == number, _rows.holder == process
         with self._engine.begin() as connection:
             return bool(connection.execute(update(batch_rows).where(*this, condition).values(columns)).rowcount)

@@ -35,7 +35,7 @@ class WorkerRegistry:
         self._engine, self._process, self._is_alive = engine, process, is_alive
 
     def join(self) -> None:
-        self._forget_the_dead()
+        self._forget_dead_processes()
         with self._engine.begin() as connection:
             connection.execute(insert(workers).values(process=self._process, takes_work=True, seen_at=func.now()))
 
@@ -55,7 +55,7 @@ class WorkerRegistry:
         return {row.process: row.takes_work for row in heard if self._is_alive(row.process)}
 
     def announce(self, listener: ListeningServer) -> None:
-        self._forget_the_dead()
+        self._forget_dead_processes()
         with self._engine.begin() as connection:
             connection.execute(insert(listeners).values(process=self._process, **listener._asdict()))
 
@@ -63,7 +63,7 @@ class WorkerRegistry:
         with self._engine.connect() as connection:
             return {ListeningServer(row.host, row.port, row.addresses) for row in connection.execute(select(listeners))}
 
-    def _forget_the_dead(self) -> None:
+    def _forget_dead_processes(self) -> None:
         for table in (workers, listeners):
             with self._engine.connect() as connection:
                 known = connection.scalars(select(table.c.process)).all()

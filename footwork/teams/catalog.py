@@ -18,7 +18,7 @@ class Catalog:
     def __init__(self, home: Path, store: Store | None = None) -> None:
         """With no store there are no accounts."""
         self.own = home / "agents"
-        self.shelf = self.own / ".shared"
+        self.published = self.own / ".shared"
         """The snapshots of those that the person has shared."""
         self._store = store
 
@@ -29,16 +29,20 @@ class Catalog:
     def shared(self) -> dict[str, tuple[User, Path]]:
         """Everybody's, as TEAM@USER."""
         store = self._store
-        shelves = [(user, Catalog(store.of(user.id).own_folder).shelf) for user in store.users.all()] if store else []
+        folders = (
+            [(user, Catalog(store.of(user.id).own_folder).published) for user in store.users.all()] if store else []
+        )
         return {
             f"{path.parent.name}@{user.name}": (user, path.parent)
-            for user, shelf in shelves
-            for path in shelf.glob("[!.]*/team.yaml")
+            for user, folder in folders
+            for path in folder.glob("[!.]*/team.yaml")
         }
 
     def folders(self) -> dict[str, Path]:
         """The default first. A shared team never takes another's place."""
-        found = {name: path for name, (_, path) in self.shared().items() if path.parent != self.shelf} | self._at_hand()
+        found = {
+            name: path for name, (_, path) in self.shared().items() if path.parent != self.published
+        } | self._at_hand()
         return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT_TEAM, name))}
 
     def _at_hand(self) -> dict[str, Path]:

@@ -12,7 +12,7 @@ from footwork.runs.chat_lock import BusyError
 from footwork.schedules.schedule import Schedule
 from footwork.schedules.times import When
 from footwork.schedules.work import job_for
-from footwork.workers.follow_run import Following
+from footwork.workers.follow_run import RunFollower
 
 _SKIPPED = "was skipped, because this chat is still busy. Further ones are skipped until it is free."
 _LATEST_START = timedelta(minutes=5)
@@ -23,26 +23,26 @@ _MOST_RUNS_IN_A_CHAT = 100
 class DueRuns:
     def __init__(self, chats: Chats) -> None:
         self._chats = chats
-        self._book = chats.schedules
-        self._following = Following(chats)
+        self._schedules = chats.schedules
+        self._follower = RunFollower(chats)
 
     async def close(self) -> None:
-        await self._following.close()
+        await self._follower.close()
 
     async def settle(self, number: int, now: datetime) -> None:
         """Account for every time up to now. After a sleep DBOS ticks for each, and only the first tick finds any."""
-        if not (schedule := await asyncio.to_thread(self._book.find, number)) or schedule.paused:
+        if not (schedule := await asyncio.to_thread(self._schedules.find, number)) or schedule.paused:
             return
         when, since = schedule.plan.when, schedule.settled_at
         passed = _between(when, since, now)
-        if not passed or not await asyncio.to_thread(self._book.rows.settle, number, since, now):
+        if not passed or not await asyncio.to_thread(self._schedules.rows.settle, number, since, now):
             return
         due = max(_between(when, max(since, now - _LATEST_START), now), default=None)
         chat = await self._chat_of(schedule)
         if missed := [each for each in passed if each != due]:
             chat.emit(Announced(text=_describe_missed(when, missed, now)))
             chat.log.later(
-                self._book.rows.change, number, news="missed a time" if len(missed) == 1 else "missed some times"
+                self._schedules.rows.change, number, news="missed a time" if len(missed) == 1 else "missed some times"
             )
         if due:
             await self._begin(schedule, chat, due)
@@ -60,12 +60,12 @@ class DueRuns:
             chat.emit(Announced(text="This chat has grown long, so the next results are in a new one."))
             remark = "Its earlier results are in the chat before."
         return await self._chats.open(
-            await asyncio.to_thread(self._book.open_chat, schedule, remark), schedule.plan.team
+            await asyncio.to_thread(self._schedules.open_chat, schedule, remark), schedule.plan.team
         )
 
     async def _begin(self, schedule: Schedule, chat: Chat, due: datetime) -> None:
         if not await _is_busy(chat):
-            await self._following.withdraw_offer(schedule.id)
+            await self._follower.withdraw_offer(schedule.id)
             # The page of the last run would show what was true then.
             await chat.page.release(afresh=True)
         if not await _is_busy(chat):

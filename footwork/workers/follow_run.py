@@ -21,12 +21,12 @@ _GO_ON_HERE = "This ran on a worker, which cannot wait for you. Write your answe
 _NEWS = {"done": "", "stopped": "", "needs_user": "needs you", "interrupted": "was interrupted"}
 
 
-class Following:
+class RunFollower:
     def __init__(self, chats: Chats) -> None:
         self._chats = chats
-        self._book = chats.schedules
+        self._schedules = chats.schedules
         self._tasks: dict[int, asyncio.Task[None]] = {}
-        self._book.followers.append(self._begin)
+        self._schedules.followers.append(self._begin)
 
     async def withdraw_offer(self, number: int) -> None:
         if unanswered := self._tasks.pop(number, None):
@@ -34,7 +34,7 @@ class Following:
             await asyncio.wait([unanswered])
 
     async def close(self) -> None:
-        self._book.followers.remove(self._begin)
+        self._schedules.followers.remove(self._begin)
         for number in list(self._tasks):
             await self.withdraw_offer(number)
 
@@ -42,7 +42,7 @@ class Following:
         if earlier := self._tasks.get(number):
             earlier.cancel()
         chat = self._chats.hub.open_chats[chat_id]
-        chat.log.later(self._book.rows.change, number, activity="running")
+        chat.log.later(self._schedules.rows.change, number, activity="running")
         self._tasks[number] = asyncio.create_task(self._follow(number, chat))
 
     async def _follow(self, number: int, chat: Chat) -> None:
@@ -51,7 +51,7 @@ class Following:
 
         def change(**columns: str) -> None:
             # If this fails, the scheduler notices a run whose end was not noted.
-            chat.log.call(partial(self._book.rows.change, number, **columns)).cancel()
+            chat.log.call(partial(self._schedules.rows.change, number, **columns)).cancel()
 
         def hear(event: Event) -> None:
             if ending.done():
@@ -64,7 +64,7 @@ class Following:
                 change(activity="running")
             elif isinstance(event, RunEnded):
                 ending.set_result(event)
-                # While the chat is still held, or another process would take the run for one that was cut off.
+                # While the chat is still locked, or another process would take the run for one that was cut off.
                 news = _NEWS.get(event.status, "did not finish")
                 change(activity="", **({"news": news} if news else {}))
 
@@ -83,9 +83,9 @@ class Following:
 
     async def _offer(self, number: int, chat: Chat) -> None:
         """After the run, so that leaving this unanswered holds nothing up."""
-        schedule = await chat.log.call(self._book.find, number)
+        schedule = await chat.log.call(self._schedules.find, number)
         if schedule and schedule.standing and schedule.standing.approved is None:
             values = [SentValue(label="When", value=schedule.plan.when.describe())]
             values.append(SentValue(label="What", value=schedule.standing.permit.describe()))
             request = ApprovalAsked(kind="standing", origin=schedule.plan.title, action="Approve", values=values)
-            chat.log.later(self._book.decide_on_writes, number, approved=await chat.approvals.approves(request))
+            chat.log.later(self._schedules.decide_on_writes, number, approved=await chat.approvals.approves(request))

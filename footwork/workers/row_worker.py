@@ -13,46 +13,53 @@ from footwork.app.own_servers import protect_apps
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event
 from footwork.core.logs import about
-from footwork.routines.batch.worker_messages import Briefing, RowReport, conclude, is_final
+from footwork.routines.batch.worker_messages import BatchInstructions, RowReport, conclude, is_final
 from footwork.routines.replay.replayer import Replayed, Replayer
 from footwork.runs.chat import Chat
-from footwork.store.worker_rows import Given
+from footwork.store.worker_rows import AssignedRow
 
 Answer = TypeVar("Answer")
-_IDLE_DESK_SECONDS = 10
+_IDLE_SESSION_SECONDS = 10
 _SECONDS_BETWEEN_TRIES = 1
 _log = logging.getLogger(__name__)
 
 
 class BatchSession:
     def __init__(
-        self, chats: Chats, chat: Chat, events: list[Event], briefing: Briefing, is_leaving: Callable[[], bool]
+        self,
+        chats: Chats,
+        chat: Chat,
+        events: list[Event],
+        instructions: BatchInstructions,
+        is_leaving: Callable[[], bool],
     ) -> None:
         """`events` is where the chat's events are diverted to."""
-        self.briefing = briefing
+        self.instructions = instructions
         self._batches = chats.store.batches
         self._is_leaving = is_leaving
         self._chat, self._events = chat, events
         chat.browser.lost_address = None
         # Only one browser at a time may store the chat's cookies.
-        self._browser = chat.browser.beside() if briefing.side_by_side else chat.browser
+        self._browser = chat.browser.beside() if instructions.side_by_side else chat.browser
         self._replayer = Replayer(self._browser, chat.log.files.workspace, chat, chats.settings, quiet=True)
 
-    async def do(self, given: Given) -> RowReport:
+    async def do(self, assigned: AssignedRow) -> RowReport:
         async def before_write() -> None:
             if self._is_leaving():
                 raise FootworkError("The worker is closing.")
-            await asyncio.to_thread(self._batches.mark_sending, given.batch, given.row.number)
+            await asyncio.to_thread(self._batches.mark_sending, assigned.batch, assigned.row.number)
 
-        routine, permit = self.briefing.routine, self.briefing.permit
+        routine, permit = self.instructions.routine, self.instructions.permit
         with self._chat.approvals.refusing():
-            replayed = await self._replayer.replay(routine, given.row.inputs, before_write=before_write, permit=permit)
+            replayed = await self._replayer.replay(
+                routine, assigned.row.inputs, before_write=before_write, permit=permit
+            )
         events, self._events[:] = list(self._events), []
         outcome = {"outputs": replayed.outputs, "problem": replayed.problem, "sent": replayed.sent}
         return RowReport.model_validate({"status": replayed.status, "events": events, **outcome})
 
     async def keep_cookies(self) -> None:
-        if not self.briefing.side_by_side:
+        if not self.instructions.side_by_side:
             await self._chat.page.keep()
             await self._chat.logins.cookies.renew()
 
@@ -60,15 +67,15 @@ class BatchSession:
         await self._browser.close()
 
 
-class RowTaker:
+class RowWorker:
     def __init__(self, hub: Hub) -> None:
         self.is_leaving = False
         self.at_work: dict[str, asyncio.Task[None]] = {}
-        """By batch, as are the desks."""
-        self.desks: dict[str, BatchSession] = {}
+        """By batch, as are the sessions."""
+        self.sessions: dict[str, BatchSession] = {}
         self._used_at: dict[str, float] = {}
         self._hub = hub
-        self._handovers = hub.store.handovers
+        self._worker_rows = hub.store.worker_rows
 
     async def take(self, batch: str, number: int) -> None:
         # A row that was taken back can still be open on the batch's page.
@@ -82,77 +89,83 @@ class RowTaker:
     def send_no_more(self) -> None:
         self.is_leaving = True
 
-    async def keep_tidy(self) -> None:
+    async def close_idle_sessions(self) -> None:
         while True:
-            await asyncio.sleep(_IDLE_DESK_SECONDS)
-            for batch in list(self.desks):
-                if batch not in self.at_work and time.monotonic() - self._used_at.get(batch, 0) > _IDLE_DESK_SECONDS:
-                    await self._clear(batch)
+            await asyncio.sleep(_IDLE_SESSION_SECONDS)
+            for batch in list(self.sessions):
+                if batch not in self.at_work and time.monotonic() - self._used_at.get(batch, 0) > _IDLE_SESSION_SECONDS:
+                    await self._close_session(batch)
 
     async def close(self) -> None:
         for task in self.at_work.values():
             task.cancel()
         await asyncio.gather(*self.at_work.values(), return_exceptions=True)
-        for batch in list(self.desks):
-            await self._clear(batch)
+        for batch in list(self.sessions):
+            await self._close_session(batch)
 
     async def _take(self, batch: str, number: int) -> None:
-        await _persist(partial(protect_apps, self._hub.store))
-        if given := await _persist(partial(self._handovers.given, batch, number)):
-            with about(run=json.loads(given.briefing or "{}").get("run", ""), chat=given.chat_id, user=given.owner):
-                await self._do(given)
+        await _retry(partial(protect_apps, self._hub.store))
+        if assigned := await _retry(partial(self._worker_rows.assigned, batch, number)):
+            with about(
+                run=json.loads(assigned.instructions or "{}").get("run", ""), chat=assigned.chat_id, user=assigned.owner
+            ):
+                await self._do(assigned)
 
-    async def _do(self, given: Given) -> None:
-        batch, row = given.batch, given.row
+    async def _do(self, assigned: AssignedRow) -> None:
+        batch, row = assigned.batch, assigned.row
         try:
-            desk = await self._desk_for(given)
-            report = await desk.do(given)
+            session = await self._session_for(assigned)
+            report = await session.do(assigned)
         except Exception as error:
             if not isinstance(error, FootworkError):
                 _log.exception("Row %s of the batch %s failed", row.number, batch)
-            await self._clear(batch)
-            await _persist(partial(self._handovers.drop, batch, row.number, RowReport().model_dump_json()))
+            await self._close_session(batch)
+            await _retry(partial(self._worker_rows.drop, batch, row.number, RowReport().model_dump_json()))
             return
         self._used_at[batch] = time.monotonic()
         replayed = Replayed(report.status, report.outputs, report.problem, report.sent)
-        if await self._is_still_mine(given):
-            await desk.keep_cookies()
+        if await self._is_still_mine(assigned):
+            await session.keep_cookies()
         if is_final(replayed):
-            stored = conclude(row, replayed, desk.briefing.routine)
-            await _persist(partial(self._handovers.report, batch, stored, report.model_dump_json()))
+            stored = conclude(row, replayed, session.instructions.routine)
+            await _retry(partial(self._worker_rows.report, batch, stored, report.model_dump_json()))
         else:
             # First, so that the page cannot send it after all.
-            await self._clear(batch)
-            await _persist(partial(self._handovers.hand_back, batch, row.number, report.model_dump_json()))
+            await self._close_session(batch)
+            await _retry(partial(self._worker_rows.hand_back, batch, row.number, report.model_dump_json()))
 
-    async def _desk_for(self, given: Given) -> BatchSession:
-        chats, desk = self._hub.chats_of(given.owner), self.desks.get(given.batch)
+    async def _session_for(self, assigned: AssignedRow) -> BatchSession:
+        chats, session = self._hub.chats_of(assigned.owner), self.sessions.get(assigned.batch)
         # This raises for a user who has been removed.
-        await asyncio.to_thread(chats.store.users.get, given.owner)
-        if self.is_leaving or not await asyncio.to_thread(chats.store.is_alive, given.giver):
+        await asyncio.to_thread(chats.store.users.get, assigned.owner)
+        if self.is_leaving or not await asyncio.to_thread(chats.store.is_alive, assigned.dispatcher):
             raise FootworkError("The row is not wanted here any more.")
-        briefing = Briefing.model_validate_json(given.briefing)
-        if not desk or desk.briefing.id != briefing.id:
-            await self._clear(given.batch)
+        instructions = BatchInstructions.model_validate_json(assigned.instructions)
+        if not session or session.instructions.id != instructions.id:
+            await self._close_session(assigned.batch)
             events: list[Event] = []
-            chat = await chats.stand_in(briefing.chat, events.append, approves_writes=briefing.approves_writes)
-            desk = self.desks[given.batch] = BatchSession(chats, chat, events, briefing, lambda: self.is_leaving)
-        return desk
+            chat = await chats.open_for_worker(
+                instructions.chat, events.append, approves_writes=instructions.approves_writes
+            )
+            session = self.sessions[assigned.batch] = BatchSession(
+                chats, chat, events, instructions, lambda: self.is_leaving
+            )
+        return session
 
-    async def _is_still_mine(self, given: Given) -> bool:
+    async def _is_still_mine(self, assigned: AssignedRow) -> bool:
         try:
-            found = await asyncio.to_thread(self._handovers.whereabouts, given.batch, given.row.number)
+            found = await asyncio.to_thread(self._worker_rows.state_of, assigned.batch, assigned.row.number)
         except FootworkError:
             return False
-        return found is not None and found.holder == self._hub.store.process and found.status != "unknown"
+        return found is not None and found.process == self._hub.store.process and found.status != "unknown"
 
-    async def _clear(self, batch: str) -> None:
+    async def _close_session(self, batch: str) -> None:
         self._used_at.pop(batch, None)
-        if desk := self.desks.pop(batch, None):
-            await desk.close()
+        if session := self.sessions.pop(batch, None):
+            await session.close()
 
 
-async def _persist(change: Callable[[], Answer]) -> Answer:
+async def _retry(change: Callable[[], Answer]) -> Answer:
     """The batch waits for this, so it is tried until the database is back."""
     while True:
         try:

@@ -1,4 +1,4 @@
-"""Handing everybody's schedules to DBOS, and passing each of its ticks on to the schedule's owner."""
+"""Registering everybody's schedules with DBOS, and passing each of its ticks on to the schedule's owner."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from footwork.app.hub import Hub
 from footwork.app.process_sync import ProcessSync
 from footwork.core.errors import FootworkError
-from footwork.queues.loader import Engine
+from footwork.queues.loader import LazyQueue
 from footwork.schedules.schedule import SchedulePlan
 from footwork.store.schedules import StoredSchedule
 from footwork.workers.due_runs import DueRuns
@@ -27,108 +27,108 @@ _SECONDS_AFTER_A_FAULT = 5.0
 _log = logging.getLogger(__name__)
 
 
-class Keeper:
+class Scheduler:
     def __init__(self, hub: Hub, take_row: "TakeRow | None" = None) -> None:
-        """A worker gives `take_row`, since a process has one engine for both."""
-        self.engine = Engine(hub.settings.home, hub.store, self._tick, take_row)
+        """A worker gives `take_row`, since a process has one DBOS for both."""
+        self.queue = LazyQueue(hub.settings.home, hub.store, self._tick, take_row)
         self._hub = hub
         self._is_worker = take_row is not None
-        self._watch = ProcessSync(hub)
-        self._turns: dict[str, DueRuns] = {}
-        self._handed_over: set[int] = set()
-        self._just_handed_over: set[int] = set()
+        self._process_sync = ProcessSync(hub)
+        self._due_runs: dict[str, DueRuns] = {}
+        self._registered: set[int] = set()
+        self._just_registered: set[int] = set()
         self._next_round = 0.0
         self._settling: set[asyncio.Task[None]] = set()
-        self._keeping: list[asyncio.Task[None]] = []
-        self._watching: list[asyncio.Task[None]] = []
+        self._queue_loop: asyncio.Task[None] | None = None
+        self._sync_loop: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        await self._take_stock(await self._listed())
-        self._keeping = [asyncio.create_task(_repeat(self._keep))]
-        self._watching = [asyncio.create_task(_repeat(self._keep_watch))]
+        await self._note_interrupted(await self._listed())
+        self._queue_loop = asyncio.create_task(_repeat(self._update_queue))
+        self._sync_loop = asyncio.create_task(_repeat(self._sync_chats))
 
     async def begin_no_more(self) -> None:
-        await _end(self._keeping)
-        await self.engine.close()
+        await _end(self._queue_loop)
+        await self.queue.close()
         await asyncio.gather(*self._settling, return_exceptions=True)
 
     async def close(self) -> None:
         await self.begin_no_more()
-        await _end(self._watching)
-        await asyncio.gather(*(each.close() for each in self._turns.values()))
+        await _end(self._sync_loop)
+        await asyncio.gather(*(each.close() for each in self._due_runs.values()))
 
     async def settle(self, number: int, now: datetime) -> None:
         for each in await self._listed(number):
             # Once a time has been claimed, closing must not come between that and its run.
-            self._settling.add(task := asyncio.create_task(self._turns_of(each.owner).settle(number, now)))
+            self._settling.add(task := asyncio.create_task(self._due_runs_of(each.owner).settle(number, now)))
             task.add_done_callback(self._settling.discard)
             await asyncio.shield(task)
 
     async def _listed(self, number: int | None = None) -> list[StoredSchedule]:
         return await asyncio.to_thread(self._hub.store.schedules().everybodys, number)
 
-    def _turns_of(self, owner: str) -> DueRuns:
-        if owner not in self._turns:
-            self._turns[owner] = DueRuns(self._hub.chats_of(owner))
-        return self._turns[owner]
+    def _due_runs_of(self, owner: str) -> DueRuns:
+        if owner not in self._due_runs:
+            self._due_runs[owner] = DueRuns(self._hub.chats_of(owner))
+        return self._due_runs[owner]
 
-    async def _take_stock(self, listed: list[StoredSchedule]) -> None:
+    async def _note_interrupted(self, listed: list[StoredSchedule]) -> None:
         for each in listed:
             # So that a run is followed when the person presses Continue.
-            self._turns_of(each.owner)
-            if each.activity and not await asyncio.to_thread(self._hub.store.chat_locks.is_held, each.chat_id or ""):
+            self._due_runs_of(each.owner)
+            if each.activity and not await asyncio.to_thread(self._hub.store.chat_locks.is_locked, each.chat_id or ""):
                 await asyncio.to_thread(self._hub.store.of(each.owner).schedules().note_interrupted, each.id)
 
-    async def _keep_watch(self) -> float:
+    async def _sync_chats(self) -> float:
         listed = await self._listed()
-        is_busy = await self._watch.look({each.chat_id for each in listed})
-        await self._take_stock(listed)
+        is_busy = await self._process_sync.look({each.chat_id for each in listed})
+        await self._note_interrupted(listed)
         return _SECONDS_WHILE_BUSY if is_busy and listed else _SECONDS_WHILE_IDLE
 
-    async def _keep(self) -> float:
+    async def _update_queue(self) -> float:
         listed = await self._listed()
         workers = await asyncio.to_thread(self._hub.store.workers.ready) if listed and not self._is_worker else []
         if workers:
             # The schedules stay with DBOS, and its ticks go to the processes that still listen.
-            await self.engine.close()
-            self._handed_over.clear()
+            await self.queue.close()
+            self._registered.clear()
         else:
-            await self._hand_over(listed)
+            await self._register(listed)
         return _SECONDS_BETWEEN_LOOKS
 
-    async def _hand_over(self, listed: list[StoredSchedule]) -> None:
+    async def _register(self, listed: list[StoredSchedule]) -> None:
         """With no schedule, the app never loads DBOS."""
         active = {each.id: each.plan for each in listed if not each.paused}
-        for number in self._handed_over - active.keys():
-            await self._take_back(number)
-        if self._handed_over:
-            # Another process may have taken one back for a pause that was over before this one looked.
-            names = await asyncio.to_thread((await self.engine.start()).names)
-            self._handed_over = {number for number in self._handed_over if f"{_NAME}{number}" in names}
-        new = active.keys() - self._handed_over
+        for number in self._registered - active.keys():
+            await self._unregister(number)
+        if self._registered:
+            # Another process may have unregistered one for a pause that was over before this one looked.
+            names = await asyncio.to_thread((await self.queue.start()).names)
+            self._registered = {number for number in self._registered if f"{_NAME}{number}" in names}
+        new = active.keys() - self._registered
         for number in new:
-            durable, when = await self.engine.start(), SchedulePlan.model_validate_json(active[number]).when
-            await asyncio.to_thread(durable.schedule, f"{_NAME}{number}", when.cron, when.zone)
-            self._handed_over.add(number)
+            queue, when = await self.queue.start(), SchedulePlan.model_validate_json(active[number]).when
+            await asyncio.to_thread(queue.schedule, f"{_NAME}{number}", when.cron, when.zone)
+            self._registered.add(number)
         # DBOS gives no tick for a time before it has noticed the schedule, and that takes it a moment.
-        unsure, self._just_handed_over = new | self._just_handed_over, new
+        unsure, self._just_registered = new | self._just_registered, new
         if (active or self._is_worker) and time.monotonic() >= self._next_round:
             self._next_round = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
-            await asyncio.to_thread((await self.engine.start()).tidy)
+            await asyncio.to_thread((await self.queue.start()).tidy)
             unsure = set(active)
         for number in unsure:
             await self.settle(number, datetime.now(UTC))
 
-    async def _take_back(self, number: int) -> None:
-        self._handed_over.discard(number)
-        await asyncio.to_thread((await self.engine.start()).unschedule, f"{_NAME}{number}")
+    async def _unregister(self, number: int) -> None:
+        self._registered.discard(number)
+        await asyncio.to_thread((await self.queue.start()).unschedule, f"{_NAME}{number}")
 
     async def _tick(self, name: str, due: str) -> None:
         number = int(name.removeprefix(_NAME))
         if any(not each.paused for each in await self._listed(number)):
             await self.settle(number, max(datetime.now(UTC), datetime.fromisoformat(due)))
         else:
-            await self._take_back(number)
+            await self._unregister(number)
 
 
 async def _repeat(look: Callable[[], Awaitable[float]]) -> None:
@@ -144,7 +144,7 @@ async def _repeat(look: Callable[[], Awaitable[float]]) -> None:
         await asyncio.sleep(seconds)
 
 
-async def _end(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
+async def _end(task: asyncio.Task[None] | None) -> None:
+    if task:
         task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.wait([task])

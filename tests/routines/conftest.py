@@ -58,7 +58,7 @@ class Teacher:
         workspace = Workspace(self.folder / "replayed")
         self.sessions.append(self.pool.session(workspace, self.person.oversight))
         replayer = Replayer(self.sessions[-1], workspace, self.person, Settings(), **options)
-        replayer.hands.patience = patience
+        replayer.driver.patience = patience
         return replayer
 
 

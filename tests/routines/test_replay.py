@@ -73,7 +73,7 @@ async def test_a_permit_covers_one_form_for_one_routine(teacher, site):
         site.page("/", page)
         assert (await replayer.replay(which, {"name": "Bo"}, permit=permit)).status == status, page
     assert [each.path for each in site.received if each.method == "POST"] == ["/people/1/save", "/people/22/save"]
-    assert replayer.hands.session.writes.consent.replay is None
+    assert replayer.driver.session.writes.consent.replay is None
 
 
 async def test_nothing_is_sent_when_the_write_cannot_be_noted(teacher, site):
@@ -116,7 +116,7 @@ def _once_typed(emit, replayer):
 
     def hear(event):
         if getattr(event, "tool", "") == "type":
-            replayer.hands.patience = 0.5
+            replayer.driver.patience = 0.5
         emit(event)
 
     return hear
@@ -130,6 +130,6 @@ async def test_tabs_do_not_pile_up_and_are_renewed_unless_they_hold_something(te
     for script in ("", "", "<script>sessionStorage.token = 1</script>", ""):
         site.page("/", link + script)
         assert (await replayer.replay(chore, {"name": "Ada"})).status == "done"
-        first, _opened = replayer.hands.session.tabs
+        first, _opened = replayer.driver.session.tabs
         first_tabs.append(first)
     assert [first_tabs.index(each) for each in first_tabs] == [0, 1, 1, 1]

@@ -63,7 +63,7 @@ async def test_a_rule_holds_in_its_owners_chats_until_it_is_taken_back(start, mo
     chat, chats, rows = driver.chat, driver.chats, driver.chats.store.site_rules()
     other, anothers = open_chat(chats, new_id()), open_chat(chats.hub.chats_of("bob"), new_id())
     # As another process would hold it.
-    twin = await chats.stand_in(chat.log.chat_id, print, approves_writes=False)
+    twin = await chats.open_for_worker(chat.log.chat_id, print, approves_writes=False)
 
     async def call_it_harmless(**fields):
         card, asking = await waiting(chat, **fields)
@@ -78,7 +78,7 @@ async def test_a_rule_holds_in_its_owners_chats_until_it_is_taken_back(start, mo
 
     rows.delete(rows.letting_pass()[0].id)
     await twin.log.catch_up()
-    reopened = await chats.stand_in(chat.log.chat_id, print, approves_writes=False)
+    reopened = await chats.open_for_worker(chat.log.chat_id, print, approves_writes=False)
     assert [await rule_in(each) for each in (chat, other, twin, reopened)] == [None] * 4
 
     chat.log.secrets.add("correct horse")

@@ -12,7 +12,7 @@ from footwork.network.filter import Network
 from footwork.store.batches import RESTORED
 from footwork.store.restore import restore
 from tests.routines.batch.register import FORM, Register
-from tests.schedules.test_keeping import Clock
+from tests.schedules.test_scheduler import Clock
 from tests.store.contents import files_in, only
 from tests.store.write_folder import FOLDERS
 from tests.support.driving import open_chat
@@ -95,7 +95,7 @@ async def test_it_opens_whole(start, tmp_path, fill):
 async def test_its_standing_approval_covers_the_same_form_and_no_other(register, start, tmp_path, fill):
     fill(tmp_path / "home")
     clock = Clock(start().chats)
-    clock.book.resume(clock.schedule.id)
+    clock.schedules.resume(clock.schedule.id)
     cards = len(clock.seen(ApprovalAsked))
     await clock.tick()
     await until(lambda: clock.schedule.activity != "running")
@@ -106,7 +106,7 @@ async def test_its_standing_approval_covers_the_same_form_and_no_other(register,
     await clock.answer("write", "declined")
     await clock.result()
     assert register.names == ["Bo"]
-    await clock.keeper.close()
+    await clock.scheduler.close()
 
 
 @pytest.mark.parametrize(("form", "sent", "cards"), [(FORM, ["Di"], 0), (WIDER_FORM, [], 1)], ids=["same", "wider"])

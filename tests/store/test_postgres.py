@@ -14,7 +14,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import PersonSaid, RunStarted, new_id
 from footwork.store.chats import Store
 from footwork.store.database import open_database
-from footwork.store.errors import PresenceLostError
+from footwork.store.errors import TakenForDeadError
 from footwork.store.postgres.connection import DatabaseDownError, lock_key
 from footwork.store.postgres.tables import own_metadata
 from footwork.store.tables import metadata
@@ -114,7 +114,7 @@ def test_a_process_that_was_taken_for_dead_stores_nothing_more(store, postgres, 
     with closing(Store(tmp_path)) as other:
         try:
             assert not other.is_alive(store.process)
-            with pytest.raises(PresenceLostError):
+            with pytest.raises(TakenForDeadError):
                 store.append(chat_id, PersonSaid(text="Too late"))
         finally:
             may_return.set()

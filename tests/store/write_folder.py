@@ -29,7 +29,7 @@ from footwork.runs.run import Mode
 from footwork.store.admin_rules import Budget
 from footwork.store.backup import back_up
 from footwork.store.vault import KeptSite
-from footwork.workers.scheduler import Keeper
+from footwork.workers.scheduler import Scheduler
 from tests.conftest import pytest_configure
 from tests.routines.batch.register import Register
 from tests.support.driving import Driver, open_chat
@@ -81,13 +81,13 @@ async def send_rows(chats, routine, register):
 async def approve_schedule(chats, schedule, register):
     """Its first run is approved, and then so are all later ones."""
     register.instead = None
-    keeper, chat = Keeper(chats.hub), open_chat(chats, schedule.chat_id)
-    await keeper.settle(schedule.id, next(schedule.plan.when.after(schedule.settled_at)) + timedelta(seconds=1))
+    scheduler, chat = Scheduler(chats.hub), open_chat(chats, schedule.chat_id)
+    await scheduler.settle(schedule.id, next(schedule.plan.when.after(schedule.settled_at)) + timedelta(seconds=1))
     for kind in ("write", "standing"):
         await until(lambda kind=kind: chat.approvals.pending and chat.approvals.pending.kind == kind)
         chat.approvals.answer(chat.approvals.pending.id, "approved")
     await until(lambda: chats.schedules.get(schedule.id).standing.approved)
-    await keeper.close()
+    await scheduler.close()
 
 
 async def fill(settings, model, register):

@@ -21,7 +21,7 @@ async def test_a_run_and_a_batch_that_it_cut_off_are_ended_and_can_go_on(postgre
     run = chat.run
 
     try:
-        with pytest.raises(NotStoredError), store.batches.holding("batch"):  # noqa: PT012
+        with pytest.raises(NotStoredError), store.batches.locked("batch"):  # noqa: PT012
             store.batches.take("batch", store.batches.row("batch", 2))
             store.batches.mark_sending("batch", 2)
             postgres.server.stop()
@@ -32,8 +32,12 @@ async def test_a_run_and_a_batch_that_it_cut_off_are_ended_and_can_go_on(postgre
     assert (ended.status, "cannot reach the PostgreSQL" in ended.answer) == ("failed", True)
 
     await ProcessSync(driver.chats.hub).look(set())
-    assert (store.events(chat_id)[-1], store.is_busy(chat_id), store.chat_locks.holder(chat_id)) == (ended, False, None)
+    assert (store.events(chat_id)[-1], store.is_busy(chat_id), store.chat_locks.locked_by(chat_id)) == (
+        ended,
+        False,
+        None,
+    )
     assert store.batches.row("batch", 2).status == "unknown"
-    with store.batches.holding("batch"):
+    with store.batches.locked("batch"):
         await chat.resume()
     assert (await chat.run.ended).answer == "Hello."

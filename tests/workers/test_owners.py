@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from footwork.core.events import RunEnded
 from footwork.routines.batch.start import begin_rows
-from footwork.workers.scheduler import Keeper
+from footwork.workers.scheduler import Scheduler
 from tests.routines.batch.test_batches import returned, sheet_of
 from tests.support.driving import Driver, open_chat
 
@@ -13,7 +13,7 @@ async def test_rows_and_schedules_are_each_users_own(start, register, keep_routi
     hub.mode = replace(hub.mode, approves_writes=True)
     hub.store.users.add("ada")
     bo, cy = hub.store.users.add("bo", is_admin=True), hub.store.users.add("cy", is_admin=True)
-    sheet, keeper, numbers = sheet_of(tmp_path, "Di"), Keeper(hub), []
+    sheet, scheduler, numbers = sheet_of(tmp_path, "Di"), Scheduler(hub), []
     for place, user in enumerate((bo, cy), 1):
         chats = hub.chats_of(user.id)
         keep_routine(chats.store.own_folder)
@@ -27,9 +27,9 @@ async def test_rows_and_schedules_are_each_users_own(start, register, keep_routi
 
     hub.store.users.remove(bo)
     for number in numbers:
-        await keeper.settle(number, next(plan.when.after(datetime.now(UTC))) + timedelta(seconds=1))
+        await scheduler.settle(number, next(plan.when.after(datetime.now(UTC))) + timedelta(seconds=1))
     chat = open_chat(chats, chats.schedules.all()[0].chat_id)
     await chat.run.ended
-    await keeper.close()
+    await scheduler.close()
     assert [each.status for each in chat.history() if isinstance(each, RunEnded)] == ["done"]
     assert register.names == ["Di", "Di", "cy"]

@@ -11,7 +11,7 @@ import pytest
 from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, RunStarted
 from footwork.routines.batch.start import begin_rows
 from footwork.schedules.times import When
-from footwork.workers.scheduler import Keeper
+from footwork.workers.scheduler import Scheduler
 from tests.routines.batch.test_batches import answer, sheet_of, statuses
 from tests.support.driving import open_chat
 from tests.support.moves import until
@@ -83,15 +83,15 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
 ):
     keep_routine(tmp_path / "home")
     chats = start().chats
-    book, keeper = chats.schedules, Keeper(chats.hub)
-    plan = book.plan_routine("hourly UTC", "Add a guest", {"Name": "Bo", "Day": "2024-01-13"})
+    schedules, scheduler = chats.schedules, Scheduler(chats.hub)
+    plan = schedules.plan_routine("hourly UTC", "Add a guest", {"Name": "Bo", "Day": "2024-01-13"})
     each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
-    number = book.add(plan.model_copy(update={"when": each_second})).id
-    book.pause(number)
-    chat, heard = open_chat(chats, book.get(number).chat_id), []
+    number = schedules.add(plan.model_copy(update={"when": each_second})).id
+    schedules.pause(number)
+    chat, heard = open_chat(chats, schedules.get(number).chat_id), []
     chat.log.subscribers.append(heard.append)
     workers = hire(chats.store, 2)
-    await keeper.start()
+    await scheduler.start()
 
     def seen(kind):
         return [event for event in heard if isinstance(event, kind)]
@@ -101,23 +101,23 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
         chat.approvals.answer(chat.approvals.pending.id, "approved")
 
     # A worker cannot ask, so the person goes on in the app, and is offered a standing approval there.
-    register.on_open = lambda: book.pause(number)
-    book.resume(number)
+    register.on_open = lambda: schedules.pause(number)
+    schedules.resume(number)
     await until(lambda: seen(RunEnded) and not chat.lock.is_at_work)
-    assert (book.get(number).news, len(seen(ActionDone)) > 1, register.names) == ("needs you", True, [])
+    assert (schedules.get(number).news, len(seen(ActionDone)) > 1, register.names) == ("needs you", True, [])
     await chat.resume()
     await approve("write")
     await approve("standing")
-    await until(lambda: book.get(number).standing.approved)
+    await until(lambda: schedules.get(number).standing.approved)
     assert (register.names, seen(QuestionAsked)) == (["Bo"], [])
 
     def kill_the_sender(_):
         register.on_save = lambda _: None
-        workers.pop(chats.store.chat_locks.holder(chat.log.chat_id)).kill()
+        workers.pop(chats.store.chat_locks.locked_by(chat.log.chat_id)).kill()
 
     register.on_save = kill_the_sender
-    book.resume(number)
-    await until(lambda: seen(RunEnded)[-1].status == "interrupted" and book.get(number).news == "was interrupted")
+    schedules.resume(number)
+    await until(lambda: seen(RunEnded)[-1].status == "interrupted" and schedules.get(number).news == "was interrupted")
     await chat.resume()
     await until(lambda: seen(QuestionAsked))
     assert "may already have" in seen(QuestionAsked)[0].text
@@ -126,14 +126,14 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
 
     # The other worker goes on, and Stop reaches it.
     loading, is_opened = threading.Event(), threading.Event()
-    register.on_open = lambda: len(register.names) > 2 and (book.pause(number), is_opened.set(), loading.wait(60))
-    book.resume(number)
+    register.on_open = lambda: len(register.names) > 2 and (schedules.pause(number), is_opened.set(), loading.wait(60))
+    schedules.resume(number)
     await until(is_opened.is_set)
     await chat.stop()
     loading.set()
     assert [each.status for each in seen(RunEnded)[-2:]] == ["done", "stopped"]
     assert register.names == ["Bo"] * 3
-    await keeper.close()
+    await scheduler.close()
 
     assert sorted(each.id for each in chat.history()[1:]) == sorted(each.id for each in heard if each.stored)
     turns = [type(each) for each in heard if isinstance(each, RunStarted | RunEnded)]

@@ -46,7 +46,7 @@ async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[
     for row in rows if (owner := run.services.store.owner) != FIRST else ():
         row.fingerprint = row.fingerprint and fingerprint(owner, row.fingerprint)
     whole = fingerprint(routine.name, sheet_of(table), [(row.number, row.fingerprint) for row in rows])
-    await run.log.call(batches.tidy_after_the_dead)
+    await run.log.call(batches.release_abandoned)
     if earlier := await run.log.call(batches.unfinished, whole):
         run.journal.emit(Notice(text="These rows were begun before, so I am going on from there."))
         return earlier
@@ -54,7 +54,7 @@ async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[
         run, answers, partial(overlooked_column, routine, table, matching.columns.values(), answers)
     ):
         raise FootworkError(why)
-    await _mind_what_was_sent(run, routine, rows, answers)
+    await _skip_rows_sent_before(run, routine, rows, answers)
     side_by_side = await _goes_side_by_side(run, routine, rows, answers)
     plan = BatchPlan(routine=routine.name, sheet=sheet_of(table), side_by_side=side_by_side).model_dump_json()
     await asyncio.to_thread(batches.create, order.batch, run.log.chat_id, whole, plan, rows)
@@ -116,7 +116,7 @@ async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) 
     return matching
 
 
-async def _mind_what_was_sent(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> None:
+async def _skip_rows_sent_before(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> None:
     batches = run.services.store.batches
     prints = [row.fingerprint for row in rows if row.fingerprint]
     sent = await asyncio.to_thread(batches.sent_before, prints)

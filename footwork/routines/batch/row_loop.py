@@ -19,7 +19,7 @@ from footwork.routines.batch.order import BatchPlan
 from footwork.routines.batch.plan import adopt
 from footwork.routines.batch.progress import BatchProgress
 from footwork.routines.batch.sheet_questions import Unsettled
-from footwork.routines.batch.worker_dispatch import Handing, Trip, suits_workers
+from footwork.routines.batch.worker_dispatch import DispatchedRow, RowDispatcher, suits_workers
 from footwork.routines.batch.worker_messages import conclude, is_final
 from footwork.routines.describe import make_ready
 from footwork.routines.file_format import Routine, Step
@@ -35,13 +35,13 @@ _UNKNOWN_IN_A_ROW = 2
 _MOST_TRIES_TO_MEND = 10
 
 
-class Sending:
+class RowAttempt:
     def __init__(self, run: Run, batch: str, number: int) -> None:
         self._run, self._batches = run, run.services.store.batches
         self._row = batch, number
-        self._is_marked = self._is_held = False
+        self._is_marked = self._awaits_approval = False
 
-    async def see_through(
+    async def replay(
         self, replay: Callable[[BeforeWrite], Awaitable[Replayed]], keep: Callable[[Replayed], None]
     ) -> Replayed:
         """After Stop, a row that is on its way gets a moment to arrive, so that its outcome is known."""
@@ -69,7 +69,7 @@ class Sending:
 
     def _is_on_its_way(self) -> bool:
         tracker = WriteTracker.of(self._run.browser)
-        return tracker is not None and not self._is_held and (self._is_marked or tracker.step.writes)
+        return tracker is not None and not self._awaits_approval and (self._is_marked or tracker.step.writes)
 
     async def _before_write(self) -> None:
         self._is_marked = True
@@ -82,12 +82,12 @@ class Sending:
             and (tracker := WriteTracker.of(self._run.browser))
             and not tracker.has_sent
         ):
-            self._is_held = True
+            self._awaits_approval = True
             self._run.log.later(self._batches.mark_unsent, *self._row)
-        elif isinstance(event, ApprovalAnswered) and self._is_held and event.decision != "declined":
+        elif isinstance(event, ApprovalAnswered) and self._awaits_approval and event.decision != "declined":
             if self._is_marked:
                 self._run.log.later(self._batches.mark_sending, *self._row)
-            self._is_held = False
+            self._awaits_approval = False
 
 
 class Batch:
@@ -104,7 +104,7 @@ class Batch:
         self._rows_sent = 0
         self._waiting: deque[int] = deque()
         self._returned: deque[BatchRow] = deque()
-        self._handing = Handing(run, batch, side_by_side=plan.side_by_side)
+        self._dispatcher = RowDispatcher(run, batch, side_by_side=plan.side_by_side)
         self._suits_workers = suits_workers(routine)
         self._runs_smoothly = False
         """A row has just been done here, with any sign-in, repair and approval, so workers can do the next."""
@@ -115,10 +115,10 @@ class Batch:
         if self._run.inbox.earlier:
             await self._hear_about_the_rest()
         try:
-            while self._waiting or self._returned or self._handing.out:
+            while self._waiting or self._returned or self._dispatcher.out:
                 await self._go_on()
         finally:
-            await self._handing.recall()
+            await self._dispatcher.recall()
             self._sum_up()
 
     def _sum_up(self) -> None:
@@ -130,14 +130,14 @@ class Batch:
 
     async def _go_on(self) -> None:
         may_give = self._runs_smoothly and (self._waiting or self._returned)
-        worker = await self._handing.free_worker() if may_give else None
+        worker = await self._dispatcher.free_worker() if may_give else None
         if worker:
             async with self._run.inbox.team_at_work():
                 if row := await self._next_row():
-                    await self._handing.give(row, worker, self._routine, self._permit)
-        elif self._handing.out:
-            if trip := await self._handing.collect():
-                self._take_in(trip)
+                    await self._dispatcher.give(row, worker, self._routine, self._permit)
+        elif self._dispatcher.out:
+            if dispatched := await self._dispatcher.collect():
+                self._count_returned(dispatched)
         elif row := await self._next_row():
             await self._do(row)
 
@@ -157,17 +157,17 @@ class Batch:
         self._progress.add(row, None)
         return None
 
-    def _take_in(self, trip: Trip) -> None:
-        if not trip.replayed:
-            self._returned.append(trip.row)
-            self._runs_smoothly &= not trip.was_refused
+    def _count_returned(self, dispatched: DispatchedRow) -> None:
+        if not dispatched.replayed:
+            self._returned.append(dispatched.row)
+            self._runs_smoothly &= not dispatched.was_refused
             return
-        conclude(trip.row, trip.replayed, self._routine)
-        self._rows_sent += trip.replayed.sent
+        conclude(dispatched.row, dispatched.replayed, self._routine)
+        self._rows_sent += dispatched.replayed.sent
         # Something that only a model can mend may follow the write.
-        self._runs_smoothly &= trip.replayed.status != "unknown"
-        self._progress.add(trip.row, (time.monotonic() - trip.began) / (len(self._handing.out) + 1))
-        self._watch_for_trouble(trip.row, trip.replayed)
+        self._runs_smoothly &= dispatched.replayed.status != "unknown"
+        self._progress.add(dispatched.row, (time.monotonic() - dispatched.began) / (len(self._dispatcher.out) + 1))
+        self._watch_for_trouble(dispatched.row, dispatched.replayed)
 
     async def _do(self, row: BatchRow) -> None:
         began, approvals = time.monotonic(), self._run.journal.tally.approvals
@@ -194,8 +194,8 @@ class Batch:
 
         replay = partial(self._replayer.replay, self._routine, row.inputs, permit=self._permit)
         async with self._run.inbox.team_at_work():
-            sending = Sending(self._run, self._id, row.number)
-            replayed = await sending.see_through(lambda before_write: replay(before_write=before_write), keep)
+            attempt = RowAttempt(self._run, self._id, row.number)
+            replayed = await attempt.replay(lambda before_write: replay(before_write=before_write), keep)
         if replayed.mended:
             self._routine = self.mended = replayed.mended
             self._tries_to_mend = 0
@@ -224,7 +224,7 @@ class Batch:
         else:
             if self._is_site_down():
                 raise PausedError(f"I paused at row {row.number}, because the site is not working. {replayed.problem}")
-            await self._replayer.hands.look()
+            await self._replayer.driver.look()
             if need := page_need(run.browser):
                 why = f"I paused at row {row.number}, because {describe_need(need)}."
                 if not run.inbox.present:

@@ -57,23 +57,23 @@ class RowsWork:
         table = next((each for each in tables if sheet_of(each) == plan.sheet), None)
         if table is None:
             raise FootworkError(f"{path.name} has been changed since these rows were begun; attach it again.")
-        title, batch, held = f"{routine.name} · {path.name}", None, ExitStack()
+        title, batch, lock = f"{routine.name} · {path.name}", None, ExitStack()
         try:
-            await run.log.call(held.enter_context, batches.holding(batch_id))
+            await run.log.call(lock.enter_context, batches.locked(batch_id))
             rows = await asyncio.to_thread(batches.rows, batch_id)
             batch = Batch(run, batch_id, plan, routine, BatchProgress(run.journal, title, rows))
             if waiting := [row.number for row in rows if row.status == "waiting"]:
                 del rows
                 await batch.work(waiting)
         finally:
-            await run.log.call(held.close)
+            await run.log.call(lock.close)
             if batch:
                 with suppress(FootworkError):
                     if batch.mended:
                         offer_repair(run, routine, batch.mended)
-                await self._give_back(run, batch_id, title, routine, path, table)
+                await self._save_results(run, batch_id, title, routine, path, table)
 
-    async def _give_back(self, run: Run, batch: str, title: str, routine: Routine, path: Path, table: Table) -> None:
+    async def _save_results(self, run: Run, batch: str, title: str, routine: Routine, path: Path, table: Table) -> None:
         rows = await asyncio.to_thread(run.services.store.batches.rows, batch)
         progress = BatchProgress(run.journal, title, rows)
         self._counts, self._sent_earlier = progress.counts, sum(row.was_sent_earlier for row in rows)

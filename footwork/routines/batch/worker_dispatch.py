@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from footwork.core.errors import FootworkError
 from footwork.queues.loader import open_row_queues
-from footwork.routines.batch.worker_messages import Briefing, RowReport
+from footwork.routines.batch.worker_messages import BatchInstructions, RowReport
 from footwork.routines.describe import PRACTICE_SITE
 from footwork.routines.file_format import Routine
 from footwork.routines.replay.replayer import Replayed
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from footwork.queues.dbos_queue import RowQueues
 
 _SECONDS_BETWEEN_LOOKS = 0.03
-_SECONDS_BETWEEN_ROLL_CALLS = 0.5
+_SECONDS_BETWEEN_REFRESHES = 0.5
 _SECONDS_TO_FINISH = 5
 _MOST_REFUSALS = 3
 
@@ -31,7 +31,7 @@ def suits_workers(routine: Routine) -> bool:
 
 
 @dataclass
-class Trip:
+class DispatchedRow:
     row: BatchRow
     began: float
     replayed: Replayed | None = None
@@ -40,16 +40,16 @@ class Trip:
     """The worker could not do it. Otherwise an unsent row has lost its worker, and another may have it."""
 
 
-class Handing:
+class RowDispatcher:
     def __init__(self, run: Run, batch: str, *, side_by_side: bool) -> None:
-        self.out: dict[str, Trip] = {}
+        self.out: dict[str, DispatchedRow] = {}
         """By worker."""
         self._run, self._batch, self._side_by_side = run, batch, side_by_side
         self._store = run.services.store
-        self._handovers = self._store.handovers
-        self._called_at = float("-inf")
+        self._worker_rows = self._store.worker_rows
+        self._refreshed_at = float("-inf")
         self._awake: dict[str, bool] = {}
-        self._briefed: set[str] = set()
+        self._instructed: set[str] = set()
         self._refusals = 0
         self._queues: RowQueues | None = None
 
@@ -57,19 +57,19 @@ class Handing:
         """In the sheet's order there is one row out at a time, and the same worker goes on while it can."""
         if self._refusals >= _MOST_REFUSALS or (self.out and not self._side_by_side):
             return None
-        await self._call_the_roll()
+        await self._refresh_workers()
         free = [each for each, takes_work in self._awake.items() if takes_work and each not in self.out]
         # By the batch, so that different batches go to different workers.
-        return max(free, key=lambda each: (each in self._briefed, hash((each, self._batch))), default=None)
+        return max(free, key=lambda each: (each in self._instructed, hash((each, self._batch))), default=None)
 
     async def give(self, row: BatchRow, worker: str, routine: Routine, permit: Permit | None) -> None:
         run = self._run
         self._queues = self._queues or await asyncio.to_thread(open_row_queues, run.services.settings.home)
-        if run.browser.current or not self._briefed or not (self._side_by_side or worker in self._briefed):
+        if run.browser.current or not self._instructed or not (self._side_by_side or worker in self._instructed):
             # A site may replace its cookies as they are used, so they move with the rows and none stay behind.
             await run.browser.keep()
             await asyncio.shield(run.browser.close())
-            briefing = Briefing(
+            instructions = BatchInstructions(
                 chat=run.log.chat_id,
                 run=run.journal.run,
                 routine=routine,
@@ -77,21 +77,21 @@ class Handing:
                 approves_writes=run.services.mode.approves_writes,
                 side_by_side=self._side_by_side,
             )
-            await run.log.call(self._handovers.brief, self._batch, briefing.model_dump_json())
-            self._briefed.clear()
-        self._briefed.add(worker)
-        if not await run.log.call(self._handovers.give, self._batch, row.number, worker):
+            await run.log.call(self._worker_rows.save_instructions, self._batch, instructions.model_dump_json())
+            self._instructed.clear()
+        self._instructed.add(worker)
+        if not await run.log.call(self._worker_rows.give, self._batch, row.number, worker):
             raise FootworkError("Another chat or command has taken over these rows.")
-        self.out[worker] = Trip(row, time.monotonic())
+        self.out[worker] = DispatchedRow(row, time.monotonic())
         await asyncio.to_thread(self._queues.enqueue, worker, self._batch, row.number)
 
-    async def collect(self) -> Trip | None:
+    async def collect(self) -> DispatchedRow | None:
         """Waits a moment for a row to come back."""
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-        await self._call_the_roll()
-        for worker, trip in self.out.items():
-            if await self._is_back(worker, trip):
-                self._refusals = self._refusals + 1 if trip.was_refused else 0
+        await self._refresh_workers()
+        for worker, dispatched in self.out.items():
+            if await self._is_back(worker, dispatched):
+                self._refusals = self._refusals + 1 if dispatched.was_refused else 0
                 return self.out.pop(worker)
         return None
 
@@ -99,34 +99,34 @@ class Handing:
         """At a Stop or a pause. No more is sent, and a row that is on its way gets a moment to arrive."""
         if self._queues:
             await asyncio.to_thread(self._queues.close)
-        for worker, trip in list(self.out.items()):
-            if await asyncio.to_thread(self._handovers.take_back, self._batch, trip.row.number, worker):
+        for worker, dispatched in list(self.out.items()):
+            if await asyncio.to_thread(self._worker_rows.take_back, self._batch, dispatched.row.number, worker):
                 del self.out[worker]
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_FINISH):
                 while self.out:
                     await self.collect()
 
-    async def _call_the_roll(self) -> None:
-        if time.monotonic() - self._called_at >= _SECONDS_BETWEEN_ROLL_CALLS:
-            self._awake, self._called_at = await asyncio.to_thread(self._store.workers.awake), time.monotonic()
+    async def _refresh_workers(self) -> None:
+        if time.monotonic() - self._refreshed_at >= _SECONDS_BETWEEN_REFRESHES:
+            self._awake, self._refreshed_at = await asyncio.to_thread(self._store.workers.awake), time.monotonic()
 
-    async def _is_back(self, worker: str, trip: Trip) -> bool:
-        this = self._batch, trip.row.number
-        if not (found := await asyncio.to_thread(self._handovers.whereabouts, *this)):
+    async def _is_back(self, worker: str, dispatched: DispatchedRow) -> bool:
+        this = self._batch, dispatched.row.number
+        if not (found := await asyncio.to_thread(self._worker_rows.state_of, *this)):
             raise FootworkError("These rows were deleted, with the chat that began them.")
         if found.report:
             report = RowReport.model_validate_json(found.report)
             for event in report.events:
                 self._run.journal.emit(event)
-            trip.was_refused = found.status in UNDER_WAY
-            if not trip.was_refused:
-                trip.replayed = Replayed(report.status, report.outputs, report.problem, report.sent)
+            dispatched.was_refused = found.status in UNDER_WAY
+            if not dispatched.was_refused:
+                dispatched.replayed = Replayed(report.status, report.outputs, report.problem, report.sent)
             return True
         if found.status == "unknown":
-            trip.replayed = Replayed("unknown", problem=CUT_OFF, sent=True)
+            dispatched.replayed = Replayed("unknown", problem=CUT_OFF, sent=True)
             return True
         # In a thread, since a worker that froze while changing the row keeps it locked for a while.
-        if worker in self._awake or await asyncio.to_thread(self._handovers.give_up, *this, worker):
+        if worker in self._awake or await asyncio.to_thread(self._worker_rows.give_up, *this, worker):
             return False
-        return await asyncio.to_thread(self._handovers.take_back, *this, worker)
+        return await asyncio.to_thread(self._worker_rows.take_back, *this, worker)

@@ -12,7 +12,7 @@ from footwork.routines.standing_approval import Permit
 from footwork.store.batches import BatchRow
 
 
-class Briefing(BaseModel):
+class BatchInstructions(BaseModel):
     id: str = Field(default_factory=new_id)
     """With a new one, a worker starts again from the chat's cookies and from what the person has allowed."""
     chat: str

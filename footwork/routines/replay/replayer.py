@@ -50,7 +50,7 @@ class Replayer:
         turn: Callable[[], AbstractAsyncContextManager[None]] = nullcontext,
     ) -> None:
         """When `quiet`, no step leaves an event or a picture. Each step is done inside a `turn` with the browser."""
-        self.hands = ReplayDriver(session, workspace, journal, settings, quiet=quiet)
+        self.driver = ReplayDriver(session, workspace, journal, settings, quiet=quiet)
         self._session = session
         self._journal = journal
         self._repair = repair
@@ -70,7 +70,7 @@ class Replayer:
         except FootworkError as error:
             return Replayed("failed", problem=str(error), permit=permit or Permit())
         self._name_sites(routine)
-        await self.hands.tidy()
+        await self.driver.tidy()
         write_tracker = WriteTracker(routine, values, permit, before_write)
         with self._session.writes.consent.replaying(write_tracker):
             return await self._do_steps(routine, write_tracker, values)
@@ -84,7 +84,7 @@ class Replayer:
                 self._journal.emit(SiteOpenedByPerson(origin=site))
 
     async def _do_steps(self, routine: Routine, write_tracker: WriteTracker, values: dict[str, str]) -> Replayed:
-        stepper = Stepper(self.hands, write_tracker, values, self._repair)
+        stepper = Stepper(self.driver, write_tracker, values, self._repair)
         steps = list(routine.steps)
         status: Literal["done", "failed", "declined", "unknown"] = "done"
         problem = ""

@@ -13,10 +13,10 @@ from footwork.routines.replay.write_tracker import WriteTracker
 _MOST_PAGES = 2
 
 
-async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, values: Mapping[str, str]) -> bool:
+async def sign_in(driver: ReplayDriver, write_tracker: WriteTracker, step: Step, values: Mapping[str, str]) -> bool:
     """Returns whether there was a form to sign in with. It may ask for the user name first, on a page of its own."""
-    session = hands.session
-    await hands.look()
+    session = driver.session
+    await driver.look()
     if not (need := page_need(session)):
         return False
     with write_tracker.signing_in():
@@ -25,12 +25,12 @@ async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, 
                 break
             if not session.oversight.keychain.login_for(need.origin):
                 raise StepError(f"{describe_need(need)}; save a login for it under Logins.")
-            gave_password = await _fill(hands)
-            _, button = await hands.find(step, values, seconds=0) if step.role else (0, None)
+            gave_password = await _fill(driver)
+            _, button = await driver.find(step, values, seconds=0) if step.role else (0, None)
             if button:
-                await hands.perform("click", seen=True, ref=button.control.ref)
+                await driver.perform("click", seen=True, ref=button.control.ref)
             else:
-                await hands.perform("press", seen=True, key="Enter")
+                await driver.perform("press", seen=True, key="Enter")
             if not (need := page_need(session)):
                 return True
             if gave_password:
@@ -41,8 +41,8 @@ async def sign_in(hands: ReplayDriver, write_tracker: WriteTracker, step: Step, 
     raise StepError(f"{need.origin} did not take the saved login; correct it under Logins. {errors}".strip())
 
 
-async def _fill(hands: ReplayDriver) -> bool:
-    items = hands.session.latest.page.items if hands.session.latest else []
+async def _fill(driver: ReplayDriver) -> bool:
+    items = driver.session.latest.page.items if driver.session.latest else []
     fields = [each for each in items if each.role == "textbox" and not each.covered and "readonly" not in each.flags]
     passwords = [each for each in fields if "password" in each.flags]
     if len(passwords) > 1 or any("new-password" in each.purpose for each in passwords):
@@ -50,7 +50,7 @@ async def _fill(hands: ReplayDriver) -> bool:
     before = fields[: fields.index(passwords[0])] if passwords else fields
     user = next((each for each in before if "username" in each.purpose), next(reversed(before), None))
     if user:
-        await hands.perform("type", seen=True, ref=user.ref, text="{{username}}")
+        await driver.perform("type", seen=True, ref=user.ref, text="{{username}}")
     if passwords:
-        await hands.perform("type", seen=True, ref=passwords[0].ref, text="{{password}}")
+        await driver.perform("type", seen=True, ref=passwords[0].ref, text="{{password}}")
     return bool(passwords)

@@ -82,7 +82,7 @@ class StepCheck:
     reply: str = ""
 
 
-async def standing_before(session: BrowserSession, step: Step) -> PageState:
+async def state_before(session: BrowserSession, step: Step) -> PageState:
     """With the lines that could later be taken for the site's reply."""
     return await page_state(session, 0, _sought(step)) if step.says or step.writes else await page_state(session)
 

@@ -15,7 +15,7 @@ from footwork.routines.page_values import in_address, readings
 from footwork.routines.record.general_wording import aimed_at
 from footwork.routines.replay.driver import DeclinedStepError, Repair, ReplayDriver
 from footwork.routines.replay.sign_in import sign_in
-from footwork.routines.replay.step_checks import FilledField, StepError, judge, standing_before
+from footwork.routines.replay.step_checks import FilledField, StepError, judge, state_before
 from footwork.routines.replay.write_tracker import WriteTracker
 from footwork.routines.templates import filled, fits, key_of, names_in
 
@@ -26,12 +26,12 @@ _LOGIN_PART = re.compile(r"\{\{\s*(username|user|email|password|code|otp)\s*\}\}
 
 class Stepper:
     def __init__(
-        self, hands: ReplayDriver, write_tracker: WriteTracker, values: dict[str, str], repair: Repair | None
+        self, driver: ReplayDriver, write_tracker: WriteTracker, values: dict[str, str], repair: Repair | None
     ) -> None:
         self.read: dict[str, str] = {}
         self.reply = ""
-        self._hands = hands
-        self._session = hands.session
+        self._driver = driver
+        self._session = driver.session
         self._write_tracker = write_tracker
         self._values = values
         self._repair = repair
@@ -56,7 +56,7 @@ class Stepper:
         return step
 
     async def _open(self, step: Step, following: Step | None) -> None:
-        hands, session = self._hands, self._session
+        driver, session = self._driver, self._session
         is_whole = step.value.startswith("{{") and len(names_in(step.value)) == 1 and step.value.endswith("}}")
         quoted = {key: value.strip() if is_whole else quote(value, safe="") for key, value in self._values.items()}
         address = filled(step.value, quoted)
@@ -64,7 +64,7 @@ class Stepper:
         if step.writes:
             await self._write_tracker.announce_write()
         try:
-            await hands.perform("navigate", url=address, new_tab=step.do == "open_tab")
+            await driver.perform("navigate", url=address, new_tab=step.do == "open_tab")
         except DeclinedStepError:
             raise
         except StepError:
@@ -73,15 +73,15 @@ class Stepper:
         if session.current and session.tab.dialog and session.tab.dialog.type == "beforeunload":
             # The replay before this one left a form half filled in.
             await session.replace_tab()
-            await hands.perform("navigate", url=address)
+            await driver.perform("navigate", url=address)
         if following and following.do == "sign_in":
             return
         expected = step.leads_to or page_of(address).replace("{{", "")
         signed_in = not self._is_on(expected) and await sign_in(
-            hands, self._write_tracker, Step(do="sign_in"), self._values
+            driver, self._write_tracker, Step(do="sign_in"), self._values
         )
         if signed_in and not self._is_on(expected):
-            await hands.perform("navigate", url=address)
+            await driver.perform("navigate", url=address)
         if step.writes or not self._is_on(expected) or step.says:
             await self._check(step.model_copy(update={"leads_to": expected}), PageState(), "")
 
@@ -90,28 +90,28 @@ class Stepper:
 
     async def _sign_in(self, step: Step) -> None:
         """Its value is the page of the form."""
-        hands = self._hands
+        driver = self._driver
         is_there = (await page_state(self._session)).asks_password or bool(step.value and self._is_on(step.value))
         if not is_there and step.via:
             for role in ("link", "button"):
-                _, way_in = await hands.find(Step(do="click", role=role, label=step.via), self._values, seconds=0)
+                _, way_in = await driver.find(Step(do="click", role=role, label=step.via), self._values, seconds=0)
                 if way_in:
-                    await hands.perform("click", ref=way_in.control.ref)
+                    await driver.perform("click", ref=way_in.control.ref)
                     is_there = True
                     break
         url = self._session.url or ""
         if is_there and step.value and not step.via and origin_of(url) != origin_of(step.value):
             raise StepError(f"It led to {origin_of(url)} and not to {origin_of(step.value)}.")
         if is_there:
-            await sign_in(hands, self._write_tracker, step, self._values)
+            await sign_in(driver, self._write_tracker, step, self._values)
 
     async def _find(self, step: Step) -> tuple[Step, Target | None]:
-        count, target = await self._hands.find(step, self._values, seconds=0 if step.optional else None)
+        count, target = await self._driver.find(step, self._values, seconds=0 if step.optional else None)
         if target or (step.optional and not count):
             return step, target
         why = f"{count} controls fit it." if count else "The page has no such control."
         # A record that is not there is no fault of the routine's, and another must not be taken for it.
-        view = await self._hands.look() if self._repair and not step.naming_inputs else None
+        view = await self._driver.look() if self._repair and not step.naming_inputs else None
         if self._repair is None or view is None:
             raise StepError(why)
         shown = step.model_copy(update={"value": filled(step.value, self._values)})
@@ -129,7 +129,7 @@ class Stepper:
     async def _act_and_check(self, step: Step, target: Target | None) -> None:
         session, write_tracker = self._session, self._write_tracker
         is_checked = step.writes or step.do not in _ENTERING or bool(step.leads_to or step.says)
-        before = await standing_before(session, step) if is_checked else PageState()
+        before = await state_before(session, step) if is_checked else PageState()
         page, loads = session.url or "", session.traffic.loads
         if step.writes or (step.do not in _ENTERING and step.role != "radio"):
             await self._check_entries()
@@ -163,32 +163,32 @@ class Stepper:
             await self._check(step, before, page)
 
     async def _act(self, step: Step, target: Target | None) -> None:
-        hands, value = self._hands, filled(step.value, self._values)
+        driver, value = self._driver, filled(step.value, self._values)
         seen = step.writes and self._write_tracker.may_be_asked
         ref = target.control.ref if target else None
         if target and step.do in _ENTERING:
-            if entry := await enter(hands, step, target, value, seen=seen):
+            if entry := await enter(driver, step, target, value, seen=seen):
                 self._entries[target.control.ref] = entry
         elif target and step.do in _CLICKS:
-            await hands.use("click", target, seen=seen, how=_CLICKS[step.do])
+            await driver.use("click", target, seen=seen, how=_CLICKS[step.do])
             if step.role == "radio":
                 self._entries[target.control.ref] = entry = FilledField(target, "yes", target.control.name)
                 entry.check((await contents_of([target]))[0])
         elif step.do in ("hover", "download"):
-            await hands.perform(step.do, seen=seen, ref=ref)
+            await driver.perform(step.do, seen=seen, ref=ref)
         elif step.do == "press":
-            await hands.perform("press", seen=seen or value not in ("Enter", "Tab", "Escape"), key=value)
+            await driver.perform("press", seen=seen or value not in ("Enter", "Tab", "Escape"), key=value)
         elif step.do in ("accept", "dismiss"):
             dialog = self._session.tab.dialog if self._session.current else None
             if dialog and step.label and not fits(step.label, self._values, dialog.message):
                 raise StepError(f"The page asks something else: {dialog.message}")
-            await hands.perform("dialog", accept=step.do == "accept", text=value if step.value else None)
+            await driver.perform("dialog", accept=step.do == "accept", text=value if step.value else None)
         elif step.do in ("tab", "close_tab"):
-            await hands.perform("tab", number=int(value), close=step.do == "close_tab")
+            await driver.perform("tab", number=int(value), close=step.do == "close_tab")
         elif step.do == "back":
-            await hands.perform("back")
+            await driver.perform("back")
         else:
-            await hands.perform("wait", text=value, gone=step.do == "wait_until_gone", seconds=self._session.timeout)
+            await driver.perform("wait", text=value, gone=step.do == "wait_until_gone", seconds=self._session.timeout)
 
     async def _check_entries(self) -> None:
         """A page can change one field when another is filled in."""
@@ -199,7 +199,7 @@ class Stepper:
     async def _check(self, step: Step, before: PageState, page: str) -> None:
         session, write_tracker = self._session, self._write_tracker
         error = None
-        async for _ in self._hands.patiently():
+        async for _ in self._driver.patiently():
             verdict = await judge(session, step, self._values, before, write_tracker.requests, page)
             error = verdict.error
             is_asking = session.current is not None and session.tab.dialog is not None
@@ -221,7 +221,7 @@ class Stepper:
 
     async def _read(self, step: Step) -> None:
         found: set[str] = set()
-        async for _ in self._hands.patiently():
+        async for _ in self._driver.patiently():
             if step.role == "address":
                 shown = in_address(self._session.url or "")
             else:
@@ -240,28 +240,28 @@ class Stepper:
         raise StepError(f"The page shows {len(found) or 'no'} values for '{label}'.")
 
 
-async def enter(hands: ReplayDriver, step: Step, field: Target, value: str, *, seen: bool) -> FilledField | None:
+async def enter(driver: ReplayDriver, step: Step, field: Target, value: str, *, seen: bool) -> FilledField | None:
     control = field.control
     if step.do == "tick":
         value = "yes" if is_ticked(value) else "no"
         if ("checked" in control.flags) != (value == "yes"):
-            await hands.use("click", field, seen=seen)
+            await driver.use("click", field, seen=seen)
     elif step.do == "type":
         if _LOGIN_PART.search(value):
             raise StepError("The value would be taken for a part of a login.")
         if value or control.filled:
-            await hands.use("type", field, seen=seen, text=value)
+            await driver.use("type", field, seen=seen, text=value)
         value = value.strip().replace(" ", "T") if control.entry == "picked" else value
     elif not value.strip():
         # Nothing was chosen, so the page's own choice stands.
         return None
     elif step.do == "upload":
         first, *others = _several(value)
-        await hands.use("upload", field, seen=seen, file=first, also=others)
+        await driver.use("upload", field, seen=seen, file=first, also=others)
         return None
     else:
         first, *others = _several(value) if "multiple" in control.flags else [value]
-        await hands.use("select", field, seen=seen, option=first, also=others)
+        await driver.use("select", field, seen=seen, option=first, also=others)
         if others or control.entry != "options":
             # Such a list shows its choices among other words.
             held = (await contents_of([field]))[0]

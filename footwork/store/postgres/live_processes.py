@@ -17,7 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
-from footwork.store.errors import PresenceLostError
+from footwork.store.errors import TakenForDeadError
 from footwork.store.postgres.connection import lock_key, unreachable
 from footwork.store.postgres.tables import processes
 
@@ -28,7 +28,7 @@ _SERVER_START = func.pg_postmaster_start_time()
 _log = logging.getLogger(__name__)
 
 
-class SharedPresence:
+class PostgresLiveProcesses:
     def __init__(self, engine: Engine) -> None:
         self.id = new_id()
         self._engine = engine
@@ -37,13 +37,13 @@ class SharedPresence:
         self._on_loss: list[Callable[[], object]] = []
         # The same connections, but what is committed through this one is not checked.
         self._unchecked = engine.execution_options(unchecked=True)
-        self._line = self._unchecked.connect()
-        self._line.execute(select(func.pg_advisory_lock(lock_key(self.id))))
-        self._line.execute(insert(processes).values(id=self.id, server_start=_SERVER_START))
-        self._line.commit()
+        self._lock_connection = self._unchecked.connect()
+        self._lock_connection.execute(select(func.pg_advisory_lock(lock_key(self.id))))
+        self._lock_connection.execute(insert(processes).values(id=self.id, server_start=_SERVER_START))
+        self._lock_connection.commit()
         event.listen(engine, "commit", self._refuse_if_lost)
-        self._keeper = threading.Thread(target=self._keep, args=[_BEAT_SECONDS], name="presence", daemon=True)
-        self._keeper.start()
+        self._heartbeat = threading.Thread(target=self._beat, args=[_BEAT_SECONDS], name="heartbeat", daemon=True)
+        self._heartbeat.start()
 
     def is_alive(self, process: str) -> bool:
         its = processes.c.id == process
@@ -62,11 +62,11 @@ class SharedPresence:
         if self._closed.is_set():
             return
         self._closed.set()
-        self._keeper.join()
+        self._heartbeat.join()
         with suppress(FootworkError, SQLAlchemyError), self._unchecked.begin() as connection:
             connection.execute(delete(processes).where(self._own))
-        self._line.invalidate()
-        self._line.close()
+        self._lock_connection.invalidate()
+        self._lock_connection.close()
 
     def _refuse_if_lost(self, connection: Connection) -> None:
         if connection.get_execution_options().get("unchecked"):
@@ -81,29 +81,31 @@ class SharedPresence:
             raise unreachable(self._engine.url, error) from None
         if not cursor.rowcount:
             driver.rollback()
-            raise PresenceLostError
+            raise TakenForDeadError
 
-    def _keep(self, beat: float) -> None:
-        is_held = True
+    def _beat(self, beat: float) -> None:
+        is_locked = True
         while not self._closed.wait(beat):
             try:
-                if is_held:
-                    self._line.execute(select(1))
-                elif is_held := bool(self._line.scalar(select(func.pg_try_advisory_lock(lock_key(self.id))))):
+                if is_locked:
+                    self._lock_connection.execute(select(1))
+                elif is_locked := bool(
+                    self._lock_connection.scalar(select(func.pg_try_advisory_lock(lock_key(self.id))))
+                ):
                     renewing = update(processes).where(self._own).values(server_start=_SERVER_START)
-                    if not self._line.execute(renewing).rowcount:
+                    if not self._lock_connection.execute(renewing).rowcount:
                         break
                     _log.warning("The database is back.")
-                self._line.commit()
+                self._lock_connection.commit()
             except (FootworkError, SQLAlchemyError) as error:
-                if is_held:
+                if is_locked:
                     _log.warning("%s", error)
-                is_held = False
-                self._line.invalidate()
-                self._line.rollback()
+                is_locked = False
+                self._lock_connection.invalidate()
+                self._lock_connection.rollback()
         else:
             return
-        self._line.invalidate()
-        _log.error("%s", PresenceLostError())
+        self._lock_connection.invalidate()
+        _log.error("%s", TakenForDeadError())
         for callback in self._on_loss:
             callback()

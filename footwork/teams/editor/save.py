@@ -112,19 +112,19 @@ class OwnTeams:
             folder.rename(_free_file(make_private_folder(root / ".deleted"), folder.name, ""))
 
     def is_shared(self, name: str) -> bool:
-        return any(path.name == name for path in self._catalog.shelf.glob("[!.]*"))
+        return any(path.name == name for path in self._catalog.published.glob("[!.]*"))
 
     def share(self, name: str, files: Mapping[str, str]) -> None:
         with self._writing() as root, tempfile.TemporaryDirectory(prefix=".", dir=root) as scratch:
             for file, text in files.items():
                 write_private(Path(scratch, name, file), text)
             self.stop_sharing(name)
-            Path(scratch, name).rename(make_private_folder(self._catalog.shelf) / name)
+            Path(scratch, name).rename(make_private_folder(self._catalog.published) / name)
 
     def stop_sharing(self, name: str) -> None:
         if self.is_shared(name):
             with tempfile.TemporaryDirectory(prefix=".", dir=self._catalog.own) as scratch:
-                (self._catalog.shelf / name).rename(Path(scratch, name))
+                (self._catalog.published / name).rename(Path(scratch, name))
 
     def _find(self, name: str | None) -> TeamFolder | None:
         with suppress(FootworkError):

@@ -105,8 +105,8 @@ def test_two_processes_never_have_the_same_row(tmp_path):
         one.ensure_chat(chat := new_id(), "Rows")
         for batch in "ab":
             one.batches.create(batch, chat, batch, "{}", [row := BatchRow(2, fingerprint="same")])
-        with one.batches.holding("a"), other.batches.holding("b"):
-            with pytest.raises(FootworkError, match="Another chat or command"), other.batches.holding("a"):
+        with one.batches.locked("a"), other.batches.locked("b"):
+            with pytest.raises(FootworkError, match="Another chat or command"), other.batches.locked("a"):
                 pass
             assert (one.batches.take("a", row), other.batches.take("b", row)) == (True, False)
             one.batches.mark_sending("a", 2)

@@ -35,7 +35,7 @@ async def test_a_routine_is_seen_before_it_is_shared_and_before_it_is_copied(tea
         await routines_of("dot")
         await press("Share: Look")
         await page.get_by_text("?token={{Secret for step 1}}").wait_for()
-        assert library.shelf.names() == []
+        assert library.published.names() == []
         await is_accessible(page)
         await press("Share")
         await page.get_by_text("Shared Look.").wait_for()

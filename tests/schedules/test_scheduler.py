@@ -16,7 +16,7 @@ from footwork.routines.replay.start import begin_routine
 from footwork.runs.run import Mode
 from footwork.schedules.times import When
 from footwork.teams.catalog import BUILT_IN
-from footwork.workers.scheduler import Keeper
+from footwork.workers.scheduler import Scheduler
 from tests.support.driving import open_chat
 from tests.support.moves import ask, conclude, finish, go, until
 
@@ -38,12 +38,12 @@ class Clock:
     """Gives a schedule the ticks that DBOS would, with no waiting."""
 
     def __init__(self, chats):
-        self.chats, self.book, self.keeper = chats, chats.schedules, Keeper(chats.hub)
-        self.book.note_zone("Europe/Berlin")
+        self.chats, self.schedules, self.scheduler = chats, chats.schedules, Scheduler(chats.hub)
+        self.schedules.note_zone("Europe/Berlin")
 
     @property
     def schedule(self):
-        return self.book.all()[0]
+        return self.schedules.all()[0]
 
     @property
     def chat(self):
@@ -54,7 +54,7 @@ class Clock:
 
     async def tick(self, late=timedelta(seconds=1)):
         due = next(self.schedule.plan.when.after(self.schedule.settled_at))
-        await self.keeper.settle(self.schedule.id, due + late)
+        await self.scheduler.settle(self.schedule.id, due + late)
 
     async def result(self):
         await until(lambda: not self.schedule.activity)
@@ -75,11 +75,11 @@ async def clock(start):
     clock = Clock((driver := start()).chats)
     clock.driver = driver
     yield clock
-    await clock.keeper.close()
+    await clock.scheduler.close()
 
 
 async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site, model):
-    clock.book.add(clock.book.plan_task("every weekday at 8", f"Check {site.url}/tent every day", "web"))
+    clock.schedules.add(clock.schedules.plan_task("every weekday at 8", f"Check {site.url}/tent every day", "web"))
 
     async def run(price, quoted):
         url = site.page("/tent", f"<p>The tent now costs {price} with tax.")
@@ -107,9 +107,9 @@ async def test_a_task_tells_what_changed_and_costs_no_more_each_time(clock, site
 async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(clock, site, model, monkeypatch):
     site.page("/form", "<form method=post action=/sent><label>Item <input name=i></label><button>Send</button></form>")
     site.page("/sent", "<dl><dt>Total<dd>$7</dl>")
-    path = clock.book.library.path("Order")
+    path = clock.schedules.library.path("Order")
     write_text(path, ROUTINE.replace("SITE", site.url))
-    clock.book.add(clock.book.plan_routine("hourly", "order", {"item": "Milk"}))
+    clock.schedules.add(clock.schedules.plan_routine("hourly", "order", {"item": "Milk"}))
 
     await clock.tick()
     await until(lambda: clock.schedule.activity == "waiting")
@@ -133,33 +133,33 @@ async def test_a_routine_waits_is_approved_once_and_asks_again_when_changed(cloc
 
     model.answer_with(act(call("schedule", when="Mondays at 9")), say("Done."), finish("Done."))
     clock.driver.decide("approved")
-    await begin_routine(clock.driver.chat, clock.book.library.load("Order"), {"Item": "Tea"}, {})
+    await begin_routine(clock.driver.chat, clock.schedules.library.load("Order"), {"Item": "Tea"}, {})
     await clock.driver.ended()
     await clock.driver.do("Do that on Mondays at 9")
-    assert clock.book.all()[1].plan.inputs == {"Item": "Tea"}
+    assert clock.schedules.all()[1].plan.inputs == {"Item": "Tea"}
 
     path.unlink()
     assert "no routine named 'Order'" in (await clock.run()).answer
     assert clock.schedule.paused
     with pytest.raises(FootworkError, match="no routine named"):
-        clock.book.resume(clock.schedule.id)
+        clock.schedules.resume(clock.schedule.id)
 
 
 async def test_missed_times_are_told_once_and_what_was_deleted_is_explained(clock):
     own = clock.chats.teams.own / "mine"
     shutil.copytree(BUILT_IN / "web", own)
-    number = clock.book.add(clock.book.plan_task("daily at 8", "Say hello", "mine")).id
+    number = clock.schedules.add(clock.schedules.plan_task("daily at 8", "Say hello", "mine")).id
 
     await clock.tick(late=timedelta(days=2, hours=3))
-    await clock.keeper.settle(number, clock.schedule.settled_at + timedelta(seconds=1))
+    await clock.scheduler.settle(number, clock.schedule.settled_at + timedelta(seconds=1))
     assert [each.text[:12] for each in clock.seen(Announced)[1:]] == ["3 runs, from"]
     assert not clock.seen(RunStarted)
 
-    clock.book.rows.change(number, settled_at=datetime.now(UTC) - timedelta(days=9))
-    clock.book.pause(number)
+    clock.schedules.rows.change(number, settled_at=datetime.now(UTC) - timedelta(days=9))
+    clock.schedules.pause(number)
     await clock.tick()
-    clock.book.resume(number)
-    await clock.keeper.settle(number, datetime.now(UTC))
+    clock.schedules.resume(number)
+    await clock.scheduler.settle(number, datetime.now(UTC))
     assert (len(clock.seen(Announced)), clock.seen(RunStarted)) == (2, [])
 
     await clock.chats.delete(clock.schedule.chat_id)
@@ -172,16 +172,16 @@ async def test_missed_times_are_told_once_and_what_was_deleted_is_explained(cloc
 
 async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(clock, model, monkeypatch):
     monkeypatch.setattr("footwork.workers.due_runs._MOST_RUNS_IN_A_CHAT", 2)
-    first = clock.book.add(clock.book.plan_task("daily at 8", "Say hello", "web"))
+    first = clock.schedules.add(clock.schedules.plan_task("daily at 8", "Say hello", "web"))
     model.answer_with(report := say("To whom?"), ask("To whom?"))
     await clock.tick()
     await until(lambda: clock.schedule.activity == "waiting")
-    await clock.keeper.close()
+    await clock.scheduler.close()
     await clock.chat.stop(closing=True)
 
-    clock.keeper = Keeper(clock.chats.hub)
-    await clock.keeper.start()
-    await clock.keeper.close()
+    clock.scheduler = Scheduler(clock.chats.hub)
+    await clock.scheduler.start()
+    await clock.scheduler.close()
     assert (clock.schedule.activity, clock.schedule.news) == ("", "was interrupted")
     model.answer_with(report, finish("Hello."), report, finish("Hello."))
     await clock.chat.say("To Ada")
@@ -198,17 +198,17 @@ async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
     monkeypatch.setattr("footwork.workers.scheduler._SECONDS_BETWEEN_LOOKS", 0.1)
     monkeypatch.setattr("footwork.queues.dbos_queue._KEPT_FOR", timedelta())
     model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
-    durable = await clock.keeper.engine.start()
-    plan = clock.book.plan_task("hourly", "Say hello", "web")
+    durable = await clock.scheduler.engine.start()
+    plan = clock.schedules.plan_task("hourly", "Say hello", "web")
     each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
-    number = clock.book.add(plan.model_copy(update={"when": each_second})).id
-    await clock.keeper.start()
+    number = clock.schedules.add(plan.model_copy(update={"when": each_second})).id
+    await clock.scheduler.start()
 
-    # Handing it over can start two runs, and only a tick can start another.
+    # RowDispatcher it over can start two runs, and only a tick can start another.
     await until(lambda: len(clock.seen(RunEnded)) > 2)
     assert "Nothing has changed" in clock.seen(RunEnded)[1].answer
 
-    clock.book.delete(number)
+    clock.schedules.delete(number)
     while await asyncio.to_thread(DBOS.list_schedules):  # noqa: ASYNC110
         await asyncio.sleep(0.02)
     ticks = {each.workflow_id for each in await asyncio.to_thread(DBOS.list_workflows, status="SUCCESS")}
@@ -235,10 +235,10 @@ async def test_in_the_chat_only_the_persons_approval_schedules(clock, model):
         await until(lambda: driver.chat.approvals.pending)
         card = driver.chat.approvals.pending
         assert card.values[0].value == "every weekday at 8:00 am (Europe/Berlin time)"
-        assert not clock.book.all()
+        assert not clock.schedules.all()
         driver.chat.approvals.answer(card.id, decision)
         await driver.ended()
-        assert len(clock.book.all()) == count
+        assert len(clock.schedules.all()) == count
     trust = clock.chat.oversight.trust
     assert (trust.typed("shop.example", 443), trust.typed("192.168.1.1", 80)) == (True, False)
 

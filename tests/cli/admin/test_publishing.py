@@ -42,7 +42,7 @@ async def test_a_shared_team_is_a_snapshot_with_no_secrets_whose_tools_others_ca
     assert "changed since you looked" in (await ann.post("editor/share", name="web", version=shown["version"]))["error"]
 
     shown = await ann.share("editor", "web")
-    assert {path.name: path.read_text() for path in (ann.chats.teams.shelf / "web").iterdir()} == shown["files"]
+    assert {path.name: path.read_text() for path in (ann.chats.teams.published / "web").iterdir()} == shown["files"]
     assert "leak" not in str(shown)
     assert "Bearer ${CRM}" in shown["files"]["team.yaml"]
     assert [each.label for each in bob.chats.teams.load("web@ann").spec.starters] == ["Stock"]
