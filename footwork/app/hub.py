@@ -2,24 +2,29 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 from footwork.app.idle_chats import IdleChats
-from footwork.app.jobs import UserJobs
 from footwork.app.own_servers import protect_database
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.errors import FootworkError
+from footwork.core.events import Event, Job, PersonSaid
 from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
-from footwork.routines.library import library_in
+from footwork.routines.batch.order import RowsOrder, rows_job_for
+from footwork.routines.library import Library, library_in
+from footwork.routines.replay.work import RoutineWork
 from footwork.runs.chat import Chat
 from footwork.runs.crash_recovery import close_abandoned_runs
 from footwork.runs.event_log import StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
-from footwork.runs.run import Mode, Services
+from footwork.runs.run import Mode, Run, Services, Work
 from footwork.runs.run_queue import RunQueue
 from footwork.schedules.manage import Schedules
+from footwork.schedules.schedule_tool import ScheduleTool
+from footwork.schedules.work import ScheduledWork
 from footwork.store.chats import NotYoursError, Store
 from footwork.store.logins import SavedLogins
 from footwork.teams.catalog import DEFAULT_TEAM, Catalog
@@ -132,3 +137,32 @@ class Hub:
         self.model_selection.close()
         await asyncio.gather(*(chat.log.stored() for chat in self.open_chats.values()), return_exceptions=True)
         await asyncio.to_thread(self.store.close)
+
+
+class UserJobs:
+    """One user's `Jobs`."""
+
+    def __init__(self, library: Library, schedules: Schedules) -> None:
+        self._library, self._schedules = library, schedules
+
+    async def work_for(self, job: Job) -> Work:
+        if job.kind == "rows":
+            # The readers of tables are slow to import.
+            from footwork.routines.batch.work import RowsWork
+
+            return RowsWork(job, self._library)
+        if job.kind == "schedule":
+            return await asyncio.to_thread(ScheduledWork, job, self._schedules)
+        return RoutineWork(job, self._library)
+
+    def meant_by(self, message: PersonSaid, history: Sequence[Event]) -> Job | None:
+        return rows_job_for(message, history, self._library)
+
+    def routine_names(self) -> list[str]:
+        return self._library.names()
+
+    def for_every_row(self, file: str, routine: str) -> Job:
+        return RowsOrder(file=file, routine=routine).as_job()
+
+    def schedule_tool(self, run: Run, team: str) -> ScheduleTool:
+        return ScheduleTool(run, team, self._schedules)

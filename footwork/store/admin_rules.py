@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Engine, Table, delete, insert, select
 
+from footwork.store.database import fetch
 from footwork.store.tables import budgets, model_prices, reachable_hosts
 
 EVERYBODY = "*"
@@ -39,8 +40,7 @@ class Rules:
         self._replace(budgets, user_id, {"owner": user_id, "dollars": budget.dollars} if budget else None)
 
     def prices(self) -> dict[str, Price]:
-        with self._engine.connect() as connection:
-            return {row.model: Price(row.input, row.output) for row in connection.execute(select(model_prices))}
+        return {row.model: Price(row.input, row.output) for row in fetch(self._engine, select(model_prices))}
 
     def set_price(self, model: str, price: Price) -> None:
         self._replace(model_prices, model, {"model": model, "input": price.input, "output": price.output})

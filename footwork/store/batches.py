@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, Engine, Update, exists, insert, select, update
 
 from footwork.core.errors import FootworkError
-from footwork.store.database import lock_until_commit, surviving_power_cuts
+from footwork.store.database import commit, fetch, lock_until_commit, surviving_power_cuts
 from footwork.store.tables import batch_rows, batches
 
 RowStatus = Literal["waiting", "working", "sending", "done", "failed", "unknown", "skipped"]
@@ -54,15 +54,17 @@ class Batches:
             connection.execute(insert(batch_rows), [{"batch_id": batch, **stored(row)} for row in rows])
 
     def plan(self, batch: str) -> str | None:
-        return next((row.plan for row in self._read(select(batches.c.plan).where(batches.c.id == batch))), None)
+        return next(
+            (row.plan for row in fetch(self._engine, select(batches.c.plan).where(batches.c.id == batch))), None
+        )
 
     def save_plan(self, batch: str, plan: str) -> None:
-        self._change(update(batches).where(batches.c.id == batch).values(plan=plan))
+        commit(self._engine, update(batches).where(batches.c.id == batch).values(plan=plan))
 
     def unfinished(self, fingerprint: str) -> str | None:
         has_work = exists().where(_rows.batch_id == batches.c.id, _rows.status.in_(("waiting", *UNDER_WAY)))
         query = select(batches.c.id).where(batches.c.fingerprint == fingerprint, has_work)
-        return next((row.id for row in self._read(query.order_by(batches.c.created_at.desc()))), None)
+        return next((row.id for row in fetch(self._engine, query.order_by(batches.c.created_at.desc()))), None)
 
     def rows(self, batch: str) -> list[BatchRow]:
         return self._find(_rows.batch_id == batch)
@@ -77,13 +79,13 @@ class Batches:
     def forget(self, fingerprints: Sequence[str]) -> None:
         """So that the same rows can be sent again."""
         sent = _rows.fingerprint.in_(fingerprints), _rows.status.in_(_MAY_HAVE_ARRIVED)
-        self._change(update(batch_rows).where(*sent).values(fingerprint=""))
+        commit(self._engine, update(batch_rows).where(*sent).values(fingerprint=""))
 
     @contextmanager
     def locked(self, batch: str) -> Iterator[None]:
         self.release_abandoned()
         free = batches.c.id == batch, batches.c.process.is_(None)
-        if not self._change(update(batches).where(*free).values(process=self._process)):
+        if not commit(self._engine, update(batches).where(*free).values(process=self._process)):
             raise FootworkError("Another chat or command is working on these rows; wait for it, or stop it first.")
         try:
             yield
@@ -98,7 +100,7 @@ class Batches:
 
     def release_abandoned(self) -> None:
         self.release_given_up()
-        for batch in self._read(select(batches.c.id, batches.c.process).where(batches.c.process.is_not(None))):
+        for batch in fetch(self._engine, select(batches.c.id, batches.c.process).where(batches.c.process.is_not(None))):
             if not self._is_alive(batch.process):
                 self._release(batch.id, batch.process)
 
@@ -118,11 +120,11 @@ class Batches:
                 raise FootworkError("The row was not sent, because it has been taken back.")
 
     def mark_unsent(self, batch: str, number: int) -> None:
-        self._change(self._under_way(batch, number).values(status="working"))
+        commit(self._engine, self._under_way(batch, number).values(status="working"))
 
     def settle(self, batch: str, row: BatchRow) -> None:
         is_free = (_rows.holder == self._process) | (_rows.status == "waiting")
-        self._change(_change_of(batch, row.number).where(is_free).values(stored(row)))
+        commit(self._engine, _change_of(batch, row.number).where(is_free).values(stored(row)))
 
     def _under_way(self, batch: str, number: int) -> Update:
         return _change_of(batch, number).where(_rows.holder == self._process, _rows.status.in_(UNDER_WAY))
@@ -140,16 +142,8 @@ class Batches:
             BatchRow(
                 row.number, row.status, row.problem, json.loads(row.inputs), json.loads(row.outputs), row.fingerprint
             )
-            for row in self._read(select(batch_rows).where(*conditions).order_by(_rows.number))
+            for row in fetch(self._engine, select(batch_rows).where(*conditions).order_by(_rows.number))
         ]
-
-    def _read(self, query: Any) -> Sequence[Any]:
-        with self._engine.connect() as connection:
-            return connection.execute(query).all()
-
-    def _change(self, statement: Any) -> bool:
-        with self._engine.begin() as connection:
-            return bool(connection.execute(statement).rowcount)
 
 
 def doubt_unsent_rows(connection: Connection) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Engine, func, select, update
 
+from footwork.store.database import commit, fetch
 from footwork.store.tables import chats, events
 
 
@@ -52,11 +53,7 @@ class ChatLocks:
     def lengths(self, chat_ids: Collection[str]) -> dict[str, int]:
         """How many events each has."""
         query = select(events.c.chat_id, func.count()).where(events.c.chat_id.in_(chat_ids)).group_by(events.c.chat_id)
-        with self._engine.connect() as connection:
-            return {row[0]: row[1] for row in connection.execute(query)}
+        return {row[0]: row[1] for row in fetch(self._engine, query)}
 
     def _change(self, chat_id: str, condition: ColumnElement[bool], **columns: object) -> bool:
-        with self._engine.begin() as connection:
-            return bool(
-                connection.execute(update(chats).where(chats.c.id == chat_id, condition).values(columns)).rowcount
-            )
+        return commit(self._engine, update(chats).where(chats.c.id == chat_id, condition).values(columns))

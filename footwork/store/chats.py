@@ -17,7 +17,15 @@ from footwork.store.admin_rules import Rules
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.chat_locks import ChatLocks
-from footwork.store.database import is_postgres, lock_until_commit, open_database, surviving_power_cuts, wipe_deleted
+from footwork.store.database import (
+    commit,
+    fetch,
+    is_postgres,
+    lock_until_commit,
+    open_database,
+    surviving_power_cuts,
+    wipe_deleted,
+)
 from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
 from footwork.store.schedules import ScheduleRows
@@ -107,12 +115,10 @@ class Store:
         if self.chat(chat_id) is None:
             self.files(chat_id)
             new = {"id": chat_id, "owner": self.owner, "updated_at": datetime.now(UTC)}
-            with self._engine.begin() as connection:
-                connection.execute(insert(chats).values(**new, **_titled(title)))
+            commit(self._engine, insert(chats).values(**new, **_titled(title)))
 
     def rename(self, chat_id: str, title: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(chats).where(self._own(chat_id)).values(**_titled(title)))
+        commit(self._engine, update(chats).where(self._own(chat_id)).values(**_titled(title)))
 
     def delete(self, chat_id: str) -> None:
         self.files(chat_id).delete()
@@ -191,8 +197,7 @@ class Store:
         """The id of each run that is done, and the title of its chat, from the newest chats."""
         query = select(runs.c.id, chats.c.title).join_from(runs, chats).where(chats.c.owner == self.owner)
         query = query.where(runs.c.status == "done").order_by(chats.c.updated_at.desc()).limit(limit)
-        with self._engine.connect() as connection:
-            return [(row.id, row.title) for row in connection.execute(query)]
+        return [(row.id, row.title) for row in fetch(self._engine, query)]
 
     def memory(self, chat_id: str) -> str | None:
         with self._engine.connect() as connection:
@@ -200,8 +205,7 @@ class Store:
         return memory
 
     def save_memory(self, chat_id: str, memory: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(chats).where(self._own(chat_id)).values(memory=memory))
+        commit(self._engine, update(chats).where(self._own(chat_id)).values(memory=memory))
 
     def is_busy(self, chat_id: str) -> bool:
         """Whether any process has a run under way in it."""
@@ -211,8 +215,7 @@ class Store:
 
     def abandoned_runs(self) -> list[tuple[str, str, str]]:
         """Everybody's. The owner, chat and id of each run whose process died before it ended."""
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None))).all()
+        rows = fetch(self._engine, select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None)))
         return [(row.owner, row.chat_id, row.id) for row in rows if not self._live_processes.is_alive(row.process)]
 
 

@@ -1,15 +1,16 @@
 """Opening the database and bringing its schema up to date."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 # DBOS would load this in a thread, and a query in another fails while it is half loaded.
 import sqlalchemy.orm  # noqa: F401
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event, func, select
 from sqlalchemy.exc import DatabaseError
 
 from footwork.core.errors import FootworkError
@@ -144,3 +145,14 @@ def _prepare(connection: sqlite3.Connection, _: object) -> None:
 
 def _begin(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN")
+
+
+def fetch(engine: Engine, query: Executable) -> Sequence[Row[Any]]:
+    with engine.connect() as connection:
+        return connection.execute(query).all()
+
+
+def commit(engine: Engine, statement: Executable) -> bool:
+    """Runs one statement as its own transaction. Returns whether it changed a row."""
+    with engine.begin() as connection:
+        return bool(connection.execute(statement).rowcount)

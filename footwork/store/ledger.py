@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, delete, exists, insert
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCalled, SentValue, new_id
 from footwork.store.admin_rules import Price, Rules
+from footwork.store.database import fetch
 from footwork.store.tables import approvals, events, spend, users
 
 How = Literal["card", "harmless", "site", "standing", "option --yes"]
@@ -109,8 +110,7 @@ class Ledger:
         query = select(spend).order_by(spend.c.month, spend.c.model)
         query = query.where(*([spend.c.month == month] if month else []))
         query = query.where(*([] if owner is None else [spend.c.owner == owner]))
-        with self._engine.connect() as connection:
-            rows = connection.execute(query).all()
+        rows = fetch(self._engine, query)
         prices = Rules(self._engine).prices() if any(row.unpriced_input for row in rows) else {}
         totals: dict[tuple[str, str], Spent] = {}
         for row in rows:

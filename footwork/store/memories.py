@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Engine, delete, insert, select
 
 from footwork.core.errors import FootworkError
+from footwork.store.database import commit
 from footwork.store.tables import memories
 
 MOST_MEMORIES = 50
@@ -43,5 +44,4 @@ class Memories:
             connection.execute(insert(memories).values(owner=self._owner, text=text, created_at=datetime.now(UTC)))
 
     def delete(self, *ids: int) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(memories).where(self._own, memories.c.id.in_(ids)))
+        commit(self._engine, delete(memories).where(self._own, memories.c.id.in_(ids)))

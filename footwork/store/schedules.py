@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Engine, delete, exists, insert, select, update
 
 from footwork.core.users import FIRST
+from footwork.store.database import commit
 from footwork.store.tables import schedule_results as results
 from footwork.store.tables import schedules, users
 
@@ -50,14 +51,12 @@ class ScheduleRows:
             return int(connection.execute(added).scalar_one())
 
     def change(self, number: int, **columns: object) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(schedules).where(self._own, schedules.c.id == number).values(**columns))
+        commit(self._engine, update(schedules).where(self._own, schedules.c.id == number).values(**columns))
 
     def note_interrupted(self, number: int) -> None:
         """Unless its run has ended meanwhile."""
         at_work = self._own, schedules.c.id == number, schedules.c.activity != ""
-        with self._engine.begin() as connection:
-            connection.execute(update(schedules).where(*at_work).values(activity="", news="was interrupted"))
+        commit(self._engine, update(schedules).where(*at_work).values(activity="", news="was interrupted"))
 
     def settle(self, number: int, since: datetime, until: datetime) -> bool:
         """Claim the times in between. Of several processes that try, one succeeds."""
@@ -66,8 +65,7 @@ class ScheduleRows:
             return connection.execute(update(schedules).where(*unclaimed).values(settled_at=until)).rowcount == 1
 
     def delete(self, number: int) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(schedules).where(self._own, schedules.c.id == number))
+        commit(self._engine, delete(schedules).where(self._own, schedules.c.id == number))
 
     def last_result(self, number: int) -> tuple[str, datetime] | None:
         with self._engine.connect() as connection:

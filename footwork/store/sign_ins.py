@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import Engine, delete, insert, select
 
 from footwork.core.users import User
+from footwork.store.database import commit
 from footwork.store.tables import sign_ins, users
 
 LIFETIME = timedelta(days=30)
@@ -39,5 +40,4 @@ class SignIns:
             return {row.key: User(row.id, row.name, row.is_admin) for row in rows}
 
     def end(self, key: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(sign_ins).where(sign_ins.c.key == key))
+        commit(self._engine, delete(sign_ins).where(sign_ins.c.key == key))

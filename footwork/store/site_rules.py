@@ -11,7 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from footwork.core.events import Shape
 from footwork.core.wording import shorten
 from footwork.policy.site_rules import Rule
-from footwork.store.database import is_postgres, lock_until_commit, wipe_deleted
+from footwork.store.database import commit, is_postgres, lock_until_commit, wipe_deleted
 from footwork.store.tables import site_rules
 
 MOST_JUDGEMENTS = 1000
@@ -74,12 +74,10 @@ class SiteRuleRows:
             return [KeptRule(row.id, row.site, row.words, row.rule, row.kept_at.replace(tzinfo=UTC)) for row in rows]
 
     def delete(self, *ids: int) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(site_rules).where(self._own, site_rules.c.id.in_(ids)))
+        commit(self._engine, delete(site_rules).where(self._own, site_rules.c.id.in_(ids)))
 
     def delete_all(self) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(site_rules).where(self._own))
+        commit(self._engine, delete(site_rules).where(self._own))
         wipe_deleted(self._engine)
 
 

@@ -13,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
+from footwork.store.database import commit
 from footwork.store.sign_ins import SignIns
 from footwork.store.tables import schedules, sign_ins, users
 
@@ -79,8 +80,7 @@ class Users:
     def account_of(self, identity: str, subject: str) -> StoredUser | None:
         """Names change hands at a provider, so its lasting id for the person is noted once and must match after."""
         theirs = _ACTIVE & (users.c.identity == identity)
-        with self._engine.begin() as connection:
-            connection.execute(update(users).where(theirs, users.c.subject.is_(None)).values(subject=subject))
+        commit(self._engine, update(users).where(theirs, users.c.subject.is_(None)).values(subject=subject))
         return next(iter(self._find(theirs, users.c.subject == subject)), None)
 
     def check_free(self, name: str) -> str:
@@ -122,8 +122,7 @@ class Users:
         """All that is theirs is kept, under the name that this returns."""
         name = f"{user.name}{_REMOVED_MARK}{secrets.token_hex(3)}"
         self._sign_out_and_change(user, name=name, state="removed", is_admin=False, **_way_in(None, None))
-        with self._engine.begin() as connection:
-            connection.execute(update(schedules).where(schedules.c.owner == user.id).values(paused=True))
+        commit(self._engine, update(schedules).where(schedules.c.owner == user.id).values(paused=True))
         return name
 
     def restore(self, user: User, name: str, *, password_hash: str | None = None, identity: str | None = None) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Engine, select, update
 
 from footwork.store.batches import CUT_OFF, UNDER_WAY, BatchRow, RowStatus, stored
+from footwork.store.database import commit, fetch
 from footwork.store.tables import batch_rows, batches, chats
 
 _rows = batch_rows.c
@@ -33,16 +34,14 @@ class WorkerRows:
     # For the process that has locked the batch.
 
     def save_instructions(self, batch: str, instructions: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(batches).where(batches.c.id == batch).values(briefing=instructions))
+        commit(self._engine, update(batches).where(batches.c.id == batch).values(briefing=instructions))
 
     def give(self, batch: str, number: int, worker: str) -> bool:
         return self._change(batch, number, self._process, _rows.status == "working", holder=worker, report=None)
 
     def state_of(self, batch: str, number: int) -> RowState | None:
         query = select(_rows.status, _rows.holder, _rows.report).where(_rows.batch_id == batch, _rows.number == number)
-        with self._engine.connect() as connection:
-            return next((RowState(*row) for row in connection.execute(query)), None)
+        return next((RowState(*row) for row in fetch(self._engine, query)), None)
 
     def take_back(self, batch: str, number: int, worker: str) -> bool:
         """False once the worker has begun to send it."""
@@ -85,5 +84,4 @@ class WorkerRows:
 
     def _change(self, batch: str, number: int, process: str, condition: ColumnElement[bool], /, **columns: Any) -> bool:
         this = _rows.batch_id == batch, _rows.number == number, _rows.holder == process
-        with self._engine.begin() as connection:
-            return bool(connection.execute(update(batch_rows).where(*this, condition).values(columns)).rowcount)
+        return commit(self._engine, update(batch_rows).where(*this, condition).values(columns))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, delete, func, insert, make_url, select, update
 
-from footwork.store.database import postgres_address
+from footwork.store.database import commit, fetch, postgres_address
 from footwork.store.tables import listeners, workers
 
 # A frozen process still holds its lock, so being alive does not show that a worker works.
@@ -36,37 +36,31 @@ class WorkerRegistry:
 
     def join(self) -> None:
         self._forget_dead_processes()
-        with self._engine.begin() as connection:
-            connection.execute(insert(workers).values(process=self._process, takes_work=True, seen_at=func.now()))
+        commit(self._engine, insert(workers).values(process=self._process, takes_work=True, seen_at=func.now()))
 
     def beat(self, *, takes_work: bool) -> None:
         own = update(workers).where(workers.c.process == self._process)
-        with self._engine.begin() as connection:
-            connection.execute(own.values(takes_work=takes_work, seen_at=func.now()))
+        commit(self._engine, own.values(takes_work=takes_work, seen_at=func.now()))
 
     def ready(self) -> list[str]:
         return [process for process, takes_work in self.awake().items() if takes_work]
 
     def awake(self) -> dict[str, bool]:
         """Each worker, and whether it takes more work. Only the database's clock is used, as machines may differ."""
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(workers, func.now().label("now")).order_by(workers.c.process)).all()
+        rows = fetch(self._engine, select(workers, func.now().label("now")).order_by(workers.c.process))
         heard = (row for row in rows if row.now - row.seen_at < _LONGEST_SILENCE)
         return {row.process: row.takes_work for row in heard if self._is_alive(row.process)}
 
     def announce(self, listener: ListeningServer) -> None:
         self._forget_dead_processes()
-        with self._engine.begin() as connection:
-            connection.execute(insert(listeners).values(process=self._process, **listener._asdict()))
+        commit(self._engine, insert(listeners).values(process=self._process, **listener._asdict()))
 
     def listeners(self) -> set[ListeningServer]:
-        with self._engine.connect() as connection:
-            return {ListeningServer(row.host, row.port, row.addresses) for row in connection.execute(select(listeners))}
+        return {ListeningServer(row.host, row.port, row.addresses) for row in fetch(self._engine, select(listeners))}
 
     def _forget_dead_processes(self) -> None:
         for table in (workers, listeners):
             with self._engine.connect() as connection:
                 known = connection.scalars(select(table.c.process)).all()
             if dead := [each for each in known if not self._is_alive(each)]:
-                with self._engine.begin() as connection:
-                    connection.execute(delete(table).where(table.c.process.in_(dead)))
+                commit(self._engine, delete(table).where(table.c.process.in_(dead)))

@@ -36,7 +36,7 @@ async def test_writes_with_no_card_of_their_own_are_listed_too(office, admin, si
     work = driver.chat.run.work
     await driver.ended()
     # As rows and schedules do.
-    monkeypatch.setattr("footwork.app.jobs.RoutineWork", lambda job, library: RoutineWork(job, library, work.permit))
+    monkeypatch.setattr("footwork.app.hub.RoutineWork", lambda job, library: RoutineWork(job, library, work.permit))
     await begin_routine(driver.chat, twice, {"Name": "Cy"}, {})
     await driver.ended()
     await office.ann.chats.delete(driver.chat.log.chat_id)
