@@ -140,7 +140,7 @@ class Hub:
 
 
 class UserJobs:
-    """One user's `Jobs`."""
+    """Gives one user's runs their routines, batches and schedules."""
 
     def __init__(self, library: Library, schedules: Schedules) -> None:
         self._library, self._schedules = library, schedules

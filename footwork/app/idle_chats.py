@@ -34,6 +34,8 @@ class _Use:
 
 
 class IdleChats:
+    """Closes the pages and chats that have gone unused, in rounds."""
+
     def __init__(self, open_chats: dict[str, Chat], settings: Settings) -> None:
         self._open_chats = open_chats
         self._page_seconds = settings.idle_page_minutes * 60

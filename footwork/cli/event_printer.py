@@ -51,7 +51,7 @@ def print_json(event: Event) -> None:
 
 
 class PlainPrinter:
-    """Only the answer goes to standard output, so that it can be piped."""
+    """Prints a run for a person. Only the answer goes to standard output, so that it can be piped."""
 
     def __init__(self) -> None:
         self._depths: dict[str, int] = {}

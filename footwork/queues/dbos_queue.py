@@ -50,7 +50,7 @@ def _address(home: Path) -> str:
 
 
 class RowQueues:
-    """For a process that has a batch. It takes nothing from any queue."""
+    """Puts a batch's rows on workers' queues. It takes nothing from any queue."""
 
     def __init__(self, home: Path) -> None:
         self._client = DBOSClient(
@@ -67,6 +67,8 @@ class RowQueues:
 
 
 class DbosQueue:
+    """The running DBOS, which passes schedules' ticks and queued rows to the event loop."""
+
     current: ClassVar["DbosQueue | None"] = None
 
     def __init__(

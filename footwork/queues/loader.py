@@ -18,6 +18,8 @@ def open_row_queues(home: Path) -> "RowQueues":
 
 
 class LazyQueue:
+    """Starts DBOS when it is first needed, and again after it has been closed."""
+
     def __init__(self, home: Path, store: Store, tick: "Tick", take_row: "TakeRow | None" = None) -> None:
         self._arguments = home, store, tick, take_row
         self._queue: DbosQueue | None = None

@@ -31,7 +31,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 class Library:
-    """A routine goes by its file's name, in any letter case or spacing."""
+    """A folder of routines. A routine goes by its file's name, in any letter case or spacing."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

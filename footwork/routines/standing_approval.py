@@ -26,6 +26,8 @@ _ID = re.compile(r"(?i:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})|\b[A-Z\d]+-[A-Z
 
 
 class Form(BaseModel, frozen=True):
+    """One approved write: its step, method, address and fields."""
+
     step: str
     """The step that sends it."""
     method: str
@@ -66,7 +68,10 @@ class Form(BaseModel, frozen=True):
 
 
 class Permit(BaseModel, frozen=True):
-    """`Replayed.permit` is what one replay was allowed to send. Give it to `replay` to put it in force."""
+    """The writes that a routine may send with no card.
+
+    `Replayed.permit` is what one replay was allowed to send. Give it to `replay` to put it in force.
+    """
 
     routine: str = ""
     forms: tuple[Form, ...] = ()

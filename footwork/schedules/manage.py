@@ -25,6 +25,8 @@ def digest(routine: Routine) -> str:
 
 
 class Schedules:
+    """Plans, stores and changes one user's schedules. Its methods block."""
+
     def __init__(self, store: Store, library: Library, teams: Catalog, without_secrets: Callable[[str], str]) -> None:
         self._zone: str | None = None
         """The person's, once their browser has told it."""

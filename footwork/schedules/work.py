@@ -42,7 +42,7 @@ def job_for(schedule: Schedule, due: datetime) -> Job:
 
 
 class _ScheduledTeamwork(Teamwork):
-    """The team remembers the task and the last answer and no more, so the hundredth run costs what the second did."""
+    """A scheduled task's team, which remembers only the task and the last answer, so that its cost never grows."""
 
     def __init__(self, team: str, job: Job, told: list[Said]) -> None:
         super().__init__(team, None, plan_first=False, may_schedule=False)

@@ -19,7 +19,7 @@ class Budget:
 
 @dataclass(frozen=True)
 class Price:
-    """In dollars for a million tokens."""
+    """A model's price, in dollars for a million tokens."""
 
     input: float
     output: float

@@ -52,7 +52,7 @@ class NotYoursError(FootworkError):
 
 
 class Store:
-    """As one user sees it: another's chat is never listed, read or changed."""
+    """The database as one user sees it: another's chat is never listed, read or changed."""
 
     def __init__(self, home: Path) -> None:
         self.owner = FIRST

@@ -74,7 +74,7 @@ def is_postgres(database: Engine | Connection) -> bool:
 
 
 def lock_until_commit(connection: Connection, name: str) -> None:
-    """Call it first in a transaction, to wait for others of that name. SQLite has one writer at a time anyway."""
+    """Waits for other transactions that lock this name. Call it first; SQLite has one writer at a time anyway."""
     if is_postgres(connection):
         from footwork.store.postgres.connection import lock_key
 

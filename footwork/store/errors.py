@@ -31,6 +31,7 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 @contextmanager
 def reporting_full_disk() -> Iterator[None]:
+    """Turns any failure that a full disk caused into `DiskFullError`."""
     try:
         yield
     except Exception as error:

@@ -26,6 +26,7 @@ class LiveProcesses(Protocol):
 
 
 def announce(home: Path, engine: Engine) -> LiveProcesses:
+    """Marks this process as alive, until what it returns is closed."""
     if is_postgres(engine):
         from footwork.store.postgres.live_processes import PostgresLiveProcesses
 

@@ -20,7 +20,7 @@ class Remembered:
 
 
 class Memories:
-    """One owner's. No other's can be read or deleted through it."""
+    """One user's memories. No other's can be read or deleted through it."""
 
     def __init__(self, engine: Engine, owner: str) -> None:
         self._engine = engine

@@ -22,7 +22,7 @@ class StoredSchedule(NamedTuple):
 
 
 class ScheduleRows:
-    """One owner's."""
+    """One user's stored schedules."""
 
     def __init__(self, engine: Engine, owner: str) -> None:
         self._engine = engine

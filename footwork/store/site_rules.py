@@ -40,7 +40,7 @@ class KeptRule:
 
 
 class SiteRuleRows:
-    """One owner's. No other's can be read or deleted through it."""
+    """One user's stored rules about requests. No other's can be read or deleted through it."""
 
     def __init__(self, engine: Engine, owner: str) -> None:
         self._engine = engine

@@ -25,6 +25,8 @@ _log = logging.getLogger(__name__)
 
 
 class BatchSession:
+    """The browser and the replayer that a worker keeps for one batch, from row to row."""
+
     def __init__(
         self,
         chats: Chats,
@@ -68,6 +70,8 @@ class BatchSession:
 
 
 class RowWorker:
+    """Takes rows from this worker's queue, does each, and stores its outcome."""
+
     def __init__(self, hub: Hub) -> None:
         self.is_leaving = False
         self.at_work: dict[str, asyncio.Task[None]] = {}

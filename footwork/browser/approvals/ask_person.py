@@ -24,6 +24,8 @@ class DeclinedError(Exception):
 
 
 class Cards:
+    """Makes approval cards, and waits for the person's answer."""
+
     def __init__(self, oversight: Oversight, clock: Clock, step: Callable[[], str]) -> None:
         self._step = step
         self._oversight = oversight

@@ -38,7 +38,7 @@ class Card:
 
 
 def card_for(intent: Intent, page: str, held: Sequence[Outgoing] = (), *, is_draft: bool = False) -> Card:
-    """With nothing held, it is for a press that has not been made."""
+    """Makes the card for the held requests or, with none, for a press that has not been made."""
     control = intent.control
     requests = list(held[:_MOST_REQUESTS]) or _foreseen(intent)
     destination = requests[0].url if requests else page

@@ -64,6 +64,8 @@ class Held:
 
 
 class Consent:
+    """Rules on one chat's presses and held requests, asking the judge or the person where it must."""
+
     def __init__(self, oversight: Oversight, traffic: Traffic, tell: Callable[[str], None]) -> None:
         self.record = Record()
         self.replay: ReplayWatcher | None = None

@@ -65,6 +65,8 @@ class Earlier:
 
 @dataclass(frozen=True)
 class Situation:
+    """All that `decide` knows of one press or request."""
+
     intent: Intent
     page: str
     request: Outgoing | None = None

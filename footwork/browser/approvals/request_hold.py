@@ -38,6 +38,8 @@ _LINKS_KEPT = 50_000
 
 
 class WriteGuard:
+    """Holds each request and socket message of a chat's pages until `Consent` has ruled on it."""
+
     def __init__(
         self, oversight: Oversight, tabs: list[Tab], traffic: Traffic, network: Filter, tell: Callable[[str], None]
     ) -> None:

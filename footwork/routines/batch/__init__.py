@@ -1,1 +1,1 @@
-"""A sheet as the inputs of a routine, and the same sheet with the results."""
+"""Doing a routine for every row of a sheet. Start at `work.py`, then `plan.py` and `row_loop.py`."""

@@ -28,7 +28,7 @@ class RowsOrder(BaseModel):
 
 
 class BatchPlan(BaseModel):
-    """With the rows, all that is needed to go on after a crash."""
+    """A batch's stored choices: with the rows, all that is needed to go on after a crash."""
 
     routine: str
     sheet: str

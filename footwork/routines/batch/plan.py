@@ -34,7 +34,7 @@ def sheet_of(table: Table) -> str:
 
 
 async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[Table]) -> str:
-    """Returns the batch's id, which is an earlier one's if that was left unfinished with the same rows."""
+    """Stores a batch and returns its id, or that of an unfinished one with the same rows."""
     batches, answers = run.services.store.batches, Answers(dict(order.answers))
     routine = await _routine(run, library, order)
     if not routine.inputs:
@@ -153,5 +153,6 @@ async def _goes_side_by_side(run: Run, routine: Routine, rows: list[BatchRow], a
 
 
 def adopt(row: BatchRow, twin: BatchRow) -> None:
+    """Gives a row the outcome of the same row in an earlier batch."""
     row.status, row.outputs = twin.status, twin.outputs
     row.problem = _SENT_EARLIER if twin.status == "done" else twin.problem

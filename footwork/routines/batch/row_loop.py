@@ -36,6 +36,8 @@ _MOST_TRIES_TO_MEND = 10
 
 
 class RowAttempt:
+    """One replay for one row, which keeps the stored row's status true to what has been sent."""
+
     def __init__(self, run: Run, batch: str, number: int) -> None:
         self._run, self._batches = run, run.services.store.batches
         self._row = batch, number
@@ -91,6 +93,8 @@ class RowAttempt:
 
 
 class Batch:
+    """Does the waiting rows, here or on workers, and pauses when they keep going wrong."""
+
     def __init__(self, run: Run, batch: str, plan: BatchPlan, routine: Routine, progress: BatchProgress) -> None:
         self.mended: Routine | None = None
         self._run, self._id, self._plan, self._progress = run, batch, plan, progress

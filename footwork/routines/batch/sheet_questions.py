@@ -9,6 +9,8 @@ from footwork.routines.templates import key_of
 
 @dataclass
 class Unsettled(Exception):  # noqa: N818  (it is a question, and no fault)
+    """A question about the sheet, which is raised until the person has answered it."""
+
     topic: str
     question: str
     options: dict[str, str]

@@ -26,7 +26,10 @@ _MOST_REFUSALS = 3
 
 
 def suits_workers(routine: Routine) -> bool:
-    """A row that has sent one of several writes could not come back unsent. The practice site is this process's."""
+    """Whether workers can do this routine's rows.
+
+    A row that has sent one of several writes could not come back unsent. The practice site is this process's.
+    """
     return sum(step.writes for step in routine.steps) <= 1 and PRACTICE_SITE not in routine.sites
 
 

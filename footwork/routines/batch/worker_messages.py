@@ -36,7 +36,7 @@ class RowReport(BaseModel):
 
 
 def is_final(replayed: Replayed) -> bool:
-    """If not, nothing was sent, and the row can be tried again."""
+    """Whether the outcome stands. If not, nothing was sent, and the row can be tried again."""
     return replayed.status in ("done", "unknown") or replayed.sent
 
 

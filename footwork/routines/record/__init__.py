@@ -1,1 +1,1 @@
-"""Making a routine from a finished run."""
+"""Making a routine from a finished run. Start at `from_run.py`."""

@@ -34,6 +34,8 @@ _LONGEST_REPLY = 120
 
 
 class Draft:
+    """A routine in the making, which gathers inputs and outputs as it words each step."""
+
     def __init__(self, moves: list[Move], dropped: list[Move], asked: str) -> None:
         self.inputs: list[Input] = []
         self.outputs: list[Output] = []

@@ -23,6 +23,8 @@ _CANNOT = "This cannot be saved as a routine"
 
 @dataclass(eq=False)
 class Move:
+    """One action of the run, with the page before and after it."""
+
     tool: str
     trace: Trace
     url: str

@@ -35,6 +35,8 @@ class Pick:
 
 
 class PersonsRequest:
+    """Finds which records the person's request named."""
+
     def __init__(self, asked: str, entered: Collection[str]) -> None:
         self.words = re.sub(r"https?://\S+", "", asked)
         self._entered = {each.casefold() for each in entered}

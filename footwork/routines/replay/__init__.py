@@ -1,1 +1,1 @@
-"""Doing a routine again, with no model."""
+"""Doing a routine once, and checking each step. Start at `replayer.py`."""

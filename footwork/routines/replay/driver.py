@@ -46,6 +46,8 @@ class DeclinedStepError(StepError):
 
 
 class ReplayDriver:
+    """Finds a step's control, and acts on it through the gate."""
+
     def __init__(
         self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings, *, quiet: bool
     ) -> None:

@@ -32,7 +32,7 @@ _NONE = ToolSpec("no_control", "No control on the page is surely the right one."
 
 
 def repairer(run: Run) -> Repair | None:
-    """None when no model is configured. The model's SDK is not imported until a step needs it."""
+    """Makes the function that asks the model for a step's control, or None with no model."""
     model_selection, journal = run.services.model_selection, run.journal
     if not model_selection.choices():
         return None

@@ -23,6 +23,8 @@ from footwork.store.workspace import Workspace
 
 @dataclass(frozen=True)
 class Replayed:
+    """The outcome of one replay."""
+
     status: Literal["done", "failed", "declined", "unknown"]
     """After "failed" and "declined" the site is as it was. After "unknown" it may have been changed."""
     outputs: dict[str, str] = field(default_factory=dict)

@@ -95,7 +95,10 @@ async def judge(
     requests: list[Outgoing],
     page: str,
 ) -> StepCheck:
-    """`before` and `page` are from before the step, and `requests` are what it has sent."""
+    """Says whether a step did what it should.
+
+    `before` and `page` are from before the step, and `requests` are what it has sent.
+    """
     if session.current is None:
         return StepCheck(StepError("The page was closed."))
     statuses, now = statuses_of(session, requests), await page_state(session)

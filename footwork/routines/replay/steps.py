@@ -241,6 +241,7 @@ class Stepper:
 
 
 async def enter(driver: ReplayDriver, step: Step, field: Target, value: str, *, seen: bool) -> FilledField | None:
+    """Types, chooses, ticks or uploads a value. Returns the field if it can be checked again later."""
     control = field.control
     if step.do == "tick":
         value = "yes" if is_ticked(value) else "no"

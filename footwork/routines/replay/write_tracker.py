@@ -1,4 +1,4 @@
-"""Goes along with one replay, and knows what it has sent."""
+"""Tracking what one replay has sent, and what its standing approval covers."""
 
 import asyncio
 import re
