@@ -3,18 +3,15 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from footwork.app.hub import Hub
 from footwork.core.errors import FootworkError
-
-if TYPE_CHECKING:
-    from footwork.app.hub import Hub
 
 _SECONDS_BETWEEN_LOOKS = 2
 _log = logging.getLogger(__name__)
 
 
-async def keep_stopping_removed(hub: "Hub") -> None:
+async def keep_stopping_removed(hub: Hub) -> None:
     """The command that removes an account is another process. It has paused the schedules itself."""
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
@@ -26,7 +23,7 @@ async def keep_stopping_removed(hub: "Hub") -> None:
             _log.exception("The work of removed accounts could not be stopped")
 
 
-async def _stop_removed(hub: "Hub") -> None:
+async def _stop_removed(hub: Hub) -> None:
     if not hub.open_chats:
         return
     removed = {user.id for user in await asyncio.to_thread(hub.store.users.removed)}

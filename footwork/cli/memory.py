@@ -1,16 +1,11 @@
 """`footwork memory`: what is remembered for later chats."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from footwork.cli.current_user import own_store
 from footwork.core.errors import FootworkError
-
-if TYPE_CHECKING:
-    from footwork.store.memories import Memories
 
 app = typer.Typer(help="List or delete what is remembered for later chats.", no_args_is_help=True)
 
@@ -18,8 +13,8 @@ app = typer.Typer(help="List or delete what is remembered for later chats.", no_
 @app.command("list")
 def list_memories() -> None:
     """Print each memory with its number."""
-    with _opened() as memories:
-        kept = memories.all()
+    with own_store() as store:
+        kept = store.memories().all()
     for each in kept:
         typer.echo(f"{each.id}  {each.created_at.astimezone():%Y-%m-%d}  {each.text}")
     if not kept:
@@ -34,7 +29,8 @@ def delete(
     """Delete memories by their numbers."""
     if bool(numbers) == everything:
         raise FootworkError("Give either the numbers that `footwork memory list` shows, or --all.")
-    with _opened() as memories:
+    with own_store() as store:
+        memories = store.memories()
         kept = {each.id: each.text for each in memories.all()}
         chosen = dict.fromkeys(numbers or kept)
         if unknown := [number for number in chosen if number not in kept]:
@@ -42,9 +38,3 @@ def delete(
         memories.delete(*chosen)
     for number in chosen:
         typer.echo(f"Deleted: {kept[number]}")
-
-
-@contextmanager
-def _opened() -> Iterator["Memories"]:
-    with own_store() as store:
-        yield store.memories()

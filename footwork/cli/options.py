@@ -1,4 +1,4 @@
-"""The options that several commands take."""
+"""The options and the printing that several commands share."""
 
 import os
 from typing import Annotated
@@ -14,3 +14,10 @@ def show_window(headed: bool) -> None:
     if headed:
         # The chat reads its own settings, as it must under `chainlit run`.
         os.environ["FOOTWORK_HEADED"] = "true"
+
+
+def say(text: str) -> None:
+    """Prints text that may have come from a page, with nothing in it that could steer the terminal."""
+    from footwork.cli.event_printer import harmless
+
+    typer.echo(harmless(text))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from footwork.cli.current_user import own_folder, own_store
-from footwork.cli.options import AsJson, Headed, Yes, show_window
+from footwork.cli.options import AsJson, Headed, Yes, say, show_window
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
@@ -97,7 +97,6 @@ def _once(name: str, pairs: list[str]) -> "RunOptions":
 @app.command("list")
 def list_routines() -> None:
     """Print each routine's name, with what it asks for and gives."""
-    from footwork.cli.event_printer import harmless
     from footwork.routines.describe import summarize
 
     library = _library()
@@ -106,7 +105,7 @@ def list_routines() -> None:
             about = summarize(library.load(name))
         except FootworkError as error:
             about = str(error)
-        typer.echo(harmless(f"{name}: {about}"))
+        say(f"{name}: {about}")
     if not library.names():
         typer.echo("There are no routines yet.", err=True)
 
@@ -114,7 +113,6 @@ def list_routines() -> None:
 @app.command()
 def show(name: Name) -> None:
     """Print its steps, its inputs and where its file is."""
-    from footwork.cli.event_printer import harmless
     from footwork.core.wording import with_steps
     from footwork.routines.describe import describe_step, summarize
 
@@ -122,18 +120,17 @@ def show(name: Name) -> None:
     routine = library.load(name)
     steps = with_steps(f"{routine.name}: {summarize(routine)}", [describe_step(step) for step in routine.steps])
     inputs = [f"Input {each.name} ({each.kind}), such as: {each.example}" for each in routine.inputs]
-    typer.echo(harmless("\n".join([steps, *inputs, str(library.path(name))])))
+    say("\n".join([steps, *inputs, str(library.path(name))]))
 
 
 @app.command()
 def update(run: RunId) -> None:
     """Accept the repair that a run offered."""
-    from footwork.cli.event_printer import harmless
     from footwork.routines.record.save import accept_repair, offer_in
 
     offer = offer_in(_history(run), run.strip())
     accept_repair(_library(), offer)
-    typer.echo(harmless("\n".join([f"Updated {offer.routine}.", *offer.changes])))
+    say("\n".join([f"Updated {offer.routine}.", *offer.changes]))
 
 
 @app.command()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from footwork.cli.current_user import own_store
+from footwork.cli.options import say
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
@@ -37,12 +38,12 @@ def add(
             plan = schedules.plan_routine(when, routine, given_values(schedules.library.load(routine), pairs or []))
         else:
             plan = schedules.plan_task(when, task, team)
-        _say("\n".join(f"{each.label}: {each.value}" for each in plan.to_confirm()))
+        say("\n".join(f"{each.label}: {each.value}" for each in plan.to_confirm()))
         try:
             typer.confirm("Add this schedule?", abort=True)
         except typer.Abort:
             raise FootworkError("Nothing was scheduled; answer y to confirm.") from None
-        _say(f"Added schedule {schedules.add(plan).id}. It runs while `footwork` is open, and reports in the chat.")
+        say(f"Added schedule {schedules.add(plan).id}. It runs while `footwork` is open, and reports in the chat.")
 
 
 @app.command("list")
@@ -51,7 +52,7 @@ def list_schedules() -> None:
     with _opened() as schedules:
         kept = schedules.all()
     for each in kept:
-        _say(f"{each.id}  {each.plan.title}: {each.plan.when.describe()}. {each.describe_state()}")
+        say(f"{each.id}  {each.plan.title}: {each.plan.when.describe()}. {each.describe_state()}")
     if not kept:
         typer.echo("Nothing is scheduled.", err=True)
 
@@ -61,7 +62,7 @@ def pause(number: Number) -> None:
     """Start no more runs until it is resumed."""
     with _opened() as schedules:
         schedules.pause(number)
-        _say(f"Paused {schedules.get(number).plan.title}.")
+        say(f"Paused {schedules.get(number).plan.title}.")
 
 
 @app.command()
@@ -69,7 +70,7 @@ def resume(number: Number) -> None:
     """Go on from its next time."""
     with _opened() as schedules:
         schedules.resume(number)
-        _say(f"Resumed {schedules.get(number).plan.title}. {schedules.get(number).describe_state()}")
+        say(f"Resumed {schedules.get(number).plan.title}. {schedules.get(number).describe_state()}")
 
 
 @app.command()
@@ -78,13 +79,7 @@ def delete(number: Number) -> None:
     with _opened() as schedules:
         title = schedules.get(number).plan.title
         schedules.delete(number)
-    _say(f"Deleted {title}.")
-
-
-def _say(text: str) -> None:
-    from footwork.cli.event_printer import harmless
-
-    typer.echo(harmless(text))
+    say(f"Deleted {title}.")
 
 
 @contextmanager

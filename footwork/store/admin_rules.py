@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Engine, Table, delete, insert, select
 
-from footwork.store.database import fetch
+from footwork.store.database import fetch, fetch_values
 from footwork.store.tables import budgets, model_prices, reachable_hosts
 
 EVERYBODY = "*"
@@ -31,8 +31,7 @@ class Rules:
 
     def budget_of(self, user_id: str) -> float | None:
         query = select(budgets).where(budgets.c.owner.in_([user_id, EVERYBODY]))
-        with self._engine.connect() as connection:
-            found: dict[str, float | None] = {row.owner: row.dollars for row in connection.execute(query)}
+        found: dict[str, float | None] = {row.owner: row.dollars for row in fetch(self._engine, query)}
         return found.get(user_id, found.get(EVERYBODY))
 
     def set_budget(self, user_id: str, budget: Budget | None) -> None:
@@ -46,8 +45,7 @@ class Rules:
         self._replace(model_prices, model, {"model": model, "input": price.input, "output": price.output})
 
     def reachable_hosts(self) -> list[str]:
-        with self._engine.connect() as connection:
-            return sorted(connection.scalars(select(reachable_hosts.c.entry)))
+        return sorted(fetch_values(self._engine, select(reachable_hosts.c.entry)))
 
     def set_reachable(self, entry: str, *, allowed: bool) -> None:
         self._replace(reachable_hosts, entry, {"entry": entry} if allowed else None)

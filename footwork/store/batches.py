@@ -10,7 +10,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Connection, Engine, Update, exists, insert, select, update
 
 from footwork.core.errors import FootworkError
-from footwork.store.database import commit, fetch, lock_until_commit, surviving_power_cuts
+from footwork.store.database import commit, fetch, fetch_values, lock_until_commit, surviving_power_cuts
 from footwork.store.tables import batch_rows, batches
 
 RowStatus = Literal["waiting", "working", "sending", "done", "failed", "unknown", "skipped"]
@@ -54,9 +54,7 @@ class Batches:
             connection.execute(insert(batch_rows), [{"batch_id": batch, **stored(row)} for row in rows])
 
     def plan(self, batch: str) -> str | None:
-        return next(
-            (row.plan for row in fetch(self._engine, select(batches.c.plan).where(batches.c.id == batch))), None
-        )
+        return next(iter(fetch_values(self._engine, select(batches.c.plan).where(batches.c.id == batch))), None)
 
     def save_plan(self, batch: str, plan: str) -> None:
         commit(self._engine, update(batches).where(batches.c.id == batch).values(plan=plan))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Engine, func, select, update
 
-from footwork.store.database import commit, fetch
+from footwork.store.database import commit, fetch, fetch_values
 from footwork.store.tables import chats, events
 
 
@@ -20,9 +20,7 @@ class ChatLocks:
 
     def locked_by(self, chat_id: str) -> str | None:
         """The process that has the chat's lock. It may be dead."""
-        with self._engine.connect() as connection:
-            process: str | None = connection.scalar(select(chats.c.held_by).where(chats.c.id == chat_id))
-        return process
+        return next(iter(fetch_values(self._engine, select(chats.c.held_by).where(chats.c.id == chat_id))), None)
 
     def is_locked(self, chat_id: str) -> bool:
         return (process := self.locked_by(chat_id)) is not None and self._is_alive(process)
@@ -46,9 +44,8 @@ class ChatLocks:
 
     def among(self, chat_ids: Collection[str]) -> dict[str, LockState]:
         locked = chats.c.id.in_(chat_ids), chats.c.held_by.is_not(None)
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(chats.c.id, chats.c.held_by, chats.c.stop_asked).where(*locked))
-            return {row.id: LockState(row.held_by, row.stop_asked) for row in rows}
+        rows = fetch(self._engine, select(chats.c.id, chats.c.held_by, chats.c.stop_asked).where(*locked))
+        return {row.id: LockState(row.held_by, row.stop_asked) for row in rows}
 
     def lengths(self, chat_ids: Collection[str]) -> dict[str, int]:
         """How many events each has."""

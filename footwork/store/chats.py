@@ -20,6 +20,7 @@ from footwork.store.chat_locks import ChatLocks
 from footwork.store.database import (
     commit,
     fetch,
+    fetch_values,
     is_postgres,
     lock_until_commit,
     open_database,
@@ -95,8 +96,7 @@ class Store:
 
     def browser_states(self) -> list[Path]:
         """Where each of their chats would keep one."""
-        with self._engine.connect() as connection:
-            ids = connection.scalars(select(chats.c.id).where(chats.c.owner == self.owner)).all()
+        ids = fetch_values(self._engine, select(chats.c.id).where(chats.c.owner == self.owner))
         return [ChatFiles(self._home, each).browser_state for each in ids]
 
     def memories(self) -> Memories:
@@ -129,8 +129,7 @@ class Store:
 
     def expire_screenshots(self, before: datetime) -> list[int]:
         """Everybody's. Returns the size of each that went. A chat that is at work is left alone."""
-        with self._engine.connect() as connection:
-            ids = connection.scalars(select(chats.c.id)).all()
+        ids = fetch_values(self._engine, select(chats.c.id))
         idle = ((each, ChatFiles(self._home, each)) for each in ids if not self.is_busy(each))
         return [size for each, files in idle for size in expire_screenshots(self._engine, each, files, before)]
 
@@ -151,9 +150,8 @@ class Store:
 
     def _summaries(self, conditions: list[ColumnElement[bool]], limit: int) -> list[ChatSummary]:
         query = select(chats.c.id, chats.c.title, chats.c.updated_at).where(chats.c.owner == self.owner, *conditions)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.order_by(chats.c.updated_at.desc(), chats.c.id.desc()).limit(limit))
-            return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
+        rows = fetch(self._engine, query.order_by(chats.c.updated_at.desc(), chats.c.id.desc()).limit(limit))
+        return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
 
     def append(self, chat_id: str, event: Event) -> None:
         # If a power cut lost the note that a write has begun, the write could be sent again with no warning.
@@ -169,16 +167,13 @@ class Store:
                 connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
             match event:
                 case RunStarted():
-                    connection.execute(
-                        insert(runs).values(id=event.run, chat_id=chat_id, process=self._live_processes.id)
-                    )
+                    connection.execute(insert(runs).values(id=event.run, chat_id=chat_id, process=self.process))
                 case RunEnded():
                     connection.execute(update(runs).where(runs.c.id == event.run).values(status=event.status))
 
     def events(self, chat_id: str) -> list[Event]:
         query = select(events.c.data).join(chats).where(self._own(chat_id)).order_by(events.c.position)
-        with self._engine.connect() as connection:
-            return [EVENT.validate_json(data) for data in connection.scalars(query)]
+        return [EVENT.validate_json(data) for data in fetch_values(self._engine, query)]
 
     def team_of(self, chat_id: str) -> str | None:
         """None until the chat's first run, which settles it."""
@@ -189,9 +184,7 @@ class Store:
 
     def chat_of(self, run_id: str) -> str | None:
         query = select(runs.c.chat_id).join(chats).where(runs.c.id == run_id, chats.c.owner == self.owner)
-        with self._engine.connect() as connection:
-            chat_id: str | None = connection.scalar(query)
-        return chat_id
+        return next(iter(fetch_values(self._engine, query)), None)
 
     def finished_runs(self, limit: int) -> list[tuple[str, str]]:
         """The id of each run that is done, and the title of its chat, from the newest chats."""
@@ -200,9 +193,7 @@ class Store:
         return [(row.id, row.title) for row in fetch(self._engine, query)]
 
     def memory(self, chat_id: str) -> str | None:
-        with self._engine.connect() as connection:
-            memory: str | None = connection.scalar(select(chats.c.memory).where(self._own(chat_id)))
-        return memory
+        return next(iter(fetch_values(self._engine, select(chats.c.memory).where(self._own(chat_id)))), None)
 
     def save_memory(self, chat_id: str, memory: str) -> None:
         commit(self._engine, update(chats).where(self._own(chat_id)).values(memory=memory))
@@ -210,13 +201,12 @@ class Store:
     def is_busy(self, chat_id: str) -> bool:
         """Whether any process has a run under way in it."""
         query = select(runs.c.process).where(runs.c.chat_id == chat_id, runs.c.status.is_(None))
-        with self._engine.connect() as connection:
-            return any(map(self._live_processes.is_alive, connection.scalars(query).all()))
+        return any(map(self.is_alive, fetch_values(self._engine, query)))
 
     def abandoned_runs(self) -> list[tuple[str, str, str]]:
         """Everybody's. The owner, chat and id of each run whose process died before it ended."""
         rows = fetch(self._engine, select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None)))
-        return [(row.owner, row.chat_id, row.id) for row in rows if not self._live_processes.is_alive(row.process)]
+        return [(row.owner, row.chat_id, row.id) for row in rows if not self.is_alive(row.process)]
 
 
 def _titled(title: str) -> dict[str, str]:

@@ -152,6 +152,11 @@ def fetch(engine: Engine, query: Executable) -> Sequence[Row[Any]]:
         return connection.execute(query).all()
 
 
+def fetch_values(engine: Engine, query: Executable) -> list[Any]:
+    """The first column of each row."""
+    return [row[0] for row in fetch(engine, query)]
+
+
 def commit(engine: Engine, statement: Executable) -> bool:
     """Runs one statement as its own transaction. Returns whether it changed a row."""
     with engine.begin() as connection:

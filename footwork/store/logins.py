@@ -40,7 +40,7 @@ class SavedLogins:
         try:
             await self._use(self._vault.read)
         except VaultError as error:
-            self._use(Contents())
+            self._set_contents(Contents())
             self.problem = str(error)
 
     async def save(self, login: Login) -> None:
@@ -109,9 +109,9 @@ class SavedLogins:
 
     async def _use(self, work: Callable[[], Contents]) -> None:
         async with self._in_order:
-            self._use(await asyncio.to_thread(work))
+            self._set_contents(await asyncio.to_thread(work))
 
-    def _use(self, contents: Contents) -> None:
+    def _set_contents(self, contents: Contents) -> None:
         self.logins[:], self.sites, self.problem = contents.logins.values(), contents.sites, ""
         self._browser_key = contents.browser_key
         for login in self.logins:

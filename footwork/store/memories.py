@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Engine, delete, insert, select
 
 from footwork.core.errors import FootworkError
-from footwork.store.database import commit
+from footwork.store.database import commit, fetch
 from footwork.store.tables import memories
 
 MOST_MEMORIES = 50
@@ -29,9 +29,8 @@ class Memories:
 
     def all(self) -> list[Remembered]:
         """Oldest first."""
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(memories).where(self._own).order_by(memories.c.id))
-            return [Remembered(row.id, row.text, row.created_at.replace(tzinfo=UTC)) for row in rows]
+        rows = fetch(self._engine, select(memories).where(self._own).order_by(memories.c.id))
+        return [Remembered(row.id, row.text, row.created_at.replace(tzinfo=UTC)) for row in rows]
 
     def add(self, text: str) -> None:
         """A fact that is said again becomes the newest. Nothing is ever dropped to make room."""

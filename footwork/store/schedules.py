@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Engine, delete, exists, insert, select, update
 
 from footwork.core.users import FIRST
-from footwork.store.database import commit
+from footwork.store.database import commit, fetch
 from footwork.store.tables import schedule_results as results
 from footwork.store.tables import schedules, users
 
@@ -30,9 +30,8 @@ class ScheduleRows:
         self._own = schedules.c.owner == owner
 
     def all(self) -> list[Mapping[str, Any]]:
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(schedules).where(self._own).order_by(schedules.c.id))
-            return [{**row._asdict(), "settled_at": _in_utc(row.settled_at)} for row in rows]
+        rows = fetch(self._engine, select(schedules).where(self._own).order_by(schedules.c.id))
+        return [{**row._asdict(), "settled_at": _in_utc(row.settled_at)} for row in rows]
 
     def everybodys(self, number: int | None = None) -> list[StoredSchedule]:
         """All, or that one. Those of a user who has been removed are left out."""
@@ -40,9 +39,8 @@ class ScheduleRows:
         active = select(users.c.id).where(users.c.state == "active")
         is_user = owner.in_(active) | ((owner == FIRST) & ~exists(select(users.c.id)))
         query = select(*(schedules.c[name] for name in StoredSchedule._fields)).where(is_user)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query if number is None else query.where(schedules.c.id == number))
-            return [StoredSchedule(*row) for row in rows]
+        rows = fetch(self._engine, query if number is None else query.where(schedules.c.id == number))
+        return [StoredSchedule(*row) for row in rows]
 
     def add(self, plan: str) -> int:
         first = {"paused": False, "settled_at": datetime.now(UTC), "activity": "", "news": ""}
@@ -61,16 +59,14 @@ class ScheduleRows:
     def settle(self, number: int, since: datetime, until: datetime) -> bool:
         """Claim the times in between. Of several processes that try, one succeeds."""
         unclaimed = (self._own, schedules.c.id == number, schedules.c.settled_at == since)
-        with self._engine.begin() as connection:
-            return connection.execute(update(schedules).where(*unclaimed).values(settled_at=until)).rowcount == 1
+        return commit(self._engine, update(schedules).where(*unclaimed).values(settled_at=until))
 
     def delete(self, number: int) -> None:
         commit(self._engine, delete(schedules).where(self._own, schedules.c.id == number))
 
     def last_result(self, number: int) -> tuple[str, datetime] | None:
-        with self._engine.connect() as connection:
-            row = connection.execute(select(results).where(results.c.schedule_id == number)).first()
-        return (row.answer, _in_utc(row.at)) if row else None
+        rows = fetch(self._engine, select(results).where(results.c.schedule_id == number))
+        return (rows[0].answer, _in_utc(rows[0].at)) if rows else None
 
     def keep_result(self, number: int, chat_id: str, answer: str, at: datetime) -> None:
         """It goes when its chat does."""

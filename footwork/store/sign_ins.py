@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import Engine, delete, insert, select
 
 from footwork.core.users import User
-from footwork.store.database import commit
+from footwork.store.database import commit, fetch
 from footwork.store.tables import sign_ins, users
 
 LIFETIME = timedelta(days=30)
@@ -35,9 +35,8 @@ class SignIns:
         """Those that have ended are left out."""
         query = select(sign_ins.c.key, users.c.id, users.c.name, users.c.is_admin).join_from(sign_ins, users)
         valid = (sign_ins.c.stamp == users.c.stamp, sign_ins.c.ends_at > datetime.now(UTC))
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.where(sign_ins.c.key.in_(keys), *valid))
-            return {row.key: User(row.id, row.name, row.is_admin) for row in rows}
+        rows = fetch(self._engine, query.where(sign_ins.c.key.in_(keys), *valid))
+        return {row.key: User(row.id, row.name, row.is_admin) for row in rows}
 
     def end(self, key: str) -> None:
         commit(self._engine, delete(sign_ins).where(sign_ins.c.key == key))

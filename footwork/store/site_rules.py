@@ -11,7 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from footwork.core.events import Shape
 from footwork.core.wording import shorten
 from footwork.policy.site_rules import Rule
-from footwork.store.database import commit, is_postgres, lock_until_commit, wipe_deleted
+from footwork.store.database import commit, fetch, fetch_values, is_postgres, lock_until_commit, wipe_deleted
 from footwork.store.tables import site_rules
 
 MOST_JUDGEMENTS = 1000
@@ -49,9 +49,7 @@ class SiteRuleRows:
 
     def about(self, shape: Shape) -> Rule | None:
         query = select(site_rules.c.rule).where(self._own, site_rules.c.fingerprint == _fingerprint(shape))
-        with self._engine.connect() as connection:
-            rule: Rule | None = connection.scalar(query)
-        return rule
+        return next(iter(fetch_values(self._engine, query)), None)
 
     def keep(self, shape: Shape, rule: Rule) -> None:
         """The person's own word is never replaced by a judgement, nor dropped to make room."""
@@ -69,9 +67,8 @@ class SiteRuleRows:
     def letting_pass(self) -> list[KeptRule]:
         """Those that spare a card: the person's own and then the judge's, each newest first."""
         query = select(site_rules).where(self._own, site_rules.c.rule != "change").order_by(_IS_JUDGED, *_NEWEST_FIRST)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query)
-            return [KeptRule(row.id, row.site, row.words, row.rule, row.kept_at.replace(tzinfo=UTC)) for row in rows]
+        rows = fetch(self._engine, query)
+        return [KeptRule(row.id, row.site, row.words, row.rule, row.kept_at.replace(tzinfo=UTC)) for row in rows]
 
     def delete(self, *ids: int) -> None:
         commit(self._engine, delete(site_rules).where(self._own, site_rules.c.id.in_(ids)))

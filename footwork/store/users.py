@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
-from footwork.store.database import commit
+from footwork.store.database import commit, fetch
 from footwork.store.sign_ins import SignIns
 from footwork.store.tables import schedules, sign_ins, users
 
@@ -59,8 +59,7 @@ class Users:
         return [each.user for each in self._find(~_ACTIVE if erased_too else users.c.state == "removed")]
 
     def exist(self) -> bool:
-        with self._engine.connect() as connection:
-            return connection.execute(select(users.c.id).limit(1)).first() is not None
+        return bool(fetch(self._engine, select(users.c.id).limit(1)))
 
     def get(self, user_id: str) -> User:
         if found := self._find(_ACTIVE, users.c.id == user_id):
@@ -149,9 +148,8 @@ class Users:
             raise FootworkError("Another account has that name or that sign-in; see `footwork user list`.") from None
 
     def _find(self, *conditions: ColumnElement[bool]) -> list[StoredUser]:
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(users).where(*conditions).order_by(users.c.name))
-            return [StoredUser(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
+        rows = fetch(self._engine, select(users).where(*conditions).order_by(users.c.name))
+        return [StoredUser(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
 
 
 def name_before_removal(user: User) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, delete, func, insert, make_url, select, update
 
-from footwork.store.database import commit, fetch, postgres_address
+from footwork.store.database import commit, fetch, fetch_values, postgres_address
 from footwork.store.tables import listeners, workers
 
 # A frozen process still holds its lock, so being alive does not show that a worker works.
@@ -60,7 +60,6 @@ class WorkerRegistry:
 
     def _forget_dead_processes(self) -> None:
         for table in (workers, listeners):
-            with self._engine.connect() as connection:
-                known = connection.scalars(select(table.c.process)).all()
+            known = fetch_values(self._engine, select(table.c.process))
             if dead := [each for each in known if not self._is_alive(each)]:
                 commit(self._engine, delete(table).where(table.c.process.in_(dead)))

@@ -27,35 +27,25 @@ _log = logging.getLogger(__name__)
 class BatchSession:
     """The browser and the replayer that a worker keeps for one batch, from row to row."""
 
-    def __init__(
-        self,
-        chats: Chats,
-        chat: Chat,
-        events: list[Event],
-        instructions: BatchInstructions,
-        is_leaving: Callable[[], bool],
-    ) -> None:
+    def __init__(self, chats: Chats, chat: Chat, events: list[Event], instructions: BatchInstructions) -> None:
         """`events` is where the chat's events are diverted to."""
         self.instructions = instructions
         self._batches = chats.store.batches
-        self._is_leaving = is_leaving
         self._chat, self._events = chat, events
         chat.browser.lost_address = None
         # Only one browser at a time may store the chat's cookies.
         self._browser = chat.browser.beside() if instructions.side_by_side else chat.browser
         self._replayer = Replayer(self._browser, chat.log.files.workspace, chat, chats.settings, quiet=True)
 
-    async def do(self, assigned: AssignedRow) -> RowReport:
+    async def do(self, assigned: AssignedRow, is_leaving: Callable[[], bool]) -> RowReport:
         async def before_write() -> None:
-            if self._is_leaving():
+            if is_leaving():
                 raise FootworkError("The worker is closing.")
             await asyncio.to_thread(self._batches.mark_sending, assigned.batch, assigned.row.number)
 
-        routine, permit = self.instructions.routine, self.instructions.permit
+        routine, permit, inputs = self.instructions.routine, self.instructions.permit, assigned.row.inputs
         with self._chat.approvals.refusing():
-            replayed = await self._replayer.replay(
-                routine, assigned.row.inputs, before_write=before_write, permit=permit
-            )
+            replayed = await self._replayer.replay(routine, inputs, before_write=before_write, permit=permit)
         events, self._events[:] = list(self._events), []
         outcome = {"outputs": replayed.outputs, "problem": replayed.problem, "sent": replayed.sent}
         return RowReport.model_validate({"status": replayed.status, "events": events, **outcome})
@@ -110,16 +100,15 @@ class RowWorker:
     async def _take(self, batch: str, number: int) -> None:
         await _retry(partial(protect_apps, self._hub.store))
         if assigned := await _retry(partial(self._worker_rows.assigned, batch, number)):
-            with about(
-                run=json.loads(assigned.instructions or "{}").get("run", ""), chat=assigned.chat_id, user=assigned.owner
-            ):
+            run = json.loads(assigned.instructions or "{}").get("run", "")
+            with about(run=run, chat=assigned.chat_id, user=assigned.owner):
                 await self._do(assigned)
 
     async def _do(self, assigned: AssignedRow) -> None:
         batch, row = assigned.batch, assigned.row
         try:
             session = await self._session_for(assigned)
-            report = await session.do(assigned)
+            report = await session.do(assigned, lambda: self.is_leaving)
         except Exception as error:
             if not isinstance(error, FootworkError):
                 _log.exception("Row %s of the batch %s failed", row.number, batch)
@@ -151,9 +140,7 @@ class RowWorker:
             chat = await chats.open_for_worker(
                 instructions.chat, events.append, approves_writes=instructions.approves_writes
             )
-            session = self.sessions[assigned.batch] = BatchSession(
-                chats, chat, events, instructions, lambda: self.is_leaving
-            )
+            session = self.sessions[assigned.batch] = BatchSession(chats, chat, events, instructions)
         return session
 
     async def _is_still_mine(self, assigned: AssignedRow) -> bool:

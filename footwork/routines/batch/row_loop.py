@@ -14,11 +14,10 @@ from footwork.core.event_wording import describe_need
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, SiteReply
 from footwork.core.wording import count
 from footwork.policy.addresses import origin_of
-from footwork.routines.batch.ask_person import PausedError, choose
 from footwork.routines.batch.order import BatchPlan
 from footwork.routines.batch.plan import adopt
 from footwork.routines.batch.progress import BatchProgress
-from footwork.routines.batch.sheet_questions import Unsettled
+from footwork.routines.batch.sheet_questions import PausedError, Unsettled, choose
 from footwork.routines.batch.worker_dispatch import DispatchedRow, RowDispatcher, suits_workers
 from footwork.routines.batch.worker_messages import conclude, is_final
 from footwork.routines.describe import make_ready
