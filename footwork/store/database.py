@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy.orm  # noqa: F401
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, func, select
 from sqlalchemy.exc import DatabaseError
 
 from footwork.core.errors import FootworkError
@@ -147,7 +147,7 @@ def _begin(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN")
 
 
-def fetch(engine: Engine, query: Executable) -> Sequence[Row[Any]]:
+def fetch(engine: Engine, query: Executable) -> Sequence[Any]:
     with engine.connect() as connection:
         return connection.execute(query).all()
 
