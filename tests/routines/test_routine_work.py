@@ -89,7 +89,8 @@ async def test_with_no_repair_it_stops_and_names_the_step(start_with_routine, si
         monkeypatch.delenv("FOOTWORK_MODEL")
     site.page("/form", FORM.format("Town"))
     model.respond_with(lambda _: act(call("no_control") if case == "no control" else call("use_control", ref="e999")))
-    driver = start_with_routine(page_timeout=1, max_minutes=1e-6 if case == "limit" else 30)
+    monkeypatch.setattr("footwork.routines.replay.driver._LONGEST_PATIENCE", 1)
+    driver = start_with_routine(max_minutes=1e-6 if case == "limit" else 30)
     await driver.begin()
     ended = await driver.ended()
     assert ended.status == "failed"

@@ -181,7 +181,7 @@ async def test_a_cut_off_run_is_noticed_and_a_long_chat_makes_way_for_a_new_one(
 
     clock.scheduler = Scheduler(clock.chats.hub)
     await clock.scheduler.start()
-    await clock.scheduler.close()
+    await clock.scheduler.begin_no_more()
     assert (clock.schedule.activity, clock.schedule.news) == ("", "was interrupted")
     model.answer_with(report, finish("Hello."), report, finish("Hello."))
     await clock.chat.say("To Ada")
@@ -198,13 +198,13 @@ async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
     monkeypatch.setattr("footwork.workers.scheduler._SECONDS_BETWEEN_LOOKS", 0.1)
     monkeypatch.setattr("footwork.queues.dbos_queue._KEPT_FOR", timedelta())
     model.respond_with(lambda shown: finish("Hello.") if "finish" in shown.tool_names else say("Hello."))
-    durable = await clock.scheduler.engine.start()
+    queue = await clock.scheduler.queue.start()
     plan = clock.schedules.plan_task("hourly", "Say hello", "web")
     each_second = When(cron="* * * * * *", zone="UTC", words="each second", by_interval=True)
     number = clock.schedules.add(plan.model_copy(update={"when": each_second})).id
     await clock.scheduler.start()
 
-    # RowDispatcher it over can start two runs, and only a tick can start another.
+    # Registering it can start two runs, and only a tick can start another.
     await until(lambda: len(clock.seen(RunEnded)) > 2)
     assert "Nothing has changed" in clock.seen(RunEnded)[1].answer
 
@@ -212,7 +212,7 @@ async def test_dbos_fires_it_and_lets_go_of_it(clock, model, monkeypatch):
     while await asyncio.to_thread(DBOS.list_schedules):  # noqa: ASYNC110
         await asyncio.sleep(0.02)
     ticks = {each.workflow_id for each in await asyncio.to_thread(DBOS.list_workflows, status="SUCCESS")}
-    await asyncio.to_thread(durable.tidy)
+    await asyncio.to_thread(queue.tidy)
     assert ticks
     assert not await asyncio.to_thread(DBOS.list_workflows, workflow_ids=list(ticks))
 

@@ -24,6 +24,7 @@ Repair = Callable[[Step, str, View], Awaitable[str | None]]
 """Given the step with its inputs filled in, what is wrong and the page, names the ref of the control to use."""
 
 _POLL_SECONDS = 0.1
+_LONGEST_PATIENCE = 10
 _REPLAYS_PER_TAB = 40
 
 
@@ -52,7 +53,7 @@ class ReplayDriver:
         self, session: BrowserSession, workspace: Workspace, journal: Journal, settings: Settings, *, quiet: bool
     ) -> None:
         self.session = session
-        self.patience = min(settings.page_timeout, 10)
+        self.patience = min(settings.page_timeout, _LONGEST_PATIENCE)
         """How many seconds to wait for what comes late."""
         self._replays = 0
         self._own_tabs: int | None = None
