@@ -2,24 +2,29 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 
-from footwork.app.idle_chats import Idle
-from footwork.app.jobs import UserJobs
+from footwork.app.idle_chats import IdleChats
 from footwork.app.own_servers import protect_database
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.errors import FootworkError
+from footwork.core.events import Event, Job, PersonSaid
 from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
-from footwork.routines.library import library_in
+from footwork.routines.batch.order import RowsOrder, rows_job_for
+from footwork.routines.library import Library, library_in
+from footwork.routines.replay.work import RoutineWork
 from footwork.runs.chat import Chat
 from footwork.runs.crash_recovery import close_abandoned_runs
 from footwork.runs.event_log import StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
-from footwork.runs.run import Mode, Services
+from footwork.runs.run import Mode, Run, Services, Work
 from footwork.runs.run_queue import RunQueue
-from footwork.schedules.manage import ScheduleBook
+from footwork.schedules.manage import Schedules
+from footwork.schedules.schedule_tool import ScheduleTool
+from footwork.schedules.work import ScheduledWork
 from footwork.store.chats import NotYoursError, Store
 from footwork.store.logins import SavedLogins
 from footwork.teams.catalog import DEFAULT_TEAM, Catalog
@@ -36,7 +41,7 @@ class Chats:
         self.library = library_in(self.store.own_folder)
         self.saved_logins = SavedLogins(self.store.own_folder, self.store.browser_states)
         self.saved_logins.keep_out_of_logs()
-        self.schedules = ScheduleBook(self.store, self.library, self.teams, self._without_secrets)
+        self.schedules = Schedules(self.store, self.library, self.teams, self._without_secrets)
         self._services = Services(
             settings=hub.settings,
             store=self.store,
@@ -58,7 +63,7 @@ class Chats:
         return hide_keys(self.saved_logins.passwords.hide(text), self.model_selection.known_keys())
 
     async def open(self, chat_id: str, team: str = DEFAULT_TEAM) -> Chat:
-        """A chat is stored only once something is said in it. To keep one that has no run, see `Idle.viewing`."""
+        """A chat is stored only once something is said in it. To keep one that has no run, see `IdleChats.viewing`."""
         if chat := self.hub.open_chats.get(chat_id):
             return self._use(chat)
         return self.take_in(await asyncio.to_thread(StoredChat.read, self.store, chat_id), team)
@@ -74,7 +79,7 @@ class Chats:
         self.hub.idle.note_use(chat)
         return chat
 
-    async def stand_in(self, chat_id: str, divert: Subscriber, *, approves_writes: bool) -> Chat:
+    async def open_for_worker(self, chat_id: str, divert: Subscriber, *, approves_writes: bool) -> Chat:
         """A second, unlisted one, for a worker that helps with a run of another process."""
         services = replace(self._services, mode=Mode(attended=False, approves_writes=approves_writes))
         return Chat(services, await asyncio.to_thread(StoredChat.read, self.store, chat_id), divert=divert)
@@ -103,7 +108,7 @@ class Hub:
         self.run_queue = RunQueue(settings.max_runs, is_shared=self._is_shared)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's."""
-        self.idle = Idle(self.open_chats, settings)
+        self.idle = IdleChats(self.open_chats, settings)
         self._by_user: dict[str, Chats] = {}
         close_abandoned_runs(self.store)
 
@@ -132,3 +137,32 @@ class Hub:
         self.model_selection.close()
         await asyncio.gather(*(chat.log.stored() for chat in self.open_chats.values()), return_exceptions=True)
         await asyncio.to_thread(self.store.close)
+
+
+class UserJobs:
+    """Gives one user's runs their routines, batches and schedules."""
+
+    def __init__(self, library: Library, schedules: Schedules) -> None:
+        self._library, self._schedules = library, schedules
+
+    async def work_for(self, job: Job) -> Work:
+        if job.kind == "rows":
+            # The readers of tables are slow to import.
+            from footwork.routines.batch.work import RowsWork
+
+            return RowsWork(job, self._library)
+        if job.kind == "schedule":
+            return await asyncio.to_thread(ScheduledWork, job, self._schedules)
+        return RoutineWork(job, self._library)
+
+    def meant_by(self, message: PersonSaid, history: Sequence[Event]) -> Job | None:
+        return rows_job_for(message, history, self._library)
+
+    def routine_names(self) -> list[str]:
+        return self._library.names()
+
+    def for_every_row(self, file: str, routine: str) -> Job:
+        return RowsOrder(file=file, routine=routine).as_job()
+
+    def schedule_tool(self, run: Run, team: str) -> ScheduleTool:
+        return ScheduleTool(run, team, self._schedules)

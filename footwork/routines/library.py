@@ -31,13 +31,13 @@ def write_text(path: Path, text: str) -> None:
 
 
 class Library:
-    """A routine goes by its file's name, in any letter case or spacing."""
+    """A folder of routines. A routine goes by its file's name, in any letter case or spacing."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     @property
-    def shelf(self) -> "Library":
+    def published(self) -> "Library":
         """The snapshots of those that the person has shared."""
         return Library(self.folder / ".shared")
 
@@ -69,7 +69,7 @@ class Library:
 
     def delete(self, name: str) -> None:
         path = self._existing(name)
-        (self.shelf.folder / path.name).unlink(missing_ok=True)
+        (self.published.folder / path.name).unlink(missing_ok=True)
         path.unlink()
 
     def _existing(self, name: str) -> Path:

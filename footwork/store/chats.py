@@ -17,14 +17,23 @@ from footwork.store.admin_rules import Rules
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.chat_locks import ChatLocks
-from footwork.store.database import is_postgres, open_database, surviving_power_cuts, take_turns, wipe_deleted
+from footwork.store.database import (
+    commit,
+    fetch,
+    fetch_values,
+    is_postgres,
+    lock_until_commit,
+    open_database,
+    surviving_power_cuts,
+    wipe_deleted,
+)
 from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
 from footwork.store.schedules import ScheduleRows
 from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
-from footwork.store.worker_rows import Handovers
+from footwork.store.worker_rows import WorkerRows
 from footwork.store.workers import WorkerRegistry
 
 _LONGEST_TITLE = 100
@@ -44,7 +53,7 @@ class NotYoursError(FootworkError):
 
 
 class Store:
-    """As one user sees it: another's chat is never listed, read or changed."""
+    """The database as one user sees it: another's chat is never listed, read or changed."""
 
     def __init__(self, home: Path) -> None:
         self.owner = FIRST
@@ -52,12 +61,12 @@ class Store:
         self._engine = open_database(home)
         self.writer = ThreadPoolExecutor(_POSTGRES_WRITERS if is_postgres(self._engine) else 1, "store")
         """Where chats' logs are written. A lock can hold these threads up, so nothing else uses them."""
-        self._presence = announce(home, self._engine)
-        self.process = self._presence.id
-        self.is_alive = self._presence.is_alive
-        self.when_lost = self._presence.when_lost
+        self._live_processes = announce(home, self._engine)
+        self.process = self._live_processes.id
+        self.is_alive = self._live_processes.is_alive
+        self.when_lost = self._live_processes.when_lost
         self.batches = Batches(self._engine, self.process, self.is_alive)
-        self.handovers = Handovers(self._engine, self.process)
+        self.worker_rows = WorkerRows(self._engine, self.process)
         self.chat_locks = ChatLocks(self._engine, self.process, self.is_alive)
         self.workers = WorkerRegistry(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
@@ -76,7 +85,7 @@ class Store:
 
     def close(self) -> None:
         self.writer.shutdown()
-        self._presence.close()
+        self._live_processes.close()
         self._engine.dispose()
 
     def files(self, chat_id: str) -> ChatFiles:
@@ -87,8 +96,7 @@ class Store:
 
     def browser_states(self) -> list[Path]:
         """Where each of their chats would keep one."""
-        with self._engine.connect() as connection:
-            ids = connection.scalars(select(chats.c.id).where(chats.c.owner == self.owner)).all()
+        ids = fetch_values(self._engine, select(chats.c.id).where(chats.c.owner == self.owner))
         return [ChatFiles(self._home, each).browser_state for each in ids]
 
     def memories(self) -> Memories:
@@ -107,12 +115,10 @@ class Store:
         if self.chat(chat_id) is None:
             self.files(chat_id)
             new = {"id": chat_id, "owner": self.owner, "updated_at": datetime.now(UTC)}
-            with self._engine.begin() as connection:
-                connection.execute(insert(chats).values(**new, **_titled(title)))
+            commit(self._engine, insert(chats).values(**new, **_titled(title)))
 
     def rename(self, chat_id: str, title: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(chats).where(self._own(chat_id)).values(**_titled(title)))
+        commit(self._engine, update(chats).where(self._own(chat_id)).values(**_titled(title)))
 
     def delete(self, chat_id: str) -> None:
         self.files(chat_id).delete()
@@ -123,8 +129,7 @@ class Store:
 
     def expire_screenshots(self, before: datetime) -> list[int]:
         """Everybody's. Returns the size of each that went. A chat that is at work is left alone."""
-        with self._engine.connect() as connection:
-            ids = connection.scalars(select(chats.c.id)).all()
+        ids = fetch_values(self._engine, select(chats.c.id))
         idle = ((each, ChatFiles(self._home, each)) for each in ids if not self.is_busy(each))
         return [size for each, files in idle for size in expire_screenshots(self._engine, each, files, before)]
 
@@ -145,16 +150,15 @@ class Store:
 
     def _summaries(self, conditions: list[ColumnElement[bool]], limit: int) -> list[ChatSummary]:
         query = select(chats.c.id, chats.c.title, chats.c.updated_at).where(chats.c.owner == self.owner, *conditions)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query.order_by(chats.c.updated_at.desc(), chats.c.id.desc()).limit(limit))
-            return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
+        rows = fetch(self._engine, query.order_by(chats.c.updated_at.desc(), chats.c.id.desc()).limit(limit))
+        return [ChatSummary(row.id, row.title, row.updated_at.replace(tzinfo=UTC)) for row in rows]
 
     def append(self, chat_id: str, event: Event) -> None:
         # If a power cut lost the note that a write has begun, the write could be sent again with no warning.
         precedes_write = isinstance(event, WriteBegun | SendBegun)
         with surviving_power_cuts(self._engine) if precedes_write else self._engine.begin() as connection:
             # Or a reader could see an event before one with a lower position.
-            take_turns(connection, chat_id)
+            lock_until_commit(connection, chat_id)
             connection.execute(
                 insert(events).values(chat_id=chat_id, data=event.model_dump_json(), words=words_in(event))
             )
@@ -163,14 +167,13 @@ class Store:
                 connection.execute(update(chats).where(chats.c.id == chat_id).values(updated_at=event.at))
             match event:
                 case RunStarted():
-                    connection.execute(insert(runs).values(id=event.run, chat_id=chat_id, process=self._presence.id))
+                    connection.execute(insert(runs).values(id=event.run, chat_id=chat_id, process=self.process))
                 case RunEnded():
                     connection.execute(update(runs).where(runs.c.id == event.run).values(status=event.status))
 
     def events(self, chat_id: str) -> list[Event]:
         query = select(events.c.data).join(chats).where(self._own(chat_id)).order_by(events.c.position)
-        with self._engine.connect() as connection:
-            return [EVENT.validate_json(data) for data in connection.scalars(query)]
+        return [EVENT.validate_json(data) for data in fetch_values(self._engine, query)]
 
     def team_of(self, chat_id: str) -> str | None:
         """None until the chat's first run, which settles it."""
@@ -181,37 +184,29 @@ class Store:
 
     def chat_of(self, run_id: str) -> str | None:
         query = select(runs.c.chat_id).join(chats).where(runs.c.id == run_id, chats.c.owner == self.owner)
-        with self._engine.connect() as connection:
-            chat_id: str | None = connection.scalar(query)
-        return chat_id
+        return next(iter(fetch_values(self._engine, query)), None)
 
     def finished_runs(self, limit: int) -> list[tuple[str, str]]:
         """The id of each run that is done, and the title of its chat, from the newest chats."""
         query = select(runs.c.id, chats.c.title).join_from(runs, chats).where(chats.c.owner == self.owner)
         query = query.where(runs.c.status == "done").order_by(chats.c.updated_at.desc()).limit(limit)
-        with self._engine.connect() as connection:
-            return [(row.id, row.title) for row in connection.execute(query)]
+        return [(row.id, row.title) for row in fetch(self._engine, query)]
 
     def memory(self, chat_id: str) -> str | None:
-        with self._engine.connect() as connection:
-            memory: str | None = connection.scalar(select(chats.c.memory).where(self._own(chat_id)))
-        return memory
+        return next(iter(fetch_values(self._engine, select(chats.c.memory).where(self._own(chat_id)))), None)
 
     def save_memory(self, chat_id: str, memory: str) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(chats).where(self._own(chat_id)).values(memory=memory))
+        commit(self._engine, update(chats).where(self._own(chat_id)).values(memory=memory))
 
     def is_busy(self, chat_id: str) -> bool:
         """Whether any process has a run under way in it."""
         query = select(runs.c.process).where(runs.c.chat_id == chat_id, runs.c.status.is_(None))
-        with self._engine.connect() as connection:
-            return any(map(self._presence.is_alive, connection.scalars(query).all()))
+        return any(map(self.is_alive, fetch_values(self._engine, query)))
 
     def abandoned_runs(self) -> list[tuple[str, str, str]]:
         """Everybody's. The owner, chat and id of each run whose process died before it ended."""
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None))).all()
-        return [(row.owner, row.chat_id, row.id) for row in rows if not self._presence.is_alive(row.process)]
+        rows = fetch(self._engine, select(runs, chats.c.owner).join(chats).where(runs.c.status.is_(None)))
+        return [(row.owner, row.chat_id, row.id) for row in rows if not self.is_alive(row.process)]
 
 
 def _titled(title: str) -> dict[str, str]:

@@ -30,7 +30,8 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 @contextmanager
-def needing_room() -> Iterator[None]:
+def reporting_full_disk() -> Iterator[None]:
+    """Turns any failure that a full disk caused into `DiskFullError`."""
     try:
         yield
     except Exception as error:
@@ -39,7 +40,7 @@ def needing_room() -> Iterator[None]:
         raise
 
 
-class PresenceLostError(FootworkError):
+class TakenForDeadError(FootworkError):
     def __init__(self) -> None:
         super().__init__(
             "This Footwork was cut off from its database, and another has taken over its work; start it again."

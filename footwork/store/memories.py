@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Engine, delete, insert, select
 
 from footwork.core.errors import FootworkError
+from footwork.store.database import commit, fetch
 from footwork.store.tables import memories
 
 MOST_MEMORIES = 50
@@ -19,7 +20,7 @@ class Remembered:
 
 
 class Memories:
-    """One owner's. No other's can be read or deleted through it."""
+    """One user's memories. No other's can be read or deleted through it."""
 
     def __init__(self, engine: Engine, owner: str) -> None:
         self._engine = engine
@@ -28,9 +29,8 @@ class Memories:
 
     def all(self) -> list[Remembered]:
         """Oldest first."""
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(memories).where(self._own).order_by(memories.c.id))
-            return [Remembered(row.id, row.text, row.created_at.replace(tzinfo=UTC)) for row in rows]
+        rows = fetch(self._engine, select(memories).where(self._own).order_by(memories.c.id))
+        return [Remembered(row.id, row.text, row.created_at.replace(tzinfo=UTC)) for row in rows]
 
     def add(self, text: str) -> None:
         """A fact that is said again becomes the newest. Nothing is ever dropped to make room."""
@@ -43,5 +43,4 @@ class Memories:
             connection.execute(insert(memories).values(owner=self._owner, text=text, created_at=datetime.now(UTC)))
 
     def delete(self, *ids: int) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(memories).where(self._own, memories.c.id.in_(ids)))
+        commit(self._engine, delete(memories).where(self._own, memories.c.id.in_(ids)))

@@ -11,7 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from footwork.core.events import Shape
 from footwork.core.wording import shorten
 from footwork.policy.site_rules import Rule
-from footwork.store.database import is_postgres, take_turns, wipe_deleted
+from footwork.store.database import commit, fetch, fetch_values, is_postgres, lock_until_commit, wipe_deleted
 from footwork.store.tables import site_rules
 
 MOST_JUDGEMENTS = 1000
@@ -40,7 +40,7 @@ class KeptRule:
 
 
 class SiteRuleRows:
-    """One owner's. No other's can be read or deleted through it."""
+    """One user's stored rules about requests. No other's can be read or deleted through it."""
 
     def __init__(self, engine: Engine, owner: str) -> None:
         self._engine = engine
@@ -49,9 +49,7 @@ class SiteRuleRows:
 
     def about(self, shape: Shape) -> Rule | None:
         query = select(site_rules.c.rule).where(self._own, site_rules.c.fingerprint == _fingerprint(shape))
-        with self._engine.connect() as connection:
-            rule: Rule | None = connection.scalar(query)
-        return rule
+        return next(iter(fetch_values(self._engine, query)), None)
 
     def keep(self, shape: Shape, rule: Rule) -> None:
         """The person's own word is never replaced by a judgement, nor dropped to make room."""
@@ -62,24 +60,21 @@ class SiteRuleRows:
         ).on_conflict_do_update(index_elements=["owner", "fingerprint"], set_=said, where=_IS_JUDGED)
         oldest = select(site_rules.c.id).where(self._own, _IS_JUDGED).order_by(*_NEWEST_FIRST).offset(MOST_JUDGEMENTS)
         with self._engine.begin() as connection:
-            take_turns(connection, f"site rules of {self._owner}")
+            lock_until_commit(connection, f"site rules of {self._owner}")
             connection.execute(upsert)
             connection.execute(delete(site_rules).where(site_rules.c.id.in_(oldest)))
 
     def letting_pass(self) -> list[KeptRule]:
         """Those that spare a card: the person's own and then the judge's, each newest first."""
         query = select(site_rules).where(self._own, site_rules.c.rule != "change").order_by(_IS_JUDGED, *_NEWEST_FIRST)
-        with self._engine.connect() as connection:
-            rows = connection.execute(query)
-            return [KeptRule(row.id, row.site, row.words, row.rule, row.kept_at.replace(tzinfo=UTC)) for row in rows]
+        rows = fetch(self._engine, query)
+        return [KeptRule(row.id, row.site, row.words, row.rule, row.kept_at.replace(tzinfo=UTC)) for row in rows]
 
     def delete(self, *ids: int) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(site_rules).where(self._own, site_rules.c.id.in_(ids)))
+        commit(self._engine, delete(site_rules).where(self._own, site_rules.c.id.in_(ids)))
 
     def delete_all(self) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(delete(site_rules).where(self._own))
+        commit(self._engine, delete(site_rules).where(self._own))
         wipe_deleted(self._engine)
 
 

@@ -13,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
+from footwork.store.database import commit, fetch
 from footwork.store.sign_ins import SignIns
 from footwork.store.tables import schedules, sign_ins, users
 
@@ -58,8 +59,7 @@ class Users:
         return [each.user for each in self._find(~_ACTIVE if erased_too else users.c.state == "removed")]
 
     def exist(self) -> bool:
-        with self._engine.connect() as connection:
-            return connection.execute(select(users.c.id).limit(1)).first() is not None
+        return bool(fetch(self._engine, select(users.c.id).limit(1)))
 
     def get(self, user_id: str) -> User:
         if found := self._find(_ACTIVE, users.c.id == user_id):
@@ -79,8 +79,7 @@ class Users:
     def account_of(self, identity: str, subject: str) -> StoredUser | None:
         """Names change hands at a provider, so its lasting id for the person is noted once and must match after."""
         theirs = _ACTIVE & (users.c.identity == identity)
-        with self._engine.begin() as connection:
-            connection.execute(update(users).where(theirs, users.c.subject.is_(None)).values(subject=subject))
+        commit(self._engine, update(users).where(theirs, users.c.subject.is_(None)).values(subject=subject))
         return next(iter(self._find(theirs, users.c.subject == subject)), None)
 
     def check_free(self, name: str) -> str:
@@ -122,8 +121,7 @@ class Users:
         """All that is theirs is kept, under the name that this returns."""
         name = f"{user.name}{_REMOVED_MARK}{secrets.token_hex(3)}"
         self._sign_out_and_change(user, name=name, state="removed", is_admin=False, **_way_in(None, None))
-        with self._engine.begin() as connection:
-            connection.execute(update(schedules).where(schedules.c.owner == user.id).values(paused=True))
+        commit(self._engine, update(schedules).where(schedules.c.owner == user.id).values(paused=True))
         return name
 
     def restore(self, user: User, name: str, *, password_hash: str | None = None, identity: str | None = None) -> None:
@@ -150,9 +148,8 @@ class Users:
             raise FootworkError("Another account has that name or that sign-in; see `footwork user list`.") from None
 
     def _find(self, *conditions: ColumnElement[bool]) -> list[StoredUser]:
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(users).where(*conditions).order_by(users.c.name))
-            return [StoredUser(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
+        rows = fetch(self._engine, select(users).where(*conditions).order_by(users.c.name))
+        return [StoredUser(User(r.id, r.name, r.is_admin), r.password_hash, r.identity, r.stamp) for r in rows]
 
 
 def name_before_removal(user: User) -> str:

@@ -10,13 +10,12 @@ from footwork.core.users import FIRST
 from footwork.core.wording import count, shorten
 from footwork.files.tables.reader import Table
 from footwork.files.tables.sheets import WorkbookLayout
-from footwork.routines.batch.ask_person import PausedError, choose, confirm, settled
 from footwork.routines.batch.match_columns import match_columns, named, suggest_columns
 from footwork.routines.batch.open_sheet import choose_table
 from footwork.routines.batch.order import BatchPlan, RowsOrder, finished_chore
 from footwork.routines.batch.prepare_rows import fingerprint, prepare_rows
 from footwork.routines.batch.record_column import overlooked_column
-from footwork.routines.batch.sheet_questions import Answers, Unsettled
+from footwork.routines.batch.sheet_questions import Answers, PausedError, Unsettled, choose, confirm, settled
 from footwork.routines.batch.worker_dispatch import suits_workers
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library
@@ -24,7 +23,7 @@ from footwork.routines.record.save import routine_from, suggest_name
 from footwork.runs.run import Run
 from footwork.store.batches import BatchRow
 
-SENT_EARLIER = "It was sent by an earlier batch, and not again."
+_SENT_EARLIER = "It was sent by an earlier batch, and not again."
 _THIS_CHORE = "The chore above"
 _MANY_ROWS = 20
 
@@ -34,7 +33,7 @@ def sheet_of(table: Table) -> str:
 
 
 async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[Table]) -> str:
-    """Returns the batch's id, which is an earlier one's if that was left unfinished with the same rows."""
+    """Stores a batch and returns its id, or that of an unfinished one with the same rows."""
     batches, answers = run.services.store.batches, Answers(dict(order.answers))
     routine = await _routine(run, library, order)
     if not routine.inputs:
@@ -46,7 +45,7 @@ async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[
     for row in rows if (owner := run.services.store.owner) != FIRST else ():
         row.fingerprint = row.fingerprint and fingerprint(owner, row.fingerprint)
     whole = fingerprint(routine.name, sheet_of(table), [(row.number, row.fingerprint) for row in rows])
-    await run.log.call(batches.tidy_after_the_dead)
+    await run.log.call(batches.release_abandoned)
     if earlier := await run.log.call(batches.unfinished, whole):
         run.journal.emit(Notice(text="These rows were begun before, so I am going on from there."))
         return earlier
@@ -54,7 +53,7 @@ async def plan_batch(run: Run, library: Library, order: RowsOrder, tables: list[
         run, answers, partial(overlooked_column, routine, table, matching.columns.values(), answers)
     ):
         raise FootworkError(why)
-    await _mind_what_was_sent(run, routine, rows, answers)
+    await _skip_rows_sent_before(run, routine, rows, answers)
     side_by_side = await _goes_side_by_side(run, routine, rows, answers)
     plan = BatchPlan(routine=routine.name, sheet=sheet_of(table), side_by_side=side_by_side).model_dump_json()
     await asyncio.to_thread(batches.create, order.batch, run.log.chat_id, whole, plan, rows)
@@ -116,7 +115,7 @@ async def _matching(run: Run, order: RowsOrder, routine: Routine, table: Table) 
     return matching
 
 
-async def _mind_what_was_sent(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> None:
+async def _skip_rows_sent_before(run: Run, routine: Routine, rows: list[BatchRow], answers: Answers) -> None:
     batches = run.services.store.batches
     prints = [row.fingerprint for row in rows if row.fingerprint]
     sent = await asyncio.to_thread(batches.sent_before, prints)
@@ -153,5 +152,6 @@ async def _goes_side_by_side(run: Run, routine: Routine, rows: list[BatchRow], a
 
 
 def adopt(row: BatchRow, twin: BatchRow) -> None:
+    """Gives a row the outcome of the same row in an earlier batch."""
     row.status, row.outputs = twin.status, twin.outputs
-    row.problem = SENT_EARLIER if twin.status == "done" else twin.problem
+    row.problem = _SENT_EARLIER if twin.status == "done" else twin.problem

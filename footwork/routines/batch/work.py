@@ -9,13 +9,13 @@ from footwork.core.events import FileSaved, Job, TurnStarted
 from footwork.core.row_cards import RowCounts
 from footwork.core.wording import count
 from footwork.files.tables.reader import Table
-from footwork.routines.batch.ask_person import PausedError
 from footwork.routines.batch.open_sheet import open_tables
 from footwork.routines.batch.order import BatchPlan, RowsOrder
-from footwork.routines.batch.plan import SENT_EARLIER, plan_batch, sheet_of
+from footwork.routines.batch.plan import plan_batch, sheet_of
 from footwork.routines.batch.progress import BatchProgress
 from footwork.routines.batch.result_sheet import with_results
 from footwork.routines.batch.row_loop import Batch
+from footwork.routines.batch.sheet_questions import PausedError
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library
 from footwork.routines.replay.repair import offer_repair
@@ -57,26 +57,26 @@ class RowsWork:
         table = next((each for each in tables if sheet_of(each) == plan.sheet), None)
         if table is None:
             raise FootworkError(f"{path.name} has been changed since these rows were begun; attach it again.")
-        title, batch, held = f"{routine.name} · {path.name}", None, ExitStack()
+        title, batch, lock = f"{routine.name} · {path.name}", None, ExitStack()
         try:
-            await run.log.call(held.enter_context, batches.holding(batch_id))
+            await run.log.call(lock.enter_context, batches.locked(batch_id))
             rows = await asyncio.to_thread(batches.rows, batch_id)
             batch = Batch(run, batch_id, plan, routine, BatchProgress(run.journal, title, rows))
             if waiting := [row.number for row in rows if row.status == "waiting"]:
                 del rows
                 await batch.work(waiting)
         finally:
-            await run.log.call(held.close)
+            await run.log.call(lock.close)
             if batch:
                 with suppress(FootworkError):
                     if batch.mended:
                         offer_repair(run, routine, batch.mended)
-                await self._give_back(run, batch_id, title, routine, path, table)
+                await self._save_results(run, batch_id, title, routine, path, table)
 
-    async def _give_back(self, run: Run, batch: str, title: str, routine: Routine, path: Path, table: Table) -> None:
+    async def _save_results(self, run: Run, batch: str, title: str, routine: Routine, path: Path, table: Table) -> None:
         rows = await asyncio.to_thread(run.services.store.batches.rows, batch)
         progress = BatchProgress(run.journal, title, rows)
-        self._counts, self._sent_earlier = progress.counts, sum(row.problem == SENT_EARLIER for row in rows)
+        self._counts, self._sent_earlier = progress.counts, sum(row.was_sent_earlier for row in rows)
         content = await asyncio.to_thread(with_results, path, table, rows, [each.name for each in routine.outputs])
         saved = run.log.files.workspace.reserve(f"{path.stem.removesuffix(' results')} results{path.suffix}")
         await asyncio.to_thread(saved.write_bytes, content)

@@ -82,7 +82,7 @@ class StepCheck:
     reply: str = ""
 
 
-async def standing_before(session: BrowserSession, step: Step) -> PageState:
+async def state_before(session: BrowserSession, step: Step) -> PageState:
     """With the lines that could later be taken for the site's reply."""
     return await page_state(session, 0, _sought(step)) if step.says or step.writes else await page_state(session)
 
@@ -95,7 +95,10 @@ async def judge(
     requests: list[Outgoing],
     page: str,
 ) -> StepCheck:
-    """`before` and `page` are from before the step, and `requests` are what it has sent."""
+    """Says whether a step did what it should.
+
+    `before` and `page` are from before the step, and `requests` are what it has sent.
+    """
     if session.current is None:
         return StepCheck(StepError("The page was closed."))
     statuses, now = statuses_of(session, requests), await page_state(session)
