@@ -35,7 +35,7 @@ class ChatLock:
             await self._log.catch_up()
 
     def _take(self) -> None:
-        holder = self._locks.holder(self._chat_id)
+        holder = self._locks.locked_by(self._chat_id)
         if holder == self._store.process:
             return
         if holder:
@@ -46,7 +46,7 @@ class ChatLock:
     def release(self) -> None:
         """If the database is away just now, `ProcessSync` tries again."""
         self.is_here = False
-        self._log.call(self._locks.let_go, self._chat_id).cancel()
+        self._log.call(self._locks.release, self._chat_id).cancel()
 
     async def stop_other_process(self) -> None:
         """Returns once no other process runs in the chat, and all that one did has been heard."""
@@ -61,6 +61,6 @@ class ChatLock:
             raise FootworkError(
                 "A worker or a command is running in this chat and does not answer; try again, or end that program."
             ) from None
-        if await asyncio.to_thread(self._locks.holder, self._chat_id) not in (None, self._store.process):
+        if await asyncio.to_thread(self._locks.locked_by, self._chat_id) not in (None, self._store.process):
             await self._log.call(close_abandoned_runs, self._store)
         await self._log.catch_up()

@@ -5,12 +5,12 @@ from footwork.policy.run_limits import Tally
 from footwork.runs.event_log import ChatLog
 from footwork.runs.unfinished import Unfinished
 from footwork.store.chats import Store
-from footwork.store.errors import needing_room
+from footwork.store.errors import reporting_full_disk
 
 INTERRUPTED = "This run was interrupted because Footwork was closed. Everything up to here is saved."
 
 
-@needing_room()
+@reporting_full_disk()
 def close_abandoned_runs(store: Store) -> None:
     """Of several processes that notice one, the first to hold its chat closes it."""
     for abandoned in store.abandoned_runs():
@@ -19,7 +19,7 @@ def close_abandoned_runs(store: Store) -> None:
                 if abandoned in store.abandoned_runs():
                     _close(store, *abandoned)
             finally:
-                store.chat_locks.let_go(chat_id)
+                store.chat_locks.release(chat_id)
 
 
 def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:

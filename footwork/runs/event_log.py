@@ -26,7 +26,7 @@ from footwork.policy.known_passwords import Secrets
 from footwork.policy.run_limits import Tally
 from footwork.store.chat_files import ChatFiles
 from footwork.store.chats import Store
-from footwork.store.errors import NotStoredError, needing_room
+from footwork.store.errors import NotStoredError, reporting_full_disk
 
 Subscriber = Callable[[Event], None]
 T = TypeVar("T")
@@ -183,7 +183,7 @@ class ChatLog:
             event = pending.event
             try:
                 if work := partial(self._put, event) if event and event.stored else pending.work:
-                    with needing_room():
+                    with reporting_full_disk():
                         value = await asyncio.get_running_loop().run_in_executor(self._store.writer, work)
                 elif not event:
                     failure = self._failure

@@ -23,7 +23,7 @@ from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run_queue import QueuePlace, RunQueue
 from footwork.runs.unfinished import Answered
 from footwork.store.chats import Store
-from footwork.store.errors import needing_room
+from footwork.store.errors import reporting_full_disk
 from footwork.store.logins import SavedLogins
 from footwork.teams.catalog import Catalog
 from footwork.teams.run_context import Scheduling
@@ -124,7 +124,7 @@ class Run:
             self.journal, control, lambda: page_need(browser), self.queue_place.wait, present=services.mode.attended
         )
         self.then: Job | None = None
-        self._receipt = browser.oversight.receipt = []
+        self._receipt = browser.oversight.begin_receipt()
         self._on_end = on_end
         self._cancelled_as: tuple[Status, str] = ("interrupted", INTERRUPTED)
 
@@ -166,7 +166,7 @@ class Run:
         """Apart from the work, so that a second Stop cannot cut the tidying up short."""
         needs_model = False
         try:
-            with needing_room():
+            with reporting_full_disk():
                 result = await self._working
         except asyncio.CancelledError:
             await self.browser.halt()

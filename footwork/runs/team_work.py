@@ -138,11 +138,9 @@ class Teamwork:
                 scheduling=services.jobs.schedule_tool(run, self._team) if self._may_schedule else None,
             )
             # A script knows no more of a request than it was written for.
-            browser.oversight.judge = None if self._tour else partial(_judge, run, models.selector or models.main)
-            try:
+            judge = None if self._tour else partial(_judge, run, models.selector or models.main)
+            with browser.oversight.judging(judge):
                 ending = await run_team(team, run_context, models)
-            finally:
-                browser.oversight.judge = None
         if rows := run_context.progress.rows:
             return Result("done", ending.content, then=services.jobs.for_every_row(*rows))
         return Result(ending.status, ending.content, run_context.progress.sources, run_context.progress.unseen_links)

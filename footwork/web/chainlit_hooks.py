@@ -37,7 +37,7 @@ from footwork.web.open_tab import OpenTabs
 from footwork.web.past_chats import PastChats
 from footwork.web.uploads import BodyLimits, make_uploads_folder
 from footwork.web.welcome import NoteReferringPage, profiles
-from footwork.workers.scheduler import Keeper
+from footwork.workers.scheduler import Scheduler
 
 
 def wire() -> None:
@@ -101,7 +101,7 @@ def _start_and_stop(hub: Hub, address: ServerAddress, cookies: AuthCookies, expi
     open_browser, run.headless = not run.headless, True
     background: list[asyncio.Task[None]] = []
     watching: list[asyncio.Task[None]] = []
-    scheduler = Keeper(hub)
+    scheduler = Scheduler(hub)
 
     async def announce() -> None:
         here = address.listening_at(run.port)

@@ -36,7 +36,6 @@ function planFirst(on) {
 }
 
 let state = "idle";
-let attaching = false;
 
 onMessage("status", (status) => {
   state = status.state;
@@ -57,7 +56,6 @@ onMessage("status", (status) => {
   model.textContent = status.model ? `Model: ${status.model}` : "Choose a model";
   spend.textContent = status.spend ?? "";
   spend.hidden = !status.spend;
-  attaching = false;
   keepStatusBar();
   // Chainlit's side bar is what moves the page to the chat's own address, and on a phone there is none.
   if (status.begun && location.pathname === "/" && !document.querySelector("[data-sidebar=sidebar]"))
@@ -76,8 +74,4 @@ setInterval(async () => {
 export function keepStatusBar() {
   const composer = document.getElementById("message-composer");
   if (composer && composer.previousElementSibling !== bar) composer.before(bar);
-  if (state === "waiting" && !attaching && document.getElementById("attachments")) {
-    attaching = true;
-    sendMessage("attaching");
-  }
 }

@@ -44,7 +44,7 @@ def publish_routine(form: _PublishForm, chats: OwnChats, redact: Annotated[Redac
     snapshot = routine_snapshot(chats.library.load(form.name), redact)
     if form.version:
         for file, text in snapshot.as_seen(form.version).items():
-            write_text(chats.library.shelf.folder / file, text)
+            write_text(chats.library.published.folder / file, text)
     return asdict(snapshot) | {"version": snapshot.version}
 
 
@@ -56,5 +56,5 @@ def withdraw_team(form: _PublishForm, chats: OwnChats) -> object:
 
 @router.post("/routines/unshare")
 def withdraw_routine(form: _PublishForm, chats: OwnChats) -> object:
-    chats.library.shelf.delete(form.name)
+    chats.library.published.delete(form.name)
     return {}

@@ -53,7 +53,7 @@ class _RoutineForm(BaseModel):
 @router.post("/routines/list")
 def listing(chats: OwnChats) -> object:
     library, has_accounts = chats.library, chats.store.users.exist()
-    published = library.shelf.names()
+    published = library.published.names()
     own = [_entry(library, name) | ({"shared": name in published} if has_accounts else {}) for name in library.names()]
     others = shared_with(chats.store)
     return own + [_described(each.routine) | {"by": each.by, "version": each.version} for each in others]

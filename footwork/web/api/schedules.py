@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
 from footwork.schedules.schedule import Schedule, SchedulePlan
-from footwork.schedules.times import known_zone
 from footwork.teams.catalog import DEFAULT_TEAM
 from footwork.web.api.dependencies import JsonRoute, OwnChats
 
@@ -53,14 +52,13 @@ def add(form: _ScheduleForm, chats: OwnChats) -> object:
 @router.post("/news")
 def news(form: _ScheduleForm, chats: OwnChats) -> object:
     """What the banner shows. The news of the schedule that is named, or whose chat is open, counts as read."""
-    book = chats.schedules
-    if form.zone and form.zone != book.zone:
+    if form.zone:
         with suppress(FootworkError):
-            book.zone = known_zone(form.zone)
-    told, schedules = [], book.all()
+            chats.schedules.note_zone(form.zone)
+    told, schedules = [], chats.schedules.all()
     for each in schedules:
         if each.news and (each.id == form.id or (form.chat and each.chat_id == form.chat)):
-            book.rows.change(each.id, news="")
+            chats.schedules.rows.change(each.id, news="")
         elif each.activity == "waiting" or each.news:
             waiting = each.activity == "waiting"
             words = f"“{each.plan.title}” {'is waiting for you' if waiting else each.news}."
@@ -93,11 +91,11 @@ def decide_on_writes(form: _ScheduleForm, chats: OwnChats) -> object:
 
 
 def _plan_of(form: _ScheduleForm, chats: Chats) -> SchedulePlan:
-    book = chats.schedules
-    book.zone = known_zone(form.zone) if form.zone else book.zone
+    if form.zone:
+        chats.schedules.note_zone(form.zone)
     if form.routine:
-        return book.plan_routine(form.when, form.routine, form.inputs)
-    return book.plan_task(form.when, form.task, form.team)
+        return chats.schedules.plan_routine(form.when, form.routine, form.inputs)
+    return chats.schedules.plan_task(form.when, form.task, form.team)
 
 
 def _described(schedule: Schedule) -> dict[str, object]:
