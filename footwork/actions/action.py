@@ -6,9 +6,9 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 from footwork.browser.approvals.action_record import Record
 from footwork.browser.input.target import Target
-from footwork.browser.observe.control_lines import by_hint, one_line
 from footwork.browser.observe.settle import begin_action, settle
 from footwork.browser.observe.snapshot import Item, Observation, Point
+from footwork.browser.observe.view_as_text import by_hint, one_line
 from footwork.browser.session import BrowserSession
 from footwork.core.arguments import Arguments
 from footwork.core.events import ActionStarted, Journal

@@ -7,8 +7,8 @@ from footwork.actions.action import ActionContext, InputArguments, called, named
 from footwork.browser.errors import ActionError
 from footwork.browser.input import mouse
 from footwork.browser.input.target import Target
-from footwork.browser.observe.control_lines import one_line, state_of
 from footwork.browser.observe.snapshot import Point
+from footwork.browser.observe.view_as_text import one_line, state_of
 from footwork.browser.tab import SCREEN
 from footwork.core.arguments import Arguments
 from footwork.policy.addresses import may_show, scheme_of

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from footwork.actions.action import ActionContext, said
 from footwork.browser.errors import ActionError, PageMovedError
-from footwork.browser.observe.control_lines import line_of
+from footwork.browser.observe.view_as_text import line_of
 from footwork.browser.observe.whole_page import find_text
 from footwork.core.arguments import Arguments
 

@@ -10,22 +10,21 @@ from footwork.actions.action import Action, ActionContext, AnyAction, Before, Ou
 from footwork.actions.approval_check import approve, close_record
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, Hover, click, click_at, drag, hover
 from footwork.actions.dialog import AnswerDialog, answer_dialog
-from footwork.actions.evidence_recorder import EvidenceRecorder
+from footwork.actions.evidence_and_traces import EvidenceRecorder, TraceRecorder
 from footwork.actions.find_wait_note import Find, Note, Wait, find, note, wait
 from footwork.actions.navigate_scroll_tabs import Back, Navigate, Scroll, SwitchTab, back, navigate, scroll, switch_tab
 from footwork.actions.read import Read, read
 from footwork.actions.report import Reporter
 from footwork.actions.search.search_action import Search, search
 from footwork.actions.select import Select, select
-from footwork.actions.trace_recorder import TraceRecorder
 from footwork.actions.type_press import Press, Type, press, type_text
 from footwork.actions.upload_download import Download, Upload, download, upload
 from footwork.browser.approvals.ask_person import DeclinedError
 from footwork.browser.crash_recovery import explain, observe_safely, restore, settle_safely
 from footwork.browser.errors import ActionError, DialogOpenedError
-from footwork.browser.observe.control_lines import quoted
 from footwork.browser.observe.settle import begin_action
 from footwork.browser.observe.snapshot import Item, Observation
+from footwork.browser.observe.view_as_text import quoted
 from footwork.browser.session import BrowserSession
 from footwork.core.arguments import MalformedCallError
 from footwork.core.errors import FootworkError

@@ -4,7 +4,7 @@ import re
 
 from footwork.actions.action import ActionContext, called
 from footwork.browser.errors import ActionError
-from footwork.browser.input.login_fill import Part, fill
+from footwork.browser.input.keyboard import Part, fill
 from footwork.browser.input.target import Target
 from footwork.browser.session import BrowserSession
 from footwork.core.events import PrivateSeen

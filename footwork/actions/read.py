@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 from footwork.actions.action import ActionContext, said
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.observe.control_lines import defused, one_line, quoted
 from footwork.browser.observe.snapshot import Snapshot
+from footwork.browser.observe.view_as_text import defused, one_line, quoted
 from footwork.browser.observe.whole_page import visible_html
 from footwork.browser.requests.fetch_file import TooLargeError, fetch
 from footwork.browser.session import BrowserSession

@@ -5,18 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from footwork.actions.action import ActionContext, Before, Outcome, View, said
+from footwork.actions.evidence_and_traces import TraceRecorder
 from footwork.actions.login_placeholders import login_remarks, without_passwords
-from footwork.actions.trace_recorder import TraceRecorder
 from footwork.browser.errors import ActionError
 from footwork.browser.observe import screenshots
 from footwork.browser.observe.changes import brief_messages, compare, is_redrawn, is_same_screen, new_notices
-from footwork.browser.observe.control_lines import defused, one_line, quoted, without_cards
 from footwork.browser.observe.snapshot import Box, Observation
-from footwork.browser.observe.view_text import dialog_sentence, view_text
+from footwork.browser.observe.view_as_text import defused, dialog_sentence, one_line, quoted, view_text, without_cards
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.wording import count
-from footwork.files.offer_to_person import offer_files
+from footwork.files.previews import offer_files
 from footwork.store.workspace import Workspace
 
 _AFTER_DECLINING = "The person decided so. Do not try it again, or another way, unless they ask or correct it."

@@ -6,7 +6,7 @@ from footwork.actions.action import ActionContext, InputArguments, called, named
 from footwork.browser.errors import ActionError, RefusalError
 from footwork.browser.input import keyboard, mouse
 from footwork.browser.input.target import Target
-from footwork.browser.observe.control_lines import quoted
+from footwork.browser.observe.view_as_text import quoted
 
 _MOST_SCROLLS = 40
 

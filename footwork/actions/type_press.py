@@ -8,7 +8,7 @@ from footwork.actions.login_placeholders import check_key, fill_placeholder, pla
 from footwork.browser.errors import ActionError
 from footwork.browser.input import keyboard, mouse
 from footwork.browser.input.target import Target
-from footwork.browser.observe.control_lines import quoted, without_cards
+from footwork.browser.observe.view_as_text import quoted, without_cards
 
 _MOST_ARROW_PRESSES = 300
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from footwork.actions.action import ActionContext, InputArguments, called, said
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.input import mouse
-from footwork.browser.observe.control_lines import quoted
+from footwork.browser.observe.view_as_text import quoted
 from footwork.browser.remote.files import check_upload
 from footwork.browser.requests.downloads import TOO_LARGE
 from footwork.browser.requests.fetch_file import TooLargeError, fetch

@@ -1,11 +1,16 @@
-"""Keeping a process's open chats in step with what other processes do in them."""
+"""Keeping a process's open chats in step with what other processes do, such as to run in one or remove its user."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 from footwork.app.hub import Hub
+from footwork.core.errors import FootworkError
 from footwork.runs.crash_recovery import close_abandoned_runs
 from footwork.store.errors import NotStoredError, reporting_full_disk
+
+_SECONDS_BETWEEN_LOOKS = 2
+_log = logging.getLogger(__name__)
 
 
 class ProcessSync:
@@ -42,3 +47,24 @@ class ProcessSync:
                 await chat.log.reread()
         self._locked = locked
         return bool(locks)
+
+
+async def keep_stopping_removed(hub: Hub) -> None:
+    """The command that removes an account is another process. It has paused the schedules itself."""
+    while True:
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+        try:
+            # While the database is away, the store has said so in the log.
+            with suppress(FootworkError):
+                await _stop_removed(hub)
+        except Exception:
+            _log.exception("The work of removed accounts could not be stopped")
+
+
+async def _stop_removed(hub: Hub) -> None:
+    if not hub.open_chats:
+        return
+    removed = {user.id for user in await asyncio.to_thread(hub.store.users.removed)}
+    theirs = [chat for chat in hub.open_chats.values() if chat.owner in removed]
+    await asyncio.gather(*(chat.stop() for chat in theirs if chat.run or chat.approvals.pending))
+    await asyncio.gather(*(chat.page.release() for chat in theirs if chat.holds_idle_page))

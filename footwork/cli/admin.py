@@ -1,4 +1,4 @@
-"""`footwork admin`: budgets, private hosts, and the ledger."""
+"""`footwork admin`: budgets, private hosts, and the ledger as a table for a person, a program or a spreadsheet."""
 
 import math
 from datetime import datetime, timedelta
@@ -7,17 +7,29 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from footwork.cli.current_user import whole_store
-from footwork.cli.table_printer import AsCsv, AsJsonLines, print_report
 from footwork.core.errors import FootworkError
 from footwork.core.users import WITHOUT_ACCOUNT
 
 if TYPE_CHECKING:
     from footwork.store.chats import Store
 
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from footwork.core.events import SentValue
+
+
 app = typer.Typer(help="Set budgets and private hosts; see what was spent and approved.", no_args_is_help=True)
 
 OnlyUser = Annotated[str | None, typer.Option("--user", help="Only this user.")]
 _DAY = ["%Y-%m-%d"]
+AsJsonLines = Annotated[bool, typer.Option("--json", help="Print one row a line, as JSON.")]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")]
+Row = Sequence[object]
 
 
 @app.command()
@@ -27,7 +39,7 @@ def budget(
 ) -> None:
     """Set a monthly budget for AI models. It holds at once."""
     from footwork.runs.budget import in_dollars
-    from footwork.store.admin_rules import EVERYBODY, Budget
+    from footwork.store.ledger import EVERYBODY, Budget
 
     word = dollars.strip().lower()
     wanted = None if word == "default" and user is not None else Budget(None if word == "none" else _amount(word))
@@ -46,7 +58,7 @@ def price(
     writing: Annotated[str, typer.Argument(help="Dollars for a million output tokens.")],
 ) -> None:
     """Give the price of a model whose calls come with none. Its earlier calls are counted at this price too."""
-    from footwork.store.admin_rules import Price
+    from footwork.store.ledger import Price
 
     wanted = Price(_amount(reading), _amount(writing))
     with whole_store() as store:
@@ -157,3 +169,54 @@ def _amount(text: str) -> float:
     except ValueError:
         pass
     raise FootworkError(f"{text!r} is not an amount of dollars; write it like 20 or 7.50.")
+
+
+def print_report(
+    columns: Sequence[str], rows: Iterable[Row], *, as_json: bool, as_csv: bool, shown: Sequence[str] = ()
+) -> None:
+    """A person is shown only the columns in `shown`, if any are named."""
+    if as_json and as_csv:
+        raise FootworkError("Give either --json or --csv.")
+    if as_json:
+        for row in rows:
+            typer.echo(json.dumps(dict(zip(columns, row, strict=True)), default=_as_fields))
+    elif as_csv:
+        _print_csv([columns, *rows])
+    else:
+        _print_table([[row[columns.index(name)] for name in shown or columns] for row in (columns, *rows)])
+
+
+def _as_fields(value: "SentValue") -> dict[str, object]:
+    return value.model_dump(exclude_defaults=True)
+
+
+def _print_csv(rows: list[Row]) -> None:
+    from footwork.routines.batch.formula_escape import as_text
+
+    text = io.StringIO()
+    # Quoted throughout, since a spreadsheet may also split at a semicolon.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([as_text(_in_words(cell)) for cell in row] for row in rows)
+    # Without the mark at the start, Excel misreads all but ASCII.
+    typer.echo(text.getvalue().encode("utf-8-sig", "replace"), nl=False)
+
+
+def _print_table(rows: list[Row]) -> None:
+    if len(rows) == 1:
+        typer.echo("There is nothing to list.", err=True)
+        return
+    lines = [[_on_one_line(f"{cell:,.2f}" if isinstance(cell, float) else cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        typer.echo("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def _on_one_line(cell: object) -> str:
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in _in_words(cell))
+
+
+def _in_words(cell: object) -> str:
+    if isinstance(cell, list):
+        from footwork.core.event_wording import value_rows
+
+        return "; ".join(f"{label}: {text}" for label, text in value_rows(cell))
+    return "" if cell is None else str(cell)

@@ -22,7 +22,7 @@ def browser_server(
 ) -> None:
     """Print the config for `playwright launch-server --browser chromium --config FILE`."""
     from footwork.browser.chromium.find import find_browser
-    from footwork.browser.remote.flags import WITHOUT_PLAYWRIGHT, server_flags
+    from footwork.browser.remote.guard_check import WITHOUT_PLAYWRIGHT, server_flags
 
     flags = server_flags(footwork_at or ["127.0.0.1"])
     found = program or find_browser(load_settings(Settings))

@@ -86,7 +86,7 @@ def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], ans
 
 def _once(name: str, pairs: list[str]) -> "RunOptions":
     from footwork.cli.run import RunOptions
-    from footwork.routines.replay.start import begin_routine, given_values
+    from footwork.routines.replay.work import begin_routine, given_values
 
     routine = _library().load(name)
     values = routine.complete(given_values(routine, pairs))

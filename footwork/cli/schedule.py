@@ -29,7 +29,7 @@ def add(
     team: Annotated[str, typer.Option(help="The team that does the task.")] = "web",
 ) -> None:
     """Say how it was understood, and add it once you confirm."""
-    from footwork.routines.replay.start import given_values
+    from footwork.routines.replay.work import given_values
 
     if bool(task) == bool(routine) or (task and pairs):
         raise FootworkError("Give either a task, or --routine NAME with --set for its inputs.")

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from footwork.browser.observe.snapshot import Box
 from footwork.browser.observe.whole_page import Word
 from footwork.evidence.links import addresses_in, links_in, names_page, page_key
-from footwork.evidence.own_words import is_echo
 from footwork.evidence.pages_read import Evidence, Links, OwnFiles, OwnWords, Reading
-from footwork.evidence.quote_match import QuotableText, Span
+from footwork.evidence.quote_match import QuotableText, Span, is_echo
 from footwork.policy.addresses import site_name
 
 _MOST_ELSEWHERE = 20

@@ -1,10 +1,12 @@
-"""Finding a quote in a text. Spacing, case and typography may differ; words, numbers and their order may not."""
+"""Finding a quote in a text, and telling it from the agent's own words. Spacing, case and typography may differ."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from functools import cached_property
+from urllib.parse import unquote_plus
 
 Span = tuple[int, int]
 
@@ -51,6 +53,8 @@ _SPLITS = re.compile(
 _NEAR = 12
 _MARGIN_TOKENS = 6
 _LONGEST_PASSAGE = 400
+_PHRASE = 3
+_SENTENCE = 6
 
 
 def _tokens(text: str) -> Iterator[tuple[str, Span]]:
@@ -119,3 +123,29 @@ class QuotableText:
     def _splits(self, at: int) -> bool:
         """Whether a quote that starts or ends here would take only a part of a word or a number."""
         return bool(_SPLITS.search(f"{self.text[max(at - _NEAR, 0) : at]}\0{self.text[at : at + _NEAR]}"))
+
+
+def words_of_address(address: str) -> list[str]:
+    """The parts after the site's name, each of which a page could print."""
+    rest = address.split("://", 1)[-1]
+    for separator in "?&=#":
+        rest = rest.replace(separator, "/")
+    return [unquote_plus(part) for part in rest.split("/")[1:] if part]
+
+
+def is_echo(quote: str, own: Iterable[str]) -> bool:
+    """Whether a quote mostly repeats the agent's words. It does not if the page adds as much again, or a number."""
+    words = words_in(quote)
+    echoed: set[int] = set()
+    for typed in map(words_in, own):
+        if not typed:
+            continue
+        shortest = min(_PHRASE, len(typed), len(words))
+        phrases = {tuple(typed[at : at + shortest]) for at in range(len(typed) - shortest + 1)}
+        for at in range(len(words)):
+            if tuple(words[at : at + shortest]) in phrases:
+                echoed.update(range(at, at + shortest))
+        if echoed and SequenceMatcher(None, words, typed, autojunk=False).find_longest_match().size >= _SENTENCE:
+            return True
+    added = [word for at, word in enumerate(words) if at not in echoed]
+    return len(added) < len(echoed) and not any(word[-1].isdigit() for word in added)

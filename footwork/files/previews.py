@@ -1,9 +1,13 @@
-"""What a coder is told of the chat's files, and which files may be attached."""
+"""The chat's files as others meet them: which may be attached, what a coder is told, and what the person is offered."""
 
 import asyncio
+import base64
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from footwork.core.errors import FootworkError
+from footwork.core.events import FileSaved, Journal, TableHead
 from footwork.core.wording import MEBIBYTE, MEGABYTE, listed
 from footwork.files.limits import LARGEST_ATTACHMENT, UnreadableError
 from footwork.files.survey import TABLE_SUFFIXES, cut, literal
@@ -74,3 +78,26 @@ def _not_opened(name: str) -> FootworkError:
 
 def _size(size: int) -> str:
     return f"{size / MEGABYTE:.1f} MB" if size >= MEGABYTE else f"{size} bytes"
+
+
+async def offer_files(journal: Journal, workspace: Workspace, names: Iterable[str]) -> list[FileSaved]:
+    waiting = iter(names)
+    try:
+        return [await offer_file(journal, workspace, name) for name in waiting]
+    finally:
+        for name in waiting:
+            journal.emit(FileSaved(name=name))
+
+
+async def offer_file(journal: Journal, workspace: Workspace, name: str) -> FileSaved:
+    event = FileSaved(name=name)
+    try:
+        survey = await survey_of(workspace.folder / name, with_picture=True)
+        event.table = TableHead(**survey.table) if survey.table else None
+        if survey.picture:
+            with suppress(OSError):
+                event.picture = journal.keep_screenshot(base64.b64decode(survey.picture))
+    finally:
+        # After Stop the file is still there, and still the person's.
+        journal.emit(event)
+    return event

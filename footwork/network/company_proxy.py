@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ipaddress import ip_network
 from urllib.parse import unquote, urlsplit
 
-from footwork.network.connect import Streams
+from footwork.network.dns_connect import Streams
 from footwork.network.failures import NoConnectionError
 from footwork.policy.hosts import Endpoint, as_ip
 

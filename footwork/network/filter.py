@@ -14,8 +14,7 @@ from pydantic import AliasChoices, Field
 from footwork.core.errors import FootworkError
 from footwork.core.settings import PREFIX, FromEnvironment, load_settings
 from footwork.network.company_proxy import CompanyProxies, CompanyProxy
-from footwork.network.connect import Connector, connect_directly, dial
-from footwork.network.dns import Resolver, SystemResolver
+from footwork.network.dns_connect import Connector, Resolver, SystemResolver, connect_directly, dial
 from footwork.network.failures import Fault, NoConnectionError
 from footwork.network.own_ports import is_protected, is_protected_server, is_this_machine
 from footwork.network.resend_guard import UnansweredWrites

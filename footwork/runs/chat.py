@@ -30,12 +30,11 @@ from footwork.runs.approvals import Approvals, Cause, OnlyAgreedError
 from footwork.runs.browser_control import BrowserControl
 from footwork.runs.chat_browser import ChatBrowser
 from footwork.runs.chat_lock import BusyError, ChatLock
-from footwork.runs.crash_recovery import INTERRUPTED, last_address, withdraw_cards_and_control
+from footwork.runs.crash_recovery import INTERRUPTED, Unfinished, last_address, withdraw_cards_and_control
 from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.inbox import LONGEST_MESSAGE, Attachment, check_message_size
 from footwork.runs.run import Run, Services
 from footwork.runs.team_work import Teamwork
-from footwork.runs.unfinished import Unfinished
 from footwork.teams.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."

@@ -11,7 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
 from footwork.core.row_cards import Matching
 from footwork.runs.browser_control import BrowserControl
-from footwork.runs.unfinished import Answered
+from footwork.runs.crash_recovery import Answered
 from footwork.store.workspace import Workspace
 
 _WORDING = {"text", "choices", "matching"}

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
-from footwork.actions.search.settings import SearchSettings
+from footwork.actions.search.services import SearchSettings
 from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.settings import Settings, load_settings
 from footwork.demo.site.server import PracticeSite

@@ -16,12 +16,11 @@ from footwork.core.logs import RunLog, where_logs_go
 from footwork.core.settings import Settings
 from footwork.core.wording import shorten
 from footwork.runs.browser_control import BrowserControl
-from footwork.runs.crash_recovery import INTERRUPTED
+from footwork.runs.crash_recovery import INTERRUPTED, Answered
 from footwork.runs.event_log import ChatLog, RunJournal
 from footwork.runs.inbox import Inbox
 from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run_queue import QueuePlace, RunQueue
-from footwork.runs.unfinished import Answered
 from footwork.store.chats import Store
 from footwork.store.errors import reporting_full_disk
 from footwork.store.logins import SavedLogins

@@ -13,9 +13,8 @@ from footwork.core.events import ApprovalAsked
 from footwork.core.private_files import make_private_folder
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.backend import INSIDE
-from footwork.sandbox.code import Code, CodeResult, NoSandboxError
+from footwork.sandbox.code import BoundedOutput, Code, CodeResult, NoSandboxError, ending
 from footwork.sandbox.inside.wire import CHUNK
-from footwork.sandbox.output import BoundedOutput, ending
 from footwork.sandbox.process_guard import guarded
 from footwork.sandbox.programs import hang_up, to_the_end
 from footwork.sandbox.returned_files import changed_since, file_stats

@@ -18,11 +18,10 @@ from footwork.core.wording import MEBIBYTE
 from footwork.network.filter import Filter
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.backend import Backend
-from footwork.sandbox.code import Code, CodeResult, NoSandboxError
+from footwork.sandbox.code import Code, CodeResult, NoSandboxError, ending
 from footwork.sandbox.detect import find_backend, forget
 from footwork.sandbox.network_access import CodeNetworkAccess, trusted_certificates
 from footwork.sandbox.no_sandbox import run_on_host
-from footwork.sandbox.output import ending
 from footwork.sandbox.programs import run_program, to_the_end
 from footwork.sandbox.returned_files import executables, file_stats, keep_changes, private_folder
 from footwork.sandbox.run_block import BlockInputs, BlockRun

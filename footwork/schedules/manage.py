@@ -11,8 +11,7 @@ from footwork.policy.trust import typed_hosts, unpasted_hosts
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library
 from footwork.schedules.parse_times import understand
-from footwork.schedules.schedule import Schedule, SchedulePlan
-from footwork.schedules.times import known_zone
+from footwork.schedules.schedule import Schedule, SchedulePlan, known_zone
 from footwork.store.chats import Store
 from footwork.teams.catalog import DEFAULT_TEAM, Catalog
 

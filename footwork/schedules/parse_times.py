@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from footwork.core.errors import FootworkError
-from footwork.schedules.times import When, clock, known_zone, machine_zone
+from footwork.schedules.schedule import When, clock, known_zone, machine_zone
 
 _LONGEST = 200
 _SHORTEST_MINUTES = 5

@@ -13,7 +13,6 @@ from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnd
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store import ledger
-from footwork.store.admin_rules import Rules
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.chat_locks import ChatLocks
@@ -27,14 +26,14 @@ from footwork.store.database import (
     surviving_power_cuts,
     wipe_deleted,
 )
+from footwork.store.ledger import Rules
 from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
 from footwork.store.schedules import ScheduleRows
 from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
-from footwork.store.worker_rows import WorkerRows
-from footwork.store.workers import WorkerRegistry
+from footwork.store.workers import WorkerRegistry, WorkerRows
 
 _LONGEST_TITLE = 100
 _POSTGRES_WRITERS = 4

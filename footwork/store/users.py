@@ -1,11 +1,13 @@
-"""The accounts. With none, Footwork has one user, who signs in with the printed link."""
+"""The accounts, and which browsers are signed in. With no account, there is one user, who has the printed link."""
 
+import hashlib
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, Engine, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -14,13 +16,41 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
 from footwork.store.database import commit, fetch
-from footwork.store.sign_ins import SignIns
 from footwork.store.tables import schedules, sign_ins, users
 
+LIFETIME = timedelta(days=30)
 _NAME = re.compile(r"\w[\w.@+'-]{0,253}")
 _ACTIVE = users.c.state == "active"
 # No name holds this, so a removed account's name is free for somebody else.
 _REMOVED_MARK = "~"
+
+
+def key_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class SignIns:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def begin(self, user_id: str, stamp: str) -> str:
+        """Returns the browser's secret. With the stamp that was checked, a reset made meanwhile ends this one too."""
+        secret, now = secrets.token_urlsafe(32), datetime.now(UTC)
+        new = {"key": key_of(secret), "user_id": user_id, "stamp": stamp, "ends_at": now + LIFETIME}
+        with self._engine.begin() as connection:
+            connection.execute(delete(sign_ins).where(sign_ins.c.ends_at <= now))
+            connection.execute(insert(sign_ins).values(**new))
+        return secret
+
+    def users_of(self, keys: Collection[str]) -> dict[str, User]:
+        """Those that have ended are left out."""
+        query = select(sign_ins.c.key, users.c.id, users.c.name, users.c.is_admin).join_from(sign_ins, users)
+        valid = (sign_ins.c.stamp == users.c.stamp, sign_ins.c.ends_at > datetime.now(UTC))
+        rows = fetch(self._engine, query.where(sign_ins.c.key.in_(keys), *valid))
+        return {row.key: User(row.id, row.name, row.is_admin) for row in rows}
+
+    def end(self, key: str) -> None:
+        commit(self._engine, delete(sign_ins).where(sign_ins.c.key == key))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from footwork.actions.action import Outcome
-from footwork.browser.observe.control_lines import defused
+from footwork.browser.observe.view_as_text import defused
 from footwork.core.arguments import MalformedCallError
 from footwork.core.events import (
     ActionDone,
@@ -16,7 +16,7 @@ from footwork.core.events import (
     WritesSettled,
 )
 from footwork.core.wording import shorten
-from footwork.files.offer_to_person import offer_file
+from footwork.files.previews import offer_file
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.returned_files import changed_since, file_stats
 from footwork.store.workspace import Workspace

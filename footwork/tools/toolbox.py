@@ -22,8 +22,7 @@ from footwork.tools.declared import ToolSource
 from footwork.tools.list_tools import ListedTool, list_tools
 from footwork.tools.load_python import describe_failure
 from footwork.tools.memory_tools import OutsideCode, Remembering
-from footwork.tools.python_functions import function_tool
-from footwork.tools.threads import RaisedError, in_thread
+from footwork.tools.python_functions import RaisedError, function_tool, in_thread
 from footwork.tools.tool import Tool, ToolSettings, tool_name
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import chainlit as cl
 
 from footwork.app.hub import Hub
 from footwork.app.own_servers import announce_app
-from footwork.app.user_removal import keep_stopping_removed
+from footwork.app.process_sync import keep_stopping_removed
 from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
@@ -19,12 +19,11 @@ from footwork.runs.inbox import Attachment
 from footwork.runs.run import Mode
 from footwork.web.api.app import api_mount
 from footwork.web.api.avatars import AVATARS
-from footwork.web.auth.cookies import AuthCookies, launch_token
+from footwork.web.auth.cookies import AuthCookies, SocketExpiry, launch_token
 from footwork.web.auth.current_user import own_chats
 from footwork.web.auth.install import guard_server
 from footwork.web.auth.server_address import ServerAddress
 from footwork.web.auth.socket_events import guard_sockets
-from footwork.web.auth.socket_expiry import SocketExpiry
 from footwork.web.chainlit_patches import (
     TabSocket,
     chainlit_app,

@@ -15,9 +15,8 @@ from footwork.runs.chat import Chat
 from footwork.runs.inbox import LONGEST_MESSAGE, MOST_ATTACHMENTS, Attachment, check_message_size
 from footwork.web.chainlit_patches import TabSocket
 from footwork.web.past_chats import PastChats, as_thread
-from footwork.web.render.long_chats import LatestSteps
 from footwork.web.render.status_bar import StatusBar
-from footwork.web.render.step_list import StepChanges
+from footwork.web.render.step_list import LatestSteps, StepChanges
 from footwork.web.render.transcript import Transcript
 
 # On a phone there is no side bar to wait for.

@@ -9,8 +9,7 @@ from footwork.app.hub import Chats
 from footwork.core.events import Announced, RunStarted
 from footwork.runs.chat import Chat
 from footwork.runs.chat_lock import BusyError
-from footwork.schedules.schedule import Schedule
-from footwork.schedules.times import When
+from footwork.schedules.schedule import Schedule, When
 from footwork.schedules.work import job_for
 from footwork.workers.follow_run import RunFollower
 

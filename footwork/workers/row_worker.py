@@ -13,10 +13,10 @@ from footwork.app.own_servers import protect_apps
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event
 from footwork.core.logs import about
-from footwork.routines.batch.worker_messages import BatchInstructions, RowReport, conclude, is_final
+from footwork.routines.batch.worker_dispatch import BatchInstructions, RowReport, conclude, is_final
 from footwork.routines.replay.replayer import Replayed, Replayer
 from footwork.runs.chat import Chat
-from footwork.store.worker_rows import AssignedRow
+from footwork.store.workers import AssignedRow
 
 Answer = TypeVar("Answer")
 _IDLE_SESSION_SECONDS = 10

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from footwork.app.hub import Hub
 from footwork.app.own_servers import protect_apps
-from footwork.app.user_removal import keep_stopping_removed
+from footwork.app.process_sync import keep_stopping_removed
 from footwork.core.errors import FootworkError
 from footwork.workers.row_worker import RowWorker
 from footwork.workers.scheduler import Scheduler

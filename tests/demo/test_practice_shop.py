@@ -3,7 +3,7 @@ import re
 import httpx
 import pytest
 
-from footwork.demo.site.records import OrderLine
+from footwork.demo.site.pages import OrderLine
 from footwork.demo.site.server import PracticeSite
 
 

@@ -3,7 +3,7 @@ from datetime import date
 import httpx
 import pytest
 
-from footwork.demo.site.records import Booking
+from footwork.demo.site.pages import Booking
 from footwork.demo.site.server import PracticeSite
 
 FORM = {"name": "Chess & <Tea> Club", "walk": "Waterfall Trail", "date": "2099-05-02", "people": "3"}

@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.evidence.links import links_in, mark_unseen, names_page
-from footwork.evidence.own_words import is_echo, words_of_address
 from footwork.evidence.pages_read import Evidence, OwnWords
-from footwork.evidence.quote_match import QuotableText
+from footwork.evidence.quote_match import QuotableText, is_echo, words_of_address
 
 words = st.sampled_from(["price", "Office", "well-known", "it's", "café", "Straße", "цена", "of", "the", '"best"'])
 numbers = st.from_regex(r"[1-9][0-9]{0,2}(,[0-9]{3}){0,2}(\.[0-9]{1,2})?", fullmatch=True)

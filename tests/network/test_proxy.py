@@ -9,7 +9,7 @@ import pytest
 from footwork.network import filter as filter_module
 from footwork.network import relay as relay_module
 from footwork.network.company_proxy import basic
-from footwork.network.dns import SystemResolver
+from footwork.network.dns_connect import SystemResolver
 from footwork.network.filter import Network
 from footwork.network.own_ports import is_protected, protect_port, release_port
 from footwork.network.proxy import Proxy

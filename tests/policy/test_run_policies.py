@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from footwork.core.events import ModelCalled, PersonSaid, QuestionAsked, RunStarted
 from footwork.core.secret_patterns import HIDDEN_KEY, hide_keys
 from footwork.core.wording import describe_totals
-from footwork.policy.loop_detection import RepetitionWatch
-from footwork.policy.run_limits import Tally
+from footwork.policy.run_limits import RepetitionWatch, Tally
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
 

@@ -4,7 +4,7 @@ from footwork.core.events import PersonSaid, RunEnded, RunStarted, new_id
 from footwork.core.settings import Settings
 from footwork.policy.logins import Login
 from footwork.routines.library import Library
-from footwork.routines.record.from_run import record
+from footwork.routines.record.save import record
 from footwork.routines.replay.replayer import Replayer
 from footwork.store.workspace import Workspace
 from tests.support.django_site import PASSWORD, USER, DjangoSite

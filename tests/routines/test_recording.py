@@ -6,7 +6,7 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, CodeRan, ControlChanged
-from footwork.routines.record.from_run import record
+from footwork.routines.record.save import record
 from tests.support.site import Reply
 
 PRICES = {"Blue mug": "£4.50", "Blue mug lid": "£0.80", "Red & white jug": "£12.00", "Red & white jug lid": "£1.10"}

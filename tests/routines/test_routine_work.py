@@ -10,7 +10,7 @@ from footwork.models.scripted import act, call
 from footwork.routines.library import library_in, write_text
 from footwork.routines.page_addresses import general_page
 from footwork.routines.record.save import accept_repair, read_routine, suggest_name
-from footwork.routines.replay.start import begin_routine
+from footwork.routines.replay.work import begin_routine
 from tests.support.moves import until
 from tests.support.site import Reply
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.sandbox.output import BoundedOutput
+from footwork.sandbox.code import BoundedOutput
 from tests.sandbox import checks
 from tests.sandbox.harness import running
 

@@ -12,9 +12,9 @@ from footwork.core.events import Announced, ApprovalAsked, RunEnded, RunStarted
 from footwork.core.settings import Settings
 from footwork.models.scripted import act, call, say
 from footwork.routines.library import write_text
-from footwork.routines.replay.start import begin_routine
+from footwork.routines.replay.work import begin_routine
 from footwork.runs.run import Mode
-from footwork.schedules.times import When
+from footwork.schedules.schedule import When
 from footwork.teams.catalog import BUILT_IN
 from footwork.workers.scheduler import Scheduler
 from tests.support.driving import open_chat

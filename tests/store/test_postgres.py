@@ -15,8 +15,7 @@ from footwork.core.events import PersonSaid, RunStarted, new_id
 from footwork.store.chats import Store
 from footwork.store.database import open_database
 from footwork.store.errors import TakenForDeadError
-from footwork.store.postgres.connection import DatabaseDownError, lock_key
-from footwork.store.postgres.tables import own_metadata
+from footwork.store.postgres.connection import DatabaseDownError, lock_key, own_metadata
 from footwork.store.tables import metadata
 from tests.store.contents import files_in
 from tests.support.postgres import PASSWORD

@@ -7,7 +7,7 @@ from sqlalchemy import Engine, event
 
 from footwork.routines.batch.start import begin_rows
 from footwork.routines.library import write_text
-from footwork.routines.replay.start import begin_routine
+from footwork.routines.replay.work import begin_routine
 from tests.routines.batch.register import Register
 from tests.support.moves import click, conclude, go
 

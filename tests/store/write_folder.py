@@ -26,8 +26,8 @@ from footwork.policy.logins import Login
 from footwork.routines.batch.start import begin_rows
 from footwork.routines.record.save import routine_from
 from footwork.runs.run import Mode
-from footwork.store.admin_rules import Budget
 from footwork.store.backup import back_up
+from footwork.store.ledger import Budget
 from footwork.store.vault import KeptSite
 from footwork.workers.scheduler import Scheduler
 from tests.conftest import pytest_configure

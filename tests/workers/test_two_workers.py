@@ -10,7 +10,7 @@ import pytest
 
 from footwork.core.events import ActionDone, ApprovalAsked, QuestionAsked, RunEnded, RunStarted
 from footwork.routines.batch.start import begin_rows
-from footwork.schedules.times import When
+from footwork.schedules.schedule import When
 from footwork.workers.scheduler import Scheduler
 from tests.routines.batch.test_batches import answer, sheet_of, statuses
 from tests.support.driving import open_chat

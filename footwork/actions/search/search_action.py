@@ -4,8 +4,7 @@ from typing import Literal
 from urllib.parse import quote_plus
 
 from footwork.actions.action import ActionContext, said
-from footwork.actions.search.services import ServiceError, ask, requests_for
-from footwork.actions.search.settings import SearchSettings
+from footwork.actions.search.services import SearchSettings, ServiceError, ask, requests_for
 from footwork.browser.crash_recovery import explain
 from footwork.browser.errors import ActionError, DriverError, FrozenError
 from footwork.browser.input.navigation import go_to

@@ -1,4 +1,4 @@
-"""Searching through SearXNG, Brave or Tavily: what each is asked, and how its results are written for the model."""
+"""Where searches go, what SearXNG, Brave and Tavily are asked, and how their answers are read."""
 
 import asyncio
 import html
@@ -6,13 +6,15 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import httpx2
+from pydantic import AliasChoices, Field, SecretStr, field_validator
+from pydantic_settings import NoDecode
 
-from footwork.actions.search.settings import SearchSettings
-from footwork.browser.observe.control_lines import one_line
+from footwork.browser.observe.view_as_text import one_line
 from footwork.core.secret_patterns import hide_keys
+from footwork.core.settings import FromEnvironment
 from footwork.policy.addresses import scheme_of
 
 MOST_RESULTS = 8
@@ -21,6 +23,31 @@ _RATE_LIMIT = {429: "says there were too many searches"}
 _USED_UP = "says that its plan's searches are used up"
 _LARGEST_ANSWER_BYTES = 2_000_000
 _LONGEST_ADDRESS = 600
+
+
+class SearchSettings(FromEnvironment):
+    search_engines: Annotated[tuple[str, ...], NoDecode] = (
+        "https://duckduckgo.com/?q={query}",
+        "https://www.bing.com/search?q={query}",
+        "https://search.brave.com/search?q={query}",
+        "https://www.mojeek.com/search?q={query}",
+    )
+    """Addresses with {query} in them, separated by commas, and tried in order."""
+
+    # These are checked only when used, because a refused setting is quoted and they can hold secrets.
+    searxng_url: str = Field("", validation_alias=AliasChoices("SEARXNG_URL", "SEARXNG_BASE_URL"), repr=False)
+    brave_key: SecretStr = Field(SecretStr(""), validation_alias=AliasChoices("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY"))
+    tavily_key: SecretStr = Field(SecretStr(""), validation_alias="TAVILY_API_KEY")
+    brave_url: str = "https://api.search.brave.com"
+    tavily_url: str = "https://api.tavily.com"
+
+    @field_validator("search_engines", mode="before")
+    @classmethod
+    def _split(cls, given: str | tuple[str, ...]) -> tuple[str, ...]:
+        engines = tuple(filter(None, map(str.strip, given.split(",")))) if isinstance(given, str) else given
+        if not engines or not all(each.startswith(("http://", "https://")) and "{query}" in each for each in engines):
+            raise ValueError("each must be an http(s) address with {query} in it")
+        return engines
 
 
 class ServiceError(Exception):

@@ -1,15 +1,15 @@
-"""Putting a question to the person, with the page as it last looked."""
+"""Putting a question to the person, with the page as it last looked, or a burst of unclear requests to the judge."""
 
 import asyncio
 import unicodedata
 from collections.abc import Callable
 
 from footwork.browser.approvals.card_content import Card
-from footwork.browser.clock import Clock
 from footwork.browser.observe import screenshots
-from footwork.browser.observe.control_lines import defused, without_cards
 from footwork.browser.observe.snapshot import Observation
-from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue
+from footwork.browser.observe.view_as_text import defused, without_cards
+from footwork.browser.requests.page_loads import Clock
+from footwork.core.events import ApprovalAsked, ApprovalKind, SentValue, Shape
 from footwork.core.wording import capitalized, shorten
 from footwork.policy.addresses import origin_as_written
 from footwork.policy.oversight import Oversight
@@ -17,6 +17,8 @@ from footwork.policy.oversight import Oversight
 _LONGEST_SENTENCE = 300
 
 FROM_OUTSIDE = SentValue(label="Why this asks", value="A public page is leading the browser there.")
+BURST_SECONDS = 0.06
+_MOST_ITEMS = 20
 
 
 class DeclinedError(Exception):
@@ -89,3 +91,34 @@ def _plain(text: str) -> str:
 def _plain_value(each: SentValue) -> SentValue:
     words = {"label": _plain(each.label), "value": _plain(each.value), "old": each.old and _plain(each.old)}
     return each.model_copy(update=words)
+
+
+class JudgeQueue:
+    def __init__(self, oversight: Oversight) -> None:
+        self._oversight = oversight
+        self._waiting: dict[str, Shape] = {}
+        self._unanswered: set[str] = set()
+        self._one_at_a_time = asyncio.Lock()
+
+    def can_judge(self, shape: Shape) -> bool:
+        return self._oversight.judge is not None and shape.key not in self._unanswered
+
+    async def place(self, shape: Shape) -> None:
+        """Afterwards the site has a rule for it, or it cannot be judged. Either way it is not asked for again."""
+        oversight = self._oversight
+        self._waiting[shape.key] = shape
+        async with self._one_at_a_time:
+            await oversight.site_rules.refresh(shape)
+            if oversight.site_rules.about(shape) or not self.can_judge(shape):
+                self._waiting.pop(shape.key, None)
+                return
+            await asyncio.sleep(BURST_SECONDS)
+            burst = [*({shape.key: shape} | self._waiting).values()][:_MOST_ITEMS]
+            items = [oversight.secrets.hide(each.words) for each in burst]
+            verdicts = await oversight.judge(items) if oversight.judge else None
+            for place, each in enumerate(burst):
+                self._waiting.pop(each.key, None)
+                if verdicts:
+                    oversight.site_rules.keep(each, verdicts[place])
+                if not oversight.site_rules.about(each):
+                    self._unanswered.add(each.key)

@@ -3,8 +3,8 @@
 import re
 
 from footwork.browser.approvals.action_record import Approval, Record
-from footwork.browser.observe.control_lines import one_line, without_cards
 from footwork.browser.observe.snapshot import Observation
+from footwork.browser.observe.view_as_text import one_line, without_cards
 from footwork.core.events import SiteReply
 from footwork.policy.oversight import Oversight
 

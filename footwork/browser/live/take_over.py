@@ -14,9 +14,8 @@ from footwork.browser.input.navigation import go_back, go_to
 from footwork.browser.live import messages
 from footwork.browser.live.clipboard import paste, selected_text
 from footwork.browser.live.input_devices import InputDevices
-from footwork.browser.live.messages import BackOrReload, BrowserInput, DialogInput, Open, UseTab
+from footwork.browser.live.messages import BackOrReload, BrowserInput, DialogInput, Open, UseTab, id_of
 from footwork.browser.live.pickers import Picker, take_open_picker
-from footwork.browser.live.status import id_of
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.core.events import SiteOpenedByPerson

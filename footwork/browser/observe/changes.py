@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from footwork.browser.observe import screenshots
-from footwork.browser.observe.control_lines import by_hint, centre_of, one_line, quoted, state_of
 from footwork.browser.observe.snapshot import Box, Item, Observation
+from footwork.browser.observe.view_as_text import by_hint, centre_of, one_line, quoted, state_of
 
 _NAMED = 5
 # Hover styles nudge a control by less than this.

@@ -16,8 +16,7 @@ from footwork.browser.errors import DriverError
 from footwork.browser.remote.addresses import BrowserServer, Route, UnusableError
 from footwork.browser.remote.devtools_session import BrowserDevTools
 from footwork.browser.remote.files import DownloadReader, remote_browsers
-from footwork.browser.remote.flags import faults_in, server_flags, switches_in
-from footwork.browser.remote.guard_check import GuardCheck
+from footwork.browser.remote.guard_check import GuardCheck, faults_in, server_flags, switches_in
 from footwork.browser.requests.interception import interceptor_of
 from footwork.core.settings import Settings
 from footwork.network.proxy import ConnectionFilter, Proxy

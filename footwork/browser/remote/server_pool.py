@@ -12,7 +12,7 @@ from footwork.browser.remote.addresses import BrowserServer, UnusableError, retu
 from footwork.browser.remote.connection import ServerConnection
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
-from footwork.network.dns import SystemResolver
+from footwork.network.dns_connect import SystemResolver
 from footwork.network.filter import Filter
 from footwork.network.own_ports import protect_server, release_server
 

@@ -1,15 +1,16 @@
-"""The loads that a page's own script cannot follow: documents, scripts, styles, and new tabs."""
+"""The loads that a page's own script cannot follow, such as documents and new tabs, and the clock for their deadlines."""
 
 import asyncio
+import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 from playwright.async_api import BrowserContext, Frame, Page, Request, Response
 
-from footwork.browser.clock import Clock
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.requests.load_errors import HttpStatusError, load_error
 from footwork.network.filter import Filter
@@ -19,6 +20,43 @@ _PATIENCE_SECONDS: dict[Expected, float] = {"request": 1, "tab": 5, "download": 
 _PART_SECONDS = 3
 _REPLY_SECONDS = 8
 _POSTS_KEPT = 50
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.stops = 0
+        """How often it has been stopped."""
+        self._holders = 0
+        self._stopped_at = 0.0
+        self._lost = 0.0
+        self._running = asyncio.Event()
+        self._running.set()
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._holders > 0
+
+    def now(self) -> float:
+        return (self._stopped_at if self._holders else time.monotonic()) - self._lost
+
+    async def running(self) -> None:
+        while self._holders:
+            await self._running.wait()
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        if not self._holders:
+            self._stopped_at = time.monotonic()
+            self._running.clear()
+        self._holders += 1
+        self.stops += 1
+        try:
+            yield
+        finally:
+            self._holders -= 1
+            if not self._holders:
+                self._lost += time.monotonic() - self._stopped_at
+                self._running.set()
 
 
 @dataclass(frozen=True)

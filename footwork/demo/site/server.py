@@ -15,8 +15,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from footwork.demo.site import articles, sales, shop, walks
-from footwork.demo.site.pages import render
-from footwork.demo.site.records import Records
+from footwork.demo.site.pages import Records, render
 
 
 def build_app(records: Records) -> Starlette:

@@ -8,8 +8,17 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from footwork.demo.site.catalog import CATEGORIES, PRODUCTS, SORTS, Product, find_products
-from footwork.demo.site.pages import VISITOR_COOKIE, basket_of, number_up_to, read_form, records_of, render
-from footwork.demo.site.records import Order, OrderLine, new_reference
+from footwork.demo.site.pages import (
+    VISITOR_COOKIE,
+    Order,
+    OrderLine,
+    basket_of,
+    new_reference,
+    number_up_to,
+    read_form,
+    records_of,
+    render,
+)
 
 
 async def list_products(request: Request) -> Response:

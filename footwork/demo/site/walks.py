@@ -8,8 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from footwork.demo.site.pages import number_up_to, read_form, records_of, render
-from footwork.demo.site.records import Booking, new_reference
+from footwork.demo.site.pages import Booking, new_reference, number_up_to, read_form, records_of, render
 
 MOST_PEOPLE = 8
 LONGEST_NAME = 80

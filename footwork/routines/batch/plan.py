@@ -10,11 +10,10 @@ from footwork.core.users import FIRST
 from footwork.core.wording import count, shorten
 from footwork.files.tables.reader import Table
 from footwork.files.tables.sheets import WorkbookLayout
-from footwork.routines.batch.match_columns import match_columns, named, suggest_columns
+from footwork.routines.batch.match_columns import match_columns, named, overlooked_column, suggest_columns
 from footwork.routines.batch.open_sheet import choose_table
 from footwork.routines.batch.order import BatchPlan, RowsOrder, finished_chore
 from footwork.routines.batch.prepare_rows import fingerprint, prepare_rows
-from footwork.routines.batch.record_column import overlooked_column
 from footwork.routines.batch.sheet_questions import Answers, PausedError, Unsettled, choose, confirm, settled
 from footwork.routines.batch.worker_dispatch import suits_workers
 from footwork.routines.file_format import Routine

@@ -1,9 +1,9 @@
-"""Working through a stored batch: what each row's outcome means for the rest."""
+"""Working through a stored batch: how far it has come, and what each row's outcome means for the rest."""
 
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,15 +11,14 @@ from functools import partial
 from footwork.actions.action import View
 from footwork.actions.sign_in_detection import page_need
 from footwork.core.event_wording import describe_need
-from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, SiteReply
-from footwork.core.wording import count
+from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, Journal, RowsCounted, RowsCounting, SiteReply
+from footwork.core.row_cards import RowCounts
+from footwork.core.wording import count, shorten
 from footwork.policy.addresses import origin_of
 from footwork.routines.batch.order import BatchPlan
 from footwork.routines.batch.plan import adopt
-from footwork.routines.batch.progress import BatchProgress
 from footwork.routines.batch.sheet_questions import PausedError, Unsettled, choose
-from footwork.routines.batch.worker_dispatch import DispatchedRow, RowDispatcher, suits_workers
-from footwork.routines.batch.worker_messages import conclude, is_final
+from footwork.routines.batch.worker_dispatch import DispatchedRow, RowDispatcher, conclude, is_final, suits_workers
 from footwork.routines.describe import make_ready
 from footwork.routines.file_format import Routine, Step
 from footwork.routines.replay.repair import repairer
@@ -28,10 +27,48 @@ from footwork.routines.replay.write_tracker import BeforeWrite, WriteTracker
 from footwork.runs.run import Run
 from footwork.store.batches import BatchRow
 
+_MOST_PROBLEMS = 5
+_SECONDS_BETWEEN_NEWS = 0.3
+_ROWS_FOR_AN_ESTIMATE = 3
 _SECONDS_TO_FINISH = 5
 _SAME_FAILURES = 5
 _UNKNOWN_IN_A_ROW = 2
 _MOST_TRIES_TO_MEND = 10
+
+
+class BatchProgress:
+    def __init__(self, journal: Journal, title: str, rows: Iterable[BatchRow]) -> None:
+        self.counts = RowCounts(title=title, total=0)
+        self._journal = journal
+        self._told_at = 0.0
+        self._timed, self._seconds = 0, 0.0
+        for row in rows:
+            self.counts.total += 1
+            self._count(row)
+
+    def add(self, row: BatchRow, seconds: float | None) -> None:
+        """`seconds` is None for a row that says nothing about the others, as when it waited for the person."""
+        self._count(row)
+        if seconds is not None:
+            self._timed, self._seconds = self._timed + 1, self._seconds + seconds
+        if self._timed >= _ROWS_FOR_AN_ESTIMATE:
+            self.counts.seconds_left = self.counts.left * self._seconds / self._timed
+        if time.monotonic() - self._told_at >= _SECONDS_BETWEEN_NEWS:
+            self.tell()
+
+    def tell(self) -> None:
+        self._told_at = time.monotonic()
+        self._journal.emit(RowsCounting(counts=self.counts.model_copy(deep=True)))
+
+    def keep(self) -> None:
+        self._journal.emit(RowsCounted(counts=self.counts))
+
+    def _count(self, row: BatchRow) -> None:
+        counts = self.counts
+        if row.status in ("done", "failed", "unknown", "skipped"):
+            setattr(counts, row.status, getattr(counts, row.status) + 1)
+        if row.status in ("failed", "unknown") and len(counts.problems) < _MOST_PROBLEMS:
+            counts.problems.append(f"Row {row.number}: {shorten(row.problem, 300)}")
 
 
 class RowAttempt:

@@ -10,7 +10,7 @@ from footwork.routines.batch.match_columns import named
 from footwork.routines.batch.open_sheet import check_sheet
 from footwork.routines.batch.order import RowsOrder
 from footwork.routines.file_format import Routine
-from footwork.routines.replay.start import given_values
+from footwork.routines.replay.work import given_values
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
 

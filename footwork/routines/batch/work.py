@@ -12,9 +12,8 @@ from footwork.files.tables.reader import Table
 from footwork.routines.batch.open_sheet import open_tables
 from footwork.routines.batch.order import BatchPlan, RowsOrder
 from footwork.routines.batch.plan import plan_batch, sheet_of
-from footwork.routines.batch.progress import BatchProgress
 from footwork.routines.batch.result_sheet import with_results
-from footwork.routines.batch.row_loop import Batch
+from footwork.routines.batch.row_loop import Batch, BatchProgress
 from footwork.routines.batch.sheet_questions import PausedError
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from footwork.browser.input.target import Target
-from footwork.browser.observe.control_lines import one_line
 from footwork.browser.observe.locators import locate, page_state
+from footwork.browser.observe.view_as_text import one_line
 from footwork.browser.session import BrowserSession
 from footwork.core.traces import PageState
 from footwork.policy.outgoing import SOCKET, Outgoing

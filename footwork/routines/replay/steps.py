@@ -1,12 +1,14 @@
-"""Doing one step after another, and checking each."""
+"""Doing one step after another and checking each, signing in first where the page asks for that."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
+from footwork.actions.sign_in_detection import page_need
 from footwork.browser.errors import ActionError
 from footwork.browser.input.target import Target
 from footwork.browser.observe.locators import contents_of, page_state, place_of
+from footwork.core.event_wording import describe_need
 from footwork.core.traces import PageState
 from footwork.policy.addresses import origin_of
 from footwork.routines.file_format import AIMED, OPENING, Step, is_ticked
@@ -14,7 +16,6 @@ from footwork.routines.page_addresses import is_page, page_of
 from footwork.routines.page_values import in_address, readings
 from footwork.routines.record.general_wording import aimed_at
 from footwork.routines.replay.driver import DeclinedStepError, Repair, ReplayDriver
-from footwork.routines.replay.sign_in import sign_in
 from footwork.routines.replay.step_checks import FilledField, StepError, judge, state_before
 from footwork.routines.replay.write_tracker import WriteTracker
 from footwork.routines.templates import filled, fits, key_of, names_in
@@ -22,6 +23,7 @@ from footwork.routines.templates import filled, fits, key_of, names_in
 _ENTERING = ("type", "choose", "tick", "upload")
 _CLICKS = {"click": "single", "double_click": "double", "right_click": "right"}
 _LOGIN_PART = re.compile(r"\{\{\s*(username|user|email|password|code|otp)\s*\}\}", re.IGNORECASE)
+_MOST_PAGES = 2
 
 
 class Stepper:
@@ -282,3 +284,46 @@ async def holds(step: Step, field: Target, value: str) -> bool:
 
 def _several(value: str) -> list[str]:
     return [each.strip() for each in value.split(";") if each.strip()] or [value]
+
+
+async def sign_in(driver: ReplayDriver, write_tracker: WriteTracker, step: Step, values: Mapping[str, str]) -> bool:
+    """Returns whether there was a form to sign in with. It may ask for the user name first, on a page of its own."""
+    session = driver.session
+    await driver.look()
+    if not (need := page_need(session)):
+        return False
+    with write_tracker.signing_in():
+        for _ in range(_MOST_PAGES):
+            if need.kind != "sign_in":
+                break
+            if not session.oversight.keychain.login_for(need.origin):
+                raise StepError(f"{describe_need(need)}; save a login for it under Logins.")
+            gave_password = await _fill(driver)
+            _, button = await driver.find(step, values, seconds=0) if step.role else (0, None)
+            if button:
+                await driver.perform("click", seen=True, ref=button.control.ref)
+            else:
+                await driver.perform("press", seen=True, key="Enter")
+            if not (need := page_need(session)):
+                return True
+            if gave_password:
+                break
+    if need.kind != "sign_in":
+        raise StepError(f"{describe_need(need)}; sign in yourself, and let Footwork keep that.")
+    errors = " ".join((await page_state(session)).errors)
+    raise StepError(f"{need.origin} did not take the saved login; correct it under Logins. {errors}".strip())
+
+
+async def _fill(driver: ReplayDriver) -> bool:
+    items = driver.session.latest.page.items if driver.session.latest else []
+    fields = [each for each in items if each.role == "textbox" and not each.covered and "readonly" not in each.flags]
+    passwords = [each for each in fields if "password" in each.flags]
+    if len(passwords) > 1 or any("new-password" in each.purpose for each in passwords):
+        raise StepError("The page asks for a new password, which a routine never gives.")
+    before = fields[: fields.index(passwords[0])] if passwords else fields
+    user = next((each for each in before if "username" in each.purpose), next(reversed(before), None))
+    if user:
+        await driver.perform("type", seen=True, ref=user.ref, text="{{username}}")
+    if passwords:
+        await driver.perform("type", seen=True, ref=passwords[0].ref, text="{{password}}")
+    return bool(passwords)

@@ -1,17 +1,28 @@
-"""Connections that behave as the store expects, and errors that never hold the password."""
+"""Connections that behave as the store expects, and the tables that only PostgreSQL needs."""
 
 import hashlib
 from typing import Any
 
 import psycopg
 from psycopg.adapt import Dumper
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Column, DateTime, Engine, MetaData, Table, Text, create_engine, event, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 
 from footwork.core.errors import FootworkError
 from footwork.store.errors import NotStoredError
 
+own_metadata = MetaData()
+
+data_folder = Table("data_folder", own_metadata, Column("id", Text, primary_key=True))
+
+processes = Table(
+    "live_processes",
+    own_metadata,
+    Column("id", Text, primary_key=True),
+    # When the server had started, as the process last took its lock.
+    Column("server_start", DateTime(timezone=True), nullable=False),
+)
 # Each end notices within about half a minute that the other's machine has gone.
 _CLIENT = {
     "application_name": "footwork",

@@ -18,8 +18,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.store.errors import TakenForDeadError
-from footwork.store.postgres.connection import lock_key, unreachable
-from footwork.store.postgres.tables import processes
+from footwork.store.postgres.connection import lock_key, processes, unreachable
 
 # A restart of the server frees every lock, and the living need a moment to take theirs again.
 GRACE = timedelta(seconds=30)

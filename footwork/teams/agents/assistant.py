@@ -9,7 +9,7 @@ from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.core.wording import count
 from footwork.files.previews import describe_files
 from footwork.models.protocol import FromModel
-from footwork.policy.loop_detection import RepetitionWatch
+from footwork.policy.run_limits import RepetitionWatch
 from footwork.teams.agents.decision_tools import AskUser, Finish, FinishPlan
 from footwork.teams.agents.quote_check import objection
 from footwork.teams.agents.tool_calls import ToolCallingAgent

@@ -10,7 +10,7 @@ from autogen_core.code_executor import CodeBlock, CodeExecutor, CodeResult
 from footwork.actions.login_placeholders import without_passwords
 from footwork.core.events import ActionStarted, CodeRan, Notice
 from footwork.evidence.pages_read import OwnFiles
-from footwork.files.offer_to_person import offer_file
+from footwork.files.previews import offer_file
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.teams.agents.base import FootworkAgent
 from footwork.teams.conversation import Said

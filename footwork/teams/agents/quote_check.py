@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from footwork.actions.evidence_recorder import EvidenceRecorder
-from footwork.browser.observe.control_lines import one_line, without_cards
+from footwork.actions.evidence_and_traces import EvidenceRecorder
+from footwork.browser.observe.view_as_text import one_line, without_cards
 from footwork.core.events import Notice, Source
 from footwork.core.wording import count
 from footwork.evidence.answer_check import AnswerChecker, Found, Missing

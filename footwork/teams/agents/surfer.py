@@ -11,7 +11,7 @@ from footwork.actions.action import Outcome
 from footwork.core.arguments import Arguments, MalformedCallError
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.files.survey import TABLE_SUFFIXES
-from footwork.policy.loop_detection import RepetitionWatch
+from footwork.policy.run_limits import RepetitionWatch
 from footwork.teams.agents.side_by_side import ErrandSender, SideBySide
 from footwork.teams.agents.tool_calls import ToolCallingAgent
 from footwork.teams.conversation import PERSON

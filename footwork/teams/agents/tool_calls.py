@@ -11,7 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
 from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel
-from footwork.policy.loop_detection import RepetitionWatch, Verdict
+from footwork.policy.run_limits import RepetitionWatch, Verdict
 from footwork.teams.agents.base import FootworkAgent
 from footwork.teams.agents.decision_tools import Tick, Transfer
 from footwork.teams.conversation import FOOTWORK, Attempt, RememberedStep

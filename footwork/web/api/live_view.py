@@ -11,12 +11,11 @@ from weakref import WeakValueDictionary
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import Field, TypeAdapter, ValidationError
 
-from footwork.browser.live.messages import BrowserInput, LetGo, Message, PageInput
+from footwork.browser.live.messages import BrowserInput, BrowserStatus, LetGo, Message, PageInput
 from footwork.browser.live.screencast import Screencast
-from footwork.browser.live.status import BrowserStatus
 from footwork.browser.live.take_over import RemoteControl
 from footwork.core.events import ControlChanged, Event
-from footwork.files.offer_to_person import offer_files
+from footwork.files.previews import offer_files
 from footwork.runs.chat import Chat
 from footwork.web.api.dependencies import OwnChats, stored_chat
 

@@ -23,7 +23,7 @@ from footwork.routines.record.save import (
     routine_from,
     suggest_name,
 )
-from footwork.routines.replay.start import begin_routine
+from footwork.routines.replay.work import begin_routine
 from footwork.runs.chat import Chat
 from footwork.store.workspace import Workspace
 from footwork.web.api.dependencies import JsonRoute, OwnChats, stored_chat

@@ -7,13 +7,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from footwork.web.auth.cookies import AuthCookies
+from footwork.web.auth.cookies import AuthCookies, SocketExpiry
 from footwork.web.auth.middleware import AuthMiddleware
 from footwork.web.auth.oauth import oauth_routes
 from footwork.web.auth.password_routes import PasswordRoutes
 from footwork.web.auth.server_address import ServerAddress
 from footwork.web.auth.socket_events import socket_mount
-from footwork.web.auth.socket_expiry import SocketExpiry
 from footwork.web.chainlit_patches import chainlit_app, replace_routes, require_sign_in
 from footwork.web.health import health_route
 

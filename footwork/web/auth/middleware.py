@@ -1,4 +1,4 @@
-"""Who gets in: only a browser that has signed in or opened the printed link, and only from Footwork's own page."""
+"""Who gets in, and from which pages, and the headers that every answer carries."""
 
 import asyncio
 from pathlib import Path
@@ -7,17 +7,15 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Match, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from footwork.core.errors import FootworkError
-from footwork.web.auth.cookies import LONGEST_COOKIE, AuthCookies, Credential, is_same
+from footwork.web.auth.cookies import LONGEST_COOKIE, AuthCookies, Credential, SocketExpiry, is_same
 from footwork.web.auth.current_user import CURRENT_USER
 from footwork.web.auth.oauth import POSTED_BY_PROVIDER
-from footwork.web.auth.security_headers import is_static, protected
 from footwork.web.auth.server_address import ServerAddress, is_loopback
 from footwork.web.auth.sign_in_page import address_asked_for, sign_in_page
-from footwork.web.auth.socket_expiry import SocketExpiry
 from footwork.web.chainlit_patches import sign_in_cookie
 from footwork.web.health import HEALTH
 from footwork.web.past_chats import chainlit_id
@@ -25,6 +23,52 @@ from footwork.web.past_chats import chainlit_id
 _LOCKED_PAGE = Path(__file__).with_name("locked.html")
 _SIGNED_OUT = "You are signed out; reload the page to sign in."
 _AWAY = "Footwork cannot reach its database just now; try again in a moment."
+
+
+def is_static(path: str) -> bool:
+    """Whether what is at this path is the same for every user."""
+    return path.startswith(("/assets/", "/public/", "/avatars/")) or path in ("/logo", "/favicon")
+
+
+def protected(send: Send, origin: str, path: str) -> Send:
+    """Wraps `send`, so that it adds them."""
+
+    async def send_protected(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in _protections(origin).items():
+                headers.setdefault(name, value)
+            if not is_static(path):
+                # So that the browser has nothing to show to whoever signs in next, not even with Back.
+                headers.setdefault("cache-control", "no-store")
+                headers.add_vary_header("cookie")
+        await send(message)
+
+    return send_protected
+
+
+def _protections(origin: str) -> dict[str, str]:
+    policy = (
+        "default-src 'self'",
+        # Chainlit compiles custom elements in the page.
+        "script-src 'self' 'unsafe-inline' 'unsafe-eval'",
+        "style-src 'self' 'unsafe-inline'",
+        "img-src 'self' data: blob:",
+        "font-src 'self' data:",
+        f"connect-src 'self' ws{origin.removeprefix('http')}",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    )
+    return {
+        "content-security-policy": "; ".join(policy),
+        "cross-origin-opener-policy": "same-origin",
+        "cross-origin-resource-policy": "same-origin",
+        "referrer-policy": "same-origin",
+        "x-content-type-options": "nosniff",
+        "x-dns-prefetch-control": "off",
+    }
 
 
 class AuthMiddleware:

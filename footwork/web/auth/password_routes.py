@@ -9,12 +9,10 @@ from starlette.routing import Route
 
 from footwork.core.errors import FootworkError
 from footwork.core.password_hashes import SHORTEST
-from footwork.store.sign_ins import LIFETIME, key_of
-from footwork.store.users import StoredUser
-from footwork.web.auth.cookies import BY_LINK, AuthCookies, credential_in
+from footwork.store.users import LIFETIME, StoredUser, key_of
+from footwork.web.auth.cookies import BY_LINK, AuthCookies, SocketExpiry, credential_in
 from footwork.web.auth.password_check import PasswordCheck, TryLaterError
 from footwork.web.auth.sign_in_page import own_address, sign_in_page
-from footwork.web.auth.socket_expiry import SocketExpiry
 
 _LARGEST_FORM = 16_000
 

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.actions.search import search_action
-from footwork.actions.search.services import ServiceError, listing, requests_for
-from footwork.actions.search.settings import SearchSettings
+from footwork.actions.search.services import SearchSettings, ServiceError, listing, requests_for
 from tests.support import site as site_module
 from tests.support.site import Reply, Site
 from tests.support.surfing import Surfer

@@ -94,7 +94,7 @@ async def test_no_deadline_passes_while_a_card_waits(surfer, site, control):
     # An hour goes by. Only the deadlines' own clock is told, since the event loop runs on the real one.
     clock = surfer.session.traffic.clock
     before, real = clock.now(), time.monotonic
-    with patch("footwork.browser.clock.time", Mock(monotonic=lambda: real() + 3600)):
+    with patch("footwork.browser.requests.page_loads.time", Mock(monotonic=lambda: real() + 3600)):
         assert await surfer.session.tab.guard(asyncio.sleep(0.3, "in time"), seconds=0.01) == "in time"
         assert not clicking.done()
         assert clock.now() == before

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from playwright.async_api import async_playwright
 
 from footwork.browser.remote.addresses import servers_in
-from footwork.browser.remote.flags import faults_in, server_flags, switches_in
+from footwork.browser.remote.guard_check import faults_in, server_flags, switches_in
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from tests.browser.remote.servers import Cable, browser_server

@@ -7,7 +7,7 @@ import pytest
 from footwork.core.errors import FootworkError
 from footwork.core.events import ModelCalled, new_id
 from footwork.models.scripted import say
-from footwork.routines.replay.start import begin_routine
+from footwork.routines.replay.work import begin_routine
 from footwork.runs.budget import describe_spend, why_not_to_call
 from tests.support.model_faults import Detailed, HttpError
 

@@ -8,8 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, ModelCalled, RunEnded, SentValue, new_id
-from footwork.routines.replay.start import begin_routine
-from footwork.routines.replay.work import RoutineWork
+from footwork.routines.replay.work import RoutineWork, begin_routine
 from footwork.store.chats import Store
 from tests.support.cards import HEADLINE, full_card
 

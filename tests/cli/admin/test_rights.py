@@ -7,7 +7,7 @@ from footwork.browser.live.messages import Key, MousePress, Open
 from footwork.browser.live.take_over import RemoteControl, _steer_browser
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, PersonSaid, RunEnded
-from footwork.routines.replay.start import begin_routine
+from footwork.routines.replay.work import begin_routine
 from footwork.runs.model_selection import NO_MODEL
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.sandbox.sandbox import Sandbox

@@ -15,7 +15,7 @@ from PIL import Image
 from footwork.core.errors import FootworkError
 from footwork.files import previews, worker_client
 from footwork.files.limits import LARGEST_ATTACHMENT, UnreadableError
-from footwork.files.offer_to_person import offer_file
+from footwork.files.previews import offer_file
 from footwork.files.survey_by_kind import check, survey
 from footwork.policy.known_passwords import HIDDEN, Secrets
 from footwork.store.workspace import Workspace
@@ -144,6 +144,6 @@ async def test_files_are_offered_as_what_they_are(tmp_path):
 
 
 def test_footwork_itself_imports_no_table_library():
-    modules = "footwork.files.previews, footwork.files.offer_to_person"
+    modules = "footwork.files.previews, footwork.files.previews"
     code = f"import sys, {modules}; sys.exit(bool({{'pandas', 'openpyxl', 'numpy'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -10,7 +10,7 @@ from starlette.routing import Router
 from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
 from footwork.store.chats import Store
-from footwork.store.sign_ins import key_of
+from footwork.store.users import key_of
 from footwork.web.auth.password_check import WINDOW_SECONDS, SignInAttempts, limits_for
 from footwork.web.auth.server_address import ServerAddress
 from footwork.web.health import health_route
@@ -91,7 +91,7 @@ def test_a_sign_in_runs_out_and_none_slips_past_a_reset(tmp_path, monkeypatch):
         late = key_of(users.sign_ins.begin(ann.id, checked.stamp))
         assert users.change_password(checked, "hash", late) is None
         good = key_of(users.sign_ins.begin(ann.id, stamp := users.account_named("ann").stamp))
-        monkeypatch.setattr("footwork.store.sign_ins.LIFETIME", timedelta(seconds=-1))
+        monkeypatch.setattr("footwork.store.users.LIFETIME", timedelta(seconds=-1))
         old = key_of(users.sign_ins.begin(ann.id, stamp))
         assert users.sign_ins.users_of([late, good, old]) == {good: ann}
 
