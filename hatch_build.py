@@ -1,4 +1,4 @@
-"""Puts the chat's files and the built-in teams inside the wheel, where footwork.core.bundle looks for them."""
+"""Puts the chat's files and the built-in teams inside the wheel, where footwork.core.settings looks for them."""
 
 from typing import Any
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import httpx
 
-from footwork.core.tool_calls import ToolCall
+from footwork.core.arguments import ToolCall
 from footwork.models.protocol import FromModel, FromUser, text_in
 from footwork.models.scripted import Shown, act, call, say
 from tests.support.model_faults import HttpError

@@ -15,9 +15,9 @@ from footwork.actions.gate import Gate
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.session import BrowserSession
+from footwork.core.arguments import ToolCall
 from footwork.core.events import ApprovalAsked, Event, PersonSaid
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolCall
 from footwork.policy.oversight import Oversight
 from footwork.store.workspace import Workspace
 

@@ -18,10 +18,9 @@ from footwork.browser.approvals.action_record import Record
 from footwork.browser.approvals.ask_person import DeclinedError
 from footwork.browser.approvals.card_content import card_for, gist_of, is_same_site
 from footwork.browser.approvals.consent import Held
-from footwork.browser.approvals.controls import Control, FormField
 from footwork.browser.approvals.decision import Ruling
 from footwork.browser.approvals.describe_target import Aim, aim_at, unheld_socket
-from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.intent import Control, Entry, FormField, Intent
 from footwork.browser.approvals.request_shapes import Drafts
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError

@@ -26,10 +26,9 @@ from footwork.browser.observe.settle import begin_action
 from footwork.browser.observe.snapshot import Item, Observation
 from footwork.browser.observe.view_as_text import quoted
 from footwork.browser.session import BrowserSession
-from footwork.core.arguments import MalformedCallError
+from footwork.core.arguments import MalformedCallError, ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.evidence.pages_read import Evidence
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace

@@ -5,10 +5,9 @@ from urllib.parse import urlsplit
 
 from footwork.actions.action import ActionContext, called, named, said
 from footwork.browser.approvals.ask_person import DeclinedError
-from footwork.browser.errors import ActionError
+from footwork.browser.errors import ActionError, connection_error
 from footwork.browser.input import mouse
 from footwork.browser.input.navigation import go_back, go_to
-from footwork.browser.requests.load_errors import connection_error
 from footwork.browser.session import MOST_TABS, TOO_MANY_TABS, BrowserSession
 from footwork.browser.tab import SCREEN
 from footwork.core.arguments import Arguments

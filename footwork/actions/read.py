@@ -19,8 +19,7 @@ from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
 from footwork.evidence.pages_read import LONGEST_TEXT
 from footwork.files.documents.markdown import from_html, split_into_parts
-from footwork.files.file_kind import is_pdf
-from footwork.files.limits import LARGEST_FILE, TOO_LARGE, UnreadableError
+from footwork.files.file_kind import LARGEST_FILE, TOO_LARGE, UnreadableError, is_pdf
 from footwork.files.worker_client import convert
 
 _PART_LENGTH = 12_000

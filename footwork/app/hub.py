@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from footwork.app.idle_chats import IdleChats
-from footwork.app.own_servers import protect_database
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, Job, PersonSaid
 from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
+from footwork.network.own_ports import protect_database
 from footwork.routines.batch.order import RowsOrder, rows_job_for
 from footwork.routines.library import Library, library_in
 from footwork.routines.replay.work import RoutineWork

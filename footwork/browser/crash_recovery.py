@@ -3,12 +3,11 @@
 import logging
 from contextlib import suppress
 
-from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError
+from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError, network_error
 from footwork.browser.input.navigation import go_to
 from footwork.browser.observe.capture import observe
 from footwork.browser.observe.settle import settle
 from footwork.browser.observe.snapshot import Observation
-from footwork.browser.requests.load_errors import network_error
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 

@@ -1,9 +1,29 @@
-"""What can go wrong in a browser, in words for the model and for the person."""
+"""What can go wrong in a browser, and why a page or a file did not load, in words for the model and the person."""
+
+import re
 
 from playwright.async_api import Error as DriverError
 
+from footwork.network.dns_connect import Fault
+from footwork.network.filter import Filter
+from footwork.policy.hosts import Endpoint, endpoint_of
+from footwork.policy.reachable_hosts import Refusal
+
 # So that other folders can catch it without importing Playwright.
 __all__ = ["DriverError"]
+_NETWORK_PROBLEMS = {
+    "CERT|SSL": ("The site's security certificate cannot be trusted, so it was not opened.", "Use another source."),
+    "NAME_": ("No site was found at that address.", "Check the spelling, or search for it."),
+    "INTERNET_DISCONNECTED": ("This computer is not connected to the internet.", "Tell the person."),
+    "PROXY|TUNNEL": ("The network's proxy did not let the connection through.", "Use another source."),
+    "TOO_MANY_REDIRECTS": ("The site redirects in a circle.", "Try another of its pages."),
+    "UNSAFE_REDIRECT|URL_SCHEME": ("The site led to an address that is not http or https.", "Try another way."),
+    "UNSAFE_PORT": ("Browsers do not connect to that port.", "Check the address."),
+    "INVALID_URL": ("That is not a valid web address.", "Check the spelling."),
+    "AUTH": ("The site asks for a sign-in.", "Tell the person."),
+    "CACHE_MISS": ("That page was the reply to a form, and was not sent again.", "Open it by its address or a link."),
+    "TIMED_OUT": ("The site took too long to answer.", "If this step sent something, check before sending it again."),
+}
 
 
 class ActionError(Exception):
@@ -56,3 +76,81 @@ class RefusalError(ActionError):
     def __init__(self, code: str, about: str = "") -> None:
         problem, advice = _REFUSALS.get(code, _REFUSALS["unreachable"])
         super().__init__(problem.format(about), advice.format(about))
+
+
+def network_error(failure: str) -> ActionError:
+    """Explain one of Chromium's net::ERR_ codes."""
+    code = "".join(re.findall(r"net::ERR_(\w+)", failure)[:1])
+    for pattern, sentences in _NETWORK_PROBLEMS.items():
+        if re.search(pattern, code):
+            return ActionError(*sentences)
+    return ActionError("The site could not be reached.", "Check the address, or use another source.")
+
+
+_FOR_GOOD = "That cannot be changed from here; use another source, or tell the person."
+_FILTER_REFUSALS: dict[Refusal | Fault, tuple[str, str]] = {
+    "private": (
+        "{} is on this computer or a private network, so a page may not lead there.",
+        "If the task needs it, use navigate with that address, which asks the person.",
+    ),
+    "needs_admin": (
+        "{} is on Footwork's own computer or a private network, which is closed to you; an admin can allow it.",
+        _FOR_GOOD,
+    ),
+    "forbidden": ("{} is a link-local, multicast or cloud metadata address, and those are never opened.", _FOR_GOOD),
+    "own_port": ("{} is Footwork's own address, and is never opened.", _FOR_GOOD),
+    "blocked": ("{} is on the list of blocked sites (FOOTWORK_BLOCK_SITES).", _FOR_GOOD),
+    "not_allowed": ("{} is not on the list of allowed sites (FOOTWORK_ALLOW_SITES).", _FOR_GOOD),
+    "company_sign_in": (
+        "The network's proxy wants a user name and password; set HTTP_PROXY and HTTPS_PROXY to http://name:password@host:port.",
+        "Tell the person.",
+    ),
+    "hung_up": (
+        "{} hung up without answering, and may have acted on what was sent.",
+        "Check on the site whether it took effect before sending it again.",
+    ),
+    "company_kind": (
+        "The network's proxy is not one that Footwork can use; set HTTP_PROXY and HTTPS_PROXY to http://host:port.",
+        "Tell the person.",
+    ),
+}
+_AS_CHROMIUM_SAYS: dict[Refusal | Fault, str] = {
+    "unknown_host": "NAME_NOT_RESOLVED",
+    "offline": "INTERNET_DISCONNECTED",
+    "timed_out": "TIMED_OUT",
+    "company_refused": "PROXY_CONNECTION_FAILED",
+}
+# All that Chromium makes of the filter's "no", for a tunnel and for a plain request.
+_FROM_THE_FILTER = re.compile(r"ERR_TUNNEL_CONNECTION_FAILED|ERR_RESPONSE_HEADERS_MULTIPLE_CONTENT_LENGTH")
+
+
+def connection_error(reason: Refusal | Fault, endpoint: Endpoint) -> ActionError:
+    """Explain why the filter made no connection."""
+    if reason in _FILTER_REFUSALS:
+        problem, advice = _FILTER_REFUSALS[reason]
+        return ActionError(problem.format(str(endpoint).removesuffix(":443").removesuffix(":80")), advice)
+    return network_error(f"net::ERR_{_AS_CHROMIUM_SAYS.get(reason, 'CONNECTION_FAILED')}")
+
+
+def load_error(network: Filter, address: str, failure: str) -> ActionError:
+    """Explain a request that failed, in the filter's words when it was the filter that ended it."""
+    endpoint = endpoint_of(address)
+    if endpoint and _FROM_THE_FILTER.search(failure) and (reason := network.failure_at(endpoint)):
+        return connection_error(reason, endpoint)
+    return network_error(failure)
+
+
+class HttpStatusError(ActionError):
+    def __init__(self, status: int) -> None:
+        super().__init__(*_status_sentences(status))
+        self.status = status
+
+
+def _status_sentences(status: int) -> tuple[str, str]:
+    if status in (404, 410):
+        return f"The site has no such page (error {status}).", "Look for it from the site's front page."
+    if status in (401, 403):
+        return f"The site refused access (error {status}).", "See whether the page asks for a sign-in."
+    if status == 429:
+        return "The site says there were too many requests (error 429).", "Wait, or use another source."
+    return f"The site answered with error {status}.", "Read the page before trying again."

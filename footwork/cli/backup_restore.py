@@ -9,9 +9,8 @@ import typer
 
 from footwork.cli.current_user import whole_store
 from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
-from footwork.store.database import refuse_unfit
-from footwork.store.version_check import DATABASE, NewerFolderError, WrongFolderError
+from footwork.core.settings import Settings, database_url, load_settings
+from footwork.store.version_check import DATABASE, NewerFolderError, WrongFolderError, refuse_newer, refuse_paired
 
 # These are for when the folder and the database are no pair, and check for themselves.
 _MENDING = ("doctor", "restore", "move-to-postgres")
@@ -19,8 +18,16 @@ _MENDING = ("doctor", "restore", "move-to-postgres")
 
 def refuse_wrong_folder(command: str | None) -> None:
     """Before any command, or the chat, writes a log, a lock or anything else."""
+    home = load_settings(Settings).home
     try:
-        refuse_unfit(load_settings(Settings).home)
+        if database_url():
+            # It is slow to import, and every command comes this way.
+            from footwork.store.database import refuse_unfit
+
+            refuse_unfit(home)
+        else:
+            refuse_paired(home)
+            refuse_newer(home)
     except WrongFolderError as error:
         if command in _MENDING and not isinstance(error, NewerFolderError):
             return

@@ -20,9 +20,8 @@ from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings, load_settings
 from footwork.models.choice import Choice, configured_choices, selector_choices
 from footwork.models.connection_test import try_model
-from footwork.sandbox.code import NoSandboxError
+from footwork.sandbox.code import NoSandboxError, SandboxSettings
 from footwork.sandbox.detect import find_backend
-from footwork.sandbox.settings import SandboxSettings
 from footwork.store.database import describe_database
 
 

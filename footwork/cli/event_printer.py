@@ -26,7 +26,7 @@ from footwork.core.events import (
     TurnResumed,
     TurnStarted,
 )
-from footwork.core.row_cards import Matching
+from footwork.core.events.messages import Matching
 from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.receipt_and_sources import describe_checks, describe_receipt
 from footwork.teams.messages import code_in

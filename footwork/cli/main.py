@@ -7,19 +7,18 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import admin, backup_restore, memory, routine, rules, schedule, user
-from footwork.cli.browser_server import browser_server
+from footwork.cli import admin, backup_restore, memory_rules, routine, schedule, user
 from footwork.cli.options import AsJson, Headed, Yes, show_window
 from footwork.cli.share import share
-from footwork.cli.worker import worker
+from footwork.cli.worker_browser_server import browser_server, worker
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(admin.app, name="admin")
-app.add_typer(memory.app, name="memory")
+app.add_typer(memory_rules.memory_app, name="memory")
 app.add_typer(routine.app, name="routine")
-app.add_typer(rules.app, name="rules")
+app.add_typer(memory_rules.rules_app, name="rules")
 app.add_typer(schedule.app, name="schedule")
 app.add_typer(user.app, name="user")
 

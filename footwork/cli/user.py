@@ -95,7 +95,7 @@ def restore(
 @app.command()
 def erase(removed: Removed, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete a removed account's chats, files, logins, memory, rules, teams, routines and schedules."""
-    from footwork.store.erase_user import erase_data
+    from footwork.store.chats import erase_data
 
     with whole_store() as store:
         user = _removed(store, removed)

@@ -1,13 +1,35 @@
-"""A tool's arguments as a class: its docstring and fields are what the model is told."""
+"""How a tool is described to a model and called. A class of arguments gives the description and the fields."""
 
 import inspect
+from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from footwork.core.tool_calls import ToolSpec
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """A JSON schema."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, so possibly malformed."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call_id: str
+    name: str
+    text: str
 
 
 class MalformedCallError(Exception):

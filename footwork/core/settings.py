@@ -1,4 +1,4 @@
-"""Settings, read from FOOTWORK_* environment variables."""
+"""Settings, read from FOOTWORK_* environment variables, and where the bundled files are."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from footwork.core.errors import FootworkError
 
 PREFIX = "FOOTWORK_"
+_PACKAGE = Path(__file__).resolve().parents[1]
+BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 
 class FromEnvironment(BaseSettings):

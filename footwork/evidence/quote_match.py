@@ -1,4 +1,4 @@
-"""Finding a quote in a text, and telling it from the agent's own words. Spacing, case and typography may differ."""
+"""Finding a quote in a text, and telling it from the agent's own words. Only spacing, case and typography may vary."""
 
 import re
 import unicodedata

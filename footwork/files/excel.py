@@ -1,4 +1,8 @@
-"""Reading an Excel workbook's cells, with the parts of their formats that carry meaning."""
+"""Reading the cells of an Excel workbook as the person sees them, with the parts of their formats that carry meaning.
+
+openpyxl's public readers give either formulas or their results, and fill in the whole rectangle, which one stray cell
+can make billions of cells large. So this builds on the parser under them.
+"""
 
 # mypy: allow-untyped-calls
 import re
@@ -14,7 +18,7 @@ from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.worksheet.cell_range import CellRange
 
-from footwork.files.tables.sheets import typed
+from footwork.files.tables.values import typed
 
 NOT_CALCULATED = typed("(not calculated)", None)
 Position = tuple[int, int]
@@ -77,6 +81,7 @@ class SheetReader(WorkSheetParser):
 
 
 def shown_value(value: object, number_format: str) -> str:
+    """Nothing is rounded to fit the format, and dates are in ISO form, so that no value can be read in two ways."""
     match value:
         case None:
             return ""

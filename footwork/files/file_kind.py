@@ -1,14 +1,28 @@
-"""Telling a file's format and encoding from its bytes, since its name is often wrong. Quick to import."""
+"""What kind of file something is, by its bytes, how much of it is read, and how a file is refused."""
 
 import codecs
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Literal
 from zipfile import ZipFile
 
-from footwork.core.wording import MEGABYTE
-from footwork.files.limits import DAMAGED, EMPTY, LARGEST_UNPACKED_WORKBOOK, LOCKED, UnreadableError
+from footwork.core.wording import MEBIBYTE, MEGABYTE
 
+LARGEST_FILE = 25 * MEGABYTE
+LARGEST_UNPACKED = 60 * MEGABYTE
+LARGEST_ATTACHMENT = 100 * MEBIBYTE
+LARGEST_UNPACKED_WORKBOOK = 1000 * MEGABYTE
+MOST_PIXELS = 64_000_000
+MOST_PAGES = 500
+MOST_MEMORY = 1000 * MEGABYTE
+LONGEST_SECONDS = 90
+
+DAMAGED = "The file is damaged or incomplete, so it cannot be read."
+LOCKED = "The file is locked with a password; a copy saved without one can be read."
+EMPTY = "The file is empty."
+TOO_LARGE = f"The file is larger than the {LARGEST_FILE // MEGABYTE} MB that can be read."
 Archive = Literal["workbook", "word", "opendocument or xlsb", "other document", "zip"]
 Kind = Archive | Literal["program", "sqlite", "pdf", "picture", "packed", "rtf", "text"]
 SAVE_AGAIN = "which cannot be read; a copy saved as PDF, .docx or .xlsx can."
@@ -32,6 +46,20 @@ _CONTROL = re.compile(r"[\0-\x08\x0e-\x19\x7f\ufffd]")
 _UNSUPPORTED = (
     "This kind of file cannot be read; CSV, Excel (.xlsx), JSON, text, PDF, Word (.docx), SQLite, zip and pictures can."
 )
+
+
+class UnreadableError(Exception):
+    """The text is one sentence that names the cause, for the person and the model alike."""
+
+
+@contextmanager
+def faults_as_damage() -> Iterator[None]:
+    try:
+        yield
+    except (UnreadableError, MemoryError, ImportError):
+        raise
+    except Exception as error:  # A parser meets damage with errors of every type.
+        raise UnreadableError(DAMAGED) from error
 
 
 def kind_of(content: bytes) -> Kind:

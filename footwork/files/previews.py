@@ -9,7 +9,7 @@ from pathlib import Path
 from footwork.core.errors import FootworkError
 from footwork.core.events import FileSaved, Journal, TableHead
 from footwork.core.wording import MEBIBYTE, MEGABYTE, listed
-from footwork.files.limits import LARGEST_ATTACHMENT, UnreadableError
+from footwork.files.file_kind import LARGEST_ATTACHMENT, UnreadableError
 from footwork.files.survey import TABLE_SUFFIXES, cut, literal
 from footwork.files.worker_client import check_content, survey_of
 from footwork.sandbox.returned_files import file_stats

@@ -9,8 +9,18 @@ from pathlib import PurePath
 from zipfile import ZipFile
 
 from footwork.core.wording import listed
-from footwork.files.file_kind import SAMPLE_BYTES, Kind, encoding_of, is_html, kind_of_data
-from footwork.files.limits import DAMAGED, LOCKED, MOST_PIXELS, UnreadableError, faults_as_damage
+from footwork.files.file_kind import (
+    DAMAGED,
+    LOCKED,
+    MOST_PIXELS,
+    SAMPLE_BYTES,
+    Kind,
+    UnreadableError,
+    encoding_of,
+    faults_as_damage,
+    is_html,
+    kind_of_data,
+)
 from footwork.files.survey import TABLE_SUFFIXES, Survey, literal
 from footwork.files.tables.description import survey_tables
 from footwork.files.tables.reader import Table, text_tables, workbook_tables

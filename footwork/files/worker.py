@@ -5,7 +5,7 @@ import json
 import sys
 from contextlib import suppress
 
-from footwork.files.limits import LARGEST_ATTACHMENT, LONGEST_SECONDS, MOST_MEMORY, UnreadableError
+from footwork.files.file_kind import LARGEST_ATTACHMENT, LONGEST_SECONDS, MOST_MEMORY, UnreadableError
 
 REFUSED = 3
 

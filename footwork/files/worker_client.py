@@ -13,7 +13,14 @@ from typing import BinaryIO
 
 from footwork.core.wording import MEBIBYTE
 from footwork.files import worker
-from footwork.files.limits import EMPTY, LARGEST_ATTACHMENT, LARGEST_FILE, LONGEST_SECONDS, TOO_LARGE, UnreadableError
+from footwork.files.file_kind import (
+    EMPTY,
+    LARGEST_ATTACHMENT,
+    LARGEST_FILE,
+    LONGEST_SECONDS,
+    TOO_LARGE,
+    UnreadableError,
+)
 from footwork.files.survey import Survey
 
 logger = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx2
 
+from footwork.core.arguments import ToolSpec
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolSpec
 from footwork.models import failures
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError

@@ -8,8 +8,7 @@ import httpx2
 from pydantic_ai import exceptions as ai
 
 from footwork.models import failures
-from footwork.models.addresses import is_local
-from footwork.models.choice import Choice
+from footwork.models.choice import Choice, is_local
 from footwork.models.failures import TRY_LATER, RequestError, who
 
 _log = logging.getLogger(__name__)

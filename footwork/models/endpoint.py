@@ -11,7 +11,7 @@ from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import StreamedResponse
 from pydantic_ai.settings import ModelSettings
 
-from footwork.core.tool_calls import ToolSpec
+from footwork.core.arguments import ToolSpec
 from footwork.models import diagnosis, failures, message_formats
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError

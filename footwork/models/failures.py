@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.models.addresses import is_local
-from footwork.models.choice import Choice
+from footwork.models.choice import Choice, is_local
 from footwork.models.providers import COMPATIBLE, OLLAMA
 
 TRY_LATER = "try again in a few minutes, or choose another model"

@@ -10,7 +10,7 @@ from pydantic_ai import messages as ai
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
-from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel, FromTools, FromUser, Instructions, Message, Picture
 
 PICTURE_LEFT_OUT = "(A picture was left out here, because this model reads text only.)"

@@ -8,10 +8,9 @@ from typing import Any
 
 import httpx2
 
-from footwork.core.tool_calls import ToolSpec
+from footwork.core.arguments import ToolSpec
 from footwork.models import failures
-from footwork.models.addresses import is_local
-from footwork.models.choice import Choice
+from footwork.models.choice import Choice, is_local
 from footwork.models.failures import RequestError
 from footwork.models.protocol import FromUser, Message, pictures_in, text_in
 from footwork.models.providers import COMPATIBLE, OLLAMA, OPENAI

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from footwork.core.tool_calls import ToolCall, ToolResult, ToolSpec
+from footwork.core.arguments import ToolCall, ToolResult, ToolSpec
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from footwork.core.arguments import ToolSpec
 from footwork.core.errors import ModelSetupError
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolSpec
 from footwork.models.choice import Choice
 from footwork.models.failures import RequestError, in_words
 from footwork.models.protocol import FromModel, Listener, Message

@@ -11,8 +11,8 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel, FromTools, Listener, Message, Picture, Usage, pictures_in, text_in
 
 

@@ -6,8 +6,7 @@ from functools import cache
 
 import httpx2
 
-from footwork.models.addresses import is_local
-from footwork.models.choice import Choice
+from footwork.models.choice import Choice, is_local
 from footwork.models.providers import ANTHROPIC, GEMINI
 
 _CONNECT_SECONDS = 10

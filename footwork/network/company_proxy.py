@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from ipaddress import ip_network
 from urllib.parse import unquote, urlsplit
 
-from footwork.network.dns_connect import Streams
-from footwork.network.failures import NoConnectionError
+from footwork.network.dns_connect import NoConnectionError, Streams
 from footwork.policy.hosts import Endpoint, as_ip
 
 

@@ -1,4 +1,4 @@
-"""Looking a name up, with a short memory, and connecting to the first of its addresses that answers."""
+"""Looking a name up, connecting to the first of its addresses that answers, and why that can fail."""
 
 import asyncio
 import errno
@@ -8,10 +8,21 @@ from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 from itertools import chain, zip_longest
+from typing import Literal
 
-from footwork.network.failures import NoConnectionError
 from footwork.policy.hosts import IpAddress
+from footwork.policy.reachable_hosts import Refusal
 
+Fault = Literal[
+    "unknown_host",
+    "unreachable",
+    "offline",
+    "timed_out",
+    "company_refused",
+    "company_sign_in",
+    "company_kind",
+    "hung_up",
+]
 Resolver = Callable[[str], Awaitable[Sequence[IpAddress]]]
 """Gives no addresses for an unknown name."""
 
@@ -20,6 +31,12 @@ Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Connector = Callable[[IpAddress, int], Awaitable[Streams]]
 
 _HEAD_START_SECONDS = 0.25
+
+
+class NoConnectionError(Exception):
+    def __init__(self, reason: Refusal | Fault) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class SystemResolver:

@@ -14,15 +14,21 @@ from pydantic import AliasChoices, Field
 from footwork.core.errors import FootworkError
 from footwork.core.settings import PREFIX, FromEnvironment, load_settings
 from footwork.network.company_proxy import CompanyProxies, CompanyProxy
-from footwork.network.dns_connect import Connector, Resolver, SystemResolver, connect_directly, dial
-from footwork.network.failures import Fault, NoConnectionError
+from footwork.network.dns_connect import (
+    Connector,
+    Fault,
+    NoConnectionError,
+    Resolver,
+    SystemResolver,
+    connect_directly,
+    dial,
+)
 from footwork.network.own_ports import is_protected, is_protected_server, is_this_machine
 from footwork.network.resend_guard import UnansweredWrites
-from footwork.policy.account import Account
 from footwork.policy.host_lists import private_host_patterns, site_patterns
-from footwork.policy.hosts import Endpoint, IpAddress, as_ip, endpoint_of, is_under
-from footwork.policy.ip_ranges import Zone, is_loopback
+from footwork.policy.hosts import Endpoint, IpAddress, Zone, as_ip, endpoint_of, is_loopback, is_under
 from footwork.policy.outgoing import Outgoing
+from footwork.policy.oversight import Account
 from footwork.policy.reachable_hosts import HostLists, ReachableHosts, Refusal, zone_at
 from footwork.policy.trust import Trust
 
@@ -37,7 +43,7 @@ class NetworkSettings(FromEnvironment):
     allow_sites: str = ""
     block_sites: str = ""
     private_hosts: str = ""
-    # The door checks this one.
+    # The web app checks this one.
     public_url: str = ""
     # Searching checks these two. Here they only open the hosts that they name.
     search_engines: str = Field("", repr=False)

@@ -1,11 +1,13 @@
-"""The ports that Footwork, its database and its browser servers listen on. Every chat's filter refuses them all."""
+"""The ports of Footwork, its database and its browser servers, on any machine. Every chat's filter refuses them."""
 
 import socket
 from collections import Counter
 from collections.abc import Sequence
+from ipaddress import ip_address
 
-from footwork.policy.hosts import Endpoint, IpAddress
-from footwork.policy.ip_ranges import is_loopback
+from footwork.policy.hosts import Endpoint, IpAddress, is_loopback, normal_host
+from footwork.store.chats import Store
+from footwork.store.workers import ListeningServer, postgres_endpoints
 
 _listeners: Counter[int] = Counter()
 _servers: dict[Endpoint, set[IpAddress]] = {}
@@ -52,3 +54,26 @@ def is_this_machine(address: IpAddress) -> bool:
     except OSError:
         return False
     return True
+
+
+def protect_database() -> None:
+    for host, port in postgres_endpoints():
+        protect_server(Endpoint(normal_host(host), port), _addresses_of(host))
+
+
+def announce_app(store: Store, port: int) -> None:
+    host = socket.gethostname()
+    addresses = {"127.0.0.1", *map(str, _addresses_of(host))}
+    store.workers.announce(ListeningServer(normal_host(host), port, " ".join(sorted(addresses))))
+
+
+def protect_apps(store: Store) -> None:
+    for host, port, addresses in store.workers.listeners():
+        protect_server(Endpoint(host, port), [ip_address(each) for each in addresses.split()])
+
+
+def _addresses_of(host: str) -> list[IpAddress]:
+    try:
+        return [ip_address(str(each[4][0]).partition("%")[0]) for each in socket.getaddrinfo(host, None)]
+    except OSError:
+        return []

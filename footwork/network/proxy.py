@@ -6,8 +6,7 @@ from typing import Protocol
 
 from footwork.network.company_proxy import basic
 from footwork.network.own_ports import protect_port, release_port
-from footwork.network.relay import BeforePassing, Opener, Relay
-from footwork.network.request_screen import RequestScreen
+from footwork.network.relay import BeforePassing, Opener, Relay, RequestScreen
 from footwork.network.resend_guard import UnansweredWrites
 from footwork.policy.hosts import Endpoint
 

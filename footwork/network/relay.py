@@ -1,4 +1,4 @@
-"""One client's connection to the proxy.
+"""One client's connection to the proxy, and what can be told of its request before the site has had a byte of it.
 
 Requests are parsed, since each says where it goes. Replies are passed on byte for byte, and when the site hangs up so
 does the relay. The client therefore streams, keeps alive, retries and forgives old servers as it would with no proxy.
@@ -10,18 +10,23 @@ import hmac
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 import h11
 
 from footwork.network.company_proxy import status_of
-from footwork.network.failures import Fault, NoConnectionError
+from footwork.network.dns_connect import Fault, NoConnectionError
 from footwork.network.filter import AllowedConnection
-from footwork.network.request_screen import RequestScreen, SeenRequest, request_in_tunnel
 from footwork.network.resend_guard import Tunnel, UnansweredWrites
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.reachable_hosts import Refusal
 
+_TLS_HANDSHAKE = b"\x16"
+_TLS_HEADER = 5
+_LONGEST_OPENING = 256 * 1024
+# Chromium offers these two protocols on every secure connection but a websocket's.
+_OFFERS_HTTP2 = b"\x02h2\x08http/1.1"
 _CHUNK = 256 * 1024
 # Chromium allows addresses of 2 MB.
 _LONGEST_HEAD = 3 * 1024 * 1024
@@ -37,6 +42,41 @@ _SIGN_IN_REQUIRED = b'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authen
 
 BeforePassing = Callable[[], Awaitable[None]]
 """Raises OSError unless what the client has sent so far may be passed on."""
+
+
+@dataclass(frozen=True)
+class SeenRequest:
+    endpoint: Endpoint
+    kind: Literal["request", "socket", "tunnel"]
+    """A tunnel carries any number of requests, none of which the proxy can read."""
+    method: str = ""
+    path: str = ""
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+class RequestScreen(Protocol):
+    """Judges requests to private hosts, by what it knows of the pages that use the proxy."""
+
+    async def before_public(self) -> None:
+        """Nothing has come from a public host until this has returned."""
+
+    async def admits(self, seen: SeenRequest) -> bool:
+        """For a private host that the filter has let it reach."""
+        ...
+
+
+def request_in_tunnel(opening: bytes, endpoint: Endpoint) -> SeenRequest | None:
+    """From the first bytes in a tunnel. None until there are enough of them."""
+    if opening.startswith(_TLS_HANDSHAKE):
+        if len(opening) < _TLS_HEADER + int.from_bytes(opening[3:_TLS_HEADER]):
+            return None
+        return SeenRequest(endpoint, "tunnel" if _OFFERS_HTTP2 in opening else "socket")
+    if not opening.startswith(b"GET "[: len(opening)]) or len(opening) > _LONGEST_OPENING:
+        return SeenRequest(endpoint, "socket")
+    head, is_whole, _ = opening.decode("latin-1").partition("\r\n\r\n")
+    fields = (line.partition(":") for line in head.split("\r\n")[1:])
+    headers = {name.lower(): value.strip() for name, _, value in fields}
+    return SeenRequest(endpoint, "socket", headers=headers) if is_whole else None
 
 
 class Opener(Protocol):

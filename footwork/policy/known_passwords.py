@@ -12,7 +12,7 @@ from urllib.parse import quote
 from pydantic import BaseModel
 
 from footwork.core.events import TableHead
-from footwork.core.row_cards import RowCounts
+from footwork.core.events.messages import RowCounts
 
 HIDDEN = "[password hidden]"
 _SHORTEST = 4

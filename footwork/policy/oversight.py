@@ -1,12 +1,13 @@
-"""How the person oversees one chat's browser. It lasts as long as the chat, across runs."""
+"""How the person oversees one chat's browser, and what they may do. It lasts as long as the chat, across runs."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Literal
 
-from footwork.core.events import Journal, SiteReply
+from footwork.core.events import ApprovalAsked, Journal, SiteReply
 from footwork.core.human import Approver
-from footwork.policy.account import Account
+from footwork.policy.host_lists import HostPattern
 from footwork.policy.known_passwords import Secrets
 from footwork.policy.logins import Keychain
 from footwork.policy.site_rules import Judgement, SiteRules
@@ -14,6 +15,22 @@ from footwork.policy.trust import Trust
 
 Judge = Callable[[list[str]], Awaitable[list[Judgement] | None]]
 """Gives a verdict for each item, or none at all."""
+
+
+class Account:
+    """What a chat's owner may do. This is the person with no account, who may do everything."""
+
+    is_admin = True
+    is_alone = True
+    """Whether nobody else's chats use the browser, which has one clipboard for all."""
+    reachable_hosts: Sequence[HostPattern] | None = None
+    """The private hosts that they can open by naming or approving them. None is any."""
+
+    async def refresh(self) -> None:
+        """Reads these again, so that an admin's command holds at once."""
+
+    def note_unasked(self, request: ApprovalAsked, how: Literal["site", "standing"]) -> None:
+        """An earlier answer covers this, so it goes ahead with no card."""
 
 
 async def _nothing_to_store() -> None:

@@ -7,10 +7,9 @@ from typing import Literal
 
 from publicsuffixlist import PublicSuffixList
 
-from footwork.policy.account import Account
 from footwork.policy.host_lists import HostPattern
-from footwork.policy.hosts import Endpoint, IpAddress, is_under
-from footwork.policy.ip_ranges import Zone, zone_of
+from footwork.policy.hosts import Endpoint, IpAddress, Zone, is_under, zone_of
+from footwork.policy.oversight import Account
 from footwork.policy.trust import Trust
 
 Refusal = Literal["blocked", "not_allowed", "forbidden", "own_port", "needs_admin", "private"]

@@ -9,12 +9,11 @@ from footwork.policy.redaction import Redactor
 from footwork.policy.trust import typed_hosts
 from footwork.publishing.preview import PublishPreview, without_secrets
 from footwork.teams.catalog import BUILT_IN, Catalog
-from footwork.teams.editor.draft import Fields, agents_in, draft_of, prompts_in
+from footwork.teams.editor.form import Fields, agents_in, draft_of, prompts_in
 from footwork.teams.editor.save import as_yaml
 from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import has_own_code
-from footwork.tools.declared import VARIABLE, ServerSpec
-from footwork.tools.list_tools import list_tools
+from footwork.tools.list_tools import VARIABLE, ServerSpec, list_tools
 
 _ONLY_A_VARIABLE = re.compile(rf"(?:(?:Bearer|Basic|Token) )?{VARIABLE.pattern}", re.IGNORECASE)
 

@@ -7,8 +7,7 @@ from itertools import groupby, pairwise
 from urllib.parse import parse_qsl, urlsplit
 
 from footwork.core.traces import TracedLine
-from footwork.routines.page_addresses import is_id, page_of
-from footwork.routines.templates import plain
+from footwork.routines.templates import is_id, page_of, plain
 
 _LONGEST_LABEL = 60
 _LONGEST_VALUE = 200

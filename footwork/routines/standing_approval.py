@@ -9,8 +9,7 @@ from pydantic import BaseModel
 from footwork.browser.approvals.intent import Intent
 from footwork.core.secret_patterns import is_token_or_id_name
 from footwork.policy.outgoing import Outgoing
-from footwork.routines.page_addresses import general_page, is_page
-from footwork.routines.templates import ANYTHING, filled
+from footwork.routines.templates import ANYTHING, filled, general_page, is_page
 
 DRAFTS = "save a draft"
 """Stands for the step of a draft or an early upload, which a page sends when it likes."""

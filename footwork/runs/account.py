@@ -7,8 +7,8 @@ from typing import Literal
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, Shape
-from footwork.policy.account import Account
 from footwork.policy.host_lists import private_host_patterns
+from footwork.policy.oversight import Account
 from footwork.policy.site_rules import Rule, SiteRules
 from footwork.runs.event_log import ChatLog
 from footwork.store.chats import Store

@@ -24,9 +24,8 @@ from footwork.demo.tours import TOURS, Tour
 from footwork.files.previews import check_readable, check_size
 from footwork.policy.oversight import Oversight
 from footwork.policy.trust import Trust
-from footwork.policy.typed_yes import only_agrees
 from footwork.runs.account import StoredAccount, StoredSiteRules
-from footwork.runs.approvals import Approvals, Cause, OnlyAgreedError
+from footwork.runs.approvals import Approvals, Cause, OnlyAgreedError, only_agrees
 from footwork.runs.browser_control import BrowserControl
 from footwork.runs.chat_browser import ChatBrowser
 from footwork.runs.chat_lock import BusyError, ChatLock
@@ -291,8 +290,7 @@ class Chat:
 
     @property
     def holds_idle_page(self) -> bool:
-        in_use = self.run or self.approvals.pending or self.control.holder == "person"
-        return not in_use and self.page.is_open
+        return self.page.is_open and not (self.run or self.approvals.pending or self.control.holder == "person")
 
     @property
     def is_all_stored(self) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, PageNeed, PersonSaid, QuestionAsked
-from footwork.core.row_cards import Matching
+from footwork.core.events.messages import Matching
 from footwork.runs.browser_control import BrowserControl
 from footwork.runs.crash_recovery import Answered
 from footwork.store.workspace import Workspace

@@ -1,20 +1,20 @@
-"""What bubblewrap and containers share: a command that starts the supervisor, and a way to be sure it has ended."""
+"""What bubblewrap and containers have in common: a command that starts the supervisor, and running helper programs."""
 
 import asyncio
 import base64
 import json
 import secrets
 import zlib
-from collections.abc import AsyncIterator, Sequence
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from footwork.core.wording import MEBIBYTE
+from footwork.sandbox.code import SandboxSettings
 from footwork.sandbox.inside.wire import CHUNK
-from footwork.sandbox.programs import hang_up, to_the_end
-from footwork.sandbox.settings import SandboxSettings
 
 INSIDE = Path(__file__).parent / "inside"
 _MODULES = ("wire", "layout", "kernel_limits", "usage_limits", "file_transfer", "supervisor")
@@ -102,3 +102,77 @@ async def _end(backend: Backend, starting: asyncio.Task[asyncio.subprocess.Proce
     with suppress(TimeoutError):
         async with asyncio.timeout(_PATIENCE_SECONDS):
             await process.wait()
+
+
+class ProgramResult(NamedTuple):
+    ok: bool
+    last_line: str
+
+
+async def run_program(
+    *command: str,
+    seconds: float,
+    environment: Mapping[str, str] | None = None,
+    on_line: Callable[[str], None] | None = None,
+) -> ProgramResult:
+    """Runs it to its end. A cancel, or running out of time, ends the program."""
+    process = await asyncio.create_subprocess_exec(
+        *command,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+        env=environment,
+        limit=2**24,
+    )
+    assert process.stdout
+    last = deque(["it gave no reason"], maxlen=1)
+    try:
+        async with asyncio.timeout(seconds):
+            async for raw in process.stdout:
+                if line := raw.decode(errors="replace").strip().rpartition("\r")[2]:
+                    last.append(line)
+                    if on_line:
+                        on_line(line)
+            return ProgramResult(await process.wait() == 0, last[0])
+    except TimeoutError:
+        return ProgramResult(False, "it did not answer in time")
+    finally:
+        await to_the_end(_end_program(process))
+
+
+def brief(printed: str) -> str:
+    """The last line of what a program printed, to be quoted as the reason why it failed."""
+    return printed.strip().rpartition("\n")[2][:300].rstrip(".") or "it gave no reason"
+
+
+async def hang_up(process: asyncio.subprocess.Process) -> None:
+    """Closes its input, and waits for it to end."""
+    assert process.stdin
+    assert process.stdout
+    process.stdin.close()
+    while await process.stdout.read(2**18):
+        pass
+    await process.wait()
+
+
+async def to_the_end(work: Awaitable[object]) -> None:
+    """Awaits the work to its end. A cancel takes effect only afterwards."""
+    task, cancel = asyncio.ensure_future(work), None
+    while not task.done():
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError as error:
+            cancel = error
+    task.result()
+    if cancel:
+        raise cancel
+
+
+async def _end_program(process: asyncio.subprocess.Process) -> None:
+    # Asked first, so that it can end what it started.
+    for end in process.terminate, process.kill:
+        with suppress(ProcessLookupError, TimeoutError):
+            if process.returncode is None:
+                end()
+                async with asyncio.timeout(3):
+                    await process.wait()

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import footwork
 from footwork.sandbox.backend import BOOT, folder_sizes
+from footwork.sandbox.code import SandboxSettings
 from footwork.sandbox.process_guard import end_group
-from footwork.sandbox.settings import SandboxSettings
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _ALSO_NEEDED = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/localtime", "/var/cache/fontconfig")

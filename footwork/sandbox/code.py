@@ -1,19 +1,34 @@
-"""A block of code and what came of it, with what it printed kept within bounds."""
+"""A block of code: where it runs, how much it may use, and what came of it."""
 
 import codecs
 import re
 import signal
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-from footwork.core.errors import FootworkError
-from footwork.core.wording import MEBIBYTE
-from footwork.sandbox.settings import MOST_FILES, SandboxSettings
+from pydantic import Field, PositiveFloat, PositiveInt
 
+from footwork.core.errors import FootworkError
+from footwork.core.settings import FromEnvironment
+from footwork.core.wording import MEBIBYTE
+
+MOST_FILES = 2000
 _FLOOD = 32 * MEBIBYTE
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 # How Python ends when the kernel keeps a limit.
 _FINAL_ERRORS = {"memory": r"MemoryError\b.*\s*$", "processes": r"can't start new thread\s*$"}
+
+
+class SandboxSettings(FromEnvironment):
+    sandbox: Literal["auto", "bubblewrap", "docker", "podman", "host", "off"] = "auto"
+    sandbox_image: str | None = Field(None, pattern=r"^\w\S*$")
+    sandbox_dockerfile: Path | None = None
+    sandbox_seconds: PositiveFloat = 120
+    sandbox_memory_mb: int = Field(2048, ge=64)
+    sandbox_processes: int = Field(64, ge=4)
+    sandbox_disk_mb: PositiveInt = 1024
+    sandbox_output_characters: int = Field(20_000, ge=200)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footwork.core.events import ActionStarted, Event, Notice
-from footwork.sandbox.backend import BOOT, folder_sizes
-from footwork.sandbox.code import NoSandboxError
-from footwork.sandbox.programs import brief, run_program
-from footwork.sandbox.settings import SandboxSettings
+from footwork.sandbox.backend import BOOT, brief, folder_sizes, run_program
+from footwork.sandbox.code import NoSandboxError, SandboxSettings
 
 Emit = Callable[[Event], None]
 

@@ -7,12 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from footwork.sandbox.backend import Backend
-from footwork.sandbox.code import Code, NoSandboxError
+from footwork.sandbox.backend import Backend, brief, run_program
+from footwork.sandbox.code import Code, NoSandboxError, SandboxSettings
 from footwork.sandbox.containers import Container, Emit, ready_image
-from footwork.sandbox.programs import brief, run_program
 from footwork.sandbox.run_block import BlockInputs, BlockRun
-from footwork.sandbox.settings import SandboxSettings
 
 _PROGRAMS = {"bubblewrap": "bwrap", "docker": "docker", "podman": "podman"}
 # Chats share what was found, and wait for one another's build. A failure is not kept: the person may mend it.

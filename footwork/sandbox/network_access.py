@@ -13,7 +13,7 @@ import certifi
 
 from footwork.core.event_wording import code_value
 from footwork.core.events import ApprovalAsked, ApprovalKind, PrivateSeen
-from footwork.network.failures import NoConnectionError
+from footwork.network.dns_connect import NoConnectionError
 from footwork.network.filter import AllowedConnection, Filter
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.oversight import Oversight

@@ -12,13 +12,11 @@ from footwork.core.event_wording import code_value
 from footwork.core.events import ApprovalAsked
 from footwork.core.private_files import make_private_folder
 from footwork.policy.oversight import Oversight
-from footwork.sandbox.backend import INSIDE
-from footwork.sandbox.code import BoundedOutput, Code, CodeResult, NoSandboxError, ending
+from footwork.sandbox.backend import INSIDE, hang_up, to_the_end
+from footwork.sandbox.code import BoundedOutput, Code, CodeResult, NoSandboxError, SandboxSettings, ending
 from footwork.sandbox.inside.wire import CHUNK
 from footwork.sandbox.process_guard import guarded
-from footwork.sandbox.programs import hang_up, to_the_end
 from footwork.sandbox.returned_files import changed_since, file_stats
-from footwork.sandbox.settings import SandboxSettings
 from footwork.store.workspace import Workspace
 
 # What programs need in order to start. Keys and passwords are not among them.

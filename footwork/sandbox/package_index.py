@@ -18,11 +18,11 @@ import httpx
 from bs4 import BeautifulSoup
 from pydantic import BaseModel
 
-from footwork.network.failures import NoConnectionError
+from footwork.network.dns_connect import NoConnectionError
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of
+from footwork.sandbox.backend import run_program
 from footwork.sandbox.network_access import CodeNetworkAccess, Pause, trusted_certificates
-from footwork.sandbox.programs import run_program
 
 # Only pip knows how its files, its variables and its defaults add up.
 _ASK_PIP = """

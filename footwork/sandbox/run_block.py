@@ -18,13 +18,11 @@ from footwork.network.dns_connect import Streams
 from footwork.network.filter import AllowedConnection
 from footwork.network.relay import Relay
 from footwork.policy.hosts import Endpoint
-from footwork.sandbox.backend import INSIDE, Backend, spare_user, started, supervisor_source
-from footwork.sandbox.code import BoundedOutput, Code, NoSandboxError
+from footwork.sandbox.backend import INSIDE, Backend, brief, spare_user, started, supervisor_source
+from footwork.sandbox.code import MOST_FILES, BoundedOutput, Code, NoSandboxError, SandboxSettings
 from footwork.sandbox.inside.wire import PACKAGE_HOST, Connections, FrameKind, Wire
 from footwork.sandbox.network_access import CodeNetworkAccess, Pause
-from footwork.sandbox.programs import brief
 from footwork.sandbox.returned_files import FileChanges
-from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 
 if TYPE_CHECKING:
     from footwork.sandbox.package_index import PackageIndex

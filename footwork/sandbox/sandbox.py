@@ -17,15 +17,13 @@ from footwork.core.settings import Settings, load_settings
 from footwork.core.wording import MEBIBYTE
 from footwork.network.filter import Filter
 from footwork.policy.oversight import Oversight
-from footwork.sandbox.backend import Backend
-from footwork.sandbox.code import Code, CodeResult, NoSandboxError, ending
+from footwork.sandbox.backend import Backend, run_program, to_the_end
+from footwork.sandbox.code import MOST_FILES, Code, CodeResult, NoSandboxError, SandboxSettings, ending
 from footwork.sandbox.detect import find_backend, forget
 from footwork.sandbox.network_access import CodeNetworkAccess, trusted_certificates
 from footwork.sandbox.no_sandbox import run_on_host
-from footwork.sandbox.programs import run_program, to_the_end
 from footwork.sandbox.returned_files import executables, file_stats, keep_changes, private_folder
 from footwork.sandbox.run_block import BlockInputs, BlockRun
-from footwork.sandbox.settings import MOST_FILES, SandboxSettings
 from footwork.store.workspace import Workspace
 
 # The largest page that a file in memory is rounded up to.

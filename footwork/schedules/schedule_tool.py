@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from pydantic import Field
 
 from footwork.actions.action import Outcome
-from footwork.core.arguments import Arguments
+from footwork.core.arguments import Arguments, ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, Event, PersonSaid, RunStarted
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.runs.run import Run
 from footwork.schedules.manage import Schedules
 from footwork.schedules.parse_times import speaks_of_repeating

@@ -1,29 +1,31 @@
-"""A data folder as one zip file. It may be made while Footwork runs."""
+"""A data folder as one zip file, and copying a database's tables. Both may be done while Footwork runs."""
 
+import hashlib
 import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pydantic import AwareDatetime, BaseModel
+from sqlalchemy import Connection, Row, Table, delete, func, insert, select, text
 from sqlalchemy.exc import DatabaseError
 
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.users import own_folders
 from footwork.core.wording import count
-from footwork.store.copy_tables import copy_tables
 from footwork.store.database import is_postgres, open_database, open_sqlite
-from footwork.store.vault import Contents, Vault
-from footwork.store.vault_key import VaultError
+from footwork.store.tables import metadata
+from footwork.store.vault import Contents, Vault, VaultError
 from footwork.store.version_check import DATABASE, PAIRING, known_schemas
 
 MANIFEST = "footwork-backup.json"
@@ -31,6 +33,7 @@ FORMAT = 1
 # Footwork makes these again. The queue is left from older versions, and nothing reads it.
 _MADE_AGAIN = ("chainlit", "processes", "sandbox", "queue.db*", "launch-token", "footwork.log*", "*.lock")
 _NOT_AS_THEY_ARE = (f"{DATABASE}*", f"{PAIRING}*", "logins.*", ".footwork-*", MANIFEST)
+_ROWS_AT_ONCE = 200
 
 
 class Manifest(BaseModel):
@@ -182,3 +185,55 @@ def _add(archive: ZipFile, path: Path, name: str) -> None:
     entry.compress_type = ZIP_DEFLATED
     with source, archive.open(entry, "w", force_zip64=True) as packed:
         shutil.copyfileobj(source, packed)
+
+
+def copy_tables(source: Connection, target: Connection) -> dict[str, int]:
+    """In the caller's transactions. Returns how many rows each table has."""
+    for table in reversed(metadata.sorted_tables):
+        target.execute(delete(table))
+    counts = {}
+    for table in metadata.sorted_tables:
+        counts[table.name] = written = 0
+        for rows in _read(source, table):
+            target.execute(insert(table), [row._asdict() for row in rows])
+            counts[table.name] += len(rows)
+            written += _checksum(rows)
+        if written != sum(map(_checksum, _read(target, table))):
+            raise FootworkError(f"The copy of the table {table.name} differs, so it was thrown away; report this.")
+        _continue_numbers(source, target, table)
+    return counts
+
+
+def _read(connection: Connection, table: Table) -> Iterator[Sequence[Row[Any]]]:
+    with connection.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)) as result:
+        yield from result.partitions()
+
+
+def _checksum(rows: Sequence[Row[Any]]) -> int:
+    """A sum, since the two databases need not give their rows in the same order."""
+    return sum(int.from_bytes(hashlib.sha256(repr([*map(_comparable, row)]).encode()).digest()) for row in rows)
+
+
+def _comparable(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.replace(tzinfo=None)
+    return value.replace("\0", "\ufffd") if isinstance(value, str) else value
+
+
+def _continue_numbers(source: Connection, target: Connection, table: Table) -> None:
+    """Where the source would go on, which is past the highest number if that row was deleted."""
+    if (column := table.autoincrement_column) is None:
+        return
+    sequence = func.pg_get_serial_sequence(table.name, column.name)
+    in_sqlite = {"name": table.name}
+    if is_postgres(source):
+        used = source.scalar(text(f"SELECT last_value FROM {source.scalar(select(sequence))} WHERE is_called"))
+    else:
+        used = source.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), in_sqlite)
+    if not (last := max(used or 0, target.scalar(select(func.max(column))) or 0)):
+        return
+    if is_postgres(target):
+        target.execute(select(func.setval(sequence, last)))
+    elif table.dialect_options["sqlite"]["autoincrement"]:
+        target.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), in_sqlite)
+        target.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), in_sqlite | {"last": last})

@@ -1,5 +1,6 @@
-"""Chats and their event logs. A write is committed before it returns, so what was shown outlives a crash."""
+"""Chats and their event logs. A write is committed before it returns, and a cut-off erasure can be repeated."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass
@@ -33,10 +34,12 @@ from footwork.store.schedules import ScheduleRows
 from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs
 from footwork.store.users import Users
+from footwork.store.vault import Vault
 from footwork.store.workers import WorkerRegistry, WorkerRows
 
 _LONGEST_TITLE = 100
 _POSTGRES_WRITERS = 4
+_AT_A_TIME = 100
 
 
 @dataclass(frozen=True)
@@ -219,3 +222,23 @@ def words_in(event: Event) -> str | None:
         case PersonSaid(text=text) | QuestionAsked(text=text) | RunEnded(answer=text):
             return text.casefold()
     return None
+
+
+def erase_data(store: Store) -> None:
+    for schedule in store.schedules().all():
+        store.schedules().delete(schedule["id"])
+    store.memories().delete(*(each.id for each in store.memories().all()))
+    store.site_rules().delete_all()
+    while chats := store.chats(_AT_A_TIME):
+        for chat in chats:
+            if store.is_busy(chat.id):
+                raise FootworkError("One of their runs is still stopping; try again in a moment.")
+            store.delete(chat.id)
+    folder = store.own_folder
+    Vault(folder).erase()
+    # The first user's folder is the data folder itself.
+    for own in [folder / "agents", folder / "routines"] if store.owner == FIRST else [folder]:
+        if own.is_symlink():
+            own.unlink()
+        elif own.exists():
+            shutil.rmtree(own)

@@ -16,7 +16,8 @@ from sqlalchemy.exc import DatabaseError
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import database_url
-from footwork.store.version_check import DATABASE, NewerFolderError, migrate, refuse_newer, refuse_paired
+from footwork.store.migrate import migrate
+from footwork.store.version_check import DATABASE, NewerFolderError, refuse_newer, refuse_paired
 
 LOCK = "migrate.lock"
 

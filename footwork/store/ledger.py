@@ -31,6 +31,8 @@ class Price:
 
 
 class Rules:
+    """What an admin has laid down. It is read each time, so a change holds at once in every process."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 

@@ -12,8 +12,7 @@ from footwork.policy.hosts import site_of
 from footwork.policy.known_passwords import Secrets
 from footwork.policy.logins import Login
 from footwork.store.chat_cookies import BrowserState, read_state, write_state
-from footwork.store.vault import Contents, KeptSite, Vault
-from footwork.store.vault_key import VaultError
+from footwork.store.vault import Contents, KeptSite, Vault, VaultError
 
 _kept_out_of_logs: list[Secrets] = []
 """Every user's, since all write to one log."""

@@ -38,6 +38,9 @@ class KeptRule:
     def meaning(self) -> str:
         return _MEANINGS[self.rule]
 
+    def describe(self) -> str:
+        return f"{self.meaning}: {self.site}  {self.words}"
+
 
 class SiteRuleRows:
     """One user's stored rules about requests. No other's can be read or deleted through it."""

@@ -30,6 +30,8 @@ def key_of(secret: str) -> str:
 
 
 class SignIns:
+    """Only a hash of each one's secret is stored, so a copy of the database opens nothing."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 

@@ -1,14 +1,10 @@
-"""A data folder's version: refusing one that must not be used, and bringing an old one up to date."""
+"""Telling a folder that must not be used, without touching it. Every command does this first, so it imports little."""
 
 import os
 import pkgutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import Connection
 
 from footwork.core.errors import FootworkError
 from footwork.store.migrations import versions
@@ -58,10 +54,3 @@ def refuse_newer(home: Path) -> None:
         return
     if schema and schema not in known_schemas():
         raise NewerFolderError(home)
-
-
-def migrate(connection: Connection) -> None:
-    config = Config()
-    config.set_main_option("script_location", "footwork.store:migrations")
-    config.attributes["connection"] = connection
-    command.upgrade(config, "head")

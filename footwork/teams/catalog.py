@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
+from footwork.core.settings import BUNDLE
 from footwork.core.users import User
 from footwork.store.chats import Store
 from footwork.teams.folder import TeamFolder, admins_part
-from footwork.tools.declared import ToolSource
-from footwork.tools.list_tools import list_tools
+from footwork.tools.list_tools import ToolSource, list_tools
 
 DEFAULT_TEAM = "web"
 BUILT_IN = BUNDLE / "agents"

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from footwork.core.arguments import ToolCall
 from footwork.core.events import PlanUpdated, new_id
-from footwork.core.tool_calls import ToolCall
 from footwork.core.wording import shorten
 
 PERSON = "person"

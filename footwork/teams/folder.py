@@ -7,7 +7,7 @@ from pathlib import Path
 from footwork.core.errors import FootworkError
 from footwork.core.yaml_files import load_yaml, read_text
 from footwork.teams.spec import OWN_CODE, TeamSpec, has_own_code
-from footwork.tools.declared import ToolSource
+from footwork.tools.list_tools import ToolSource
 
 _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 

@@ -25,8 +25,8 @@ from autogen_core.tools import Tool, ToolSchema
 from PIL import Image as PillowImage
 from pydantic import BaseModel
 
+from footwork.core.arguments import ToolCall, ToolResult, ToolSpec
 from footwork.core.events import Journal, ModelCalled, Notice, TextStreamed
-from footwork.core.tool_calls import ToolCall, ToolResult, ToolSpec
 from footwork.models.protocol import (
     FromModel,
     FromTools,

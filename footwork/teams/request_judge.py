@@ -5,9 +5,9 @@ import logging
 
 from pydantic import BaseModel, ValidationError
 
+from footwork.core.arguments import ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, ModelCalled
-from footwork.core.tool_calls import ToolSpec
 from footwork.models.protocol import FromUser, Instructions, Listener, Model
 from footwork.policy.site_rules import Judgement
 

@@ -12,10 +12,10 @@ from PIL import Image
 from footwork.actions.action import Outcome, View
 from footwork.actions.gate import Gate
 from footwork.browser.session import BrowserSession
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.core.events import Journal, PersonSaid, Source, Totals
 from footwork.core.human import Human
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.evidence.pages_read import Evidence
 from footwork.files.images import as_jpeg, open_picture
 from footwork.models.protocol import Picture

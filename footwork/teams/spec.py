@@ -10,7 +10,7 @@ from footwork.core.errors import ModelSetupError
 from footwork.core.yaml_files import Declared
 from footwork.models.choice import check_model_list
 from footwork.teams.conversation import FOOTWORK, PERSON
-from footwork.tools.declared import ServerSpec
+from footwork.tools.list_tools import ServerSpec
 
 Kind = Literal["assistant", "surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
 HumanInput = Literal["always", "at_end", "when_needed", "never"]

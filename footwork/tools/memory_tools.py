@@ -4,10 +4,9 @@ import asyncio
 from dataclasses import dataclass
 
 from footwork.actions.action import Outcome
-from footwork.core.arguments import Arguments, MalformedCallError
+from footwork.core.arguments import Arguments, MalformedCallError, ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, Event, SentValue
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.policy.memory_rules import NotRememberedError, has_seen_outside, own_words
 from footwork.policy.oversight import Oversight
 from footwork.store.chats import Store

@@ -1,4 +1,4 @@
-"""A typed Python function as a tool. It runs apart from the event loop, so that it holds up neither the chat nor Stop."""
+"""A typed Python function as a tool. It runs off the event loop, so that it holds up neither the chat nor Stop."""
 
 import asyncio
 import contextvars
@@ -16,8 +16,7 @@ from pydantic_core import to_jsonable_python
 
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
-from footwork.tools.declared import ToolSource
-from footwork.tools.list_tools import ListedTool
+from footwork.tools.list_tools import ListedTool, ToolSource
 from footwork.tools.load_python import describe_failure, load_object
 from footwork.tools.tool import Tool, ToolError
 

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from pydantic import PositiveFloat
 
+from footwork.core.arguments import ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.settings import FromEnvironment
-from footwork.core.tool_calls import ToolSpec
 from footwork.store.workspace import Workspace
 
 Function = TypeVar("Function", bound=Callable[..., object])

@@ -9,17 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from footwork.actions.action import Outcome
-from footwork.core.arguments import MalformedCallError
+from footwork.core.arguments import MalformedCallError, ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.policy.memory_rules import MEMORY_TOOLS
 from footwork.policy.oversight import Oversight
 from footwork.store.chats import Store
 from footwork.store.workspace import Workspace
 from footwork.tools.call_tool import ToolCaller, not_understood
-from footwork.tools.declared import ToolSource
-from footwork.tools.list_tools import ListedTool, list_tools
+from footwork.tools.list_tools import ListedTool, ToolSource, list_tools
 from footwork.tools.load_python import describe_failure
 from footwork.tools.memory_tools import OutsideCode, Remembering
 from footwork.tools.python_functions import RaisedError, function_tool, in_thread

@@ -1,37 +1,45 @@
-"""Connecting Footwork to Chainlit's hooks and server. `wire` is where the chat app is put together."""
+"""Connecting Footwork to Chainlit's hooks, and putting the sign-in check before its server."""
 
 import asyncio
+import os
 import signal
 import sys
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
 
 import chainlit as cl
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
 
 from footwork.app.hub import Hub
-from footwork.app.own_servers import announce_app
 from footwork.app.process_sync import keep_stopping_removed
 from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
-from footwork.network.own_ports import protect_port
+from footwork.network.own_ports import announce_app, protect_port
 from footwork.runs.inbox import Attachment
 from footwork.runs.run import Mode
 from footwork.web.api.app import api_mount
 from footwork.web.api.avatars import AVATARS
-from footwork.web.auth.cookies import AuthCookies, SocketExpiry, launch_token
-from footwork.web.auth.current_user import own_chats
-from footwork.web.auth.install import guard_server
+from footwork.web.auth.cookies import AuthCookies, SocketExpiry, launch_token, own_chats
+from footwork.web.auth.middleware import AuthMiddleware
+from footwork.web.auth.oauth import oauth_routes
+from footwork.web.auth.passwords import PasswordRoutes
 from footwork.web.auth.server_address import ServerAddress
-from footwork.web.auth.socket_events import guard_sockets
+from footwork.web.auth.socket_events import guard_sockets, socket_mount
 from footwork.web.chainlit_patches import (
     TabSocket,
     chainlit_app,
     check_chainlit,
     on_each_connection,
     patch_chainlit,
+    replace_routes,
+    require_sign_in,
     run_settings,
 )
+from footwork.web.health import health_route
 from footwork.web.open_tab import OpenTabs
 from footwork.web.past_chats import PastChats
 from footwork.web.uploads import BodyLimits, make_uploads_folder
@@ -137,3 +145,25 @@ async def _until_listening(host: str, port: int) -> None:
         else:
             writer.close()
             return
+
+
+def guard_server(
+    address: ServerAddress, cookies: AuthCookies, expiry: SocketExpiry, own_routes: Sequence[BaseRoute]
+) -> None:
+    require_sign_in()
+    # uvicorn takes the client's address from these proxies' X-Forwarded-For. Under `chainlit run` this is the only way.
+    os.environ["FORWARDED_ALLOW_IPS"] = address.proxies
+    password_routes = PasswordRoutes(cookies, expiry)
+    open_routes = [health_route(cookies.users), *password_routes.open_routes(), *oauth_routes(password_routes)]
+    chainlit_app().add_middleware(AuthMiddleware, address, cookies, expiry, open_routes)
+    page_routes = Route("/login", _to_the_chat), Route("/set-session-cookie", _nothing_to_do, methods=["POST"])
+    replace_routes([*own_routes, *password_routes.routes(), socket_mount(), *page_routes])
+
+
+async def _to_the_chat(_: Request) -> Response:
+    return RedirectResponse("/", 303)
+
+
+async def _nothing_to_do(_: Request) -> Response:
+    """The page asks for a cookie that only a load balancer would read, and shows an error if it is refused."""
+    return JSONResponse({})

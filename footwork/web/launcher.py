@@ -11,10 +11,9 @@ from pathlib import Path
 
 import uvicorn
 
-from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
-from footwork.core.settings import Settings, load_settings
+from footwork.core.settings import BUNDLE, Settings, load_settings
 from footwork.store.chats import Store
 from footwork.web.auth.server_address import ServerAddress
 from footwork.web.chainlit_patches import chainlit_app, check_chainlit, import_chainlit, run_settings

@@ -9,7 +9,7 @@ from chainlit.user import PersistedUser, User
 
 from footwork.app.hub import Hub
 from footwork.store.chats import ChatSummary, Store
-from footwork.web.auth.current_user import CURRENT_USER, own_chats
+from footwork.web.auth.cookies import CURRENT_USER, own_chats
 from footwork.web.render.step_list import StepList
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from footwork.core.private_files import make_private_folder
 from footwork.core.wording import MEBIBYTE
-from footwork.files.limits import LARGEST_ATTACHMENT
+from footwork.files.file_kind import LARGEST_ATTACHMENT
 from footwork.store.chats import Store
 
 LARGEST_FORM = 10 * MEBIBYTE

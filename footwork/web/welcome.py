@@ -8,7 +8,7 @@ from starlette.datastructures import URL, Headers, QueryParams
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from footwork.app.hub import Chats
-from footwork.core.bundle import BUNDLE
+from footwork.core.settings import BUNDLE
 from footwork.core.wording import shorten
 from footwork.demo.tours import TOURS
 from footwork.store.chats import Store

@@ -1,22 +1,34 @@
-"""One user's schedules as their times come: beginning each run, and telling of those that were missed."""
+"""One user's schedules as their times come: beginning and following each run, and telling of those that were missed."""
 
 import asyncio
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import islice, takewhile
 
 from footwork.app.hub import Chats
-from footwork.core.events import Announced, RunStarted
+from footwork.core.events import (
+    Announced,
+    ApprovalAnswered,
+    ApprovalAsked,
+    Event,
+    PersonSaid,
+    QuestionAsked,
+    RunEnded,
+    RunStarted,
+    SentValue,
+)
 from footwork.runs.chat import Chat
 from footwork.runs.chat_lock import BusyError
 from footwork.schedules.schedule import Schedule, When
 from footwork.schedules.work import job_for
-from footwork.workers.follow_run import RunFollower
 
 _SKIPPED = "was skipped, because this chat is still busy. Further ones are skipped until it is free."
 _LATEST_START = timedelta(minutes=5)
 _MOST_COUNTED = 100
 _MOST_RUNS_IN_A_CHAT = 100
+_GO_ON_HERE = "This ran on a worker, which cannot wait for you. Write your answer, or press Continue to be asked."
+_NEWS = {"done": "", "stopped": "", "needs_user": "needs you", "interrupted": "was interrupted"}
 
 
 class DueRuns:
@@ -95,3 +107,73 @@ def _describe_missed(when: When, missed: list[datetime], now: datetime) -> str:
         which = f"{how_many} runs, from {when.tell(missed[0])} on, were"
     following = when.tell(next(when.after(now)))
     return f"{which} missed, because Footwork was closed or the computer was asleep. The next is on {following}."
+
+
+class RunFollower:
+    def __init__(self, chats: Chats) -> None:
+        self._chats = chats
+        self._schedules = chats.schedules
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._schedules.followers.append(self._begin)
+
+    async def withdraw_offer(self, number: int) -> None:
+        if unanswered := self._tasks.pop(number, None):
+            unanswered.cancel()
+            await asyncio.wait([unanswered])
+
+    async def close(self) -> None:
+        self._schedules.followers.remove(self._begin)
+        for number in list(self._tasks):
+            await self.withdraw_offer(number)
+
+    def _begin(self, number: int, chat_id: str) -> None:
+        if earlier := self._tasks.get(number):
+            earlier.cancel()
+        chat = self._chats.hub.open_chats[chat_id]
+        chat.log.later(self._schedules.rows.change, number, activity="running")
+        self._tasks[number] = asyncio.create_task(self._follow(number, chat))
+
+    async def _follow(self, number: int, chat: Chat) -> None:
+        ending: asyncio.Future[RunEnded] = asyncio.get_running_loop().create_future()
+        task = self._tasks[number]
+
+        def change(**columns: str) -> None:
+            # If this fails, the scheduler notices a run whose end was not noted.
+            chat.log.call(partial(self._schedules.rows.change, number, **columns)).cancel()
+
+        def hear(event: Event) -> None:
+            if ending.done():
+                if isinstance(event, RunStarted):
+                    # The next run has begun on a worker, and the offer is still unanswered.
+                    task.cancel()
+            elif isinstance(event, ApprovalAsked | QuestionAsked):
+                change(activity="waiting")
+            elif isinstance(event, ApprovalAnswered | PersonSaid):
+                change(activity="running")
+            elif isinstance(event, RunEnded):
+                ending.set_result(event)
+                # While the chat is still locked, or another process would take the run for one that was cut off.
+                news = _NEWS.get(event.status, "did not finish")
+                change(activity="", **({"news": news} if news else {}))
+
+        chat.log.listeners.append(hear)
+        try:
+            ended = await ending
+            if not self._chats.hub.mode.attended:
+                if ended.status == "needs_user":
+                    chat.emit(Announced(text=_GO_ON_HERE))
+                # If the person goes on, that is in the chat app.
+                await asyncio.shield(chat.page.release())
+            elif ended.status == "done":
+                await self._offer(number, chat)
+        finally:
+            chat.log.listeners.remove(hear)
+
+    async def _offer(self, number: int, chat: Chat) -> None:
+        """After the run, so that leaving this unanswered holds nothing up."""
+        schedule = await chat.log.call(self._schedules.find, number)
+        if schedule and schedule.standing and schedule.standing.approved is None:
+            values = [SentValue(label="When", value=schedule.plan.when.describe())]
+            values.append(SentValue(label="What", value=schedule.standing.permit.describe()))
+            request = ApprovalAsked(kind="standing", origin=schedule.plan.title, action="Approve", values=values)
+            chat.log.later(self._schedules.decide_on_writes, number, approved=await chat.approvals.approves(request))

@@ -9,10 +9,10 @@ from functools import partial
 from typing import TypeVar
 
 from footwork.app.hub import Chats, Hub
-from footwork.app.own_servers import protect_apps
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event
 from footwork.core.logs import about
+from footwork.network.own_ports import protect_apps
 from footwork.routines.batch.worker_dispatch import BatchInstructions, RowReport, conclude, is_final
 from footwork.routines.replay.replayer import Replayed, Replayer
 from footwork.runs.chat import Chat

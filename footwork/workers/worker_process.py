@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from footwork.app.hub import Hub
-from footwork.app.own_servers import protect_apps
 from footwork.app.process_sync import keep_stopping_removed
 from footwork.core.errors import FootworkError
+from footwork.network.own_ports import protect_apps
 from footwork.workers.row_worker import RowWorker
 from footwork.workers.scheduler import Scheduler
 

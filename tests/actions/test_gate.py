@@ -11,10 +11,10 @@ import pytest
 
 from footwork.browser.chromium.find import find_browser
 from footwork.browser.chromium.pool import BrowserPool
+from footwork.core.arguments import ToolCall
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolCall
 from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
 from tests.support.site import Reply, Site

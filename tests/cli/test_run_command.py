@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from footwork.core.bundle import BUNDLE
+from footwork.core.settings import BUNDLE
 from footwork.models.scripted import say
 from tests.support.cards import SHAPE
 from tests.support.forking import start_footwork

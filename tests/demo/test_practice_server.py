@@ -5,7 +5,7 @@ import threading
 import httpx
 import pytest
 
-from footwork.demo.site.articles import ARTICLES
+from footwork.demo.site.articles_sales import ARTICLES
 from footwork.demo.site.catalog import PRODUCTS
 from footwork.demo.site.server import PracticeSite
 

@@ -16,7 +16,7 @@ from footwork.cli.main import app as command
 from footwork.core import events as e
 from footwork.core.errors import FootworkError
 from footwork.evidence.pages_read import Evidence, Reading
-from footwork.export import html_markdown
+from footwork.export import export_run
 from footwork.export.export_run import share
 from footwork.export.story import Story, StoryEntry
 from footwork.policy.logins import Login
@@ -189,7 +189,7 @@ def test_page_text_stays_text_in_both_formats(text):
     at = e.Notice(text="").at
     story = Story(text, at, "Done", text, True, "", [(text, text)], entries, quoted, [StoryEntry("file", text)], quoted)
 
-    for page in (html_markdown.html(story, 0), MarkdownIt().enable("table").render(html_markdown.markdown(story))):
+    for page in (export_run.html_page(story, 0), MarkdownIt().enable("table").render(export_run.markdown_page(story))):
         body = BeautifulSoup(page, "lxml").body
         assert not body.select("img, script, [src]")
         assert all(link["href"].startswith("http://a.example") for link in body.select("a"))

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import pytest
 from pydantic import SecretStr
 
+from footwork.core.arguments import ToolResult, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolResult, ToolSpec
 from footwork.models.choice import Choice
 from footwork.models.protocol import FromModel, FromTools, FromUser, Instructions, Listener, Message, Picture, Usage
 from footwork.models.retry_fallback import ConnectedModel, open_model

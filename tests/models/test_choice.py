@@ -12,8 +12,7 @@ from pydantic import SecretStr
 
 from footwork.core.errors import ModelSetupError
 from footwork.core.settings import Settings
-from footwork.models.addresses import normal_address
-from footwork.models.choice import Choice, configured_choices, save_choice, selector_choices
+from footwork.models.choice import Choice, configured_choices, normal_address, save_choice, selector_choices
 from footwork.models.providers import BY_PREFIX
 
 Found = list[tuple[str, str, str, str]]

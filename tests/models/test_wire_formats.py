@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from footwork.core.tool_calls import ToolCall
+from footwork.core.arguments import ToolCall
 from footwork.models.protocol import FromModel, FromUser, Message, Usage
 from footwork.models.scripted import act, call, say
 from tests.models.harness import (

@@ -11,8 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, PersonSaid
 from footwork.network.filter import Network, load_host_lists
 from footwork.policy.host_lists import private_host_patterns, site_patterns
-from footwork.policy.hosts import Endpoint, canonical_host, endpoint_of
-from footwork.policy.ip_ranges import Zone, zone_of
+from footwork.policy.hosts import Endpoint, Zone, canonical_host, endpoint_of, zone_of
 from footwork.policy.reachable_hosts import HostLists, ReachableHosts
 from footwork.policy.trust import Trust
 

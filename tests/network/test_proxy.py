@@ -13,9 +13,9 @@ from footwork.network.dns_connect import SystemResolver
 from footwork.network.filter import Network
 from footwork.network.own_ports import is_protected, protect_port, release_port
 from footwork.network.proxy import Proxy
-from footwork.policy.account import Account
 from footwork.policy.host_lists import private_host_patterns
 from footwork.policy.hosts import Endpoint
+from footwork.policy.oversight import Account
 from tests.network.world import PUBLIC, company_proxy, listening, port_of
 from tests.support.overseeing import Overseer
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from footwork.browser.requests.private_host_guard import pattern_for
 from footwork.network.filter import Entries
-from footwork.network.request_screen import request_in_tunnel
+from footwork.network.relay import request_in_tunnel
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.outgoing import Outgoing
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from footwork.browser.approvals.controls import Control, FormField
-from footwork.browser.approvals.intent import Intent
+from footwork.browser.approvals.intent import Control, FormField, Intent
 from footwork.policy.outgoing import Outgoing
 from footwork.routines.file_format import Step
 from footwork.routines.replay.step_checks import confirms, is_plain_refusal

@@ -8,9 +8,9 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, ApprovalAsked, PersonSaid, RepairOffered, RunStarted
 from footwork.models.scripted import act, call
 from footwork.routines.library import library_in, write_text
-from footwork.routines.page_addresses import general_page
 from footwork.routines.record.save import accept_repair, read_routine, suggest_name
 from footwork.routines.replay.work import begin_routine
+from footwork.routines.templates import general_page
 from tests.support.moves import until
 from tests.support.site import Reply
 

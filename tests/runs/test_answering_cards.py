@@ -7,8 +7,7 @@ import pytest
 
 from footwork.core.event_wording import describe_answer
 from footwork.core.events import EVENT, ApprovalAnswered, PersonSaid, new_id
-from footwork.policy.typed_yes import only_agrees
-from footwork.runs.approvals import OnlyAgreedError
+from footwork.runs.approvals import OnlyAgreedError, only_agrees
 from footwork.store.errors import DiskFullError
 from tests.support.cards import SHAPE, full_card
 from tests.support.driving import open_chat

@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 from PIL import Image
 
+from footwork.core.arguments import ToolCall
 from footwork.core.events import AgentSaid, Notice, TurnStarted
-from footwork.core.tool_calls import ToolCall
 from footwork.models.scripted import act, call, say
 from footwork.runs.inbox import Attachment
 from tests.support.model_server import HttpError

@@ -9,7 +9,7 @@ from PIL import Image
 from footwork.core.errors import FootworkError
 from footwork.sandbox.backend import BOOT
 from footwork.sandbox.bubblewrap import Bubblewrap
-from footwork.sandbox.settings import SandboxSettings
+from footwork.sandbox.code import SandboxSettings
 
 
 async def test_a_table_is_totalled_and_charted_and_a_shown_chart_is_saved(harness):

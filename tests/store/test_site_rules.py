@@ -5,8 +5,7 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Shape
-from footwork.store.chats import Store
-from footwork.store.erase_user import erase_data
+from footwork.store.chats import Store, erase_data
 
 pytestmark = pytest.mark.own_database
 

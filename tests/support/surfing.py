@@ -6,8 +6,8 @@ import re
 from footwork.actions.action import Outcome
 from footwork.actions.gate import Gate
 from footwork.browser.session import BrowserSession
+from footwork.core.arguments import ToolCall
 from footwork.core.events import ActionDone
-from footwork.core.tool_calls import ToolCall
 from footwork.store.workspace import Workspace
 from tests.support.site import Site
 

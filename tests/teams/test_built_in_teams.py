@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from footwork.core.bundle import BUNDLE
 from footwork.core.events import CodeRan, FileSaved, Notice, TurnStarted
+from footwork.core.settings import BUNDLE
 from footwork.models.scripted import act, call, say
 from footwork.runs.inbox import Attachment
 from footwork.sandbox.code import Code

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from footwork.core.bundle import BUNDLE
 from footwork.core.errors import FootworkError
+from footwork.core.settings import BUNDLE
 from footwork.teams.catalog import Catalog
 from footwork.teams.folder import TeamFolder
 

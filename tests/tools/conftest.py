@@ -7,10 +7,10 @@ from textwrap import dedent
 
 import pytest
 
+from footwork.core.arguments import ToolCall
 from footwork.core.events import new_id
-from footwork.core.tool_calls import ToolCall
 from footwork.store.chats import Store
-from footwork.tools.declared import ServerSpec, ToolSource
+from footwork.tools.list_tools import ServerSpec, ToolSource
 from footwork.tools.toolbox import RunTools
 from tests.support.overseeing import Overseer
 

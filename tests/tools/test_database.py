@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from footwork.core.bundle import BUNDLE
+from footwork.core.settings import BUNDLE
 from footwork.tools.load_python import load_object
 
 TEAM = BUNDLE / "agents" / "database"

@@ -3,12 +3,11 @@ import json
 
 import pytest
 
+from footwork.core.arguments import ToolCall
 from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, FileSaved
-from footwork.core.tool_calls import ToolCall
 from footwork.tools.call_tool import LONGEST_RESULT
-from footwork.tools.declared import ToolSource
-from footwork.tools.list_tools import list_tools
+from footwork.tools.list_tools import ToolSource, list_tools
 from footwork.tools.load_python import load_object
 from tests.support.moves import until
 

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
-from footwork.tools.declared import ServerSpec
+from footwork.tools.list_tools import ServerSpec
 from tests.support.moves import until
 
 UNRULY = {"command": ["python", "-S", str(Path(__file__).with_name("unruly_server.py"))]}

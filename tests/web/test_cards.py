@@ -5,8 +5,8 @@ from contextlib import closing
 
 from playwright.async_api import expect
 
-from footwork.core.bundle import BUNDLE
 from footwork.core.events import ApprovalAnswered, PersonSaid, RunEnded, RunStarted, Shape, SiteReply, new_id
+from footwork.core.settings import BUNDLE
 from footwork.store.chats import Store
 from tests.support.app import App
 from tests.support.axe import is_accessible

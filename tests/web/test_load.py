@@ -3,15 +3,7 @@ from contextlib import closing
 import httpx
 from playwright.async_api import expect
 
-from footwork.core.events import (
-    ActionDone,
-    PersonSaid,
-    QuestionAsked,
-    RunEnded,
-    RunStarted,
-    TurnStarted,
-    new_id,
-)
+from footwork.core.events import ActionDone, PersonSaid, QuestionAsked, RunEnded, RunStarted, TurnStarted, new_id
 from footwork.runs.inbox import MOST_ATTACHMENTS
 from footwork.store.chats import Store
 from footwork.web.uploads import LARGEST_FORM

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from footwork.teams.catalog import Catalog
-from footwork.teams.editor.draft import draft_of
+from footwork.teams.editor.form import draft_of
 from tests.support.axe import is_accessible
 from tests.support.moves import finish, hand_over
 

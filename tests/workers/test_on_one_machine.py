@@ -5,9 +5,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from footwork.app.own_servers import announce_app, protect_apps, protect_database
 from footwork.core.events import ApprovalAsked, PersonSaid, new_id
 from footwork.network.filter import Network
+from footwork.network.own_ports import announce_app, protect_apps, protect_database
 from footwork.policy.trust import Trust
 from footwork.routines.batch.start import begin_rows
 from footwork.store.batches import BatchRow

@@ -7,8 +7,7 @@ from difflib import SequenceMatcher
 from urllib.parse import urlencode
 
 from footwork.browser.approvals.control_words import without_times
-from footwork.browser.approvals.controls import FormField
-from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.intent import Entry, FormField, Intent
 from footwork.browser.approvals.request_values import plain_name, request_values, without_secrets
 from footwork.core.events import SentValue
 from footwork.core.secret_patterns import MASK, words_in

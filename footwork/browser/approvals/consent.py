@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from footwork.browser.approvals.action_record import Approval, Record
+from footwork.browser.approvals.action_record import Approval, Record, WritesInFlight
 from footwork.browser.approvals.ask_person import BURST_SECONDS, FROM_OUTSIDE, Cards, JudgeQueue
 from footwork.browser.approvals.card_content import Card, card_for, is_same_site
 from footwork.browser.approvals.decision import Kind, Ruling, Situation, Standing, Touch, Verdict, decide
 from footwork.browser.approvals.intent import Intent
 from footwork.browser.approvals.receipt import Receipt
 from footwork.browser.approvals.request_shapes import Drafts, Habits, shape_of, signature
-from footwork.browser.approvals.writes_in_flight import WritesInFlight
 from footwork.browser.requests.page_loads import Traffic
 from footwork.browser.tab import Tab
 from footwork.core.events import ApprovalAsked, Shape

@@ -168,7 +168,7 @@ def _confirms(intent: Intent, earlier: Earlier) -> bool:
     if earlier.sent == "unclear":
         return False
     if earlier.has_left_page:
-        # A link may have done the deed, and led to another record's page.
+        # A link may have made the change, and led to another record's page.
         is_bare = not any(each.is_near and each.shown for each in control.fields) and not control.row
         return is_bare and control_words.agrees(control.wording) and control_words.destroys(first.wording)
     # Such as a Publish that unfolds a panel with another Publish.

@@ -9,7 +9,7 @@ from playwright.async_api import Frame
 from pydantic import BaseModel
 
 from footwork.browser.approvals.control_words import COMMANDS
-from footwork.browser.approvals.controls import Control
+from footwork.browser.approvals.intent import Control
 from footwork.browser.errors import DriverError
 from footwork.browser.observe.snapshot import Point
 from footwork.browser.tab import MOST_FRAMES, Tab

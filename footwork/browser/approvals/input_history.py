@@ -4,9 +4,8 @@ import re
 import time
 from dataclasses import dataclass, field
 
-from footwork.browser.approvals.controls import FormField
 from footwork.browser.approvals.decision import Touch
-from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.intent import Entry, FormField, Intent
 from footwork.browser.approvals.request_shapes import Drafts
 from footwork.policy.addresses import origin_as_written
 

@@ -8,14 +8,13 @@ from typing import get_args
 from urllib.parse import urldefrag
 
 from footwork.browser.approvals.ask_person import FROM_OUTSIDE, Cards, DeclinedError
-from footwork.browser.approvals.controls import FormField
+from footwork.browser.approvals.intent import FormField
 from footwork.browser.approvals.request_values import masked_address, request_values
 from footwork.core.events import PrivateSeen, SentValue
 from footwork.core.secret_patterns import MASK
 from footwork.network.filter import Filter
 from footwork.policy.addresses import origin_as_written
-from footwork.policy.hosts import as_ip, endpoint_of, site_of
-from footwork.policy.ip_ranges import Zone
+from footwork.policy.hosts import Zone, as_ip, endpoint_of, site_of
 from footwork.policy.memory_words import told_by
 from footwork.policy.outgoing import Outgoing
 from footwork.policy.oversight import Oversight

@@ -17,9 +17,8 @@ from pydantic import BaseModel, ValidationError
 from footwork.browser.approvals import control_words, request_names
 from footwork.browser.approvals.action_record import Record
 from footwork.browser.approvals.consent import Consent, Held
-from footwork.browser.approvals.controls import Control
 from footwork.browser.approvals.decision import Ruling, Touch
-from footwork.browser.approvals.intent import Intent
+from footwork.browser.approvals.intent import Control, Intent
 from footwork.browser.approvals.private_data_guard import PrivateDataGuard
 from footwork.browser.requests.interception import Interceptor, Paused, interceptor_of
 from footwork.browser.requests.page_loads import Traffic

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import unquote, unquote_plus, urlsplit
 
-from footwork.browser.approvals.controls import FormField
+from footwork.browser.approvals.intent import FormField
 from footwork.core.events import SentValue
 from footwork.core.secret_patterns import MASK, is_secret_name, is_token_name
 from footwork.policy.outgoing import CONTENT, Outgoing, Pair, is_override

@@ -11,7 +11,7 @@ from footwork.browser.requests.private_host_guard import NOTE_SOCKETS, PrivateHo
 from footwork.browser.tab import SCREEN
 from footwork.network.filter import Filter
 from footwork.network.proxy import ConnectionFilter, Proxy
-from footwork.network.request_screen import RequestScreen
+from footwork.network.relay import RequestScreen
 
 MakeProxy = Callable[[ConnectionFilter, RequestScreen | None], Proxy]
 

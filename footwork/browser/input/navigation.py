@@ -1,8 +1,7 @@
 """Going to an address, and going back."""
 
-from footwork.browser.errors import DriverError
+from footwork.browser.errors import DriverError, network_error
 from footwork.browser.observe.settle import settle
-from footwork.browser.requests.load_errors import network_error
 from footwork.browser.session import BrowserSession
 from footwork.policy.addresses import may_show
 

@@ -1,4 +1,4 @@
-"""What the live view sends and gets: the person's input, which is never logged or stored, and the tabs and dialog shown."""
+"""The live view's messages: the tabs and dialog shown, and the person's input, which is never logged or stored."""
 
 import asyncio
 import time

@@ -10,7 +10,7 @@ from playwright.async_api import ElementHandle
 from pydantic import BaseModel, Field, ValidationError
 
 from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.live.clipboard import focused_element
+from footwork.browser.live.input_devices import focused_element
 from footwork.browser.tab import Tab
 from footwork.core.events import new_id
 

@@ -12,8 +12,7 @@ from footwork.browser.crash_recovery import explain, restore
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
 from footwork.browser.input.navigation import go_back, go_to
 from footwork.browser.live import messages
-from footwork.browser.live.clipboard import paste, selected_text
-from footwork.browser.live.input_devices import InputDevices
+from footwork.browser.live.input_devices import InputDevices, paste, selected_text
 from footwork.browser.live.messages import BackOrReload, BrowserInput, DialogInput, Open, UseTab, id_of
 from footwork.browser.live.pickers import Picker, take_open_picker
 from footwork.browser.session import BrowserSession

@@ -7,8 +7,7 @@ from urllib.parse import urlsplit
 
 from footwork.core.errors import FootworkError
 from footwork.network.own_ports import is_this_machine
-from footwork.policy.hosts import Endpoint, as_ip, canonical_host, endpoint_of
-from footwork.policy.ip_ranges import is_loopback
+from footwork.policy.hosts import Endpoint, as_ip, canonical_host, endpoint_of, is_loopback
 
 _CDP_MARK = "cdp+"
 _AS_WEB = {"ws": "http", "wss": "https", "http": "http", "https": "https"}

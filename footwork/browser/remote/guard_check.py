@@ -12,7 +12,7 @@ from footwork.browser.chromium.launch import GUARD_FLAGS, browser_flags, resolve
 from footwork.browser.errors import DriverError
 from footwork.browser.remote.addresses import UnusableError, return_host
 from footwork.core.errors import FootworkError
-from footwork.network.failures import Fault
+from footwork.network.dns_connect import Fault
 from footwork.network.filter import AllowedConnection
 from footwork.network.resend_guard import UnansweredWrites
 from footwork.policy.hosts import Endpoint

@@ -12,8 +12,7 @@ from typing import IO, Any
 
 import httpx2
 
-from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.requests.load_errors import HttpStatusError, connection_error, network_error
+from footwork.browser.errors import ActionError, DriverError, HttpStatusError, connection_error, network_error
 from footwork.browser.session import BrowserSession
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of

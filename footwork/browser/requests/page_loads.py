@@ -1,4 +1,4 @@
-"""The loads that a page's own script cannot follow, such as documents and new tabs, and the clock for their deadlines."""
+"""The loads that a page's own script cannot follow, such as documents and new tabs, and their deadlines' clock."""
 
 import asyncio
 import time
@@ -11,8 +11,7 @@ from weakref import WeakKeyDictionary
 
 from playwright.async_api import BrowserContext, Frame, Page, Request, Response
 
-from footwork.browser.errors import ActionError, DriverError
-from footwork.browser.requests.load_errors import HttpStatusError, load_error
+from footwork.browser.errors import ActionError, DriverError, HttpStatusError, load_error
 from footwork.network.filter import Filter
 
 Expected = Literal["request", "tab", "download"]
@@ -23,6 +22,8 @@ _POSTS_KEPT = 50
 
 
 class Clock:
+    """The time that deadlines go by. It stands still while the person is asked, who may take as long as they like."""
+
     def __init__(self) -> None:
         self.stops = 0
         """How often it has been stopped."""

@@ -19,7 +19,7 @@ from playwright.async_api import BrowserContext, Frame, Page, Request
 from footwork.browser.errors import DriverError
 from footwork.browser.tab import Tab
 from footwork.network.filter import Filter
-from footwork.network.request_screen import SeenRequest
+from footwork.network.relay import SeenRequest
 from footwork.policy.hosts import Endpoint, endpoint_of
 from footwork.policy.outgoing import Outgoing
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel
 
 from footwork.core.events.base import BaseEvent
-from footwork.core.row_cards import RowCounts
+from footwork.core.events.messages import RowCounts
 from footwork.core.traces import Trace
 
 

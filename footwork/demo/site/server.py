@@ -14,14 +14,14 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from footwork.demo.site import articles, sales, shop, walks
+from footwork.demo.site import articles_sales, shop, walks
 from footwork.demo.site.pages import Records, render
 
 
 def build_app(records: Records) -> Starlette:
     static = Mount("/static", StaticFiles(packages=[("footwork.demo.site", "static")]))
     app = Starlette(
-        routes=[Route("/", _home), *shop.ROUTES, *walks.ROUTES, *articles.ROUTES, *sales.ROUTES, static],
+        routes=[Route("/", _home), *shop.ROUTES, *walks.ROUTES, *articles_sales.ROUTES, static],
         exception_handlers={404: _not_found},
     )
     app.state.records = records

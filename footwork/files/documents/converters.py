@@ -4,14 +4,17 @@ import re
 
 from footwork.files.file_kind import (
     BINARY_SUFFIXES,
+    DAMAGED,
+    LARGEST_UNPACKED,
     SAVE_AGAIN,
     Kind,
+    UnreadableError,
     check_unpacked_size,
     encoding_of,
+    faults_as_damage,
     is_html,
     kind_of,
 )
-from footwork.files.limits import DAMAGED, LARGEST_UNPACKED, UnreadableError, faults_as_damage
 
 _UNSUPPORTED = "This kind of file cannot be read; PDF, Word (.docx), Excel (.xlsx) and text files can."
 _OTHER_FORMAT = f"The file is in a format such as PowerPoint, OpenDocument or .xlsb, {SAVE_AGAIN}"

@@ -5,7 +5,7 @@ from io import BytesIO
 import mammoth
 
 from footwork.files.documents.html import html_to_markdown
-from footwork.files.limits import UnreadableError
+from footwork.files.file_kind import UnreadableError
 
 
 def word_to_markdown(content: bytes) -> str:

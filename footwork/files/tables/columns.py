@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from footwork.files.tables.sheets import Typed
-from footwork.files.tables.values import NO_VALUE, TO_SHAPE, Number, date_formats, is_date, number_in, sort_of
+from footwork.files.tables.values import NO_VALUE, TO_SHAPE, Number, Typed, date_formats, is_date, number_in, sort_of
 
 _APART = "\x1f"
 _PADDED_EDGES = (f" {_APART}", f"{_APART} ", f"\xa0{_APART}", f"{_APART}\xa0")

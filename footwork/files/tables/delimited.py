@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from io import BytesIO, StringIO, TextIOWrapper
 from itertools import islice
 
-from footwork.files.limits import LARGEST_ATTACHMENT
-from footwork.files.tables.sheets import Sheet, TextLayout
-from footwork.files.tables.values import sort_of
+from footwork.files.file_kind import LARGEST_ATTACHMENT
+from footwork.files.tables.values import Sheet, TextLayout, sort_of
 
 # The rarer a sign is in ordinary text, the earlier it stands, and so wins a tie.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}

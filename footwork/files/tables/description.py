@@ -11,7 +11,7 @@ from footwork.files.tables.columns import NUMBERS, Column
 from footwork.files.tables.delimited import SEPARATORS
 from footwork.files.tables.pandas_code import LONGEST_CODE, loading_code, plain_loading_code
 from footwork.files.tables.reader import Table
-from footwork.files.tables.sheets import TextLayout, WorkbookLayout
+from footwork.files.tables.values import TextLayout, WorkbookLayout
 
 LONGEST_PREVIEW = 10_000
 _MOST_COLUMNS = 40

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from footwork.files.limits import UnreadableError
-from footwork.files.tables.sheets import Sheet, filled_records
-from footwork.files.tables.values import sort_of
+from footwork.files.file_kind import UnreadableError
+from footwork.files.tables.values import Sheet, filled_records, sort_of
 
 _SAMPLE_ROWS = 100
 _MOST_COLUMNS = 20_000

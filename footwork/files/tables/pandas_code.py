@@ -6,7 +6,7 @@ from itertools import groupby
 
 from footwork.files.tables.columns import NUMBERS, Column
 from footwork.files.tables.reader import Table
-from footwork.files.tables.sheets import TextLayout, Typed, WorkbookLayout
+from footwork.files.tables.values import TextLayout, Typed, WorkbookLayout
 
 LONGEST_CODE = 3000
 _PACKED_SUFFIXES = (".gz", ".bz2", ".zip", ".xz", ".zst", ".tar")

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from footwork.files.file_kind import encoding_of, kind_of_data
-from footwork.files.limits import UnreadableError, faults_as_damage
+from footwork.files.file_kind import UnreadableError, encoding_of, faults_as_damage, kind_of_data
 from footwork.files.tables.body import Body, Reason
 from footwork.files.tables.columns import Column, ColumnTally, judge
 from footwork.files.tables.delimited import read_delimited
 from footwork.files.tables.headers import Start, find_start
-from footwork.files.tables.sheets import Layout, Sheet, TextLayout, filled_records
+from footwork.files.tables.values import Layout, Sheet, TextLayout, filled_records
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,15 @@
-"""What a cell's text can stand for. A text and its shape, in which every digit but 0 is 9, give the same answers."""
+"""A file's cells, and what their texts can stand for. A text's shape, with 9 for each digit but 0, says the same."""
 
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 
+Record = tuple[int, list[str]]
+"""A row's number from 1, and its cells."""
 TO_SHAPE = str.maketrans("12345678１２３４５６７８９０．，－", "9" * 17 + "0.,-")
 NO_VALUE = frozenset(
     {"-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "null", "none", "\\n", "0000-00-00"}
@@ -40,6 +44,57 @@ _WORDED_DATE = re.compile(rf"(?:[0-9]{{1,2}}[- ]{_NAMED}[- ]|{_NAMED} [0-9]{{1,2
 _LONGEST_VALUE = 40
 # A float keeps no more, so a longer number is an identifier.
 _MOST_DIGITS = 15
+
+
+class Typed(str):
+    """A workbook's cell that is not text. It reads as the person sees it, and also has the value that is stored."""
+
+    __slots__ = ("value",)
+    value: object
+    """None for an error, and for a formula that was saved with no result."""
+
+
+def typed(shown: str, value: object) -> Typed:
+    cell = Typed(shown)
+    cell.value = value
+    return cell
+
+
+@dataclass(frozen=True)
+class TextLayout:
+    encoding: str
+    """Python's name for it, which also says whether there is a byte-order mark."""
+    separator: str
+    line_end: str
+    declares_separator: bool = False
+    """The first line is Excel's `sep=;`."""
+    has_padding: bool = False
+    """Spaces follow the separators."""
+    has_bad_bytes: bool = False
+    has_open_quote: bool = False
+
+
+@dataclass(frozen=True)
+class WorkbookLayout:
+    sheet: str
+    is_hidden: bool = False
+    hidden_rows: int = 0
+    unread_rows: int = 0
+    """Rows in the middle of a long sheet that a preview skipped, and which stand in it as empty ones."""
+
+
+Layout = TextLayout | WorkbookLayout
+
+
+@dataclass(frozen=True)
+class Sheet:
+    layout: Layout
+    records: Callable[[], Iterator[list[str]]]
+    """Starts again from the top each time, and leaves no row out."""
+
+
+def filled_records(sheet: Sheet, after: int = 0) -> Iterator[Record]:
+    return (each for each in islice(enumerate(sheet.records(), 1), after, None) if "".join(each[1]).strip())
 
 
 @dataclass(frozen=True)

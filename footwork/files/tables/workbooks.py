@@ -6,8 +6,8 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from footwork.files.excel import SheetReader, worksheets
-from footwork.files.limits import DAMAGED, UnreadableError
-from footwork.files.tables.sheets import Sheet, WorkbookLayout
+from footwork.files.file_kind import DAMAGED, UnreadableError
+from footwork.files.tables.values import Sheet, WorkbookLayout
 
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _ANY_CELL = re.compile(rb"<(?:\w+:)?(?:v|t|f)[ >]")

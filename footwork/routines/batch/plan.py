@@ -5,16 +5,25 @@ from functools import partial
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
-from footwork.core.row_cards import Matching
+from footwork.core.events.messages import Matching
 from footwork.core.users import FIRST
 from footwork.core.wording import count, shorten
 from footwork.files.tables.reader import Table
-from footwork.files.tables.sheets import WorkbookLayout
-from footwork.routines.batch.match_columns import match_columns, named, overlooked_column, suggest_columns
-from footwork.routines.batch.open_sheet import choose_table
+from footwork.files.tables.values import WorkbookLayout
+from footwork.routines.batch.match_columns import (
+    Answers,
+    PausedError,
+    Unsettled,
+    choose,
+    confirm,
+    match_columns,
+    named,
+    overlooked_column,
+    settled,
+    suggest_columns,
+)
 from footwork.routines.batch.order import BatchPlan, RowsOrder, finished_chore
-from footwork.routines.batch.prepare_rows import fingerprint, prepare_rows
-from footwork.routines.batch.sheet_questions import Answers, PausedError, Unsettled, choose, confirm, settled
+from footwork.routines.batch.prepare_rows import choose_table, fingerprint, prepare_rows
 from footwork.routines.batch.worker_dispatch import suits_workers
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library

@@ -1,17 +1,19 @@
-"""Every filled row of a table as a row of a batch, with its inputs or the reason why it is not to be sent."""
+"""Finding a sheet's table, and making each filled row a row of a batch. Reading blocks."""
 
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from footwork.core.errors import FootworkError
-from footwork.core.wording import count, shorten
-from footwork.files.tables.reader import Row, Table
-from footwork.files.tables.sheets import TextLayout
+from footwork.core.wording import MEGABYTE, count, shorten
+from footwork.files.file_kind import UnreadableError
+from footwork.files.tables.reader import Row, Table, read_tables
+from footwork.files.tables.values import TextLayout, WorkbookLayout
 from footwork.routines.batch.cell_values import converter
+from footwork.routines.batch.match_columns import Answers, match_columns
 from footwork.routines.batch.result_sheet import NOTE
-from footwork.routines.batch.sheet_questions import Answers
 from footwork.routines.file_format import Routine
 from footwork.routines.templates import key_of
 from footwork.store.batches import BatchRow
@@ -26,6 +28,8 @@ _LEFT_OUT = {
 }
 _BY_THE_PERSON = "You left it out."
 _MOST_DOUBTS_APART = 3
+MOST_ROWS = 10_000
+LARGEST_SHEET = 10 * MEGABYTE
 
 
 def fingerprint(*parts: object) -> str:
@@ -92,3 +96,42 @@ def _left_aside(table: Table, rows: list[Row], answers: Answers) -> list[tuple[i
         if answers.to(topic, f"{question} Should I include {them}?", options) == "skip":
             aside += group
     return aside
+
+
+def check_sheet(path: Path) -> None:
+    try:
+        size = path.stat().st_size
+    except OSError as error:
+        raise FootworkError(f"{path.name} cannot be opened: {error.strerror}.") from error
+    if size > LARGEST_SHEET:
+        raise FootworkError(f"{path.name} is larger than the {LARGEST_SHEET // MEGABYTE} MB a sheet may be; split it.")
+
+
+def open_tables(path: Path) -> list[Table]:
+    check_sheet(path)
+    try:
+        tables = [table for table in read_tables(path) if table.row_count]
+    except UnreadableError as error:
+        raise FootworkError(f"{path.name} cannot be used. {error}") from error
+    if not tables:
+        raise FootworkError(f"{path.name} has no rows under its header; add some, and attach it again.")
+    layout = tables[0].layout
+    if isinstance(layout, TextLayout) and layout.has_open_quote:
+        raise FootworkError(f"A quote mark in {path.name} is never closed, so rows run together; mend that first.")
+    if isinstance(layout, TextLayout) and layout.has_bad_bytes:
+        raise FootworkError(f"Some letters in {path.name} are damaged; save it again as CSV UTF-8.")
+    return tables
+
+
+def choose_table(tables: Sequence[Table], inputs: Sequence[str], answers: Answers) -> Table:
+    """A cover sheet, with none of the inputs, is no choice."""
+    table = tables[0]
+    if len(tables) > 1:
+        likely = [each for each in tables if match_columns(inputs, each.header)] or tables
+        sheets = {each.layout.sheet: each for each in likely if isinstance(each.layout, WorkbookLayout)}
+        table = likely[0]
+        if len(sheets) > 1:
+            table = sheets[answers.to("sheet", "Which sheet has the rows?", {name: name for name in sheets})]
+    if table.row_count > MOST_ROWS:
+        raise FootworkError(f"The sheet has {table.row_count:,} rows, and a batch can have {MOST_ROWS:,}; split it.")
+    return table

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from footwork.files.tables.reader import Table
-from footwork.files.tables.sheets import TextLayout
+from footwork.files.tables.values import TextLayout
 from footwork.routines.batch.formula_escape import as_text, defused
 from footwork.store.batches import BatchRow
 

@@ -12,17 +12,17 @@ from footwork.actions.action import View
 from footwork.actions.sign_in_detection import page_need
 from footwork.core.event_wording import describe_need
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, Journal, RowsCounted, RowsCounting, SiteReply
-from footwork.core.row_cards import RowCounts
+from footwork.core.events.messages import RowCounts
 from footwork.core.wording import count, shorten
 from footwork.policy.addresses import origin_of
+from footwork.routines.batch.match_columns import PausedError, Unsettled, choose
 from footwork.routines.batch.order import BatchPlan
 from footwork.routines.batch.plan import adopt
-from footwork.routines.batch.sheet_questions import PausedError, Unsettled, choose
 from footwork.routines.batch.worker_dispatch import DispatchedRow, RowDispatcher, conclude, is_final, suits_workers
 from footwork.routines.describe import make_ready
 from footwork.routines.file_format import Routine, Step
-from footwork.routines.replay.repair import repairer
 from footwork.routines.replay.replayer import Replayed, Replayer
+from footwork.routines.replay.work import repairer
 from footwork.routines.replay.write_tracker import BeforeWrite, WriteTracker
 from footwork.runs.run import Run
 from footwork.store.batches import BatchRow

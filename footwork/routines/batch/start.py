@@ -7,8 +7,8 @@ from pathlib import Path
 from footwork.core.errors import FootworkError
 from footwork.files.previews import check_size
 from footwork.routines.batch.match_columns import named
-from footwork.routines.batch.open_sheet import check_sheet
 from footwork.routines.batch.order import RowsOrder
+from footwork.routines.batch.prepare_rows import check_sheet
 from footwork.routines.file_format import Routine
 from footwork.routines.replay.work import given_values
 from footwork.runs.chat import Chat

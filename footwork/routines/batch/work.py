@@ -6,18 +6,18 @@ from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import FileSaved, Job, TurnStarted
-from footwork.core.row_cards import RowCounts
+from footwork.core.events.messages import RowCounts
 from footwork.core.wording import count
 from footwork.files.tables.reader import Table
-from footwork.routines.batch.open_sheet import open_tables
+from footwork.routines.batch.match_columns import PausedError
 from footwork.routines.batch.order import BatchPlan, RowsOrder
 from footwork.routines.batch.plan import plan_batch, sheet_of
+from footwork.routines.batch.prepare_rows import open_tables
 from footwork.routines.batch.result_sheet import with_results
 from footwork.routines.batch.row_loop import Batch, BatchProgress
-from footwork.routines.batch.sheet_questions import PausedError
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library
-from footwork.routines.replay.repair import offer_repair
+from footwork.routines.replay.work import offer_repair
 from footwork.runs.run import Result, Run
 
 

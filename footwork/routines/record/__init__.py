@@ -1,1 +1,1 @@
-"""Making a routine from a finished run. Start at `from_run.py`."""
+"""Making a routine from a finished run. Start at `save.py`."""

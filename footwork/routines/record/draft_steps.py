@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, urlsplit
 from footwork.core.secret_patterns import secrets_in_address
 from footwork.core.wording import capitalized
 from footwork.routines.file_format import Input, Kind, Output, Step
-from footwork.routines.page_addresses import SAME_PAGE, general_page, page_of
 from footwork.routines.page_values import PageValue
 from footwork.routines.record.general_wording import (
     PAGING,
@@ -20,7 +19,7 @@ from footwork.routines.record.general_wording import (
 )
 from footwork.routines.record.moves import Move, cannot
 from footwork.routines.record.picked_records import PersonsRequest, Pick
-from footwork.routines.templates import ANYTHING, GAP, gap, key_of, names_in, plain
+from footwork.routines.templates import ANYTHING, GAP, SAME_PAGE, gap, general_page, key_of, names_in, page_of, plain
 
 _CLICKS = {"double": "double_click", "right": "right_click"}
 _KINDS: dict[str, Kind] = {"number": "number", "range": "number", "date": "date"}

@@ -8,8 +8,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from footwork.browser.observe.locators import INLINE
 from footwork.core.traces import Place
 from footwork.routines.file_format import NEAR_AND
-from footwork.routines.page_addresses import general_page
-from footwork.routines.templates import ANYTHING, GAP, gap, names_in, plain
+from footwork.routines.templates import ANYTHING, GAP, gap, general_page, names_in, plain
 
 Examples = Mapping[str, str]
 """What was entered, by the name of its input."""

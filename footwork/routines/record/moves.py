@@ -4,15 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urldefrag
 
 from footwork.core.errors import FootworkError
-from footwork.core.events import (
-    ActionDone,
-    CodeRan,
-    ControlChanged,
-    Event,
-    RunEnded,
-    RunStarted,
-    WriteBegun,
-)
+from footwork.core.events import ActionDone, CodeRan, ControlChanged, Event, RunEnded, RunStarted, WriteBegun
 from footwork.core.traces import PageState, Trace, TracedLine
 from footwork.policy.memory_rules import MEMORY_TOOLS
 

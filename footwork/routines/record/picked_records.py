@@ -7,10 +7,9 @@ from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
 from footwork.core.wording import capitalized
-from footwork.routines.page_addresses import general_page, page_of
 from footwork.routines.record.general_wording import COMMAND, PAGING, token
 from footwork.routines.record.moves import Move
-from footwork.routines.templates import ANYTHING
+from footwork.routines.templates import ANYTHING, general_page, page_of
 
 _UNNAMED = "Record"
 _MAKES = re.compile(r"(add|create|new|search)\b", re.IGNORECASE)

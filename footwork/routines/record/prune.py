@@ -6,8 +6,8 @@ from dataclasses import replace
 from footwork.actions.login_placeholders import placeholder_in
 from footwork.actions.sign_in_detection import SIGN_IN
 from footwork.core.traces import Trace
-from footwork.routines.page_addresses import page_of
 from footwork.routines.record.moves import LOOKS, Move, cannot, opening
+from footwork.routines.templates import page_of
 
 _OPENS = ("navigate", "search")
 

@@ -11,13 +11,12 @@ from footwork.browser.input.target import Target
 from footwork.browser.observe.locators import INLINE, has_no_session_storage, locate, place_of
 from footwork.browser.observe.snapshot import Item
 from footwork.browser.session import BrowserSession
+from footwork.core.arguments import ToolCall
 from footwork.core.events import ActionDone, ActionStarted, Event, Journal
 from footwork.core.settings import Settings
-from footwork.core.tool_calls import ToolCall
 from footwork.routines.file_format import NEAR_AND, Step
-from footwork.routines.page_addresses import is_page
 from footwork.routines.replay.step_checks import StepError
-from footwork.routines.templates import fits, pattern
+from footwork.routines.templates import fits, is_page, pattern
 from footwork.store.workspace import Workspace
 
 Repair = Callable[[Step, str, View], Awaitable[str | None]]

@@ -12,8 +12,7 @@ from footwork.browser.session import BrowserSession
 from footwork.core.traces import PageState
 from footwork.policy.outgoing import SOCKET, Outgoing
 from footwork.routines.file_format import Step
-from footwork.routines.page_addresses import SAME_PAGE, is_page, page_of
-from footwork.routines.templates import GAP, filled, pattern, quick_pattern
+from footwork.routines.templates import GAP, SAME_PAGE, filled, is_page, page_of, pattern, quick_pattern
 
 # With these, a site says that it did not carry the request out.
 _REFUSALS = (400, 401, 403, 404, 405, 409, 410, 413, 415, 422, 429)

@@ -12,13 +12,12 @@ from footwork.core.event_wording import describe_need
 from footwork.core.traces import PageState
 from footwork.policy.addresses import origin_of
 from footwork.routines.file_format import AIMED, OPENING, Step, is_ticked
-from footwork.routines.page_addresses import is_page, page_of
 from footwork.routines.page_values import in_address, readings
 from footwork.routines.record.general_wording import aimed_at
 from footwork.routines.replay.driver import DeclinedStepError, Repair, ReplayDriver
 from footwork.routines.replay.step_checks import FilledField, StepError, judge, state_before
 from footwork.routines.replay.write_tracker import WriteTracker
-from footwork.routines.templates import filled, fits, key_of, names_in
+from footwork.routines.templates import filled, fits, is_page, key_of, names_in, page_of
 
 _ENTERING = ("type", "choose", "tick", "upload")
 _CLICKS = {"click": "single", "double_click": "double", "right_click": "right"}

@@ -1,4 +1,4 @@
-"""Connections that behave as the store expects, and the tables that only PostgreSQL needs."""
+"""Connections whose errors never hold the password, and PostgreSQL's own tables, which are not moved or backed up."""
 
 import hashlib
 from typing import Any

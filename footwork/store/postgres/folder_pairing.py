@@ -10,8 +10,9 @@ from sqlalchemy.exc import DatabaseError
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.private_files import make_private_folder, write_private
+from footwork.store.migrate import migrate
 from footwork.store.postgres.connection import data_folder, lock_key, name_of, own_metadata
-from footwork.store.version_check import DATABASE, PAIRING, NewerFolderError, WrongFolderError, known_schemas, migrate
+from footwork.store.version_check import DATABASE, PAIRING, NewerFolderError, WrongFolderError, known_schemas
 
 # Written before the database commits and renamed after, so that a crash between the two strands neither.
 _PENDING = f"{PAIRING}.new"

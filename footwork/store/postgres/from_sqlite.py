@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import database_url
-from footwork.store.copy_tables import copy_tables
+from footwork.store.backup import copy_tables
 from footwork.store.database import LOCK, open_sqlite
 from footwork.store.live_processes import is_used_here
 from footwork.store.postgres.connection import connect

@@ -4,8 +4,8 @@ from autogen_agentchat.messages import BaseChatMessage
 
 from footwork.actions.action import Outcome
 from footwork.actions.login_placeholders import without_passwords
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.core.events import Notice
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.core.wording import count
 from footwork.files.previews import describe_files
 from footwork.models.protocol import FromModel

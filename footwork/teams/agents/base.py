@@ -11,8 +11,8 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import LLMMessage, SystemMessage
 
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.core.events import AgentSaid, TextStreamed, TurnStarted
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
 from footwork.teams.agents.decision_tools import Finish, FinishPlan, Quote

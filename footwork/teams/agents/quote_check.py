@@ -10,7 +10,7 @@ from footwork.core.events import Notice, Source
 from footwork.core.wording import count
 from footwork.evidence.answer_check import AnswerChecker, Found, Missing
 from footwork.evidence.quote_picture import picture_each
-from footwork.files.limits import LARGEST_FILE, UnreadableError
+from footwork.files.file_kind import LARGEST_FILE, UnreadableError
 from footwork.files.worker_client import convert
 from footwork.teams.agents.decision_tools import Quote
 from footwork.teams.conversation import PERSON, Conversation, RememberedStep, Said

@@ -9,10 +9,9 @@ from pydantic import BaseModel, Field
 
 from footwork.actions.gate import Gate
 from footwork.browser.unsaved_edits import let_page_save
-from footwork.core.arguments import Arguments
+from footwork.core.arguments import Arguments, ToolCall
 from footwork.core.errors import FootworkError
 from footwork.core.events import Event, Journal, Notice, TurnStarted, new_id
-from footwork.core.tool_calls import ToolCall
 from footwork.core.wording import shorten
 from footwork.policy.addresses import site_name
 from footwork.teams.conversation import PERSON, Conversation, Outline, Said

@@ -8,8 +8,7 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from pydantic import Field
 
 from footwork.actions.action import Outcome
-from footwork.core.arguments import Arguments, MalformedCallError
-from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.core.arguments import Arguments, MalformedCallError, ToolCall, ToolSpec
 from footwork.files.survey import TABLE_SUFFIXES
 from footwork.policy.run_limits import RepetitionWatch
 from footwork.teams.agents.side_by_side import ErrandSender, SideBySide

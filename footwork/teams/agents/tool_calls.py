@@ -6,10 +6,9 @@ from dataclasses import replace
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 
 from footwork.actions.action import Outcome
-from footwork.core.arguments import MalformedCallError
+from footwork.core.arguments import MalformedCallError, ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
-from footwork.core.tool_calls import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel
 from footwork.policy.run_limits import RepetitionWatch, Verdict
 from footwork.teams.agents.base import FootworkAgent

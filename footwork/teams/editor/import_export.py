@@ -10,11 +10,9 @@ from pydantic import ValidationError
 from footwork.core.errors import FootworkError
 from footwork.core.yaml_files import describe_mistake
 from footwork.teams.conversation import PERSON
-from footwork.teams.editor.draft import Fields, agents_in, fields_of, groups_in
-from footwork.teams.editor.form_choices import PLAIN_MODEL
+from footwork.teams.editor.form import PLAIN_MODEL, Fields, agents_in, fields_of, groups_in
 from footwork.teams.editor.save import LONGEST_TITLE, has_plain_icon, well_formed
-from footwork.teams.editor.studio import StudioTeam
-from footwork.teams.editor.studio_format import teams_in
+from footwork.teams.editor.studio import StudioTeam, teams_in
 from footwork.teams.spec import ORDERS, TeamSpec
 
 LARGEST_FILE = 2_000_000

@@ -1,4 +1,7 @@
-"""Checking, writing and deleting the person's own teams. Each change is one rename, so a crash leaves a whole team."""
+"""Checking, writing and deleting the person's own teams.
+
+What can run on this machine must already be in the team's folder. A change is one rename, so a crash leaves it whole.
+"""
 
 import hashlib
 import re
@@ -21,8 +24,18 @@ from footwork.core.settings import Settings
 from footwork.core.wording import capitalized
 from footwork.core.yaml_files import read_text
 from footwork.teams.catalog import Catalog
-from footwork.teams.editor.draft import FieldPath, Fields, agents_in, draft_of, fields_of, groups_in, prompts_in
-from footwork.teams.editor.form_choices import PLAIN_MODEL, offered_tools, resolve_model
+from footwork.teams.editor.form import (
+    PLAIN_MODEL,
+    FieldPath,
+    Fields,
+    agents_in,
+    draft_of,
+    fields_of,
+    groups_in,
+    offered_tools,
+    prompts_in,
+    resolve_model,
+)
 from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import ORDERS, TeamSpec, has_own_code
 

@@ -12,16 +12,14 @@ from starlette.routing import Mount
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
 from footwork.web.api import (
-    export,
-    files,
+    downloads,
     live_view,
     logins,
-    memories,
+    memories_rules,
     model_form,
     publishing,
     routines,
     schedules,
-    site_rules,
     team_editor,
 )
 
@@ -30,8 +28,8 @@ def api_mount(own_chats: Callable[[], Chats]) -> Mount:
     """`own_chats` gives those of the user who is asking. The routes have no way to ask for another's."""
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.state.own_chats = own_chats
-    dialogs = logins, memories, model_form, publishing, routines, schedules, site_rules, team_editor
-    for module in (export, files, live_view, *dialogs):
+    dialogs = logins, memories_rules, model_form, publishing, routines, schedules, team_editor
+    for module in (downloads, live_view, *dialogs):
         api.include_router(module.router)
     for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):
         api.add_exception_handler(error, _refuse)

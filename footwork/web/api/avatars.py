@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from footwork.core.bundle import BUNDLE
+from footwork.core.settings import BUNDLE
 
 _DRAWN = {path.stem: path for path in (BUNDLE / "public" / "avatars").glob("*.svg")}
 # All are dark enough for a white letter.

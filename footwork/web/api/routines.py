@@ -124,7 +124,7 @@ async def run(form: _RoutineForm, chats: OwnChats) -> object:
 async def run_batch(request: Request, chats: OwnChats, routine: str = "", name: str = "", chat: str = "") -> object:
     """The body is the sheet, and `name` is its file's."""
     # The readers of tables are slow to import.
-    from footwork.routines.batch.open_sheet import LARGEST_SHEET, open_tables
+    from footwork.routines.batch.prepare_rows import LARGEST_SHEET, open_tables
     from footwork.routines.batch.start import begin_rows
 
     content = bytearray()

@@ -7,8 +7,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from footwork.app.hub import Chats
-from footwork.teams.editor.draft import Fields
-from footwork.teams.editor.form_choices import offered_models, offered_tools, stock_prompts
+from footwork.teams.editor.form import Fields, offered_models, offered_tools, stock_prompts
 from footwork.teams.editor.import_export import export_team, import_teams
 from footwork.teams.editor.save import OwnTeams, version_of
 from footwork.teams.folder import TeamFolder

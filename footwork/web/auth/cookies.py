@@ -1,4 +1,4 @@
-"""What a browser shows to get in, and closing the sockets of a sign-in that has ended."""
+"""Who is asking: what a browser shows to get in, and closing the sockets of a sign-in that has ended."""
 
 import asyncio
 import hashlib
@@ -6,6 +6,7 @@ import logging
 import secrets
 from collections.abc import Collection
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -15,6 +16,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from footwork.app.hub import Chats, Hub
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import write_private
 from footwork.core.users import WITHOUT_ACCOUNT, User
@@ -27,6 +29,8 @@ Cookie = Literal["", "_sign_in", "_known", "_oauth"]
 _SECONDS_BETWEEN_CHECKS = 2
 _SIGNED_OUT = 1008
 _log = logging.getLogger(__name__)
+CURRENT_USER: ContextVar[str] = ContextVar("current_user")
+"""A user's id. It has no default, so that work which did not pass the middleware fails, and acts as nobody."""
 
 
 def launch_token(home: Path) -> str:
@@ -159,3 +163,7 @@ class SocketExpiry:
             if key not in valid:
                 await close_connection(sid)
         await asyncio.gather(*(socket.cut() for socket in sockets if socket.key not in valid))
+
+
+def own_chats(hub: Hub) -> Chats:
+    return hub.chats_of(CURRENT_USER.get())

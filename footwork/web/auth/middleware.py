@@ -11,8 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from footwork.core.errors import FootworkError
-from footwork.web.auth.cookies import LONGEST_COOKIE, AuthCookies, Credential, SocketExpiry, is_same
-from footwork.web.auth.current_user import CURRENT_USER
+from footwork.web.auth.cookies import CURRENT_USER, LONGEST_COOKIE, AuthCookies, Credential, SocketExpiry, is_same
 from footwork.web.auth.oauth import POSTED_BY_PROVIDER
 from footwork.web.auth.server_address import ServerAddress, is_loopback
 from footwork.web.auth.sign_in_page import address_asked_for, sign_in_page

@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from footwork.store.users import StoredUser, identity_at
 from footwork.web.auth.cookies import is_same, origin_in
-from footwork.web.auth.password_routes import PasswordRoutes, read_form
+from footwork.web.auth.passwords import PasswordRoutes, read_form
 from footwork.web.auth.sign_in_page import own_address, provider_title, sign_in_page
 from footwork.web.chainlit_patches import oauth_providers
 

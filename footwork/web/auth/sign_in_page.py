@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, Response
 
-from footwork.core.bundle import BUNDLE
+from footwork.core.settings import BUNDLE
 from footwork.web.auth.cookies import origin_in
 from footwork.web.chainlit_patches import oauth_providers
 

@@ -13,8 +13,7 @@ from starlette.websockets import WebSocketClose
 from footwork.app.hub import Hub
 from footwork.core.events import new_id
 from footwork.store.chats import Store
-from footwork.web.auth.cookies import credential_in
-from footwork.web.auth.current_user import CURRENT_USER, own_chats
+from footwork.web.auth.cookies import CURRENT_USER, credential_in, own_chats
 from footwork.web.chainlit_patches import (
     SocketHandler,
     TabSocket,

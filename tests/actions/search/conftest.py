@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from footwork.actions.search import search_action
+from footwork.actions.search.search_action import RestingEngines
 from footwork.browser.chromium.pool import BrowserPool
-from footwork.policy.search_blocks import RestingEngines
 from footwork.store.workspace import Workspace
 from tests.support.overseeing import Overseer
 from tests.support.site import Site

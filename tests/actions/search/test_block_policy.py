@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from footwork.policy.search_blocks import REST_SECONDS, RestingEngines, SearchPage, is_block
+from footwork.actions.search.search_action import REST_SECONDS, RestingEngines, SearchPage, is_block
 
 ASKED = "https://engine.example/search?q=tents"
 NOTICES = [

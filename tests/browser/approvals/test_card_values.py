@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.browser.approvals.card_content import card_for
-from footwork.browser.approvals.controls import Control, FormField
-from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.intent import Control, Entry, FormField, Intent
 from footwork.browser.approvals.request_values import request_values
 from footwork.core.secret_patterns import MASK
 from footwork.policy.outgoing import Outgoing

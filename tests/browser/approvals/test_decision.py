@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.browser.approvals.control_words import commits, link_commits
-from footwork.browser.approvals.controls import Control, FormField, HtmlForm
 from footwork.browser.approvals.decision import Earlier, Ruling, Situation, decide
-from footwork.browser.approvals.intent import Entry, Intent
+from footwork.browser.approvals.intent import Control, Entry, FormField, HtmlForm, Intent
 from footwork.browser.approvals.request_names import address_commits
 from footwork.browser.approvals.request_shapes import Drafts, Habits, shape_of
 from footwork.policy.outgoing import SOCKET, Outgoing

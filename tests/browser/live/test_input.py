@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from footwork.actions.gate import Gate
 from footwork.browser.live.messages import Key, TextInput
+from footwork.core.arguments import ToolCall
 from footwork.core.events import FileSaved, SiteOpenedByPerson
-from footwork.core.tool_calls import ToolCall
 from tests.support.moves import until
 from tests.support.site import Reply, serve
 

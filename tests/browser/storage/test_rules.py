@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footwork.core.events import ActionDone, ApprovalAsked, CodeRan, RowsCounted, SentValue
-from footwork.core.row_cards import RowCounts
+from footwork.core.events.messages import RowCounts
 from footwork.policy.known_passwords import HIDDEN, Secrets
 from footwork.policy.logins import is_cookie_of, may_fill
 

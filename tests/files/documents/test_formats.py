@@ -14,7 +14,7 @@ from PIL import Image
 from footwork.files.documents.converters import to_markdown
 from footwork.files.documents.markdown import split_into_parts
 from footwork.files.excel import shown_value
-from footwork.files.limits import LARGEST_UNPACKED, MOST_PAGES, UnreadableError
+from footwork.files.file_kind import LARGEST_UNPACKED, MOST_PAGES, UnreadableError
 from tests.files.documents import samples
 from tests.files.documents.samples import ROWS, TABLE, TERMS, edited, saved, workbook, zipped
 from tests.support.site import Site

@@ -6,7 +6,7 @@ import pytest
 
 from footwork.actions import read
 from footwork.files import worker_client
-from footwork.files.limits import LARGEST_FILE, UnreadableError
+from footwork.files.file_kind import LARGEST_FILE, UnreadableError
 from tests.files.documents import samples
 from tests.files.documents.samples import TABLE
 from tests.support import site as site_module

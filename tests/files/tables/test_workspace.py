@@ -14,7 +14,7 @@ from PIL import Image
 
 from footwork.core.errors import FootworkError
 from footwork.files import previews, worker_client
-from footwork.files.limits import LARGEST_ATTACHMENT, UnreadableError
+from footwork.files.file_kind import LARGEST_ATTACHMENT, UnreadableError
 from footwork.files.previews import offer_file
 from footwork.files.survey_by_kind import check, survey
 from footwork.policy.known_passwords import HIDDEN, Secrets

@@ -10,11 +10,9 @@ from openpyxl.styles import Font
 
 from footwork.core.errors import FootworkError
 from footwork.routines.batch.formula_escape import as_meant, as_text, defused
-from footwork.routines.batch.match_columns import match_columns, suggest_columns
-from footwork.routines.batch.open_sheet import MOST_ROWS, choose_table, open_tables
-from footwork.routines.batch.prepare_rows import prepare_rows
+from footwork.routines.batch.match_columns import Answers, Unsettled, match_columns, suggest_columns
+from footwork.routines.batch.prepare_rows import MOST_ROWS, choose_table, open_tables, prepare_rows
 from footwork.routines.batch.result_sheet import with_results
-from footwork.routines.batch.sheet_questions import Answers, Unsettled
 from footwork.routines.file_format import Input, Routine, Step
 
 

@@ -1,6 +1,6 @@
 """OpenAI's Chat Completions format, which Azure, OpenRouter, Ollama and most local servers also speak."""
 
-from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel, FromUser, Instructions, Message, Picture
 from footwork.models.scripted import Shown
 from tests.support.model_faults import Detailed

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from footwork.core.tool_calls import ToolResult
+from footwork.core.arguments import ToolResult
 from footwork.models.protocol import FromModel, FromTools, Message, Picture
 from footwork.models.scripted import Shown
 from tests.support.model_faults import Detailed

@@ -3,7 +3,7 @@
 import base64
 import json
 
-from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel, FromUser, Instructions, Message, Picture
 from footwork.models.scripted import Shown
 from tests.support.model_faults import Detailed

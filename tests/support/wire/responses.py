@@ -2,20 +2,11 @@
 
 from dataclasses import replace
 
-from footwork.core.tool_calls import ToolCall, ToolSpec
+from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.models.protocol import FromModel, FromUser, Instructions, Message, Picture
 from footwork.models.scripted import Shown
 from tests.support.model_faults import Detailed
-from tests.support.wire.common import (
-    Json,
-    Stream,
-    add_result,
-    check_history,
-    event,
-    halves,
-    picture_from_url,
-    quarters,
-)
+from tests.support.wire.common import Json, Stream, add_result, check_history, event, halves, picture_from_url, quarters
 
 ERROR_EVENT = event(
     {"type": "error", "code": "server_error", "message": "The server had an error.", "sequence_number": 99}, named=True

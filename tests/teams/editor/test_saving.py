@@ -7,8 +7,7 @@ import yaml
 from footwork.core.errors import FootworkError
 from footwork.teams.catalog import BUILT_IN
 from footwork.teams.editor import save as saving
-from footwork.teams.editor.draft import draft_of
-from footwork.teams.editor.form_choices import offered_tools, stock_prompts
+from footwork.teams.editor.form import draft_of, offered_tools, stock_prompts
 from footwork.teams.editor.import_export import export_team, import_teams
 from footwork.teams.editor.save import ChangedMeanwhileError, FormError, version_of
 from footwork.teams.spec import AgentSpec, TeamSpec

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
 from footwork.models.scripted import say
-from footwork.teams.editor.form_choices import offered_models
+from footwork.teams.editor.form import offered_models
 from footwork.teams.editor.import_export import LARGEST_FILE, import_teams
 from footwork.teams.spec import TeamSpec
 from tests.support.moves import finish

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 import socketio
 
-from footwork.core.bundle import BUNDLE
 from footwork.core.events import QuestionAsked, Shape, new_id
+from footwork.core.settings import BUNDLE
 from footwork.models.scripted import act, call
 from footwork.policy.logins import Login
 from footwork.store.chats import Store

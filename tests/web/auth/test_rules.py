@@ -11,7 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
 from footwork.store.chats import Store
 from footwork.store.users import key_of
-from footwork.web.auth.password_check import WINDOW_SECONDS, SignInAttempts, limits_for
+from footwork.web.auth.passwords import WINDOW_SECONDS, SignInAttempts, limits_for
 from footwork.web.auth.server_address import ServerAddress
 from footwork.web.health import health_route
 

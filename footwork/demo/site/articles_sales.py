@@ -1,10 +1,12 @@
-"""Last month's orders, as a file to download."""
+"""The articles, whose texts and pictures are in templates/, and last month's orders as a file to download."""
 
 import csv
 import io
+from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -15,6 +17,31 @@ from footwork.demo.site.pages import render
 _ORDERS = 120
 _SHARE_OF_REGION = {"North": 5, "South": 3, "East": 2, "West": 4}
 _COLUMNS = ("Order", "Date", "Region", "Product", "Quantity", "Dollars")
+
+
+@dataclass(frozen=True)
+class Article:
+    slug: str
+    title: str
+    summary: str
+
+
+_ARTICLES = (
+    Article("safe-water", "Making stream water safe to drink", "Filters, tablets, ultraviolet light and the kettle."),
+    Article("contour-lines", "How to read contour lines", "See the shape of a hill before you get there."),
+    Article("lumens", "How bright should a lantern be?", "What lumens measure, and how few you need."),
+)
+ARTICLES = {article.slug: article for article in _ARTICLES}
+
+
+async def list_articles(request: Request) -> Response:
+    return render(request, "articles.html", articles=_ARTICLES)
+
+
+async def show_article(request: Request) -> Response:
+    if article := ARTICLES.get(request.path_params["slug"]):
+        return render(request, "article.html", article=article)
+    raise HTTPException(404)
 
 
 def _last_day() -> date:
@@ -44,4 +71,9 @@ async def download_orders(_request: Request) -> Response:
     return Response(text.getvalue(), headers=attachment, media_type="text/csv")
 
 
-ROUTES = [Route("/sales", show_sales), Route("/sales/orders.csv", download_orders)]
+ROUTES = [
+    Route("/articles", list_articles),
+    Route("/articles/{slug}", show_article),
+    Route("/sales", show_sales),
+    Route("/sales/orders.csv", download_orders),
+]

@@ -1,5 +1,6 @@
-"""The addresses of a chat's screenshots and files."""
+"""The addresses of a chat's screenshots and files, and of a run as one file."""
 
+from urllib.parse import quote
 from uuid import UUID
 
 from fastapi import APIRouter
@@ -8,11 +9,11 @@ from fastapi.responses import FileResponse, PlainTextResponse, Response
 from footwork.core.errors import FootworkError
 from footwork.web.api.dependencies import OwnChats
 
-router = APIRouter(prefix="/chats/{chat:uuid}")
+router = APIRouter()
 _GONE = "That file is no longer here."
 
 
-@router.get("/screenshots/{name}")
+@router.get("/chats/{chat:uuid}/screenshots/{name}")
 def screenshot(chat: UUID, name: str, chats: OwnChats) -> Response:
     try:
         path = chats.store.files(str(chat)).screenshots.path(name)
@@ -22,7 +23,7 @@ def screenshot(chat: UUID, name: str, chats: OwnChats) -> Response:
     return FileResponse(path, media_type="image/jpeg", headers=cache)
 
 
-@router.get("/files/{name:path}")
+@router.get("/chats/{chat:uuid}/files/{name:path}")
 def download(chat: UUID, name: str, chats: OwnChats) -> Response:
     try:
         path = chats.store.files(str(chat)).workspace.path(name)
@@ -30,3 +31,17 @@ def download(chat: UUID, name: str, chats: OwnChats) -> Response:
         return PlainTextResponse(_GONE, 404)
     # Never shown in place: a downloaded page would run as if it were Footwork's own.
     return FileResponse(path, media_type="application/octet-stream", filename=path.name)
+
+
+@router.get("/runs/{run:uuid}/share")
+async def download_run(run: UUID, chats: OwnChats, markdown: str | None = None) -> Response:
+    from footwork.export.export_run import share
+
+    try:
+        file = await share(
+            chats.store, chats.saved_logins, chats.settings.home, str(run), markdown=markdown is not None
+        )
+    except FootworkError as error:
+        return PlainTextResponse(str(error), 409)
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
+    return Response(file.text, media_type="application/octet-stream", headers=headers)

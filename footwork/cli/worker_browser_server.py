@@ -1,8 +1,10 @@
-"""`footwork browser-server`: how to start a browser on another machine so that Footwork can guard it."""
+"""`footwork worker` and `footwork browser-server`: the processes that help the chat app."""
 
 import json
 import secrets
 import shlex
+import signal
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -10,6 +12,32 @@ import typer
 from footwork.core.settings import Settings, load_settings
 
 _AT = "A name, address or range (10.0.0.0/24) at which the browser finds Footwork; may be given again."
+
+
+def worker() -> None:
+    """Do the rows and schedules of the Footwork that has the same data folder and database."""
+    import asyncio
+
+    from footwork.app.hub import Hub
+    from footwork.core.logs import start_logging
+    from footwork.runs.run import Mode
+    from footwork.store.errors import TakenForDeadError
+    from footwork.workers.worker_process import Worker
+
+    async def work() -> None:
+        loop, closing, lost = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, lambda *_: loop.call_soon_threadsafe(closing.set))
+        for event in (lost, closing):
+            hub.store.when_lost(partial(loop.call_soon_threadsafe, event.set))
+        await Worker(hub).work(lambda: typer.echo("The worker is ready. Press Ctrl+C to close it."), closing)
+        if lost.is_set():
+            raise TakenForDeadError
+
+    settings = load_settings(Settings)
+    start_logging(settings.home)
+    hub = Hub(settings, Mode(attended=False))
+    asyncio.run(work())
 
 
 def browser_server(

@@ -1,7 +1,9 @@
-"""What the form can offer: this machine's tools, the person's models, and prompts to start from."""
+"""A team as the editor's form holds it, with each prompt's text for its file name, and what the form can offer."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import Settings
@@ -10,10 +12,45 @@ from footwork.models.choice import Choice, agent_choices, configured_choices
 from footwork.models.connection_test import list_models
 from footwork.teams.catalog import BUILT_IN, Catalog
 from footwork.teams.folder import TeamFolder
+from footwork.teams.spec import TeamSpec
 from footwork.tools.list_tools import ListedTool, list_tools
 
+Fields = dict[str, Any]
+FieldPath = tuple[str | int, ...]
 PLAIN_MODEL = re.compile(r"[\w-]+:[\w./:@+-]+", re.ASCII)
 """With no room for key= or address=, which could send a secret elsewhere."""
+
+
+def fields_of(spec: TeamSpec) -> Fields:
+    """MCP servers never leave their folder, as their settings may hold secrets."""
+    return spec.model_dump(exclude_defaults=True, exclude={"mcp_servers"})
+
+
+def draft_of(folder: TeamFolder) -> Fields:
+    draft = fields_of(folder.spec)
+    for holder, field in prompts_in(draft):
+        holder[field] = folder.prompts[holder[field]]
+    return draft
+
+
+def groups_in(group: Fields, place: FieldPath = ()) -> Iterator[tuple[FieldPath, Fields]]:
+    """The team itself, then those nested in it."""
+    yield place, group
+    for number, agent in enumerate(group["agents"]):
+        if agent.get("team"):
+            yield from groups_in(agent["team"], (*place, "agents", number, "team"))
+
+
+def agents_in(draft: Fields) -> Iterator[tuple[FieldPath, Fields]]:
+    for place, group in groups_in(draft):
+        for number, agent in enumerate(group["agents"]):
+            yield (*place, "agents", number), agent
+
+
+def prompts_in(draft: Fields) -> Iterator[tuple[Fields, str]]:
+    """Each prompt, as what holds it and its field there."""
+    yield from ((agent, "prompt") for _, agent in agents_in(draft) if agent.get("prompt"))
+    yield from ((group, "order_prompt") for _, group in groups_in(draft) if group.get("order_prompt"))
 
 
 def offered_tools(catalog: Catalog, source: TeamFolder | None) -> dict[str, ListedTool]:
