@@ -240,8 +240,7 @@ async def test_footworks_public_address_is_never_opened(start_client, world, mon
 
 async def test_the_machines_own_public_address_is_on_the_admins_list_or_closed(client, world, monkeypatch):
     class Member(Account):
-        def reachable_hosts(self):
-            return private_host_patterns("here.example.com:8080")
+        reachable_hosts = private_host_patterns("here.example.com:8080")
 
     monkeypatch.setattr(filter_module, "is_this_machine", lambda address: str(address) == PUBLIC)
     world.names = {"here.example.com": [PUBLIC]}

@@ -29,7 +29,7 @@ async def test_a_folder_from_schema_005_opens_whole(start, model, site, tmp_path
     assert [each.calls for each in hub.store.ledger.spent(owner=bob.user.id)] == [3]
     assert [each.values[0].value for each in hub.store.ledger.approved()] == ["Ada", "Zoë", "Nobody", "Cy"]
 
-    chat = bob.get(bob.store.chats(1)[0].id)
+    chat = await bob.open(bob.store.chats(1)[0].id)
     assert chat.question.text == "Where to?"
     model.answer_with(go(page := site.page("/", "Tickets")), *conclude("Found."))
     await chat.say(f"To York, at {page}")

@@ -32,6 +32,7 @@ async def test_a_run_and_a_batch_that_it_cut_off_are_ended_and_can_go_on(postgre
     assert (ended.status, "cannot reach the PostgreSQL" in ended.answer) == ("failed", True)
 
     await ProcessSync(driver.chats.hub).look(set())
+    await chat.log.stored()
     assert (store.events(chat_id)[-1], store.is_busy(chat_id), store.chat_locks.locked_by(chat_id)) == (
         ended,
         False,

@@ -103,7 +103,7 @@ async def test_a_schedule_runs_on_a_worker_and_is_not_repeated_when_that_is_kill
     # A worker cannot ask, so the person goes on in the app, and is offered a standing approval there.
     register.on_open = lambda: schedules.pause(number)
     schedules.resume(number)
-    await until(lambda: seen(RunEnded) and not chat.lock.is_at_work)
+    await until(lambda: seen(RunEnded) and not chats.store.chat_locks.is_elsewhere(chat.log.chat_id))
     assert (schedules.get(number).news, len(seen(ActionDone)) > 1, register.names) == ("needs you", True, [])
     await chat.resume()
     await approve("write")

@@ -85,7 +85,7 @@ class LiveView:
         self._taking_over: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         # For good: a message in the chat hands the browser back too, perhaps after the panel has closed.
-        chat.log.subscribers.append(self._hear)
+        chat.log.listeners.append(self._hear)
 
     @contextmanager
     def watched(self) -> Iterator[LiveViewer]:

@@ -81,14 +81,14 @@ async def test_the_last_picture_of_a_burst_arrives_from_a_browser_that_drops_it(
 
 async def test_nothing_is_captured_while_nobody_watches(watched, monkeypatch):
     captured, films = [], []
-    receive, film = Screencast._receive, Screencast._film
+    receive, film = Screencast._receive, Screencast._capture
     monkeypatch.setattr(Screencast, "_receive", lambda self, event: (captured.append(1), receive(self, event)))
 
     async def noted_film(self):
         films.append(asyncio.current_task())
         await film(self)
 
-    monkeypatch.setattr(Screencast, "_film", noted_film)
+    monkeypatch.setattr(Screencast, "_capture", noted_film)
     await watched.open(RED)
     await watched.page.evaluate(FLICKER, 5)
     assert not films

@@ -66,7 +66,7 @@ async def test_what_the_proxy_passes_on(team, nginx):
     page = await hal.get("/")
     assert f"connect-src 'self' wss://{host};" in page.headers["content-security-policy"]
     assert (page.headers["cache-control"], page.headers.get("content-encoding")) == ("no-store", None)
-    assert (await hal.get("/public/footwork.css")).headers["content-encoding"] == "gzip"
+    assert (await hal.get("/public/shell/status-bar.js")).headers["content-encoding"] == "gzip"
     assert (
         f"{public}/auth/oauth/generic/callback"
         == (await hal.get("/auth/oauth/generic")).next_request.url.params["redirect_uri"]
