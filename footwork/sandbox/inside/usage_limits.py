@@ -25,9 +25,8 @@ def limit_reached(memory: int, processes: int, disk: int) -> str | None:
     if any(each.f_files - each.f_ffree > _MOST_ENTRIES for each in disks + scratch):
         return "entries"
     room = memory - sum(map(_used, scratch))
-    held = {folder: _total(status, "RssAnon|RssShmem|VmSwap|VmPTE") * 1024 for folder, status in statuses.items()}
     # Forked processes share most of their pages. Counting each once is slow, so it is done only when it matters.
-    if sum(held.values()) >= room and sum(_fair_share(*each) for each in held.items()) >= room:
+    if sum(map(_held, statuses.values())) >= room and sum(map(_fair_share, statuses)) >= room:
         return "memory"
     return None
 
@@ -48,11 +47,16 @@ def _statuses() -> dict[Path, str]:
     return statuses
 
 
-def _fair_share(process: Path, held: int) -> int:
-    try:
-        return _total((process / "smaps_rollup").read_text("latin-1"), "Pss_Anon|Pss_Shmem|SwapPss") * 1024 or held
-    except OSError:
-        return held
+def _held(status: str) -> int:
+    return _total(status, "RssAnon|RssShmem|VmSwap|VmPTE") * 1024
+
+
+def _fair_share(process: Path) -> int:
+    with suppress(OSError):
+        if share := _total((process / "smaps_rollup").read_text("latin-1"), "Pss_Anon|Pss_Shmem|SwapPss") * 1024:
+            return share
+    # Read afresh, since it may have ended just now.
+    return _held(_statuses().get(process, ""))
 
 
 def _total(table: str, fields: str) -> int:
