@@ -204,7 +204,7 @@ def _intent(call: Arguments, aim: Aim, context: ActionContext, earlier: Record) 
     ref, team_says = context.aimed_at.control.ref if context.aimed_at else "", getattr(call, "commits", None) or ""
     intent = Intent("press", control, context.session.tab.input_history.entries, ref, team_says=team_says.strip())
     field, last = control.field, next(reversed(intent.unsent), None)
-    if earlier.intent.kind == "edit" and last and not last.has_own_button and not last.field.toggles:
+    if earlier.intent.kind == "edit" and last and not (last.has_own_button or last.field.toggles or last.is_taken):
         intent.leaves_an_edit = not (field and field.key == last.field.key and not isinstance(call, Press))
     match call:
         case Select() if control.role != "combobox" and not field and control_words.commits(call.option):

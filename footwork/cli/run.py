@@ -87,7 +87,8 @@ async def _run(hub: Hub, order: RunOptions, show: Callable[[Event], None]) -> Ru
     watching = asyncio.create_task(keep_stopping_removed(hub))
     try:
         await order.start(chat)
-        assert chat.run is not None
+        if chat.run is None:
+            raise FootworkError("It was stopped before anything was done.")
         return await chat.run.ended
     finally:
         watching.cancel()

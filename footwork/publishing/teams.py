@@ -8,10 +8,9 @@ from footwork.core.yaml_files import read_text
 from footwork.policy.redaction import Redactor
 from footwork.policy.trust import typed_hosts
 from footwork.publishing.preview import PublishPreview, without_secrets
-from footwork.teams.catalog import BUILT_IN, Catalog
+from footwork.teams.catalog import BUILT_IN, Catalog, TeamFolder
 from footwork.teams.editor.form import Fields, agents_in, draft_of, prompts_in
 from footwork.teams.editor.save import as_yaml
-from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import has_own_code
 from footwork.tools.list_tools import VARIABLE, ServerSpec, list_tools
 

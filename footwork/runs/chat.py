@@ -10,6 +10,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.event_wording import describe_approval
 from footwork.core.events import (
     MOST_PLAN_STEPS,
+    ApprovalAnswered,
     ApprovalAsked,
     Event,
     Job,
@@ -54,10 +55,14 @@ class Chat:
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
         self._starting = asyncio.Lock()
+        self._is_stopped = False
+        """Stop was pressed since the last message or button, so a run that was about to start does not."""
 
         history = stored.events
         self._trust, self._unfinished = Trust(), Unfinished()
-        self.log.listeners += [self._trust.hear, lambda event: self._unfinished.hear(event)]
+        self.log.listeners.append(self._hear)
+        # An answer allows something only once it is stored.
+        self.log.subscribers.append(lambda each: self._trust.hear(each) if isinstance(each, ApprovalAnswered) else None)
         self.team = next((event.team for event in history if isinstance(event, RunStarted)), team)
         """May be changed until the first run."""
         for event in history:
@@ -124,6 +129,11 @@ class Chat:
     def question(self) -> QuestionAsked | None:
         """The one that waits for an answer, even if Footwork was closed since it was asked."""
         return self._unfinished.question if not self.run or self.run.inbox.asking else None
+
+    def _hear(self, event: Event) -> None:
+        self._unfinished.hear(event)
+        if not isinstance(event, ApprovalAnswered):
+            self._trust.hear(event)
 
     def _hear_other_run(self, event: RunStarted | RunEnded) -> None:
         self.page.outdate()
@@ -198,12 +208,14 @@ class Chat:
         return self._services.jobs.meant_by(message, self.history())
 
     async def begin(self, job: Job) -> None:
-        await self.name_after(job.title)
-        async with self._ready_to_start():
-            if self.run:
-                raise BusyError
-            self._release_control()
-            await self._start(job=job)
+        self._is_stopped = False
+        async with self._speaking:
+            await self.name_after(job.title)
+            async with self._ready_to_start():
+                if self.run:
+                    raise BusyError
+                self._release_control()
+                await self._start(job=job)
 
     async def pressed(self, meaning: str, plan: Sequence[str] = (), *, nothing_to_add: bool = False) -> None:
         """Tell the team what a button meant. That answers a question, but starts no new work."""
@@ -243,6 +255,7 @@ class Chat:
         return hide_keys(self.logins.hide_passwords(text), self._services.model_selection.known_keys())
 
     def _deliver(self, message: PersonSaid) -> None:
+        self._is_stopped = False
         self.emit(message)
         if self.run:
             self.run.inbox.put(message)
@@ -253,9 +266,10 @@ class Chat:
 
     async def resume(self) -> None:
         """The Continue button. A tour starts again from its beginning."""
+        self._is_stopped = False
         await self._take_up()
         with suppress(BusyError):
-            async with self._ready_to_start():
+            async with self._speaking, self._ready_to_start():
                 started, ended = self._unfinished.started, self._unfinished.ended
                 if not (self.run or self.question) and started and ended and ended.status != "done":
                     self._release_control()
@@ -263,11 +277,7 @@ class Chat:
                     await self._start(tour, started.job, continued=True)
 
     async def stop(self, *, closing: bool = False, cause: Cause = "stop") -> None:
-        if self._starting.locked() and not self.run:
-            # Or the run that is just starting would miss this.
-            async with self._starting:
-                pass
-        run = self.run
+        run, self._is_stopped = self.run, True
         if run:
             run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
         elif self.question and self._unfinished.ended and not closing:
@@ -318,6 +328,8 @@ class Chat:
         work = (
             await self._services.jobs.work_for(job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
         )
+        if self._is_stopped:
+            return
         answers = self._unfinished.answers if answered else ()
         self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish, answers)
 

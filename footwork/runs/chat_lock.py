@@ -3,7 +3,7 @@
 import asyncio
 
 from footwork.core.errors import FootworkError
-from footwork.runs.crash_recovery import close_abandoned_runs
+from footwork.runs.crash_recovery import TAKING_A_LOCK, close_abandoned_runs
 from footwork.runs.event_log import ChatLog
 from footwork.store.chats import Store
 
@@ -35,13 +35,13 @@ class ChatLock:
             await self._log.catch_up()
 
     def _take(self) -> None:
-        holder = self._locks.locked_by(self._chat_id)
-        if holder == self._store.process:
-            return
-        if holder:
-            close_abandoned_runs(self._store)
-        if not self._locks.take(self._chat_id):
-            raise BusyError
+        with TAKING_A_LOCK:
+            if (process := self._locks.locked_by(self._chat_id)) == self._store.process:
+                return
+            if process:
+                close_abandoned_runs(self._store)
+            if not self._locks.take(self._chat_id):
+                raise BusyError
 
     def release(self) -> None:
         """If the database is away just now, `ProcessSync` tries again."""

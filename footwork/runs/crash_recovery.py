@@ -1,5 +1,7 @@
 """What a crash or a restart has left open: runs, cards, a question, or a message with no run."""
 
+import threading
+
 from footwork.core.events import (
     ActionDone,
     ApprovalAnswered,
@@ -20,6 +22,8 @@ from footwork.store.chats import Store
 from footwork.store.errors import reporting_full_disk
 
 Answered = tuple[QuestionAsked, PersonSaid]
+TAKING_A_LOCK = threading.RLock()
+"""A chat's lock names only the process, so two of its threads must not both take one for their own."""
 INTERRUPTED = "This run was interrupted because Footwork was closed. Everything up to here is saved."
 
 
@@ -70,12 +74,13 @@ class Unfinished:
 def close_abandoned_runs(store: Store) -> None:
     """Of several processes that notice one, the first to hold its chat closes it."""
     for abandoned in store.abandoned_runs():
-        if store.chat_locks.take(chat_id := abandoned[1]):
-            try:
-                if abandoned in store.abandoned_runs():
-                    _close(store, *abandoned)
-            finally:
-                store.chat_locks.release(chat_id)
+        with TAKING_A_LOCK:
+            if store.chat_locks.take(chat_id := abandoned[1]):
+                try:
+                    if abandoned in store.abandoned_runs():
+                        _close(store, *abandoned)
+                finally:
+                    store.chat_locks.release(chat_id)
 
 
 def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:

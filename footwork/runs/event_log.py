@@ -13,9 +13,11 @@ from typing import Any, Self, TypeVar
 from footwork.core.errors import FootworkError
 from footwork.core.events import (
     ApprovalAnswered,
+    ApprovalAsked,
     ControlChanged,
     Event,
     FileSaved,
+    PersonSaid,
     PrivateSeen,
     RunEnded,
     RunStarted,
@@ -30,6 +32,7 @@ from footwork.store.errors import NotStoredError, reporting_full_disk
 
 Subscriber = Callable[[Event], None]
 T = TypeVar("T")
+_NEVER_DROPPED = (RunStarted, RunEnded, ApprovalAsked, ApprovalAnswered, ControlChanged, PrivateSeen)
 _log = logging.getLogger(__name__)
 
 
@@ -60,7 +63,7 @@ class _Pending:
 class ChatLog:
     """Stores a chat's events in order, in a thread, and shows each only once it is stored.
 
-    While nothing can be stored, only what begins, ends or guards things is shown.
+    While nothing can be stored, only what begins, steers, ends or guards a run is shown.
     """
 
     def __init__(
@@ -219,7 +222,8 @@ class ChatLog:
                 event.sources, event.replies, event.outputs = [], [], {}
             case ApprovalAnswered() if event.decision != "declined":
                 event.decision, event.by_person = "declined", False
-        if isinstance(event, RunStarted | RunEnded | ApprovalAnswered | ControlChanged | PrivateSeen):
+        # A run has taken its message by now, and later events may refer to any of these.
+        if isinstance(event, _NEVER_DROPPED) or (isinstance(event, PersonSaid) and event.run):
             self._owed.append(event)
             self._show(event)
         self._on_failure(error)

@@ -15,9 +15,8 @@ from footwork.runs.budget import keep_to_budget
 from footwork.runs.crash_recovery import unanswered_approval
 from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
-from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM
+from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM, TeamFolder
 from footwork.teams.conversation import FOOTWORK, Conversation, Said
-from footwork.teams.folder import TeamFolder
 from footwork.teams.request_judge import judge_requests
 from footwork.teams.run_context import Progress, RunContext
 from footwork.teams.run_team import run_team

@@ -16,7 +16,6 @@ from footwork.core.wording import shorten
 from footwork.store import ledger
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
-from footwork.store.chat_locks import ChatLocks
 from footwork.store.database import (
     commit,
     fetch,
@@ -28,8 +27,8 @@ from footwork.store.database import (
     wipe_deleted,
 )
 from footwork.store.ledger import Rules
-from footwork.store.live_processes import announce
 from footwork.store.memories import Memories
+from footwork.store.processes_and_locks import ChatLocks, announce
 from footwork.store.schedules import ScheduleRows
 from footwork.store.site_rules import SiteRuleRows
 from footwork.store.tables import chats, events, runs

@@ -11,13 +11,13 @@ from autogen_core.models import ChatCompletionClient, UserMessage
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
+from footwork.teams.catalog import TeamFolder
 from footwork.teams.conversation import FOOTWORK
-from footwork.teams.folder import TeamFolder
 from footwork.teams.messages import CodeOutput, Ending, KeepGoing, Question, as_message
 from footwork.teams.prompt_builder import latest_messages
 from footwork.teams.run_context import RunContext
 from footwork.teams.spec import ORDERS, AgentGroup, AgentSpec
-from footwork.tools.load_python import describe_failure, load_object
+from footwork.tools.python_functions import describe_failure, load_object
 
 _MESSAGES_SHOWN = 8
 Last = BaseAgentEvent | BaseChatMessage

@@ -19,8 +19,8 @@ from footwork.teams.agents.custom import FilteredAgent, NestedTeam, PythonAgent
 from footwork.teams.agents.executor import Executor
 from footwork.teams.agents.surfer import Surfer
 from footwork.teams.agents.verifier import STAND_IN_PROMPT, Verifier
+from footwork.teams.catalog import TeamFolder
 from footwork.teams.conversation import PERSON
-from footwork.teams.folder import TeamFolder
 from footwork.teams.messages import OWN_TYPES, Ending
 from footwork.teams.model_client import ModelClient
 from footwork.teams.next_speaker import SpeakerPicker

@@ -18,9 +18,8 @@ from footwork.store.chats import Store
 from footwork.store.workspace import Workspace
 from footwork.tools.call_tool import ToolCaller, not_understood
 from footwork.tools.list_tools import ListedTool, ToolSource, list_tools
-from footwork.tools.load_python import describe_failure
 from footwork.tools.memory_tools import OutsideCode, Remembering
-from footwork.tools.python_functions import RaisedError, function_tool, in_thread
+from footwork.tools.python_functions import RaisedError, describe_failure, function_tool, in_thread
 from footwork.tools.tool import Tool, ToolSettings, tool_name
 
 if TYPE_CHECKING:

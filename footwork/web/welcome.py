@@ -12,8 +12,7 @@ from footwork.core.settings import BUNDLE
 from footwork.core.wording import shorten
 from footwork.demo.tours import TOURS
 from footwork.store.chats import Store
-from footwork.teams.catalog import DEFAULT_TEAM
-from footwork.teams.folder import TeamFolder
+from footwork.teams.catalog import DEFAULT_TEAM, TeamFolder
 from footwork.web.render.markdown import as_plain_text
 
 _TOUR_HINT = "New here? Try a tour below. It needs no key and costs nothing."

@@ -6,8 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from footwork.core.events import Announced
+from footwork.core.events import Announced, ApprovalAnswered, RunStarted
+from footwork.store.chats import Store
+from footwork.store.errors import DiskFullError
 from tests.support import loop_guard
+from tests.support.cards import full_card
 from tests.support.model_server import Hang
 from tests.support.moves import until
 
@@ -36,3 +39,31 @@ async def test_the_guard_notices_a_statement_on_the_loop(start):
     asyncio.get_running_loop().call_soon(start().chats.store.users.exist)
     await asyncio.sleep(0)
     assert "footwork.store.users" in "".join(loop_guard.take_report())
+
+
+async def test_stop_reaches_a_run_that_still_waits_for_its_message_to_be_stored(start, model):
+    driver = start()
+    stopping = []
+    driver.chat.log.listeners.append(lambda _: stopping.append(asyncio.create_task(driver.chat.stop())))
+    await driver.chat.say("Think")
+    await asyncio.gather(*stopping)
+    assert (driver.chat.run, driver.seen(RunStarted), model.requests) == (None, [], [])
+
+
+async def test_an_answer_that_is_not_stored_allows_nothing_now_or_later(start, monkeypatch):
+    driver, append = start(), Store.append
+    chat, card = driver.chat, full_card()
+
+    def refuse_answers(store, chat_id, event):
+        if isinstance(event, ApprovalAnswered) and event.decision != "declined":
+            raise DiskFullError
+        append(store, chat_id, event)
+
+    monkeypatch.setattr(Store, "append", refuse_answers)
+    await chat.name_after("Pay")
+    driver.decide("site")
+    with pytest.raises(DiskFullError):
+        await chat.approvals.approves(card)
+    await chat.log.store_owed()
+    assert not chat.oversight.trust.allows(card.kind, card.origin)
+    assert driver.chats.store.events(chat.log.chat_id)[-1].decision == "declined"

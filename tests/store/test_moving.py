@@ -15,9 +15,9 @@ from sqlalchemy import insert, select
 from footwork.core.errors import FootworkError
 from footwork.core.events import PersonSaid, new_id
 from footwork.policy.logins import Login
-from footwork.store.chat_cookies import BrowserState, read_state, write_state
 from footwork.store.chats import Store
 from footwork.store.database import open_database
+from footwork.store.logins import BrowserState, read_state, write_state
 from footwork.store.tables import metadata, sign_ins
 from footwork.store.vault import Vault
 from tests.browser.storage.test_vault import ring  # noqa: F401  (a fixture)

@@ -4,8 +4,7 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import BUNDLE
-from footwork.teams.catalog import Catalog
-from footwork.teams.folder import TeamFolder
+from footwork.teams.catalog import Catalog, TeamFolder
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from footwork.core.settings import BUNDLE
-from footwork.tools.load_python import load_object
+from footwork.tools.python_functions import load_object
 
 TEAM = BUNDLE / "agents" / "database"
 ODD = 'a "b" `c`; DROP TABLE 顧客 --'

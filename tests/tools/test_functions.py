@@ -8,7 +8,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ActionDone, FileSaved
 from footwork.tools.call_tool import LONGEST_RESULT
 from footwork.tools.list_tools import ToolSource, list_tools
-from footwork.tools.load_python import load_object
+from footwork.tools.python_functions import load_object
 from tests.support.moves import until
 
 SHOP = '''

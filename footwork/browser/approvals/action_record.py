@@ -148,8 +148,9 @@ class WritesInFlight:
         """By the id of each write, the method and address of its requests that the site has not answered."""
         self._is_in_step = False
 
-    def begin(self, request: ApprovalAsked) -> None:
+    async def begin(self, request: ApprovalAsked) -> None:
         self._oversight.journal.emit(begun := WriteBegun.of(request))
+        await self._oversight.stored()
         self._unanswered[begun.id] = []
 
     def released(self, method: str, url: str) -> None:

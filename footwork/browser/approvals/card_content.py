@@ -47,12 +47,13 @@ def card_for(intent: Intent, page: str, held: Sequence[Outgoing] = (), *, is_dra
     hidden = [value for request in requests for value in hidden_values(request, intent)]
     if not is_same_site(destination, page) and not control.link:
         hidden.append(SentValue(label="Goes to another site", value=site_name(destination), is_hidden=True))
+    headings = [each for each in control.headings if sum(each in other for other in control.headings) == 1]
     about = [
         *(("Dialog", each) for each in [control.dialog] if len(each) > _LONGEST_IN_HEADLINE),
         *(("Row", each) for each in [control.row] if len(each) > _LONGEST_IN_HEADLINE or (each and control.dialog)),
         *(("Selected", each) for each in control.selected if not changed),
         *(("On the page", each) for each in control.amounts),
-        *(("Page", " · ".join(each)) for each in [control.headings] if each),
+        *(("Page", " · ".join(each)) for each in [headings] if each),
     ]
     values = [*hidden, *changed.values(), *shown, *(SentValue(label=label, value=value) for label, value in about)]
     details = [*folded, *(value for request in requests for value in request_values(request, intent.known_fields))]

@@ -176,8 +176,7 @@ class Consent:
         if approval := record.approval:
             async with approval.beginning:
                 if not approval.has_begun:
-                    self.writes_in_flight.begin(approval.asked)
-                    await self._oversight.stored()
+                    await self.writes_in_flight.begin(approval.asked)
                     approval.has_begun = True
 
     def _decide(self, held: Held, *, by_rules: bool = True) -> tuple[Situation, Verdict]:

@@ -14,8 +14,7 @@ from footwork.browser.errors import DriverError
 from footwork.browser.storage.stay_signed_in import SignedInSites
 from footwork.browser.tab import Tab
 from footwork.policy.addresses import origin_of
-from footwork.store.chat_cookies import BrowserState, Storage
-from footwork.store.logins import SavedLogins
+from footwork.store.logins import BrowserState, SavedLogins, Storage
 
 _log = logging.getLogger(__name__)
 _PAGE_SECONDS = 2

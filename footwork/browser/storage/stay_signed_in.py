@@ -10,8 +10,7 @@ from playwright.async_api import BrowserContext
 from footwork.browser.errors import DriverError
 from footwork.policy.hosts import site_of
 from footwork.policy.logins import is_cookie_of
-from footwork.store.chat_cookies import BrowserState
-from footwork.store.logins import SavedLogins
+from footwork.store.logins import BrowserState, SavedLogins
 from footwork.store.vault import KeptSite
 
 _log = logging.getLogger(__name__)

@@ -77,7 +77,7 @@ class RowAttempt:
     def __init__(self, run: Run, batch: str, number: int) -> None:
         self._run, self._batches = run, run.services.store.batches
         self._row = batch, number
-        self._is_marked = self._awaits_approval = False
+        self._is_marked = self._is_marking = self._awaits_approval = False
 
     async def replay(
         self, replay: Callable[[BeforeWrite], Awaitable[Replayed]], keep: Callable[[Replayed], None]
@@ -110,16 +110,14 @@ class RowAttempt:
         return tracker is not None and not self._awaits_approval and (self._is_marked or tracker.step.writes)
 
     async def _before_write(self) -> None:
-        self._is_marked = True
+        self._is_marked = self._is_marking = True
         await self._run.log.call(self._batches.mark_sending, *self._row)
+        self._is_marking = False
 
     def _hear(self, event: Event) -> None:
         """While its first write waits for the person, a row has sent nothing. An answer is heard before it acts."""
-        if (
-            isinstance(event, ApprovalAsked)
-            and (tracker := WriteTracker.of(self._run.browser))
-            and not tracker.has_sent
-        ):
+        tracker = WriteTracker.of(self._run.browser)
+        if isinstance(event, ApprovalAsked) and tracker and not (tracker.has_sent or self._is_marking):
             self._awaits_approval = True
             self._run.log.later(self._batches.mark_unsent, *self._row)
         elif isinstance(event, ApprovalAnswered) and self._awaits_approval and event.decision != "declined":

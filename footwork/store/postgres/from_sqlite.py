@@ -10,9 +10,9 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import database_url
 from footwork.store.backup import copy_tables
 from footwork.store.database import LOCK, open_sqlite
-from footwork.store.live_processes import is_used_here
 from footwork.store.postgres.connection import connect
 from footwork.store.postgres.folder_pairing import filling
+from footwork.store.processes_and_locks import is_used_here
 from footwork.store.version_check import DATABASE, PAIRING, refuse_newer
 
 

@@ -17,8 +17,8 @@ from footwork.core.wording import with_steps
 from footwork.models.protocol import FromModel
 from footwork.teams.agents.decision_tools import Finish, FinishPlan, Quote
 from footwork.teams.agents.quote_check import sources_for, unseen_links, with_quotes
+from footwork.teams.catalog import TeamFolder
 from footwork.teams.conversation import Conversation
-from footwork.teams.folder import TeamFolder
 from footwork.teams.messages import OWN_TYPES, Ending, KeepGoing, Question, code_in
 from footwork.teams.model_client import ModelClient, as_schema
 from footwork.teams.run_context import RunContext

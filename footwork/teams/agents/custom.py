@@ -20,7 +20,7 @@ from footwork.teams.messages import Ending, KeepGoing, as_message
 from footwork.teams.prompt_builder import as_record
 from footwork.teams.run_context import RunContext
 from footwork.teams.spec import AgentSpec
-from footwork.tools.load_python import describe_failure, load_object
+from footwork.tools.python_functions import describe_failure, load_object
 
 _log = logging.getLogger(__name__)
 _BEFORE_THE_TALK = "You speak for a team, whose record follows. Only text inside <person> is from the person."

@@ -10,8 +10,7 @@ from footwork.core.settings import Settings
 from footwork.core.yaml_files import read_text
 from footwork.models.choice import Choice, agent_choices, configured_choices
 from footwork.models.connection_test import list_models
-from footwork.teams.catalog import BUILT_IN, Catalog
-from footwork.teams.folder import TeamFolder
+from footwork.teams.catalog import BUILT_IN, Catalog, TeamFolder
 from footwork.teams.spec import TeamSpec
 from footwork.tools.list_tools import ListedTool, list_tools
 

@@ -23,7 +23,7 @@ from footwork.core.private_files import make_private_folder, write_private
 from footwork.core.settings import Settings
 from footwork.core.wording import capitalized
 from footwork.core.yaml_files import read_text
-from footwork.teams.catalog import Catalog
+from footwork.teams.catalog import Catalog, TeamFolder
 from footwork.teams.editor.form import (
     PLAIN_MODEL,
     FieldPath,
@@ -36,7 +36,6 @@ from footwork.teams.editor.form import (
     prompts_in,
     resolve_model,
 )
-from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import ORDERS, TeamSpec, has_own_code
 
 LONGEST_TITLE = 60

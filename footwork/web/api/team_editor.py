@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from footwork.app.hub import Chats
+from footwork.teams.catalog import TeamFolder
 from footwork.teams.editor.form import Fields, offered_models, offered_tools, stock_prompts
 from footwork.teams.editor.import_export import export_team, import_teams
 from footwork.teams.editor.save import OwnTeams, version_of
-from footwork.teams.folder import TeamFolder
 from footwork.teams.spec import FIELDS_BY_KIND, AgentSpec
 from footwork.web.api.dependencies import JsonRoute, OwnChats
 

@@ -272,3 +272,14 @@ async def test_a_selected_row_is_named_though_its_name_is_a_button(row):
     await row.open(f"<ul><li class=selected><span role=button>a.txt</span> <i>today</i></ul>{button('Delete')}")
     await row.attempt("click", ref=row.ref("Delete"))
     assert [card.headline for card in row.person.asked] == ["Delete · a.txt today"]
+
+
+async def test_a_sort_that_carries_the_filter_chosen_before_is_left_to_the_judge(row):
+    row.site.add("/w", Reply())
+    row.person.has_judge("read")
+    await row.open("""<script>const load = () => fetch('/w', {method: 'POST', body: 'region=' + r.value})</script>
+        <label>Region <select id=r onchange=load()><option>All<option>West</select></label>
+        <table><tr><th><button onclick=load()>Total</button></table>""")
+    await row.do("select", ref=row.ref("Region"), option="West")
+    await row.do("click", ref=row.view.partition('button "Total"')[2].partition("[ref=")[2].partition("]")[0])
+    assert (row.person.asked, len(row.site.requests_to("/w"))) == ([], 2)
