@@ -18,8 +18,8 @@ _MENDING = ("doctor", "restore", "move-to-postgres")
 
 def refuse_wrong_folder(command: str | None) -> None:
     """Before any command, or the chat, writes a log, a lock or anything else."""
-    home = load_settings(Settings).home
     try:
+        home = load_settings(Settings).home
         if database_url():
             # It is slow to import, and every command comes this way.
             from footwork.store.database import refuse_unfit

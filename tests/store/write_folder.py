@@ -30,7 +30,7 @@ from footwork.store.backup import back_up
 from footwork.store.ledger import Budget
 from footwork.store.vault import KeptSite
 from footwork.workers.scheduler import Scheduler
-from tests.conftest import pytest_configure
+from tests.conftest import clear_own_settings
 from tests.routines.batch.register import Register
 from tests.support.driving import Driver, open_chat
 from tests.support.model_server import Hang, ModelServer
@@ -168,7 +168,7 @@ def pack(home, target):
 
 
 if __name__ == "__main__":
-    pytest_configure()
+    clear_own_settings()
     with TemporaryDirectory() as scratch, chdir(scratch):
         start_logging(Path())
         asyncio.run(write(FOLDERS / f"{sys.argv[1]}.zip"))

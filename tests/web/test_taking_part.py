@@ -25,18 +25,20 @@ async def test_a_question_survives_a_reload_and_a_dropped_connection(chat, model
     model.play(asks_then_answers)
     await chat.send("Book me a flight next week")
     await chat.sees(QUESTION)
-    sockets = []
+    sockets, sent = [], []
 
     def keep(socket):
         sockets.append(socket)
-        socket.connect_to_server()
+        server = socket.connect_to_server()
+        socket.on_message(lambda message: (sent.append(message), server.send(message)))
 
     await chat.page.route_web_socket("**/socket.io/**", keep)
     await chat.reload()
     await chat.sees(QUESTION)
     await expect(chat.stop).to_be_visible()
 
-    await until(lambda: sockets)
+    # Until this packet says that the page has moved to the socket, it would only go on polling.
+    await until(lambda: "5" in sent)
     await sockets[0].close()
     await until(lambda: len(sockets) > 1)
     assert len(model.requests) == 2

@@ -61,7 +61,7 @@ async def test_runs_wait_move_up_leave_and_keep_their_messages(start, model):
     assert "three" in model.requests[-1].text
     await second.chat.resume()
     assert (await second.ended()).answer == "two"
-    assert not first.chats.hub.run_queue.turns
+    assert not first.chats.hub.run_queue.runs
 
 
 async def test_a_question_gives_way_and_its_answer_goes_ahead_of_new_runs(start, model):
