@@ -41,10 +41,7 @@ async def keep_to_budget(run: "Run") -> None:
     """Before each request to a model. Ends the run as Stop does, since an error could be caught on its way up."""
     # So the team is never far ahead of what the person can see, and its last call is counted.
     await run.log.stored()
-    why, _ = await asyncio.gather(
-        asyncio.to_thread(why_not_to_call, run.services.store), run.browser.oversight.account.refresh()
-    )
-    if why:
+    if why := await asyncio.to_thread(why_not_to_call, run.services.store):
         run.cancel("limit", why)
         await asyncio.Event().wait()
 
