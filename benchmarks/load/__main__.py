@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.load import crowd, steady, stored
+from benchmarks.load import crowd, locked, steady, stored
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -18,6 +18,7 @@ class Part(StrEnum):
     CROWD = "crowd"
     STEADY = "steady"
     STORED = "stored"
+    LOCKED = "locked"
 
 
 @app.command()
@@ -42,6 +43,8 @@ def main(
                     found = asyncio.run(steady.measure(Path(folder), runs))
                 case Part.STORED:
                     found = asyncio.run(stored.measure(Path(folder), chats, steps))
+                case Part.LOCKED:
+                    found = asyncio.run(locked.measure(Path(folder)))
         print(*(f"  {figure}" for figure in found), sep="\n", flush=True)
         figures += found
     sys.exit(0 if all(figure.is_met for figure in figures) else 1)

@@ -17,9 +17,12 @@ class Tab:
     def __init__(self) -> None:
         self.mark = new_mark()
         self.crossed = 0
+        self.chat = ""
+        self.seconds_to_stopping = float("inf")
+        """From Stop until the bar says so."""
         self.errors: list[str] = []
         self._last_message = ""
-        self._was_stopped = False
+        self._stopped_at: float | None = None
         self.ended = asyncio.Event()
         self._socket = socketio.AsyncClient(reconnection=False, handle_sigint=False)
         self._socket.on("*", self._hear)
@@ -56,7 +59,7 @@ class Tab:
 
     async def stop(self) -> float:
         """Returns the seconds until the chat shows that it has stopped."""
-        began, self._was_stopped = time.perf_counter(), True
+        began = self._stopped_at = time.perf_counter()
         await self._socket.emit("window_message", {"footwork": "stop"})
         await self.expect("Stopped")
         return time.perf_counter() - began
@@ -70,12 +73,15 @@ class Tab:
             case [{"type": "assistant_message", "output": str(text)}]:
                 self._last_message = text
             case [{"type": "tool", "id": str(step), "name": title}] if (
-                step.endswith("-failed") and not self._was_stopped
+                step.endswith("-failed") and not self._stopped_at
             ):
                 self.errors.append(f"A step failed: {title}")
             case [{"type": "error", "message": problem}]:
                 self.errors.append(str(problem))
             case [{"footwork": "status", "state": "in_line"}]:
                 self.errors.append("A run had to wait in line.")
-            case [{"footwork": "status", "state": "idle" | "unfinished"}] if self._last_message:
+            case [{"footwork": "status", "activity": "Stopping"}] if self._stopped_at:
+                self.seconds_to_stopping = min(self.seconds_to_stopping, time.perf_counter() - self._stopped_at)
+            case [{"footwork": "status", "state": "idle" | "unfinished", "chat": str(chat)}] if self._last_message:
+                self.chat = chat
                 self.ended.set()
