@@ -15,6 +15,14 @@ def install(folder: Path) -> None:
     npm_once(folder, [], "install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund")
 
 
+def bundle(folder: Path) -> Path:
+    """The folder that holds a bundle of each script in pages/."""
+    pages, bundles = sorted((folder / "pages").glob("*.js")), folder / "node_modules" / ".bundles"
+    install(folder)
+    npm_once(folder, pages, "run", "bundle", "--", *map(str, pages), f"--outdir={bundles}")
+    return bundles
+
+
 def npm_once(folder: Path, sources: list[Path], *arguments: str) -> None:
     """Runs again only when package.json or a source has changed."""
     # npm leaves alone the folders whose names start with a dot.

@@ -34,8 +34,6 @@ const AREAS = {
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 
 const isNativeField = (/** @type {AnyElement} */ element) => element.matches("input, select, textarea");
-/** @param {AnyElement} element */
-const isEditingHost = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
 
 const hasBorder = (element) => parseFloat(styleOf(element).borderBottomWidth) > 0;
 

@@ -29,14 +29,6 @@ function isSecret(/** @type {AnyElement} */ element) {
   return secretFields.has(element) || isCardNumber(element.value);
 }
 
-/** `innerText` would put a blank line between paragraphs, which nobody typed. */
-function editorText(/** @type {AnyElement} */ editor) {
-  const isBlock = (node) => node instanceof HTMLElement && !isInline(styleOf(node));
-  const blocks = /** @type {AnyElement[]} */ ([...editor.childNodes]);
-  const lines = blocks.every(isBlock) ? blocks.map((block) => block.innerText.trimEnd()) : [editor.innerText];
-  return lines.join("\n").trim();
-}
-
 /** The choice that a scripted list shows beside its sliver of an input. */
 function choiceShownIn(box, /** @type {AnyElement} */ input) {
   if (box === input || input.role !== "combobox" || (isShown(input) && boxOf(input).width > 20)) return "";
@@ -50,7 +42,7 @@ function valueIn(/** @type {AnyElement} */ element, role = "") {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.label).join(", ");
   if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
-  if (element.isContentEditable) return editorText(element);
+  if (element.isContentEditable || isEditingHost(element)) return editorText(element);
   const spoken = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   return (
     spoken ??

@@ -5,19 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.npm import install, npm_once
+from tests.support.npm import bundle
 from tests.support.site import Site, serve
-
-_HERE = Path(__file__).parent
-_BUNDLES = _HERE / "node_modules" / ".bundles"
 
 
 @pytest.fixture(scope="session")
 def bundles() -> Path:
-    pages = sorted((_HERE / "pages").glob("*.js"))
-    install(_HERE)
-    npm_once(_HERE, pages, "run", "bundle", "--", *map(str, pages), f"--outdir={_BUNDLES}")
-    return _BUNDLES
+    return bundle(Path(__file__).parent)
 
 
 @pytest.fixture
