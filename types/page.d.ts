@@ -99,6 +99,7 @@ interface Target {
   element: WeakRef<AnyElement>;
   role: string;
   meaning: ReturnType<typeof meaningOf>;
+  likeness: ReturnType<typeof likenessOf>;
   tag: string;
   id: string;
   name: string;

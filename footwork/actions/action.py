@@ -19,6 +19,8 @@ A = TypeVar("A", bound=Arguments)
 
 Effect = Literal["opens", "input", "moves", "reads", "none"]
 """Opens an address; gives the page input; only scrolls, waits or switches; only reads; or needs no browser."""
+Move = Literal["page", "dialog"]
+"""Another page came, or a dialog opened."""
 
 _NOUNS = {"textbox": "a field", "searchbox": "the search box", "combobox": "a list", "listbox": "a list"}
 _NOUNS |= {"link": "a link", "button": "a button", "checkbox": "a tick box", "slider": "a slider"}
@@ -36,7 +38,7 @@ class Outcome:
     changed: bool = True
     """Whether the page, its scroll position, its tabs or the workspace is any different."""
     ends_batch: bool = False
-    """The calls that follow in the same reply were planned for a page that is gone, or for a success."""
+    """The calls that follow in the same reply were planned for a success, or have nothing left to do."""
     note: str | None = None
     """Something to remember after old steps are trimmed."""
     question: str | None = None
@@ -44,6 +46,10 @@ class Outcome:
     problem: str = ""
     """Why it is not ok, as the person reads it."""
     is_declined: bool = False
+    move: Move | None = None
+    """Only a call that expects it may follow in the same reply."""
+    change: str = ""
+    """What it sent under an approval, and what the site confirmed that with."""
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 
-from footwork.actions.action import Action, ActionContext, AnyAction, Before, Outcome, View
+from footwork.actions.action import Action, ActionContext, AnyAction, Before, Move, Outcome, View
 from footwork.actions.approval_check import approve, close_record
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, Hover, click, click_at, drag, hover
 from footwork.actions.dialog import AnswerDialog, answer_dialog
 from footwork.actions.evidence_and_traces import EvidenceRecorder, TraceRecorder
 from footwork.actions.find_wait_note import Find, Note, Wait, find, note, wait
+from footwork.actions.named_controls import REF_FIELDS, ControlName, with_refs
 from footwork.actions.navigate_scroll_tabs import Back, Navigate, Scroll, SwitchTab, back, navigate, scroll, switch_tab
 from footwork.actions.read import Read, read
 from footwork.actions.report import Reporter
@@ -59,6 +60,20 @@ _ACTIONS = {action.name: action for action in _TOOLS}
 _FRESH_SECONDS = 0.5
 
 
+def expects(call: ToolCall, move: Move) -> bool:
+    """Whether a call that was written before the page moved on makes sense afterwards."""
+    if (action := _ACTIONS.get(call.name)) is None:
+        return move == "page"
+    with suppress(MalformedCallError):
+        arguments = action.arguments.parse(call.arguments)
+        if refs := [written for field in REF_FIELDS if (written := getattr(arguments, field, None))]:
+            return all(map(ControlName.parse, refs))
+        # Going elsewhere would leave a dialog's question unanswered.
+        stays = action.effect in ("reads", "none") or isinstance(arguments, AnswerDialog | Wait)
+        return stays or (move == "page" and action.effect != "input")
+    return False
+
+
 class Gate:
     """Performs one agent's or one replay's actions in a chat's browser, and shows it the page."""
 
@@ -94,6 +109,8 @@ class Gate:
                 before, problem = Before.of(self._session), None
                 try:
                     await self._prepare(context.action)
+                    if context.action.effect != "none":
+                        context.arguments = await with_refs(self._session, context.arguments)
                     await approve(context)
                     await self._act(context)
                 except Exception as error:

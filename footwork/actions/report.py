@@ -4,9 +4,10 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from footwork.actions.action import ActionContext, Before, Outcome, View, said
+from footwork.actions.action import ActionContext, Before, Move, Outcome, View, said
 from footwork.actions.evidence_and_traces import TraceRecorder
 from footwork.actions.login_placeholders import login_remarks, without_passwords
+from footwork.actions.named_controls import UnclearNameError
 from footwork.browser.errors import ActionError
 from footwork.browser.observe import screenshots
 from footwork.browser.observe.changes import brief_messages, compare, is_redrawn, is_same_screen, new_notices
@@ -15,6 +16,7 @@ from footwork.browser.observe.view_as_text import defused, dialog_sentence, one_
 from footwork.browser.session import BrowserSession
 from footwork.core.events import ActionDone, FileSaved, Journal, Notice
 from footwork.core.wording import count
+from footwork.evidence.receipt_and_sources import describe_outcome
 from footwork.files.previews import offer_files
 from footwork.store.workspace import Workspace
 
@@ -28,7 +30,7 @@ class Report:
     for_model: list[str] = field(default_factory=list)
     for_person: list[str] = field(default_factory=list)
     changed: bool = False
-    ends_batch: bool = False
+    move: Move | None = None
 
     def tell(self, model: str, person: str = "") -> None:
         self.for_model.append(model)
@@ -74,7 +76,7 @@ class Reporter:
 
         title = without_cards(_title(context, problem, is_load_error=is_load_error))
         detail = without_cards(_joined(problem.problem if problem else context.detail, *report.for_person))
-        result = _joined(defused(str(problem)) if problem else context.result, *report.for_model)
+        result = _joined(_worded(problem) if problem else context.result, *report.for_model)
         screenshot = await self._keep_records(context, before.seen, after)
         done = ActionDone(tool=context.action.name, title=title, detail=detail, ok=ok, screenshot=screenshot)
         done.trace = context.trace
@@ -83,8 +85,20 @@ class Reporter:
             done.is_reloadable = session.writes.is_reloadable(after.url)
         self._journal.emit(done)
         title, result, why = (without_passwords(session, each) for each in (title, result, "" if ok else detail))
-        ends_batch = report.ends_batch or not ok
-        return Outcome(title, result, ok, report.changed, ends_batch, context.note, context.question, why, is_declined)
+        is_own_record = session.writes.record is not before.record
+        return Outcome(
+            title,
+            result,
+            ok,
+            report.changed,
+            ends_batch=not ok or (is_own_record and _was_rejected(context)),
+            note=context.note,
+            question=context.question,
+            problem=why,
+            is_declined=is_declined,
+            move=report.move,
+            change=without_passwords(session, _change_made(session, after)) if is_own_record else "",
+        )
 
     async def report_page(self, seen: Observation | None, problem: ActionError | None) -> View | None:
         session = self._session
@@ -132,6 +146,27 @@ def _joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
+def _worded(problem: ActionError) -> str:
+    return "\n".join([defused(str(problem)), *(problem.lines if isinstance(problem, UnclearNameError) else [])])
+
+
+def _was_rejected(context: ActionContext) -> bool:
+    """A press that was to change something left errors on the page, which the next call would hurry past."""
+    record, after = context.session.writes.record, context.trace and context.trace.after
+    return record.intent.kind == "press" and (record.intent.may_change or record.wrote) and bool(after and after.errors)
+
+
+def _change_made(session: BrowserSession, after: Observation | None) -> str:
+    approval = session.writes.record.approval
+    if not approval or not (reply := approval.reply):
+        return ""
+    values = "; ".join(f"{each.label}: {each.value}" for each in reply.values)
+    arrived = after and after.url != session.writes.record.page and f"It led to {one_line(after.url, 100)}"
+    confirmed = f"The site said {quoted(reply.text, 200)}." if reply.text else ""
+    what = one_line(_joined(reply.headline or reply.action, values and f"({values})"), 200)
+    return _joined(f"{what}.", describe_outcome(reply), confirmed, arrived or "")
+
+
 def _title(context: ActionContext, problem: ActionError | None, *, is_load_error: bool) -> str:
     """Never "could not" for a click that the site may have acted on: the person might then order twice."""
     is_input = context.action.effect == "input"
@@ -155,12 +190,13 @@ def _report_on_page(context: ActionContext, before: Observation | None, after: O
     changes = compare(before, after)
     messages = brief_messages(after)
     reloaded = changes.new_page and is_same_screen(before, after)
+    has_new_dialog = any(item.kind == "dialog" for item in changes.appeared)
     report = Report(
         changed=context.changed or bool(messages) or (bool(changes) and not reloaded),
-        ends_batch=changes.new_page or any(item.kind == "dialog" for item in changes.appeared),
+        move="page" if changes.new_page else "dialog" if has_new_dialog else None,
     )
     if after.dialog:
-        report.ends_batch = True
+        report.move = "dialog"
         asks = _page_says(said(after.dialog.message, 200)) if after.dialog.message else "The page asks before leaving."
         report.tell(dialog_sentence(after.dialog), asks)
         return report

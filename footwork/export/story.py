@@ -24,6 +24,7 @@ from footwork.export.safe_markdown import without_code
 
 _OUTCOMES: dict[e.Status, str] = {
     "done": "Done",
+    "incomplete": "Not all done",
     "needs_user": "Needs the person",
     "stopped": "Stopped",
     "limit": "Reached a limit",

@@ -38,6 +38,16 @@ async def _nothing_to_store() -> None:
 
 
 @dataclass
+class Sending:
+    """What a run's receipt does not tell."""
+
+    was_tried: bool = False
+    """A step was meant to change something."""
+    has_passed: bool = False
+    """A step sent something that was taken for harmless."""
+
+
+@dataclass
 class Oversight:
     approver: Approver
     journal: Journal
@@ -53,6 +63,7 @@ class Oversight:
     """Only within `judging`, which only a team's run uses."""
     receipt: list[SiteReply] = field(default_factory=list)
     """Of the current run, from all of its pages."""
+    sending: Sending = field(default_factory=Sending)
     person_has_control: bool = False
     person_has_acted: bool = False
     """Since taking over. From then on, what happens in the browser is their own doing."""
@@ -67,5 +78,5 @@ class Oversight:
 
     def begin_receipt(self) -> list[SiteReply]:
         """Starts an empty receipt for a new run. The last run keeps its own."""
-        self.receipt = []
+        self.receipt, self.sending = [], Sending()
         return self.receipt

@@ -339,7 +339,12 @@ class Chat:
         self.log.append(ended)
         with suppress(FootworkError):
             async with self._ready_to_start():
-                if run and run.work.can_be_steered and run.inbox.has_spoken() and ended.status in ("done", "limit"):
+                if (
+                    run
+                    and run.work.can_be_steered
+                    and run.inbox.has_spoken()
+                    and ended.status in ("done", "incomplete", "limit")
+                ):
                     # The message came too late to steer that run.
                     await self._start()
                 elif run and run.then and ended.status == "done":

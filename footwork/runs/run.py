@@ -151,14 +151,14 @@ class Run:
             result = await self.work.do(self)
         await self.log.stored()
         # A routine checks each of its own steps.
-        if self.services.mode.runs_once and result.status == "done" and self.work.can_be_steered:
+        if self.services.mode.runs_once and result.status in ("done", "incomplete") and self.work.can_be_steered:
             unsaved = await let_page_save(self.browser)
             if self.stopping:
                 # A wait in there may have swallowed the cancel, and a save that was refused is not done.
                 raise asyncio.CancelledError
             if unsaved:
                 told = _UNSAVED.format(", ".join(f"'{shorten(each, 60)}'" for each in unsaved[:_MOST_NAMED]))
-                return replace(result, status="needs_user", answer=f"{told}\n\n{result.answer}")
+                return replace(result, status="incomplete", answer=f"{told}\n\n{result.answer}")
         return result
 
     async def _see_through(self) -> RunEnded:

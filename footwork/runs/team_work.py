@@ -13,6 +13,7 @@ from footwork.policy.run_limits import limit_on_thinking
 from footwork.policy.site_rules import Judgement
 from footwork.runs.budget import keep_to_budget
 from footwork.runs.crash_recovery import unanswered_approval
+from footwork.runs.nothing_sent import nothing_sent
 from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
 from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM, TeamFolder
@@ -98,7 +99,7 @@ class Teamwork:
         if self._accepted_answer:
             run.inbox.take_messages()
             run.log.save_team_memory(self._memory.model_dump_json())
-            return Result("done", self._accepted_answer)
+            return Result("done" if self._memory.was_complete else "incomplete", self._accepted_answer)
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
         teams = services.teams
@@ -134,6 +135,7 @@ class Teamwork:
                     is_answered=self._question is not None,
                 ),
                 may_start_rows=run.inbox.present and not services.mode.runs_once,
+                is_scripted=self._tour is not None,
                 scheduling=services.jobs.schedule_tool(run, self._team) if self._may_schedule else None,
             )
             # A script knows no more of a request than it was written for.
@@ -142,4 +144,7 @@ class Teamwork:
                 ending = await run_team(team, run_context, models)
         if rows := run_context.progress.rows:
             return Result("done", ending.content, then=services.jobs.for_every_row(*rows))
-        return Result(ending.status, ending.content, run_context.progress.sources, run_context.progress.unseen_links)
+        is_answer = ending.status in ("done", "incomplete") and team.spec.browses
+        remark = nothing_sent(browser, run.log.events) if is_answer else ""
+        answer = f"{ending.content}\n\n{remark}" if remark else ending.content
+        return Result(ending.status, answer, run_context.progress.sources, run_context.progress.unseen_links)

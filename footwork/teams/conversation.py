@@ -16,7 +16,7 @@ PERSON = "person"
 FOOTWORK = "footwork"
 
 _MOST_STEPS, _STEPS_KEPT = 20, 6
-_OUTLINE_LINES = 30
+_OUTLINE_LINES, _OUTLINE_CHANGES = 30, 60
 _LONG_RESULT = 1_500
 _MOST_READING, _READING_KEPT = 48_000, 24_000
 _MOST_REMARKS, _REMARKS_KEPT = 24, 12
@@ -39,6 +39,8 @@ class Attempt(BaseModel):
     title: str = ""
     result: str = "Not run."
     ok: bool = False
+    change: str = ""
+    """What it sent, and what the site confirmed that with."""
 
 
 class RememberedStep(BaseModel):
@@ -55,6 +57,8 @@ class Outline(BaseModel):
 
     kind: Literal["outline"] = "outline"
     lines: list[str]
+    changes: list[str] = []
+    """These outlast the lines, so that no change is made twice or forgotten in the answer."""
 
 
 Entry = Annotated[Said | RememberedStep | Outline, Field(discriminator="kind")]
@@ -86,6 +90,8 @@ class Conversation(BaseModel):
     """For each agent, the providers' own replies that must be sent back."""
     at_work: str | None = None
     """The agent that last had the work, and takes it up again after a question or a stop."""
+    was_complete: bool = True
+    """Of the latest answer, which the person may accept only after a restart."""
     teams: dict[str, "Conversation"] = {}
     """Those of nested teams."""
     taken_in: list[str] = []
@@ -122,17 +128,19 @@ class Conversation(BaseModel):
         for entry in self.entries:
             if isinstance(entry, RememberedStep) and id(entry) in old:
                 lines = [shorten(each.title, 100) for each in entry.attempts if each.title]
-                entry = Outline(lines=lines)
+                entry = Outline(lines=lines, changes=[each.change for each in entry.attempts if each.change])
             if isinstance(entry, Outline) and entries and isinstance(entries[-1], Outline):
                 entries[-1].lines += entry.lines
+                entries[-1].changes += entry.changes
             else:
                 entries.append(entry)
-        room = _OUTLINE_LINES
+        room, room_for_changes = _OUTLINE_LINES, _OUTLINE_CHANGES
         for entry in reversed(entries):
             if isinstance(entry, Outline):
                 entry.lines = entry.lines[-room:] if room else []
-                room -= len(entry.lines)
-        self.entries = [entry for entry in entries if not isinstance(entry, Outline) or entry.lines]
+                entry.changes = entry.changes[-room_for_changes:] if room_for_changes else []
+                room, room_for_changes = room - len(entry.lines), room_for_changes - len(entry.changes)
+        self.entries = [entry for entry in entries if not isinstance(entry, Outline) or entry.lines or entry.changes]
 
     def _drop_old_reading(self) -> None:
         steps = self._steps()

@@ -46,7 +46,8 @@ def _said(entry: Said) -> str:
 
 
 def _outline(entry: Outline) -> str:
-    return "Earlier steps, shortened:\n" + untrusted("\n".join(entry.lines))
+    changes = ["Changes made so far:", *entry.changes] if entry.changes else []
+    return "Earlier steps, shortened:\n" + untrusted("\n".join([*entry.lines, *changes]))
 
 
 def _recorded(step: RememberedStep) -> str:

@@ -16,6 +16,7 @@ from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.core.events import Journal, PersonSaid, Source, Totals
 from footwork.core.human import Human
 from footwork.core.settings import Settings
+from footwork.core.wording import count
 from footwork.evidence.pages_read import Evidence
 from footwork.files.images import as_jpeg, open_picture
 from footwork.models.protocol import Picture
@@ -27,6 +28,7 @@ from footwork.teams.conversation import PERSON, Conversation, Plan, Said
 from footwork.teams.spec import HumanInput
 from footwork.tools.toolbox import RunTools
 
+_FEWEST_STEPS_WARNED = 5
 _MOST_ATTACHED_IMAGES = 8
 # Providers shrink or refuse anything larger.
 _LONGEST_SIDE = 1568
@@ -59,6 +61,8 @@ class Progress:
     answer_shown: str | None = None
     quotes: list[Quote] = field(default_factory=list)
     """A nested team's, which stand if the answer comes with none of its own."""
+    is_complete: bool = True
+    """A nested team's word, which stands likewise."""
     quotes_sent_back: bool = False
     sources: list[Source] = field(default_factory=list)
     unseen_links: list[str] = field(default_factory=list)
@@ -85,6 +89,8 @@ class RunContext:
     progress: Progress
     scheduling: Scheduling | None = None
     may_start_rows: bool = False
+    is_scripted: bool = False
+    """A tour's script stands in for the model."""
     outer: "RunContext | None" = None
     inside: str | None = None
     """For a nested team, the id of the turn that it is taking."""
@@ -171,6 +177,13 @@ class RunContext:
 
     def may_act(self) -> bool:
         return self.within(limit_on_acting(self._totals(), self.settings))
+
+    def steps_left(self) -> str:
+        """A warning for the model, once the limit is near."""
+        most = self.settings.max_steps
+        left = most - self.tally.steps
+        is_near = self.tally.steps and left <= max(_FEWEST_STEPS_WARNED, most // 10)
+        return f"Only {count(max(left, 0), 'step')} left before the step limit pauses the work." if is_near else ""
 
     def may_take_turn(self) -> bool:
         return self.within(limit_on_turns(self.tally.turns, self.settings)) and self.may_think()

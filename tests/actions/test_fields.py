@@ -20,10 +20,10 @@ async def test_a_form_is_filled_in_one_batch_and_sent_only_by_its_button(surfer:
         await surfer.perform("type", ref=surfer.ref("Notes"), text="a\nb"),
         await surfer.perform("click", ref=surfer.ref("Return")),
     ]
-    assert all(outcome.ok and outcome.changed and not outcome.ends_batch for outcome in batch)
+    assert all(outcome.ok and outcome.changed and not outcome.move for outcome in batch)
     assert [batch[0].title, batch[3].title] == ["Typed 'Leeds' into 'From'", "Chose 'Second class' in 'Class'"]
     assert not surfer.site.requests_to("/save")
-    assert (await surfer.click("Save")).ends_batch
+    assert (await surfer.click("Save")).move == "page"
     assert [each.body for each in surfer.site.requests_to("/save")] == [
         b"a=Leeds&b=2031-03-24&c=12&d=2&e=a%0D%0Ab&f=on"
     ]

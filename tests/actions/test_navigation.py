@@ -17,7 +17,7 @@ async def test_links_redirects_and_back(surfer: Surfer, site: Site) -> None:
     site.add("/old", Reply(status=302, headers={"Location": site.page("/new", "Moved here", title="New")}))
     await surfer.open("<a href=/old>Onward</a>")
     assert surfer.step.title == f"Opened {surfer.site.url.removeprefix('http://')}"
-    assert (await surfer.click("Onward")).ends_batch
+    assert (await surfer.click("Onward")).move == "page"
     assert (surfer.step.url, surfer.step.page_title) == (f"{site.url}/new", "New")
     await surfer.do("back")
     assert surfer.ref("Onward")
@@ -27,13 +27,13 @@ async def test_links_redirects_and_back(surfer: Surfer, site: Site) -> None:
 async def test_opening_the_same_page_again_is_no_change(surfer: Surfer, site: Site) -> None:
     await surfer.open("<a href=/>Home</a>")
     outcome = await surfer.click("Home")
-    assert (outcome.changed, outcome.ends_batch) == (False, True)
+    assert (outcome.changed, outcome.move) == (False, "page")
 
 
 async def test_client_side_routing(surfer: Surfer) -> None:
     await surfer.open("""<a href=/orders onclick="history.pushState(0, '', this.href); draw(); return false">Orders</a>
         <p id=out></p><script>const draw = onpopstate = () => out.innerText = "At " + location.pathname</script>""")
-    assert (await surfer.click("Orders")).ends_batch
+    assert (await surfer.click("Orders")).move == "page"
     assert "At /orders" in surfer.screen
     await surfer.do("back")
     assert surfer.screen.endswith("At /")
@@ -151,7 +151,7 @@ async def test_a_pop_up_that_answers_and_closes_itself(surfer: Surfer, site: Sit
     site.page("/pop", "<button onclick=\"opener.document.body.append('Signed in'); window.close()\">Allow</button>")
     await surfer.open("<button onclick=\"window.open('/pop', 'p', 'width=400,height=300')\">Sign in</button>")
     await surfer.click("Sign in")
-    assert (await surfer.click("Allow")).ends_batch
+    assert (await surfer.click("Allow")).move == "page"
     assert "Signed in" in surfer.screen
 
 
@@ -167,7 +167,7 @@ async def test_a_pop_up_that_answers_and_closes_itself(surfer: Surfer, site: Sit
 async def test_dialogs_wait_for_an_answer(surfer: Surfer, kind: str, answer: dict[str, object], returned: str) -> None:
     await surfer.open(f"<button onclick=\"this.after('Got ' + {kind}('Sure?'))\">Ask</button>")
     ask = surfer.ref("Ask")
-    assert (await surfer.click("Ask")).ends_batch
+    assert (await surfer.click("Ask")).move == "dialog"
     assert '"Sure?"' in surfer.view
     assert surfer.step.screenshot
     assert "dialog" in (await surfer.attempt("click", ref=ask)).result

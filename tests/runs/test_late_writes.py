@@ -93,8 +93,8 @@ async def test_a_run_that_closes_its_browser_first_lets_the_page_save(start, mod
 @pytest.mark.parametrize(
     ("page", "status"),
     [
-        (NOTE.replace("id=note", "id=note oninput='setTimeout(save, 60000)'"), "needs_user"),
-        ("<form method=post><label>Note <input></label><button>Save</button></form>", "needs_user"),
+        (NOTE.replace("id=note", "id=note oninput='setTimeout(save, 60000)'"), "incomplete"),
+        ("<form method=post><label>Note <input></label><button>Save</button></form>", "incomplete"),
         ("<label>Note <input name=filter></label>", "done"),
     ],
 )

@@ -133,6 +133,8 @@ class Consent:
 
     def end_action(self, *, was_done: bool) -> None:
         record = self.record
+        if record.is_under_way and (record.asked.is_set() or record.intent.team_says):
+            self._oversight.sending.was_tried |= not record.is_sign_in
         if record.is_under_way and record.approval:
             record.covered_until = self._traffic.clock.now() + (0 if record.changes else _UNSPENT_SECONDS)
             if was_done:
@@ -319,6 +321,7 @@ class Consent:
         elif self.replay and request.is_write:
             await self.replay.before_passing()
         record.add(request, verdict, is_caused=situation.is_caused)
+        self._oversight.sending.has_passed |= bool(record.passed)
         record.is_unwatched |= held.is_foreseen and verdict.ruling is Ruling.APPROVED
         self._learn(held, situation, verdict, is_draft=is_draft)
         if verdict.ruling is Ruling.APPROVED and not is_draft:

@@ -7,7 +7,7 @@ const COMMANDS = {
   focus: focusOn, selectContent, focusedField, holdsText, setPicked, sliderValue, submitsForm,
   chooseOptions, noteControls, findOption,
   find, read, shown: shownText,
-  placeOf, locate, contentsOf, standing,
+  named, placeOf, locate, contentsOf, standing,
 };
 const ELEMENT_COMMANDS = { frameElement: listedFrame, holderElement };
 

@@ -1,4 +1,4 @@
-// A ref names one element for as long as it means the same thing. Python hands out the numbers, so none is used twice.
+// A ref names one control for as long as it means the same thing. Python hands out the numbers, so none is used twice.
 
 const refsByElement = new WeakMap();
 const targetsByRef = /** @type {Map<string, Target>} */ (new Map());
@@ -39,6 +39,7 @@ function refFor(/** @type {AnyElement} */ element, role, name = nameOf(element, 
     element: new WeakRef(element),
     role,
     meaning,
+    likeness: likenessOf(element, role, name),
     tag: element.localName,
     id: element.id,
     name: element.getAttribute("name"),
@@ -49,9 +50,12 @@ function refFor(/** @type {AnyElement} */ element, role, name = nameOf(element, 
 function resolve(ref) {
   const target = targetsByRef.get(ref);
   const element = target?.element.deref();
-  if (!element?.isConnected || !meansTheSame(element, target, meaningOf(element, target.role)))
-    throw new Refusal("stale");
-  return element;
+  if (element?.isConnected && meansTheSame(element, target, meaningOf(element, target.role))) return element;
+  const successor = target && successorOf(target);
+  if (!successor) throw new Refusal("stale");
+  Object.assign(target, { element: new WeakRef(successor), meaning: meaningOf(successor, target.role) });
+  refsByElement.set(successor, ref);
+  return successor;
 }
 
 const stateOf = (/** @type {Control} */ { value, filled, flags, error }) => stringify([value, filled, flags, error]);

@@ -8,7 +8,7 @@ from pydantic import BaseModel, JsonValue
 from footwork.core.events.approvals import SentValue
 from footwork.core.events.base import BaseEvent
 
-Status = Literal["done", "needs_user", "stopped", "limit", "failed", "interrupted"]
+Status = Literal["done", "incomplete", "needs_user", "stopped", "limit", "failed", "interrupted"]
 
 
 class Job(BaseModel):

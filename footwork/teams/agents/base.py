@@ -117,7 +117,8 @@ class FootworkAgent(BaseChatAgent):
         context, group = self._context, self._role.group
         executor = group.executor_for(self.name) if code_in(text) else None
         if not executor and group.has_last_word(self._spec):
-            return await self._finish(Finish(answer=text if text.strip() else "There is nothing to show."))
+            answer = text if text.strip() else "There is nothing to show."
+            return await self._finish(Finish(answer=answer, complete=context.progress.is_complete))
         self._show(text)
         said = context.remember(self.name, text)
         question = f"That was the turn of {self.name}. Shall the team go on? Or tell me what to change."
@@ -131,10 +132,11 @@ class FootworkAgent(BaseChatAgent):
         context, answer = self._context, decision.answer
         context.tick(decision.steps_done if isinstance(decision, FinishPlan) else [])
         if context.outer:
-            context.progress.quotes = decision.quotes or []
+            context.progress.quotes, context.progress.is_complete = decision.quotes or [], decision.complete
             self._show(answer)
             context.remember(self.name, with_quotes(answer, context.progress.quotes))
             return Ending(source=self.name, status="done", content=answer)
+        context.conversation.was_complete = decision.complete
         context.remember(self.name, f"I gave the person this answer:\n{answer}")
         # The same answer again means that what they typed called for no change.
         if (
@@ -148,9 +150,10 @@ class FootworkAgent(BaseChatAgent):
             ):
                 return detour
         await self._check(answer, decision.quotes or context.progress.quotes)
-        context.conversation.plan = None
+        if decision.complete:
+            context.conversation.plan = None
         context.save_conversation()
-        return Ending(source=self.name, status="done", content=answer)
+        return Ending(source=self.name, status="done" if decision.complete else "incomplete", content=answer)
 
     async def _check(self, answer: str, quotes: Sequence[Quote]) -> None:
         progress = self._context.progress

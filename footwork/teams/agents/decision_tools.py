@@ -23,6 +23,7 @@ class Finish(Arguments):
         max_length=_MOST_QUOTES,
         description="A page's exact words for each key fact, which are checked. Cite them in order as [1], [2].",
     )
+    complete: bool = Field(True, description="False if any part that was asked for was not done.")
 
 
 class FinishPlan(Finish):

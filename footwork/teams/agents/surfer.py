@@ -1,5 +1,6 @@
 """The agent that uses the browser until it has something to report, and its tool that starts a batch."""
 
+import json
 import re
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
@@ -8,13 +9,16 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from pydantic import Field
 
 from footwork.actions.action import Outcome
+from footwork.actions.navigate_scroll_tabs import Navigate
 from footwork.core.arguments import Arguments, MalformedCallError, ToolCall, ToolSpec
+from footwork.core.events import new_id
 from footwork.files.survey import TABLE_SUFFIXES
 from footwork.policy.run_limits import RepetitionWatch
 from footwork.teams.agents.side_by_side import ErrandSender, SideBySide
 from footwork.teams.agents.tool_calls import ToolCallingAgent
-from footwork.teams.conversation import PERSON
+from footwork.teams.conversation import FOOTWORK, PERSON, Attempt, RememberedStep, Said
 from footwork.teams.messages import Ending, KeepGoing, Question
+from footwork.teams.opening_address import opening_address
 from footwork.teams.prompt_builder import as_own_history, describe_page, disarm, present_moment
 from footwork.teams.run_context import RunContext
 
@@ -22,6 +26,11 @@ EVERY_ROW = "for_every_row"
 _MOST_NAMED = 30
 _REF = re.compile(r"\[ref=\w+\]")
 _SIDE_BY_SIDE = "side_by_side"
+_HAND_IN = "hand_in"
+
+
+class HandIn(Arguments):
+    """End a reply with this if its steps finish the chore. The checker then reads the page and answers."""
 
 
 class EveryRow(Arguments):
@@ -54,11 +63,15 @@ def hand_over_rows(context: RunContext, arguments: str) -> None:
 
 
 class Surfer(ToolCallingAgent):
-    _others_have_reported = False
+    _handed_in = ""
+    """What the verifier is told when the turn ends with no report in words, which saves a model call."""
+    _opened: tuple[Navigate, Outcome] | None = None
+    """The address that was opened for the model, until its first call."""
 
     async def take_turn(self) -> BaseChatMessage:
         context = self._context
         watch = RepetitionWatch()
+        await self._open_the_address()
         while context.may_think():
             tools, toolbox = await self._tools(), await self._own_tools()
             view = await context.look()
@@ -70,29 +83,57 @@ class Surfer(ToolCallingAgent):
             seen = self._seen
             history = as_own_history(seen, self.name, await context.attached_images(seen))
             picture = view.screenshot if view else None
-            now = present_moment(seen, disarm(await toolbox.briefing()), describe_page(view), picture=picture)
+            now = present_moment(
+                seen, disarm(await toolbox.briefing()), describe_page(view), context.steps_left(), picture=picture
+            )
             reply = await self._think([*history, now], tools)
             if context.human.has_spoken():
                 continue
             if not reply.calls:
                 return await self._reply(reply.text)
-            self._others_have_reported = False
+            self._handed_in = ""
             # Refs differ each time a page loads, so they would hide a circle.
             if message := await self._act_on_reply(reply, watch, _REF.sub("", view.text) if view else ""):
                 return message
             if context.progress.rows:
                 return Ending(source=self.name, status="done", content="I will do that for every row.")
-            if self._others_have_reported and not context.human.has_spoken():
-                return TextMessage(source=self.name, content="The surfers that I sent have reported.")
+            if self._handed_in and not context.human.has_spoken():
+                return TextMessage(source=self.name, content=self._handed_in)
         return KeepGoing(source=self.name)
+
+    async def _open_the_address(self) -> None:
+        """A chat's first step needs no model when the request says where to go."""
+        context, seen = self._context, self._seen
+        if context.is_scripted or context.browser.url or not all(isinstance(each, Said) for each in seen.entries):
+            return
+        address = opening_address("\n".join(said.text for said in seen.said() if said.source == PERSON))
+        async with context.human.team_at_work():
+            if not address or context.human.has_spoken() or not context.may_act():
+                return
+            call = ToolCall(new_id(), "navigate", json.dumps({"url": address}))
+            outcome = await context.gate.perform(call)
+        self._opened = (Navigate(url=address), outcome)
+        attempt = Attempt(call=call, title=outcome.title, result=outcome.result, ok=outcome.ok)
+        context.conversation.entries.append(RememberedStep(agent=FOOTWORK, text="", attempts=[attempt]))
+        context.save_conversation()
 
     @property
     def _hears_for_itself(self) -> bool:
         return not self._spec.sees
 
+    @property
+    def _may_hand_in(self) -> bool:
+        group = self._role.group
+        return group.is_checked and group.order != "round_robin" and self._context.human_input != "always"
+
+    def _may_make(self, call: ToolCall) -> bool:
+        """Handing in is no step, so it may follow the last allowed one."""
+        return call.name == _HAND_IN or super()._may_make(call)
+
     def _built_in_tools(self) -> list[ToolSpec]:
         return [
             *self._context.gate.tools,
+            *([HandIn.spec(_HAND_IN)] if self._may_hand_in else []),
             SideBySide.spec(_SIDE_BY_SIDE),
             *self._scheduling(),
             *every_row_tools(self._context),
@@ -108,6 +149,12 @@ class Surfer(ToolCallingAgent):
         return nullcontext() if call.name == _SIDE_BY_SIDE else super()._at_work(call)
 
     async def _call_built_in(self, call: ToolCall) -> Outcome:
+        opened, self._opened = self._opened, None
+        if opened and call.name == "navigate" and Navigate.parse(call.arguments) == opened[0]:
+            return opened[1]
+        if call.name == _HAND_IN and self._may_hand_in:
+            self._handed_in = "My steps are made."
+            return Outcome("", "Handed to the checker.", ends_batch=True)
         if self._context.scheduling and call.name in (tool.name for tool in self._scheduling()):
             return await self._context.scheduling.perform(call)
         if call.name == EVERY_ROW and every_row_tools(self._context):
@@ -117,8 +164,8 @@ class Surfer(ToolCallingAgent):
             return await self._context.gate.perform(call)
         sending = SideBySide.parse(call.arguments)
         await ErrandSender(self.name, self._turn, self._context, self._seen, self._send_one).send(sending.errands)
-        # A verifier can answer from their reports, which saves a model call.
-        self._others_have_reported = self._role.group.is_checked and not sending.go_on
+        if self._role.group.is_checked and not sending.go_on:
+            self._handed_in = "The surfers that I sent have reported."
         return Outcome("", "Their reports follow, and their pages are closed.", ends_batch=True)
 
     async def _send_one(self, context: RunContext) -> str:
@@ -134,6 +181,9 @@ class _OnErrand(Surfer):
     @property
     def _hears_for_itself(self) -> bool:
         return False
+
+    async def _open_the_address(self) -> None:
+        """Its sender has chosen its page."""
 
     def _built_in_tools(self) -> list[ToolSpec]:
         return self._context.gate.tools

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 
-from footwork.actions.action import Outcome
+from footwork.actions.action import Move, Outcome
+from footwork.actions.gate import expects
 from footwork.core.arguments import MalformedCallError, ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice
@@ -19,6 +20,7 @@ from footwork.tools.toolbox import Toolbox
 
 _CUT_OFF = "This was started but cut off, so it may or may not have happened. Look before you repeat it."
 _WARNING = "\nYou have done this before and it got you nowhere. Try another way, or report what is in the way."
+_MOVED_ON = {"page": "Not run: another page had come.", "dialog": "Not run: a dialog had opened."}
 _MOST_UNUSABLE_REPLIES = 4
 _TICK = "tick"
 _TRANSFER = "transfer_to_"
@@ -105,7 +107,11 @@ class ToolCallingAgent(FootworkAgent):
         context = self._context
         outcome: Outcome | None = None
         verdict: Verdict = "fine"
+        move: Move | None = None
         for attempt in step.attempts:
+            if move and not expects(attempt.call, move):
+                attempt.result = _MOVED_ON[move]
+                break
             async with self._at_work(attempt.call):
                 if context.human.has_spoken() or not self._may_make(attempt.call):
                     break
@@ -113,6 +119,7 @@ class ToolCallingAgent(FootworkAgent):
                 context.save_conversation()
                 outcome = await self._dispatch(attempt.call)
             attempt.title, attempt.result, attempt.ok = outcome.title, outcome.result, outcome.ok
+            attempt.change, move = outcome.change, outcome.move or (None if outcome.changed else move)
             if outcome.note and outcome.note not in context.conversation.notes:
                 context.conversation.notes.append(outcome.note)
             verdict = watch.after_action((attempt.call.name, attempt.call.arguments), outcome.changed)

@@ -162,11 +162,12 @@ class Transcript:
     def _ended(self, event: RunEnded) -> None:
         self._turns.discard_draft()
         self._cards.close_question()
-        if event.status in ("done", "limit"):
+        if event.status in ("done", "incomplete", "limit"):
             self._turns.show(event)
-        self._turns.end(is_answered=event.status == "done")
+        is_answered = event.status in ("done", "incomplete")
+        self._turns.end(is_answered=is_answered)
         go_on, self._go_on = self._go_on, None
-        if go_on and event.status == "done" and go_on[0]["output"].startswith(as_message(event.answer) + "\n"):
+        if go_on and is_answered and go_on[0]["output"].startswith(as_message(event.answer) + "\n"):
             # It asked whether this very answer was all, and the answer now follows with its sources.
             for step in go_on:
                 self.step_list.remove_step(step)
