@@ -8,6 +8,7 @@ from footwork.actions.action import ActionContext, Before, InputArguments, calle
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, point_in
 from footwork.actions.dialog import AnswerDialog
 from footwork.actions.login_placeholders import placeholder_in
+from footwork.actions.navigate_scroll_tabs import Scroll
 from footwork.actions.search.search_action import Search
 from footwork.actions.select import Select
 from footwork.actions.sign_in_detection import only_signs_in
@@ -72,7 +73,7 @@ async def approve(context: ActionContext) -> None:
         await _approve_answer(call, context, earlier)
     elif action.effect == "input":
         await _approve_input(call, context, earlier)
-    else:
+    elif not isinstance(call, Scroll):
         await _note_links(context)
         if isinstance(call, Download):
             await _approve_download(call, context)
@@ -129,6 +130,7 @@ async def _approve_input(call: Arguments, context: ActionContext, earlier: Recor
     except BaseException:
         input_history.entries[:] = before
         raise
+    context.inspected = context.aimed_at and context.aimed_at.control
     await _arm_request_hold(intent, context)
 
 

@@ -98,12 +98,14 @@ class Gate:
         self._traces = TraceRecorder(session)
         self._reporter = Reporter(session, workspace, journal, self._traces)
         self._evidence = EvidenceRecorder(session, evidence) if evidence else None
+        self._recording: asyncio.Task[None] | None = None
 
     async def perform(self, call: ToolCall, inspected: Item | None = None) -> Outcome:
         try:
             context = self._validate(call, inspected)
         except MalformedCallError as error:
             return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
+        await self.evidence_kept()
         async with self._after_any_card():
             with self._session.writes.writes_in_flight.step(), self._reporting_a_stop(context):
                 before, problem = Before.of(self._session), None
@@ -120,7 +122,9 @@ class Gate:
                         self._evidence.record_input(context)
                 after, problem = await self._settle_and_observe(context, before, problem)
                 is_declined = close_record(self._session, before, after, problem)
-                return await self._reporter.report_action(context, before, after, problem, is_declined=is_declined)
+                outcome = await self._reporter.report_action(context, before, after, problem, is_declined=is_declined)
+        self._record_meanwhile(after, thorough=context.action.effect == "reads")
+        return outcome
 
     async def look(self) -> View | None:
         async with self._after_any_card():
@@ -130,15 +134,32 @@ class Gate:
             self._fresh_until = 0
             if seen:
                 writes.consent.receipt.hear(writes.record, seen)
-            if self._evidence:
-                await self._evidence.record_page(seen)
-            return await self._reporter.report_page(seen, problem)
+            view = await self._reporter.report_page(seen, problem)
+        self._record_meanwhile(seen)
+        return view
+
+    async def evidence_kept(self) -> None:
+        """Waits until the text of every page that was shown is among the evidence."""
+        if self._recording:
+            await asyncio.shield(self._recording)
 
     async def record_whole_page(self) -> None:
         """Keep as evidence all of an open page that was too long to keep during a step."""
         if self._evidence:
+            await self.evidence_kept()
             async with self._after_any_card():
                 await self._evidence.record_whole_page()
+
+    def _record_meanwhile(self, seen: Observation | None, *, thorough: bool = False) -> None:
+        """The page's text is read while the model thinks. The next action waits for that."""
+
+        async def record(evidence: EvidenceRecorder, earlier: asyncio.Task[None] | None) -> None:
+            if earlier:
+                await earlier
+            await evidence.record_page(seen, thorough=thorough)
+
+        if self._evidence:
+            self._recording = asyncio.create_task(record(self._evidence, self._recording))
 
     def _validate(self, call: ToolCall, inspected: Item | None) -> ActionContext:
         if (action := _ACTIONS.get(call.name)) is None:
@@ -217,10 +238,8 @@ class Gate:
             is_new_tab = before.seen and after and len(after.tabs) > len(before.seen.tabs)
             has_arrived = session.current and (session.traffic.loads != before.loads or is_new_tab)
             problem = problem or later_problem or (session.tab.error if has_arrived else None)
-        if self._evidence:
-            await self._evidence.record_page(after, thorough=effect == "reads")
-            if context.document:
-                await self._evidence.record_document(*context.document)
+        if self._evidence and context.document:
+            await self._evidence.record_document(*context.document)
         return after, problem
 
     async def _observe_page(self, *, may_reuse: bool) -> tuple[Observation | None, ActionError | None]:
@@ -229,6 +248,7 @@ class Gate:
         is_as_left = session.current and session.latest and bool(session.tab.dialog) == bool(session.latest.dialog)
         if may_reuse and is_as_left and clock.stops == self._stops_seen and time.monotonic() < self._fresh_until:
             return session.latest, None
+        await self.evidence_kept()
         if self._is_hurried:
             problem = await settle_safely(session)
             await clock.running()

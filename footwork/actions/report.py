@@ -46,6 +46,7 @@ class Reporter:
         self._journal = journal
         self._traces = traces
         self._shown: Observation | None = None
+        self._errors: list[str] = []
 
     async def report_action(
         self,
@@ -85,13 +86,14 @@ class Reporter:
             done.is_reloadable = session.writes.is_reloadable(after.url)
         self._journal.emit(done)
         title, result, why = (without_passwords(session, each) for each in (title, result, "" if ok else detail))
+        errors_before, self._errors = self._errors, context.trace.after.errors if context.trace and after else []
         is_own_record = session.writes.record is not before.record
         return Outcome(
             title,
             result,
             ok,
             report.changed,
-            ends_batch=not ok or (is_own_record and _was_rejected(context)),
+            ends_batch=not ok or (is_own_record and _was_rejected(context, errors_before)),
             note=context.note,
             question=context.question,
             problem=why,
@@ -150,10 +152,12 @@ def _worded(problem: ActionError) -> str:
     return "\n".join([defused(str(problem)), *(problem.lines if isinstance(problem, UnclearNameError) else [])])
 
 
-def _was_rejected(context: ActionContext) -> bool:
+def _was_rejected(context: ActionContext, errors_before: list[str]) -> bool:
     """A press that was to change something left errors on the page, which the next call would hurry past."""
-    record, after = context.session.writes.record, context.trace and context.trace.after
-    return record.intent.kind == "press" and (record.intent.may_change or record.wrote) and bool(after and after.errors)
+    record, errors = context.session.writes.record, context.trace.after.errors if context.trace else []
+    # A banner that is on every page says nothing of this press, unless the press led nowhere.
+    is_news = bool({*errors} - {*errors_before}) or (bool(errors) and context.session.url == record.page)
+    return is_news and record.intent.kind == "press" and (record.intent.may_change or record.wrote)
 
 
 def _change_made(session: BrowserSession, after: Observation | None) -> str:

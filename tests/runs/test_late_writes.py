@@ -77,7 +77,8 @@ async def test_the_work_is_not_called_done_while_its_save_waits(start, model, si
     await until(lambda: driver.chat.approvals.pending)
     too_soon.until.set()
     driver.chat.approvals.decline_all()
-    assert (await saving, (await driver.ended()).answer) == (False, "It was not saved.")
+    assert not await saving
+    assert (await driver.ended()).answer.startswith("It was not saved.")
     assert "declined" in model.requests[-1].page
 
 

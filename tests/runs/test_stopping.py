@@ -18,7 +18,7 @@ async def test_stop_ends_a_page_load_that_hangs_and_the_rest_of_its_batch(start,
         hanging = f"http://127.0.0.1:{silent.getsockname()[1]}/"
         model.answer_with(act(call("navigate", url=hanging), call("navigate", url=f"{practice.url}/shop")))
         driver = start(page_timeout=600)
-        await driver.chat.say(f"Open {hanging}")
+        await driver.chat.say(f"Open {hanging} and then {practice.url}")
         connection, _ = await asyncio.to_thread(silent.accept)
         with connection:
             await driver.chat.stop()
@@ -65,15 +65,15 @@ async def test_a_message_during_the_check_is_not_answered_with_the_old_result(st
 
 
 async def test_a_question_waits_until_it_is_answered(start, model):
-    model.answer_with(say("Where?"), ask("Where to?"), *conclude("Booked."))
+    model.answer_with(say("Where?"), ask("Where to?"), *conclude("Found."))
     driver = start()
-    await driver.chat.say("Book a flight")
+    await driver.chat.say("Find a flight")
     assert await driver.asked() == "Where to?"
     with pytest.raises(FootworkError, match="empty"):
         await driver.chat.say("  ")
     assert driver.chat.run.inbox.asking
     await driver.chat.say("Lisbon")
-    assert (await driver.ended()).answer == "Booked."
+    assert (await driver.ended()).answer == "Found."
     assert model.requests[2].text.count("Lisbon") == 1
 
 

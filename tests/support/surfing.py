@@ -39,6 +39,7 @@ class Surfer:
 
     async def look(self) -> str:
         view = await self.gate.look()
+        await self.gate.evidence_kept()
         self.view, self.picture = (view.text, view.screenshot) if view else ("", None)
         return self.view
 

@@ -198,7 +198,7 @@ class Consent:
             request,
             held.touch,
             is_on_its_page=is_on_its_page,
-            has_moved=record.has_moved or bool(held.tab and held.tab.url != record.page),
+            has_moved=record.has_moved or bool(held.tab and _is_leaving(held.tab, record)),
             is_habit=request in self._habits,
             is_committing_link=held.is_committing_link,
             drafts=held.tab.input_history.drafts if held.tab else Drafts(),
@@ -351,3 +351,9 @@ class Consent:
 def _depends_on_rules(verdict: Verdict) -> bool:
     """Most requests are placed with no look into the stored rules."""
     return verdict.ruling not in (Ruling.PASS, Ruling.DROP) and verdict.kind is not Kind.CHANGE
+
+
+def _is_leaving(tab: Tab, record: Record) -> bool:
+    """A page says that it follows a link well before a busy browser makes the request."""
+    follows_the_link = bool(tab.asked_for) and tab.asked_for[-1] == (record.page, record.intent.control.link)
+    return follows_the_link or tab.url != record.page

@@ -64,6 +64,7 @@ async def sources_for(context: RunContext, quotes: Sequence[Quote]) -> list[Sour
 
 async def unseen_links(context: RunContext, answer: str) -> list[str]:
     told = list(_told(context.conversation, {"finish", "ask_user", *(tool.name for tool in context.gate.tools)}))
+    await context.gate.evidence_kept()
     unseen = await asyncio.to_thread(lambda: AnswerChecker(context.evidence).unseen_links(answer, told))
     return [context.browser.oversight.secrets.hide(link) for link in unseen]
 
@@ -75,6 +76,7 @@ async def _check(context: RunContext, quotes: Sequence[Quote]) -> list[Found | M
         checker = AnswerChecker(context.evidence, requests)
         return [checker.check(quote.url, quote.text) for quote in quotes]
 
+    await context.gate.evidence_kept()
     results = await asyncio.to_thread(check)
     if not (missing := {q.url for q, result in zip(quotes, results, strict=True) if isinstance(result, Missing)}):
         return results

@@ -91,6 +91,7 @@ class ErrandSender:
                     opened = await gate.perform(ToolCall(new_id(), "navigate", json.dumps({"url": errand.url})))
                     conversation.entries.append(Outline(lines=[opened.result]))
             report = await self.surf(own) or report
+            await gate.evidence_kept()
             await let_page_save(browser)
         except FootworkError as error:
             report, fault = f"{report} {error}", error

@@ -107,15 +107,11 @@ class Surfer(ToolCallingAgent):
         if context.is_scripted or context.browser.url or not all(isinstance(each, Said) for each in seen.entries):
             return
         address = opening_address("\n".join(said.text for said in seen.said() if said.source == PERSON))
-        async with context.human.team_at_work():
-            if not address or context.human.has_spoken() or not context.may_act():
-                return
-            call = ToolCall(new_id(), "navigate", json.dumps({"url": address}))
-            outcome = await context.gate.perform(call)
-        self._opened = (Navigate(url=address), outcome)
-        attempt = Attempt(call=call, title=outcome.title, result=outcome.result, ok=outcome.ok)
-        context.conversation.entries.append(RememberedStep(agent=FOOTWORK, text="", attempts=[attempt]))
-        context.save_conversation()
+        if address:
+            attempt = Attempt(call=ToolCall(new_id(), "navigate", json.dumps({"url": address})))
+            context.conversation.entries.append(step := RememberedStep(agent=FOOTWORK, text="", attempts=[attempt]))
+            outcome, _ = await self._make_calls(step, "", RepetitionWatch())
+            self._opened = outcome and (Navigate(url=address), outcome)
 
     @property
     def _hears_for_itself(self) -> bool:
