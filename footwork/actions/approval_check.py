@@ -130,7 +130,7 @@ async def _approve_input(call: Arguments, context: ActionContext, earlier: Recor
     except BaseException:
         input_history.entries[:] = before
         raise
-    context.inspected = context.aimed_at and context.aimed_at.control
+    context.inspected = context.aimed_at.control if context.aimed_at else None
     await _arm_request_hold(intent, context)
 
 

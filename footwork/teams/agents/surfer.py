@@ -111,7 +111,7 @@ class Surfer(ToolCallingAgent):
             attempt = Attempt(call=ToolCall(new_id(), "navigate", json.dumps({"url": address})))
             context.conversation.entries.append(step := RememberedStep(agent=FOOTWORK, text="", attempts=[attempt]))
             outcome, _ = await self._make_calls(step, "", RepetitionWatch())
-            self._opened = outcome and (Navigate(url=address), outcome)
+            self._opened = (Navigate(url=address), outcome) if outcome else None
 
     @property
     def _hears_for_itself(self) -> bool:
