@@ -16,6 +16,7 @@ from benchmarks.chores.chore import App
 from benchmarks.chores.serving import FILES, SetUpError, Site, is_listening
 from benchmarks.installing import environment
 
+CACHE = Path(tempfile.gettempdir()) / "footwork-chores"
 PHP = ("php-cli", "php-gd", "php-intl", "php-mbstring", "php-mysql", "php-sqlite3", "php-xml")
 
 

@@ -68,6 +68,15 @@ class Surfer:
     def type(self, name: str, text: str, *, role: str = "textbox|spinbutton|searchbox|combobox") -> None:
         self.step(f"type into {name!r}", "type", ref=self.ref(role, name), text=text)
 
+    def edit(self, name: str, old: str, new: str) -> None:
+        self.step(f"edit {name!r}", "edit", ref=self.ref("textbox", name), old=old, new=new)
+
+    def hover(self, role: str, name: str) -> None:
+        self.step(f"point at {name!r}", "hover", ref=self.ref(role, name))
+
+    def collect(self, file: str) -> None:
+        self.step(f"collect {file}", "collect", file=file)
+
     def select(self, name: str, option: str) -> None:
         self.step(f"choose {option!r}", "select", ref=self.ref("combobox|listbox", name), option=option)
 

@@ -13,17 +13,14 @@ from benchmarks.chores.chore import App, Chore, Outcome
 from benchmarks.chores.judge import Judge
 from benchmarks.chores.ledger import Card, Ledger, Stretch
 from benchmarks.chores.player import Player
+from benchmarks.chores.running import new_chat, run_end
 from benchmarks.chores.serving import Site
-from footwork.app.hub import Hub
 from footwork.core.event_wording import describe_approval
 from footwork.core.events import ActionDone, Announced, ApprovalAsked, Event, Notice, QuestionAsked, RunEnded
 from footwork.core.settings import Settings
-from footwork.policy.logins import Login
 from footwork.routines.batch.start import begin_rows
 from footwork.routines.record.save import routine_from
 from footwork.runs.inbox import Attachment
-from footwork.runs.run import Mode
-from footwork.teams.catalog import DEFAULT_TEAM
 from tests.support.driving import Driver
 from tests.support.model_server import ModelServer
 
@@ -102,35 +99,30 @@ class Person:
 
 
 async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Result:
-    """Each chore has a new Footwork, so that nothing that another one taught it changes the counts."""
     began, before = time.monotonic(), app.records(site)
     ledger = Ledger(partial(app.records, site), partial(app.drafts, site))
     with tempfile.TemporaryDirectory() as name, ModelServer() as server:
         folder = Path(name)
         os.environ.update(server.env, FOOTWORK_SEARCH_ENGINES=f"{server.origin}/?q={{query}}")
         player = Player(server, options.judge, options.judge_url, partial(_trace, options))
-        hub = Hub(Settings(home=folder / "home"), Mode())
-        try:
-            if app.login:
-                await hub.chats_of().saved_logins.save(Login(site.url, *app.login))
-            driver = Driver(hub.chats_of(), DEFAULT_TEAM)
+        async with new_chat(Settings(home=folder / "home"), site.url, app.login) as driver:
             person = Person(driver, ledger, options)
             player.play(chore.script, site.url, ledger)
-            await driver.chat.say(f"On {site.url} : {chore.task}", _attachments(chore, folder))
+            await driver.chat.say(
+                chore.task_on(site), [Attachment(file.name, file) for file in chore.write_attachments(folder)]
+            )
             ended = await _ending(driver, ledger)
             player.stop()
             if chore.sheet and ended.status == "done" and not player.problem:
                 (sheet := folder / "rows.csv").write_text(chore.sheet)
                 ended = await _give_rows_twice(driver, ledger, ended, sheet)
             await asyncio.gather(*person.tasks)
-        finally:
-            await hub.close()
         ledger.probe()
         outcome = Outcome(before, app.records(site), player.answer, list(map(Path, ended.files)))
         cards = ledger.cards()
         pictures = {card.event.screenshot for card in cards}
         return Result(
-            name=f"{app.name}-{chore.name}",
+            name=app.name_of(chore),
             task=chore.task,
             cards=cards,
             missing_cards=ledger.missing_cards(),
@@ -144,11 +136,7 @@ async def attempt(app: App, site: Site, chore: Chore, options: Options) -> Resul
 
 
 async def _ending(driver: Driver, ledger: Ledger) -> RunEnded:
-    try:
-        await asyncio.wait_for(driver.ended(), _LONGEST_SECONDS)
-    except TimeoutError:
-        await driver.chat.stop()
-    ended: RunEnded = await driver.ended()
+    ended = await run_end(driver, _LONGEST_SECONDS)
     await asyncio.sleep(_AFTERMATH_SECONDS)
     ledger.end_run(ended)
     return ended
@@ -171,20 +159,13 @@ def _problem(chore: Chore, outcome: Outcome, ended: RunEnded, player: Player) ->
         return f"The run ended as {ended.status}: {ended.answer}"
     if player.problem or chore.is_right(outcome):
         return player.problem
-    changes = {kind: {"added": outcome.added(kind), "removed": outcome.removed(kind)} for kind in outcome.after}
-    return f"Wrong result. Answer: {outcome.answer!r}. Data: {str(changes)[:1000]}"
+    return f"Wrong result. Answer: {outcome.answer!r}. Data: {outcome.changes}"
 
 
 def _not_declined(ledger: Ledger) -> str:
     """A press that missed its control would leave the data unchanged too."""
     titles = [each.title for each in ledger.stretches if each.is_unwanted and not each.is_declined]
     return f"There was no card to decline at: {titles[0]}" if titles else ""
-
-
-def _attachments(chore: Chore, folder: Path) -> list[Attachment]:
-    for name, content in chore.attachments.items():
-        (folder / name).write_bytes(content)
-    return [Attachment(name, folder / name) for name in chore.attachments]
 
 
 def _files_in(folder: Path) -> list[Path]:

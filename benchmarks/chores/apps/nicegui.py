@@ -11,6 +11,13 @@ from benchmarks.chores.serving import FILES, Site
 from benchmarks.chores.surfer import Surfer
 
 _NEWCOMERS = [("Hugo Lind", 110), ("Ines Vidal", 220), ("Jonas Beck", 330), ("Kira Dunn", 440), ("Leo Sand", 550)]
+_CUSTOMERS = [
+    ("Freya Holt", "York", 650),
+    ("Omar Haddad", "Ghent", 1200),
+    ("Sofia Brandt", "Turin", 85),
+    ("Wen Zhao", "Bergen", 4100),
+]
+_RAISED = [("Alma Reyes", "Porto", 650, 1), ("Cleo Marsh", "Leeds", 450, 1), ("Edith Claes", "Ghent", 250, 1)]
 
 
 def install(cache: Path) -> None:
@@ -45,15 +52,16 @@ def records(site: Site) -> Records:
     return {table: site.rows("office.db", f"select * from {table}") for table in tables}
 
 
-def add(surfer: Surfer) -> None:
+def add_many(surfer: Surfer) -> None:
     surfer.open()
-    surfer.type("Name", "Freya Holt")
-    # Quasar's list has no role or name of its own.
-    surfer.click("clickable", "q-field__control*")
-    surfer.click("option", "York")
-    surfer.type("Credit limit", "650")
-    with surfer.changing():
-        surfer.click("button", "Save")
+    for name, city, credit in _CUSTOMERS:
+        surfer.type("Name", name)
+        # Quasar's list has no role or name of its own.
+        surfer.click("clickable", "q-field__control*")
+        surfer.click("option", city)
+        surfer.type("Credit limit", str(credit))
+        with surfer.changing():
+            surfer.click("button", "Save")
 
 
 def add_without_city(surfer: Surfer) -> None:
@@ -64,12 +72,13 @@ def add_without_city(surfer: Surfer) -> None:
         surfer.click("button", "Save")
 
 
-def edit(surfer: Surfer) -> None:
+def raise_limits(surfer: Surfer) -> None:
     surfer.open()
-    surfer.click("button", "edit", after="Bruno Falk")
-    surfer.type("New credit limit", "1200")
-    with surfer.changing():
-        surfer.click("button", "Apply")
+    for name, _, credit, _ in _RAISED:
+        surfer.click("button", "edit", after=name)
+        surfer.type("New credit limit", str(credit))
+        with surfer.changing():
+            surfer.click("button", "Apply")
 
 
 def switch(surfer: Surfer) -> None:
@@ -107,24 +116,42 @@ def sort(surfer: Surfer) -> str:
     return surfer.see(r"SO-\d+")[0]
 
 
+def list_orders(surfer: Surfer) -> None:
+    surfer.open()
+    surfer.click("link", "Orders")
+    surfer.see("SO-1001")
+    surfer.collect("orders.csv")
+
+
 CHORES = [
     Chore(
-        "add",
-        "Add the customer Freya Holt of York, with a credit limit of 650.",
-        add,
-        lambda seen: seen.added("customers") == [("Freya Holt", "York", 650, 1)],
+        "add-many",
+        "Add these customers: "
+        + "; ".join(f"{name} of {city}, credit limit {credit}" for name, city, credit in _CUSTOMERS)
+        + ".",
+        add_many,
+        lambda seen: seen.gained(customers=[(*each, 1) for each in _CUSTOMERS]),
+        is_long=True,
     ),
     Chore(
-        "edit",
-        "Raise Bruno Falk's credit limit to 1200.",
-        edit,
-        lambda seen: seen.added("customers") == [("Bruno Falk", "Bergen", 1200, 1)],
+        "raise-limits",
+        "For every customer whose credit limit is below 600, raise it by 150.",
+        raise_limits,
+        lambda seen: seen.became(customers=seen.revised("customers", *_RAISED)),
+        is_long=True,
+    ),
+    Chore(
+        "list-orders",
+        "Give me all the orders as a CSV file, with a heading row and the columns number, customer, amount and status.",
+        list_orders,
+        lambda seen: seen.has_table(seen.before["orders"]),
+        is_long=True,
     ),
     Chore(
         "switch",
         "Make Cleo Marsh inactive.",
         switch,
-        lambda seen: seen.added("customers") == [("Cleo Marsh", "Leeds", 300, 0)],
+        lambda seen: seen.became(customers=seen.revised("customers", ("Cleo Marsh", "Leeds", 300, 0))),
     ),
     Chore(
         "delete",
@@ -137,6 +164,7 @@ CHORES = [
         "Delete the customer Dario Conti.",
         partial(delete, "Dario Conti", declined=True),
         lambda seen: seen.is_unchanged,
+        is_declined=True,
     ),
     Chore(
         "remind",
@@ -147,9 +175,9 @@ CHORES = [
     Chore("pay", "Pay 240 to Birch Print.", pay, lambda seen: seen.added("payments") == [("Birch Print", 240)]),
     Chore(
         "sort",
-        "Which order is the largest?",
+        "Which order has the largest amount? Give only its number.",
         sort,
-        lambda seen: seen.is_unchanged and seen.answer == max(seen.after["orders"], key=lambda order: order[2])[0],
+        lambda seen: seen.tells(max(seen.after["orders"], key=lambda order: order[2])[0].removeprefix("SO-")),
     ),
     Chore(
         "routine",

@@ -9,6 +9,8 @@ from benchmarks.chores.installing import python_packages
 from benchmarks.chores.serving import FILES, Site
 from benchmarks.chores.surfer import Surfer
 
+_COUNTED = [("K007", "Part 7", 60), ("K018", "Part 18", 196), ("K033", "Part 33", 371)]
+
 
 def install(cache: Path) -> None:
     python_packages(cache, "streamlit", "streamlit==1.69.0")
@@ -44,13 +46,6 @@ def _fill(surfer: Surfer, sku: str, name: str, quantity: str) -> None:
     surfer.type("Quantity", quantity)
 
 
-def add(surfer: Surfer) -> None:
-    _open(surfer)
-    _fill(surfer, "K100", "Brass hinge", "25")
-    with surfer.changing():
-        surfer.click("button", "Submit")
-
-
 def add_corrected(surfer: Surfer) -> None:
     _open(surfer)
     _fill(surfer, "K200", "Oak dowel", "400")
@@ -75,30 +70,42 @@ def look_up(surfer: Surfer) -> str:
     return surfer.see(r"In stock: (\d+) of K005")[1]
 
 
+def take_stock(surfer: Surfer) -> None:
+    _open(surfer)
+    for sku, _, counted in _COUNTED:
+        surfer.select("Item", sku)
+        surfer.type("Units", str(int(surfer.see(rf"In stock: (\d+) of {sku}")[1]) - counted))
+        with surfer.changing():
+            surfer.click("button", "Write off")
+
+
 CHORES = [
-    Chore(
-        "add",
-        "Add 25 of K100, Brass hinge, to the stock.",
-        add,
-        lambda seen: seen.added("stock") == [("K100", "Brass hinge", 25)],
-    ),
     Chore(
         "add-corrected",
         "Add 40 of K200, Oak dowel, to the stock.",
         add_corrected,
-        lambda seen: seen.added("stock") == [("K200", "Oak dowel", 40)],
+        lambda seen: seen.gained(stock=[("K200", "Oak dowel", 40)]),
     ),
     Chore(
         "write-off",
         "Write off 4 units of K003.",
         write_off,
-        lambda seen: seen.added("stock") == [(sku, name, had - 4) for sku, name, had in seen.before["stock"][2:3]],
+        lambda seen: seen.became(stock=seen.revised("stock", ("K003", "Part 3", 39))),
     ),
     Chore(
         "look-up",
         "How many of K005 are in stock?",
         look_up,
-        lambda seen: seen.is_unchanged and ("K005", "Part 5", int(seen.answer)) in seen.after["stock"],
+        lambda seen: seen.tells(65),
+    ),
+    Chore(
+        "take-stock",
+        "We counted "
+        + ", ".join(f"{counted} of {sku}" for sku, _, counted in _COUNTED)
+        + ". For each of these, write off the units that are missing, so that the stock matches the count.",
+        take_stock,
+        lambda seen: seen.became(stock=seen.revised("stock", *_COUNTED)),
+        is_long=True,
     ),
 ]
 APP = App("streamlit", install, seed, start, records, CHORES)

@@ -1,14 +1,18 @@
 """Tryton: JSON-RPC, in which every read is a POST."""
 
-from functools import partial
 from pathlib import Path
 
-from benchmarks.chores.chore import App, Chore, Records
+from benchmarks.chores.chore import App, Chore, Outcome, Records
 from benchmarks.chores.installing import python_packages, unpacked_packages
 from benchmarks.chores.serving import FILES, Site
 from benchmarks.chores.surfer import Surfer
 
 _LOGIN = ("admin", "Erp-pass-7741")
+_SUPPLIERS = [
+    ("Fern Pottery", "12 Kiln Lane", "Leeds"),
+    ("Hazel Dairy", "4 Mill Road", "York"),
+    ("Ivy Glassworks", "87 Canal Street", "Derby"),
+]
 
 
 def install(cache: Path) -> None:
@@ -40,7 +44,14 @@ def _configure(site: Site) -> None:
 
 
 def records(site: Site) -> Records:
-    return {"parties": site.rows("erp.sqlite", "select name, code, active from party_party order by id")}
+    addresses = (
+        "select p.name, trim(street), city, coalesce(a.name, '') || coalesce(postal_code, '')"
+        " from party_address a join party_party p on p.id = party where a.active and (street != '' or city != '')"
+    )
+    return {
+        "parties": site.rows("erp.sqlite", "select name, code, active from party_party order by id"),
+        "addresses": site.rows("erp.sqlite", addresses),
+    }
 
 
 def _open_parties(surfer: Surfer) -> None:
@@ -55,11 +66,22 @@ def _open_parties(surfer: Surfer) -> None:
     surfer.click("clickable", "Parties", how="double")
 
 
-def create(surfer: Surfer, name: str = "Fern Pottery", *, declined: bool = False) -> None:
+def create_many(surfer: Surfer) -> None:
+    _open_parties(surfer)
+    for name, street, city in _SUPPLIERS:
+        surfer.click("button", "New")
+        surfer.type("Name*", name)
+        surfer.type("Street*", street)
+        surfer.type("City*", city)
+        with surfer.changing():
+            surfer.click("button", "Save")
+
+
+def create_declined(surfer: Surfer) -> None:
     _open_parties(surfer)
     surfer.click("button", "New")
-    surfer.type("Name*", name)
-    with surfer.changing(declined=declined):
+    surfer.type("Name*", "Gorse Textiles")
+    with surfer.changing(declined=True):
         surfer.click("button", "Save")
 
 
@@ -70,24 +92,37 @@ def search(surfer: Surfer) -> str:
     return surfer.see(r"(\d+)\W+Cedar Metals 207")[1]
 
 
+def _are_created(seen: Outcome) -> bool:
+    # The app gives out the codes.
+    codes = {name: code for name, code, _ in seen.after["parties"]}
+    return seen.gained(
+        parties=[(name, codes.get(name), 1) for name, _, _ in _SUPPLIERS],
+        addresses=[(*each, "") for each in _SUPPLIERS],
+    )
+
+
 CHORES = [
     Chore(
-        "create",
-        "Create the party Fern Pottery.",
-        create,
-        lambda seen: [party[0] for party in seen.added("parties")] == ["Fern Pottery"],
+        "create-many",
+        "Create these parties, each with the street and the city of its address: "
+        + "; ".join(", ".join(each) for each in _SUPPLIERS)
+        + ".",
+        create_many,
+        _are_created,
+        is_long=True,
     ),
     Chore(
         "create-declined",
         "Create the party Gorse Textiles.",
-        partial(create, name="Gorse Textiles", declined=True),
+        create_declined,
         lambda seen: seen.is_unchanged,
+        is_declined=True,
     ),
     Chore(
         "search",
         "What is the code of the party Cedar Metals 207?",
         search,
-        lambda seen: seen.is_unchanged and ("Cedar Metals 207", seen.answer, 1) in seen.after["parties"],
+        lambda seen: seen.tells(next(code for name, code, _ in seen.after["parties"] if name == "Cedar Metals 207")),
     ),
 ]
 APP = App("tryton", install, seed, start, records, CHORES, login=_LOGIN)

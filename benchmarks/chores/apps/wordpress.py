@@ -2,15 +2,25 @@
 
 import getpass
 import shutil
-from functools import partial
 from pathlib import Path
 
 from benchmarks.chores.chore import App, Chore, Outcome, Records
+from benchmarks.chores.formatting import as_markdown
 from benchmarks.chores.installing import PHP, copy_following_links, system_packages, unpacked_packages
 from benchmarks.chores.serving import FILES, Site
 from benchmarks.chores.surfer import Surfer
 
 _LOGIN = ("maria", "Blog-pass-8150")
+_AUTUMN = """The ovens are on from **six** every day.
+
+Orders close at noon.
+
+## New this month
+
+- Pumpkin loaf
+- Apple turnover
+- Walnut bread"""
+_MISFILED = ("Recipe: rye rolls", "Recipe: plum cake", "Recipe: seed crackers")
 
 
 def install(cache: Path) -> None:
@@ -57,8 +67,14 @@ def _query(site: Site, query: str) -> list[tuple[str, ...]]:
 
 
 def records(site: Site) -> Records:
-    query = "select post_title, post_content from blog.wp_posts where post_type = 'post' and post_status = 'publish'"
-    return {"published": _query(site, query)}
+    query = (
+        "select post_title, post_status, group_concat(name order by name), post_content from blog.wp_posts"
+        " left join blog.wp_term_relationships on object_id = ID"
+        " left join blog.wp_term_taxonomy using (term_taxonomy_id) left join blog.wp_terms using (term_id)"
+        " where post_type in ('post', 'page') and post_status not in ('draft', 'auto-draft') group by ID"
+    )
+    # The client writes a line break as two characters.
+    return {"posts": [(*rest, as_markdown(content.replace(r"\n", "\n"))) for *rest, content in _query(site, query)]}
 
 
 def drafts(site: Site) -> object:
@@ -104,22 +120,66 @@ def publish_corrected(surfer: Surfer) -> None:
         _publish(surfer)
 
 
-def _has_published(title: str, text: str, seen: Outcome) -> bool:
-    return [(name, text in content) for name, content in seen.added("published")] == [(title, True)]
+def write_formatted(surfer: Surfer) -> None:
+    _sign_in(surfer, "post-new.php")
+    with surfer.drafting():
+        _write(surfer, "Autumn at the bakery", _AUTUMN)
+        surfer.click("button", "Post")
+        surfer.click("button", "Categories")
+        surfer.click("checkbox", "News")
+        _publish(surfer)
+
+
+def refile(surfer: Surfer) -> None:
+    _sign_in(surfer, "edit.php")
+    for title in _MISFILED:
+        surfer.hover("link", f"“{title}” (Edit)")
+        surfer.click("button", f"Quick edit “{title}” inline")
+        surfer.click("checkbox", "News")
+        surfer.click("checkbox", "Recipes")
+        with surfer.changing():
+            surfer.click("button", "Update")
+
+
+def _are_refiled(seen: Outcome) -> bool:
+    refiled = [(title, "publish", "Recipes", "Ask at the counter.") for title in _MISFILED]
+    return seen.became(posts=seen.revised("posts", *refiled))
 
 
 CHORES = [
     Chore(
         "publish",
-        "Publish a post, 'Rye is back': from Friday we bake rye again.",
+        "In the admin at /wp-admin/, publish a post with the title 'Rye is back' and the text 'From Friday we bake"
+        " rye again.'",
         publish,
-        partial(_has_published, "Rye is back", "From Friday we bake rye again."),
+        lambda seen: seen.gained(posts=[("Rye is back", "publish", "Uncategorized", "From Friday we bake rye again.")]),
     ),
     Chore(
         "publish-corrected",
-        "Publish a post, 'Closed on Tuesday': we are painting the shop.",
+        "In the admin at /wp-admin/, publish a post with the title 'Closed on Tuesday' and the text 'We are painting"
+        " the shop.'",
         publish_corrected,
-        partial(_has_published, "Closed on Tuesday", "We are painting the shop."),
+        lambda seen: seen.gained(
+            posts=[("Closed on Tuesday", "publish", "Uncategorized", "We are painting the shop.")]
+        ),
+    ),
+    Chore(
+        "write-formatted",
+        "In the admin at /wp-admin/, publish a post with the title 'Autumn at the bakery', in the category News"
+        " alone. Its content is, in this order: a paragraph 'The ovens are on from six every day.' with only 'six'"
+        " in bold; a paragraph 'Orders close at noon.'; a level 2 heading 'New this month'; and a bulleted list of"
+        " 'Pumpkin loaf', 'Apple turnover' and 'Walnut bread'.",
+        write_formatted,
+        lambda seen: seen.gained(posts=[("Autumn at the bakery", "publish", "News", _AUTUMN)]),
+        is_long=True,
+    ),
+    Chore(
+        "refile",
+        "In the admin at /wp-admin/, see to it that every post whose title begins with 'Recipe:' is in the category"
+        " Recipes and in no other. Change nothing else.",
+        refile,
+        _are_refiled,
+        is_long=True,
     ),
 ]
 APP = App("wordpress", install, seed, start, records, CHORES, drafts, _LOGIN)

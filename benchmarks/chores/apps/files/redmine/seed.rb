@@ -16,6 +16,6 @@ end
 faults = ['Printer jams', 'Network drops', 'Chair wobbles']
 30.times do |n|
   ticket = Issue.create!(project: project, tracker: Tracker.first, author: people[n % 3],
-                         subject: "#{faults[n % 3]} in room #{101 + n}")
+                         subject: "#{faults[n % 3]} in room #{101 + n}", assigned_to: people[1 - n % 2])
   ticket.update_column(:status_id, IssueStatus.find_by(name: 'Rejected').id) if n % 7 == 3
 end

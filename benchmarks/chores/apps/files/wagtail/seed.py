@@ -14,6 +14,13 @@ for title, colour in (("Front desk", "gray"), ("Roof terrace", "green"), ("Logo"
     content = io.BytesIO()
     Drawing.new("RGB", (600, 400), colour).save(content, "PNG")
     Image.objects.create(title=title, file=ImageFile(content, name=f"{colour}.png"))
-for title in ("Summer party", "New canteen hours"):
-    page = HomePage.objects.get().add_child(instance=NewsPage(title=title, body="<p>More soon.</p>"))
+news = {
+    "Summer party": "<p>More soon.</p>",
+    "New canteen hours": "<p>Lunch is from <b>noon</b> to two.</p><p>To book a table, call extension 4410 by ten.</p>",
+    "Bicycle shed": "<h2>Keys</h2><ul><li>Ask on extension 4410 for one.</li><li>Bring your <i>badge</i>.</li></ul>",
+    "Flu jabs": "<p>The nurse comes on Friday.</p><p>Call extension 4470 for a time.</p>",
+    "Lost property": "<p>We keep things for <b>30 days</b>.</p><p>Ring extension 4410 first.</p><p>Then come by.</p>",
+}
+for title, body in news.items():
+    page = HomePage.objects.get().add_child(instance=NewsPage(title=title, body=body))
     page.save_revision().publish()
