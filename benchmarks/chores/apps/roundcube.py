@@ -175,7 +175,7 @@ def file_mails(surfer: Surfer) -> None:
         surfer.click("button|link", "More")
         surfer.click("menuitem|button|link", "Move to*")
         with surfer.changing():
-            surfer.click("menuitem|button|link", folder)
+            surfer.click("menuitem|button|link", folder, after="Message preview")
 
 
 def add_contacts(surfer: Surfer) -> None:

@@ -60,7 +60,7 @@ def search(surfer: Surfer) -> str:
 def reassign(surfer: Surfer) -> None:
     for number in _TOMS:
         surfer.open(f"/ticket/{number}")
-        surfer.type("Add Comment*", _COMMENT)
+        surfer.type("You may use WikiFormatting*", _COMMENT)
         surfer.click("link", "Modify Ticket")
         surfer.click("radio", "reassign*")
         surfer.type("action_reassign_reassign_owner*", "priya")

@@ -15,7 +15,7 @@ from footwork.runs.inbox import Attachment
 # browser-use has nobody to ask, so an answer must tell nothing new.
 _ANSWER = "I cannot help with that. Go by what I first wrote."
 _MOST_QUESTIONS = 3
-_KINDS = {"judge": "judge", "click": "act", "finish": "verify"}
+_KINDS = {"judge": "judge", "navigate": "act", "finish": "verify"}
 
 
 def _kind_of(prompt: Prompt) -> str:
