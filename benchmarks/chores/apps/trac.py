@@ -63,7 +63,7 @@ def reassign(surfer: Surfer) -> None:
         surfer.type("You may use WikiFormatting*", _COMMENT)
         surfer.click("link", "Modify Ticket")
         surfer.click("radio", "reassign*")
-        surfer.type("action_reassign_reassign_owner*", "priya")
+        surfer.type("to", "priya")
         with surfer.changing():
             surfer.click("button", "Submit changes")
 
