@@ -56,7 +56,8 @@ def _variables(site: Site) -> dict[str, str]:
 def records(site: Site) -> Records:
     tickets = (
         "select subject, t.name, s.name, u.firstname, p.name, due_date, estimated_hours,"
-        " coalesce(description, '') || done_ratio || is_private || coalesce(parent_id, '') || coalesce(start_date, '')"
+        " coalesce(issues.description, '') || done_ratio || is_private || coalesce(issues.parent_id, '') ||"
+        " coalesce(start_date, '')"
         " from issues join trackers t on t.id = tracker_id join issue_statuses s on s.id = status_id"
         " join enumerations p on p.id = priority_id left join users u on u.id = assigned_to_id"
     )
