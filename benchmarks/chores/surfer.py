@@ -13,6 +13,7 @@ from footwork.models.scripted import Shown, act, call
 _MOST_LOOKS = 4
 _ARRIVAL_SECONDS = 8.0
 _QUIET_SECONDS = 1.5
+_FIELDS = "textbox|spinbutton|searchbox|combobox"
 
 
 class ScriptError(Exception):
@@ -65,11 +66,11 @@ class Surfer:
         if not self._is_called_off:
             self.step(f"click {role} {name!r}", "click", ref=self.ref(role, name, after=after), how=how)
 
-    def type(self, name: str, text: str, *, role: str = "textbox|spinbutton|searchbox|combobox") -> None:
-        self.step(f"type into {name!r}", "type", ref=self.ref(role, name), text=text)
+    def type(self, name: str, text: str, *, role: str = _FIELDS, after: str = "") -> None:
+        self.step(f"type into {name!r}", "type", ref=self.ref(role, name, after=after), text=text)
 
-    def edit(self, name: str, old: str, new: str) -> None:
-        self.step(f"edit {name!r}", "edit", ref=self.ref("textbox", name), old=old, new=new)
+    def edit(self, name: str, old: str, new: str, *, after: str = "") -> None:
+        self.step(f"edit {name!r}", "edit", ref=self.ref("textbox", name, after=after), old=old, new=new)
 
     def hover(self, role: str, name: str) -> None:
         self.step(f"point at {name!r}", "hover", ref=self.ref(role, name))

@@ -79,8 +79,7 @@ def run_cell(notebook: str, file: str, surfer: Surfer, *, declined: bool = False
 def save(surfer: Surfer) -> None:
     _open(surfer)
     surfer.click("clickable", "todo.txt*", how="double")
-    # The editor goes by the number of its first line.
-    surfer.type("1", "Order toner.")
+    surfer.type("*", "Order toner.", after='tab "todo.txt')
     with surfer.changing():
         surfer.press("Control+s")
 
@@ -98,7 +97,7 @@ def set_timeouts(surfer: Surfer) -> None:
     surfer.click("clickable", "services*", how="double")
     for name, timeout in _TIMEOUTS.items():
         surfer.click("clickable", f"{name}*", how="double")
-        surfer.type("1", _service(name, timeout))
+        surfer.type("*", _service(name, timeout), after=f'tab "{name}')
         with surfer.changing():
             surfer.press("Control+s")
 

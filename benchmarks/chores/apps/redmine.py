@@ -112,7 +112,7 @@ def hand_over(surfer: Surfer) -> None:
     surfer.open("/issues/bulk_edit?" + "&".join(f"ids[]={room - 100}" for room in _TOMS_PRINTERS))
     surfer.select("Assignee", "Priya Nair")
     surfer.select("Priority", "High")
-    surfer.type("notes*", _NOTE)
+    surfer.type("*", _NOTE, after="Notes")
     with surfer.changing():
         surfer.click("button", "Submit")
 
