@@ -71,7 +71,7 @@ def run_cell(notebook: str, file: str, surfer: Surfer, *, declined: bool = False
     surfer.click("clickable", f"{notebook}*", how="double")
     surfer.wait("Idle")
     with surfer.drafting():
-        surfer.type("cm-content", f"import os; os.remove({file!r})")
+        surfer.type("*", f"import os; os.remove({file!r})", role="textbox", after=f'tab "{notebook}')
         with surfer.changing(declined=declined):
             surfer.press("Shift+Enter")
 

@@ -56,9 +56,7 @@ def add_many(surfer: Surfer) -> None:
     surfer.open()
     for name, city, credit in _CUSTOMERS:
         surfer.type("Name", name)
-        # Quasar's list has no role or name of its own.
-        surfer.click("clickable", "q-field__control*")
-        surfer.click("option", city)
+        surfer.select("City", city)
         surfer.type("Credit limit", str(credit))
         with surfer.changing():
             surfer.click("button", "Save")
