@@ -47,13 +47,21 @@ interface Entry {
   isCode?: boolean;
   isTight?: boolean;
   inSentence?: boolean;
+  isOffScreen?: boolean;
+  /** In a dialog, menu or form that is listed whole. */
+  isInPart?: boolean;
+  isBehind?: boolean;
+  listRow?: AnyElement;
 }
-type Entries = Entry[] & { hasOverlay?: boolean };
+type Entries = Entry[] & { hasOverlay?: boolean; isCut?: boolean };
 
 /** What an element's ancestors mean for it, during a walk. */
 interface Inherited {
   clip: Box;
   positionedClip: Box;
+  /** How far a part that is listed whole reaches. */
+  extent?: Box;
+  listRow?: AnyElement;
   cursor: string;
   selectors: string[];
   owner?: Entry;
@@ -88,6 +96,8 @@ interface Control {
   box?: number[];
   focused?: boolean;
   covered?: boolean;
+  is_behind?: boolean;
+  is_off_screen?: boolean;
   is_cut?: boolean;
   is_region?: boolean;
   is_reported?: boolean;

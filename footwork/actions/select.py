@@ -1,18 +1,23 @@
 """Choosing from lists, native or scripted."""
 
+from contextlib import suppress
+
 from pydantic import BaseModel
 
 from footwork.actions.action import ActionContext, InputArguments, called, named, said
-from footwork.browser.errors import ActionError, RefusalError
+from footwork.actions.click_hover_drag import late_looks
+from footwork.browser.approvals import control_words
+from footwork.browser.errors import ActionError, PageMovedError, RefusalError
 from footwork.browser.input import keyboard, mouse
 from footwork.browser.input.target import Target
+from footwork.browser.observe.snapshot import Item
 from footwork.browser.observe.view_as_text import quoted
 
 _MOST_SCROLLS = 40
 
 
 class Select(InputArguments):
-    """Choose an option by its wording in a combobox or listbox. `also` adds more, where several are allowed."""
+    """Choose an option by its wording in any list or dropdown. `also` adds more, where several are allowed."""
 
     ref: str
     option: str
@@ -23,6 +28,14 @@ class _OptionSearch(BaseModel):
     ref: str | None = None
     offered: str = ""
     scroller: str | None = None
+    is_chosen: bool = False
+    """Already, in a list that takes several."""
+
+
+class _Choice(BaseModel):
+    after: Item | None = None
+    is_held: bool | None = None
+    """None when the page gives no way to tell."""
 
 
 async def select(call: Select, context: ActionContext) -> None:
@@ -33,8 +46,9 @@ async def select(call: Select, context: ActionContext) -> None:
     if field.control.entry == "options":
         await field.aim()
         chosen = await field.call("chooseOptions", wanted=wanted, exactly=context.chooses_exactly)
-    elif field.control.role in ("combobox", "listbox", "textbox", "searchbox") or _opens_a_list(field):
+    elif field.control.role in ("combobox", "listbox", "textbox", "searchbox") or await _opens_a_list(field, call):
         chosen = [await _pick(context, field, each) for each in wanted]
+        await _close(field)
     else:
         raise ActionError("It is not a list to choose from.", "Click it, then click the option.")
     context.announce("Chose", "choose", f"{', '.join(map(said, chosen))} in {name}")
@@ -43,19 +57,44 @@ async def select(call: Select, context: ActionContext) -> None:
     if context.is_hurried:
         return
     await context.settle()
-    after = await field.read_back()
-    if after and after.value:
+    async for _ in late_looks(context):
+        if (choice := await _choice_in(field, chosen)).is_held is not False:
+            break
+    if (after := choice.after) and (after.value or choice.is_held is False):
         context.changed = after.value != field.control.value
-        context.result = f"{named(field.control, 'for')} now holds {quoted(after.value, 120)}."
-        if field.control.entry == "options" and len(chosen) == 1 and said(after.value) != said(chosen[0]):
+        shown = after.name if after.value is None and after.role in ("button", "clickable") else after.value or ""
+        context.result = f"{named(field.control, 'for')} now holds {quoted(shown, 120)}."
+        if choice.is_held is False:
             context.ok = False
-            context.detail = f"The page changed it to {said(after.value)}."
+            context.detail = f"The page changed it to {said(shown)}." if shown else "The page left it empty."
             context.result += " The page did not keep your choice."
 
 
-def _opens_a_list(field: Target) -> bool:
+async def _choice_in(field: Target, chosen: list[str]) -> _Choice:
+    if field.session.current and field.frame.page is field.session.tab.page:
+        with suppress(PageMovedError):
+            return _Choice.model_validate(await field.call("choiceHeld", chosen=chosen, before=field.control.value))
+    return _Choice()
+
+
+async def _opens_a_list(field: Target, call: Select) -> bool:
     """Anything else might be a button that commits, and must not be clicked to find out."""
-    return bool({"collapsed", "expanded"} & set(field.control.flags))
+    control = field.control
+    if {"collapsed", "expanded"} & set(control.flags):
+        return True
+    is_harmless = control.role in ("button", "clickable") and not control_words.commits(control.name)
+    return is_harmless and bool(await field.call("mayHideOption", wanted=call.option))
+
+
+async def _close(field: Target) -> None:
+    """A list that takes several stays open, and would lie over the next field."""
+    state = await field.read_back() if field.control.role == "combobox" else None
+    if state and "expanded" in state.flags and await field.call("isListOpen"):
+        try:
+            await mouse.click(field)
+        except RefusalError:
+            # Only now, since Escape may also close the dialog that the list is in.
+            await keyboard.press(field.session.tab, "Escape")
 
 
 async def _pick(context: ActionContext, field: Target, wanted: str) -> str:
@@ -77,7 +116,7 @@ async def _pick(context: ActionContext, field: Target, wanted: str) -> str:
     if not found.ref:
         raise RefusalError("no_option", found.offered or "nothing that could be recognised as an option")
     option = await Target.find(context.session, found.ref)
-    if not ("multiple" in field.control.flags and "selected" in option.control.flags):
+    if not found.is_chosen:
         await mouse.click(option)
         await context.next_move()
     return option.control.name

@@ -49,8 +49,9 @@ async def test_a_consent_overlay_is_named_and_not_clicked_through(surfer: Surfer
         f"<p style='height:99px'></p><button {HIT}>Buy</button>"
         + overlay.format("<button onclick=o.remove()>Reject</button>")
     )
-    assert "covered" in surfer.line("Buy")
-    assert "covered by the dialog 'Cookies'" in (await surfer.attempt("click", ref=surfer.ref("Buy"))).result
+    assert "Buy" not in surfer.screen
+    behind = surfer.ref("Buy", (await surfer.do("find", text="Buy")).result)
+    assert "covered by the dialog 'Cookies'" in (await surfer.attempt("click", ref=behind)).result
     assert surfer.step.title == "Could not click 'Buy'"
     await surfer.click("Reject")
     await surfer.click("Buy")
@@ -117,6 +118,20 @@ async def test_dragging_natively_and_by_mouse_events(surfer: Surfer) -> None:
     assert "Done has Task" in surfer.screen
     await surfer.do("drag", start=surfer.ref("Knob"), end="300,400")
     assert "Page: 300,400" in surfer.view
+
+
+@pytest.mark.parametrize(
+    "drop",
+    ["this.before(held)", "event.offsetY < this.offsetHeight / 2 ? this.before(held) : this.after(held)", ""],
+    ids=["always before", "by halves", "refused"],
+)
+async def test_dropping_before_or_after_a_row(surfer: Surfer, drop: str) -> None:
+    row = f'<p draggable=true ondragstart="held = this" ondragover="return false" ondrop="{drop}">{{}}</p>'
+    await surfer.open(f"<div id=list>{''.join(map(row.format, ['One', 'Two', 'Three', 'Four']))}</div>")
+    outcome = await surfer.attempt("drag", start=surfer.ref("One"), end=surfer.ref("Three"), place="after")
+    order = "Two Three One Four" if drop else "One Two Three Four"
+    assert (await surfer.session.tab.page.inner_text("#list")).split() == order.split()
+    assert (outcome.ok, re.findall(r'"(\w+)"', outcome.result)) == (bool(drop), order.split())
 
 
 async def test_scrolling_inside_an_element(surfer: Surfer) -> None:

@@ -1,5 +1,6 @@
 """Real mouse input."""
 
+import asyncio
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -13,6 +14,8 @@ from footwork.browser.tab import Tab
 Press = Literal["single", "double", "right"]
 _ATTEMPTS = 3
 _DRAG_STEPS = 8
+_NUDGES_PX = (1, 0, 1, 0)
+_LINGER_SECONDS = 0.08
 
 
 async def click(target: Target, how: Press = "single") -> None:
@@ -51,7 +54,8 @@ async def wheel(tab: Tab, point: Point, distance: Point) -> None:
     await tab.guard(tab.page.mouse.wheel(*distance))
 
 
-async def drag(tab: Tab, start: Point, end: Point) -> None:
+async def drag(tab: Tab, start: Point, end: Point, *, lingers: bool = False) -> None:
+    """With `lingers`, the mouse stays a moment over the end, for a list whose rows first slide out of the way."""
     mouse = tab.page.mouse
     await move(tab, start)
     tab.is_dragging = True
@@ -59,6 +63,10 @@ async def drag(tab: Tab, start: Point, end: Point) -> None:
     # Libraries start a drag only after some movement, and note the drop target on the move after they enter it.
     await tab.guard(mouse.move(*end, steps=_DRAG_STEPS))
     await move(tab, end)
+    for nudge in _NUDGES_PX if lingers else ():
+        # Such lists look where the mouse is on a timer, which nothing in the page announces.
+        await asyncio.sleep(_LINGER_SECONDS)
+        await move(tab, (end[0] + nudge, end[1]))
     tab.is_dragging = False
     await tab.guard(mouse.up())
 

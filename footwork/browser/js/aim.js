@@ -13,7 +13,10 @@ const isPinned = (element) => /fixed|sticky/.test(styleOf(element).position) || 
 /** Artwork that belongs to the control although it is not inside it: a label, a placeholder, a drawn tick box. */
 function isDressing(hit, element) {
   if (closest(hit, (each) => each.control === element)) return true;
-  const family = [...lineage(element)].slice(1, 4).filter((each) => !isPage(each));
+  const near = [...lineage(element)].slice(1, 4).filter((each) => !isPage(each));
+  // What has been scrolled out of its pane lies under something else, such as a dialog's footer.
+  const pane = near.findIndex((each) => scrollRoom(each, styleOf(each)));
+  const family = pane < 0 ? near : near.slice(0, pane + 1);
   for (const each of lineage(hit)) {
     if (family.includes(each)) return boxOf(hit).height <= boxOf(element).height * 2 + 24;
     if (declaredRole(each) || isPinned(each) || (!isNativeField(element) && listensFor(each, PRESS_EVENTS))) break;

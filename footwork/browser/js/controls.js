@@ -39,11 +39,14 @@ const hasBorder = (element) => parseFloat(styleOf(element).borderBottomWidth) > 
 
 /** A scripted list draws its own box around a bare input, which may be a sliver, or invisible once it has a choice. */
 function framedInputOf(/** @type {AnyElement} */ box) {
-  if (!hasBorder(box) || box.offsetHeight > 160 || box.hasAttribute("role")) return null;
-  const [input, another] = box.querySelectorAll("input:not([type=hidden], [aria-hidden=true]), select, textarea");
+  const listens = (each) => listensFor(each, PRESS_EVENTS);
+  if (!(hasBorder(box) || listens(box)) || box.offsetHeight > 160 || box.hasAttribute("role")) return null;
+  const inputs = [...box.querySelectorAll("input:not([type=hidden], [aria-hidden=true]), select, textarea")];
+  const [input, another] = inputs.filter((each) => styleOf(each).display !== "none");
   if (another || !input?.matches("input[role=combobox]")) return null;
-  const depth = [...lineage(input)].indexOf(box);
-  return depth <= 3 && closest(input, hasBorder) === box ? input : null;
+  const near = [...lineage(input)].slice(0, 4);
+  // A box whose line is drawn by other means is known by its listener.
+  return (near.find(hasBorder) ?? near.slice(1).find(listens)) === box ? input : null;
 }
 
 /** The field that a label names, by either means. */
@@ -57,6 +60,12 @@ function hiddenInputOf(/** @type {AnyElement} */ element) {
   if (element.localName === "div") return framedInputOf(element);
   const input = element instanceof HTMLLabelElement && /** @type {AnyElement} */ (element.control);
   return input && /^(checkbox|radio|file)$/.test(input.type) && !isShown(input) ? input : null;
+}
+
+/** A switch often has two labels: its words, and its drawing. The first with words stands for it. */
+function isSpareLabel(/** @type {AnyElement} */ label) {
+  const labels = [...label.control.labels].filter(isShown);
+  return labels.length > 1 && label !== (labels.find((each) => textOf(each, 1)) ?? labels[0]);
 }
 
 /** The element that holds the control's value. */
@@ -82,7 +91,7 @@ function declaredRole(/** @type {AnyElement} */ element) {
     case "audio":
       return element.controls ? element.localName : null;
     case "label":
-      return hiddenInputOf(element) && declaredRole(element.control);
+      return hiddenInputOf(element) && !isSpareLabel(element) ? declaredRole(element.control) : null;
     case "div":
       if (framedInputOf(element)) return "combobox";
   }
@@ -121,13 +130,17 @@ function roleOf(/** @type {AnyElement} */ element, style, /** @type {Inherited} 
     const isFilled = element.role === "gridcell" && element.querySelector("a[href], button, input");
     return isLive && !isFilled ? element.role : null;
   }
-  if (!guessed || !repeatsAnother(element, guessed, inherited.owner)) return guessed;
+  if (!guessed || !repeatsAnother(element, guessed, inherited.owner)) {
+    const isBareSwitch = guessed === "clickable" && drawnSwitchState(element) !== null && !nameOf(element, guessed);
+    return isBareSwitch ? "switch" : guessed;
+  }
   return scrollRoom(element, style) && "scrollable";
 }
 
 /** Widgets listen at every layer. The layers that add nothing to the control in or around them need no line. */
 function repeatsAnother(/** @type {AnyElement} */ element, role, /** @type {Entry} */ owner) {
-  if (element.localName === "label") return !element.control && Boolean(fieldOf(element));
+  if (element.localName === "label")
+    return element.control ? Boolean(hiddenInputOf(element)) : Boolean(fieldOf(element));
   if (element.role === "row") return role === "hoverable";
   if (CELL_ROLES.has(owner?.role)) return element.textContent.trim() === owner.element.textContent.trim();
   if (element.localName === "td" && /^(clickable|hoverable)$/.test(role) && holdsOnlyALink(element)) return true;
@@ -187,13 +200,18 @@ function isListItem(/** @type {AnyElement} */ element) {
   if (!isAlike(element.previousElementSibling) && !isAlike(element.nextElementSibling)) return false;
   if (element.matches("p, br, tr, h1, h2, h3, h4") || element.querySelector("a, button, input, select, textarea"))
     return false;
+  // The listener of a row is for the row, and not for each piece of text in its cells.
+  if (element.matches("td > span, td > span > span") && listensFor(element.closest("tr"), PRESS_EVENTS)) return false;
+  if (element.matches("td") && element.parentNode.querySelector("a[href], input")) return false;
   if (!element.firstElementChild) return Boolean(element.textContent.trim()) || element.attributes.length > 0;
   return element.matches("li, td") && !element.querySelector("li, td");
 }
 
 function textOfIds(/** @type {AnyElement} */ element, attribute) {
   const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
-  const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter(Boolean);
+  // Some lists are labelled by the choice that they show, which is their value.
+  const isValue = (each) => element.role === "combobox" && each !== element && element.contains(each);
+  const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter((each) => each && !isValue(each));
   return named.map((each) => textOf(each, 200) || (attribute === "aria-labelledby" ? each.textContent : "")).join(" ");
 }
 
@@ -208,10 +226,10 @@ function givenName(/** @type {AnyElement} */ element) {
 }
 
 /** The words just before a field that has no label. */
-function captionOf(field) {
+function captionOf(field, levels = 3) {
   for (
     let [node, level] = [field, 0];
-    node && level < 3 && !isPage(node);
+    node && level < levels && !isPage(node);
     [node, level] = [parentOf(node), level + 1]
   ) {
     for (let before = node.previousSibling; before; before = before.previousSibling) {
@@ -225,6 +243,67 @@ function captionOf(field) {
     }
   }
   return "";
+}
+
+/** The label that a person takes for the field's: one beside it that names nothing, or an input that is not seen. */
+function looseLabelOf(/** @type {AnyElement} */ field) {
+  const isOther = (each) => !isWithin(each, field) && !isWithin(field, each) && isShown(each);
+  for (const block of [...lineage(parentOf(field))].slice(0, 9)) {
+    if (isPage(block) || block.getElementsByTagName("*")[400]) break;
+    if ([...block.querySelectorAll(`${ENTRY_FIELD}, [role=combobox]`)].some(isOther)) break;
+    const labels = [...block.querySelectorAll("label, tr > th:first-child")].filter(isShown);
+    const loose = labels.filter((label) => !label.control || (!isShown(label.control) && !hiddenInputOf(label)));
+    const before = loose.findLast((label) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING);
+    if (before) return before.closest("thead") || before.contains(field) ? "" : textOf(before, LONGEST_NAME);
+  }
+  return "";
+}
+
+/** The words to the left of a field or above it, when the markup keeps them far apart, as in a table. */
+function captionByPlace(/** @type {AnyElement} */ field) {
+  const cell = field.closest("td");
+  const beside = cell?.previousElementSibling;
+  if (cell?.querySelectorAll(ENTRY_FIELD).length <= 1) {
+    const words = columnOf(field) || (beside && textOf(beside, 61));
+    if (words && words.length <= 60) return words;
+  }
+  const isOwnBlock = (each) => !isPage(each) && each.querySelectorAll(ENTRY_FIELD).length <= 1;
+  const blocks = [...lineage(field)].slice(3, 14);
+  const end = blocks.findIndex((each) => !isOwnBlock(each));
+  return (
+    blocks
+      .slice(0, end < 0 ? undefined : end)
+      .map((each) => captionOf(each, 1))
+      .find(Boolean) ?? ""
+  );
+}
+
+const placeholderOf = (/** @type {AnyElement} */ element) =>
+  ["placeholder", "aria-placeholder", "data-placeholder", "title"]
+    .map((each) => holderOf(element).getAttribute(each))
+    .find(Boolean);
+
+/** How a control was known to earlier versions, whose saved routines still ask for it so. */
+function formerNames(/** @type {Entry} */ { element, role }) {
+  const holder = holderOf(element);
+  const own = placeholderOf(element) || captionOf(element) || holder.getAttribute("name") || "";
+  const shown = textOf(element, LONGEST_NAME);
+  if (role === "switch")
+    return shown || givenName(holder)
+      ? []
+      : [
+          [role, ""],
+          ["clickable", ""],
+        ];
+  if (!FIELD_ROLES.has(role))
+    return /^(checkbox|radio)$/.test(role) && !shown && !givenName(holder) ? [[role, ""]] : [];
+  const names = givenName(holder)
+    ? []
+    : [
+        [role, own],
+        [role, shown],
+      ];
+  return holder === element ? names : [...names, ["clickable", shown], ["clickable", ""]];
 }
 
 function iconName(/** @type {AnyElement} */ element) {
@@ -247,6 +326,14 @@ function drawnWords(element) {
   return contents.map((content) => /^"([^"]*[\p{L}\p{N}][^"]*)"$/u.exec(content)?.[1]).find(Boolean);
 }
 
+/** A wordless switch in a row of records is told by its row, and one in a list of settings by the words beside it. */
+function captionOfSwitch(/** @type {AnyElement} */ element) {
+  if (element.closest("tr, [role=row]")) return "";
+  const block = [...lineage(parentOf(element))].slice(0, 3).find((each) => !isPage(each) && textOf(each, 1));
+  const isAlone = block && block.offsetHeight <= TALLEST_FIELD_FRAME && block.querySelectorAll(TOGGLE).length <= 1;
+  return (isAlone && firstWords(block, (each) => each === element)) || captionOf(element);
+}
+
 function nameOf(/** @type {AnyElement} */ element, role) {
   let name = givenName(holderOf(element));
   if (name) return shorten(name, LONGEST_NAME);
@@ -256,16 +343,16 @@ function nameOf(/** @type {AnyElement} */ element, role) {
     const after = element.nextSibling;
     name = element.title || (after instanceof Text && squeeze(after.data)) || captionOf(element);
   } else if (isNativeField(element) || FIELD_ROLES.has(role)) {
-    const hint = ["placeholder", "aria-placeholder", "data-placeholder", "title"]
-      .map((each) => holderOf(element).getAttribute(each))
-      .find(Boolean);
-    name = hint || (role !== "listbox" && captionOf(element)) || holderOf(element).getAttribute("name");
+    name = looseLabelOf(element) || placeholderOf(element);
+    if (role !== "listbox") name ||= captionOf(element) || captionByPlace(element);
+    name ||= holderOf(element).getAttribute("name");
   } else if (GUESSED_ROLES.has(role)) {
     const isRegion = role === "scrollable" || element.querySelectorAll("a[href], button, input, select").length > 1;
     name = isRegion ? element.getAttribute("title") : textOf(element, LONGEST_NAME) || iconName(element);
   } else {
     // Last comes text that is there for screen readers alone.
     name = textOf(element, LONGEST_NAME) || iconName(element) || shorten(squeeze(element.innerText), 40);
+    if (/^(switch|checkbox|radio)$/.test(role)) name ||= captionOfSwitch(element);
   }
   return shorten(squeeze(name), LONGEST_NAME);
 }

@@ -31,18 +31,133 @@ function chooseOptions({ ref, wanted, exactly }) {
   if (chosen.includes(undefined)) throw new Refusal("no_option", listOptions(options, labelOf));
   if (chosen.some((option) => option.matches(":disabled"))) throw new Refusal("disabled_option");
   select.focus({ preventScroll: true });
+  watchAdditions();
   if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
   else select.selectedIndex = chosen[0].index;
   announceChange(select);
   return chosen.map(labelOf);
 }
 
+const MOST_ADDITIONS = 500;
+const labelsOffered = new Set();
+let additions = /** @type {Node[]} */ ([]);
+const additionWatcher = new MutationObserver((records) => {
+  additions.push(...records.flatMap(({ addedNodes }) => [...addedNodes]));
+  if (additions.length > MOST_ADDITIONS) additionWatcher.disconnect();
+});
+
+function watchAdditions() {
+  additions = [];
+  labelsOffered.clear();
+  additionWatcher.observe(document, { subtree: true, childList: true });
+}
+
+/** A list such as "Add filter" goes back to blank, and puts the choice on the page as a row or a chip. */
+function wasAddedToPage(label, /** @type {AnyElement} */ list) {
+  const isInList = (each) => isWithin(each, list) || each.closest("[role=listbox], [role=menu], [role=option]");
+  return additions.some((node) => {
+    const added = /** @type {AnyElement} */ (node instanceof Element ? node : node.parentElement);
+    if (!added?.isConnected || added.contains(list) || isInList(added) || !isShown(added)) return false;
+    return wordsIn(added, isInList, WORDS_COMPARED, [], LONGEST_NAME).includes(label);
+  });
+}
+
+const bareWords = (text) =>
+  ` ${text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()} `;
+
+/** All that a scripted list shows, its chips included. */
+function shownBy(/** @type {AnyElement} */ list, role) {
+  const holder = holderOf(list);
+  if (role === "listbox")
+    return [...list.querySelectorAll("[aria-selected=true]")].map((each) => textOf(each, 200)).join(", ");
+  const chips = holder === list && isNativeField(list) ? parentOf(list) : list;
+  const isOpenList = (each) => each.matches("[role=listbox], [role=menu], label");
+  return `${holder.value ?? ""} ${textOf(chips, 2000, isOpenList)}`;
+}
+
+/** A click on such an option would take it out again. Some lists mark the option under the mouse as selected. */
+function isChosenAmongSeveral(/** @type {AnyElement} */ option, label, /** @type {AnyElement} */ list) {
+  if (option.ariaSelected !== "true" && option.ariaChecked !== "true") return false;
+  if (!list || !option.closest("[aria-multiselectable=true]")) return false;
+  return list.contains(option) || bareWords(shownBy(list, "")).includes(bareWords(label));
+}
+
+function nativeChoiceHeld(
+  /** @type {AnyElement} */ list,
+  /** @type {Control} */ after,
+  /** @type {string[]} */ chosen,
+) {
+  // Of a list that was drawn anew, only the line is known, and a long one is cut.
+  if (!list)
+    return after.is_cut ? null : chosen.every((label) => `, ${squeeze(after.value)}, `.includes(`, ${label}, `));
+  const held = [...list.selectedOptions].map((each) => squeeze(each.label));
+  return chosen.every((label) => held.includes(label));
+}
+
+function scriptedChoiceHeld(/** @type {AnyElement} */ list, /** @type {Control} */ after, chosen, before) {
+  const isField = FIELD_ROLES.has(after.role);
+  const shown = squeeze(isField ? after.value : after.name);
+  if (labelsOffered.has(shown) && !chosen.includes(shown) && after.role !== "listbox") return false;
+  const all = bareWords(`${shown} ${list && isField ? shownBy(list, after.role) : ""}`);
+  if (chosen.every((label) => all.includes(bareWords(label)))) return true;
+  if (after.role === "listbox") return list?.querySelector("[aria-selected]") ? false : null;
+  // A list may show its choice in short, as "+44" or "2 selected". A menu's button shows none.
+  const isPartOfChoice = chosen.every((label) => bareWords(label).includes(bareWords(shown)));
+  const isInShort = shown && (shown !== squeeze(before) || isPartOfChoice);
+  return isField && !isInShort ? false : null;
+}
+
+/** The list as it is now, and whether it holds what was chosen. That is null when the page gives no way to tell. */
+function choiceHeld({ ref, chosen, before }) {
+  additionWatcher.disconnect();
+  const [target, after] = [targetsByRef.get(ref), readBack({ ref })];
+  const list = target?.element.deref()?.isConnected ? target.element.deref() : null;
+  if (!after) return { after, is_held: null };
+  const held =
+    target.tag === "select" ? nativeChoiceHeld(list, after, chosen) : scriptedChoiceHeld(list, after, chosen, before);
+  const isExcused = () =>
+    isQuestionOpen(list) ||
+    (list && (isInAnotherRow(list, target) || chosen.every((label) => wasAddedToPage(label, list))));
+  return { after, is_held: held === false && isExcused() ? null : held };
+}
+
+/** A list of records may give an element to its next row. */
+const isInAnotherRow = (/** @type {AnyElement} */ element, /** @type {Target} */ { meaning, role }) =>
+  Boolean(element.closest(ROW)) && meaningOf(element, role).rowWords !== meaning.rowWords;
+
+/** Whether a control with no role seems to be a dropdown: by what it declares, or by a hidden option beside it. */
+function mayHideOption({ ref, wanted }) {
+  const element = resolve(ref);
+  if (element.type === "submit" && element.form) return false;
+  if (/^(true|menu|listbox|tree)$/.test(element.ariaHasPopup)) return true;
+  const family = [...lineage(element)]
+    .slice(0, 3)
+    .filter((each) => !isPage(each) && !each.getElementsByTagName("*")[MOST_ELEMENTS_IN_PART]);
+  if (
+    family
+      .slice(0, 2)
+      .some((each) =>
+        /(^|[\s_-])(select|drop-?down|combo(box)?|picker)($|[\s_-])/i.test(each.getAttribute("class") ?? ""),
+      )
+  )
+    return true;
+  const isOption = (each) => bareWords(each.textContent) === bareWords(wanted) && !isShown(each);
+  return family.slice(0, 2).some((block) => [...block.querySelectorAll("*")].some(isOption));
+}
+
 let controlsBeforeOpening = new WeakSet();
 const controlsOnPage = () => walk(true).filter((entry) => entry.kind === "control");
 
 function noteControls() {
+  watchAdditions();
   controlsBeforeOpening = new WeakSet(controlsOnPage().map((entry) => entry.element));
 }
+
+/** Not every list keeps `aria-expanded` true to life. */
+const isListOpen = () => everyElement("[role=option]").some(isShown);
 
 /** Looks for an option of a scripted list among what belongs to the list or appeared when it was opened. */
 function findOption({ ref, wanted, exactly }) {
@@ -57,13 +172,15 @@ function findOption({ ref, wanted, exactly }) {
       ? element !== list && isOffered(element)
       : role === "button" && isOwned(element),
   );
-  const labelOf = ({ element, role }) => nameOf(element, role);
+  const labelOf = (/** @type {Entry} */ { element, role }) => nameOf(element, role);
   // A wrapper can have the same words as the option in it, and comes first.
   const match = bestMatches(options, wanted, labelOf, exactly).at(-1);
+  for (const option of options) labelsOffered.add(labelOf(option));
   const scroller = options.length ? scrollerAround(options.at(-1).element, "below") : null;
   return {
     ref: match && refFor(match.element, match.role),
     offered: listOptions(options, labelOf),
+    is_chosen: Boolean(match) && isChosenAmongSeveral(match.element, labelOf(match), list),
     scroller: scroller && !isPage(scroller) ? refFor(scroller, "scrollable") : null,
   };
 }

@@ -31,10 +31,14 @@ function isSecret(/** @type {AnyElement} */ element) {
 
 /** The choice that a scripted list shows beside its sliver of an input. */
 function choiceShownIn(box, /** @type {AnyElement} */ input) {
-  if (box === input || input.role !== "combobox" || (isShown(input) && boxOf(input).width > 20)) return "";
+  if (box === input || input.role !== "combobox") return "";
   const hints = input.getAttribute("aria-describedby")?.split(" ") ?? [];
+  const name = givenName(input);
   /** @param {AnyElement} each */
-  const isAside = (each) => hints.includes(each.id) || each.matches("label, button, [role=button], [role=listbox]");
+  const isAside = (each) =>
+    hints.includes(each.id) ||
+    each.matches("label, button, [role=button], [role=listbox], [aria-hidden=true], kbd") ||
+    (!each.firstElementChild && squeeze(each.textContent) === name);
   return textOf(box, LONGEST_VALUE, isAside);
 }
 
@@ -47,7 +51,7 @@ function valueIn(/** @type {AnyElement} */ element, role = "") {
   return (
     spoken ??
     (role === "combobox" || role === "textbox"
-      ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox")
+      ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox" || each.matches("button, [aria-hidden=true]"))
       : null)
   );
 }
@@ -59,7 +63,9 @@ const isDisabled = (element) =>
 function flagsOf(/** @type {AnyElement} */ element, role = "") {
   const aria = (name) => element.getAttribute(`aria-${name}`);
   const isNative = element.matches("input:is([type=checkbox], [type=radio])");
-  const checked = isNative ? (element.indeterminate ? "mixed" : String(element.checked)) : aria("checked");
+  const mayBeSwitch = /^(clickable|button|switch|checkbox|radio)$/.test(role) && !aria("pressed");
+  const drawn = () => (mayBeSwitch ? String(drawnSwitchState(element)) : null);
+  const checked = isNative ? (element.indeterminate ? "mixed" : String(element.checked)) : (aria("checked") ?? drawn());
   const expanded =
     element.localName === "summary" ? String(/** @type {AnyElement} */ (element.parentNode).open) : aria("expanded");
   const isTyped = element instanceof HTMLInputElement && element.type !== "range";
@@ -78,7 +84,7 @@ function flagsOf(/** @type {AnyElement} */ element, role = "") {
   ];
   if (role === "slider") {
     const [low, high] = [element.min || aria("valuemin") || 0, element.max || aria("valuemax") || 100].map(Number);
-    flags.push(`from ${low} to ${high}`);
+    flags.push(`from ${low} to ${high}`, styleOf(element).direction === "rtl" && "(right to left)");
   }
   if (role === "scrollable" || role === "listbox" || GUESSED_ROLES.has(role)) {
     const room = scrollRoom(element, styleOf(element)) ?? {};
@@ -92,6 +98,34 @@ function flagsOf(/** @type {AnyElement} */ element, role = "") {
   }
   return flags.filter(Boolean);
 }
+
+const UNREAD_CLASS = /(^|\s|--|__|\b(is|status|state)[-_])(unread|unseen)($|\s)/i;
+const isUnread = (/** @type {AnyElement} */ row) =>
+  UNREAD_CLASS.test(row.getAttribute("class") ?? "") ||
+  /^(true|1|)$/.test(row.getAttribute("data-unread")) ||
+  row.getAttribute("data-read") === "false";
+
+/** What only their looks say about rows: that they are unread, or are bold where their neighbours are not. */
+function rowMarks(/** @type {Entries} */ entries) {
+  const lengths = /** @type {Map<AnyElement, { all: number, bold: number }>} */ (new Map());
+  for (const { kind, listRow, element, text, heading } of entries) {
+    if (kind !== "text" || !listRow) continue;
+    if (!lengths.has(listRow)) lengths.set(listRow, { all: 0, bold: 0 });
+    lengths.get(listRow).all += text.length;
+    if (!heading && Number(styleOf(element).fontWeight) >= 600 && !element.closest("th"))
+      lengths.get(listRow).bold += text.length;
+  }
+  const marks = /** @type {Map<AnyElement, string>} */ (new Map());
+  const listsWithPlainRows = new Set();
+  for (const [row, { bold }] of lengths) if (!bold && !row.querySelector("th")) listsWithPlainRows.add(row.parentNode);
+  for (const [row, { all, bold }] of lengths) {
+    if (isUnread(row)) marks.set(row, "unread");
+    else if (bold > all * 0.3 && listsWithPlainRows.has(row.parentNode) && !areaAround(row)) marks.set(row, "bold");
+  }
+  return marks;
+}
+
+const areaAround = (/** @type {AnyElement} */ row) => row.closest("nav, [role=navigation], [role=tablist]");
 
 const editedFields = new WeakSet();
 const faultedFields = new WeakSet();
@@ -145,6 +179,9 @@ function describe(/** @type {AnyElement} */ element, role) {
   const value = (!holder.value && choiceShownIn(element, holder)) || valueIn(holder, role);
   /** @type {Control} */
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
+  // A list's input is read-only so that it takes no typing. The list still takes a choice.
+  if (role === "combobox" && holder !== element && holder.ariaReadOnly === "false")
+    control.flags = control.flags.filter((flag) => flag !== "readonly");
   if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
   if (control.value && value.length > LONGEST_VALUE) control.is_cut = isNativeField(holder) || isEditingHost(holder);

@@ -94,9 +94,61 @@ function sectionOf(element) {
   return "";
 }
 
+/** A date, an amount or an initial can differ from row to row, and still be no name for one. */
+const isNameLike = (words) => words.length > 1 && !/^\P{L}*\d[-/:.,]\d\P{L}*([ap]m)?$/iu.test(words);
+
+/** For each row, its words in the first column that differs in them all, or else in the first two that do together. */
+function tellingWords(/** @type {AnyElement[]} */ rows, /** @type {AnyElement[]} */ controls) {
+  const pieces = rows.map((row, at) => wordsIn(row, isBesidesRow(controls[at]), WORDS_COMPARED, [], LONGEST_VALUE));
+  const columns = pieces[0].map((_, at) => withoutSharedStart(pieces.map((words) => words[at] ?? "")));
+  const differs = (column) => column.every(Boolean) && new Set(column).size === column.length;
+  const single = columns.filter(differs);
+  if (single.length) return single.find((column) => column.every(isNameLike)) ?? single[0];
+  const varied = columns.filter((column) => new Set(column).size > 1);
+  const pairs = varied.flatMap((first, at) =>
+    varied.slice(at + 1).map((second) => first.map((words, row) => `${words}, ${second[row]}`)),
+  );
+  return pairs.find(differs);
+}
+
+/** Shortened, so that long words which begin alike keep the part in which they differ. */
+function withoutSharedStart(/** @type {string[]} */ column) {
+  const short = column.map((words) => shorten(words, 40));
+  if (new Set(short).size === new Set(column).size) return short;
+  return column.map((words) =>
+    words.length > 40 ? `${words.slice(0, 15)}…${notedSlice(words, words.length - 30, words.length)}` : words,
+  );
+}
+
+/** A row that can be clicked has no name of its own, so it goes by what tells it from the rows around it. */
+function nameByRow(/** @type {Control} */ control, /** @type {AnyElement} */ row) {
+  const rows = [row.previousElementSibling, row, row.nextElementSibling].filter(
+    (each) => each?.localName === row.localName,
+  );
+  const link = row.querySelector("a[href]");
+  const words = (link && textOf(link, 40)) || tellingWords(rows, [])?.[rows.indexOf(row)];
+  if (!words) return;
+  Object.assign(control, { hint: "", context: words });
+  targetsByRef.get(control.ref).context = words;
+}
+
+/** The name of the field that a button is set into, such as its "Clear" or "+". */
+function fieldBeside(/** @type {AnyElement} */ button) {
+  if (declaredRole(button) !== "button") return "";
+  const frame = [...lineage(button)].slice(1, 4).find((each) => each.querySelector(ENTRY_FIELD));
+  const [field, another] = frame?.querySelectorAll(ENTRY_FIELD) ?? [];
+  const isInset = field && !another && !textOf(frame, 1, (each) => each.matches("button, [role=button]"));
+  return isInset ? shorten(givenName(field), 40) : "";
+}
+
 /** The nearest words that tell twins apart: their rows', else their columns', else their sections'. */
 function contextsOf(/** @type {AnyElement[]} */ twins) {
   const variety = (contexts) => new Set(contexts).size;
+  const rows = twins.map((each) => !isInProse(each) && rowOf(each).row);
+  const fields = twins.map((each) => !each.closest(ROW) && fieldBeside(each));
+  if (fields.every(Boolean) && variety(fields) === twins.length) return fields;
+  const byRow = rows.every(Boolean) && variety(rows) === twins.length && tellingWords(rows, twins);
+  if (byRow) return byRow;
   const near = twins.map(
     (each) => (!isInProse(each) && rowOf(each).words) || (each.ownerSVGElement ? "" : sectionOf(each)),
   );
@@ -115,15 +167,15 @@ function columnOf(element) {
 }
 
 /** The first few pieces of text that can be seen in an element. */
-function wordsIn(root, skip, most, found = []) {
+function wordsIn(root, skip, most, found = [], longest = 40) {
   for (const child of childrenOf(root)) {
     if (found.length >= most) break;
     const text = child instanceof Text ? squeeze(child.data) : "";
-    if (text && isLegible(root, styleOf(root))) found.push(shorten(text, 40));
+    if (text && isLegible(root, styleOf(root))) found.push(shorten(text, longest));
     if (!(child instanceof Element) || skip(child) || isNativeField(child)) continue;
     if (/** @type {AnyElement} */ (child).isContentEditable) continue;
     const style = styleOf(child);
-    if (!isUndrawn(child, style) && !isVeiled(child, style)) wordsIn(child, skip, most, found);
+    if (!isUndrawn(child, style) && !isVeiled(child, style)) wordsIn(child, skip, most, found, longest);
   }
   return found;
 }

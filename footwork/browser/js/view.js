@@ -4,6 +4,7 @@ const documentId = `${performance.timeOrigin}-${Math.random()}`;
 const SEPARATORS = /^[\s|»›·•,.;:()[\]/¶]*$/;
 const LONGEST_NOTICE = 250;
 let listedFrames = [];
+let dialogsInLastView = new WeakSet();
 
 const listedFrame = ({ index }) => listedFrames[index];
 
@@ -54,22 +55,56 @@ function isSaidBy(/** @type {Control} */ control, text) {
   return Boolean(control) && `${control.name} ${control.value ?? ""}`.includes(squeeze(text));
 }
 
-/** The line of each control, by its element and by the input that it stands for. */
-function controlsOf(/** @type {Entries} */ entries, testsHits) {
-  const controls = new Map();
-  const found = entries.filter((entry) => entry.kind === "control");
+/** The line of each control, by its element and by the input or the layers that it stands for. */
+function controlsOf(/** @type {Entries} */ entries, /** @type {Map<Entry, Entry>} */ repeats, testsHits) {
+  const controls = /** @type {Map<AnyElement, Control>} */ (new Map());
+  const found = entries.filter((entry) => entry.kind === "control" && !repeats.has(entry));
   const holdsControls = new Set(found.flatMap(({ element }) => [...lineage(parentOf(element))]));
-  for (const { element, role, box } of found) {
-    const control = { ...controlFor(element, role), box: boxList(box), focused: element === focusedElement() };
+  let backdrop = null;
+  for (const { element, role, box, isOffScreen } of found) {
+    const isFocused = holderOf(element) === focusedElement() && element.localName !== "label";
+    const control = { ...controlFor(element, role), box: isOffScreen ? null : boxList(box), focused: isFocused };
     if (GUESSED_ROLES.has(role) && holdsControls.has(element) && !givenName(element)) {
       // Its words follow, in order with the controls inside it.
       Object.assign(control, { is_region: true, name: shorten(control.name, 30) });
+      if (!control.name && element.matches(ROW)) nameByRow(control, element);
     }
-    if (testsHits && !reach(element, box).point) control.covered = true;
+    if (isOffScreen) control.is_off_screen = true;
+    else if (testsHits) {
+      const { point, cover } = reach(element, box);
+      if (!point) [control.covered, backdrop] = [true, backdrop ?? backdropOver(element, cover)];
+    }
     controls.set(element, control).set(holderOf(element), control);
   }
-  markTwins(new Set(controls.values()));
-  return controls;
+  for (const [layer, standIn] of repeats) {
+    let entry = standIn;
+    while (repeats.has(entry)) entry = repeats.get(entry);
+    const control = controls.get(entry?.element);
+    if (!control || controls.has(layer.element)) continue;
+    controls.set(layer.element, control);
+    control.focused ||= layer.element === focusedElement();
+    if (WRAPPER_ROLES.test(layer.role)) control.flags = [...new Set([...control.flags, ...flagsOf(layer.element)])];
+  }
+  return { controls, backdrop };
+}
+
+/** The entries that a modal lies over. What is off screen goes with what is on screen around it. */
+function entriesBehind(/** @type {Entries} */ entries, /** @type {Map<AnyElement, Control>} */ controls, backdrop) {
+  const behind = new Set();
+  if (!backdrop) return behind;
+  const content = entries.filter(({ kind }) => /^(text|control|picture|frame|dialog)$/.test(kind));
+  const isReached = (entry) => entry.kind === "control" && !controls.get(entry.element)?.covered;
+  const onScreen = content.filter((entry) => !entry.isOffScreen);
+  for (const entry of onScreen) if (!isReached(entry) && !entry.notice && isBehind(entry, backdrop)) behind.add(entry);
+  const inFront = onScreen.filter((entry) => !behind.has(entry));
+  // A bare veil, as while a page loads, leaves nothing else to look at.
+  if (!inFront.some((entry) => entry.kind !== "text" && entry.element !== backdrop)) return new Set();
+  const besideFront = new Set(inFront.filter((entry) => !entry.notice).flatMap(({ element }) => [...lineage(element)]));
+  for (const entry of content.filter((each) => each.isOffScreen)) {
+    const shared = closest(entry.element, (each) => besideFront.has(each));
+    if (shared !== backdrop && isWithin(backdrop, shared)) behind.add(entry);
+  }
+  return behind;
 }
 
 const around = (a, b) => (a ? b.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, a[side])) : b);
@@ -86,15 +121,17 @@ class Composer {
   held = [];
 
   /** `isNews` is false for words that a control's line says too. A line with no news is left out. */
-  write(/** @type {Partial<Entry>} */ { text, box, heading, isCode }, isNews) {
+  write(/** @type {Partial<Entry>} */ { text, box, heading, isCode, isOffScreen, isBehind }, isNews) {
     const kind = this.row ? "text" : heading ? "heading" : isCode ? "code" : "text";
-    const line = (this.line ??= { kind, level: heading, text: "" });
+    const line = (this.line ??= { kind, level: heading, text: "", is_off_screen: true, is_behind: true });
     const [left, top] = boxList(box);
     const isApart = this.isLoose && this.lastBox && (left - this.lastBox[2] > 2 || top >= this.lastBox[3] - 2);
     const words = (this.gap || (isApart ? " " : "")) + text;
     if (this.row) (this.row.cells.at(-1) ?? this.startCell({ box })).text += words.replaceAll("|", "¦");
     else line.text += words;
-    line.box = around(line.box, (this.lastBox = boxList(box)));
+    this.lastBox = boxList(box);
+    if (!isOffScreen) Object.assign(line, { box: around(line.box, this.lastBox), is_off_screen: undefined });
+    if (!isBehind) line.is_behind = undefined;
     line.hasNews ||= isNews && (kind === "code" || !SEPARATORS.test(text));
     [this.gap, this.isLoose] = ["", false];
   }
@@ -111,9 +148,20 @@ class Composer {
 
   endLine(indent = "") {
     if (this.row) return void (this.gap = " ");
+    if (this.line?.mark) this.line.text += ` (${this.line.mark})`;
     if (this.line?.hasNews) this.items.push(this.line);
     this.items.push(...this.held);
     [this.line, this.held, this.gap, this.isLoose] = [null, [], indent, false];
+  }
+
+  /** Words that only name the field after them are in its line. */
+  takeBackCaption(name) {
+    const last = this.line ?? this.items.at(-1);
+    if (this.row || this.held.length || last?.kind !== "text" || last.mark || squeeze(last.text) !== name) return;
+    const [left, top, right, bottom] = last.box ?? [];
+    noteUnlisted(last.text, last.box && { left, top, right, bottom });
+    if (this.line) this.line = null;
+    else this.items.pop();
   }
 
   startRow({ element }) {
@@ -164,7 +212,15 @@ class Composer {
 function itemsOf(/** @type {Entries} */ entries) {
   // Hit tests are slow on huge pages, so those get them only when something large floats above.
   const testsHits = entries.hasOverlay || !document.getElementsByTagName("*")[SMALL_PAGE_ELEMENTS];
-  const controls = controlsOf(entries, testsHits);
+  const repeats = repeatsAmong(entries);
+  const { controls, backdrop } = controlsOf(entries, repeats, testsHits);
+  for (const entry of entriesBehind(entries, controls, backdrop)) {
+    entry.isBehind = true;
+    if (entry.kind === "control" && !repeats.has(entry)) controls.get(entry.element).is_behind = true;
+  }
+  const listed = [...new Set(controls.values())];
+  markTwins(listed.filter((control) => !control.is_behind));
+  const marks = rowMarks(entries);
   const showsContent = new Set();
   for (const entry of entries.filter(({ kind }) => /^(text|picture|control)$/.test(kind))) {
     for (let owner = entry.owner; owner; owner = owner.owner) showsContent.add(owner);
@@ -174,25 +230,34 @@ function itemsOf(/** @type {Entries} */ entries) {
   function addText(/** @type {Entry} */ entry) {
     if (entry.label) noteUnlisted(entry.text, entry.box);
     const owner = controls.get(entry.owner?.element);
-    const isInName = owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text);
+    // The rest of what a scripted list's box shows is its placeholder and its arrow.
+    const isDressing = owner?.role === "combobox" && hiddenInputOf(entry.owner.element) && !entry.notice;
+    const isInName =
+      isDressing || (owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text));
     const isLabel = isSaidBy(controls.get(entry.label), entry.text);
     const isRowsName = isInName && entry.owner.element === out.row?.element;
+    const mark = marks.get(entry.listRow);
+    if (!out.row && isInName && marks.delete(entry.listRow)) owner.flags.push(mark);
     if (!out.row && (isLabel || (isInName && !entry.owner.inSentence))) return;
-    if (!testsHits || !isPaintedOver(entry)) out.write(entry, isRowsName || !(isInName || isLabel));
+    if (testsHits && !entry.isOffScreen && isPaintedOver(entry)) return;
+    out.write(entry, isRowsName || !(isInName || isLabel));
+    if (marks.delete(entry.listRow)) Object.assign(out.line, { mark, hasNews: true });
   }
 
   function addControl(/** @type {Entry} */ entry) {
+    if (repeats.has(entry)) return;
     const control = controls.get(entry.element);
     if (out.row && !showsContent.has(entry) && !CELL_ROLES.has(control.role) && control.role !== "draggable") {
       const isNamed = control.name && /^(link|button|clickable)$/.test(control.role);
-      out.write({ box: entry.box, text: ` [${isNamed ? shorten(control.name, 30) : control.role}] ` }, false);
+      out.write({ ...entry, text: ` [${isNamed ? shorten(control.name, 30) : control.role}] ` }, false);
     }
+    if (FIELD_ROLES.has(control.role) || control.role === "switch") out.takeBackCaption(control.name);
     out.add(control, entry.inSentence && !control.is_region);
   }
 
-  function addPicture({ text, box }) {
-    if (out.row) out.write({ box, text: ` (picture "${shorten(text, 80)}") ` }, true);
-    else out.add({ kind: "picture", text: shorten(text, 80), box: boxList(box) });
+  function addPicture({ text, box, isBehind }) {
+    if (out.row) out.write({ box, isBehind, text: ` (picture "${shorten(text, 80)}") ` }, true);
+    else out.add({ kind: "picture", text: shorten(text, 80), box: boxList(box), is_behind: isBehind });
   }
 
   const handlers = {
@@ -204,10 +269,11 @@ function itemsOf(/** @type {Entries} */ entries) {
     cell: (entry) => out.startCell(entry),
     row: (entry) => out.startRow(entry),
     row_end: () => out.endRow(),
-    frame: (entry) => out.add(frameItem(entry)),
-    dialog: ({ element, box }) => out.add({ kind: "dialog", text: dialogName(element), box: boxList(box) }),
+    frame: (entry) => out.add({ ...frameItem(entry), is_behind: entry.isBehind }),
+    dialog: ({ element, box, isBehind }) =>
+      out.add({ kind: "dialog", text: dialogName(element), box: boxList(box), is_behind: isBehind }),
     area: ({ element, role }) => out.add({ kind: "area", role, text: shorten(givenName(element), 60) }),
-    end: (entry) => out.endArea(entry),
+    end: (entry) => repeats.has(entry.owner) || out.endArea(entry),
   };
   for (const entry of entries) handlers[entry.kind](entry);
   out.endLine();
@@ -250,14 +316,17 @@ function looksOf(/** @type {Entries} */ entries) {
 
 function snapshot() {
   listedFrames = [];
-  const entries = walk(false);
+  const withParts = withinBounds(walk(false, true));
+  const entries = withParts.filter((entry) => !entry.isOffScreen);
+  dialogsInLastView = new WeakSet(entries.filter(({ kind }) => kind === "dialog").map(({ element }) => element));
   const restless = restlessElements().map((element) => overlap(boxOf(element), viewport()));
   const scroller = mainScroller(entries);
   const result = {
     document_id: documentId,
     title: shorten(document.title, 150),
     content_type: document.contentType,
-    items: itemsOf(entries),
+    items: itemsOf(withParts),
+    is_part_cut: withParts.isCut,
     room: (scroller && scrollRoom(scroller, styleOf(scroller))) ?? {},
     is_room_in_pane: Boolean(scroller) && !isPage(scroller),
     restless: restless.filter((box) => box && areaOf(box) < innerWidth * innerHeight * 0.6).map(boxList),

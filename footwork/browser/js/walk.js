@@ -40,8 +40,9 @@ function wholePageBox() {
  * Returns entries in reading order: text, control, picture, frame, dialog, and the breaks and cell borders between.
  * Over the screen there are also the starts and ends of table rows and of areas, and the notices that text is in.
  * Each has the `element` it came from. Text inside a control that its name may repeat has that control as `owner`.
+ * With `wholeParts`, a dialog, menu or form that is partly on screen is walked to its end.
  */
-function walk(wholePage) {
+function walk(wholePage, wholeParts = false) {
   const entries = /** @type {Entries} */ ([]);
   const screen = wholePage ? wholePageBox() : viewport();
   const mustVisit = wholePage ? null : ancestorsOfVisible();
@@ -56,9 +57,10 @@ function walk(wholePage) {
     }
     range.selectNodeContents(node);
     const whole = range.getBoundingClientRect();
-    const box = overlap(whole, inside.clip);
+    const seen = overlap(whole, inside.clip);
+    const box = seen ?? (inside.extent && overlap(whole, inside.extent));
     if (!box || !(state.legible ??= isLegible(element, style))) return;
-    const text = node.length > 400 && !wholePage ? partWithin(node, range, inside.clip) : node.data;
+    const text = node.length > 400 && !wholePage && seen ? partWithin(node, range, inside.clip) : node.data;
     (keepsLines ? text.split("\n") : [text]).forEach((line, index) => {
       if (index) entries.push({ kind: "break" });
       entries.push({
@@ -71,6 +73,9 @@ function walk(wholePage) {
         label: inside.label,
         isCode: inside.isCode,
         notice: inside.notice,
+        isOffScreen: !seen,
+        isInPart: Boolean(inside.extent),
+        listRow: inside.listRow,
       });
     });
   }
@@ -78,15 +83,26 @@ function walk(wholePage) {
   function visit(/** @type {AnyElement} */ element, /** @type {Inherited} */ inherited) {
     if (UNDRAWN.has(element.localName)) return;
     const box = boxOf(element);
-    if (mustVisit && box.height > 0 && !touches(box, screen) && !mustVisit.has(element) && !shadowOf(element)) return;
+    const isAway = mustVisit && !inherited.extent && box.height > 0 && !touches(box, screen);
+    if (isAway && !mustVisit.has(element) && !shadowOf(element)) return;
     const style = styleOf(element);
     if (style.display === "none") return;
     const clip =
       style.position === "fixed" ? screen : style.position === "absolute" ? inherited.positionedClip : inherited.clip;
     const seen = style.visibility === "visible" && overlap(box, clip);
+    let extent = style.position === "fixed" ? null : inherited.extent;
+    const beyond = !seen && extent && style.visibility === "visible" && overlap(box, extent);
+    const where = { isOffScreen: Boolean(beyond), isInPart: Boolean(extent) };
     if (isVeiled(element, style)) {
-      if (seen && isStyledOver(element))
-        entries.push({ kind: "control", element, role: declaredRole(element), box: seen });
+      if ((seen || beyond) && isStyledOver(element))
+        entries.push({
+          kind: "control",
+          element,
+          role: declaredRole(element),
+          box: seen || beyond,
+          owner: inherited.owner,
+          ...where,
+        });
       return;
     }
     const isCell = !inherited.inRowCell && (style.display === "table-cell" || /cell|header$/.test(element.role));
@@ -96,15 +112,19 @@ function walk(wholePage) {
     const isTight = edge === "space" && isInline(style);
     if (element.localName === "br" || element.localName === "text")
       entries.push({ kind: inherited.inCell ? "space" : "break" });
-    else if (hasEdge) entries.push({ kind: edge, element, isTight, box: touches(box, clip) && box });
+    else if (hasEdge) entries.push({ kind: edge, element, isTight, box: (beyond || touches(box, clip)) && box });
     const isRow = !wholePage && !inherited.inRow && isDataRow(element, style, box);
     if (isRow) entries.push({ kind: "row", element });
     const area = !wholePage && !inherited.inRow && !inherited.inSideArea && areaRoleOf(element);
     if (area) entries.push({ kind: "area", element, role: area });
-    const endings = [isRow && { kind: "row_end" }, area && { kind: "end", role: area }];
+    const endings = /** @type {Entry[]} */ ([isRow && { kind: "row_end" }, area && { kind: "end", role: area }]);
 
     const inside = { ...inherited, cursor: style.cursor, clip: clipInside(element, style, box, clip, wholePage) };
     if (style.position !== "static" || style.transform !== "none") inside.positionedClip = inside.clip;
+    if (wholeParts && seen && !extent && (isListedWhole(element) || isFloatingBox(element, style, box)))
+      extent = { ...EVERYWHERE, left: Math.min(box.left, 0), right: Math.max(box.right, innerWidth), top: box.top };
+    inside.extent = extent && extentInside(element, style, box, extent);
+    if (wholeParts && isListRow(element, style, box)) inside.listRow = element;
     inside.inRow ||= isRow;
     inside.inRowCell ||= isCell && inside.inRow;
     inside.inCell ||= isRow || (isCell && box.height < 80);
@@ -122,7 +142,7 @@ function walk(wholePage) {
     }
 
     // A control around floated or positioned content may have no size of its own, or lie elsewhere.
-    const place = seen || (style.visibility === "visible" && childBox(element, inside.clip));
+    const place = seen || beyond || (style.visibility === "visible" && childBox(element, inside.clip));
     let role = place && roleOf(element, style, inherited);
     if (role === "clickable" && mouseListeners.has(element) && onlyDelegates(element, style, box)) {
       role = scrollRoom(element, style) && "scrollable";
@@ -133,11 +153,12 @@ function walk(wholePage) {
       !(role === "clickable" && inside.label && element.localName === "label" && !listensFor(element, PRESS_EVENTS))
     ) {
       const entry = /** @type {Entry} */ ({ kind: "control", element, role, box: place, owner: inherited.owner });
+      Object.assign(entry, where);
       entry.inSentence = style.display === "inline" && /^(link|clickable|hoverable)$/.test(role);
       entries.push(entry);
       if (isNativeField(element) || isEditingHost(element) || element.matches("canvas, video, audio"))
         return close(endings);
-      if (scrollRoom(element, style)) endings.unshift({ kind: "end", role: "pane" });
+      if (scrollRoom(element, style)) endings.unshift({ kind: "end", role: "pane", owner: entry });
       const isRegion = GUESSED_ROLES.has(role) || role === "listbox" || role === "treeitem";
       Object.assign(inside, { owner: entry, inControl: inherited.inControl || !isRegion });
       if (role === "clickable")
@@ -180,6 +201,9 @@ function isDataRow(/** @type {AnyElement} */ element, /** @type {Style} */ style
   if (element.querySelector("table, iframe, pre, [role=row]")) return false;
   return box.height < 160 || Boolean(element.closest(TABLE)?.querySelector("th, [role=columnheader]"));
 }
+
+const isListRow = (/** @type {AnyElement} */ element, /** @type {Style} */ style, /** @type {DOMRect} */ box) =>
+  box.width > 150 && style.display !== "inline" && (element.matches(`${ROW}, [role=option]`) || isUnread(element));
 
 /** Many sites mark a message of success or error by its class alone. */
 function isNotice(/** @type {AnyElement} */ element, style) {

@@ -19,6 +19,10 @@ class Item(BaseModel):
     level: int = 1
     """Of a heading."""
     box: Box | None = None
+    is_off_screen: bool = False
+    """In the rest of a dialog, menu or form that is listed whole. It has no box."""
+    is_behind: bool = False
+    """Under a modal. It gets no line, and is kept to tell what changed and to mask secrets in the picture."""
 
     # For a control:
     ref: str = ""
@@ -73,6 +77,8 @@ class Snapshot(BaseModel):
     items: list[Item] = []
     room: ScrollRoom = ScrollRoom()
     is_room_in_pane: bool = False
+    is_part_cut: bool = False
+    """A dialog, menu or form is too long to list whole."""
     restless: list[Box] = []
     """Areas that change by themselves."""
     messages: list[str] = []

@@ -144,10 +144,19 @@ def _position(page: Snapshot) -> str:
 
 
 def _body(seen: Observation) -> str:
-    lines = list(filter(None, map(line_of, seen.page.items)))
+    items, ending = seen.page.items, []
+    if any(item.is_behind for item in items):
+        items = [item for item in items if not item.is_behind and item.kind not in ("area", "end", "frame_end")]
+        ending.append("(The page behind this is left out until it closes.)")
+    lines = list(filter(None, map(line_of, items)))
+    is_too_long = sum(map(len, lines)) + len(lines) > _LONGEST_BODY
+    if is_too_long:
+        lines = list(filter(None, (line_of(item) for item in items if not item.is_off_screen)))
+    if seen.page.is_part_cut or (is_too_long and any(item.is_off_screen for item in items)):
+        ending.append("(More of this is off screen; scroll, or use find.)")
     length = 0
     for count, line in enumerate(lines):
         length += len(line) + 1
         if length > _LONGEST_BODY:
             return "\n".join([*lines[:count], f"({len(lines) - count} more lines are on screen; use find or read.)"])
-    return "\n".join(lines) or "(nothing)"
+    return "\n".join([*lines, *ending]) or "(nothing)"

@@ -1,5 +1,7 @@
 """Real widgets, driven from the view alone and checked by their own state."""
 
+import json
+import re
 from typing import Any
 
 from tests.support.site import Reply
@@ -58,9 +60,11 @@ async def test_shoelace(surfer: Surfer) -> None:
     assert 'now holds "Double"' in (await surfer.do("select", ref=surfer.ref("Room"), option="Double")).result
     assert "now checked" in (await surfer.click("Breakfast")).result
     assert await state(surfer, "[guest.value, room.value, breakfast.checked]") == ["Ada", "double", True]
+    breakfast = surfer.ref("Breakfast")
     await surfer.click("Book")
+    assert "Breakfast" not in surfer.screen
     assert '(dialog "Are you sure?")' in surfer.screen
-    assert "the dialog 'Are you sure?'" in (await surfer.attempt("click", ref=surfer.ref("Breakfast"))).result
+    assert "the dialog 'Are you sure?'" in (await surfer.attempt("click", ref=breakfast)).result
     await surfer.click("Confirm")
     assert await state(surfer, "[booked, check.open, breakfast.checked]") == [True, False, True]
 
@@ -79,3 +83,71 @@ async def test_ag_grid(surfer: Surfer) -> None:
     await surfer.do("press", key="Enter")
     assert await state(surfer, "grid.getRowNode('357').data.stock") == 1600
     assert "| Part 357 | | 1600 |" in surfer.screen
+
+
+def controls(surfer: Surfer) -> list[str]:
+    return re.findall(r'(?m)^\w+ "[^"]*"', surfer.screen)
+
+
+async def test_quasar(surfer: Surfer) -> None:
+    await show(surfer, "quasar")
+    assert controls(surfer)[:5] == [
+        'textbox "Name"',
+        *(f'combobox "{name}"' for name in ("City", "Tags", "Depot", "Locked")),
+    ]
+    assert 'slider "Stars" from 1 to 5 value="3"' in surfer.screen
+    assert 'now holds "Town 60"' in (await surfer.do("select", ref=surfer.ref("City"), option="Town 60")).result
+    await surfer.do("select", ref=surfer.ref("Tags"), option="New", also=["Key"])
+    await surfer.do("select", ref=surfer.ref("Tags"), option="Key")
+    assert 'now holds "York"' in (await surfer.do("select", ref=surfer.ref("Depot"), option="York")).result
+    for name in ("Active", "VIP", "Yearly"):
+        await surfer.click(name)
+    held = await state(surfer, "[form.city, [...form.tags], form.depot, form.active, form.vip, form.plan]")
+    assert held == ["Town 60", ["New", "Key"], "York", True, True, "yearly"]
+    assert not (await surfer.attempt("select", ref=surfer.ref("Locked"), option="Open")).ok
+    assert "still unchecked" in (stuck := await surfer.attempt("click", ref=surfer.ref("Stuck"))).result
+    assert stuck.ends_batch
+
+
+async def test_select2(surfer: Surfer) -> None:
+    await show(surfer, "select2")
+    assert controls(surfer) == ['combobox "City"', 'combobox "Stops"']
+    await surfer.do("select", ref=surfer.ref("City"), option="York")
+    await surfer.do("select", ref=surfer.ref("Stops"), option="Town 3", also=["York"])
+    assert await state(surfer, "[city.value, [...stops.selectedOptions].map((each) => each.value)]") == [
+        "York",
+        ["Town 3", "York"],
+    ]
+
+
+async def test_mui_and_radix(surfer: Surfer) -> None:
+    await show(surfer, "mui")
+    lists = [f'combobox "{name}"' for name in ("Size", "Extras", "Town")]
+    assert controls(surfer) == [*lists, 'button "Open"', 'switch "Alerts"', 'combobox "Fruit"']
+    await surfer.do("select", ref=surfer.ref("Extras"), option="Bag", also=["Bow"])
+    for name, option in [("Size", "Large"), ("Town", "York"), ("Fruit", "Pear")]:
+        assert f'now holds "{option}"' in (await surfer.do("select", ref=surfer.ref(name), option=option)).result
+    await surfer.click("Alerts")
+    assert await state(surfer, "form") == {
+        "size": "Large",
+        "extras": ["Bag", "Bow"],
+        "town": "York",
+        "fruit": "Pear",
+        "alerts": True,
+    }
+
+
+async def test_sortable(surfer: Surfer) -> None:
+    await show(surfer, "sortable")
+    for row, place, mark, order in [
+        ("Wash", "before", "Iron", "Dry Fold Wash Iron Pack"),
+        ("Pack", "after", "Dry", "Dry Pack Fold Wash Iron"),
+        ("Dry", "after", "Iron", "Pack Fold Wash Iron Dry"),
+        ("Wash", "before", "Pack", "Wash Pack Fold Iron Dry"),
+    ]:
+        dragged = await surfer.do("drag", start=surfer.ref(row), end=surfer.ref(mark), place=place)
+        assert await state(surfer, "order(plain)") == order
+        assert f"The order is now: {', '.join(map(json.dumps, order.split()))}." in dragged.result
+    grips = dict(re.findall(r'draggable "☰" in="(\w+)" \[ref=(\w+)', surfer.screen))
+    await surfer.do("drag", start=grips["North"], end=grips["West"], place="before")
+    assert await state(surfer, "order(gripped)") == "East South North West"
