@@ -150,7 +150,11 @@ interface AimedControl {
 }
 
 interface Window {
-  jQuery?: { _data?(node: Node, key: "events"): Record<string, { selector?: string }[]> };
+  jQuery?: {
+    _data?(node: Node, key: "events"): Record<string, { selector?: string }[]>;
+    data(node: Node, key: "uiSlider"): { options: { min: number; max: number; value: number; values?: number[] } };
+    data(node: Node, key: "uiSliderHandleIndex"): number;
+  };
   /** Bindings that Python adds. */
   __footworkMaySend(message: object): Promise<boolean>;
   __footworkTypedPassword?(password: string): void;

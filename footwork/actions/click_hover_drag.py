@@ -71,8 +71,9 @@ def _is_unmoved(before: Item, after: Item | None) -> bool:
     """Whether a click that should have ticked or switched the control has not. A chosen radio button stays so."""
     if not after or not _tick_of(before) or before.role in ("option", "treeitem"):
         return False
-    is_radio = before.role in ("radio", "menuitemradio")
-    return _tick_of(after) != "checked" if is_radio else _tick_of(after) == _tick_of(before)
+    # What is only drawn as switched on may be one of several, as a radio button is.
+    stays_on = before.role in ("radio", "menuitemradio", "button", "clickable")
+    return _tick_of(after) != "checked" if stays_on else _tick_of(after) == _tick_of(before)
 
 
 async def _await_tick(target: Target, context: ActionContext) -> Item | None:

@@ -25,8 +25,9 @@ function isListedWhole(/** @type {AnyElement} */ element) {
 /** A box that floats over the page with no role, such as a hand-made dialog or a list of choices. */
 function isFloatingBox(/** @type {AnyElement} */ element, /** @type {Style} */ style, /** @type {DOMRect} */ box) {
   const floats = (each) => /fixed|absolute/.test(each.position) && each.zIndex !== "auto";
-  if (!/auto|scroll/.test(style.overflowY) || box.width > innerWidth * 0.8 || box.height >= innerHeight) return false;
-  if (element.getElementsByTagName("*")[MOST_ELEMENTS_IN_PART] || element.closest(TABLE)) return false;
+  if (!/auto|scroll/.test(style.overflowY) || element.getElementsByTagName("*")[MOST_ELEMENTS_IN_PART]) return false;
+  if (fillsScreen(element)) return isSeeThrough(element);
+  if (box.width > innerWidth * 0.8 || box.height >= innerHeight || element.closest(TABLE)) return false;
   const [, parent, grandparent] = lineage(element);
   const layer = [element, parent, grandparent].find((each) => each && floats(styleOf(each)));
   return Boolean(layer) && (!fillsScreen(layer) || isSeeThrough(layer)) && box.left > 0;

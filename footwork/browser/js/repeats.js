@@ -2,10 +2,13 @@
 
 const WRAPPER_ROLES = /^(menuitem|treeitem|tab|option)$/;
 const PRESSED_ROLES = /^(clickable|hoverable)$/;
+const LARGEST_WIDGET = 200;
+const MANY_CONTROLS = 6;
 const THICKEST_SCROLL_BAR = 20;
 const TALLEST_FIELD_FRAME = 100;
 
 const shareOf = (/** @type {Entry} */ inner, /** @type {Entry} */ outer) => areaOf(inner.box) / areaOf(outer.box);
+const isTableCell = (/** @type {AnyElement} */ element) => element.localName === "td" || CELL_ROLES.has(element.role);
 const wordsShownBy = (/** @type {Entry} */ { element }) => textOf(element, LONGEST_NAME);
 
 /** The nearest layer around that is still listed. */
@@ -32,10 +35,20 @@ function isPartOf(/** @type {Entry} */ part, /** @type {Entry} */ whole) {
   return shareOf(part, whole) > 0.7 || (isBareInsideLink && /^(link|button)$/.test(whole.role));
 }
 
+/** A small widget that listens may be a target in itself, unless it is plainly one button with the control in it. */
+function mayActByItself(/** @type {Entry} */ wrapper, /** @type {Entry[]} */ [first, another]) {
+  const { element, role, box } = wrapper;
+  const isSmall = Math.max(box.right - box.left, box.bottom - box.top) <= LARGEST_WIDGET;
+  if (!isSmall || !listensFor(element, [...MOUSE_EVENTS])) return false;
+  if (another || !GUESSED_ROLES.has(role)) return true;
+  const isFilled = !GUESSED_ROLES.has(first.role) && shareOf(first, wrapper) > 0.8;
+  return !isFilled && !element.onclick && styleOf(element).cursor !== "pointer";
+}
+
 /** A layer whose clicks all land on, or bubble up from, the controls in it. */
 function onlyWraps(/** @type {Entry} */ wrapper, /** @type {Entry[]} */ inner, hasOwnWords) {
   const { element, role, box } = wrapper;
-  if (scrollRoom(element, styleOf(element))) return false;
+  if (scrollRoom(element, styleOf(element)) || mayActByItself(wrapper, inner)) return false;
   const [first] = inner;
   const isSame = () => {
     if (!hasOwnWords && shareOf(first, wrapper) > 0.6) return true;
@@ -47,15 +60,21 @@ function onlyWraps(/** @type {Entry} */ wrapper, /** @type {Entry[]} */ inner, h
   if (!PRESSED_ROLES.test(role)) return false;
   const dialog = element.closest(DIALOG) ?? element.querySelector(DIALOG);
   if (dialog?.textContent.trim() === element.textContent.trim()) return true;
+  const declared = inner.filter((each) => !GUESSED_ROLES.has(each.role)).length;
+  const looksIdle = /^(auto|default|text)$/.test(styleOf(element).cursor) && !element.hasAttribute("onclick");
+  if (looksIdle && declared >= MANY_CONTROLS && box.bottom - box.top > TALLEST_CARD) return true;
   if (givenName(element) || hasOwnWords) return false;
   if (inner.length === 1 && isSame()) return true;
-  if (element.matches("tr, [role=row]") || element.ownerSVGElement || element.localName === "svg") return false;
-  const isDeclared = (each) => !GUESSED_ROLES.has(each.role);
+  // A click on any cell reaches the row too.
+  const isCaption = (each) => each.role === "clickable" && wordsShownBy(each) === wordsShownBy(wrapper);
+  if (element.matches("tr, [role=row]"))
+    return (
+      inner.filter((each) => isTableCell(each.element)).length > 1 || (wordsShownBy(wrapper) && inner.some(isCaption))
+    );
+  if (element.ownerSVGElement || element.localName === "svg") return false;
   const holdsField = inner.some((each) => FIELD_ROLES.has(each.role));
   if (holdsField && box.bottom - box.top <= TALLEST_FIELD_FRAME) return true;
-  return (
-    inner.filter(isDeclared).length > 1 && styleOf(element).cursor !== "pointer" && !element.hasAttribute("onclick")
-  );
+  return declared > 1 && looksIdle;
 }
 
 /** Grids draw scroll bars of their own, beside the pane that they move. */
@@ -63,6 +82,12 @@ function isScrollBar(/** @type {Entry} */ { element, role, box }) {
   const isThin = Math.min(box.right - box.left, box.bottom - box.top) <= THICKEST_SCROLL_BAR;
   if (!isThin || !/^(scrollable|clickable)$/.test(role) || element.textContent.trim()) return false;
   return [element, ...elementsIn(element)].some((each) => scrollRoom(each, styleOf(each)));
+}
+
+/** A dialog is listed whole, so there is no need to resize it. */
+function isEdgeOfDialog(/** @type {Entry} */ { element, role }) {
+  if (!GUESSED_ROLES.has(role) || !/^[nsew]+-resize$/.test(styleOf(element).cursor)) return false;
+  return element.parentElement?.matches(DIALOG) && boxOf(element.parentElement).width > LARGEST_WIDGET;
 }
 
 /** The controls that need no line, each with the one that stands for it, if one does. */
@@ -73,7 +98,7 @@ function repeatsAmong(/** @type {Entries} */ entries) {
   for (const entry of controls) {
     const owner = listedOwner(entry, repeats);
     const labelled = PRESSED_ROLES.test(entry.role) && byElement.get(labelledBy(entry.element));
-    if (labelled || isScrollBar(entry)) repeats.set(entry, labelled || null);
+    if (labelled || isScrollBar(entry) || isEdgeOfDialog(entry)) repeats.set(entry, labelled || null);
     else if (owner && isPartOf(entry, owner)) repeats.set(entry, owner);
   }
   const withWords = new Set();

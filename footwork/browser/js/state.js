@@ -47,7 +47,8 @@ function valueIn(/** @type {AnyElement} */ element, role = "") {
   if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
   if (element.isContentEditable || isEditingHost(element)) return editorText(element);
-  const spoken = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  const spoken =
+    element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undeclaredSlider(element)?.value;
   return (
     spoken ??
     (role === "combobox" || role === "textbox"
@@ -59,6 +60,18 @@ function valueIn(/** @type {AnyElement} */ element, role = "") {
 const isDisabled = (element) =>
   holderOf(element).matches(":disabled") ||
   Boolean(closest(element, (each) => each.getAttribute("aria-disabled") === "true"));
+
+/** jQuery UI's slider declares nothing, and keeps its numbers in its own data. */
+function undeclaredSlider(/** @type {AnyElement} */ handle) {
+  if (!handle.matches(".ui-slider-handle:not([aria-valuenow])")) return null;
+  try {
+    const { min, max, value, values } = window.jQuery.data(handle.parentNode, "uiSlider").options;
+    const at = window.jQuery.data(handle, "uiSliderHandleIndex");
+    return { min, max, value: String(values?.[at] ?? value) };
+  } catch {
+    return null; // The page keeps its jQuery to itself.
+  }
+}
 
 function flagsOf(/** @type {AnyElement} */ element, role = "") {
   const aria = (name) => element.getAttribute(`aria-${name}`);
@@ -82,8 +95,9 @@ function flagsOf(/** @type {AnyElement} */ element, role = "") {
     (element.readOnly === true || aria("readonly") === "true") && "readonly",
     isDisabled(element) && "disabled",
   ];
-  if (role === "slider") {
-    const [low, high] = [element.min || aria("valuemin") || 0, element.max || aria("valuemax") || 100].map(Number);
+  const slider = role === "slider" ? element : undeclaredSlider(element);
+  if (slider) {
+    const [low, high] = [slider.min || aria("valuemin") || 0, slider.max || aria("valuemax") || 100].map(Number);
     flags.push(`from ${low} to ${high}`, styleOf(element).direction === "rtl" && "(right to left)");
   }
   if (role === "scrollable" || role === "listbox" || GUESSED_ROLES.has(role)) {

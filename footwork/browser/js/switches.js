@@ -48,12 +48,13 @@ function stateOfPart(/** @type {AnyElement} */ part) {
   const stated = part.getAttribute("data-state") ?? part.getAttribute("data-checked");
   if (/^(checked|on|true|unchecked|off|false)$/.test(stated)) return /^(checked|on|true)$/.test(stated);
   const classes = part.getAttribute("class") ?? "";
-  const place = isPill(part) && !/\p{L}{4}/u.test(part.textContent) ? knobPlace(part) : null;
+  const [isWordless, hasClass] = [!part.textContent.trim(), SWITCH_CLASS.test(classes)];
+  const place = (isWordless || hasClass) && isPill(part) ? knobPlace(part) : null;
   // A menu's toggle has the same classes as a switch, so these count only on what looks like one.
-  const isNamed = SWITCH_CLASS.test(classes) && (place !== null || /switch|checkbox/i.test(classes) || isPill(part));
+  const isNamed = hasClass && (/switch|checkbox/i.test(classes) || isPill(part));
   if (isNamed && (ON_CLASS.test(classes) || OFF_CLASS.test(classes))) return !OFF_CLASS.test(classes);
   if (place !== null && Math.abs(place - 0.5) > 0.08) return place > 0.5 !== (styleOf(part).direction === "rtl");
-  return isNamed && !part.textContent.trim() && !part.querySelector("svg, img, i") ? false : null;
+  return isNamed && isWordless && (isPill(part) || /checkbox/i.test(classes)) ? false : null;
 }
 
 /** Whether a drawn switch is on, or null when the element is none. */
@@ -72,6 +73,7 @@ function drawnSwitchState(/** @type {AnyElement} */ element) {
 /** After a click that seemed to change nothing: whether the same control is still there, and no question is open. */
 function isLeftAsItWas({ ref }) {
   const target = targetsByRef.get(ref);
+  if (!target) return false;
   const element = target.element.deref();
   if (element?.isConnected) {
     // A list may have given the element to its next row, and a closed menu need not keep its ticks up to date.

@@ -94,8 +94,11 @@ function sectionOf(element) {
   return "";
 }
 
-/** A date, an amount or an initial can differ from row to row, and still be no name for one. */
-const isNameLike = (words) => words.length > 1 && !/^\P{L}*\d[-/:.,]\d\P{L}*([ap]m)?$/iu.test(words);
+/** Dates, amounts, initials and a plain count from 1 differ from row to row, and still are no names for them. */
+function areNames(/** @type {string[]} */ column) {
+  const isVague = (words) => /^\D?$|^\P{L}*\d[-/:.,]\d\P{L}*([ap]m)?$/iu.test(words);
+  return !column.some(isVague) && !column.every((words, at) => Number(words) === at + 1);
+}
 
 /** For each row, its words in the first column that differs in them all, or else in the first two that do together. */
 function tellingWords(/** @type {AnyElement[]} */ rows, /** @type {AnyElement[]} */ controls) {
@@ -103,7 +106,7 @@ function tellingWords(/** @type {AnyElement[]} */ rows, /** @type {AnyElement[]}
   const columns = pieces[0].map((_, at) => withoutSharedStart(pieces.map((words) => words[at] ?? "")));
   const differs = (column) => column.every(Boolean) && new Set(column).size === column.length;
   const single = columns.filter(differs);
-  if (single.length) return single.find((column) => column.every(isNameLike)) ?? single[0];
+  if (single.length) return single.find(areNames) ?? single[0];
   const varied = columns.filter((column) => new Set(column).size > 1);
   const pairs = varied.flatMap((first, at) =>
     varied.slice(at + 1).map((second) => first.map((words, row) => `${words}, ${second[row]}`)),
@@ -144,15 +147,14 @@ function fieldBeside(/** @type {AnyElement} */ button) {
 /** The nearest words that tell twins apart: their rows', else their columns', else their sections'. */
 function contextsOf(/** @type {AnyElement[]} */ twins) {
   const variety = (contexts) => new Set(contexts).size;
-  const rows = twins.map((each) => !isInProse(each) && rowOf(each).row);
   const fields = twins.map((each) => !each.closest(ROW) && fieldBeside(each));
   if (fields.every(Boolean) && variety(fields) === twins.length) return fields;
+  const found = twins.map((each) => (isInProse(each) ? { row: null, words: "" } : rowOf(each)));
+  const near = twins.map((each, at) => found[at].words || (each.ownerSVGElement ? "" : sectionOf(each)));
+  if (variety(near) === twins.length && areNames(near)) return near;
+  const rows = found.map(({ row }) => row);
   const byRow = rows.every(Boolean) && variety(rows) === twins.length && tellingWords(rows, twins);
-  if (byRow) return byRow;
-  const near = twins.map(
-    (each) => (!isInProse(each) && rowOf(each).words) || (each.ownerSVGElement ? "" : sectionOf(each)),
-  );
-  if (variety(near) === twins.length) return near;
+  if (byRow || variety(near) === twins.length) return byRow || near;
   const joined = (wider) => twins.map((each, at) => [...new Set([near[at], wider(each)])].filter(Boolean).join(", "));
   const best = [joined(columnOf), joined(sectionOf)].reduce((a, b) => (variety(b) > variety(a) ? b : a), near);
   return variety(best) > 1 ? best : twins.map(() => "");

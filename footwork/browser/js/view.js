@@ -247,7 +247,7 @@ function itemsOf(/** @type {Entries} */ entries) {
   function addControl(/** @type {Entry} */ entry) {
     if (repeats.has(entry)) return;
     const control = controls.get(entry.element);
-    if (out.row && !showsContent.has(entry) && !CELL_ROLES.has(control.role) && control.role !== "draggable") {
+    if (out.row && !showsContent.has(entry) && !isTableCell(entry.element) && control.role !== "draggable") {
       const isNamed = control.name && /^(link|button|clickable)$/.test(control.role);
       out.write({ ...entry, text: ` [${isNamed ? shorten(control.name, 30) : control.role}] ` }, false);
     }
@@ -320,7 +320,9 @@ function snapshot() {
   const entries = withParts.filter((entry) => !entry.isOffScreen);
   dialogsInLastView = new WeakSet(entries.filter(({ kind }) => kind === "dialog").map(({ element }) => element));
   const restless = restlessElements().map((element) => overlap(boxOf(element), viewport()));
-  const scroller = mainScroller(entries);
+  const mayScroll = (/** @type {Entry} */ { kind, element }) =>
+    kind === "dialog" || (kind === "control" && scrollRoom(element, styleOf(element)));
+  const scroller = mainScroller(entries.filter(mayScroll));
   const result = {
     document_id: documentId,
     title: shorten(document.title, 150),

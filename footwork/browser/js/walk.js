@@ -198,7 +198,7 @@ function walk(wholePage, wholeParts = false) {
 /** A row of a table that holds data, and is not there to lay out the page. */
 function isDataRow(/** @type {AnyElement} */ element, /** @type {Style} */ style, /** @type {DOMRect} */ box) {
   if (element.role !== "row" && (style.display !== "table-row" || element.childElementCount < 2)) return false;
-  if (element.querySelector("table, iframe, pre, [role=row]")) return false;
+  if (element.querySelector("table, iframe, pre, [role=row], label ~ label")) return false;
   return box.height < 160 || Boolean(element.closest(TABLE)?.querySelector("th, [role=columnheader]"));
 }
 

@@ -13,7 +13,8 @@ SWITCHES = """<style>
     <div dir=rtl><span>Mail</span><div class=pill onclick=0><i></i></div></div>
     <div><span>Beta</span><div class=pill onclick="beta.checked ^= 1"><input id=beta type=checkbox hidden></div></div>
     <p class="switch on" onclick="this.classList.replace('on', 'off')">Dark</p>
-    <label for=two>Receipt</label><input id=two type=checkbox hidden><label for=two class=pill style=display:block></label>
+    <label for=two>Receipt</label><input id=two type=checkbox hidden>
+    <label for=two class=pill style=display:block></label>
     <button class="dropdown-toggle active">More</button>
     <input type=range dir=rtl aria-label=Volume min=-5 max=5 value=2>"""
 
@@ -65,6 +66,9 @@ async def test_one_thing_to_click_has_one_line_and_a_field_has_the_name_beside_i
         'button "Bin"',
         'textbox "City" hint="e.g. York"',
     ]
+    # As routines that were saved by earlier versions ask for them.
+    for role, label in [("textbox", "e.g. York"), ("treeitem", "Inbox")]:
+        assert (await surfer.session.call("locate", role=role, label=label, near=[]))["count"] == 1
 
 
 async def test_a_dialog_or_form_is_listed_whole_and_a_page_in_a_form_is_not(surfer: Surfer) -> None:
@@ -96,7 +100,8 @@ async def test_a_step_fails_when_the_control_does_not_hold_what_was_asked(surfer
         <select title=Add onchange="chips.innerHTML = `<b>${value}</b>`; value = ''"><option><option>Due</select>
         <p id=chips></p><label><input type=checkbox id=sure onclick="return confirm('Sure?')">Asked</label>
         <p><label><input type=checkbox id=anew onclick="setAttribute('checked', ''); outerHTML += ''">Redrawn</label>
-        <li><input type=checkbox title=Done onclick="checked = false; task.innerText = 'Dry'"><span id=task>Wash</span></li>
+        <li><input type=checkbox title=Done onclick="checked = false; task.innerText = 'Dry'">
+        <span id=task>Wash</span></li>
         <div class=dropdown><span onclick="list.hidden = false" id=shown>Small</span><div id=list hidden>
         <p onclick="shown.innerText = innerText; list.hidden = true">Large</p></div></div>
         <label><input type=checkbox onclick="own.showModal(); return false">Own</label><dialog id=own>Sure?</dialog>""")
