@@ -141,6 +141,7 @@ function roleOf(/** @type {AnyElement} */ element, style, /** @type {Inherited} 
 function repeatsAnother(/** @type {AnyElement} */ element, role, /** @type {Entry} */ owner) {
   if (element.localName === "label")
     return element.control ? Boolean(hiddenInputOf(element)) : Boolean(fieldOf(element));
+  if (role === "clickable" && drawsLabelledTick(element)) return true;
   if (element.role === "row") return role === "hoverable";
   if (CELL_ROLES.has(owner?.role)) return element.textContent.trim() === owner.element.textContent.trim();
   if (element.localName === "td" && /^(clickable|hoverable)$/.test(role) && holdsOnlyALink(element)) return true;
@@ -210,7 +211,8 @@ function isListItem(/** @type {AnyElement} */ element) {
 function textOfIds(/** @type {AnyElement} */ element, attribute) {
   const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
   // Some lists are labelled by the choice that they show, which is their value.
-  const isValue = (each) => element.role === "combobox" && each !== element && element.contains(each);
+  const isValue = (each) =>
+    element.role === "combobox" && each !== element && (element.contains(each) || each.role === "option");
   const named = ids.map((id) => element.getRootNode().getElementById?.(id)).filter((each) => each && !isValue(each));
   return named.map((each) => textOf(each, 200) || (attribute === "aria-labelledby" ? each.textContent : "")).join(" ");
 }
@@ -245,8 +247,19 @@ function captionOf(field, levels = 3) {
   return "";
 }
 
+/** On the field's line, or just above it, with room for an editor's toolbar. */
+function isBeside(/** @type {AnyElement} */ label, /** @type {AnyElement} */ field) {
+  if (label.closest("thead") || label.contains(field)) return false;
+  const meant = label.getRootNode().getElementById(label.getAttribute("for") ?? "");
+  if (meant && isShown(meant) && !meant.contains(field)) return false;
+  const [words, box] = [boxOf(label), boxOf(field)];
+  return words.top < box.bottom && box.top - words.bottom < (isNativeField(field) && box.height < 60 ? 40 : 120);
+}
+
 /** The label that a person takes for the field's: one beside it that names nothing, or an input that is not seen. */
 function looseLabelOf(/** @type {AnyElement} */ field) {
+  const pointing = field.id && field.getRootNode().querySelector(`label[for="${CSS.escape(field.id)}"]`);
+  if (pointing) return textOf(pointing, LONGEST_NAME);
   const isOther = (each) => !isWithin(each, field) && !isWithin(field, each) && isShown(each);
   for (const block of [...lineage(parentOf(field))].slice(0, 9)) {
     if (isPage(block) || block.getElementsByTagName("*")[400]) break;
@@ -254,7 +267,8 @@ function looseLabelOf(/** @type {AnyElement} */ field) {
     const labels = [...block.querySelectorAll("label, tr > th:first-child")].filter(isShown);
     const loose = labels.filter((label) => !label.control || (!isShown(label.control) && !hiddenInputOf(label)));
     const before = loose.findLast((label) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING);
-    if (before) return before.closest("thead") || before.contains(field) ? "" : textOf(before, LONGEST_NAME);
+    if (before) return isBeside(before, field) ? textOf(before, LONGEST_NAME) : "";
+    if (block.matches(`${DIALOG}, form`)) break;
   }
   return "";
 }
@@ -267,7 +281,8 @@ function captionByPlace(/** @type {AnyElement} */ field) {
     const words = columnOf(field) || (beside && textOf(beside, 61));
     if (words && words.length <= 60) return words;
   }
-  const isOwnBlock = (each) => !isPage(each) && each.querySelectorAll(ENTRY_FIELD).length <= 1;
+  const isOwnBlock = (each) =>
+    !isPage(each) && !each.matches(`${DIALOG}, form, main`) && each.querySelectorAll(ENTRY_FIELD).length <= 1;
   const blocks = [...lineage(field)].slice(3, 14);
   const end = blocks.findIndex((each) => !isOwnBlock(each));
   return (

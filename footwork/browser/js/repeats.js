@@ -23,13 +23,14 @@ function isPartOf(/** @type {Entry} */ part, /** @type {Entry} */ whole) {
   const { element, role } = part;
   if (whole.role === "combobox") {
     if (role === "textbox") return element.ariaReadOnly === "true" && !isNativeField(element);
-    if (role === "searchbox") return true;
+    if (role === "searchbox" || element.localName === "select") return true;
+    if (/^(listbox|option)$/.test(role)) return whole.element.ariaExpanded === "false";
   }
   if (!PRESSED_ROLES.test(role) || scrollRoom(element, styleOf(element))) return false;
   if (GUESSED_ROLES.has(whole.role) && listensFor(element, PRESS_EVENTS)) return false;
   if (/^(scrollable|dropzone|canvas|listbox)$/.test(whole.role)) return false;
   const words = wordsShownBy(part);
-  if (!words && /^(switch|checkbox|radio)$/.test(whole.role)) return true;
+  if (!words && /^(switch|checkbox|radio|slider)$/.test(whole.role)) return true;
   const isBareInsideLink = !GUESSED_ROLES.has(whole.role) && !listensFor(element, PRESS_EVENTS) && !iconName(element);
   if (words) return words === wordsShownBy(whole);
   return shareOf(part, whole) > 0.7 || (isBareInsideLink && /^(link|button)$/.test(whole.role));
@@ -94,10 +95,12 @@ function isEdgeOfDialog(/** @type {Entry} */ { element, role }) {
 function repeatsAmong(/** @type {Entries} */ entries) {
   const repeats = /** @type {Map<Entry, Entry>} */ (new Map());
   const controls = entries.filter(({ kind }) => kind === "control");
-  const byElement = new Map(controls.map((entry) => [entry.element, entry]));
+  const lists = new Map(
+    controls.filter(({ role }) => role === "combobox").map((entry) => [holderOf(entry.element), entry]),
+  );
   for (const entry of controls) {
     const owner = listedOwner(entry, repeats);
-    const labelled = PRESSED_ROLES.test(entry.role) && byElement.get(labelledBy(entry.element));
+    const labelled = PRESSED_ROLES.test(entry.role) && lists.get(labelledBy(entry.element));
     if (labelled || isScrollBar(entry) || isEdgeOfDialog(entry)) repeats.set(entry, labelled || null);
     else if (owner && isPartOf(entry, owner)) repeats.set(entry, owner);
   }
@@ -119,6 +122,9 @@ function repeatsAmong(/** @type {Entries} */ entries) {
   return repeats;
 }
 
-/** The field of which the element is the label, though no `<label>`. */
-const labelledBy = (/** @type {AnyElement} */ element) =>
-  element.id && element.getRootNode().querySelector(`[role=combobox][aria-labelledby~="${CSS.escape(element.id)}"]`);
+/** The scripted list of which the element is the label. */
+function labelledBy(/** @type {AnyElement} */ element) {
+  const root = element.getRootNode();
+  if (element.hasAttribute("for")) return root.getElementById(element.getAttribute("for"));
+  return element.id && root.querySelector(`[role=combobox][aria-labelledby~="${CSS.escape(element.id)}"]`);
+}

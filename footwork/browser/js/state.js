@@ -47,6 +47,8 @@ function valueIn(/** @type {AnyElement} */ element, role = "") {
   if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
   if (element.isContentEditable || isEditingHost(element)) return editorText(element);
+  const kept = role === "combobox" && element.querySelector("select");
+  if (kept) return valueIn(kept);
   const spoken =
     element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undeclaredSlider(element)?.value;
   return (
@@ -78,7 +80,11 @@ function flagsOf(/** @type {AnyElement} */ element, role = "") {
   const isNative = element.matches("input:is([type=checkbox], [type=radio])");
   const mayBeSwitch = /^(clickable|button|switch|checkbox|radio)$/.test(role) && !aria("pressed");
   const drawn = () => (mayBeSwitch ? String(drawnSwitchState(element)) : null);
-  const checked = isNative ? (element.indeterminate ? "mixed" : String(element.checked)) : (aria("checked") ?? drawn());
+  const checked = isNative
+    ? element.indeterminate
+      ? "mixed"
+      : String(isTicked(element))
+    : (aria("checked") ?? drawn());
   const expanded =
     element.localName === "summary" ? String(/** @type {AnyElement} */ (element.parentNode).open) : aria("expanded");
   const isTyped = element instanceof HTMLInputElement && element.type !== "range";
@@ -194,7 +200,7 @@ function describe(/** @type {AnyElement} */ element, role) {
   /** @type {Control} */
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
   // A list's input is read-only so that it takes no typing. The list still takes a choice.
-  if (role === "combobox" && holder !== element && holder.ariaReadOnly === "false")
+  if (role === "combobox" && holder !== element && holder.ariaReadOnly !== "true")
     control.flags = control.flags.filter((flag) => flag !== "readonly");
   if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);

@@ -57,17 +57,35 @@ function stateOfPart(/** @type {AnyElement} */ part) {
   return isNamed && isWordless && (isPill(part) || /checkbox/i.test(classes)) ? false : null;
 }
 
+/** A widget may keep its state in `aria-checked` alone, or leave a stale one. The drawing then decides. */
+function isTicked(/** @type {AnyElement} */ input) {
+  const block = input.parentElement;
+  if (input.ariaChecked !== String(!input.checked) || !block || !isSwitchSized(block)) return input.checked;
+  return stateOfParts([block, ...block.querySelectorAll("*")]) ?? input.checked;
+}
+
+const stateOfParts = (parts) => parts.map(stateOfPart).find((state) => state !== null) ?? null;
+
+/** The drawing of an unseen tick box for which a label has the line. */
+function drawsLabelledTick(/** @type {AnyElement} */ element) {
+  if (element.textContent.trim()) return false;
+  const block = [element, element.parentElement].find((each) => each?.querySelector(`:scope > ${TICK_INPUT}`));
+  if (!block || block.textContent.trim() || !isSwitchSized(block)) return false;
+  const input = /** @type {AnyElement} */ (block.querySelector(TICK_INPUT));
+  return !isShown(input) && [...input.labels].some(isShown);
+}
+
 /** Whether a drawn switch is on, or null when the element is none. */
 function drawnSwitchState(/** @type {AnyElement} */ element) {
   if (!(element instanceof HTMLElement) || element.hasAttribute("aria-expanded") || !isSwitchSized(element))
     return null;
   const input = tickInputBehind(element);
-  if (input) return input.checked;
+  if (input) return isTicked(input);
   if (element.querySelector("a, button, input, [role]")) return null;
   const parts = [element, ...element.querySelectorAll("*")];
   // A part that listens for itself is a control of its own.
   if (parts.slice(1).some((part) => listensFor(part, PRESS_EVENTS))) return null;
-  return parts.map(stateOfPart).find((state) => state !== null) ?? null;
+  return stateOfParts(parts);
 }
 
 /** After a click that seemed to change nothing: whether the same control is still there, and no question is open. */

@@ -83,7 +83,8 @@ function controlsOf(/** @type {Entries} */ entries, /** @type {Map<Entry, Entry>
     if (!control || controls.has(layer.element)) continue;
     controls.set(layer.element, control);
     control.focused ||= layer.element === focusedElement();
-    if (WRAPPER_ROLES.test(layer.role)) control.flags = [...new Set([...control.flags, ...flagsOf(layer.element)])];
+    if (WRAPPER_ROLES.test(layer.role) && isWithin(entry.element, layer.element))
+      control.flags = [...new Set([...control.flags, ...flagsOf(layer.element)])];
   }
   return { controls, backdrop };
 }
