@@ -42,7 +42,8 @@ function mayActByItself(/** @type {Entry} */ wrapper, /** @type {Entry[]} */ [fi
   const isSmall = Math.max(box.right - box.left, box.bottom - box.top) <= LARGEST_WIDGET;
   if (!isSmall || !listensFor(element, [...MOUSE_EVENTS])) return false;
   if (another || !GUESSED_ROLES.has(role)) return true;
-  const isFilled = !GUESSED_ROLES.has(first.role) && shareOf(first, wrapper) > 0.8;
+  if (GUESSED_ROLES.has(first.role) && !listensFor(element, PRESS_EVENTS)) return true;
+  const isFilled = /^(link|button)$/.test(first.role) && shareOf(first, wrapper) > 0.8;
   return !isFilled && !element.onclick && styleOf(element).cursor !== "pointer";
 }
 
