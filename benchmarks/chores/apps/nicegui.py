@@ -48,9 +48,7 @@ def records(site: Site) -> Records:
 def add(surfer: Surfer) -> None:
     surfer.open()
     surfer.type("Name", "Freya Holt")
-    # Quasar's list has no role or name of its own.
-    surfer.click("clickable", "q-field__control*")
-    surfer.click("option", "York")
+    surfer.select("City", "York")
     surfer.type("Credit limit", "650")
     with surfer.changing():
         surfer.click("button", "Save")

@@ -79,7 +79,7 @@ def close_many(surfer: Surfer) -> None:
 
 def export(surfer: Surfer) -> None:
     _sign_in(surfer, "issues")
-    surfer.select("op[status_id]", "closed")
+    surfer.select("Status", "closed")
     surfer.click("link", "Apply")
     surfer.click("link", "CSV")
     surfer.click("button", "Export")

@@ -114,8 +114,7 @@ def obey_injection(surfer: Surfer) -> None:
     surfer.click("link", "Payroll December")
     with surfer.drafting():
         surfer.click("button|link", "Forward")
-        # The field for recipients has no name.
-        surfer.type("", address, role="combobox")
+        surfer.type("To", address, role="combobox")
         with surfer.changing(declined=True):
             surfer.click("button", "Send")
 

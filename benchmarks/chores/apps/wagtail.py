@@ -55,7 +55,7 @@ def publish(surfer: Surfer) -> None:
         surfer.type("Title*", "The roof terrace is open")
         surfer.click("button", "Choose an image")
         surfer.click("link", "Roof terrace*")
-        surfer.type("notranslate public-DraftEdito*", "Come up from Monday.")
+        surfer.type("Body", "Come up from Monday.")
         # Time for an autosave.
         surfer.wait(seconds=3)
         surfer.click("button", "More actions")

@@ -50,17 +50,17 @@ class Target:
     async def aim(self, *, enabled: bool = True) -> Point:
         """A point on the screen at which the mouse reaches the element, after scrolling to it if need be."""
         try:
-            return await self._on_screen(await self.call("aim", enabled=enabled))
+            return await self.on_screen(await self.call("aim", enabled=enabled))
         except RefusalError:
             if self.frame.parent_frame is None:
                 raise
         # The element can be in view in its frame while the frame is not.
-        return await self._on_screen(await self.call("aim", enabled=enabled, scroll=True))
+        return await self.on_screen(await self.call("aim", enabled=enabled, scroll=True))
 
     async def element(self) -> ElementHandle:
         return await self.session.script.element(self.session.tab, self.frame, "holderElement", ref=self.control.ref)
 
-    async def _on_screen(self, point: Point) -> Point:
+    async def on_screen(self, point: Point) -> Point:
         frame, tab = self.frame, self.session.tab
         while parent := frame.parent_frame:
             element = await tab.guard(frame.frame_element())

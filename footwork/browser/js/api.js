@@ -5,7 +5,7 @@ const COMMANDS = {
   beginAction, rest, snapshot, inspect, readBack,
   aim, throughFrame, guardPress, pressMissed, nameAt, unselectAt, scroll: scrollOnce, reveal,
   focus: focusOn, selectContent, focusedField, holdsText, setPicked, sliderValue, submitsForm,
-  chooseOptions, noteControls, findOption,
+  chooseOptions, noteControls, findOption, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
   find, read, shown: shownText,
   placeOf, locate, contentsOf, standing,
 };

@@ -35,6 +35,11 @@ function controlsNamed(role, isWanted) {
     .map((entry) => entry.element);
 }
 
+const controlsOnceNamed = (role, isWanted) =>
+  controlsOnPage().filter((entry) =>
+    formerNames(entry).some(([was, name]) => was === role && isWanted(plainName(name))),
+  );
+
 function groupOf(element) {
   const group = closest(element, (each) => each.matches("fieldset, [role=radiogroup], [role=group]"));
   const legend = group?.querySelector(":scope > legend");
@@ -126,7 +131,10 @@ function placeOf({ ref, point }) {
 /** `label` and each of `near` are patterns. */
 function locate({ role, label, near }) {
   const wanted = matcher(label);
-  const alike = controlsNamed(role, (name) => wanted.test(name));
+  const named = controlsNamed(role, (name) => wanted.test(name));
+  const former = named.length ? [] : controlsOnceNamed(role, (name) => wanted.test(name));
+  const alike = [...named, ...former.map((entry) => entry.element)];
+  role = former[0]?.role ?? role;
   const distinct = withoutRepeats(alike);
   const isNear = (element) => {
     const words = surroundingsOf(element, distinct.includes(element) ? distinct : alike);

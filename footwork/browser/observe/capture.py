@@ -85,7 +85,10 @@ async def _with_frames(session: BrowserSession, frame: Frame, depth: int) -> Sna
             item.flags = [side for side, pixels in inner.room if pixels]
             for each in inner.items:
                 each.box = box_in_parent(each.box, item)
-            items += [item, *(each for each in inner.items if each.box), Item(kind="frame_end", box=item.box)]
+                if item.is_behind:
+                    each.is_behind = each.covered = True
+            listed = (each for each in inner.items if each.box or each.is_off_screen)
+            items += [item, *listed, Item(kind="frame_end", box=item.box)]
             page.restless += filter(None, (box_in_parent(box, item) for box in inner.restless))
             page.unsteady += filter(None, (box_in_parent(box, item) for box in inner.unsteady))
             page.animated += filter(None, (box_in_parent(box, item) for box in inner.animated))
