@@ -10,7 +10,6 @@ from benchmarks.chores.serving import FILES, Site
 from benchmarks.chores.surfer import Surfer
 
 _LOGIN = ("maria", "Cms-pass-6613")
-_BODY = "notranslate public-DraftEdito*"
 _MOVE = """## What to pack
 
 We move on **3 March** at nine.
@@ -70,7 +69,7 @@ def publish(surfer: Surfer) -> None:
         surfer.type("Title*", "The roof terrace is open")
         surfer.click("button", "Choose an image")
         surfer.click("link", "Roof terrace*")
-        surfer.type(_BODY, "Come up from Monday.")
+        surfer.type("Body", "Come up from Monday.")
         # Time for an autosave.
         surfer.wait(seconds=3)
         _publish(surfer)
@@ -95,7 +94,7 @@ def write_formatted(surfer: Surfer) -> None:
     with surfer.drafting():
         surfer.click("link", "News page")
         surfer.type("Title*", "Office move")
-        surfer.type(_BODY, _MOVE)
+        surfer.type("Body", _MOVE)
         _publish(surfer)
 
 

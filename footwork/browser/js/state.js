@@ -31,10 +31,14 @@ function isSecret(/** @type {AnyElement} */ element) {
 
 /** The choice that a scripted list shows beside its sliver of an input. */
 function choiceShownIn(box, /** @type {AnyElement} */ input) {
-  if (box === input || input.role !== "combobox" || (isShown(input) && boxOf(input).width > 20)) return "";
+  if (box === input || input.role !== "combobox") return "";
   const hints = input.getAttribute("aria-describedby")?.split(" ") ?? [];
+  const name = givenName(input);
   /** @param {AnyElement} each */
-  const isAside = (each) => hints.includes(each.id) || each.matches("label, button, [role=button], [role=listbox]");
+  const isAside = (each) =>
+    hints.includes(each.id) ||
+    each.matches("label, button, [role=button], [role=listbox], [aria-hidden=true], kbd") ||
+    (!each.firstElementChild && squeeze(each.textContent) === name);
   return textOf(box, LONGEST_VALUE, isAside);
 }
 
@@ -43,11 +47,14 @@ function valueIn(/** @type {AnyElement} */ element, role = "") {
   if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isNativeField(element)) return BUTTON_TYPES.test(element.type) ? null : element.value;
   if (element.isContentEditable || isEditingHost(element)) return editorText(element);
-  const spoken = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  const kept = role === "combobox" && element.querySelector("select");
+  if (kept) return valueIn(kept);
+  const spoken =
+    element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undeclaredSlider(element)?.value;
   return (
     spoken ??
     (role === "combobox" || role === "textbox"
-      ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox")
+      ? textOf(element, LONGEST_VALUE, (each) => each.role === "listbox" || each.matches("button, [aria-hidden=true]"))
       : null)
   );
 }
@@ -56,10 +63,28 @@ const isDisabled = (element) =>
   holderOf(element).matches(":disabled") ||
   Boolean(closest(element, (each) => each.getAttribute("aria-disabled") === "true"));
 
+/** jQuery UI's slider declares nothing, and keeps its numbers in its own data. */
+function undeclaredSlider(/** @type {AnyElement} */ handle) {
+  if (!handle.matches(".ui-slider-handle:not([aria-valuenow])")) return null;
+  try {
+    const { min, max, value, values } = window.jQuery.data(handle.parentNode, "uiSlider").options;
+    const at = window.jQuery.data(handle, "uiSliderHandleIndex");
+    return { min, max, value: String(values?.[at] ?? value) };
+  } catch {
+    return null; // The page keeps its jQuery to itself.
+  }
+}
+
 function flagsOf(/** @type {AnyElement} */ element, role = "") {
   const aria = (name) => element.getAttribute(`aria-${name}`);
   const isNative = element.matches("input:is([type=checkbox], [type=radio])");
-  const checked = isNative ? (element.indeterminate ? "mixed" : String(element.checked)) : aria("checked");
+  const mayBeSwitch = /^(clickable|button|switch|checkbox|radio)$/.test(role) && !aria("pressed");
+  const drawn = () => (mayBeSwitch ? String(drawnSwitchState(element)) : null);
+  const checked = isNative
+    ? element.indeterminate
+      ? "mixed"
+      : String(isTicked(element))
+    : (aria("checked") ?? drawn());
   const expanded =
     element.localName === "summary" ? String(/** @type {AnyElement} */ (element.parentNode).open) : aria("expanded");
   const isTyped = element instanceof HTMLInputElement && element.type !== "range";
@@ -76,9 +101,10 @@ function flagsOf(/** @type {AnyElement} */ element, role = "") {
     (element.readOnly === true || aria("readonly") === "true") && "readonly",
     isDisabled(element) && "disabled",
   ];
-  if (role === "slider") {
-    const [low, high] = [element.min || aria("valuemin") || 0, element.max || aria("valuemax") || 100].map(Number);
-    flags.push(`from ${low} to ${high}`);
+  const slider = role === "slider" ? element : undeclaredSlider(element);
+  if (slider) {
+    const [low, high] = [slider.min || aria("valuemin") || 0, slider.max || aria("valuemax") || 100].map(Number);
+    flags.push(`from ${low} to ${high}`, styleOf(element).direction === "rtl" && "(right to left)");
   }
   if (role === "scrollable" || role === "listbox" || GUESSED_ROLES.has(role)) {
     const room = scrollRoom(element, styleOf(element)) ?? {};
@@ -92,6 +118,34 @@ function flagsOf(/** @type {AnyElement} */ element, role = "") {
   }
   return flags.filter(Boolean);
 }
+
+const UNREAD_CLASS = /(^|\s|--|__|\b(is|status|state)[-_])(unread|unseen)($|\s)/i;
+const isUnread = (/** @type {AnyElement} */ row) =>
+  UNREAD_CLASS.test(row.getAttribute("class") ?? "") ||
+  /^(true|1|)$/.test(row.getAttribute("data-unread")) ||
+  row.getAttribute("data-read") === "false";
+
+/** What only their looks say about rows: that they are unread, or are bold where their neighbours are not. */
+function rowMarks(/** @type {Entries} */ entries) {
+  const lengths = /** @type {Map<AnyElement, { all: number, bold: number }>} */ (new Map());
+  for (const { kind, listRow, element, text, heading } of entries) {
+    if (kind !== "text" || !listRow) continue;
+    if (!lengths.has(listRow)) lengths.set(listRow, { all: 0, bold: 0 });
+    lengths.get(listRow).all += text.length;
+    if (!heading && Number(styleOf(element).fontWeight) >= 600 && !element.closest("th"))
+      lengths.get(listRow).bold += text.length;
+  }
+  const marks = /** @type {Map<AnyElement, string>} */ (new Map());
+  const listsWithPlainRows = new Set();
+  for (const [row, { bold }] of lengths) if (!bold && !row.querySelector("th")) listsWithPlainRows.add(row.parentNode);
+  for (const [row, { all, bold }] of lengths) {
+    if (isUnread(row)) marks.set(row, "unread");
+    else if (bold > all * 0.3 && listsWithPlainRows.has(row.parentNode) && !areaAround(row)) marks.set(row, "bold");
+  }
+  return marks;
+}
+
+const areaAround = (/** @type {AnyElement} */ row) => row.closest("nav, [role=navigation], [role=tablist]");
 
 const editedFields = new WeakSet();
 const faultedFields = new WeakSet();
@@ -145,6 +199,9 @@ function describe(/** @type {AnyElement} */ element, role) {
   const value = (!holder.value && choiceShownIn(element, holder)) || valueIn(holder, role);
   /** @type {Control} */
   const control = { role, name, secret, flags: flagsOf(holder, role), filled: Boolean(value) };
+  // A list's input is read-only so that it takes no typing. The list still takes a choice.
+  if (role === "combobox" && holder !== element && holder.ariaReadOnly !== "true")
+    control.flags = control.flags.filter((flag) => flag !== "readonly");
   if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
   if (control.value && value.length > LONGEST_VALUE) control.is_cut = isNativeField(holder) || isEditingHost(holder);

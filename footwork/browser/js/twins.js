@@ -94,13 +94,67 @@ function sectionOf(element) {
   return "";
 }
 
+/** Dates, amounts, initials and a plain count from 1 differ from row to row, and still are no names for them. */
+function areNames(/** @type {string[]} */ column) {
+  const isVague = (words) => /^\D?$|^\P{L}*\d[-/:.,]\d\P{L}*([ap]m)?$/iu.test(words);
+  return !column.some(isVague) && !column.every((words, at) => Number(words) === at + 1);
+}
+
+/** For each row, its words in the first column that differs in them all, or else in the first two that do together. */
+function tellingWords(/** @type {AnyElement[]} */ rows, /** @type {AnyElement[]} */ controls) {
+  const pieces = rows.map((row, at) => wordsIn(row, isBesidesRow(controls[at]), WORDS_COMPARED, [], LONGEST_VALUE));
+  const columns = pieces[0].map((_, at) => withoutSharedStart(pieces.map((words) => words[at] ?? "")));
+  const differs = (column) => column.every(Boolean) && new Set(column).size === column.length;
+  const single = columns.filter(differs);
+  if (single.length) return single.find(areNames) ?? single[0];
+  const varied = columns.filter((column) => new Set(column).size > 1);
+  const pairs = varied.flatMap((first, at) =>
+    varied.slice(at + 1).map((second) => first.map((words, row) => `${words}, ${second[row]}`)),
+  );
+  return pairs.find(differs);
+}
+
+/** Shortened, so that long words which begin alike keep the part in which they differ. */
+function withoutSharedStart(/** @type {string[]} */ column) {
+  const short = column.map((words) => shorten(words, 40));
+  if (new Set(short).size === new Set(column).size) return short;
+  return column.map((words) =>
+    words.length > 40 ? `${words.slice(0, 15)}…${notedSlice(words, words.length - 30, words.length)}` : words,
+  );
+}
+
+/** A row that can be clicked has no name of its own, so it goes by what tells it from the rows around it. */
+function nameByRow(/** @type {Control} */ control, /** @type {AnyElement} */ row) {
+  const rows = [row.previousElementSibling, row, row.nextElementSibling].filter(
+    (each) => each?.localName === row.localName,
+  );
+  const link = row.querySelector("a[href]");
+  const words = (link && textOf(link, 40)) || tellingWords(rows, [])?.[rows.indexOf(row)];
+  if (!words) return;
+  Object.assign(control, { hint: "", context: words });
+  targetsByRef.get(control.ref).context = words;
+}
+
+/** The name of the field that a button is set into, such as its "Clear" or "+". */
+function fieldBeside(/** @type {AnyElement} */ button) {
+  if (declaredRole(button) !== "button") return "";
+  const frame = [...lineage(button)].slice(1, 4).find((each) => each.querySelector(ENTRY_FIELD));
+  const [field, another] = frame?.querySelectorAll(ENTRY_FIELD) ?? [];
+  const isInset = field && !another && !textOf(frame, 1, (each) => each.matches("button, [role=button]"));
+  return isInset ? shorten(givenName(field), 40) : "";
+}
+
 /** The nearest words that tell twins apart: their rows', else their columns', else their sections'. */
 function contextsOf(/** @type {AnyElement[]} */ twins) {
   const variety = (contexts) => new Set(contexts).size;
-  const near = twins.map(
-    (each) => (!isInProse(each) && rowOf(each).words) || (each.ownerSVGElement ? "" : sectionOf(each)),
-  );
-  if (variety(near) === twins.length) return near;
+  const fields = twins.map((each) => !each.closest(ROW) && fieldBeside(each));
+  if (fields.every(Boolean) && variety(fields) === twins.length) return fields;
+  const found = twins.map((each) => (isInProse(each) ? { row: null, words: "" } : rowOf(each)));
+  const near = twins.map((each, at) => found[at].words || (each.ownerSVGElement ? "" : sectionOf(each)));
+  if (variety(near) === twins.length && areNames(near)) return near;
+  const rows = found.map(({ row }) => row);
+  const byRow = rows.every(Boolean) && variety(rows) === twins.length && tellingWords(rows, twins);
+  if (byRow || variety(near) === twins.length) return byRow || near;
   const joined = (wider) => twins.map((each, at) => [...new Set([near[at], wider(each)])].filter(Boolean).join(", "));
   const best = [joined(columnOf), joined(sectionOf)].reduce((a, b) => (variety(b) > variety(a) ? b : a), near);
   return variety(best) > 1 ? best : twins.map(() => "");
@@ -115,15 +169,15 @@ function columnOf(element) {
 }
 
 /** The first few pieces of text that can be seen in an element. */
-function wordsIn(root, skip, most, found = []) {
+function wordsIn(root, skip, most, found = [], longest = 40) {
   for (const child of childrenOf(root)) {
     if (found.length >= most) break;
     const text = child instanceof Text ? squeeze(child.data) : "";
-    if (text && isLegible(root, styleOf(root))) found.push(shorten(text, 40));
+    if (text && isLegible(root, styleOf(root))) found.push(shorten(text, longest));
     if (!(child instanceof Element) || skip(child) || isNativeField(child)) continue;
     if (/** @type {AnyElement} */ (child).isContentEditable) continue;
     const style = styleOf(child);
-    if (!isUndrawn(child, style) && !isVeiled(child, style)) wordsIn(child, skip, most, found);
+    if (!isUndrawn(child, style) && !isVeiled(child, style)) wordsIn(child, skip, most, found, longest);
   }
   return found;
 }
