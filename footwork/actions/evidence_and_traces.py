@@ -8,6 +8,7 @@ from footwork.actions.action import ActionContext
 from footwork.actions.click_hover_drag import ClickAt
 from footwork.actions.login_placeholders import placeholder_in
 from footwork.browser.errors import ActionError
+from footwork.browser.input.markdown_input import LONGEST_MARKDOWN, RichText
 from footwork.browser.input.target import Target
 from footwork.browser.observe import screenshots
 from footwork.browser.observe.locators import page_state, place_of
@@ -42,10 +43,13 @@ class EvidenceRecorder:
         """Keep the agent's own words. Called before the page is looked at, so that its echo is known for one."""
         tool, given, site = context.action.name, context.arguments.model_dump(), ""
         own: list[str] = []
-        self._keys = self._keys + given["key"].replace("Space", " ") if tool == "press" else ""
+        self._keys = self._keys + given["key"].replace("Space", " ") * (given["count"] or 1) if tool == "press" else ""
         self._asked_for = given["url"] if tool == "navigate" else ""
-        if tool in ("type", "dialog") and not (context.target and context.target.control.secret):
-            own = [given["text"] or ""]
+        if tool in ("type", "edit", "dialog") and not (context.target and context.target.control.secret):
+            text = given["new"] if tool == "edit" else given["text"] or ""
+            # Rich text shows the words without their markup.
+            is_rich = tool != "dialog" and context.target and context.target.control.entry == "lines"
+            own = [*dict.fromkeys([text, RichText.of(text).words if is_rich and len(text) <= LONGEST_MARKDOWN else text])]
         elif tool == "press" and not (self._session.latest and self._session.latest.is_focused_on_secret):
             own = [self._keys[-200:]]
         elif tool == "navigate" and page_key(given["url"]) not in self._links:
@@ -148,9 +152,9 @@ class TraceRecorder:
         text = " ".join(map(str, trace.given.values()))
         if tool == "type" and placeholder_in(text):
             return False
-        if tool == "press" and len(text.removeprefix("Shift+")) == 1 and session.latest:
+        if tool == "press" and len(str(trace.given["key"]).removeprefix("Shift+")) == 1 and session.latest:
             return session.latest.is_focused_on_secret
-        is_hidden = tool == "type" and (trace.place is None or trace.place.secret)
+        is_hidden = tool in ("type", "edit") and (trace.place is None or trace.place.secret)
         return is_hidden or without_cards(session.oversight.secrets.hide(text)) != text
 
     def note_effects(self, trace: Trace) -> None:

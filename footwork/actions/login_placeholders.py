@@ -28,6 +28,17 @@ def placeholder_in(text: str) -> Part | None:
     return None
 
 
+def check_plain_text(text: str) -> None:
+    """For text that goes in among other text, where nothing is filled in for a placeholder."""
+    if placeholder_in(text):
+        raise ActionError("A part of a login cannot go in among other text.", "Type it alone, into its own field.")
+
+
+def check_hides_no_password(text: str) -> None:
+    if HIDDEN in text:
+        raise ActionError("The text stands for a password, which typing would lose or lay bare.", "Use edit.")
+
+
 async def fill_placeholder(part: Part, field: Target, context: ActionContext) -> None:
     context.announce("Filled in", "fill in", f"your {_NOUNS[part]} in {called(field.control)}")
     oversight, origin = context.session.oversight, origin_of(field.frame.url)

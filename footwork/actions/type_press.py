@@ -1,60 +1,127 @@
 """The keyboard: filling fields, setting sliders and pressing keys."""
 
 import math
-import re
+from contextlib import suppress
+from weakref import WeakKeyDictionary
+
+from pydantic import Field
 
 from footwork.actions.action import ActionContext, InputArguments, called, named, said
-from footwork.actions.login_placeholders import check_key, fill_placeholder, placeholder_in
-from footwork.browser.errors import ActionError
-from footwork.browser.input import keyboard, mouse
+from footwork.actions.login_placeholders import (
+    check_hides_no_password,
+    check_key,
+    check_plain_text,
+    fill_placeholder,
+    placeholder_in,
+)
+from footwork.browser.errors import ActionError, PageMovedError, RefusalError
+from footwork.browser.input import keyboard, mouse, rich_text
+from footwork.browser.input.field_text import FieldText
+from footwork.browser.input.markdown_input import LONGEST_MARKDOWN, RichText, lines_of
 from footwork.browser.input.target import Target
 from footwork.browser.observe.view_as_text import quoted, without_cards
+from footwork.browser.session import BrowserSession
+from footwork.browser.tab import Tab
 
 _MOST_ARROW_PRESSES = 300
+# The keys that raise and lower a slider: a usual one, one that runs from right to left, and an upright one.
+_SLIDER_KEYS = (("ArrowRight", "ArrowLeft"), ("ArrowLeft", "ArrowRight"), ("ArrowUp", "ArrowDown"))
+_MOST_PRESSES = 100
+_LONGEST_TEXT = 1_000_000
+_DIFFERS = " That differs from what you typed."
+
+# The field that each chat last typed into, whose frame is watching it.
+_last_typed: WeakKeyDictionary[BrowserSession, str] = WeakKeyDictionary()
 
 
 class Type(InputArguments):
-    """Replace a field's content; submits nothing. Also sets sliders, dates (2031-03-24) and times (14:30)."""
+    """Replace a field's content; submits nothing. Rich text takes Markdown. Also sets sliders, dates (2031-03-24)
+    and times (14:30)."""
 
     ref: str
     text: str
+    at_caret: bool | None = None
 
 
 async def type_text(call: Type, context: ActionContext) -> None:
     field = await context.find(call.ref)
-    if part := placeholder_in(call.text):
+    if call.at_caret:
+        check_plain_text(call.text)
+    elif part := placeholder_in(call.text):
         await fill_placeholder(part, field, context)
         return
     _announce(context, field, call.text)
+    check_hides_no_password(call.text)
+    if len(call.text) > _LONGEST_TEXT:
+        raise ActionError(f"The text is longer than {_LONGEST_TEXT:,} characters.", "Upload it as a file.")
     if field.control.entry == "options":
         raise ActionError("It is a list to choose from.", "Use select.")
-    is_cell = field.control.role == "gridcell"
-    if field.control.entry == "none":
+    is_cell, is_direct = field.control.role == "gridcell", field.control.entry != "none"
+    if not is_direct:
         column = field.control.hint if is_cell else ""
         field = await _field_behind(field, context)
         # A cell's editor is best known by its column.
         _announce(context, field, call.text, said(column) if column else "")
-    await field.aim()
-    text = call.text.replace("\r\n", "\n")
+    await keyboard.reach_frame(field)
+    text, asked = keyboard.as_entered(call.text, field), None
     match field.control.entry:
         case "picked":
-            text = text.strip().replace(" ", "T")
-            await field.call("setPicked", text=text)
+            asked = text.strip().replace(" ", "T")
+            await field.call("setPicked", text=asked)
         case "arrows":
+            asked = text
             await _slide(field, text)
-        case "line":
-            text = re.sub(r"[\r\n\t]+", " ", text.strip("\r\n"))
-            await keyboard.replace_text(field, text)
-        case "lines":
-            await keyboard.replace_text(field, text)
+        case "line" | "lines":
+            if call.at_caret:
+                await _check_insertion(field, text)
+            if not await keyboard.put_text(field, text, at_caret=bool(call.at_caret)):
+                await _write_rich_text(context, field, text, at_caret=bool(call.at_caret))
+                return
         case _:
             raise ActionError("It asks for a file.", "Use upload.")
-    if context.is_hurried and field.control.ref == call.ref:
+    if context.is_hurried and is_direct:
         return
     await context.settle()
-    await _report(context, field, text)
+    _report(context, field, text, await keyboard.check(field, asked, watches=not context.is_hurried))
+    _last_typed[context.session] = field.control.ref
     if is_cell and context.ok:
         context.result += " The cell is still being edited; Enter usually keeps the value."
+
+
+async def _check_insertion(field: Target, text: str) -> None:
+    if not text:
+        raise ActionError("There is no text to type.", "Use edit to take text out.")
+    # A password or card number with a letter typed into it would no longer be known for one.
+    if (await FieldText.of(field)).hides_something:
+        raise RefusalError("secret")
+
+
+async def _write_rich_text(context: ActionContext, editor: Target, markdown: str, *, at_caret: bool) -> None:
+    if len(markdown) > LONGEST_MARKDOWN:
+        raise ActionError(f"Rich text takes up to {LONGEST_MARKDOWN:,} characters at once.", "Add to it at the caret.")
+    own = await FieldText.of(editor)
+    text = RichText.of(markdown) if own.takes_formatting else RichText.plain(markdown)
+    before = after = ""
+    if at_caret:
+        before, after = await editor.call("caretInRichText")
+        await rich_text.insert(editor, text)
+    else:
+        await rich_text.replace_all(editor, text)
+    await context.settle()
+    held = await FieldText.of(editor, whole=True)
+    wanted = without_cards(context.session.oversight.secrets.hide(before + text.words + after))
+    # Where the caret's own paragraph ends and a pasted one begins is the editor's to say.
+    asked, shown = (
+        "".join(each.split()) if at_caret else "\n".join(lines_of(each)) for each in (wanted, held.words or "")
+    )
+    context.changed = held.text != own.text
+    context.ok = asked in shown if held.is_block else asked == shown
+    context.result = f"{'The document' if held.is_block else named(editor.control)} now holds {quoted(held.text)}."
+    if not context.ok:
+        context.result += _DIFFERS
+        context.detail = f"The field now holds {said(held.text)}."
+    elif {each.split()[0] for each in text.formats} - {each.split()[0] for each in RichText.of(held.text).formats}:
+        context.result += " The editor did not keep all of the formatting."
 
 
 def _announce(context: ActionContext, field: Target, text: str, name: str = "") -> None:
@@ -86,34 +153,39 @@ async def _slide(slider: Target, text: str) -> None:
         wanted = math.nan
     if not math.isfinite(wanted):
         raise ActionError("A slider takes a number.")
+    await slider.aim()
     await slider.call("focus")
     gap = wanted - float(await slider.call("sliderValue") or 0)
+    keys, is_moving = list(_SLIDER_KEYS), False
     for _ in range(_MOST_ARROW_PRESSES):
-        if not gap:
+        if not gap or not keys:
             return
-        await keyboard.press(slider.session.tab, "ArrowRight" if gap > 0 else "ArrowLeft")
+        await keyboard.press(slider.session.tab, keys[0][gap < 0])
         before, gap = gap, wanted - float(await slider.call("sliderValue") or 0)
-        if gap == before or gap * before < 0:
+        if gap * before < 0 or (gap == before and is_moving):
             return
+        is_moving = abs(gap) < abs(before)
+        if not is_moving:
+            del keys[0]
 
 
-async def _report(context: ActionContext, field: Target, text: str) -> None:
-    after = await field.read_back()
-    if after is None:
+def _report(context: ActionContext, field: Target, text: str, checked: keyboard.Checked | None) -> None:
+    if checked is None:
         context.result += " The field has since gone from the page."
         return
-    context.changed = after.value != field.control.value or after.filled != field.control.filled
-    if text and not after.filled:
-        context.ok = False
+    after, context.ok = checked.control, checked.holds
+    is_hidden = after.secret or without_cards(text) != text
+    context.changed = after.value != field.control.value or after.filled != field.control.filled or after.is_cut
+    if text and not after.filled and not checked.holds:
         context.result = "The field did not take the text and is empty. Click it to see how it wants to be filled."
         context.detail = "The field did not take the text."
-    elif after.secret or without_cards(text) != text:
-        context.result = f"{named(after)} is now {'filled (value hidden)' if after.filled else 'empty'}."
     else:
-        context.result = f"{named(after)} now holds {quoted(after.value or '', 120)}."
-    if context.ok and not await field.call("holdsText", text=text):
-        context.result += " That differs from what you typed."
-        context.detail = "" if after.secret else f"The field now holds {said(after.value or '')}."
+        state = "is now filled (value hidden)" if after.filled else "is now empty"
+        state = state if is_hidden else f"now holds {quoted(after.value or '', 120)}"
+        context.result = f"{named(after)} {state}."
+        if not checked.holds:
+            context.result += _DIFFERS
+            context.detail = f"The field now holds {'something else' if is_hidden else said(after.value or '')}."
     if after.error:
         context.result += f" It shows the error {quoted(after.error)}."
 
@@ -122,12 +194,43 @@ class Press(InputArguments):
     """Press a key, such as Enter, Escape, Tab, ArrowDown or Control+a."""
 
     key: str
+    count: int | None = Field(None, ge=1, le=_MOST_PRESSES)
 
 
 async def press(call: Press, context: ActionContext) -> None:
-    combination = keyboard.key_combination(call.key)
-    check_key(context.session, combination)
-    seen = context.session.latest
-    is_secret = len(combination.removeprefix("Shift+")) == 1 and seen and seen.is_focused_on_secret
-    context.announce("Pressed", "press", "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl"))
-    await keyboard.press(context.session.tab, combination)
+    session, combination, count = context.session, keyboard.key_combination(call.key), call.count or 1
+    check_key(session, combination)
+    is_secret = len(combination.removeprefix("Shift+")) == 1 and session.latest and session.latest.is_focused_on_secret
+    name = "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl")
+    context.announce("Pressed", "press", name if count == 1 else f"{name} {count} times")
+    if count > 1:
+        _check_may_repeat(session, combination)
+    tab, loads = session.tab, session.traffic.loads
+    for done in range(count):
+        is_leaving = session.current is not tab or session.traffic.loads != loads or session.traffic.is_navigating(tab.page)
+        if done and (is_leaving or session.writes.record.wrote or session.writes.record.asked.is_set()):
+            context.ok, context.detail = False, f"It was pressed {done} of {count} times, since the page acted on it."
+            context.result = context.detail
+            return
+        await keyboard.press(tab, combination)
+    if combination.endswith(("Enter", "Tab")):
+        await _check_typed_field(session, tab)
+
+
+def _check_may_repeat(session: BrowserSession, combination: str) -> None:
+    """An approval is for one press, on the control that had the focus then."""
+    key = combination.rpartition("+")[2]
+    if key.startswith(("Arrow", "Page")) or key in ("Tab", "Escape", "Home", "End"):
+        return
+    control = session.writes.record.intent.control
+    is_typing = control.field and not control.field.toggles and key != "Enter"
+    if not is_typing or combination.endswith("ControlOrMeta+s"):
+        raise ActionError("That key may send or delete something here, so it is pressed only once at a time.")
+
+
+async def _check_typed_field(session: BrowserSession, tab: Tab) -> None:
+    """The page may have changed it as it was left, and an Enter that would have sent it was then stopped."""
+    frame = session.script.frame_of(_last_typed.get(session, ""))
+    if frame and frame.page is tab.page and session.current is tab and not session.traffic.is_navigating(tab.page):
+        with suppress(PageMovedError):
+            await session.call("refuseIfAltered", frame)

@@ -63,6 +63,15 @@ _REFUSALS = {
     "covered": ("It is covered by {}.", "Deal with that first."),
     "unfocused": ("The page did not let the cursor into the field.", "Click the field and see what opens."),
     "format": ("The field does not take a value written that way.", "Write it like {}."),
+    "altered": (
+        "The page changed what was typed, so this step was stopped: {}.",
+        "Type it again, or repeat this step if that value is right.",
+    ),
+    "secret": ("It holds a password or a card's details, which are never read or edited.", "Use type to replace it."),
+    "beyond_markdown": (
+        "That paragraph holds a picture or styling that the change would lose, so nothing was changed.",
+        "Change only its words, or use the editor's own buttons.",
+    ),
     "no_option": ("The list has no such option.", "It offers: {}."),
     "many_options": ("Several options fit.", "Give the whole wording of one of: {}."),
     "one_option": ("The list takes only one choice.", ""),

@@ -51,6 +51,100 @@ async def test_a_mask_that_takes_only_keys(surfer: Surfer) -> None:
     assert "differs" not in outcome.result
 
 
+async def test_a_mask_that_moves_the_caret(surfer: Surfer) -> None:
+    await surfer.open(r"""<input aria-label=Phone id=a><script>a.oninput = () => {
+        const digits = [...a.value.replace(/\D/g, "")];
+        a.value = "(___) ___-____".replace(/_/g, () => digits.shift() ?? "_");
+        a.setSelectionRange(10, 10) }</script>""")
+    await surfer.do("type", ref=surfer.ref("Phone"), text="2025550143")
+    assert 'value="(202) 555-0143"' in surfer.line("Phone")
+
+
+async def test_formatting_is_no_mismatch_and_any_other_change_is(surfer: Surfer) -> None:
+    await surfer.open("<input aria-label=F oninput='setTimeout(() => this.value = becomes)'>")
+    formatted = [("1200", "1,200.00"), ("1200.5", "1.200,50 €"), ("-3", "−$3.00"), ("sw1a1aa", "SW1A 1AA")]
+    formatted += [("202-555-0143", "+1 (202) 555-0143"), ("2031-03-04", "Mar 4, 2031"), ("3/4/2031", "03/04/2031")]
+    changed = [("1.5", "15"), ("1.125", "1125"), ("1200", "12.00"), ("-5", "5"), ("12", "21"), ("01234", "1234")]
+    changed += [("1/2/2031", "12/20/31"), ("1.5 kg", "15 kg"), ("a.b@c.org", "ab@c.org"), ("Ada King", "AdaKing")]
+    for typed, becomes in [*formatted, *changed]:
+        await surfer.session.tab.page.evaluate("(text) => { window.becomes = text }", becomes)
+        outcome = await surfer.perform("type", ref=surfer.ref("F"), text=typed)
+        assert outcome.ok == ((typed, becomes) in formatted), outcome.result
+
+
+@pytest.mark.parametrize("then", ["click", "press", "type"])
+async def test_a_field_that_is_changed_as_it_is_left_stops_the_next_step(surfer: Surfer, then: str) -> None:
+    surfer.site.page("/save", "Saved")
+    await surfer.open("""<form action=/save><input aria-label=Note>
+        <input aria-label=Seats name=n onchange="this.value = Math.min(this.value, 10).toFixed(1)"><button>Save</button>""")
+    steps = {"click": {"ref": surfer.ref("Save")}, "press": {"key": "Enter"}}
+    steps["type"] = {"ref": surfer.ref("Note"), "text": "Aisle"}
+    await surfer.do("type", ref=surfer.ref("Seats"), text="12")
+    stopped = await surfer.attempt(then, **steps[then])
+    assert not stopped.ok
+    assert "'Seats' now holds '10.0'" in stopped.result
+    assert not surfer.site.requests_to("/save")
+    await surfer.do("type", ref=surfer.ref("Seats"), text="8")
+    await surfer.do(then, **steps[then])
+    if then == "type":
+        await surfer.click("Save")
+    assert surfer.session.url == f"{surfer.site.url}/save?n=8.0"
+
+
+async def test_a_text_is_read_and_edited_exactly(surfer: Surfer) -> None:
+    text = " 🎉 first\n\n  * item\n\t* nested  \n```\naaa\xa0b\n" * 2 + "| P3 | Tom |\n\n"
+    await surfer.open("<textarea aria-label=Text id=a></textarea><button>Save</button>")
+    ref, page = surfer.ref("Text"), surfer.session.tab.page
+    await surfer.do("type", ref=ref, text=text)
+    assert f"\n````\n{text}\n````" in (await surfer.do("read", ref=ref)).result
+    for old, says in [("item", "2 times"), ("aa\xa0b\n|x", "does not hold"), ("", "nothing to change")]:
+        assert says in (await surfer.attempt("edit", ref=ref, old=old, new="x")).result
+    for tool, more in [("read", {}), ("edit", {"old": "Save", "new": "x"})]:
+        assert "not a field" in (await surfer.attempt(tool, ref=surfer.ref("Save"), **more)).result
+    await surfer.do("edit", ref=ref, old="Tom", new="Maria\n")
+    await surfer.do("type", ref=ref, text="and Eva", at_caret=True)
+    await surfer.do("edit", ref=ref, old="P3 ", new="")
+    assert await page.evaluate("a.value") == text.replace("P3 | Tom", "| Maria\nand Eva")
+    await surfer.do("type", ref=ref, text=text * 400)
+    assert await page.evaluate("a.value") == text * 400
+
+
+async def test_a_secret_is_neither_read_nor_spelled_out_by_edits(surfer: Surfer) -> None:
+    surfer.session.oversight.secrets.add("Tulip-4471-x")
+    await surfer.open("""<input type=password aria-label=Key value=other-secret>
+        <textarea aria-label=Text id=a>pass=Tulip-4471-x\ncard=4242 4242 4242 4242\nport=80</textarea>""")
+    key, text = surfer.ref("Key"), surfer.ref("Text")
+    shown = (await surfer.do("read", ref=text)).result
+    assert "pass=[password hidden]\ncard=(card number)\nport=80" in shown
+    refused = [
+        await surfer.attempt("read", ref=key),
+        await surfer.attempt("edit", ref=key, old="other", new="x"),
+        await surfer.attempt("edit", ref=text, old="Tul", new="x"),
+        await surfer.attempt("edit", ref=text, old="pass=", new="x"),
+        await surfer.attempt("type", ref=text, text="x", at_caret=True),
+        await surfer.attempt("type", ref=text, text=shown),
+    ]
+    assert not any(each.ok or "other-secret" in each.result or "4471" in each.result for each in refused)
+    await surfer.do("edit", ref=text, old="80", new="443")
+    assert await surfer.session.tab.page.evaluate("a.value") == "pass=Tulip-4471-x\ncard=4242 4242 4242 4242\nport=443"
+
+
+async def test_an_editor_that_is_no_librarys(surfer: Surfer) -> None:
+    await surfer.open("""<div contenteditable aria-label=Rich id=a><p>Pay <b style="color:red">12</b> euros</p></div>
+        <div contenteditable=plaintext-only aria-label=Plain id=b>x</div>""")
+    rich, page = surfer.ref("Rich"), surfer.session.tab.page
+    await surfer.do("edit", ref=rich, old="Pay 12 euros", new="Pay 15 euros")
+    assert not (await surfer.attempt("edit", ref=rich, old="euros", new="euros\n\n- now")).ok
+    assert await page.evaluate("a.innerHTML") == '<p>Pay <b style="color:red">15</b> euros</p>'
+    for text in ["One\n\nTwo\nThree", r"\*\*not bold\*\*", "# Title\n\n- **a**\n- b\n\n> Said\n\nEnd"]:
+        await surfer.do("type", ref=rich, text=text)
+        assert f"```\n{text}\n```" in (await surfer.do("read", ref=rich)).result
+    await surfer.do("edit", ref=rich, old="- b", new="- b\n- c")
+    assert await page.evaluate("[...a.querySelectorAll(':scope > ul > li')].map((each) => each.innerText)") == [*"abc"]
+    await surfer.do("type", ref=surfer.ref("Plain"), text="- **a**\n- b")
+    assert await page.evaluate("b.innerText") == "- **a**\n- b"
+
+
 async def test_a_code_split_over_boxes(surfer: Surfer) -> None:
     await surfer.open(
         "".join(f'<input aria-label=D{n} maxlength=1 oninput="this.nextSibling?.focus()">' for n in range(4))
@@ -64,7 +158,7 @@ async def test_what_the_field_made_of_the_text_is_read_back(surfer: Surfer) -> N
         <input aria-label=Mail type=email><input aria-label=Day type=date value=2030-01-01>
         <input aria-label=Fixed readonly><input aria-label=Off disabled>
         <button onclick="document.title='hit'">Buy</button>""")
-    assert '"abc". That differs' in (await surfer.do("type", ref=surfer.ref("Short"), text="abcdef")).result
+    assert '"abc". That differs' in (await surfer.attempt("type", ref=surfer.ref("Short"), text="abcdef")).result
     assert "shows the error" in (await surfer.do("type", ref=surfer.ref("Mail"), text="nobody")).result
     for name, says in [
         ("Count", "empty"),
@@ -162,11 +256,16 @@ async def test_a_calendar_that_takes_only_clicks(surfer: Surfer) -> None:
 async def test_sliders(surfer: Surfer) -> None:
     await surfer.open("""<input type=range aria-label=Volume max=20 oninput="document.title = this.value">
         <div role=slider tabindex=0 aria-label=Price aria-valuenow=10 style="width:90px;height:20px"
-          onkeydown="this.ariaValueNow = +this.ariaValueNow + (event.key === 'ArrowRight' ? 5 : -5)"></div>""")
+          onkeydown="this.ariaValueNow = +this.ariaValueNow + (event.key === 'ArrowRight' ? 5 : -5)"></div>
+        <div role=slider tabindex=0 aria-label=Width aria-valuenow=15 dir=rtl style="width:90px;height:20px" onkeydown="
+          this.ariaValueNow = Math.min(15, +this.ariaValueNow + ({ArrowLeft: 5, ArrowRight: -5}[event.key] ?? 0))"></div>""")
     assert (await surfer.do("type", ref=surfer.ref("Volume"), text="7")).title == "Set 'Volume' to '7'"
     assert "Page: 7" in surfer.view
     assert 'holds "35"' in (await surfer.do("type", ref=surfer.ref("Price"), text="35")).result
-    assert not (await surfer.attempt("type", ref=surfer.ref("Price"), text="dear")).ok
+    for text in ["0", "-20", "15"]:
+        assert f'holds "{text}"' in (await surfer.do("type", ref=surfer.ref("Width"), text=text)).result
+    for name, text in [("Price", "dear"), ("Price", "37"), ("Volume", "21")]:
+        assert not (await surfer.attempt("type", ref=surfer.ref(name), text=text)).ok
 
 
 async def test_keys(surfer: Surfer) -> None:
@@ -174,6 +273,9 @@ async def test_keys(surfer: Surfer) -> None:
     await surfer.open("<form action=/go><input name=q aria-label=Query></form>")
     await surfer.do("type", ref=surfer.ref("Query"), text="old")
     assert not (await surfer.attempt("press", key="Shift+Nonsense")).ok
-    for key in ["ctrl+a", "x", "+", "enter"]:
-        await surfer.do("press", key=key)
-    assert surfer.session.url == f"{surfer.site.url}/go?q=x%2B"
+    for key, count in [("ctrl+a", 1), ("x", 5), ("Backspace", 3), ("+", 1)]:
+        await surfer.do("press", key=key, count=count)
+    for key, count in [("x", 0), ("x", 101), ("Enter", 2)]:
+        assert not (await surfer.attempt("press", key=key, count=count)).ok
+    await surfer.do("press", key="enter")
+    assert surfer.session.url == f"{surfer.site.url}/go?q=xx%2B"

@@ -5,9 +5,12 @@ from contextlib import suppress
 from typing import Literal
 
 from playwright.async_api import ElementHandle
+from pydantic import BaseModel
 
-from footwork.browser.errors import ActionError, DriverError
+from footwork.browser.errors import ActionError, DriverError, PageMovedError
 from footwork.browser.input.target import Target
+from footwork.browser.observe.settle import settle
+from footwork.browser.observe.snapshot import Item
 from footwork.browser.tab import Tab
 from footwork.policy.logins import may_fill
 
@@ -61,29 +64,76 @@ async def press(tab: Tab, combination: str) -> None:
             raise
 
 
+async def press_each(field: Target, keys: list[str]) -> None:
+    """The keys that the page script asks for, with which it empties an editor. No others are taken from a page."""
+    for key in keys[:2]:
+        await press(field.session.tab, "ControlOrMeta+a" if key == "Control+a" else "Backspace")
+
+
 async def press_foreign_key(tab: Tab, character: str) -> None:
     """Type a character that a US keyboard lacks, for which Playwright sends no key events."""
     await tab.send("Input.dispatchKeyEvent", type="keyDown", key=character, text=character)
     await tab.send("Input.dispatchKeyEvent", type="keyUp", key=character)
 
 
+class Checked(BaseModel):
+    """A field after typing."""
+
+    control: Item
+    holds: bool
+    """It holds what was asked, however the page has formatted that."""
+
+
+def as_entered(text: str, field: Target) -> str:
+    """With the line ends that the field keeps. In one of a single line they would submit the form."""
+    text = re.sub(r"\r\n?", "\n", text)
+    return re.sub(r"[\n\t]+", " ", text.strip("\n")) if field.control.entry == "line" else text
+
+
+async def reach_frame(field: Target) -> None:
+    """A field aims at itself as it is entered, but cannot see what covers its frame."""
+    if field.frame.parent_frame:
+        await field.aim()
+
+
 async def replace_text(field: Target, text: str) -> None:
     """Type over what the field holds. Never presses Enter or Tab, which would submit the form or leave the field."""
+    if not await put_text(field, text):
+        await press_each(field, await field.call("selectRichText"))
+        await field.session.tab.guard(field.session.tab.page.keyboard.insert_text(text))
+
+
+async def put_text(field: Target, text: str, *, at_caret: bool = False) -> bool:
+    """Returns False for rich text, and leaves that as it is."""
+    holds = await field.call("putText", text=text, atCaret=at_caret)
+    if holds is False and field.control.entry == "line" and not at_caret and len(text) <= _LONGEST_BY_KEY:
+        # The page may only be slow to show it.
+        await settle(field.session)
+        if (checked := await check(field)) and not checked.holds:
+            await _type_key_by_key(field, text)
+    return holds is not None
+
+
+async def check(field: Target, text: str | None = None, *, watches: bool = False) -> Checked | None:
+    """Against `text`, or else what was last put in. None when the field has gone.
+
+    With `watches`, a later press is stopped if the page has changed the field by then.
+    """
+    if field.session.current and field.frame.page is field.session.tab.page:
+        with suppress(PageMovedError):
+            if reply := await field.call("checkField", text=text, watches=watches):
+                return Checked.model_validate(reply)
+    return None
+
+
+async def _type_key_by_key(field: Target, text: str) -> None:
+    """Some masks, and codes that are split over boxes, take only one key at a time."""
     tab = field.session.tab
-    if await field.call("selectContent") and not text:
-        await press(tab, "Backspace")
-    if not text:
-        return
-    # Pasting is fast. The last character is a real key, for the suggestion lists that listen for keys.
-    if text[:-1]:
-        await tab.guard(tab.page.keyboard.insert_text(text[:-1]))
-    if len(text) > _LONGEST_BY_KEY or await field.call("holdsText", text=text[:-1]) or len(text) == 1:
-        await _type_character(tab, text[-1])
-        return
-    # Masks and split code boxes take only one key at a time.
     if await field.call("selectContent"):
         await press(tab, "Backspace")
         await field.call("focus")
+    # A mask may put its caret in place a moment after it is emptied or gets the focus.
+    await settle(field.session)
     for character in text:
         await _type_character(tab, character)
 

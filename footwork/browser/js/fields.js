@@ -7,11 +7,20 @@ function entryOf(/** @type {AnyElement} */ element) {
     if (element.type === "file") return "file";
     return PICKED_TYPES.test(element.type) ? "picked" : BUTTON_TYPES.test(element.type) ? "none" : "line";
   }
-  if (element instanceof HTMLTextAreaElement || element.isContentEditable) return "lines";
+  if (element instanceof HTMLTextAreaElement || element.isContentEditable || codeEditorAround(element)) return "lines";
   return element.role === "slider" ? "arrows" : "none";
 }
 
-const holderElement = ({ ref }) => holderOf(resolve(ref));
+// The browser takes seconds to type this many lines into a field.
+const MOST_TYPED_LINES = 200;
+
+function holderElement({ ref }) {
+  const element = holderOf(resolve(ref));
+  return codeEditorAround(element) ?? element;
+}
+
+/** What the field that was last filled in should hold. */
+let lastAsked = /** @type {Asked} */ (null);
 
 function announceChange(/** @type {AnyElement} */ element) {
   editedFields.add(element);
@@ -23,17 +32,97 @@ function focusOn({ ref }) {
   holderElement({ ref }).focus({ preventScroll: true });
 }
 
-/** Focuses a field and selects what it holds, so that typing replaces it. Returns whether it holds anything. */
-function selectContent({ ref }) {
+/** @returns {TextModel} */
+function nativeModel(/** @type {AnyElement} */ field) {
+  return {
+    text: () => field.value,
+    isReadOnly: field.readOnly,
+    focus: () => field.focus({ preventScroll: true }),
+    selection: () => [field.selectionStart ?? field.value.length, field.selectionEnd ?? field.value.length],
+    replace(start, end, added) {
+      // A mask needs the whole of its value, and fields for numbers and email addresses cannot select a part.
+      const isWhole = field instanceof HTMLInputElement;
+      const data = isWhole ? field.value.slice(0, start) + added + field.value.slice(end) : added;
+      if (isWhole) field.select();
+      else field.setSelectionRange(start, end);
+      insertInField(field, data);
+      if (isWhole && field.value === data && field.selectionStart !== null && start + added.length < data.length)
+        field.setSelectionRange(start + added.length, start + added.length);
+    },
+  };
+}
+
+/** Replaces the selection as typing does. Unlike a key, this cannot land in another frame that takes the focus. */
+function insertInField(/** @type {AnyElement} */ field, /** @type {string} */ data) {
+  if (!data && !field.value && !field.validity.badInput) return;
+  const given = { bubbles: true, composed: true, cancelable: true };
+  const input = data ? { inputType: "insertText", data } : { inputType: "deleteContentBackward" };
+  if (!field.dispatchEvent(new InputEvent("beforeinput", { ...given, ...input }))) return;
+  if (data.split("\n").length <= MOST_TYPED_LINES || field.maxLength >= 0) {
+    document.execCommand(data ? "insertText" : "delete", false, data);
+    return;
+  }
+  field.setRangeText(data, field.selectionStart, field.selectionEnd, "end");
+  announceChange(field);
+}
+
+/** For the suggestion lists and counters that listen only for keys. A mask would type a key that went down by name. */
+function echoKey(/** @type {AnyElement} */ field, /** @type {string} */ text) {
+  const key = [...text.trimEnd()].at(-1) ?? "Backspace";
+  const keyCode = /^[a-z\d]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
+  const spreads = { bubbles: true, composed: true, cancelable: true };
+  field.dispatchEvent(new KeyboardEvent("keydown", { ...spreads, key: "Unidentified" }));
+  field.dispatchEvent(new KeyboardEvent("keyup", { ...spreads, key, keyCode, which: keyCode }));
+}
+
+const echoKeyIn = ({ text }) => echoKey(focusedElement(), text);
+
+const modelOf = (/** @type {AnyElement} */ element) => codeModelOf(element) ?? nativeModel(element);
+
+/** Brings a field into view and puts the cursor in it. */
+async function enterField(ref) {
   const element = holderElement({ ref });
-  if (element.readOnly) throw new Refusal("readonly");
-  element.focus({ preventScroll: true });
+  watchedFields.delete(element);
+  await aim({ ref });
+  const model = modelOf(element);
+  if (model.isReadOnly) throw new Refusal("readonly");
+  // The body of a frame counts as focused even while its frame is not.
+  if (!isWithin(focusedElement(), element) || !document.hasFocus()) model.focus();
+  // Lets the page's framework draw what leaving the last field did.
+  await null;
+  refuseIfAltered();
   // Keys go to whatever has the focus, which must not be some other field.
   if (!isWithin(focusedElement(), element)) throw new Refusal("unfocused");
   editedFields.add(element);
-  if (element.isContentEditable) getSelection().selectAllChildren(element);
-  else element.select();
-  return Boolean(valueIn(element)) || Boolean(element.validity?.badInput);
+  return element;
+}
+
+/**
+ * Puts text over all that a field holds, over a `span` of it, or at the caret. Returns whether it then holds what it
+ * should, or null for rich text, which is left as it is.
+ */
+async function putText({ ref, text, span = null, atCaret = false }) {
+  if (isRichText(holderElement({ ref }))) return null;
+  const hadCaret = isWithin(focusedElement(), holderElement({ ref }));
+  const element = await enterField(ref);
+  const model = modelOf(element);
+  const held = model.text();
+  const caret = atCaret && (hadCaret || model.selection()[1] ? model.selection() : [held.length, held.length]);
+  const [start, end] = span ?? (caret || [0, held.length]);
+  const whole = held.slice(0, start) + text + held.slice(end);
+  const asked = (lastAsked = { text: whole, isExact: Boolean(span || atCaret), beside: wordsBeside(element) });
+  model.replace(start, end, text);
+  await null;
+  const holds = holdsAsked(element, asked);
+  if (holds && isNativeField(element)) echoKey(element, text);
+  return holds;
+}
+
+/** Focuses a field and selects what it holds, so that a key replaces it. Returns whether it holds anything. */
+async function selectContent({ ref }) {
+  const element = await enterField(ref);
+  element.select();
+  return Boolean(element.value) || element.validity.badInput;
 }
 
 /** The field that a click on a wrapper or a placeholder has put the cursor in. */
@@ -42,12 +131,22 @@ function focusedField() {
   return element && /^line/.test(entryOf(element)) ? refFor(element, declaredRole(element) ?? "textbox") : null;
 }
 
-/** Compared here so that a secret is never read out. Masks add and drop punctuation, so that does not count. */
-function holdsText({ ref, text }) {
-  const element = targetsByRef.get(ref)?.element.deref();
-  if (!element?.isConnected) return true;
-  const bare = (each) => each.toLowerCase().replace(/[\s\p{P}+]/gu, "");
-  return bare(valueIn(holderOf(element)) ?? "") === bare(text);
+/** The field as it is after typing, and whether it holds `text`, or else what was last put in. */
+function checkField({ ref, text = null, watches = false }) {
+  const control = readBack({ ref });
+  if (!control) return null;
+  const asked = text === null ? lastAsked : { text };
+  const element = targetsByRef.get(ref).element.deref();
+  if (!element?.isConnected) {
+    // The page has drawn the field anew.
+    const isWhole = !control.secret && !control.is_cut;
+    return { control, holds: isWhole ? isSameValue(asked.text, control.value ?? "") : control.filled };
+  }
+  const field = codeEditorAround(element) ?? holderOf(element);
+  const holds = holdsAsked(field, asked);
+  // What is typed into a list's box only narrows the list.
+  if (holds && watches && isNativeField(field) && control.role !== "combobox") watchedFields.set(field, asked);
+  return { control, holds };
 }
 
 const PICKED_FORMATS = {
@@ -60,8 +159,10 @@ const PICKED_FORMATS = {
   range: "5",
 };
 
-function setPicked({ ref, text }) {
+async function setPicked({ ref, text }) {
   const element = resolve(ref);
+  watchedFields.delete(element);
+  await aim({ ref });
   if (element.readOnly) throw new Refusal("readonly");
   // The browser empties a field that is given a malformed value, so a spare one is tried first.
   const spare = Object.assign(document.createElement("input"), { type: element.type });
