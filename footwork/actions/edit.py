@@ -4,12 +4,13 @@ import re
 from collections import Counter
 
 from footwork.actions.action import ActionContext, InputArguments, called, named, said
+from footwork.actions.evidence_and_traces import note_botched
 from footwork.actions.login_placeholders import check_plain_text
 from footwork.actions.read_field import fenced
 from footwork.browser.errors import ActionError
 from footwork.browser.input import keyboard, rich_text
 from footwork.browser.input.field_text import FieldText, Passage, page_length
-from footwork.browser.input.markdown_input import LONGEST_MARKDOWN, RichText, lines_of
+from footwork.browser.input.markdown_input import LONGEST_MARKDOWN, lines_of
 from footwork.browser.input.target import Target
 from footwork.browser.observe.view_as_text import defused, without_cards
 
@@ -56,6 +57,7 @@ async def edit(call: Edit, context: ActionContext) -> None:
         held = before
     context.changed = after.text != held.text
     if not context.ok:
+        note_botched(context)
         context.detail = "The field does not hold the change as it was asked for."
         context.result = f"{context.detail} Check it with read before saving."
     there = f"now reads there:\n{fenced(defused(_around_change(held.text, after.text)))}"
@@ -65,17 +67,17 @@ async def edit(call: Edit, context: ActionContext) -> None:
 def _is_only_change(
     field: Target, before: FieldText, after: FieldText, own: FieldText, passage: Passage, new: str
 ) -> bool:
-    """The words are as asked, no formatting came unasked, and the lines that the passage is not on have kept their formatting."""
+    """The words are as asked, no formatting came unasked, and the other lines have kept theirs."""
     new = without_cards(field.session.oversight.secrets.hide(new))
     markdown = before.text.replace(own.text, own.text.replace(passage.old, new), 1)
     if passage.is_in_words:
         # Markdown drops the spaces at the ends of a text.
-        words = new.replace(new.strip(), RichText.of(new.strip()).words)
+        words = new.replace(new.strip(), own.parsed(new.strip()).words)
         wanted = (before.words or "").replace(passage.source, passage.source.replace(passage.old, words), 1)
         held = after.words or ""
     else:
-        wanted = RichText.of(markdown).words
-        held = RichText.of(after.text).words
+        wanted = own.parsed(markdown).words
+        held = own.parsed(after.text).words
     first, last = passage.lines
     lines = own.text.split("\n")
     # A list is numbered anew when it gains or loses an item.
@@ -84,14 +86,16 @@ def _is_only_change(
         for each in ("\n".join([*lines[:first], *lines[last + 1 :]]), after.text)
     )
     remaining = iter(now)
-    allowed = Counter(RichText.of(markdown).formats + (() if passage.old in own.text else RichText.of(new).formats))
-    gained = Counter(RichText.of(after.text).formats) - allowed
+    allowed = Counter(own.parsed(markdown).formats + (() if passage.old in own.text else own.parsed(new).formats))
+    gained = Counter(own.parsed(after.text).formats) - allowed
     return lines_of(wanted) == lines_of(held) and not gained and all(line in remaining for line in others)
 
 
 def _around_change(before: str, after: str) -> str:
     def shared(one: str, other: str) -> int:
-        return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+        return next(
+            (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
+        )
 
     start = shared(before, after)
     end = len(after) - shared(before[start:][::-1], after[start:][::-1])

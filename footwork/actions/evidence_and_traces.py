@@ -49,7 +49,9 @@ class EvidenceRecorder:
             text = given["new"] if tool == "edit" else given["text"] or ""
             # Rich text shows the words without their markup.
             is_rich = tool != "dialog" and context.target and context.target.control.entry == "lines"
-            own = [*dict.fromkeys([text, RichText.of(text).words if is_rich and len(text) <= LONGEST_MARKDOWN else text])]
+            own = [
+                *dict.fromkeys([text, RichText.of(text).words if is_rich and len(text) <= LONGEST_MARKDOWN else text])
+            ]
         elif tool == "press" and not (self._session.latest and self._session.latest.is_focused_on_secret):
             own = [self._keys[-200:]]
         elif tool == "navigate" and page_key(given["url"]) not in self._links:
@@ -116,6 +118,13 @@ class EvidenceRecorder:
 
     def _masked(self, text: str) -> str:
         return without_cards(self._session.oversight.secrets.hide(text))
+
+
+def note_botched(context: ActionContext) -> None:
+    """The action failed and yet had an effect, so a routine cannot simply leave it out."""
+    context.ok = False
+    if context.trace:
+        context.trace.is_botched = True
 
 
 class TraceRecorder:

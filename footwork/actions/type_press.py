@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from pydantic import Field
 
 from footwork.actions.action import ActionContext, InputArguments, called, named, said
+from footwork.actions.evidence_and_traces import note_botched
 from footwork.actions.login_placeholders import (
     check_hides_no_password,
     check_key,
@@ -14,6 +15,7 @@ from footwork.actions.login_placeholders import (
     fill_placeholder,
     placeholder_in,
 )
+from footwork.browser.approvals.describe_target import aim_at
 from footwork.browser.errors import ActionError, PageMovedError, RefusalError
 from footwork.browser.input import keyboard, mouse, rich_text
 from footwork.browser.input.field_text import FieldText
@@ -27,6 +29,7 @@ _MOST_ARROW_PRESSES = 300
 # The keys that raise and lower a slider: a usual one, one that runs from right to left, and an upright one.
 _SLIDER_KEYS = (("ArrowRight", "ArrowLeft"), ("ArrowLeft", "ArrowRight"), ("ArrowUp", "ArrowDown"))
 _MOST_PRESSES = 100
+_MOVING_KEYS = ("Arrow", "Page", "Tab", "Escape", "Home", "End")
 _LONGEST_TEXT = 1_000_000
 _DIFFERS = " That differs from what you typed."
 
@@ -100,7 +103,7 @@ async def _write_rich_text(context: ActionContext, editor: Target, markdown: str
     if len(markdown) > LONGEST_MARKDOWN:
         raise ActionError(f"Rich text takes up to {LONGEST_MARKDOWN:,} characters at once.", "Add to it at the caret.")
     own = await FieldText.of(editor)
-    text = RichText.of(markdown) if own.takes_formatting else RichText.plain(markdown)
+    text = own.parsed(markdown)
     before = after = ""
     if at_caret:
         before, after = await editor.call("caretInRichText")
@@ -118,6 +121,7 @@ async def _write_rich_text(context: ActionContext, editor: Target, markdown: str
     context.ok = asked in shown if held.is_block else asked == shown
     context.result = f"{'The document' if held.is_block else named(editor.control)} now holds {quoted(held.text)}."
     if not context.ok:
+        note_botched(context)
         context.result += _DIFFERS
         context.detail = f"The field now holds {said(held.text)}."
     elif {each.split()[0] for each in text.formats} - {each.split()[0] for each in RichText.of(held.text).formats}:
@@ -138,7 +142,8 @@ def _announce(context: ActionContext, field: Target, text: str, name: str = "") 
 
 async def _field_behind(wrapper: Target, context: ActionContext) -> Target:
     """Scripted fields show their real input only once clicked. A button must not be clicked to find out."""
-    if wrapper.control.role in ("combobox", "textbox", "searchbox", "spinbutton", "gridcell"):
+    roles = ("combobox", "textbox", "searchbox", "spinbutton", "gridcell")
+    if wrapper.control.role in roles or await wrapper.call("opensField"):
         await mouse.click(wrapper, "double" if wrapper.control.role == "gridcell" else "single")
         await context.next_move()
         if ref := await wrapper.call("focusedField"):
@@ -184,6 +189,7 @@ def _report(context: ActionContext, field: Target, text: str, checked: keyboard.
         state = state if is_hidden else f"now holds {quoted(after.value or '', 120)}"
         context.result = f"{named(after)} {state}."
         if not checked.holds:
+            note_botched(context)
             context.result += _DIFFERS
             context.detail = f"The field now holds {'something else' if is_hidden else said(after.value or '')}."
     if after.error:
@@ -203,29 +209,33 @@ async def press(call: Press, context: ActionContext) -> None:
     is_secret = len(combination.removeprefix("Shift+")) == 1 and session.latest and session.latest.is_focused_on_secret
     name = "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl")
     context.announce("Pressed", "press", name if count == 1 else f"{name} {count} times")
-    if count > 1:
-        _check_may_repeat(session, combination)
     tab, loads = session.tab, session.traffic.loads
+    is_moving = combination.rpartition("+")[2].startswith(_MOVING_KEYS)
+    aimed_at = await _focused_control(tab) if count > 1 and not is_moving else None
     for done in range(count):
-        is_leaving = session.current is not tab or session.traffic.loads != loads or session.traffic.is_navigating(tab.page)
-        if done and (is_leaving or session.writes.record.wrote or session.writes.record.asked.is_set()):
-            context.ok, context.detail = False, f"It was pressed {done} of {count} times, since the page acted on it."
-            context.result = context.detail
+        if done and not await _may_press_again(context, tab, loads, aimed_at):
+            note_botched(context)
+            context.result = context.detail = f"It was pressed {done} of {count} times, since the page acted on it."
             return
         await keyboard.press(tab, combination)
-    if combination.endswith(("Enter", "Tab")):
+    if combination.endswith(("Enter", "Space")):
         await _check_typed_field(session, tab)
 
 
-def _check_may_repeat(session: BrowserSession, combination: str) -> None:
-    """An approval is for one press, on the control that had the focus then."""
-    key = combination.rpartition("+")[2]
-    if key.startswith(("Arrow", "Page")) or key in ("Tab", "Escape", "Home", "End"):
-        return
-    control = session.writes.record.intent.control
-    is_typing = control.field and not control.field.toggles and key != "Enter"
-    if not is_typing or combination.endswith("ControlOrMeta+s"):
-        raise ActionError("That key may send or delete something here, so it is pressed only once at a time.")
+async def _may_press_again(context: ActionContext, tab: Tab, loads: int, aimed_at: object) -> bool:
+    """The gate has looked at one press, on the control that had the focus then."""
+    session, record = context.session, context.session.writes.record
+    if aimed_at and not (record.intent.kind == "edit" or record.approval):
+        await context.settle()
+        if session.current is not tab or await _focused_control(tab) != aimed_at:
+            return False
+    has_left = session.current is not tab or session.traffic.loads != loads or session.traffic.is_navigating(tab.page)
+    return not (has_left or record.approval or record.wrote or record.asked.is_set() or record.intent.commits)
+
+
+async def _focused_control(tab: Tab) -> object:
+    control = (await aim_at(tab, tab.page.main_frame, focused=True)).control
+    return control.role, control.wording, control.dialog, control.field and control.field.key
 
 
 async def _check_typed_field(session: BrowserSession, tab: Tab) -> None:
@@ -233,4 +243,4 @@ async def _check_typed_field(session: BrowserSession, tab: Tab) -> None:
     frame = session.script.frame_of(_last_typed.get(session, ""))
     if frame and frame.page is tab.page and session.current is tab and not session.traffic.is_navigating(tab.page):
         with suppress(PageMovedError):
-            await session.call("refuseIfAltered", frame)
+            await session.call("refuseIfStopped", frame)

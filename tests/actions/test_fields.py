@@ -2,6 +2,7 @@
 
 import pytest
 
+from footwork.core.events import ApprovalAsked
 from tests.support.surfing import Surfer
 
 
@@ -76,7 +77,8 @@ async def test_formatting_is_no_mismatch_and_any_other_change_is(surfer: Surfer)
 async def test_a_field_that_is_changed_as_it_is_left_stops_the_next_step(surfer: Surfer, then: str) -> None:
     surfer.site.page("/save", "Saved")
     await surfer.open("""<form action=/save><input aria-label=Note>
-        <input aria-label=Seats name=n onchange="this.value = Math.min(this.value, 10).toFixed(1)"><button>Save</button>""")
+        <input aria-label=Seats name=n onchange="this.value = Math.min(this.value, 10).toFixed(1)">
+        <button>Save</button>""")
     steps = {"click": {"ref": surfer.ref("Save")}, "press": {"key": "Enter"}}
     steps["type"] = {"ref": surfer.ref("Note"), "text": "Aisle"}
     await surfer.do("type", ref=surfer.ref("Seats"), text="12")
@@ -109,10 +111,22 @@ async def test_a_text_is_read_and_edited_exactly(surfer: Surfer) -> None:
     assert await page.evaluate("a.value") == text * 400
 
 
+async def test_a_card_shows_what_an_edit_changed(surfer: Surfer) -> None:
+    surfer.site.page("/save", "Saved")
+    text = "Some rule.\n" * 30 + "| P3 | free |\n"
+    await surfer.open(f"<form method=post action=/save><textarea name=t aria-label=Text>{text}</textarea><button>Save")
+    await surfer.do("edit", ref=surfer.ref("Text"), old="free", new="Maria")
+    await surfer.click("Save")
+    card = next(each for each in reversed(surfer.journal.events) if isinstance(each, ApprovalAsked))
+    assert (card.values[0].old, card.values[0].value) == ("| P3 | free |", "| P3 | Maria |")
+
+
 async def test_a_secret_is_neither_read_nor_spelled_out_by_edits(surfer: Surfer) -> None:
     surfer.session.oversight.secrets.add("Tulip-4471-x")
     await surfer.open("""<input type=password aria-label=Key value=other-secret>
-        <textarea aria-label=Text id=a>pass=Tulip-4471-x\ncard=4242 4242 4242 4242\nport=80</textarea>""")
+        <textarea aria-label=Text id=a>pass=Tulip-4471-x\ncard=4242 4242 4242 4242\nport=80</textarea>
+        <div contenteditable aria-label=Rich><b>Tulip</b>-4471-x</div>""")
+    assert "4471" not in surfer.view
     key, text = surfer.ref("Key"), surfer.ref("Text")
     shown = (await surfer.do("read", ref=text)).result
     assert "pass=[password hidden]\ncard=(card number)\nport=80" in shown
@@ -258,7 +272,8 @@ async def test_sliders(surfer: Surfer) -> None:
         <div role=slider tabindex=0 aria-label=Price aria-valuenow=10 style="width:90px;height:20px"
           onkeydown="this.ariaValueNow = +this.ariaValueNow + (event.key === 'ArrowRight' ? 5 : -5)"></div>
         <div role=slider tabindex=0 aria-label=Width aria-valuenow=15 dir=rtl style="width:90px;height:20px" onkeydown="
-          this.ariaValueNow = Math.min(15, +this.ariaValueNow + ({ArrowLeft: 5, ArrowRight: -5}[event.key] ?? 0))"></div>""")
+          this.ariaValueNow = Math.min(15, +this.ariaValueNow + ({ArrowLeft: 5, ArrowRight: -5}[event.key] ?? 0))">
+        </div>""")
     assert (await surfer.do("type", ref=surfer.ref("Volume"), text="7")).title == "Set 'Volume' to '7'"
     assert "Page: 7" in surfer.view
     assert 'holds "35"' in (await surfer.do("type", ref=surfer.ref("Price"), text="35")).result
@@ -268,6 +283,13 @@ async def test_sliders(surfer: Surfer) -> None:
         assert not (await surfer.attempt("type", ref=surfer.ref(name), text=text)).ok
 
 
+async def test_a_key_is_not_repeated_on_another_control(surfer: Surfer) -> None:
+    await surfer.open("""<button autofocus onclick="if (++a.value === 3) b.focus()">More</button><output id=a>0</output>
+        <button id=b onclick="a.value = 'gone'">Delete</button>""")
+    assert "3 of 5 times" in (await surfer.attempt("press", key="Enter", count=5)).result
+    assert await surfer.session.tab.page.evaluate("a.value") == "3"
+
+
 async def test_keys(surfer: Surfer) -> None:
     surfer.site.page("/go", "Results")
     await surfer.open("<form action=/go><input name=q aria-label=Query></form>")
@@ -275,7 +297,7 @@ async def test_keys(surfer: Surfer) -> None:
     assert not (await surfer.attempt("press", key="Shift+Nonsense")).ok
     for key, count in [("ctrl+a", 1), ("x", 5), ("Backspace", 3), ("+", 1)]:
         await surfer.do("press", key=key, count=count)
-    for key, count in [("x", 0), ("x", 101), ("Enter", 2)]:
+    for key, count in [("x", 0), ("x", 101)]:
         assert not (await surfer.attempt("press", key=key, count=count)).ok
-    await surfer.do("press", key="enter")
+    assert "1 of 3 times" in (await surfer.attempt("press", key="enter", count=3)).result
     assert surfer.session.url == f"{surfer.site.url}/go?q=xx%2B"

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from footwork.browser.errors import ActionError, RefusalError
+from footwork.browser.input.markdown_input import RichText
 from footwork.browser.input.target import Target
 from footwork.browser.observe.view_as_text import CARD_NUMBER, without_cards
 from footwork.policy.known_passwords import HIDDEN
@@ -65,6 +66,10 @@ class FieldText(BaseModel):
     @property
     def hides_something(self) -> bool:
         return bool(_MASK.search(self.text))
+
+    def parsed(self, text: str) -> RichText:
+        """As this editor takes it."""
+        return RichText.of(text) if self.takes_formatting else RichText.plain(text)
 
     def find(self, old: str) -> Passage:
         """Never in or next to what is hidden, which could otherwise be spelled out or laid bare."""

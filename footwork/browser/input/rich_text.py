@@ -42,7 +42,7 @@ async def insert(editor: Target, text: RichText) -> None:
 
 async def replace_passage(editor: Target, held: FieldText, passage: Passage, new: str) -> None:
     """Touches as little as it can: the words that differ, or else the passage, or else the blocks that it lies in."""
-    old, wanted, in_words = RichText.of(passage.old), RichText.of(new), passage.is_in_words
+    old, wanted, in_words = held.parsed(passage.old), held.parsed(new), passage.is_in_words
     start = await passage.start_in(editor)
     changes = _changes(passage.old, new)
     spans = [[start + page_length(passage.old[:end]) for end in span] for span, _ in changes]
@@ -52,12 +52,14 @@ async def replace_passage(editor: Target, held: FieldText, passage: Passage, new
         for span, (_, added) in reversed(list(zip(spans, changes, strict=True))):
             await editor.call("selectPassage", span=span, inWords=in_words)
             await insert(editor, RichText.plain(added))
-    elif old.words in (held.words or "") and all(each.is_one_paragraph and "\n" not in each.words for each in (old, wanted)):
+    elif old.words in (held.words or "") and all(
+        each.is_one_paragraph and "\n" not in each.words for each in (old, wanted)
+    ):
         # Markdown drops the spaces at the ends of a text, so they are left where they are.
         ends = (len(passage.old) - len(passage.old.lstrip()), len(passage.old.rstrip()))
         span = [start + page_length(passage.old[:end]) for end in ends]
         await editor.call("selectPassage", span=span, inWords=in_words)
-        await insert(editor, RichText.of(new.strip()))
+        await insert(editor, held.parsed(new.strip()))
     else:
         await _rewrite_blocks(editor, held, passage, new)
 
@@ -71,7 +73,7 @@ async def _rewrite_blocks(editor: Target, held: FieldText, passage: Passage, new
             "The paragraphs could not be changed safely, so nothing was changed.",
             "Give the passage with its Markdown, exactly as read shows it.",
         )
-    rewritten = RichText.of(markdown.replace(passage.old, new))
+    rewritten = held.parsed(markdown.replace(passage.old, new))
     if markdown == held.text:
         await replace_all(editor, rewritten)
         return

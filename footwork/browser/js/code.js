@@ -62,7 +62,8 @@ function monacoModel(element) {
 }
 
 /** @returns {TextModel} */
-function codeMirror5Model({ CodeMirror: editor }) {
+function codeMirror5Model(element) {
+  const editor = element.CodeMirror;
   if (!editor?.getValue) return null;
   const text = () => editor.getValue("\n");
   const offsetOf = ({ line, ch }) => offsetAt(text(), line, ch);
@@ -95,14 +96,18 @@ function codeMirror6Model(element) {
     selection: () => [view.state.selection.main.from, view.state.selection.main.to],
     replace(from, to, added) {
       const insert = view.state.doc.constructor.of(added.split("\n"));
-      view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + added.length }, scrollIntoView: true });
+      view.dispatch({
+        changes: { from, to, insert },
+        selection: { anchor: from + added.length },
+        scrollIntoView: true,
+      });
     },
   };
 }
 
 /** @returns {TextModel} */
-function aceModel({ env }) {
-  const editor = env?.editor;
+function aceModel(element) {
+  const editor = element.env?.editor;
   if (!editor?.session) return null;
   const text = () => editor.session.getDocument().getAllLines().join("\n");
   const offsetOf = ({ row, column }) => offsetAt(text(), row, column);

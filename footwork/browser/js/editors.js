@@ -28,7 +28,12 @@ function fieldText({ ref, whole = false }) {
   if (isSecret(element)) throw new Refusal("secret");
   if (!isRichText(element) && !element.matches(BLOCK_LIST)) return { text: valueIn(element, declaredRole(element)) };
   const pieces = richPiecesOf(element);
-  return { text: joined(pieces), words: joined(withoutMarkup(pieces)), takes_formatting: own.contentEditable !== "plaintext-only", is_block: Boolean(own.closest(BLOCK_LIST)) };
+  return {
+    text: joined(pieces),
+    words: joined(withoutMarkup(pieces)),
+    takes_formatting: takesFormatting(own),
+    is_block: Boolean(own.closest(BLOCK_LIST)),
+  };
 }
 
 function offsetOfText({ ref, text, inWords }) {
@@ -160,9 +165,13 @@ function blocksAround({ ref, lines: [first, last] }) {
   const placed = pieces.map(({ text, block }) => ({ block, line: text === "\n" ? line++ : line }));
   const touched = new Set(placed.filter((each) => each.line >= first && each.line <= last).map((each) => each.block));
   touched.delete(undefined);
-  const isBeyond = (block) => block instanceof Element && (block.matches(BEYOND_MARKDOWN) || block.querySelector(BEYOND_MARKDOWN));
+  const isBeyond = (block) =>
+    block instanceof Element && (block.matches(BEYOND_MARKDOWN) || block.querySelector(BEYOND_MARKDOWN));
   if ([...touched].some(isBeyond)) throw new Refusal("beyond_markdown");
-  const [start, end] = [placed.findIndex(({ block }) => touched.has(block)), placed.findLastIndex(({ block }) => touched.has(block))];
+  const [start, end] = [
+    placed.findIndex(({ block }) => touched.has(block)),
+    placed.findLastIndex(({ block }) => touched.has(block)),
+  ];
   return {
     lines: [Math.min(first, placed[start].line), Math.max(last, placed[end].line)],
     span: [joined(pieces.slice(0, start)).length, joined(pieces.slice(0, end + 1)).length],
@@ -182,7 +191,7 @@ function paste(/** @type {AnyElement} */ editor, /** @type {Record<string, strin
 async function pasteRichText({ ref, text, html, isPlain }) {
   const editor = holderElement({ ref });
   if (!isWithin(focusedElement(), editor)) throw new Refusal("unfocused");
-  if (editor.contentEditable === "plaintext-only") return false;
+  if (!takesFormatting(editor)) return false;
   // Quill's paragraphs are lines, so plain text keeps its blank ones.
   const forms = { "text/plain": text, ...(isPlain && editor.matches(".ql-editor") ? {} : { "text/html": html }) };
   const [isInSpareLine, next] = [editor.contains(spareLine), spareLine?.nextSibling];

@@ -125,6 +125,9 @@ async function selectContent({ ref }) {
   return Boolean(element.value) || element.validity.badInput;
 }
 
+/** The block editor's "Add default block" is a button that turns into an empty paragraph. */
+const opensField = ({ ref }) => resolve(ref).matches(".block-editor-default-block-appender__content");
+
 /** The field that a click on a wrapper or a placeholder has put the cursor in. */
 function focusedField() {
   const element = focusedElement();
@@ -145,7 +148,8 @@ function checkField({ ref, text = null, watches = false }) {
   const field = codeEditorAround(element) ?? holderOf(element);
   const holds = holdsAsked(field, asked);
   // What is typed into a list's box only narrows the list.
-  if (holds && watches && isNativeField(field) && control.role !== "combobox") watchedFields.set(field, asked);
+  if (holds && watches && isNativeField(field) && control.role !== "combobox")
+    watchedFields.set(field, { ...asked, page: location.href });
   return { control, holds };
 }
 

@@ -5,6 +5,8 @@ const READS_AS_BLOCK = /^(#{1,6} |[-+*] |>|1[.)] |```)/;
 const READS_AS_MARK = /(?<![\p{L}\p{N}*])\*+[^\s*].*\*|(?<![\p{L}\p{N}_])_[^\s_].*_(?![\p{L}\p{N}])|`.+`|~~.+~~|\]\(/u;
 const EDITORS_OWN = "button, svg, select, input, [data-mce-bogus=all], .block-list-appender, .ql-ui";
 const CODE_BLOCK = "pre, .ql-code-block-container";
+// A blank line sets these off.
+const APART = `h1, h2, h3, h4, h5, h6, ul, ol, blockquote, table, [data-block]:not(li), ${CODE_BLOCK}`;
 // The block editor keeps each paragraph in a field of its own.
 const BLOCK_LIST = ".is-root-container";
 
@@ -39,13 +41,19 @@ function bulletOf(/** @type {AnyElement} */ item) {
 const headingMark = (/** @type {Element} */ element) =>
   /^h[1-6]$/.test(element.localName) ? `${"#".repeat(Number(element.localName[1]))} ` : "";
 
-/** Whether a blank line sets the block off. Quill's paragraphs, like a plain editor's divs, are only lines. */
-const standsApart = (/** @type {AnyElement} */ block) =>
-  block.matches(`p:not(.ql-editor > *), h1, h2, h3, h4, h5, h6, ul, ol, blockquote, table, [data-block]:not(li), ${CODE_BLOCK}`);
+/** A title or a cell is no place for a list, so there "1. Steps" means what it says. */
+const takesFormatting = (/** @type {AnyElement} */ editor) =>
+  Boolean(editor.closest(BLOCK_LIST)) ||
+  !editor.matches("[contenteditable=plaintext-only], [aria-multiline=false], h1, h2, h3, h4, h5, h6, span, td, th");
+
+/** Quill has no line breaks. Its paragraphs are only lines in a plain text, and in one that has blank lines. */
+const hasLinesForParagraphs = (/** @type {AnyElement} */ editor) =>
+  editor.matches(".ql-editor") && (!editor.querySelector(":not(p)") || Boolean(editor.querySelector("p > br")));
 
 /** @returns {RichLine[]} */
 function richLinesOf(/** @type {AnyElement} */ editor) {
   const lines = [];
+  const apartBlocks = hasLinesForParagraphs(editor) ? APART : `p, ${APART}`;
   let [line, marker, isApart] = [null, null, false];
 
   function add(/** @type {RichPiece} */ piece, { indent, block, isCode }) {
@@ -92,7 +100,7 @@ function richLinesOf(/** @type {AnyElement} */ editor) {
 
   function addBlock(/** @type {AnyElement} */ element, outer) {
     const within = { ...outer };
-    const isSetOff = !outer.inItem && !outer.isCode && standsApart(element);
+    const isSetOff = !outer.inItem && !outer.isCode && element.matches(apartBlocks);
     const isFenced = !outer.isCode && element.matches(CODE_BLOCK);
     line = null;
     isApart ||= isSetOff;
@@ -130,7 +138,9 @@ function richLinesOf(/** @type {AnyElement} */ editor) {
       add({ text: `![${element.alt}](${address})`, isMarkup: true }, within);
     } else if (element.matches("tr") && !within.inRow) addRow(element, within);
     else if (isInline(style) || (within.inRow && !element.previousSibling)) {
-      const added = within.isCode ? [] : marksOf(element).filter(([, end]) => !within.marks.some((each) => each[1] === end));
+      const added = within.isCode
+        ? []
+        : marksOf(element).filter(([, end]) => !within.marks.some((each) => each[1] === end));
       visitChildren(element, { ...within, marks: [...within.marks, ...added] });
     } else if (within.inRow) {
       breakLine(within);
@@ -141,7 +151,7 @@ function richLinesOf(/** @type {AnyElement} */ editor) {
   // A field of the block editor is itself the heading or the item.
   const item = editor.closest(`${BLOCK_LIST} li`);
   if (editor.closest(BLOCK_LIST)) marker = item ? bulletOf(item) : headingMark(editor) || null;
-  visitChildren(editor, { marks: [], indent: "", isCode: editor.contentEditable === "plaintext-only" });
+  visitChildren(editor, { marks: [], indent: "", isCode: !takesFormatting(editor) });
   const holdsSomething = (/** @type {RichLine} */ each) => each.pieces.some((piece) => !piece.isSpace);
   return lines.slice(lines.findIndex(holdsSomething), lines.findLastIndex(holdsSomething) + 1);
 }
@@ -180,12 +190,15 @@ function markedUp(/** @type {RichLine} */ { prefix, pieces, isCode }) {
       { text: opened.map(([start]) => start).join(""), isMarkup: true },
       ...(pattern ? escaped(piece, new RegExp(pattern, "g")) : [piece]),
     );
-    [open, spaces, signs[1]] = [[...open, ...opened], [], false];
+    [open, spaces, signs[1]] = [[...open, ...opened], [], ""];
   }
   return out;
 }
 
-/** Joined, the pieces are the Markdown. Without those that are markup they are its words, on the same lines. */
+/**
+ * Joined, the pieces are the Markdown. Without those that are markup they are its words, on the same lines.
+ * @returns {RichPiece[]}
+ */
 function richPiecesOf(/** @type {AnyElement} */ editor) {
   return richLinesOf(editor).flatMap((line, place, lines) => {
     const isSameQuote = place && line.block === lines[place - 1].block && line.indent === lines[place - 1].indent;

@@ -5,9 +5,15 @@ const watchedFields = /** @type {Map<AnyElement, Asked>} */ (new Map());
 /** The field that had the focus as a press began. What the press itself does to it, such as choosing, is meant. */
 let pressedFrom = /** @type {[AnyElement, Asked]} */ (null);
 let mayStopPress = false;
+let wasPressStopped = false;
 
 function alteredField() {
-  return [...watchedFields].find(([field, asked]) => field.isConnected && !holdsAsked(field, asked) && isShown(field))?.[0];
+  for (const [field, asked] of watchedFields) {
+    // An app of one page may show another record in the same fields.
+    if (!field.isConnected || asked.page !== location.href) watchedFields.delete(field);
+    else if (!holdsAsked(field, asked) && isShown(field)) return field;
+  }
+  return null;
 }
 
 /** Tells of each field once, so that the action can be tried again if the page's value is right. */
@@ -19,36 +25,53 @@ function refuseIfAltered() {
   throw new Refusal("altered", `'${name || "A field"}' now holds ${secret ? "something else" : `'${squeeze(value)}'`}`);
 }
 
-function stopIfAltered(/** @type {Event} */ event) {
-  if (!mayStopPress || !alteredField()) return false;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  return true;
+function refuseIfStopped() {
+  if (!wasPressStopped) return;
+  wasPressStopped = false;
+  refuseIfAltered();
 }
 
-function watchPress(/** @type {Event & Partial<KeyboardEvent>} */ event) {
-  const target = /** @type {AnyElement} */ (event.composedPath()[0]);
-  if (event.type === "keydown" || event.type === "pointerdown") {
-    mayStopPress = event.type === "keydown" ? event.key === "Enter" && action.underWay : Boolean(guard);
-    if (event.key === "Enter" && stopIfAltered(event)) return;
-    const field = focusedElement();
-    pressedFrom = watchedFields.has(field) ? [field, watchedFields.get(field)] : null;
-    watchedFields.delete(field);
-    // A key may do anything to the other fields, and so may a person's own press.
-    if (event.key !== "Tab" && !(event.type === "pointerdown" && guard)) watchedFields.clear();
-  } else if (event.type === "change" || event.type === "blur") {
-    if (pressedFrom?.[0] === target && holdsAsked(...pressedFrom)) watchedFields.set(...pressedFrom);
-    pressedFrom = null;
-  } else {
-    const control = closest(target, declaredRole);
-    const isSuggestion = control?.closest("[role=listbox], [role=option]");
-    const maySend = event.type === "submit" || (control && declaredRole(control) === "button" && !isSuggestion);
-    if (maySend && stopIfAltered(event)) return;
-    if (!control || !/^line/.test(entryOf(control))) watchedFields.clear();
-    pressedFrom = null;
+function stopIfAltered(/** @type {Event} */ event) {
+  wasPressStopped = mayStopPress && Boolean(alteredField());
+  if (wasPressStopped) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
   }
+  return wasPressStopped;
+}
+
+/** Whether a press only moves on to another field, picks something for this one, or may send the form. */
+function kindOfPress(/** @type {AnyElement} */ target) {
+  const control = closest(target, declaredRole) ?? target.closest?.("label")?.control;
+  if (!control || control.closest("[role=listbox], [role=option]")) return "picks";
+  return FIELD_ROLES.has(declaredRole(control)) ? "moves" : "sends";
+}
+
+function beginPress(/** @type {Event & { key?: string }} */ event, target) {
+  const isKey = event.type === "keydown";
+  // A person's own presses are never stopped.
+  mayStopPress = isKey ? action.underWay && /^(Enter| )$/.test(event.key) : Boolean(guard);
+  wasPressStopped = false;
+  if (isKey && (stopIfAltered(event) || event.key === "Shift")) return;
+  const keepsWatch = isKey ? event.key === "Tab" : mayStopPress && kindOfPress(target) !== "picks";
+  const field = focusedElement();
+  pressedFrom =
+    watchedFields.has(field) && (keepsWatch || (mayStopPress && isKey)) ? [field, watchedFields.get(field)] : null;
+  if (keepsWatch) watchedFields.delete(field);
+  else watchedFields.clear();
+}
+
+function watchPress(/** @type {Event} */ event) {
+  if (!event.isTrusted || !(watchedFields.size || pressedFrom)) return;
+  const target = /** @type {AnyElement} */ (event.composedPath()[0]);
+  if (event.type === "keydown" || event.type === "pointerdown") return beginPress(event, target);
+  if (event.type === "change" || event.type === "blur") {
+    if (pressedFrom?.[0] === target && holdsAsked(...pressedFrom)) watchedFields.set(...pressedFrom);
+  } else if ((event.type === "submit" || kindOfPress(target) !== "moves") && !stopIfAltered(event))
+    watchedFields.clear();
+  pressedFrom = null;
 }
 
 for (const type of ["keydown", "pointerdown", "change", "blur", "click", "submit"]) {
-  addListener.call(window, type, (event) => event.isTrusted && (watchedFields.size || pressedFrom) && watchPress(event), true);
+  addListener.call(window, type, watchPress, true);
 }

@@ -44,10 +44,18 @@ function isSameDayOrTime(/** @type {string} */ wanted, /** @type {string} */ hel
   const [asked, shown] = [wanted, held].map(partsOf);
   if (isAlike(asked, shown) || held === wanted.replace(SEPARATOR, "")) return true;
   const [year, month, day] = asked;
-  const orders = year.length === 4 ? [[day, month], [month, day]] : [];
+  const orders =
+    year.length === 4
+      ? [
+          [day, month],
+          [month, day],
+        ]
+      : [];
   if (orders.some((order) => isAlike([...order, year, ...asked.slice(3)], shown))) return true;
   const namesOf = (number) =>
-    ["en", pageLocale()].map((each) => folded(new Date(2000, number - 1).toLocaleString(each, { month: "short" })).slice(0, 3));
+    ["en", pageLocale()].map((each) =>
+      folded(new Date(2000, number - 1).toLocaleString(each, { month: "short" })).slice(0, 3),
+    );
   return asked.some(
     (number, place) =>
       (year.length === 4 ? place === 1 : place < 2) &&

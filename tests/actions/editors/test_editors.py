@@ -91,7 +91,12 @@ async def test_rich_text(surfer: Surfer, name: str) -> None:
     assert (await held_html(surfer), await read(surfer, ref)) == (markup, markdown)
     for old, new, old_markup, new_markup in [
         ("nine", "ten", "nine", "ten"),
-        ("at **ten** and *close*", "by **six** and *shut*", "at <strong>ten</strong> and <em>close", "by <strong>six</strong> and <em>shut"),
+        (
+            "at **ten** and *close*",
+            "by **six** and *shut*",
+            "at <strong>ten</strong> and <em>close",
+            "by <strong>six</strong> and <em>shut",
+        ),
         (" hours", "", " hours", ""),
         ("five", "**five**", "five", "<strong>five</strong>"),
         ("com/map)", "com/way)", "com/map", "com/way"),

@@ -4,6 +4,11 @@ import { basicSetup, EditorView } from "codemirror";
 const view = new EditorView({
   doc: "old()",
   parent: document.querySelector("#editor"),
-  extensions: [basicSetup, javascript(), EditorView.theme({ "&": { height: "400px" } }), EditorView.contentAttributes.of({ "aria-label": "Script" })],
+  extensions: [
+    basicSetup,
+    javascript(),
+    EditorView.theme({ "&": { height: "400px" } }),
+    EditorView.contentAttributes.of({ "aria-label": "Script" }),
+  ],
 });
 window.held = () => view.state.doc.toString();

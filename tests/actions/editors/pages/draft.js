@@ -1,9 +1,24 @@
-import { CompositeDecorator, ContentState, convertFromHTML, convertToRaw, Editor, EditorState, RichUtils } from "draft-js";
+import {
+  CompositeDecorator,
+  ContentState,
+  convertFromHTML,
+  convertToRaw,
+  Editor,
+  EditorState,
+  RichUtils,
+} from "draft-js";
 import "draft-js/dist/Draft.css";
 import { createElement, useState } from "react";
 import { createRoot } from "react-dom/client";
 
-const TAGS = { "header-one": "h1", "header-two": "h2", unstyled: "p", blockquote: "blockquote", BOLD: "strong", ITALIC: "em" };
+const TAGS = {
+  "header-one": "h1",
+  "header-two": "h2",
+  unstyled: "p",
+  blockquote: "blockquote",
+  BOLD: "strong",
+  ITALIC: "em",
+};
 const LISTS = { "unordered-list-item": "ul", "ordered-list-item": "ol" };
 const links = {
   strategy: (block, found) => block.findEntityRanges((each) => each.getEntity() !== null, found),
@@ -28,7 +43,10 @@ function asHtml({ blocks, entityMap }) {
 function Page() {
   const [editorState, onChange] = useState(() => {
     const { contentBlocks } = convertFromHTML("<h1><b>Old</b> title</h1><ul><li>Old item</li></ul>");
-    return EditorState.createWithContent(ContentState.createFromBlockArray(contentBlocks), new CompositeDecorator([links]));
+    return EditorState.createWithContent(
+      ContentState.createFromBlockArray(contentBlocks),
+      new CompositeDecorator([links]),
+    );
   });
   window.held = () => asHtml(convertToRaw(editorState.getCurrentContent()));
   const handleKeyCommand = (command, state) => {
