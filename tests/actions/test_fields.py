@@ -163,8 +163,9 @@ async def test_a_code_split_over_boxes(surfer: Surfer) -> None:
     await surfer.open(
         "".join(f'<input aria-label=D{n} maxlength=1 oninput="this.nextSibling?.focus()">' for n in range(4))
     )
-    await surfer.do("type", ref=surfer.ref("D0"), text="4821")
-    assert all(f'value="{digit}"' in surfer.line(f"D{n}") for n, digit in enumerate("4821"))
+    for code in ["4821", "7305"]:
+        await surfer.do("type", ref=surfer.ref("D0"), text=code)
+        assert all(f'value="{digit}"' in surfer.line(f"D{n}") for n, digit in enumerate(code))
 
 
 async def test_what_the_field_made_of_the_text_is_read_back(surfer: Surfer) -> None:
@@ -279,8 +280,10 @@ async def test_sliders(surfer: Surfer) -> None:
     assert 'holds "35"' in (await surfer.do("type", ref=surfer.ref("Price"), text="35")).result
     for text in ["0", "-20", "15"]:
         assert f'holds "{text}"' in (await surfer.do("type", ref=surfer.ref("Width"), text=text)).result
-    for name, text in [("Price", "dear"), ("Price", "37"), ("Volume", "21")]:
-        assert not (await surfer.attempt("type", ref=surfer.ref(name), text=text)).ok
+    for name, text, says in [("Price", "dear", "a number"), ("Price", "37", "differs"), ("Volume", "21", "differs")]:
+        outcome = await surfer.attempt("type", ref=surfer.ref(name), text=text)
+        assert not outcome.ok
+        assert says in outcome.result
 
 
 async def test_a_key_is_not_repeated_on_another_control(surfer: Surfer) -> None:

@@ -135,6 +135,7 @@ async def _type_key_by_key(field: Target, text: str) -> None:
     # A mask may put its caret in place a moment after it is emptied or gets the focus.
     await settle(field.session)
     for character in text:
+        await field.call("selectFullBox")
         await _type_character(tab, character)
 
 

@@ -140,6 +140,12 @@ function codeEditorAround(/** @type {AnyElement} */ element) {
   return editor && codeModelOf(editor) ? editor : null;
 }
 
+/** What the view marks as focused: a code editor, and not the part of it that takes the keys. */
+function focusedControl() {
+  const element = focusedElement();
+  return element && (codeEditorAround(element) ?? element);
+}
+
 /** A page names the field that the editor replaced, the one that takes its keys, or the box that it was put in. */
 function codeEditorName(/** @type {AnyElement} */ element) {
   const model = codeModelOf(element);

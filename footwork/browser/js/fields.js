@@ -125,6 +125,13 @@ async function selectContent({ ref }) {
   return Boolean(element.value) || element.validity.badInput;
 }
 
+/** A later box of a split code may be full already, and would then take no key. */
+function selectFullBox({ ref }) {
+  const box = focusedElement();
+  const isFull = box instanceof HTMLInputElement && box.value.length === box.maxLength;
+  if (isFull && box !== targetsByRef.get(ref)?.element.deref()) box.select();
+}
+
 /** The block editor's "Add default block" is a button that turns into an empty paragraph. */
 const opensField = ({ ref }) => resolve(ref).matches(".block-editor-default-block-appender__content");
 

@@ -11,6 +11,8 @@ const folded = (/** @type {string} */ text) =>
     .replace(/[\u2010-\u2015\u2212]/g, "-")
     .replace(/[‘’]/g, "'");
 
+const foldedLines = (/** @type {string} */ text) => text.trim().split("\n").map(folded).join("\n");
+
 /** A figure written in one standard way, with the given decimal mark; null if it cannot be read so. */
 function figureOf(/** @type {string} */ text, mark) {
   const [, before, figure, after] = /^(\D*?)([.,]?\d(?:[\d.,' ]*\d)?)(\D*)$/.exec(text) ?? [];
@@ -121,12 +123,12 @@ function wordsBeside(/** @type {AnyElement} */ input) {
 }
 
 /** Compared here, so that a secret is never read out. */
-function holdsAsked(/** @type {AnyElement} */ element, /** @type {Asked} */ { text, isExact, beside }) {
+function holdsAsked(/** @type {AnyElement} */ element, /** @type {Asked} */ { text, isExact, beside = "" }) {
   const value = valueIn(element) ?? "";
   if (value === text) return true;
   if (element.role === "slider" && Number(element.ariaValueNow ?? NaN) === Number(text)) return true;
   if (!(element instanceof HTMLInputElement))
-    return isExact || codeModelOf(element) ? false : folded(value) === folded(text);
+    return isExact || codeModelOf(element) ? false : foldedLines(value) === foldedLines(text);
   if (isSplitOverBoxes(element, text)) return true;
   if (element.type === "password" || element.validity.badInput) return false;
   // What a field suggests after the typed text is selected, and gives way to the next key.
