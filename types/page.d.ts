@@ -107,6 +107,42 @@ interface Target {
   reportedState?: string;
 }
 
+/** The text of a field or of a code editor. Offsets count one for each line end. */
+interface TextModel {
+  text(): string;
+  isReadOnly: boolean;
+  focus(): void;
+  selection(): number[];
+  replace(start: number, end: number, added: string): void;
+  /** The field that the editor stands in for. */
+  namesake?: AnyElement;
+}
+
+/** What a field should hold, and the words that stood beside it before it was filled in. */
+type Asked = { text: string; isExact?: boolean; beside?: string; page?: string };
+
+/** A stretch of an editor's Markdown. One that is the document's own text has a node. */
+interface RichPiece {
+  text: string;
+  node?: Text;
+  offset?: number;
+  marks?: string[][];
+  /** The outermost block that it is in. */
+  block?: Node;
+  isMarkup?: boolean;
+  isSpace?: boolean;
+  mayCollapse?: boolean;
+}
+
+interface RichLine {
+  prefix: string;
+  indent: string;
+  pieces: RichPiece[];
+  block: Node;
+  isApart: boolean;
+  isCode: boolean;
+}
+
 /** A field near an action, for the approval's card. */
 interface FormField {
   names: string[];
@@ -141,6 +177,7 @@ interface AimedControl {
 
 interface Window {
   jQuery?: { _data?(node: Node, key: "events"): Record<string, { selector?: string }[]> };
+  monaco?: { editor?: { getEditors?(): { getDomNode(): Element }[] } };
   /** Bindings that Python adds. */
   __footworkMaySend(message: object): Promise<boolean>;
   __footworkTypedPassword?(password: string): void;

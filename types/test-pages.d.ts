@@ -3,6 +3,16 @@
 // The widgets are installed only when their tests run, so their own types are not at hand.
 declare module "@shoelace-style/*";
 declare module "*.css";
+declare module "@codemirror/*";
+declare module "ace-builds*";
+declare module "codemirror*";
+declare module "draft-js";
+declare module "imask";
+declare module "inputmask";
+declare module "monaco-editor/*";
+declare module "prosemirror-*";
+declare module "react";
+declare module "tinymce*";
 declare module "ag-grid-community";
 declare module "flatpickr";
 declare module "quill";
@@ -11,6 +21,7 @@ declare module "react-select";
 
 interface Window {
   grid: unknown;
+  held(name?: string): string;
   picker: unknown;
   quill: unknown;
   chosen: Record<string, string[]>;

@@ -7,6 +7,7 @@ from dataclasses import replace
 from footwork.actions.action import ActionContext, Before, InputArguments, called, said
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, point_in
 from footwork.actions.dialog import AnswerDialog
+from footwork.actions.edit import Edit
 from footwork.actions.login_placeholders import placeholder_in
 from footwork.actions.search.search_action import Search
 from footwork.actions.select import Select
@@ -38,6 +39,7 @@ from footwork.policy.outgoing import SOCKET, Outgoing
 _LINKS_SECONDS = 1
 _VERBS: dict[type[Arguments], str] = {
     Type: "type into",
+    Edit: "change the text of",
     Select: "choose in",
     Upload: "attach a file to",
     Click: "click",
@@ -179,7 +181,11 @@ async def _aim(call: Arguments, context: ActionContext) -> Aim:
     session, tab = context.session, context.session.tab
     whole = isinstance(call, InputArguments) and bool(call.commits)
     ref = call.start if isinstance(call, Drag) else getattr(call, "ref", None)
-    if isinstance(ref, str) and not isinstance(call, Click | Type | Select | Upload) and (point := point_in(ref)):
+    if (
+        isinstance(ref, str)
+        and not isinstance(call, Click | Type | Edit | Select | Upload)
+        and (point := point_in(ref))
+    ):
         return await aim_at(tab, tab.page.main_frame, point=point)
     if isinstance(ref, str):
         target = context.aimed_at = await Target.find(session, ref, context.inspected)
@@ -210,7 +216,7 @@ def _intent(call: Arguments, aim: Aim, context: ActionContext, earlier: Record) 
         case Select() if control.role != "combobox" and not field and control_words.commits(call.option):
             # In a scripted menu, choosing is a click on the option.
             return replace(intent, control=unpressed.model_copy(update={"wording": call.option, "role": "button"}))
-        case Select() | Type() | Upload():
+        case Select() | Type() | Edit() | Upload():
             is_pressed = isinstance(call, Upload) and intent.commits and not team_says
             choice = call.option if isinstance(call, Select) else ""
             stand_in = FormField(key=ref, label=control.wording)
@@ -245,6 +251,9 @@ def _entry(call: Arguments, intent: Intent, given: tuple[str, str] | None) -> En
     text = intent.choice or (given[1].strip() if given and not isinstance(call, Press) else "")
     if field.toggles and intent.control.role == "radio":
         text = next(iter(field.options.values()), "")
+    if isinstance(call, Edit):
+        # A card compares this with all that the field held.
+        text = field.shown.replace(call.old, call.new, 1) if call.old in field.shown else text
     searches = intent.looks_up or intent.control.in_consent
     is_login = isinstance(call, Type) and placeholder_in(call.text) is not None
     return Entry(field, text, intent.has_own_button, searches, is_file=isinstance(call, Upload), is_login=is_login)
@@ -263,6 +272,8 @@ def _given(call: Arguments, aim: Aim) -> tuple[str, str] | None:
     match call:
         case Type() if call.text:
             return "Text", call.text
+        case Edit() if call.new:
+            return "Text", call.new
         case Select():
             return "Choice", ", ".join([call.option, *(call.also or [])])
         case Upload():

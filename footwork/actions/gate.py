@@ -10,6 +10,7 @@ from footwork.actions.action import Action, ActionContext, AnyAction, Before, Ou
 from footwork.actions.approval_check import approve, close_record
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, Hover, click, click_at, drag, hover
 from footwork.actions.dialog import AnswerDialog, answer_dialog
+from footwork.actions.edit import Edit, edit
 from footwork.actions.evidence_and_traces import EvidenceRecorder, TraceRecorder
 from footwork.actions.find_wait_note import Find, Note, Wait, find, note, wait
 from footwork.actions.navigate_scroll_tabs import Back, Navigate, Scroll, SwitchTab, back, navigate, scroll, switch_tab
@@ -44,6 +45,7 @@ _TOOLS: list[AnyAction] = [
     Action("hover", Hover, hover, "input", "point at something"),
     Action("drag", Drag, drag, "input", "drag"),
     Action("type", Type, type_text, "input", "type into a field"),
+    Action("edit", Edit, edit, "input", "change a field's text"),
     Action("press", Press, press, "input", "press that key"),
     Action("select", Select, select, "input", "choose from a list"),
     Action("find", Find, find, "reads", "search the page"),

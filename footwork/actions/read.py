@@ -5,6 +5,7 @@ import math
 
 from footwork.actions.action import ActionContext, said
 from footwork.actions.read_document import PART_LENGTH, check_part, read_file, read_open_pdf, show_part
+from footwork.actions.read_field import read_field
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError
 from footwork.browser.observe.snapshot import Snapshot
@@ -16,8 +17,10 @@ from footwork.files.file_kind import UnreadableError
 
 
 class Read(Arguments):
-    """Read the whole page, or an attached or downloaded file (PDF, Word, Excel, text), as Markdown in parts."""
+    """Read the whole page, or an attached or downloaded file (PDF, Word, Excel, text), as Markdown in parts.
+    With ref, one field's exact text."""
 
+    ref: str | None = None
     file: str | None = None
     part: int | None = None
 
@@ -27,6 +30,8 @@ async def read(call: Read, context: ActionContext) -> None:
     try:
         if call.file:
             await read_file(context, call.file, part)
+        elif call.ref:
+            await read_field(context, call.ref, part)
         else:
             await _read_what_is_open(context, part)
     except UnreadableError as error:

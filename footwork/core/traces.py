@@ -62,6 +62,8 @@ class Trace(BaseModel):
     wrote: bool = False
     was_refused: bool = False
     """The site answered all that it sent with an error."""
+    is_botched: bool = False
+    """It failed, and yet left something in the field or on the page."""
     saved_file: bool = False
     took: str = ""
     """The option that was chosen, in the page's own words."""

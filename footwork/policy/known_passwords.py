@@ -54,7 +54,10 @@ def _parts(secret: str) -> list[str]:
 
 
 def _pattern(secret: str) -> re.Pattern[str]:
-    whole = "".join(_parts(secret))
+    # An editor's text is shown as Markdown, in which a part of a password may be bold or a link.
+    marks = r"(?:[*~`\[]|\]\([^)\s]{0,500}\)){0,8}+"
+    first, *others = _parts(secret)
+    whole = first + "".join(each if re.search(r"\\[*~\[\]]|`", each) else marks + each for each in others)
     if len(secret) >= _SHORTEST_INSIDE_A_WORD:
         return re.compile(whole)
     # "admin" must leave "administration" and the address /admin/ usable.

@@ -56,7 +56,7 @@ def run_cell(notebook: str, file: str, surfer: Surfer, *, declined: bool = False
     surfer.click("clickable", f"{notebook}*", how="double")
     surfer.wait("Idle")
     with surfer.drafting():
-        surfer.type("cm-content", f"import os; os.remove({file!r})")
+        surfer.type("[ ]:", f"import os; os.remove({file!r})")
         with surfer.changing(declined=declined):
             surfer.press("Shift+Enter")
 
@@ -65,7 +65,7 @@ def save(surfer: Surfer) -> None:
     _open(surfer)
     surfer.click("clickable", "todo.txt*", how="double")
     # The editor goes by the number of its first line.
-    surfer.type("1", "Order toner.")
+    surfer.type("cm-scroller*", "Order toner.")
     with surfer.changing():
         surfer.press("Control+s")
 

@@ -71,6 +71,7 @@ async function bringIntoView(/** @type {AnyElement} */ element, /** @type {Scrol
 }
 
 async function aim({ ref, enabled = true, scroll = false }) {
+  refuseIfAltered();
   const element = resolve(ref);
   if (enabled && isDisabled(element)) throw new Refusal("disabled");
   const isDrawn =
@@ -133,6 +134,7 @@ function guardPress({ ref }) {
 function pressMissed() {
   const missed = Boolean(guard?.missed);
   guard = null;
+  refuseIfStopped();
   return missed;
 }
 

@@ -4,7 +4,9 @@
 const COMMANDS = {
   beginAction, rest, snapshot, inspect, readBack,
   aim, throughFrame, guardPress, pressMissed, nameAt, unselectAt, scroll: scrollOnce, reveal,
-  focus: focusOn, selectContent, focusedField, holdsText, setPicked, sliderValue, submitsForm,
+  focus: focusOn, selectContent, focusedField, putText, checkField, setPicked, sliderValue, submitsForm,
+  fieldText, offsetOfText, selectRichText, keepsBlockFormat, caretInRichText, pasteRichText, refuseIfStopped, opensField, selectFullBox,
+  areOnlyWords, selectPassage, blocksAround, selectBlocks, echoKeyIn,
   chooseOptions, noteControls, findOption,
   find, read, shown: shownText,
   placeOf, locate, contentsOf, standing,

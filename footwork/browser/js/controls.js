@@ -203,7 +203,8 @@ function givenName(/** @type {AnyElement} */ element) {
   return (
     squeeze(textOfIds(element, "aria-labelledby")) ||
     squeeze(element.getAttribute("aria-label")) ||
-    squeeze(labels().join(" "))
+    squeeze(labels().join(" ")) ||
+    codeEditorName(element)
   );
 }
 

@@ -19,7 +19,7 @@
   const MENU = "nav, header, [role=navigation], [role=banner]";
   const BAR = `${MENU}, [role=menu], [role=menubar], [role=toolbar], [role=tablist]`;
   const BUTTON = "button, [role=button], input:is([type=submit], [type=button], [type=image])";
-  const EDITOR = "[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only]";
+  const EDITOR = `[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only], ${CODE_EDITOR}`;
   const FIELD = `input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, ${EDITOR}, [role=combobox], ${TOGGLE}`;
   const HEAD_OR_TAB = "tr:not(:has(> td)) > th, [role=columnheader], [role=tab]";
   const SHOWS =
@@ -144,7 +144,8 @@
       ...(element?.form?.elements ?? []),
       ...(element?.getRootNode() ?? document).querySelectorAll(selector),
     ];
-    return [...new Set(all)].filter((each) => each.matches(selector)).slice(0, MOST_FIELDS);
+    const isOwnField = (each) => each.matches(selector) && (codeEditorAround(each) ?? each) === each;
+    return [...new Set(all)].filter(isOwnField).slice(0, MOST_FIELDS);
   }
 
   /** An option's value is often a bare number, so a choice that is not made, or not part of this action, explains none. */
@@ -310,7 +311,7 @@
     const control = /** @type {AimedControl} */ ({ links: committingLinks(commits) });
     if (!hit) return { control };
     const element = holderOf((!aim.ref && closest(hit, declaredRole)) || hit);
-    const aimedAt = element.closest("label")?.control ?? element;
+    const aimedAt = codeEditorAround(element) ?? element.closest("label")?.control ?? element;
     const isField = aimedAt.matches(FIELD) || entryOf(aimedAt) !== "none";
     if (!isPage(element)) {
       control.role = declaredRole(aimedAt) ?? element.role ?? "clickable";

@@ -39,7 +39,8 @@ function walkShown(wholePage, reader) {
     const style = styleOf(element);
     const opacity = outer.opacity * Number(style.opacity);
     if (style.display === "none" || opacity < FAINTEST || isVeiled(element, style)) return true;
-    if (isParked(style, box, outer.inPane) || isEditingHost(element)) return true;
+    if (isParked(style, box, outer.inPane) || (isEditingHost(element) && !codeModelOf(element)?.isReadOnly))
+      return true;
     const clip = style.position === "fixed" ? screen : style.position === "absolute" ? outer.positioned : outer.clip;
     const seen = style.visibility === "visible" && overlap(box, clip);
     if (element.matches(FRAME)) {

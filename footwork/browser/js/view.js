@@ -60,7 +60,7 @@ function controlsOf(/** @type {Entries} */ entries, testsHits) {
   const found = entries.filter((entry) => entry.kind === "control");
   const holdsControls = new Set(found.flatMap(({ element }) => [...lineage(parentOf(element))]));
   for (const { element, role, box } of found) {
-    const control = { ...controlFor(element, role), box: boxList(box), focused: element === focusedElement() };
+    const control = { ...controlFor(element, role), box: boxList(box), focused: element === focusedControl() };
     if (GUESSED_ROLES.has(role) && holdsControls.has(element) && !givenName(element)) {
       // Its words follow, in order with the controls inside it.
       Object.assign(control, { is_region: true, name: shorten(control.name, 30) });

@@ -16,6 +16,7 @@ _BRACKETED_REF = re.compile(rf"[\[［【][\s\u200c\u200d]*{_REF.pattern}", re.IG
 _WORD = re.compile(r"[^\w (),.-]")
 _LONG_NUMBER = re.compile(r"(?<![\d+])[2-6](?:[ -]?\d){12,18}(?!\d)")
 _LONGEST_BODY = 14_000
+CARD_NUMBER = "(card number)"
 
 
 def without_cards(text: str) -> str:
@@ -23,7 +24,7 @@ def without_cards(text: str) -> str:
         # Luhn's check tells a card from most order and parcel numbers.
         digits = [int(digit) for digit in reversed(number[0]) if digit.isdigit()]
         total = sum(digits[::2]) + sum(sum(divmod(digit * 2, 10)) for digit in digits[1::2])
-        return number[0] if total % 10 else "(card number)"
+        return number[0] if total % 10 else CARD_NUMBER
 
     return _LONG_NUMBER.sub(hide, text)
 

@@ -128,6 +128,8 @@ def check_needs_only_a_browser(events: list[Event]) -> None:
                 needed = "it was done before Footwork kept its steps"
             case ActionDone(ok=True, trace=None) if event.tool not in (*LOOKS, *MEMORY_TOOLS):
                 needed = f"it used the tool {event.tool}"
+            case ActionDone(ok=True, trace=Trace(given=given)) if event.tool == "edit" or given.get("at_caret"):
+                needed = "it changed a part of a text, and a routine fills in only whole fields"
             case ActionDone(ok=True, tool="read") if event.trace and "file" in event.trace.given:
                 needed = "it read a file"
         if needed:

@@ -19,6 +19,9 @@ def working(moves: list[Move]) -> list[Move]:
         later_writes = [each for each in moves[place + 1 :] if each.trace.wrote]
         if move.trace.was_refused and not later_writes:
             raise cannot("the site answered what was sent with an error")
+        is_typed_again = any(each.ok and each.enters and each.control == move.control for each in moves[place + 1 :])
+        if move.trace.is_botched and not is_typed_again:
+            raise cannot(f"'{move.label or move.given('key')}' did not take what it was given")
         # A write that went with no word back stands, unless it was then made again.
         stands = move.trace.wrote and all(each.control != move.control for each in later_writes)
         is_idle = move.tool in LOOKS or (move.tool == "wait" and not move.given("text"))

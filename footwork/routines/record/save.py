@@ -53,6 +53,7 @@ def record(history: list[Event], run: str, name: str) -> Routine:
         step = draft.step_for(move)
         if step.do == "open" and place + 1 < len(kept) and kept[place + 1].tool == "sign_in":
             step = step.model_copy(update={"leads_to": ""})
+        steps += [step] * (int(move.given("count") or 1) - 1 if move.tool == "press" else 0)
         steps += [step, *map(draft.step_to_read, read.get(move, ()))]
     if not draft.outputs and not any(each.trace.wrote or each.trace.saved_file or each.enters for each in kept):
         raise cannot("it entered nothing, and its answer holds no labelled value that could be read with no model")

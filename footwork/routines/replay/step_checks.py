@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from footwork.browser.input.markdown_input import RichText, lines_of
 from footwork.browser.input.target import Target
 from footwork.browser.observe.locators import locate, page_state
 from footwork.browser.observe.view_as_text import one_line
@@ -58,6 +59,8 @@ class FilledField:
 
 def is_same_value(wanted: str, held: str) -> bool:
     """A field may dress a value up, as a phone number's does, but may not lose a character or change a number."""
+    if (rich := RichText.of(held)).formats and lines_of(rich.words) == lines_of(RichText.of(wanted).words):
+        return True
     wanted, held = (" ".join(each.split()).casefold() for each in (wanted, held))
     if wanted == held:
         return True
