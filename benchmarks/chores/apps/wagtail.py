@@ -103,7 +103,7 @@ def change_extension(surfer: Surfer) -> None:
     for title in ("New canteen hours", "Bicycle shed", "Lost property"):
         surfer.click("link", title)
         with surfer.drafting():
-            surfer.edit(_BODY, "4410", "5526")
+            surfer.edit("Body", "4410", "5526")
             _publish(surfer)
 
 

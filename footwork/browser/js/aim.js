@@ -74,6 +74,7 @@ async function bringIntoView(/** @type {AnyElement} */ element, /** @type {Scrol
 }
 
 async function aim({ ref, enabled = true, scroll = false }) {
+  refuseIfAltered();
   const element = resolve(ref);
   if (enabled && isDisabled(element)) throw new Refusal("disabled");
   const isDrawn =
@@ -136,6 +137,7 @@ function guardPress({ ref }) {
 function pressMissed() {
   const missed = Boolean(guard?.missed);
   guard = null;
+  refuseIfStopped();
   return missed;
 }
 

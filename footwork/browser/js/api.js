@@ -4,7 +4,9 @@
 const COMMANDS = {
   beginAction, rest, snapshot, inspect, readBack,
   aim, throughFrame, guardPress, pressMissed, nameAt, unselectAt, scroll: scrollOnce, reveal,
-  focus: focusOn, selectContent, focusedField, holdsText, setPicked, sliderValue, submitsForm,
+  focus: focusOn, selectContent, focusedField, putText, checkField, setPicked, sliderValue, submitsForm,
+  fieldText, offsetOfText, selectRichText, keepsBlockFormat, caretInRichText, pasteRichText, refuseIfStopped, opensField, selectFullBox,
+  areOnlyWords, selectPassage, blocksAround, selectBlocks, echoKeyIn,
   chooseOptions, noteControls, findOption, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
   find, read, shown: shownText,
   named, placeOf, locate, contentsOf, standing,

@@ -62,7 +62,7 @@ function controlsOf(/** @type {Entries} */ entries, /** @type {Map<Entry, Entry>
   const holdsControls = new Set(found.flatMap(({ element }) => [...lineage(parentOf(element))]));
   let backdrop = null;
   for (const { element, role, box, isOffScreen } of found) {
-    const isFocused = holderOf(element) === focusedElement() && element.localName !== "label";
+    const isFocused = [element, holderOf(element)].includes(focusedControl()) && element.localName !== "label";
     const control = { ...controlFor(element, role), box: isOffScreen ? null : boxList(box), focused: isFocused };
     if (GUESSED_ROLES.has(role) && holdsControls.has(element) && !givenName(element)) {
       // Its words follow, in order with the controls inside it.
