@@ -4,8 +4,9 @@ import asyncio
 from contextlib import suppress
 
 from footwork.actions.action import ActionContext, said
+from footwork.actions.undrawn_rows import Reached, not_covered, scroll_through
 from footwork.browser.errors import ActionError, PageMovedError
-from footwork.browser.observe.view_as_text import line_of
+from footwork.browser.observe.view_as_text import line_of, quoted
 from footwork.browser.observe.whole_page import find_text
 from footwork.core.arguments import Arguments
 
@@ -25,13 +26,24 @@ async def find(call: Find, context: ActionContext) -> None:
     if not call.text.strip():
         raise ActionError("There was nothing to look for.", "Give some text.")
     context.announce("Looked for", "look for", f"{said(call.text)} on the page")
-    items, left_out = await find_text(context.session, call.text, _MOST_MATCHES)
-    if not items:
-        context.result = f"Nothing visible on this page contains {said(call.text)}. Try fewer or other words."
-        context.detail = "It is not on this page."
-        return
-    more = [f"({left_out} more matches; use more words to narrow them.)"] if left_out else []
-    context.result = "\n".join([*dict.fromkeys(map(line_of, items)), *more])
+    found = await find_text(context.session, call.text, _MOST_MATCHES)
+    reached = Reached(["a scrolling list's undrawn rows"] * bool(found.unreached.partly_drawn))
+    # Looking for a button must not cost a scroll through the grid beside it.
+    if found.unreached.partly_drawn and not found.names_a_control:
+        reached = await scroll_through(context, found.unreached, call.text, _MOST_MATCHES)
+        found = await find_text(context.session, call.text, _MOST_MATCHES)
+    lines = [*dict.fromkeys(map(line_of, found.items))]
+    if found.total > _MOST_MATCHES:
+        lines.append(f"({found.total - _MOST_MATCHES} more matches; use more words to narrow them.)")
+    if len(reached.matches) > (1 if lines else 0):
+        lines.append("Matching rows of the scrolling list (for the refs of one, find a whole cell that only it has):")
+        lines += [quoted(each.name) for each in reached.matches]
+    gaps = not_covered(found.unreached, reached.gaps)
+    if not lines:
+        where = "that was searched" if gaps else "visible on this page"
+        lines = [f"Nothing {where} contains {said(call.text)}. Try fewer or other words."]
+        context.detail = "It is not in the part that could be searched." if gaps else "It is not on this page."
+    context.result = "\n".join([*lines, *gaps])
 
 
 class Wait(Arguments):
@@ -53,8 +65,8 @@ async def wait(call: Wait, context: ActionContext) -> None:
     give_up_at = context.session.traffic.clock.now() + seconds
     while True:
         with suppress(PageMovedError):
-            _, matches = await find_text(context.session, text, limit=0)
-            if bool(matches) != call.gone:
+            found = await find_text(context.session, text, limit=0)
+            if bool(found.total) != call.gone:
                 context.result = f"{said(text)} is {'not ' * call.gone}on the page."
                 return
         if context.session.traffic.clock.now() > give_up_at:
@@ -64,7 +76,7 @@ async def wait(call: Wait, context: ActionContext) -> None:
 
 
 class Note(Arguments):
-    """Keep a fact for later. Old steps and pages are forgotten; notes are not."""
+    """Keep a fact for later, in up to 2000 characters. Old steps and pages are forgotten; notes are not."""
 
     text: str
 

@@ -5,6 +5,7 @@ import math
 
 from footwork.actions.action import ActionContext, said
 from footwork.actions.read_document import PART_LENGTH, check_part, read_file, read_open_pdf, show_part
+from footwork.actions.undrawn_rows import not_covered, scroll_through
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError
 from footwork.browser.observe.snapshot import Snapshot
@@ -50,8 +51,19 @@ async def _read_what_is_open(context: ActionContext, part: int) -> None:
 async def _read_page(context: ActionContext, part: int) -> None:
     tab = context.session.tab
     context.announce("Read", "read", said(tab.title) if tab.title else "the page")
-    html, length = await visible_html(context.session, (part - 1) * PART_LENGTH, part * PART_LENGTH)
+    stretch = ((part - 1) * PART_LENGTH, part * PART_LENGTH)
+    html, length, unreached = await visible_html(context.session, *stretch)
+    gaps = ["some rows of a scrolling list"] * unreached.is_cut_short
+    # The later parts go by the same rows as the first.
+    if len(unreached.partly_drawn) > (unreached.swept if part > 1 else 0):
+        gaps = (await scroll_through(context, unreached)).gaps
+        html, length, unreached = await visible_html(context.session, *stretch)
+        gaps += ["a scrolling list's undrawn rows"] * (len(unreached.partly_drawn) > unreached.swept)
     parts = max(math.ceil(length / PART_LENGTH), 1)
     check_part(part, parts)
     markdown = defused(await asyncio.to_thread(from_html, html))
-    show_part(context, tab.url, part, parts, markdown or "(The page shows no text.)")
+    if unreached.swept:
+        # Quotes are otherwise checked against what is drawn.
+        context.document = (tab.url, tab.title, markdown)
+    text = "\n\n".join([markdown.rstrip() or "(The page shows no text.)", *not_covered(unreached, gaps)])
+    show_part(context, tab.url, part, parts, text)

@@ -64,7 +64,7 @@ class Trace(BaseModel):
     """The site answered all that it sent with an error."""
     saved_file: bool = False
     took: str = ""
-    """The option that was chosen, in the page's own words."""
+    """The option that was chosen, or the first headings of the table that was picked, in the page's own words."""
     loaded: bool = False
     """It led to a new document."""
     after: PageState = PageState()

@@ -15,6 +15,7 @@ Kind = Literal["text", "number", "date", "choice", "tick", "file"]
 Verb = Literal[
     "open", "open_tab", "sign_in", "click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload",
     "download", "press", "accept", "dismiss", "back", "tab", "close_tab", "wait", "wait_until_gone", "read",
+    "collect",
 ]  # fmt: skip
 AIMED = ("click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload")
 OPENING = ("open", "open_tab")
@@ -51,6 +52,7 @@ class Step(Declared):
     do: Verb
     role: str = ""
     label: str = ""
+    """For collect, the first headings of a table that is not the page's main one."""
     near: str = ""
     """Words of its row or section."""
     group: str = ""
@@ -76,6 +78,8 @@ class Step(Declared):
             raise ValueError(f"{self.do} needs the role of its control, such as button or textbox")
         if self.do in _VALUED and not self.value:
             raise ValueError(f"{self.do} needs a value")
+        if self.do == "collect" and not self.value:
+            raise ValueError("collect needs the name of its file as its value")
         if self.do == "read" and not self.label:
             raise ValueError("read needs the label that the value stands beside")
         if self.do in ("tab", "close_tab") and not self.value.isdecimal():
@@ -94,8 +98,11 @@ class Step(Declared):
     def describe(self, values: Mapping[str, str] | None = None) -> str:
         """Such as: click 'Save'. With no values, each input goes by its name."""
         words = self.label or self.role or self.value
+        if self.do == "collect":
+            words = f"{self.label}' into '{self.value}" if self.label else self.value
         words = self.value if self.do == "read" else "" if self.do == "sign_in" else words
         verb = {"type": "fill in", "choose": "choose in", "upload": "attach a file to"}.get(self.do, self.do)
+        verb = f"collect the rows {'under' if self.label else 'into'}" if self.do == "collect" else verb
         told = verb.replace("_", " ") + (f" '{words}'" if words else "") + (f" near '{self.near}'" if self.near else "")
         return filled(told, {key_of(name): name for name in self.inputs} | dict(values or {}))
 

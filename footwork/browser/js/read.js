@@ -44,6 +44,9 @@ function openingTag(/** @type {AnyElement} */ element, tag) {
 /** The HTML for characters `start` to `end` of the page's text, in which a link counts with its address. */
 function read({ start, end }) {
   const entries = walk(true);
+  const unreached = beyondReach(entries);
+  const swept = partlyDrawnLists.map(({ root }) => sweeps.get(root)).filter(Boolean);
+  const listed = new Set();
   let [html, length, open, gap] = ["", 0, [], ""];
 
   function moveTo(element) {
@@ -68,8 +71,29 @@ function read({ start, end }) {
     [open, gap] = [path, ""];
   }
 
+  /** All the rows that were seen in scrolling, in place of those that are drawn. Each part has the headings. */
+  function addRows(/** @type {Sweep} */ done) {
+    const { columns, rows } = sweptTable(done);
+    const rowOfCells = (cells, tag) =>
+      `<tr>${cells.map((each) => `<${tag}>${escapeHtml(each)}</${tag}>`).join("")}</tr>`;
+    let kept = "";
+    for (const cells of rows) {
+      if (length >= start && length < end) kept += rowOfCells(cells, "td");
+      length += cells.join(" | ").length + 4;
+    }
+    moveTo(null);
+    if (kept)
+      html += `<table>${rowOfCells(
+        columns.map(([, name]) => name),
+        "th",
+      )}${kept}</table>`;
+    listed.add(done);
+  }
+
   for (const entry of entries) {
-    if (entry.kind === "break") gap += entry.text ?? "\n";
+    const done = entry.element && swept.find(({ list }) => isWithin(entry.element, list.root));
+    if (done) listed.has(done) || addRows(done);
+    else if (entry.kind === "break") gap += entry.text ?? "\n";
     else if (entry.kind === "space") gap += entry.text ?? " ";
     else if (entry.kind === "cell") length >= start && length < end && moveTo(entry.element);
     else if (entry.kind !== "frame" && entry.kind !== "dialog") {
@@ -86,5 +110,12 @@ function read({ start, end }) {
   }
   moveTo(null);
   listedFrames = [];
-  return { html, length, items: entries.filter((entry) => entry.kind === "frame").map(frameItem) };
+  const earlier = { swept: swept.length, is_cut_short: swept.some((each) => !each.isDone || each.problem) };
+  return {
+    html,
+    length,
+    ...unreached,
+    ...earlier,
+    items: entries.filter((entry) => entry.kind === "frame").map(frameItem),
+  };
 }

@@ -4,10 +4,11 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from playwright.async_api import Frame
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError
 from footwork.browser.observe.capture import box_in_parent, child_frame
@@ -21,6 +22,7 @@ APART = "\n⋯\n"
 Word = tuple[str, Box | None]
 
 _SPARE_MATCHES = 10
+_MOST_LISTS = 20
 _MOST_FRAMES_RECORDED = 6
 _DEEPEST_FRAME = 2
 _QUICK_MILLISECONDS, _THOROUGH_MILLISECONDS = 40, 2500
@@ -28,52 +30,102 @@ _SPARE_SECONDS = 2
 _UNREADABLE = (ActionError, DialogOpenedError, DriverError, FrozenError, TimeoutError, ValueError)
 
 
-class _FrameReply(BaseModel):
+class FrameReply(BaseModel):
     items: list[Item]
+
+
+Reply = TypeVar("Reply", bound=FrameReply)
+
+
+class _TextReply(FrameReply):
     total: int = 0
+    is_exact: bool = False
     html: str = ""
     length: int = 0
+    partly_drawn: int = Field(0, le=_MOST_LISTS)
+    has_pages: bool = False
+    has_canvas: bool = False
+    swept: int = 0
+    is_cut_short: bool = False
 
 
-async def find_text(session: BrowserSession, text: str, limit: int) -> tuple[list[Item], int]:
-    """The best matches with the controls beside them, and how many matches were left out."""
-    found: list[Item] = []
-    total = 0
+@dataclass
+class Unreached:
+    """What the page holds beyond the text that it has drawn."""
+
+    partly_drawn: list[tuple[Frame, int]] = field(default_factory=list)
+    """The frame of each virtual list, and its number there."""
+    has_pages: bool = False
+    has_canvas: bool = False
+    has_frames: bool = False
+    """More than are looked into."""
+    swept: int = 0
+    """Of the virtual lists, those that a reading has from an earlier scroll through them."""
+    is_cut_short: bool = False
+    """Such a scroll did not reach all rows."""
+    _frames: int = 0
+
+    def add(self, frame: Frame, reply: _TextReply) -> None:
+        self.partly_drawn += [(frame, index) for index in range(reply.partly_drawn)]
+        self.has_pages |= reply.has_pages
+        self.has_canvas |= reply.has_canvas
+        self.swept += reply.swept
+        self.is_cut_short |= reply.is_cut_short
+        self._frames += sum(item.kind == "frame" for item in reply.items)
+        self.has_frames = self._frames > MOST_FRAMES
+
+
+@dataclass
+class Found:
+    items: list[Item] = field(default_factory=list)
+    """The best matches, with the controls beside them."""
+    total: int = 0
+    names_a_control: bool = False
+    """The text is the whole name of one, outside any virtual list."""
+    unreached: Unreached = field(default_factory=Unreached)
+
+
+async def find_text(session: BrowserSession, text: str, limit: int) -> Found:
+    """With a limit of 0, the matches are only counted."""
+    found = Found()
     # Matches must be seen, and not only counted, to tell which lie inside a password.
     spare = _SPARE_MATCHES if session.oversight.secrets else 0
 
     def still_wanted() -> dict[str, Any]:
-        return {"text": text, "limit": max(limit - total, spare)}
+        return {"text": text, "limit": max(limit - found.total, spare), "thorough": limit > 0}
 
-    async for reply in _from_each_frame(session, "find", still_wanted):
+    async for frame, reply in from_each_frame(session, "find", still_wanted, _TextReply):
         items, count = matches_outside_passwords(
             [item for item in reply.items if item.kind == "control"], reply.total, text
         )
-        found += items if total < limit else []
-        total += count
-    return found, max(total - limit, 0)
+        found.items += items if found.total < limit else []
+        found.total += count
+        found.names_a_control |= reply.is_exact and count > 0
+        found.unreached.add(frame, reply)
+    return found
 
 
-async def visible_html(session: BrowserSession, start: int, end: int) -> tuple[str, int]:
+async def visible_html(session: BrowserSession, start: int, end: int) -> tuple[str, int, Unreached]:
     """Plain HTML for a stretch of the page's text, and the length of all of it. Frames follow the page."""
-    html, length = "", 0
+    html, length, unreached = "", 0, Unreached()
 
     def still_wanted() -> dict[str, Any]:
         return {"start": start - length, "end": end - length}
 
-    async for reply in _from_each_frame(session, "read", still_wanted):
+    async for frame, reply in from_each_frame(session, "read", still_wanted, _TextReply):
         html += reply.html
         length += reply.length
-    return html, length
+        unreached.add(frame, reply)
+    return html, length, unreached
 
 
-async def _from_each_frame(
-    session: BrowserSession, command: str, arguments: Callable[[], dict[str, Any]]
-) -> AsyncIterator[_FrameReply]:
+async def from_each_frame(
+    session: BrowserSession, command: str, arguments: Callable[[], dict[str, Any]], kind: type[Reply]
+) -> AsyncIterator[tuple[Frame, Reply]]:
     frames = [session.tab.page.main_frame]
     for frame in frames:
         try:
-            reply = _FrameReply.model_validate(await session.call(command, frame, **arguments()))
+            reply = kind.model_validate(await session.call(command, frame, **arguments()))
         except (ActionError, DriverError):
             if frame.parent_frame is None:
                 raise
@@ -82,7 +134,7 @@ async def _from_each_frame(
             with suppress(ActionError, DriverError):
                 if len(frames) <= MOST_FRAMES and item.kind == "frame":
                     frames += filter(None, [await child_frame(session, frame, item)])
-        yield reply
+        yield frame, reply
 
 
 class VisibleText(BaseModel):

@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from footwork.core.errors import FootworkError
 from footwork.files.tables.columns import Column
+from footwork.files.tables.formula_escape import as_meant
 from footwork.files.tables.values import Typed, date_formats, is_date, number_in
-from footwork.routines.batch.formula_escape import as_meant
 from footwork.routines.batch.match_columns import Answers
 from footwork.routines.file_format import Input, is_ticked
 

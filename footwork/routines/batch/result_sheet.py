@@ -7,9 +7,10 @@ from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 
+from footwork.files.tables.formula_escape import as_text, defused
 from footwork.files.tables.reader import Table
 from footwork.files.tables.values import TextLayout
-from footwork.routines.batch.formula_escape import as_text, defused
+from footwork.files.tables.writer import printable
 from footwork.store.batches import BatchRow
 
 STATUS, NOTE = "Footwork status", "Footwork note"
@@ -24,14 +25,10 @@ def with_results(source: Path, table: Table, rows: Sequence[BatchRow], outputs: 
     cells = {table.start.row: {place: name for name, place in places}} if table.start.is_header else {}
     for row in rows:
         added = [_WORDS.get(row.status, "Not started"), row.problem, *(row.outputs.get(name, "") for name in outputs)]
-        cells[row.number] = {place: _printable(text) for (_, place), text in zip(places, added, strict=True)}
+        cells[row.number] = {place: printable(text) for (_, place), text in zip(places, added, strict=True)}
     if isinstance(table.layout, TextLayout):
         return _as_text(table, table.layout, cells)
     return _as_workbook(source, table.layout.sheet, cells, places, table.start.row)
-
-
-def _printable(text: str) -> str:
-    return "".join(each for each in " ".join(text.split()) if each.isprintable() or each in "\u200c\u200d")
 
 
 def _places(table: Table, outputs: Sequence[str]) -> list[tuple[str, int]]:

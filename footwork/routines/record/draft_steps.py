@@ -149,6 +149,9 @@ class Draft:
 
     def step_for(self, move: Move) -> Step:
         fields = self._doing(move)
+        if move.tool == "collect":
+            # The page that it ends on depends on how many rows there are.
+            return Step(**fields)
         if move.trace.place and move.tool not in ("navigate", "search"):
             known = self._known_before(move)
             if (aim := aimed_at(move.trace.place, known)) is None:
@@ -196,6 +199,8 @@ class Draft:
                 return {"do": "tick", "value": value or ("no" if move.trace.place.checked else "yes")}
             case "click" | "click_at":
                 return {"do": _CLICKS.get(given("how"), "click")}
+            case "collect":
+                return {"do": "collect", "label": fixed(move.trace.took), "value": fixed(given("file"))}
             case "press":
                 return {"do": "press", "value": given("key")}
             case "dialog":

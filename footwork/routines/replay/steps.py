@@ -8,6 +8,7 @@ from footwork.actions.sign_in_detection import page_need
 from footwork.browser.errors import ActionError
 from footwork.browser.input.target import Target
 from footwork.browser.observe.locators import contents_of, page_state, place_of
+from footwork.browser.observe.row_lists import RowList, survey
 from footwork.core.event_wording import describe_need
 from footwork.core.traces import PageState
 from footwork.policy.addresses import origin_of
@@ -48,6 +49,8 @@ class Stepper:
             await self._sign_in(step)
         elif step.do == "read":
             await self._read(step)
+        elif step.do == "collect":
+            await self._collect(step)
         elif step.do not in AIMED and not step.role:
             await self._act_and_check(step, None)
         else:
@@ -219,6 +222,20 @@ class Stepper:
                 # The site may have acted on that read, so the row must not be sent again unasked.
                 await write_tracker.note_sent()
             raise error
+
+    async def _collect(self, step: Step) -> None:
+        """A file that lacks rows is kept, and fails the step."""
+        fitting: list[RowList] = []
+        async for _ in self._driver.patiently():
+            lists = (await survey(self._session, everything=bool(step.label))).lists
+            fitting = [each for each in lists if not step.label or fits(step.label, self._values, each.summary.label)]
+            if fitting:
+                break
+        if step.label and len(fitting) != 1:
+            raise StepError(f"The page has {len(fitting) or 'no'} tables with those headings.")
+        ref = fitting[0].summary.ref if step.label else None
+        self._entries.clear()
+        await self._driver.perform("collect", file=filled(step.value, self._values), ref=ref)
 
     async def _read(self, step: Step) -> None:
         found: set[str] = set()

@@ -9,7 +9,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.styles import Font
 
 from footwork.core.errors import FootworkError
-from footwork.routines.batch.formula_escape import as_meant, as_text, defused
+from footwork.files.tables.formula_escape import as_meant, as_text, defused
 from footwork.routines.batch.match_columns import Answers, Unsettled, match_columns, suggest_columns
 from footwork.routines.batch.prepare_rows import MOST_ROWS, choose_table, open_tables, prepare_rows
 from footwork.routines.batch.result_sheet import with_results

@@ -1,0 +1,170 @@
+"""collect on pages of many kinds. Real grids are in grids/."""
+
+import asyncio
+import json
+import random
+from io import BytesIO
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from openpyxl import load_workbook
+
+from footwork.actions import gather_rows
+from footwork.core.events import FileSaved
+from footwork.files.tables.writer import printable, write_table
+from tests.support.collecting import collected, parts
+from tests.support.site import Received, Reply
+from tests.support.surfing import Surfer
+
+COLUMNS, ROWS = parts(23)
+
+
+def table(rows: list[list[str]], columns: list[str] = COLUMNS, last: str = "") -> str:
+    body = "".join(f"<tr><td>{'<td>'.join(row)}" for row in rows)
+    return f"<table><tr><th>{'<th>'.join(columns)}{body}{last}</table>"
+
+
+def page_in(received: Received) -> int:
+    return int(parse_qs(urlsplit(received.path).query).get("p", ["1"])[0])
+
+
+def linked_pages(received: Received) -> Reply:
+    """With no English, and nothing in its markup that says pager."""
+    page = page_in(received)
+    links = " ".join(f"<b>{each}</b>" if each == page else f"<a href=?p={each}>{each}</a>" for each in (1, 2, 3))
+    return Reply(f"{table(ROWS[page * 10 - 10 :][:10])}<p>{links}</p>")
+
+
+async def test_pages_by_links_in_a_frame_from_a_later_page(surfer: Surfer) -> None:
+    surfer.site.add("/list", linked_pages)
+    await surfer.open("<ul><li>Home<li>Help<li>About</ul><iframe src=/list?p=2 width=900 height=600></iframe>")
+    assert "other pages" in (await surfer.do("read")).result
+    assert "other pages" in (await surfer.do("find", text="Part 22.1")).result
+    rows, told = await collected(surfer)
+    assert rows == [COLUMNS, *ROWS]
+    assert "23 rows from 3 pages" in told
+    assert [each.name for each in surfer.journal.events if isinstance(each, FileSaved)] == ["rows0.csv"]
+
+
+async def test_postbacks_need_no_card_and_nothing_that_commits_is_pressed(surfer: Surfer) -> None:
+    def postback(received: Received) -> Reply:
+        page = int(parse_qs(received.body.decode()).get("__EVENTARGUMENT", ["Page$1"])[0][5:])
+        shown = {1: "1", 2: "2", 3: "..."} if page < 3 else {2: "...", 3: "3"}
+        link = "<td><a href=\"javascript:post('Page${}')\">{}</a>"
+        pager = "".join(f"<td><span>{at}</span>" if at == page else link.format(at, text) for at, text in shown.items())
+        grid = table(ROWS[page * 10 - 10 :][:10], last=f"<tr><td colspan=3><table><tr>{pager}</table>")
+        return Reply(f"""<form method=post action=/grid.aspx><input type=hidden name=__VIEWSTATE value=dDwtMTA4MzE0>
+            <input type=hidden name=__EVENTARGUMENT>{grid}<button name=save>Save</button></form><script>
+            function post(what) {{ document.forms[0].__EVENTARGUMENT.value = what; document.forms[0].submit() }}
+            </script>""")
+
+    await surfer.do("navigate", url=surfer.site.add("/grid.aspx", postback))
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS]
+
+    await surfer.open(f"{table(ROWS)}<form method=post action=/order><button>Back</button><button>Next</button></form>")
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS]
+    await surfer.open(f"{table(ROWS)}<button class=next onclick=\"fetch('/order')\">Confirm and pay</button>")
+    assert "may change something" in (await collected(surfer))[1]
+    assert not surfer.site.requests_to("/order")
+    assert not surfer.person.asked
+
+
+async def test_what_a_pager_sends_is_held_and_can_be_declined(surfer: Surfer) -> None:
+    await surfer.open(f"{table(ROWS)}<button onclick=\"fetch('/parts/7', {{method: 'DELETE'}})\">Next</button>")
+    surfer.person.decide = lambda _: "declined"
+    outcome = await surfer.attempt("collect", file="rows.csv")
+    assert outcome.is_declined
+    assert "Stopped short at 23 rows" in outcome.result
+    assert not surfer.site.requests_to("/parts/7")
+
+
+_CARDS = """<nav><a href=/a>One</a><a href=/b>Two</a><a href=/c>Three</a></nav><div id=cards></div>{}
+    <footer style="height:1500px">Imprint</footer><script>
+    let [page, isLoading] = [0, false];
+    async function more() {{
+      if (isLoading) return;
+      isLoading = true;
+      const rows = await (await fetch(`/cards?p=${{++page}}`)).json();
+      for (const [code, name] of rows) cards.insertAdjacentHTML("beforeend", `<article style="height:120px">
+        <h3 class=code>${{code}}</h3>${{code === "00004" ? "<i class=badge>New</i>" : ""}}<p class=name>${{name}}`);
+      isLoading = false;
+      if (rows.length < 10) end.remove();
+    }}
+    {}</script>"""
+_ENDLESS = _CARDS.format(
+    "<div id=end style='height:9px'></div>",
+    "new IntersectionObserver(([seen]) => seen.isIntersecting && more()).observe(end)",
+)
+
+
+async def test_cards_that_load_without_end_or_by_a_button(surfer: Surfer, monkeypatch: pytest.MonkeyPatch) -> None:
+    def cards(received: Received) -> Reply:
+        return Reply(json.dumps(ROWS[page_in(received) * 10 - 10 :][:10]), delay=0.1)
+
+    surfer.site.add("/cards", cards)
+    expected = [["code", "name", "badge"], *([code, name, "New" * (code == "00004")] for code, name, _ in ROWS)]
+    for page in (_ENDLESS, _CARDS.format("<button id=end class=load-more onclick=more()>Lisää</button>", "more()")):
+        await surfer.open(page)
+        assert (await collected(surfer))[0] == expected
+
+    surfer.site.add("/cards", lambda received: cards(received) if page_in(received) < 3 else Reply(status=500))
+    await surfer.open(_ENDLESS)
+    assert "at 20 rows, because the site answered a request for more rows with an error" in (await collected(surfer))[1]
+
+    surfer.site.add("/cards", Reply(json.dumps(ROWS[:10])))
+    await surfer.open(_ENDLESS)
+    with monkeypatch.context() as patch:
+        patch.setattr(gather_rows, "MOST_ROWS", 35)
+        assert "at 35 rows, because the limit is 35 rows" in (await collected(surfer))[1]
+    files, asked = surfer.workspace.names(), len(surfer.site.received)
+    collecting = asyncio.create_task(surfer.perform("collect", file="stopped.csv"))
+    while len(surfer.site.received) < asked + 2:  # noqa: ASYNC110 - the site is in another thread
+        await asyncio.sleep(0.05)
+    collecting.cancel()
+    await asyncio.wait([collecting])
+    assert collecting.cancelled()
+    assert surfer.workspace.names() == files
+
+
+async def test_a_broken_page_and_a_stated_total_show_that_rows_are_missing(surfer: Surfer) -> None:
+    surfer.site.add("/list", lambda received: linked_pages(received) if page_in(received) < 3 else Reply("Oh", 500))
+    await surfer.do("navigate", url=f"{surfer.site.url}/list")
+    rows, told = await collected(surfer)
+    assert rows == [COLUMNS, *ROWS[:20]]
+    assert "error 500" in told
+    await surfer.open(f"{table(ROWS)}<p>Zeilen 1 bis 23 von 1.204</p>")
+    assert "no way to the other rows was found. The page states 1,204" in (await collected(surfer))[1]
+
+
+async def test_cells_stay_text_and_secrets_stay_out(surfer: Surfer) -> None:
+    surfer.session.oversight.secrets.add("correct-horse-battery")
+    await surfer.open(f"""{table(ROWS)}<h2>Odd ones</h2><table><thead><tr><th rowspan=2>Key<th colspan=2>Held
+        <tr><th>Text<th>Field<tbody><tr><td rowspan=2>007<td>=1+1<td><input type=password value=swordfish>
+        <tr><td>correct-horse-battery <span hidden>unseen</span><td><input value="4111 1111 1111 1111">
+        <tr><td>Zoë, "Z"<td>4111 1111 1111 1111<td><select><option>A<option selected>B</select></table>""")
+    rows, told = await collected(surfer)
+    assert rows == [COLUMNS, *ROWS]
+    ref = surfer.ref("Key | Held / Text | Held / Field", told)
+    rows, _ = await collected(surfer, ref=ref)
+    assert rows[:2] == [["Key", "Held / Text", "Held / Field"], ["007", "'=1+1", "(hidden)"]]
+    assert rows[3] == ['Zoë, "Z"', "(card number)", "B"]
+    assert not any(each in str(rows) for each in ("horse", "unseen", "4111"))
+
+    heading = surfer.ref("Odd ones", (await surfer.do("find", text="Odd ones")).result)
+    await surfer.do("collect", file="../odd.xlsx", ref=heading)
+    cells = list(load_workbook(surfer.workspace.path("odd.xlsx")).active.rows)[1]
+    assert [(each.value, each.data_type) for each in cells[:2]] == [("007", "s"), ("=1+1", "s")]
+    assert ".csv" in (await surfer.attempt("collect", file="rows.exe")).result
+
+    await surfer.open("<canvas width=600 height=400></canvas>")
+    for tool, given in (("collect", {"file": "rows.csv"}), ("read", {}), ("find", {"text": "Part"})):
+        assert "canvas" in (await surfer.attempt(tool, **given)).result
+
+
+def test_any_text_comes_back_from_a_workbook_as_text() -> None:
+    chance = random.Random(14)
+    rows = [["".join(chance.choices("=+-@'\",;\n\x00\x1b0 1aé😀#", k=6)) for _ in range(4)] for _ in range(200)]
+    write_table(file := BytesIO(), ".xlsx", rows)
+    cells = list(load_workbook(file).active.rows)
+    assert [[each.value or "" for each in row] for row in cells] == [list(map(printable, row)) for row in rows]
+    assert "f" not in {each.data_type for row in cells for each in row}

@@ -1,0 +1,58 @@
+// Types for the page script's reading of tables and lists.
+
+/** A table, a grid, or a container of like items. */
+interface RowList {
+  root: AnyElement;
+  /** What its items are like. A table has none. */
+  pattern?: { outside: string; inside: string };
+  /** Its items are lines of cards. */
+  hasLines?: boolean;
+  isHeaded?: boolean;
+  /** The same on each of its pages. */
+  shape: string;
+  size: number;
+  weight: number;
+  score?: number;
+  /** The columns' headings, by their keys. */
+  names?: Map<string | number, string>;
+}
+
+/** One row. Its place is counted from the start of its pane. */
+interface RowRecord {
+  /** As ARIA gives it, or 0. */
+  number: number;
+  top: number;
+  left: number;
+  height: number;
+  cells: Map<string | number, string>;
+  /** It is one cell across the table. */
+  spans?: boolean;
+  /** Only while it is drawn. */
+  parts?: { key: string | number; element: AnyElement }[];
+}
+
+/** One scroll through a list. */
+interface Sweep {
+  list: RowList;
+  pane: AnyElement;
+  /** The pane that scrolls sideways, if columns come and go. */
+  widePane: AnyElement;
+  /** Where it is scrolled to, to see all of a row. */
+  stops: number[];
+  headedStops: Set<number>;
+  /** Where each column begins in it. */
+  lefts: Map<string | number, number>;
+  home: { top: number; left: number };
+  steps: AsyncGenerator;
+  records: RowRecord[];
+  byNumber: Map<number, RowRecord>;
+  lowest?: RowRecord;
+  expected: number;
+  /** How long blank rows are waited for. */
+  patience: number;
+  isVirtual: boolean;
+  isNumbered?: boolean;
+  hasGaps?: boolean;
+  isDone?: boolean;
+  problem?: string;
+}
