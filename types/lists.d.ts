@@ -15,6 +15,11 @@ interface RowList {
   score?: number;
   /** The columns' headings, by their keys. */
   names?: Map<string | number, string>;
+  wordsByCell?: WeakMap<Element, { raw: string; words: string }>;
+  /** The named pieces of its cells are columns. */
+  splitsCells?: boolean;
+  /** Of the column whose heading is a tick box for all rows. */
+  pickingKey?: number;
 }
 
 /** One row. Its place is counted from the start of its pane. */
@@ -27,6 +32,8 @@ interface RowRecord {
   cells: Map<string | number, string>;
   /** It is one cell across the table. */
   spans?: boolean;
+  /** That cell is only a button, such as for more rows. */
+  isButton?: boolean;
   /** Only while it is drawn. */
   parts?: { key: string | number; element: AnyElement }[];
 }
@@ -52,6 +59,7 @@ interface Sweep {
   patience: number;
   isVirtual: boolean;
   isNumbered?: boolean;
+  hasOvershot?: boolean;
   hasGaps?: boolean;
   isDone?: boolean;
   problem?: string;

@@ -113,7 +113,8 @@ def _account(gathering: Gathering, cards: int) -> str:
     elif total:
         told = [f"Collected {got}, though the page states {total:,}."]
     else:
-        told = [f"Collected {got}. No more were found; the page states no total to check."]
+        end = f"{gathering.idle_control} brought no more" if gathering.idle_control else "No more were found"
+        told = [f"Collected {got}. {end}; the page states no total to check."]
     if notes := sum(page.notes for page in gathering.pages):
         told.append(f"Left out: {count(notes, 'row')} that spanned the table.")
     if cards:

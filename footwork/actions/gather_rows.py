@@ -6,7 +6,8 @@ from contextlib import suppress
 from footwork.actions.action import ActionContext, called
 from footwork.actions.inner_moves import press_unless_it_commits
 from footwork.browser.approvals.ask_person import DeclinedError
-from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError
+from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError, RefusalError
+from footwork.browser.input.navigation import go_back
 from footwork.browser.observe.row_lists import Drawn, Pager, Problem, RowList, Swept, end_sweep, sweep
 from footwork.browser.observe.snapshot import Item
 from footwork.core.wording import count
@@ -36,6 +37,8 @@ class Gathering:
         self.pages: list[Swept] = []
         self.shortfall = ""
         """Why some rows may be missing."""
+        self.idle_control = ""
+        """The control that should have led on, if the list ended by its doing nothing."""
         self.total = 0
         """As the page states it."""
         self._context, self._session, self._list = context, context.session, rows
@@ -73,12 +76,14 @@ class Gathering:
             raise PageMovedError
         pager = await self._list.pager(drawn.count)
         visited = {(drawn.drawn, pager.position)}
-        while pager.back and (earlier := await self._turn(pager.back, drawn, pager)):
+        while pager.back and (earlier := await self._turn_back(pager.back, drawn, pager)):
             drawn, pager = earlier, await self._list.pager(earlier.count)
             if (drawn.drawn, pager.position) in visited:
                 self.shortfall = "its pages go round in a circle, so the first is not known"
                 break
             visited.add((drawn.drawn, pager.position))
+        if pager.position > 1 and not self.shortfall:
+            self.shortfall = "the first page could not be reached"
         while True:
             pager = await self._take_page(pager)
             if not pager.next or (self.fits_total and not pager.is_owed and not pager.is_paged):
@@ -89,6 +94,7 @@ class Gathering:
             if not (later := await self._turn(pager.next, drawn, pager)):
                 if pager.is_owed:
                     raise _StoppedShortError(f"{called(pager.next)} brought no other rows")
+                self.idle_control = called(pager.next)
                 return
             pager = await self._list.pager(later.count)
 
@@ -138,14 +144,32 @@ class Gathering:
         is_over = self._session.traffic.clock.now() > self._give_up_at
         return f"the limit is {count(MOST_SECONDS / 60, 'minute')}" if is_over else ""
 
+    async def _turn_back(self, control: Item, before: Drawn, pager: Pager) -> Drawn | None:
+        """The rows from here on can still be had when the earlier ones cannot."""
+        address = self._list.frame.url
+        try:
+            return await self._turn(control, before, pager)
+        except _StoppedShortError as error:
+            self.shortfall = f"earlier pages were not reached: {error}"
+            if control.role == "link" and self._list.frame.url != address and await go_back(self._session):
+                await self._context.settle()
+            if await self._list.choose() is None:
+                raise
+            return None
+
     async def _turn(self, control: Item, before: Drawn, pager: Pager) -> Drawn | None:
         """The rows that the press brought, or None if it brought none."""
         session, tab, clock = self._session, self._session.tab, self._session.traffic.clock
         self._presses += 1
         if why := f"the limit is {count(MOST_PAGES, 'page')}" if self._presses >= MOST_PAGES else self._time_limit():
             raise _StoppedShortError(why)
-        if not await press_unless_it_commits(self._context, control.ref):
-            raise _StoppedShortError(f"{called(control)} may change something, so it was not pressed")
+        refusal = None
+        try:
+            if not await press_unless_it_commits(self._context, control.ref):
+                raise _StoppedShortError(f"{called(control)} may change something, so it was not pressed")
+        except RefusalError as error:
+            # A button for more may do its work, and go, as soon as it comes into view.
+            refusal = error
         pressed_at, now = clock.now(), None
         while True:
             await clock.running()
@@ -160,6 +184,8 @@ class Gathering:
             if clock.now() - pressed_at > (session.timeout if now and now.is_loading else _LATE_PAGE_SECONDS):
                 break
             await asyncio.sleep(_POLL_SECONDS)
+        if refusal:
+            raise refusal
         if now is None:
             why = f" ({tab.error.problem.rstrip('.')})" if tab.error else ""
             raise _StoppedShortError(f"{called(control)} led to a page without the list{why}")

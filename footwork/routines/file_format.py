@@ -10,7 +10,8 @@ from footwork.core.yaml_files import Declared
 from footwork.policy.addresses import origin_of
 from footwork.routines.templates import GAP, filled, key_of, names_in
 
-VERSION = 1
+VERSION = 2
+"""The newest. Only a routine that collects needs it, so that an older Footwork can still read the others."""
 Kind = Literal["text", "number", "date", "choice", "tick", "file"]
 Verb = Literal[
     "open", "open_tab", "sign_in", "click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload",
@@ -108,7 +109,7 @@ class Step(Declared):
 
 
 class Routine(Declared):
-    version: int = VERSION
+    version: int = 1
     name: str = Field(min_length=1)
     inputs: list[Input] = []
     outputs: list[Output] = []
@@ -117,8 +118,8 @@ class Routine(Declared):
     @field_validator("version")
     @classmethod
     def _is_known(cls, version: int) -> int:
-        if version != VERSION:
-            raise ValueError(f"this Footwork reads version {VERSION} only; update Footwork")
+        if not 1 <= version <= VERSION:
+            raise ValueError(f"this Footwork reads versions up to {VERSION} only; update Footwork")
         return version
 
     @model_validator(mode="after")

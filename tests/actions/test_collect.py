@@ -63,6 +63,8 @@ async def test_postbacks_need_no_card_and_nothing_that_commits_is_pressed(surfer
 
     await surfer.open(f"{table(ROWS)}<form method=post action=/order><button>Back</button><button>Next</button></form>")
     assert (await collected(surfer))[0] == [COLUMNS, *ROWS]
+    await surfer.open(f"{table(ROWS)}<a class=first href=?rss>Feed</a> <a rel=next href=/order>Next</a>")
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS]
     await surfer.open(f"{table(ROWS)}<button class=next onclick=\"fetch('/order')\">Confirm and pay</button>")
     assert "may change something" in (await collected(surfer))[1]
     assert not surfer.site.requests_to("/order")
@@ -124,6 +126,21 @@ async def test_cards_that_load_without_end_or_by_a_button(surfer: Surfer, monkey
     await asyncio.wait([collecting])
     assert collecting.cancelled()
     assert surfer.workspace.names() == files
+
+
+async def test_a_button_for_more_in_a_pane_that_works_as_it_comes_into_view(surfer: Surfer) -> None:
+    await surfer.open(f"""<div style="height:100px; overflow:auto">{table([])}</div><script>
+        const [rows, list] = [{json.dumps(ROWS * 3)}, document.querySelector("table")];
+        const seen = new IntersectionObserver(([end]) => end.isIntersecting && more(end.target));
+        function more(end) {{
+          end?.remove();
+          for (const row of rows.splice(0, 20)) list.insertRow().innerHTML = `<td>${{row.join("<td>")}}`;
+          if (!rows.length) return;
+          seen.observe(end = list.insertRow());
+          end.innerHTML = "<td colspan=3><button onclick=more(this.closest('tr'))>More</button>";
+        }}
+        more()</script>""")
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS * 3]
 
 
 async def test_a_broken_page_and_a_stated_total_show_that_rows_are_missing(surfer: Surfer) -> None:

@@ -20,6 +20,15 @@ function wordsOfField(/** @type {AnyElement} */ field) {
   return isSecret(field) ? field.value && "(hidden)" : (valueIn(field) ?? "");
 }
 
+/** The same cell is drawn at several stops of a scroll. */
+function knownWordsOf(/** @type {RowList} */ { wordsByCell }, /** @type {AnyElement} */ cell) {
+  const [known, raw] = [wordsByCell?.get(cell), cell.textContent];
+  if (known?.raw === raw) return known.words;
+  const words = wordsOfCell(cell);
+  if (words && words === squeeze(raw)) wordsByCell?.set(cell, { raw, words });
+  return words;
+}
+
 function wordsOfCell(/** @type {AnyElement} */ cell) {
   const words = textOf(cell, LONGEST_CELL, isIconWord);
   if (!cell.firstElementChild && !cell.matches(CELL_FIELD)) return words;
@@ -54,8 +63,10 @@ function nameOfField(/** @type {AnyElement} */ element, item) {
   for (const each of lineage(element)) {
     if (each === item) break;
     const given = ["data-label", "itemprop", "data-field"].map((name) => each.getAttribute(name)).find(Boolean);
-    const [only, another] = lastingClasses(each);
-    const name = given ?? (another ? "" : /(?:^|[-_])([a-z]{2,})$/.exec(only ?? "")?.[1]);
+    const [first = "", another] = lastingClasses(each);
+    // Several classes are more often for looks, such as "flex text-sm".
+    const word = (another ? /^([a-z]{4,})$/ : /(?:^|[-_])([a-z]{2,})$/).exec(first)?.[1];
+    const name = given ?? (CSS.supports("display", word) || CSS.supports("position", word) ? "" : word);
     if (name) return name;
     if (parentOf(each).childElementCount > 1) break;
   }
@@ -187,8 +198,13 @@ function headingsOf(/** @type {RowList} */ list, widePane = null) {
       for (const [at, { key }] of fields.entries()) names.set(key, wordsOfHeading(heads[at].element));
     return names;
   }
-  for (const { key, element, width } of laidOut(rows, widePane).flat()) {
+  const cells = laidOut(rows, widePane);
+  // Headings that are hidden may be those of another layout.
+  const row = rows.length && !rows[0].checkVisibility() && placedRows(list).at(-1);
+  if (row && cellElementsOf(row.element).length !== cells.at(-1).length) return names;
+  for (const { key, element, width } of cells.flat()) {
     const words = wordsOfHeading(element);
+    if (!words && element.querySelector(TOGGLE)) list.pickingKey = key;
     for (let at = key; at < key + width; at++)
       names.set(at, [...new Set([...(names.get(at) ?? []), words])].filter(Boolean));
   }
@@ -200,6 +216,12 @@ function areLooseCells(/** @type {RowList} */ list, rows) {
   if (!list.pattern || rows.length < 4 || Math.abs(rows[0].box.top - rows[1].box.top) > 1) return false;
   const isBare = ({ element }) => styleOf(element).position === "absolute" && fieldsOfItem(element).length === 1;
   return rows.slice(0, 4).every(isBare) && rows[0].box.height < 80;
+}
+
+/** A table with no headings may hold a whole record in one cell, in pieces that its markup names. */
+function piecesOfCell(cell) {
+  const pieces = fieldsOfItem(cell.element, `${cell.key}`).map((each) => ({ ...each, item: cell.element }));
+  return pieces.filter(({ element, item }) => nameOfField(element, item)).length > 1 ? pieces : [cell];
 }
 
 /** The drawn rows from the height `from` in the pane onwards. A row that is drawn in parts comes as one. */
@@ -221,7 +243,7 @@ function drawnRecords(/** @type {RowList} */ list, /** @type {AnyElement} */ pan
     ? elements.map((element) => [{ key: placeOfCell(across, element), element }])
     : list.pattern
       ? elements.map((each) => fieldsOfItem(each))
-      : laidOut(elements, widePane);
+      : laidOut(elements, widePane).map((cells) => (list.splitsCells ? cells.flatMap(piecesOfCell) : cells));
   const records = /** @type {Map<unknown, RowRecord>} */ (new Map());
   for (const [at, { element, box }] of rows.entries()) {
     if (at + start > 0 && !list.pattern && isHeadingRow(list, element)) continue;
@@ -232,10 +254,13 @@ function drawnRecords(/** @type {RowList} */ list, /** @type {AnyElement} */ pan
       records.set(id, { number, top, height: box.height, left: box.left, cells: new Map(), parts: [] });
     const [record, cells] = [records.get(id), cellsByRow[at]];
     record.spans = cells.length === 1 && cells[0].width > 1;
+    const button = record.spans && element.querySelector("button, [role=button]");
+    record.isButton = Boolean(button) && squeeze(button.textContent) === squeeze(element.textContent);
     record.parts.push(...cells);
     for (const cell of cells) {
-      record.cells.set(cell.key, wordsOfCell(cell.element));
-      if (list.pattern && !list.names.has(cell.key)) list.names.set(cell.key, nameOfField(cell.element, element));
+      record.cells.set(cell.key, knownWordsOf(list, cell.element));
+      if (typeof cell.key === "string" && list.names?.has(cell.key) === false)
+        list.names.set(cell.key, nameOfField(cell.element, cell.item ?? element));
     }
   }
   return { records: [...records.values()], isCut: start + rows.length < all.length };

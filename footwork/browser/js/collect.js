@@ -24,12 +24,14 @@ function listSummary(/** @type {RowList} */ list) {
   };
 }
 
-const largeCanvases = (elements) =>
-  elements.filter((each) => each?.localName === "canvas" && areaOf(boxOf(each)) > LARGE_CANVAS_PX && isShown(each));
+const largeCanvases = (inShadows = []) =>
+  [...document.querySelectorAll("canvas"), ...inShadows].filter(
+    (each) => areaOf(boxOf(each)) > LARGE_CANVAS_PX && isShown(each),
+  );
 
 /** With a ref, the list that it means. Without, the page's lists, the main one first. */
 function describeLists({ ref = "", most = MOST_LISTS }) {
-  const canvases = largeCanvases([...document.querySelectorAll("canvas")]);
+  const canvases = largeCanvases();
   const meant = ref && resolve(ref);
   // A grid that is painted on a canvas may keep a few of its rows in it, for screen readers.
   const isPainted = meant && canvases.some((each) => isWithin(each, meant) || isWithin(meant, each));
@@ -86,8 +88,7 @@ function beyondReach(/** @type {Entries} */ entries) {
   return {
     partly_drawn: partlyDrawnLists.length,
     has_pages: pagers.some((each) => each.next || each.back || isShort(each)),
-    has_canvas:
-      largeCanvases(entries.filter(({ kind }) => kind === "control").map(({ element }) => element)).length > 0,
+    has_canvas: largeCanvases(entries.filter(({ role }) => role === "canvas").map(({ element }) => element)).length > 0,
   };
 }
 

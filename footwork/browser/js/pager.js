@@ -8,10 +8,10 @@ const OTHER_STEPS =
   /wizard|stepper|\bsteps?\b|rating|\bstars?\b|calendar|datepicker|carousel|slider|radiogroup|tablist/i;
 // Markup is in English whatever the page's language, so its names come first. Then signs, and last of all words.
 const PAGER_MARKUP = {
-  first: /\bfirst\b|double left|left double|backward (step|fast)/,
-  last: /\blast\b|double right|right double|forward (step|fast)/,
-  previous: /\bprev(ious)?\b|(chevron|arrow|angle|caret) (left|back)|navigate before/,
-  next: /\bnext\b|(chevron|arrow|angle|caret) (right|forward)/,
+  previous: /\bprev(ious)?(page)?\b|^(?!.*double).*(chevron|arrow|angle|caret) (left|back)|navigate before/,
+  next: /\bnext(page)?\b|^(?!.*double).*(chevron|arrow|angle|caret) (right|forward)/,
+  first: /\bfirst(page)?\b|double (arrow )?left|left double|backward (step|fast)/,
+  last: /\blast(page)?\b|double (arrow )?right|right double|forward (step|fast)/,
   more: /(load|show|view|see) ?more|\bmore (btn|button|link|results|rows|items)|^more$/,
 };
 const PAGER_SIGNS = {
@@ -28,6 +28,7 @@ const PAGER_WORDS = {
   next: /^(next|older|weiter|nächste|suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|volgende|następna|nästa|далее|следующая|下一?[页頁]|次へ|다음|التالي)$/,
   more: /^((load|show|see|view)( \d+)? (more|older)|more$|more (results|rows|items))|^(mehr|weitere)\b.*(laden|anzeigen)$|^(voir|afficher|charger) plus|^(ver|cargar|mostrar|carregar) m(ás|ais)|^(carica|mostra) altr|^meer (laden|tonen)|^(toon|laad) meer|więcej$|^visa fler|ещ[её]$|更多$|もっと|더 ?보기|المزيد$/,
 };
+const DATE_OR_TIME = /\b\d{1,4}([-/.:])\d{1,2}\1\d{1,4}\b/g;
 const PAGE_WORD = /\b(go to|the|page|seite|página|pagina|posts|entries|results|\d+$)\b/g;
 
 const markupOf = (/** @type {AnyElement} */ element) =>
@@ -50,6 +51,15 @@ const isSwitchedOff = (element) =>
     (each) => each.hasAttribute("disabled") || [...each.classList].some((name) => /disabled$/i.test(name)),
   );
 
+/** As the link to a manual's next chapter does. A list's other pages have its address, or a number in theirs. */
+function leadsElsewhere(/** @type {AnyElement} */ element) {
+  const there = linkOf(element) && URL.parse?.(element.href);
+  if (!there || there.pathname === location.pathname) return false;
+  const [own, other] = [location, there].map(({ pathname, search }) => (pathname + search).split(/[/?&]/));
+  const differing = [...own.filter((each) => !other.includes(each)), ...other.filter((each) => !own.includes(each))];
+  return there.origin !== location.origin || !differing.some((each) => /^\d+(\.\w+)?$|=|\bp(age)?[-_]?\d/i.test(each));
+}
+
 /** Which way a control leads, if it is a pager's. */
 function wayOf(/** @type {AnyElement} */ element) {
   const named = (tests, text) => Object.keys(tests).find((way) => tests[way].test(text));
@@ -66,9 +76,7 @@ function wayOf(/** @type {AnyElement} */ element) {
   const markup = [element, ...withWrapper(element).slice(1), ...icons].map((each) => plainWords(markupOf(each)));
   // An arrow also decorates links that say something else.
   const isWordless = !/\p{L}/u.test(textOf(element, 40, isIconWord));
-  const ownMarkup = markup
-    .slice(0, withWrapper(element).length)
-    .map((each) => each.replace(/\b(first|last) child\b/g, ""));
+  const ownMarkup = markup.slice(0, withWrapper(element).length);
   const way =
     related?.replace("prev", "previous") ??
     labels
@@ -157,6 +165,7 @@ function numberedPager(numbers) {
     const hasLater = pages.some((each) => each.number > current.number);
     return {
       page: current.number,
+      first: numbered(1),
       next: numbered(current.number + 1),
       dots: dots(1),
       back: earlier ?? dots(-1),
@@ -169,7 +178,7 @@ function numberedPager(numbers) {
 /** As in "26–50 of 1,234" or "20 of 95", in any language. It counts only if it fits the rows that are there. */
 function rangeIn(/** @type {AnyElement[]} */ texts, count) {
   const found = texts.flatMap((element) => {
-    const text = textOf(element, 120);
+    const text = textOf(element, 120).replace(DATE_OR_TIME, "");
     const numbers = (text.match(/\d{1,3}(?:[,.'’ ]\d{3})+(?!\d)|\d+/g) ?? []).map((each) =>
       Number(each.replace(/\D/g, "")),
     );
@@ -227,8 +236,9 @@ function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
   const ways = /** @type {Record<string, AnyElement>} */ ({});
   for (const element of around.controls) {
     const way = wayOf(element);
-    if (!way || way in ways || !isOwn(element)) continue;
-    const isNear = gapBetween({ ...boxOf(element).toJSON(), left: frame.left, right: frame.right }, frame) < NEAR_PX;
+    if (!way || way in ways || leadsElsewhere(element) || !isOwn(element)) continue;
+    const level = { ...boxOf(element).toJSON(), left: frame.left, right: frame.right };
+    const isNear = [frame, boxOf(list.root)].some((box) => gapBetween(level, box) < NEAR_PX);
     const isPagers =
       isNamed(element, PAGER_NAME) ||
       /\bpage\b/i.test(`${element.ariaLabel} ${element.title} ${element.value ?? element.textContent}`);
@@ -244,7 +254,9 @@ function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
   // A double arrow leads to the end where there is a single one too.
   const onward = ways.next ?? (numbered.hasLater || !numbered.page ? ways.onward : null);
   const next = isLast ? null : (numbered.next ?? usable(onward) ?? numbered.dots ?? usable(ways.more));
-  const back = isFirst ? null : (usable(ways.first) ?? numbered.back ?? usable(ways.back) ?? usable(ways.previous));
+  // Any row of links may call one of them first.
+  const toStart = usable(ways.previous) && (usable(ways.first) ?? usable(ways.back));
+  const back = isFirst ? null : (numbered.first ?? toStart ?? numbered.back ?? usable(ways.previous ?? ways.back));
   const declared = declaredTotal(list);
   const stated = range.total > declared.total ? { total: range.total, leeway: 0 } : declared;
   const isOwed = Boolean(numbered.hasLater || (next && next === numbered.dots));

@@ -184,6 +184,19 @@ async function* waitForMore() {
   return false;
 }
 
+/** A list draws some rows beyond both edges of its pane. Numbered rows show whether a step that counts on it missed any. */
+async function* recordsBelow(/** @type {RowRecord} */ first, /** @type {RowRecord} */ last, height) {
+  const { pane } = sweep;
+  const [top, from] = [Math.max(last.top - last.height, pane.scrollTop + height / 2), last.top - height];
+  const spare = Math.min(pane.scrollTop - first.top, last.top - pane.scrollTop - height);
+  if (sweep.isNumbered && !sweep.hasOvershot && spare > last.height) {
+    const drawn = yield* recordsAfterScrolling(pane, { top: top + spare }, from);
+    if (drawn.records.some(({ number }) => number === last.number + 1)) return drawn;
+    sweep.hasOvershot = true;
+  }
+  return yield* recordsAfterScrolling(pane, { top }, from);
+}
+
 async function* sweepSteps(/** @type {boolean} */ loadsMore) {
   const { list, widePane } = sweep;
   if (widePane) yield* recordsAfterScrolling(widePane, { left: 0 });
@@ -215,8 +228,7 @@ async function* sweepSteps(/** @type {boolean} */ loadsMore) {
     const isBlankBelow = roomOfList(list, pane).bottom - view.top + pane.scrollTop > last.top + last.height * 1.9;
     sweep.isVirtual ||= hasUndrawnRows(list);
     if (sweep.isVirtual && isBlankBelow && !isAtEnd) {
-      const top = Math.max(last.top - last.height, pane.scrollTop + height / 2);
-      drawn = yield* recordsAfterScrolling(pane, { top }, from);
+      drawn = yield* recordsBelow(rows[0] ?? last, last, height);
     } else if (loadsMore && idleRounds++ < 3 && (yield* waitForMore())) {
       // It has a scroll bar of its own only once it is long enough.
       if (paneAround(placedRows(list).at(-1)?.element ?? list.root) !== pane) return yield* restartInNewPane();
@@ -232,10 +244,11 @@ async function* restartInNewPane() {
 }
 
 function beginSweep({ loadsMore = false, expected = 0 }, _element = null, list = chosenList) {
-  list.names = new Map();
+  Object.assign(list, { names: new Map(), wordsByCell: new WeakMap() });
   const rows = placedRows(list);
   const pane = paneAround(rows[rows.length >> 1]?.element ?? list.root);
   const widePane = widePaneOf(list);
+  list.splitsCells = !list.pattern && !widePane && !headingsOf(list).size;
   sweep = {
     ...{ list, pane, widePane, expected, isVirtual: hasUndrawnRows(list), patience: LATE_ROWS_MS },
     ...{ records: [], byNumber: new Map(), lefts: new Map(), stops: [0], headedStops: new Set() },
@@ -271,10 +284,11 @@ async function sweepOn({ text = "", most = 0 }) {
 function sweptTable(/** @type {Sweep} */ { list, records, isNumbered }) {
   const ordered = isNumbered ? records.toSorted((a, b) => a.number - b.number) : records;
   const filled = ordered.filter((each) => filledCells(each).length);
-  const keys = [...new Set(filled.flatMap((each) => (each.spans ? [] : [...each.cells.keys()])))];
-  if (!list.pattern) keys.push(...[...list.names.keys()].filter((key) => !keys.includes(key) && list.names.get(key)));
-  if (keys.every((key) => typeof key === "number")) keys.sort((a, b) => a - b);
-  const isNote = (record) => record.spans && /\p{L}/u.test(filledCells(record)[0]);
+  const used = new Set(filled.flatMap((each) => (each.spans ? [] : [...each.cells.keys()])));
+  const isInUse = (key) => typeof key === "number" || filled.some(({ cells }) => cells.get(key));
+  const keys = [...used].filter((key) => key !== list.pickingKey && isInUse(key));
+  keys.sort((a, b) => Number.parseFloat(String(a)) - Number.parseFloat(String(b)) || 0);
+  const isNote = (record) => record.spans && !record.isButton && /\p{L}/u.test(filledCells(record)[0]);
   const isGrouped = filled.length > 1 && isNote(filled[0]);
   const rows = [];
   let group = "";

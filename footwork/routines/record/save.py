@@ -11,7 +11,7 @@ from footwork.core.wording import capitalized, shorten
 from footwork.core.yaml_files import parse_yaml, read_text
 from footwork.policy.addresses import origin_of
 from footwork.routines.describe import PRACTICE_SITE, moved
-from footwork.routines.file_format import Routine
+from footwork.routines.file_format import VERSION, Routine
 from footwork.routines.library import Library, write_text
 from footwork.routines.record import prune
 from footwork.routines.record.draft_steps import Draft
@@ -60,7 +60,8 @@ def record(history: list[Event], run: str, name: str) -> Routine:
     inputs = [each for each in draft.inputs if key_of(each.name) in used]
     inputs = [each.model_copy(update={"example": ""}) if has_key(each.example) else each for each in inputs]
     outputs = [each.model_copy(update={"example": ""}) if has_key(each.example) else each for each in draft.outputs]
-    return Routine(name=name.strip() or "Routine", inputs=inputs, outputs=outputs, steps=steps)
+    version = VERSION if any(step.do == "collect" for step in steps) else 1
+    return Routine(version=version, name=name.strip() or "Routine", inputs=inputs, outputs=outputs, steps=steps)
 
 
 def _left_unsent(everything: list[Move], own: list[Move]) -> list[Move]:
