@@ -53,6 +53,8 @@ interface Sweep {
   steps: AsyncGenerator;
   records: RowRecord[];
   byNumber: Map<number, RowRecord>;
+  /** The columns in which a cell has stayed blank. */
+  sparseKeys: Set<string | number>;
   lowest?: RowRecord;
   expected: number;
   /** How long blank rows are waited for. */

@@ -49,7 +49,10 @@ function keepRecords(/** @type {RowRecord[]} */ drawn) {
     sweep.hasGaps = true;
   for (const [at, { parts, ...record }] of drawn.entries()) {
     const known = sweep.isNumbered ? byNumber.get(record.number) : records[offset + at];
-    if (known) Object.assign(known, record, { cells: new Map([...known.cells, ...record.cells]) });
+    // A row that is drawn anew may not have all of its cells yet.
+    const cells = [...record.cells].filter(([key, words]) => words || !known?.cells.has(key));
+    if (filledCells(record).length) for (const [key, words] of cells) words || sweep.sparseKeys.add(key);
+    if (known) Object.assign(known, record, { cells: new Map([...known.cells, ...cells]) });
     else byNumber.set(record.number, records[records.push(record) - 1]);
     for (const { key, element } of sweep.widePane ? parts : []) {
       if (!sweep.lefts.has(key))
@@ -58,7 +61,7 @@ function keepRecords(/** @type {RowRecord[]} */ drawn) {
   }
 }
 
-/** Rows that wait for their data are blank, or nearly so, or all alike. */
+/** Rows that wait for their data are blank, or nearly so, or all alike, or lack a cell that others had. */
 function lookUnfinished(/** @type {RowRecord[]} */ drawn) {
   const counts = drawn.filter((each) => !each.spans).map((each) => filledCells(each).length);
   const usual = Math.max(...counts, sweep.widePane ? 1 : filledCells(sweep.records[0] ?? drawn[0]).length);
@@ -67,7 +70,10 @@ function lookUnfinished(/** @type {RowRecord[]} */ drawn) {
       .join()
       .replace(sweep.widePane ? "" : /^\d+$/, "");
   const repeats = drawn.some((each, at) => at && wording(each) === wording(drawn[at - 1]));
-  return repeats || counts.some((count) => count <= usual / 2) || drawn.at(-1).spans;
+  const hasNewBlank = drawn.some(({ cells }) =>
+    [...cells].some(([key, words]) => !words && !sweep.sparseKeys.has(key)),
+  );
+  return repeats || hasNewBlank || counts.some((count) => count <= usual / 2) || drawn.at(-1).spans;
 }
 
 function coversPane(/** @type {RowRecord[]} */ drawn) {
@@ -81,11 +87,13 @@ function coversPane(/** @type {RowRecord[]} */ drawn) {
 async function* recordsWhenDrawn(from, textBefore) {
   const { list } = sweep;
   const began = now();
-  for (let [frames, text] = [1, textBefore]; ; frames++) {
+  for (let [frames, changes, text] = [1, 0, textBefore]; ; frames++) {
     yield await nextFrame();
     const [earlier, waited] = [text, now() - began];
     text = list.root.textContent;
-    if (text !== earlier && frames < STILL_FRAMES * 3) continue;
+    changes = text === earlier ? 0 : changes + 1;
+    // A list of live prices is never still.
+    if (changes && changes < STILL_FRAMES * 5) continue;
     if (text === textBefore && frames < STILL_FRAMES) continue;
     const drawn = drawnRecords(list, sweep.pane, sweep.widePane, from);
     const isThere = drawn.records.length && (drawn.isCut || coversPane(drawn.records));
@@ -251,7 +259,14 @@ function beginSweep({ loadsMore = false, expected = 0 }, _element = null, list =
   list.splitsCells = !list.pattern && !widePane && !headingsOf(list).size;
   sweep = {
     ...{ list, pane, widePane, expected, isVirtual: hasUndrawnRows(list), patience: LATE_ROWS_MS },
-    ...{ records: [], byNumber: new Map(), lefts: new Map(), stops: [0], headedStops: new Set() },
+    ...{
+      records: [],
+      byNumber: new Map(),
+      lefts: new Map(),
+      stops: [0],
+      headedStops: new Set(),
+      sparseKeys: new Set(),
+    },
     home: { top: pane.scrollTop, left: Math.abs(widePane?.scrollLeft ?? 0) },
     steps: sweepSteps(loadsMore),
   };
