@@ -4,10 +4,13 @@
 declare module "@shoelace-style/*";
 declare module "*.css";
 declare module "ag-grid-community";
+declare module "datatables.net-dt";
 declare module "flatpickr";
 declare module "quill";
 declare module "react-dom/client";
 declare module "react-select";
+declare module "react-window";
+declare module "tabulator-tables";
 
 interface Window {
   grid: unknown;

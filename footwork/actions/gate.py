@@ -9,6 +9,7 @@ from dataclasses import replace
 from footwork.actions.action import Action, ActionContext, AnyAction, Before, Outcome, View
 from footwork.actions.approval_check import approve, close_record
 from footwork.actions.click_hover_drag import Click, ClickAt, Drag, Hover, click, click_at, drag, hover
+from footwork.actions.collect import Collect, collect
 from footwork.actions.dialog import AnswerDialog, answer_dialog
 from footwork.actions.evidence_and_traces import EvidenceRecorder, TraceRecorder
 from footwork.actions.find_wait_note import Find, Note, Wait, find, note, wait
@@ -52,6 +53,7 @@ _TOOLS: list[AnyAction] = [
     Action("read", Read, read, "reads", "read the page", needs_browser=lambda call: not call.file),
     Action("upload", Upload, upload, "input", "attach a file"),
     Action("download", Download, download, "moves", "save a file"),
+    Action("collect", Collect, collect, "moves", "collect the rows"),
     Action("dialog", AnswerDialog, answer_dialog, "input", "answer a dialog"),
 ]
 _ACTIONS = {action.name: action for action in _TOOLS}

@@ -191,7 +191,7 @@ def _as_fields(value: "SentValue") -> dict[str, object]:
 
 
 def _print_csv(rows: list[Row]) -> None:
-    from footwork.routines.batch.formula_escape import as_text
+    from footwork.files.tables.formula_escape import as_text
 
     text = io.StringIO()
     # Quoted throughout, since a spreadsheet may also split at a semicolon.

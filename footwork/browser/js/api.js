@@ -7,6 +7,7 @@ const COMMANDS = {
   focus: focusOn, selectContent, focusedField, holdsText, setPicked, sliderValue, submitsForm,
   chooseOptions, noteControls, findOption,
   find, read, shown: shownText,
+  describeLists, chooseList, describePager, choosePartlyDrawn, beginSweep, sweepOn, endSweep,
   placeOf, locate, contentsOf, standing,
 };
 const ELEMENT_COMMANDS = { frameElement: listedFrame, holderElement };
