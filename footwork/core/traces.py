@@ -66,7 +66,7 @@ class Trace(BaseModel):
     """It failed, and yet left something in the field or on the page."""
     saved_file: bool = False
     took: str = ""
-    """The option that was chosen, in the page's own words."""
+    """The option that was chosen, or the first headings of the table that was picked, in the page's own words."""
     loaded: bool = False
     """It led to a new document."""
     after: PageState = PageState()

@@ -9,6 +9,7 @@ const COMMANDS = {
   areOnlyWords, selectPassage, blocksAround, selectBlocks, echoKeyIn,
   chooseOptions, noteControls, findOption, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
   find, read, shown: shownText,
+  describeLists, chooseList, describePager, choosePartlyDrawn, beginSweep, sweepOn, endSweep,
   named, placeOf, locate, contentsOf, standing,
 };
 const ELEMENT_COMMANDS = { frameElement: listedFrame, holderElement };
