@@ -1,44 +1,56 @@
 """Reading a file, or a PDF that the browser shows, as Markdown, a part at a time."""
 
 import asyncio
-import base64
 from collections.abc import Awaitable, Callable, Hashable
-from io import BytesIO
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from footwork.actions.action import ActionContext, said
-from footwork.browser.errors import ActionError, DriverError
+from footwork.browser.errors import ActionError
 from footwork.browser.observe.view_as_text import defused, one_line, quoted
-from footwork.browser.requests.fetch_file import TooLargeError, fetch
+from footwork.browser.observe.whole_page import visible_html
+from footwork.browser.requests.downloads import TooLargeError
+from footwork.browser.requests.shown_files import ShownFile, content_of_pdf, shown_pdfs
 from footwork.browser.session import BrowserSession
 from footwork.core.errors import FootworkError
 from footwork.evidence.pages_read import LONGEST_TEXT
-from footwork.files.documents.markdown import split_into_parts
-from footwork.files.file_kind import LARGEST_FILE, TOO_LARGE, UnreadableError, is_pdf
+from footwork.files.documents.markdown import from_html, split_into_parts
+from footwork.files.file_kind import LARGEST_FILE, TOO_LARGE, UnreadableError
 from footwork.files.worker_client import convert
 
 PART_LENGTH = 12_000
 _DOCUMENTS_KEPT = 3
+_LONGEST_PAGE_AROUND = 20 * PART_LENGTH
 
 # Each chat's latest documents, so that the next part needs no second download or conversion.
 _converted: WeakKeyDictionary[BrowserSession, dict[Hashable, list[str]]] = WeakKeyDictionary()
-# Asked from the tab itself, this has its sign-in, reaches its cache and its blobs, and can stop at the limit.
-_FETCH_IN_TAB = """async (limit) => {
-  const reader = (await fetch(location.href, { cache: "force-cache" })).body.getReader();
-  const chunks = [];
-  for (let size = 0, next; !(next = await reader.read()).done; chunks.push(next.value)) {
-    if ((size += next.value.length) > limit) return reader.cancel().then(() => null);
-  }
-  const file = new FileReader();
-  await new Promise((done) => { file.onloadend = done; file.readAsDataURL(new Blob(chunks)); });
-  return file.result.split(",")[1] ?? "";
-}"""
 
 
 async def read_open_pdf(context: ActionContext, document_id: str, part: int) -> None:
     session, tab = context.session, context.session.tab
     context.announce("Read", "read", said(tab.title) if tab.title else "the PDF")
-    parts = await _parts(session, (tab.url, document_id), ".pdf", lambda: _opened_pdf(session))
+    parts = await _parts(session, (tab.url, document_id), ".pdf", partial(_content, session, ShownFile.of(tab)))
+    check_part(part, len(parts))
+    show_part(context, tab.url, part, len(parts), parts[part - 1])
+    context.document = (tab.url, tab.title, _worth_keeping(parts, part))
+
+
+async def read_page_with_pdfs(context: ActionContext, document_id: str, part: int) -> None:
+    """The PDFs come first, since the page around them is mostly their frame."""
+    session, tab = context.session, context.session.tab
+    context.announce("Read", "read", said(tab.title) if tab.title else "the page")
+    sections = []
+    for pdf in shown_pdfs(tab):
+        try:
+            text = "\n".join(await _parts(session, (pdf.address, document_id), ".pdf", partial(_content, session, pdf)))
+        except (ActionError, UnreadableError) as error:
+            text = f"({error})"
+        sections.append(f"# The PDF {quoted(pdf.name)}\n\n{text}")
+    html, length = await visible_html(session, 0, _LONGEST_PAGE_AROUND)
+    around = defused(await asyncio.to_thread(from_html, html))
+    around += "\n\n(The rest of the page was not read; use find.)" if length > _LONGEST_PAGE_AROUND else ""
+    whole = "\n\n".join([*sections, *([f"# The page around it\n\n{around}"] if around else [])])
+    parts = await asyncio.to_thread(split_into_parts, whole, PART_LENGTH, False)
     check_part(part, len(parts))
     show_part(context, tab.url, part, len(parts), parts[part - 1])
     context.document = (tab.url, tab.title, _worth_keeping(parts, part))
@@ -90,31 +102,8 @@ def show_part(context: ActionContext, source: str, part: int, parts: int, text: 
     context.result = f"{one_line(source, 300)}, part {part} of {parts}:\n\n{text.rstrip()}"
 
 
-async def _opened_pdf(session: BrowserSession) -> bytes:
-    tab = session.tab
-    content = b""
+async def _content(session: BrowserSession, pdf: ShownFile) -> bytes:
     try:
-        encoded = await tab.guard(tab.page.evaluate(_FETCH_IN_TAB, LARGEST_FILE))
-        if encoded is None:
-            raise UnreadableError(TOO_LARGE)
-        content = base64.b64decode(encoded)
-    except DriverError:
-        # The site's content security policy can forbid the tab to fetch anything.
-        content = await _fetched(session, tab.url) if tab.url.startswith("http") else b""
-    if not is_pdf(content):
-        raise ActionError(
-            "The site did not hand over the PDF a second time, so its text could not be read.",
-            "Use the screenshot, or look for a download link.",
-        )
-    return content
-
-
-async def _fetched(session: BrowserSession, address: str) -> bytes:
-    file = BytesIO()
-    try:
-        await fetch(session, address, file, LARGEST_FILE)
+        return await content_of_pdf(session, pdf, LARGEST_FILE)
     except TooLargeError:
         raise UnreadableError(TOO_LARGE) from None
-    except ActionError:
-        return b""
-    return file.getvalue()

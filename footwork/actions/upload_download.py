@@ -1,17 +1,21 @@
 """Files going to and from the chat's workspace."""
 
 from contextlib import suppress
+from functools import partial
+from typing import IO
 
 from footwork.actions.action import ActionContext, InputArguments, called, said
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.input import mouse
+from footwork.browser.observe.page_as_pdf import write_page
 from footwork.browser.observe.view_as_text import quoted
+from footwork.browser.printer import pdf_name
 from footwork.browser.remote.files import check_upload
-from footwork.browser.requests.downloads import TOO_LARGE
-from footwork.browser.requests.fetch_file import TooLargeError, fetch
+from footwork.browser.requests.downloads import TOO_LARGE, Fill, TooLargeError
+from footwork.browser.requests.shown_files import ShownFile, shown_pdfs, write_shown_file
 from footwork.core.arguments import Arguments
 from footwork.core.errors import FootworkError
-from footwork.policy.addresses import site_name, web_address
+from footwork.policy.addresses import site_name
 
 _CHOOSER_MILLISECONDS = 2000
 
@@ -66,18 +70,47 @@ def _check_count(count: int, takes_several: bool) -> None:
 
 
 class Download(Arguments):
-    """Save what a link or picture points to, or without ref the open file. For a download button, just click."""
+    """Save what a link or picture points to, or without ref the open file or PDF. For a download button, just click."""
 
     ref: str | None = None
 
 
 async def download(call: Download, context: ActionContext) -> None:
-    address = (await context.find(call.ref)).control.address if call.ref else context.session.tab.url
-    if not address.startswith("http"):
-        raise ActionError("It does not point to a file on the web.", "Click it instead.")
-    context.announce("Saved", "save", f"a file from {site_name(address)}")
-    downloads = context.session.downloads
+    session, tab = context.session, context.session.tab
+    if call.ref:
+        target = await context.find(call.ref)
+        files = [ShownFile(target.control.address, target.frame)]
+    else:
+        files = shown_pdfs(tab) or [ShownFile.of(tab)]
+    if not all(file.address.startswith(("http", "blob:", "data:")) for file in files):
+        raise ActionError("It does not point to a file.", "Click it instead.")
+    context.announce("Saved", "save", f"a file from {site_name(files[0].address)}")
+    for file in files:
+        await _keep(context, partial(write_shown_file, session, file))
+
+
+class SavePdf(Arguments):
+    """Save the open page as a PDF."""
+
+    name: str | None = None
+
+
+async def save_pdf(call: SavePdf, context: ActionContext) -> None:
+    session, tab = context.session, context.session.tab
+    context.announce("Saved", "save", "the page as a PDF")
+    if tab.shows_error:
+        raise ActionError("The page did not load.", "Go back, or open another address.")
+    is_pdf = tab.page.main_frame in tab.pdf_frames
+
+    async def fill(file: IO[bytes]) -> str:
+        name = await (write_shown_file(session, ShownFile.of(tab), file) if is_pdf else write_page(session, file))
+        return pdf_name(call.name) if call.name else name
+
+    await _keep(context, fill)
+
+
+async def _keep(context: ActionContext, fill: Fill) -> None:
     try:
-        await downloads.keep(lambda file: fetch(context.session, web_address(address), file, downloads.largest))
+        await context.session.downloads.keep(fill)
     except TooLargeError:
         raise ActionError(f"The file is {TOO_LARGE}, so none of it was kept.", "Look for a smaller one.") from None

@@ -9,8 +9,11 @@ from playwright.async_api import BrowserContext, Dialog, Download, Frame, Page
 
 from footwork.browser.approvals.request_hold import WriteGuard
 from footwork.browser.errors import PageMovedError
+from footwork.browser.handovers import Handovers
+from footwork.browser.observe.screenshots import CloseUp
 from footwork.browser.observe.snapshot import Observation
 from footwork.browser.page_script import PageScript
+from footwork.browser.printer import Printer
 from footwork.browser.requests.downloads import Downloads
 from footwork.browser.requests.page_loads import Traffic
 from footwork.browser.storage.chat_logins import ChatLogins
@@ -50,6 +53,10 @@ class BrowserSession:
         """What happened that no action asked for, until someone reports it."""
         self.downloads = Downloads(workspace, oversight.secrets.hide, self.news.append)
         self.latest: Observation | None = None
+        self.close_up: CloseUp | None = None
+        """What the next view shows in place of the screenshot."""
+        self.printer = Printer(new_context, oversight.secrets, self.news.append)
+        self.handovers = Handovers(self.tabs, self.downloads, self.printer, oversight.secrets, lambda: self.latest)
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
         self.reloadable_address: str | None = None
@@ -177,6 +184,7 @@ class BrowserSession:
         self.traffic.watch(context)
         try:
             await self.writes.watch(context)
+            await self.handovers.watch(context)
             if self._logins:
                 await self._logins.prepare(context, is_beside=self._is_beside)
             await self.downloads.watch(context, lambda: max((tab.context_id for tab in self.tabs), default=""))

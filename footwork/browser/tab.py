@@ -44,6 +44,8 @@ class Tab:
         self.input_history.next_level = "looked" if opener else "none"
         self.input_history.first_address = page.url
         self.sockets: list[WebSocket] = []
+        self.pdf_frames: list[Frame] = []
+        """Those that showed a PDF when the page last settled. The tab's own can be one."""
         self.asked_for: deque[tuple[str, str]] = deque(maxlen=_ASKINGS_KEPT)
         """The tab's address, and one that its page then asked to open. Another site's frame is not heard here."""
         self._traffic = traffic
@@ -72,8 +74,13 @@ class Tab:
 
     @property
     def child_frames(self) -> list[Frame]:
+        return self.all_child_frames[:MOST_FRAMES]
+
+    @property
+    def all_child_frames(self) -> list[Frame]:
         """One with no address has not loaded, and a lazy one may never."""
-        return [frame for frame in self.page.frames if frame.parent_frame and frame.url][:MOST_FRAMES]
+        loaded = (frame for frame in self.page.frames if frame.parent_frame and frame.url)
+        return [frame for frame in loaded if not _is_in_pdf_viewer(frame)]
 
     @property
     def is_closed_pop_up(self) -> bool:
@@ -200,6 +207,10 @@ class Tab:
     def _on_navigation_asked(self, event: dict[str, Any]) -> None:
         if event["url"].startswith("http"):
             self._traffic.expect("request" if event["disposition"] == "currentTab" else "tab")
+
+
+def _is_in_pdf_viewer(frame: Frame) -> bool:
+    return any(each.url.startswith("chrome-extension:") for each in (frame, frame.parent_frame) if each)
 
 
 class _SizeGuard:

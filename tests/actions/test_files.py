@@ -134,3 +134,22 @@ async def test_a_saved_table_is_fetched_with_the_cookies_and_offered_as_a_table(
     (event,) = (event for event in surfer.journal.events if isinstance(event, FileSaved))
     assert (event.table.header, event.table.rows) == (["Region", "Sum"], [["North", "1,5"]])
     assert surfer.workspace.names() == ["orders.csv"]
+
+
+async def test_a_page_that_asks_where_to_save_gives_a_file(surfer: Surfer) -> None:
+    await surfer.open("""<script>let handle;
+        const begin = async () => (handle ??= await showSaveFilePicker(
+          {suggestedName: "../rows", types: [{accept: {"text/csv": [".csv"]}}]})).createWritable();
+        const ways = {
+          async Write(file) { await file.write("a,x,long"); await file.seek(2); await file.write(new Blob(["b"]));
+            await file.write({type: "write", position: 0, data: new Uint8Array([65])}); await file.truncate(3);
+            await file.close() },
+          Pipe: (file) => new Blob(["c,d"]).stream().pipeTo(file),
+          async Abort(file) { await file.write("half"); await file.abort() },
+        };
+        for (const way in ways) document.write(`<button onclick="begin().then(ways.${way})">${way}</button>`)
+        </script>""")
+    for way in ("Write", "Pipe", "Abort"):
+        await surfer.click(way)
+    assert [surfer.workspace.path(name).read_text() for name in saved(surfer)] == ["A,b", "c,d"]
+    assert all(name.endswith(".csv") for name in saved(surfer))

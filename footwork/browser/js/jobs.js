@@ -42,9 +42,37 @@ function resumeJob(/** @type {Job} */ job) {
 }
 const postTask = window.scheduler?.postTask?.bind(window.scheduler);
 
-const timerJobs = new Map();
+/**
+ * Has the action wait for the work, and for what the page does next with its result.
+ * @template T
+ */
+function awaited(/** @type {Promise<T>} */ work) {
+  const job = { ...newJob(""), loops: false, trail: [] };
+  awaitJob(job, now() + WRITE_MS);
+  return work.finally(() => resumeJob(job));
+}
+
+/** The outermost window of this site around this one. A frame may be removed at any moment. */
+function lastingWindow() {
+  let lasting = /** @type {Window} */ (window);
+  while (lasting.frameElement) lasting = lasting.parent;
+  return lasting;
+}
+
+const handovers = new Set();
+/** Tells Python at once of something that would be lost if it waited to be asked. */
+function handOver(/** @type {{kind: string} & Record<string, unknown>} */ what) {
+  const sent = Promise.resolve(lastingWindow().__footworkHandOver?.(stringify(what, plainly))).catch(() => {});
+  const job = newJob("");
+  awaitJob(job, now() + READ_MS);
+  handovers.add(sent);
+  return sent.then(() => void [handovers.delete(sent), awaitedJobs.delete(job)]);
+}
+
+const timerJobs = /** @type {Map<number, Job>} */ (new Map());
 function awaitTimer(/** @type {Job} */ job, delay) {
-  const inTime = now() + delay <= job.chainBegan + (job.loops ? LOOP_MS : TIMER_CHAIN_MS);
+  job.dueAt = now() + delay;
+  const inTime = job.dueAt <= job.chainBegan + (job.loops ? LOOP_MS : TIMER_CHAIN_MS);
   // A busy machine fires timers late.
   if (inTime && delay <= LONGEST_TIMER_MS) awaitJob(job, now() + delay + READ_MS);
 }
@@ -81,6 +109,7 @@ for (const name of ["clearTimeout", "clearInterval"]) {
 
 function requestJob(method, address) {
   const job = newJob(String(address).split("?")[0]);
+  job.isSent = true;
   job.isRequest = !job.loops;
   const patience = /^(get|head)$/i.test(method) ? READ_MS : WRITE_MS;
   awaitJob(job, job.loops ? job.chainBegan + LOOP_MS : now() + patience);

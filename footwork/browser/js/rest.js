@@ -11,15 +11,12 @@ const BRIEF_MS = 5;
 const REST_SLICE_MS = 250;
 const MOVING_PROPERTY =
   /^(opacity|visibility|transform|translate|scale|(max)?(width|height)|top|left|right|bottom|margin|clipPath|grid)/i;
-const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]";
 
 // A sandboxed document runs no timers or listeners, not even these.
 const scriptsAreOff = () => matchMedia("(scripting: none)").matches;
 /** @type {Stir} */
 const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity, mutatedIn: null, pressedIn: null };
 const selfChanges = new Map();
-const changedMessages = new Set();
-const seenMessages = new Set();
 const scriptBegan = now();
 let parsedAt = document.readyState === "loading" ? null : now();
 
@@ -53,14 +50,9 @@ function onMutations(/** @type {MutationRecord[]} */ records) {
       if (isEffect && (runningJob || !(selfChanges.get(target)?.count > 3))) selfChanges.delete(target);
       noteStir();
       stir.mutatedIn = action.number;
-      const message = target.closest(MESSAGE);
-      if (message) changedMessages.add(message);
     }
   }
-  if (inBackground) return;
-  for (const { addedNodes } of records.slice(0, 50)) {
-    if (addedNodes[0] instanceof Element && addedNodes[0].matches(MESSAGE)) changedMessages.add(addedNodes[0]);
-  }
+  watchForMessages(targets, records, action.underWay && !inBackground && (isEffect || ![...targets].every(isRestless)));
 }
 
 const mutationObserver = new MutationObserver(onMutations);
@@ -85,6 +77,7 @@ for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "ch
 }
 
 function beginAction({ inChat, approvedSockets = [] }) {
+  handOverSeenMessages();
   Object.assign(action, {
     number: action.number + 1,
     inChat,
@@ -93,7 +86,7 @@ function beginAction({ inChat, approvedSockets = [] }) {
     rested: false,
     approvedSockets,
   });
-  for (const collection of [awaitedJobs, changedMessages, seenMessages]) collection.clear();
+  awaitedJobs.clear();
   runningJob = guard = null;
 }
 
@@ -141,19 +134,19 @@ function nextFrame() {
 
 /** Waits a short while at most, so that Python can watch for navigation and deadlines between calls. */
 async function rest({ hurried }) {
-  if (scriptsAreOff()) return { busy: isArriving() };
+  if (scriptsAreOff()) return { busy: isArriving(), shows_pdf: showsPdf() };
   const until = now() + REST_SLICE_MS;
   const isBrief = () => hurried && isUnmoved();
-  let busy = isBrief() ? isWorking() : !action.rested || isBusy();
+  let busy = (isBrief() ? isWorking() : !action.rested || isBusy()) || isShell();
   while (busy && now() < until) {
     await (isBrief() ? new Promise((resolve) => later(resolve, BRIEF_MS)) : nextFrame());
     stir.frames += 1;
-    for (const message of changedMessages) seenMessages.add(textOf(message, 200));
-    changedMessages.clear();
-    busy = isBrief() ? isWorking() : isBusy();
+    lookAtMessages();
+    busy = (isBrief() ? isWorking() : isBusy()) || isShell();
   }
   action.rested = !busy;
-  const report = { busy, download_asked: downloadAsked, refused_address: refusedAddress };
+  const isPdf = showsPdf() && Math.min(innerWidth, innerHeight) >= SMALLEST_CONTENT_PX;
+  const report = { busy, download_asked: downloadAsked, refused_address: refusedAddress, shows_pdf: isPdf };
   [downloadAsked, refusedAddress] = [false, ""];
   return report;
 }

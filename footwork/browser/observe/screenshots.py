@@ -1,5 +1,6 @@
 """Two pictures from one screenshot: the model's shows the refs, and the person's only the target. Both block."""
 
+from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -18,6 +19,27 @@ _LABEL_HEIGHT = 13
 _JPEG_NOISE = 32
 # Focus rings and shadows lie outside a control's box.
 _HALO = 8
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    """A part of the screen, drawn larger."""
+
+    box: Box
+    scale: float
+    picture: bytes
+
+
+def close_up(enlarged: bytes, box: Box, scale: float, items: list[Item]) -> CloseUp:
+    """With secrets hidden, and no refs drawn over what is to be made out."""
+
+    def placed(left: float, top: float, right: float, bottom: float) -> Box:
+        # Boxes are rounded to the screen's pixels, each of which is several here.
+        x, y = box[:2]
+        return (left - x - 1) * scale, (top - y - 1) * scale, (right - x + 1) * scale, (bottom - y + 1) * scale
+
+    secrets = [item.model_copy(update={"box": placed(*item.box)}) for item in items if item.box and _shows_secret(item)]
+    return CloseUp(box, scale, _jpeg(_open(enlarged, secrets)[0]))
 
 
 def for_model(screenshot: bytes, items: list[Item]) -> bytes:

@@ -9,6 +9,7 @@ from playwright.async_api import Frame
 
 from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError, PageMovedError
 from footwork.browser.session import BrowserSession
+from footwork.browser.tab import Tab
 from footwork.policy.addresses import may_show, scheme_of
 
 _LONGEST_SECONDS = 10
@@ -37,22 +38,31 @@ async def settle(session: BrowserSession, *, hurried: bool = False) -> None:
             _report_refusal(session, tab.url)
             await session.close_tab(tab)
             continue
+        frames = _frames_of(tab)
         try:
             reports = await _in_every_frame(session, "rest", hurried=hurried)
         except PageMovedError:
             await traffic.next_change()
             continue
-        for report in reports:
+        tab.pdf_frames = [frame for frame, report in reports.items() if report.get("shows_pdf")]
+        for report in reports.values():
             if report.get("download_asked"):
                 traffic.expect("download")
             if address := report.get("refused_address"):
                 _report_refusal(session, str(address))
-        if any(report.get("busy") for report in reports) or session.current is not tab or clock.is_stopped:
+        if any(report.get("busy") for report in reports.values()) or session.current is not tab or clock.is_stopped:
+            continue
+        if _frames_of(tab) - frames:
+            # One that arrived meanwhile has not been asked.
             continue
         if not traffic.is_busy() and not traffic.is_navigating(tab.page):
             break
         await traffic.next_change()
     await session.downloads.finish(session.timeout)
+
+
+def _frames_of(tab: Tab) -> set[tuple[Frame, str]]:
+    return {(frame, frame.url) for frame in tab.child_frames}
 
 
 async def _wait_for_document(session: BrowserSession) -> float:
@@ -67,7 +77,7 @@ async def _wait_for_document(session: BrowserSession) -> float:
     return clock.now() - began
 
 
-async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -> list[dict[str, Any]]:
+async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -> dict[Frame, dict[str, Any]]:
     async def in_main() -> Any:
         # A page that has broken the script cannot say that it is busy.
         with suppress(DriverError):
@@ -79,8 +89,9 @@ async def _in_every_frame(session: BrowserSession, command: str, **given: Any) -
             async with asyncio.timeout(_FRAME_SECONDS):
                 return await session.call(command, frame, **given)
 
-    reports = await asyncio.gather(in_main(), *map(in_child, session.tab.child_frames))
-    return [report for report in reports if isinstance(report, dict)]
+    main, children = session.tab.page.main_frame, session.tab.child_frames
+    reports = await asyncio.gather(in_main(), *map(in_child, children))
+    return {frame: report for frame, report in zip([main, *children], reports, strict=True) if isinstance(report, dict)}
 
 
 def _report_refusal(session: BrowserSession, address: str) -> None:

@@ -1,15 +1,16 @@
 """Files that pages hand over, saved into the chat's workspace."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from playwright.async_api import BrowserContext, CDPSession, Download
 
-from footwork.browser.errors import DriverError
+from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.remote.files import remote_browsers, save_download
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
@@ -20,6 +21,20 @@ TOO_LARGE = f"larger than the {LARGEST_DOWNLOAD // 10**9} GB that can be downloa
 MOST_DOWNLOADS = 100
 """From one step, or between two."""
 _TOO_MANY = f"The page started more than {MOST_DOWNLOADS} downloads at once, and the others were not kept."
+
+Fill = Callable[[IO[bytes]], Awaitable[str]]
+"""Writes a file, and returns the name that it should have."""
+
+
+class TooLargeError(Exception):
+    """The file is over the limit. Part of it may have been written."""
+
+
+@dataclass(frozen=True)
+class _Coming:
+    name: str
+    download: Download | None = None
+    """None for a file that Footwork makes for the page."""
 
 
 class Downloads:
@@ -33,15 +48,20 @@ class Downloads:
         self._too_large: set[str] = set()
         self._without_secrets = without_secrets
         self._workspace = workspace
-        self._running: dict[asyncio.Task[None], Download] = {}
+        self._running: dict[asyncio.Task[None], _Coming] = {}
         self._waited_for: set[asyncio.Task[None]] = set()
         self._saved: list[str] = []
         self._failed: list[str] = []
         self._started = 0
+        self.saved_in_all = 0
 
     @property
     def unfinished(self) -> list[str]:
-        return [self._name(each) for task, each in self._running.items() if not task.done()]
+        return [each.name for task, each in self._running.items() if not task.done()]
+
+    @property
+    def has_untold(self) -> bool:
+        return bool(self._saved)
 
     async def watch(self, context: BrowserContext, context_id: Callable[[], str]) -> None:
         """Playwright tells nothing of a download's size until it has ended, and DevTools does."""
@@ -55,19 +75,22 @@ class Downloads:
         await devtools.send("Browser.setDownloadBehavior", {"behavior": behavior, "eventsEnabled": True})
 
     def start(self, download: Download) -> None:
-        self._started += 1
-        if self._started == MOST_DOWNLOADS + 1:
-            self._tell(_TOO_MANY)
-        task = asyncio.create_task(self._save(download) if self._started <= MOST_DOWNLOADS else _refuse(download))
-        self._running[task] = download
-        task.add_done_callback(self._running.pop)
+        work = self._save(download) if self._admits_one_more() else _refuse(download)
+        self._run(work, _Coming(self._name(download), download))
 
-    async def keep(self, fill: Callable[[IO[bytes]], Awaitable[str]]) -> None:
-        """`fill` writes the file, and returns the name that it should have."""
+    def start_making(self, name: str, fill: Fill) -> None:
+        """For a file that a page asked for, which counts as its download."""
+        if self._admits_one_more():
+            name = safe_name(self._without_secrets(name))
+            self._run(self._make(name, fill), _Coming(name))
+
+    async def keep(self, fill: Fill) -> None:
         with self._temporary_folder() as folder:
             whole = Path(folder, "file")
-            with await asyncio.to_thread(whole.open, "wb") as file:
+            with await asyncio.to_thread(whole.open, "w+b") as file:
                 name = await fill(file)
+                if file.tell() > self.largest:
+                    raise TooLargeError
             self._move_in(whole, self._without_secrets(name))
 
     async def finish(self, seconds: float) -> None:
@@ -84,10 +107,35 @@ class Downloads:
         return saved, failed
 
     async def cancel(self) -> None:
-        for task, download in list(self._running.items()):
+        for task, coming in list(self._running.items()):
             task.cancel()
-            with suppress(DriverError):
-                await download.cancel()
+            if coming.download:
+                with suppress(DriverError):
+                    await coming.download.cancel()
+
+    def _admits_one_more(self) -> bool:
+        self._started += 1
+        if self._started == MOST_DOWNLOADS + 1:
+            self._tell(_TOO_MANY)
+        return self._started <= MOST_DOWNLOADS
+
+    def _run(self, work: Coroutine[None, None, None], coming: _Coming) -> None:
+        task = asyncio.create_task(work)
+        self._running[task] = coming
+        task.add_done_callback(self._running.pop)
+
+    async def _make(self, name: str, fill: Fill) -> None:
+        try:
+            await self.keep(fill)
+        except Exception as error:  # A dead driver raises a bare Exception.
+            self._failed.append(name)
+            if isinstance(error, TooLargeError):
+                self._tell_too_large(name)
+            elif isinstance(error, ActionError):
+                self._tell(error.problem)
+
+    def _tell_too_large(self, name: str) -> None:
+        self._tell(f"{name!r} is {TOO_LARGE}, so none of it was kept.")
 
     def _name(self, download: Download) -> str:
         return safe_name(self._without_secrets(download.suggested_filename))
@@ -104,7 +152,7 @@ class Downloads:
         except (DriverError, OSError, FootworkError):
             self._failed.append(self._name(download))
             if download.url in self._too_large:
-                self._tell(f"{self._name(download)!r} is {TOO_LARGE}, so none of it was kept.")
+                self._tell_too_large(self._name(download))
         self._too_large.discard(download.url)
         with suppress(DriverError):
             await download.delete()
@@ -126,6 +174,7 @@ class Downloads:
 
     def _move_in(self, whole: Path, name: str) -> None:
         whole.chmod(0o600)
+        self.saved_in_all += 1
         self._saved.append(whole.replace(self._workspace.reserve(name)).name)
 
 

@@ -13,6 +13,7 @@ from typing import IO, Any
 import httpx2
 
 from footwork.browser.errors import ActionError, DriverError, HttpStatusError, connection_error, network_error
+from footwork.browser.requests.downloads import TooLargeError
 from footwork.browser.session import BrowserSession
 from footwork.network.proxy import Proxy
 from footwork.policy.hosts import endpoint_of
@@ -20,10 +21,6 @@ from footwork.policy.hosts import endpoint_of
 _LONGEST_SECONDS = 300
 _MOST_REDIRECTS = 20
 _PIECE = 256 * 1024
-
-
-class TooLargeError(Exception):
-    """The file is over the limit. Part of it may have been written."""
 
 
 async def fetch(session: BrowserSession, address: str, file: IO[bytes], largest: int) -> str:

@@ -111,3 +111,47 @@ async def test_waiting_for_text_to_come_and_go(surfer: Surfer) -> None:
     await surfer.do("wait", text="arrived")
     assert "Arrived" in surfer.screen
     assert "had not appeared" in (await surfer.attempt("wait", text="Never", seconds=0.2)).result
+
+
+async def test_a_message_that_comes_and_goes_between_steps_is_told_once(surfer: Surfer, site: Site) -> None:
+    site.page("/next", "Next page")
+    await surfer.open("""<a href=/next>Next</a><p role=status id=line>Ready</p><p aria-live=polite id=clock>0</p>
+        <script>const pause = (time) => new Promise((done) => setTimeout(done, time));
+        setInterval(() => clock.innerText = Date.now(), 50);
+        async function toast(html) { document.body.insertAdjacentHTML("beforeend", html);
+          const shown = document.body.lastChild;
+          await shown.animate({opacity: [0, 0, 1]}, 100).finished; await pause(500); shown.remove() }
+        async function say(text) { line.innerText = text; await pause(400); line.innerText = "" }</script>""")
+    page = surfer.session.tab.page
+    await page.evaluate("""Promise.all([toast('<div><p role=alert>Export failed</p></div>'), say('Offline'),
+        toast('<div style="position: fixed; top: 0">Session ends soon</div>'),
+        toast('<p hidden role=alert>No</p>')])""")
+    told = next(line for line in (await surfer.look()).splitlines() if line.startswith("Shown meanwhile"))
+    assert sorted(told.split('"')[1::2]) == ["Export failed", "Offline", "Session ends soon"]
+    assert "meanwhile" not in await surfer.look()
+
+    await page.evaluate("toast('<div class=toast>Order 7 was refused</div>')")
+    await surfer.click("Next")
+    assert "Order 7 was refused" in surfer.view
+
+
+SHELLS = {
+    "late timer": "<script>setTimeout(show, 2200)</script>",
+    "one address for everything": """<script>(async () => {
+        for (let n = 0; n < 3; n++) await (await fetch('/slow')).text(); show() })()</script>""",
+    "worker": """<nav><a href=/>Home</a></nav><main></main><script>
+        new Worker('data:text/javascript,setTimeout(() => postMessage(1), 300)').onmessage = () => show()</script>""",
+    "spinner": """<h1>Orders</h1><p id=spin style="width: 20px; height: 20px"></p><script>
+        spin.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity});
+        setTimeout(() => { spin.remove(); show() }, 2200)</script>""",
+    "words": "<h1>Orders</h1><p id=w>Wird geladen…</p><script>setTimeout(() => { w.remove(); show() }, 2200)</script>",
+}
+
+
+@pytest.mark.parametrize("shell", SHELLS.values(), ids=SHELLS)
+async def test_the_first_view_of_an_app_is_not_its_shell(surfer: Surfer, shell: str) -> None:
+    assert "Arrived" in await surfer.open(SHOW + shell)
+
+
+async def test_a_page_with_content_is_not_waited_for_as_a_shell(surfer: Surfer) -> None:
+    assert "Arrived" not in await surfer.open(f"{SHOW}<h1>Thank you</h1><script>setTimeout(show, 7000)</script>")

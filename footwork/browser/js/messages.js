@@ -1,0 +1,67 @@
+// Notes what toasts, alerts and status lines say, since they may be gone before the next view.
+
+const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]";
+const LONGEST_MESSAGE = 2000;
+const MOST_WATCHED = 50;
+const MESSAGE_LOOK_MS = 60;
+// A message may be unseen at first, and fade in.
+const MESSAGE_WATCH_MS = 700;
+
+// The action's own messages, until a view takes them.
+const seenMessages = /** @type {Set<string>} */ (new Set());
+const watchedMessages = /** @type {Map<AnyElement, {until: number, isOwn: boolean, isNew: boolean}>} */ (new Map());
+const lastMessages = /** @type {WeakMap<AnyElement, string>} */ (new WeakMap());
+let messageTimer = 0;
+
+/** `isOwn` when the action under way made the changes. Styles are left for later, since they are slow to ask for now. */
+function watchForMessages(/** @type {Set<AnyElement>} */ changed, /** @type {MutationRecord[]} */ records, isOwn) {
+  function watch(element, isNew = false) {
+    if (!element || (watchedMessages.size >= MOST_WATCHED && !element.matches(MESSAGE))) return;
+    isNew ||= watchedMessages.get(element)?.isNew;
+    watchedMessages.set(element, { until: now() + MESSAGE_WATCH_MS, isOwn, isNew });
+    messageTimer ||= later(lookAtMessagesAgain, MESSAGE_LOOK_MS);
+  }
+  for (const element of changed) {
+    watch(element.closest(MESSAGE) ?? (!isOwn && changed.size < MOST_WATCHED && isBanner(element) && element));
+  }
+  for (const { addedNodes } of records.slice(0, MOST_WATCHED)) {
+    const added = addedNodes[0];
+    if (!(added instanceof Element)) continue;
+    if (added.matches(MESSAGE)) watch(added);
+    else if (!isOwn) watch(added.querySelector(MESSAGE) ?? added, true);
+  }
+}
+
+/** Some toasts are marked by nothing but that they newly float over the page. */
+function isMessage(/** @type {AnyElement} */ element, isNew) {
+  if (element.matches(MESSAGE)) return true;
+  if (isPage(element) || element.querySelector("input, select, textarea, table")) return false;
+  return isBanner(element) || (isNew && Boolean(closest(element, (each) => styleOf(each).position === "fixed")));
+}
+
+function lookAtMessages() {
+  for (const [element, { until, isOwn, isNew }] of watchedMessages) {
+    const isOne = isMessage(element, isNew);
+    if (!isOne || now() > until) watchedMessages.delete(element);
+    const isShowing = isOne && element.checkVisibility({ opacityProperty: true });
+    const text = isShowing ? textOf(element, LONGEST_MESSAGE, (each) => each.matches("button, [role=button]")) : "";
+    const last = lastMessages.get(element) ?? "";
+    lastMessages.set(element, text);
+    if (!text || text === last) continue;
+    if (isOwn && action.underWay) seenMessages.add(text);
+    // A clock or a counter says nothing new.
+    else if (text.replace(/\d+/g, "") !== last.replace(/\d+/g, "")) handOver({ kind: "message", text });
+  }
+}
+
+function lookAtMessagesAgain() {
+  messageTimer = 0;
+  lookAtMessages();
+  if (watchedMessages.size) messageTimer ||= later(lookAtMessagesAgain, MESSAGE_LOOK_MS);
+}
+
+/** For when the next action begins and no view has taken them. */
+function handOverSeenMessages() {
+  for (const text of seenMessages) handOver({ kind: "message", text });
+  seenMessages.clear();
+}

@@ -1,0 +1,42 @@
+"""The current tab as a PDF that shows no secret."""
+
+import asyncio
+from contextlib import suppress
+from typing import IO
+
+from playwright.async_api import Frame
+from pydantic import BaseModel
+
+from footwork.browser.errors import PageMovedError
+from footwork.browser.observe.view_as_text import without_cards
+from footwork.browser.printer import copy_to_print, pdf_name, write_pdf
+from footwork.browser.session import BrowserSession
+from footwork.policy.known_passwords import HIDDEN
+
+
+class _Printable(BaseModel):
+    text: str
+    """With its passwords hidden, like every reply."""
+    has_secret_field: bool
+
+
+async def write_page(session: BrowserSession, file: IO[bytes]) -> str:
+    """Returns the file's name. The tab's own print is the truer one, but only in a copy can anything be hidden."""
+    tab = session.tab
+    name = pdf_name(await tab.guard(tab.page.title()))
+    for frame in [tab.page.main_frame, *tab.all_child_frames]:
+        if await _may_show_secret(session, frame):
+            copy = await copy_to_print(tab)
+            address = tab.url.removeprefix("blob:") if tab.url != "about:blank" or not tab.opener else tab.opener.url
+            return await session.printer.write_copy(copy, address, tab.page.context, name, file)
+    await write_pdf(tab.send, file)
+    return name
+
+
+async def _may_show_secret(session: BrowserSession, frame: Frame) -> bool:
+    with suppress(PageMovedError):
+        printable = _Printable.model_validate(await session.call("printableWords", frame))
+        text = printable.text
+        return printable.has_secret_field or HIDDEN in text or await asyncio.to_thread(without_cards, text) != text
+    # There is no telling what has come in its place.
+    return True
