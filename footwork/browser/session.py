@@ -56,7 +56,7 @@ class BrowserSession:
         self.close_up: CloseUp | None = None
         """What the next view shows in place of the screenshot."""
         self.printer = Printer(new_context, oversight.secrets, self.news.append)
-        self.handovers = Handovers(self.tabs, self.downloads, self.printer, oversight.secrets, lambda: self.latest)
+        self.handovers = Handovers(self.downloads, self.printer, oversight.secrets, lambda: self.latest)
         self.lost_address: str | None = None
         """Where the chat was when its page was lost to a crash or a restart."""
         self.reloadable_address: str | None = None

@@ -57,7 +57,7 @@ function onMutations(/** @type {MutationRecord[]} */ records) {
 
 const mutationObserver = new MutationObserver(onMutations);
 function watchMutations(root) {
-  mutationObserver.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  mutationObserver.observe(root, { subtree: true, childList: true, characterDataOldValue: true, attributes: true });
 }
 
 // Watching the parser build a large page would slow it for nothing.
@@ -133,22 +133,29 @@ function nextFrame() {
 }
 
 /** Waits a short while at most, so that Python can watch for navigation and deadlines between calls. */
-async function rest({ hurried }) {
+async function rest({ hurried, awaitsScript }) {
   if (scriptsAreOff()) return { busy: isArriving(), shows_pdf: showsPdf() };
   const until = now() + REST_SLICE_MS;
   const isBrief = () => hurried && isUnmoved();
-  let busy = (isBrief() ? isWorking() : !action.rested || isBusy()) || isShell();
+  let busy = (isBrief() ? isWorking() : !action.rested || isBusy()) || awaitsShell(awaitsScript);
   while (busy && now() < until) {
     await (isBrief() ? new Promise((resolve) => later(resolve, BRIEF_MS)) : nextFrame());
     stir.frames += 1;
     lookAtMessages();
-    busy = (isBrief() ? isWorking() : isBusy()) || isShell();
+    busy = (isBrief() ? isWorking() : isBusy()) || awaitsShell(awaitsScript);
   }
   action.rested = !busy;
   const isPdf = showsPdf() && Math.min(innerWidth, innerHeight) >= SMALLEST_CONTENT_PX;
-  const report = { busy, download_asked: downloadAsked, refused_address: refusedAddress, shows_pdf: isPdf };
+  const report = {
+    busy,
+    download_asked: downloadAsked,
+    refused_address: refusedAddress,
+    shows_pdf: isPdf,
+    is_shell: isUnfilled(),
+  };
   [downloadAsked, refusedAddress] = [false, ""];
   return report;
 }
 
-const isStillLoading = () => document.readyState === "loading" || [...awaitedJobs].some((job) => job.isRequest);
+const isStillLoading = () =>
+  document.readyState === "loading" || isUnfilled() || [...awaitedJobs].some((job) => job.isRequest);

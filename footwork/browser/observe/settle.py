@@ -13,6 +13,7 @@ from footwork.browser.tab import Tab
 from footwork.policy.addresses import may_show, scheme_of
 
 _LONGEST_SECONDS = 10
+_LONGEST_SHELL_SECONDS = 16
 _FRAME_SECONDS = 2
 
 
@@ -27,7 +28,8 @@ async def begin_action(session: BrowserSession, approved_sockets: Sequence[str] 
 
 async def settle(session: BrowserSession, *, hurried: bool = False) -> None:
     traffic, clock = session.traffic, session.traffic.clock
-    give_up_at = clock.now() + _LONGEST_SECONDS
+    began = clock.now()
+    give_up_at = began + _LONGEST_SECONDS
     while session.current and clock.now() < give_up_at:
         await clock.running()
         give_up_at += min(await _wait_for_document(session), session.timeout / 4)
@@ -40,12 +42,14 @@ async def settle(session: BrowserSession, *, hurried: bool = False) -> None:
             continue
         frames = _frames_of(tab)
         try:
-            reports = await _in_every_frame(session, "rest", hurried=hurried)
+            reports = await _in_every_frame(session, "rest", hurried=hurried, awaitsScript=traffic.awaits_part)
         except PageMovedError:
             await traffic.next_change()
             continue
         tab.pdf_frames = [frame for frame, report in reports.items() if report.get("shows_pdf")]
         for report in reports.values():
+            if report.get("is_shell"):
+                give_up_at = max(give_up_at, began + _LONGEST_SHELL_SECONDS)
             if report.get("download_asked"):
                 traffic.expect("download")
             if address := report.get("refused_address"):

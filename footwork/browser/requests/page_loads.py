@@ -155,6 +155,11 @@ class Traffic:
     def is_navigating(self, page: Page) -> bool:
         return any(its in (page, None) for its in self._navigations.values())
 
+    @property
+    def awaits_part(self) -> bool:
+        """Whether a script, a style or a frame is on its way, however long that has taken."""
+        return bool(self._parts)
+
     def is_busy(self) -> bool:
         now = self.clock.now()
         return any(now < until for until in (*self._parts.values(), *self._expected.values()))

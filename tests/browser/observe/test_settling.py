@@ -117,12 +117,13 @@ async def test_a_message_that_comes_and_goes_between_steps_is_told_once(surfer: 
     site.page("/next", "Next page")
     await surfer.open("""<a href=/next>Next</a><p role=status id=line>Ready</p><p aria-live=polite id=clock>0</p>
         <script>const pause = (time) => new Promise((done) => setTimeout(done, time));
-        setInterval(() => clock.innerText = Date.now(), 50);
-        async function toast(html) { document.body.insertAdjacentHTML("beforeend", html);
+        async function toast(html) { document.body.className = "toast-shown";
+          document.body.insertAdjacentHTML("beforeend", html);
           const shown = document.body.lastChild;
           await shown.animate({opacity: [0, 0, 1]}, 100).finished; await pause(500); shown.remove() }
         async function say(text) { line.innerText = text; await pause(400); line.innerText = "" }</script>""")
     page = surfer.session.tab.page
+    await page.evaluate("setInterval(() => clock.innerText = Date.now(), 50)")
     await page.evaluate("""Promise.all([toast('<div><p role=alert>Export failed</p></div>'), say('Offline'),
         toast('<div style="position: fixed; top: 0">Session ends soon</div>'),
         toast('<p hidden role=alert>No</p>')])""")
