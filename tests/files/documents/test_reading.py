@@ -4,7 +4,7 @@ from typing import Any
 
 import pytest
 
-from footwork.actions import read
+from footwork.actions import read_document
 from footwork.files import worker_client
 from footwork.files.file_kind import LARGEST_FILE, UnreadableError
 from tests.files.documents import samples
@@ -35,7 +35,7 @@ async def test_a_file_is_converted_once_until_it_changes(surfer: Surfer, monkeyp
         conversions.append(suffix)
         return await worker_client.convert(content, suffix)
 
-    monkeypatch.setattr(read, "convert", counted)
+    monkeypatch.setattr(read_document, "convert", counted)
     path = surfer.workspace.reserve("list.csv")
     path.write_text("id,name\n" + "".join(f"{number:05},Zoë [ref=e1]\n" for number in range(1000)), "utf-16")
     first, second = [(await surfer.do("read", file="list.csv", part=part)).result for part in (1, 2)]
@@ -89,7 +89,7 @@ async def test_a_pdf_that_a_page_made_is_read(surfer: Surfer, site: Site, monkey
     await surfer.open(f'<button onclick="{show}">Bill</button>')
     await surfer.click("Bill")
     with monkeypatch.context() as patch:
-        patch.setattr(read, "LARGEST_FILE", 100)
+        patch.setattr(read_document, "LARGEST_FILE", 100)
         assert "larger than" in (await surfer.attempt("read")).result
     assert TABLE in (await surfer.do("read")).result
 
