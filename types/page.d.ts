@@ -29,7 +29,25 @@ interface Job {
   loops: boolean;
   until?: number;
   isRequest?: boolean;
+  isSent?: boolean;
+  dueAt?: number;
 }
+
+/** A document as it was to be printed. `sheets` holds styles. */
+type Copied = string | CopiedElement;
+type CopiedRoot = { children: Copied[]; sheets: string[] };
+type CopiedDocument = CopiedRoot & { base: string; has_doctype: boolean };
+interface CopiedElement extends Partial<CopiedRoot> {
+  tag: string;
+  space: string;
+  attributes: Record<string, string>;
+  value?: string;
+  is_chosen?: boolean;
+  pixels?: string;
+  shadow?: CopiedRoot;
+  document?: CopiedDocument;
+}
+type SavePickerOptions = { suggestedName?: string; types?: { accept?: Record<string, string | string[]> }[] };
 
 /** One thing that `walk` met. */
 interface Entry {
@@ -144,6 +162,7 @@ interface Window {
   /** Bindings that Python adds. */
   __footworkMaySend(message: object): Promise<boolean>;
   __footworkTypedPassword?(password: string): void;
+  __footworkHandOver?(json: string): Promise<void>;
 }
 interface CSSStyleDeclaration {
   webkitTextSecurity?: string;

@@ -18,7 +18,8 @@ from footwork.actions.report import Reporter
 from footwork.actions.search.search_action import Search, search
 from footwork.actions.select import Select, select
 from footwork.actions.type_press import Press, Type, press, type_text
-from footwork.actions.upload_download import Download, Upload, download, upload
+from footwork.actions.upload_download import Download, SavePdf, Upload, download, save_pdf, upload
+from footwork.actions.zoom import Zoom, zoom
 from footwork.browser.approvals.ask_person import DeclinedError
 from footwork.browser.crash_recovery import explain, observe_safely, restore, settle_safely
 from footwork.browser.errors import ActionError, DialogOpenedError
@@ -52,6 +53,8 @@ _TOOLS: list[AnyAction] = [
     Action("read", Read, read, "reads", "read the page", needs_browser=lambda call: not call.file),
     Action("upload", Upload, upload, "input", "attach a file"),
     Action("download", Download, download, "moves", "save a file"),
+    Action("save_pdf", SavePdf, save_pdf, "moves", "save the page as a PDF"),
+    Action("zoom", Zoom, zoom, "reads", "look closer"),
     Action("dialog", AnswerDialog, answer_dialog, "input", "answer a dialog"),
 ]
 _ACTIONS = {action.name: action for action in _TOOLS}

@@ -4,7 +4,14 @@ import asyncio
 import math
 
 from footwork.actions.action import ActionContext, said
-from footwork.actions.read_document import PART_LENGTH, check_part, read_file, read_open_pdf, show_part
+from footwork.actions.read_document import (
+    PART_LENGTH,
+    check_part,
+    read_file,
+    read_open_pdf,
+    read_page_with_pdfs,
+    show_part,
+)
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError
 from footwork.browser.observe.snapshot import Snapshot
@@ -40,6 +47,8 @@ async def _read_what_is_open(context: ActionContext, part: int) -> None:
     tab, page = session.tab, session.latest.page if session.latest else Snapshot()
     if page.content_type == "application/pdf":
         await read_open_pdf(context, page.document_id, part)
+    elif tab.pdf_frames:
+        await read_page_with_pdfs(context, page.document_id, part)
     elif tab.url == "about:blank" and not page.items and (names := context.workspace.names()):
         # An address that turns out to be a download leaves a new tab blank.
         await read_file(context, max(names, key=lambda name: context.workspace.path(name).stat().st_mtime_ns), part)

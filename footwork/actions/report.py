@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from footwork.actions.action import ActionContext, Before, Outcome, View, said
 from footwork.actions.evidence_and_traces import TraceRecorder
 from footwork.actions.login_placeholders import login_remarks, without_passwords
+from footwork.actions.view_remarks import close_up_remark, copy_remarks, missed_remarks, pdf_remarks
 from footwork.browser.errors import ActionError
 from footwork.browser.observe import screenshots
 from footwork.browser.observe.changes import brief_messages, compare, is_redrawn, is_same_screen, new_notices
@@ -66,6 +67,9 @@ class Reporter:
         if report.for_model and before.seen is self._shown:
             self._shown = after  # The next view need not repeat what this result tells.
         _report_on_files(context, *await self._take_downloads(), report)
+        for copied in copy_remarks(session):
+            report.tell(copied, "The page copied some text.")
+            report.changed = True
         for news in session.take_news():
             report.tell(news, news)
         ok = context.ok and not problem
@@ -96,10 +100,14 @@ class Reporter:
             return None
         remarks = [*news, *login_remarks(session), *([str(problem)] if problem else [])]
         remarks += [f"{_downloaded(file, self._workspace)}." for file in saved]
+        remarks += [*copy_remarks(session), *missed_remarks(session, self._shown, seen), *pdf_remarks(session)]
         if summary := compare(self._shown, seen).summary():
             remarks.append(f"Since the last view: {summary}")
         self._shown = seen
         picture = seen.screenshot and await asyncio.to_thread(screenshots.for_model, seen.screenshot, seen.page.items)
+        if close_up := session.close_up:
+            picture, session.close_up = close_up.picture, None
+            remarks.append(close_up_remark(close_up))
         address = session.oversight.secrets.hide_in_address(seen.url)
         return View(address, without_passwords(session, view_text(seen, remarks)), picture)
 

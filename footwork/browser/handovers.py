@@ -17,7 +17,7 @@ from footwork.browser.observe.view_as_text import without_cards
 from footwork.browser.printer import Printer, pdf_name
 from footwork.browser.requests.downloads import Downloads
 from footwork.browser.requests.held_files import file_name, read_in_page
-from footwork.browser.tab import LARGEST_PAGE, Tab
+from footwork.browser.tab import LARGEST_PAGE
 from footwork.core.wording import MEGABYTE
 from footwork.files.file_kind import is_pdf
 from footwork.policy.known_passwords import Secrets
@@ -54,13 +54,11 @@ class Handovers:
 
     def __init__(
         self,
-        tabs: list[Tab],
         downloads: Downloads,
         printer: Printer,
         secrets: Secrets,
         latest: Callable[[], Observation | None],
     ) -> None:
-        self._tabs = tabs
         self._downloads = downloads
         self._printer = printer
         self._secrets = secrets
@@ -89,7 +87,7 @@ class Handovers:
             match _HANDOVER.validate_python(json.loads(handed)):
                 case _Print(title=title, document=document):
                     name = pdf_name(title)
-                    fill = partial(self._printer.write_copy, document, self._site_of(frame), frame.page.context, name)
+                    fill = partial(self._printer.write_copy, document, frame, name)
                     self._downloads.start_making(name, fill)
                 case _PrintOfPdf(address=address):
                     name = file_name(address, "application/pdf")
@@ -111,16 +109,6 @@ class Handovers:
             raise ActionError("The site did not hand over the PDF that was to be printed a second time.")
         file.write(held.content)
         return name
-
-    def _site_of(self, frame: Frame) -> str:
-        """By the browser's word. A frame or a pop-up that a script wrote has no address, and belongs to its maker."""
-        makers = [frame]
-        while parent := makers[-1].parent_frame:
-            makers.append(parent)
-        addresses = [each.url.removeprefix("blob:") for each in makers]
-        tab = next((each for each in self._tabs if each.page is frame.page), None)
-        addresses += [each.url for each in ([tab.opener] if tab and tab.opener else reversed(self._tabs))]
-        return next((each for each in addresses if each.startswith("http")), "")
 
 
 async def _refuse_as_too_large(_: IO[bytes]) -> str:

@@ -16,7 +16,8 @@ from footwork.policy.known_passwords import Secrets
 
 # The files share one scope, and their constants are set in this order.
 _FILES = (
-    "hooks jobs dom rest editors controls twins state refs scroll walk aim drawing view fields lists find read "
+    "hooks jobs dom messages rest shell printing picker clipboard "
+    "editors controls twins state refs scroll walk aim drawing view fields lists find read "
     "shown places secrets sockets intent api"
 )
 _REFS_KEPT = 10_000

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import IO, Any
 
-from playwright.async_api import BrowserContext, Page, Route
+from playwright.async_api import BrowserContext, Frame, Page, Route
 
 from footwork.browser.errors import ActionError, DriverError
 from footwork.browser.observe.view_as_text import without_cards
@@ -51,6 +51,15 @@ async def copy_to_print(tab: Tab) -> dict[str, Any]:
     return dict(json.loads(await tab.guard(tab.page.evaluate(f"{_PRINTING}.copy()"))))
 
 
+async def _site_of(frame: Frame) -> str:
+    """By the browser's word. A frame or a pop-up that a script wrote has no address, and belongs to its maker."""
+    if (address := frame.url.removeprefix("blob:")).startswith("http"):
+        return origin_of(address)
+    opener = await frame.page.opener()
+    maker = frame.parent_frame or (opener.main_frame if opener else None)
+    return await _site_of(maker) if maker else ""
+
+
 class Printer:
     """Draws copies, one at a time, each in a guarded context of its own that is no tab of the chat's."""
 
@@ -62,18 +71,16 @@ class Printer:
         self._tell = tell
         self._turn = asyncio.Lock()
 
-    async def write_copy(
-        self, copy: dict[str, Any], address: str, source: BrowserContext, name: str, file: IO[bytes]
-    ) -> str:
+    async def write_copy(self, copy: dict[str, Any], source: Frame, name: str, file: IO[bytes]) -> str:
         """The copy stands at the site that it came from, with its cookies, so that its pictures and styles load."""
-        if not (origin := origin_of(address)):
+        if not (origin := await _site_of(source)):
             raise ActionError("Only a page from the web can be printed.")
         hidden = await asyncio.to_thread(self._without_secrets, copy)
         async with self._turn:
             context = await self._new_context()
             try:
                 async with asyncio.timeout(_LONGEST_SECONDS):
-                    cookies: Any = await source.cookies()
+                    cookies: Any = await source.page.context.cookies()
                     await context.add_cookies(cookies)
                     await self._draw_and_write(await context.new_page(), f"{origin}/", hidden, file)
             except TimeoutError:

@@ -15,6 +15,7 @@ Kind = Literal["text", "number", "date", "choice", "tick", "file"]
 Verb = Literal[
     "open", "open_tab", "sign_in", "click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload",
     "download", "press", "accept", "dismiss", "back", "tab", "close_tab", "wait", "wait_until_gone", "read",
+    "save_pdf",
 ]  # fmt: skip
 AIMED = ("click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload")
 OPENING = ("open", "open_tab")
@@ -64,6 +65,8 @@ class Step(Declared):
     optional: bool = False
     """It is skipped when its control is not there, as with a cookie banner."""
     writes: bool = False
+    gives_file: bool = False
+    """It has not worked until a file has been saved."""
     leads_to: str = ""
     says: str = ""
     """Words that the page shows once the step has worked."""

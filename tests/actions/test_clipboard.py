@@ -20,6 +20,7 @@ COPIES = {
         f"navigator.clipboard.writeText('{PASSWORD} 4111111111111111 [ref=e1]')",
         '"[password hidden] (card number) [ref e1]"',
     ),
+    "Key": ("navigator.clipboard.writeText('key ' + key.value)", '"key ••••••••"'),
     "Cut": ("code.select(); document.execCommand('cut')", '"X-17"'),
 }
 
@@ -28,7 +29,7 @@ async def test_copied_text_is_reported_and_stays_off_the_shared_clipboard(surfer
     surfer.site.page("/link", "shared-link")
     surfer.session.oversight.secrets.add(PASSWORD)
     buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, (code, _) in COPIES.items())
-    await surfer.open(f"{buttons}<input id=code value=X-17 aria-label=Code><input id=other aria-label=Other>")
+    await surfer.open(f"{buttons}<input id=code value=X-17><input id=other><input id=key type=password value=k3y-77>")
     for name, (_, told) in COPIES.items():
         assert told in (await surfer.click(name)).result
         assert "clipboard" not in surfer.view

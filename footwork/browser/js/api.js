@@ -8,6 +8,7 @@ const COMMANDS = {
   chooseOptions, noteControls, findOption,
   find, read, shown: shownText,
   placeOf, locate, contentsOf, standing,
+  printableWords,
 };
 const ELEMENT_COMMANDS = { frameElement: listedFrame, holderElement };
 

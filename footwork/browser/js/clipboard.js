@@ -12,7 +12,14 @@ function noteCopy(/** @type {DataTransfer} */ data, isTold = isInAction()) {
   const html = data.getData("text/html");
   const text =
     data.getData("text/plain") || (html && new DOMParser().parseFromString(html, "text/html").body.innerText);
-  if (isTold && text) handOver({ kind: "copy", text: text.slice(0, LONGEST_COPY), length: text.length });
+  if (!isTold || !text) return;
+  handOver({ kind: "copy", text: withoutSecretValues(text).slice(0, LONGEST_COPY), length: text.length });
+}
+
+/** Python knows only the passwords that were typed or saved, and not one that the site put into a field. */
+function withoutSecretValues(/** @type {string} */ text) {
+  const fields = [...document.querySelectorAll("input, textarea")].filter((field) => field.value && isSecret(field));
+  return fields.reduce((rest, { value }) => rest.replaceAll(value, MASKED_VALUE), text);
 }
 
 function holdingText(text) {

@@ -1,6 +1,8 @@
 // Notes what toasts, alerts and status lines say, since they may be gone before the next view.
 
-const MESSAGE = "[role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]";
+// Some libraries mark the body while they show a toast.
+const MESSAGE =
+  ":is([role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]):not(html, body)";
 const LONGEST_MESSAGE = 2000;
 const MOST_WATCHED = 50;
 const MESSAGE_LOOK_MS = 60;
@@ -13,6 +15,15 @@ const watchedMessages = /** @type {Map<AnyElement, {until: number, isOwn: boolea
 const lastMessages = /** @type {WeakMap<AnyElement, string>} */ (new WeakMap());
 let messageTimer = 0;
 
+const withoutDigits = (/** @type {string} */ text) => text.replace(/\d+/g, "");
+
+/** Whether it only moved a clock or a counter on. */
+function isTick(/** @type {MutationRecord} */ { oldValue, target, removedNodes, addedNodes }) {
+  const textIn = (/** @type {NodeList} */ nodes) => [...nodes].map((node) => node.textContent).join("");
+  const [was, is] = oldValue ? [oldValue, target.nodeValue] : [textIn(removedNodes), textIn(addedNodes)];
+  return was !== is && Boolean(was) && withoutDigits(was) === withoutDigits(is);
+}
+
 /** `isOwn` when the action under way made the changes. Styles are left for later, since they are slow to ask for now. */
 function watchForMessages(/** @type {Set<AnyElement>} */ changed, /** @type {MutationRecord[]} */ records, isOwn) {
   function watch(element, isNew = false) {
@@ -21,21 +32,39 @@ function watchForMessages(/** @type {Set<AnyElement>} */ changed, /** @type {Mut
     watchedMessages.set(element, { until: now() + MESSAGE_WATCH_MS, isOwn, isNew });
     messageTimer ||= later(lookAtMessagesAgain, MESSAGE_LOOK_MS);
   }
-  for (const element of changed) {
-    watch(element.closest(MESSAGE) ?? (!isOwn && changed.size < MOST_WATCHED && isBanner(element) && element));
-  }
-  for (const { addedNodes } of records.slice(0, MOST_WATCHED)) {
+  const stacks = new Set();
+  for (const record of records.slice(0, MOST_WATCHED)) {
+    const { addedNodes, target } = record;
+    const holder = !isOwn && (target instanceof Element ? target : target.parentElement)?.closest(MESSAGE);
+    if (
+      holder &&
+      holder.role !== "alert" &&
+      !lastMessages.has(holder) &&
+      !watchedMessages.has(holder) &&
+      isTick(record)
+    )
+      lastMessages.set(holder, squeeze(holder.textContent));
     const added = addedNodes[0];
     if (!(added instanceof Element)) continue;
-    if (added.matches(MESSAGE)) watch(added);
+    lastMessages.delete(added);
+    // One that joins others in their container is a message of its own.
+    const isStacked = addedNodes.length === 1 && added.parentElement?.childElementCount > 1 && added.closest(MESSAGE);
+    if (isStacked) stacks.add(target);
+    if (isStacked || added.matches(MESSAGE)) watch(added);
     else if (!isOwn) watch(added.querySelector(MESSAGE) ?? added, true);
+  }
+  for (const element of changed) {
+    if (stacks.has(element)) continue;
+    watch(element.closest(MESSAGE) ?? (!isOwn && changed.size < MOST_WATCHED && isBanner(element) && element));
   }
 }
 
 /** Some toasts are marked by nothing but that they newly float over the page. */
 function isMessage(/** @type {AnyElement} */ element, isNew) {
-  if (element.matches(MESSAGE)) return true;
-  if (isPage(element) || element.querySelector("input, select, textarea, table")) return false;
+  if (isPage(element) || element.querySelector("input:not([type=hidden]), select, textarea, table, main")) {
+    return element.role === "alert";
+  }
+  if (element.closest(MESSAGE)) return true;
   return isBanner(element) || (isNew && Boolean(closest(element, (each) => styleOf(each).position === "fixed")));
 }
 
@@ -48,9 +77,9 @@ function lookAtMessages() {
     const last = lastMessages.get(element) ?? "";
     lastMessages.set(element, text);
     if (!text || text === last) continue;
+    const isCounter = element.role !== "alert" && withoutDigits(text) === withoutDigits(last);
     if (isOwn && action.underWay) seenMessages.add(text);
-    // A clock or a counter says nothing new.
-    else if (text.replace(/\d+/g, "") !== last.replace(/\d+/g, "")) handOver({ kind: "message", text });
+    else if (!isCounter) handOver({ kind: "message", text });
   }
 }
 

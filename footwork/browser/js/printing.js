@@ -48,7 +48,9 @@ function copyOf(/** @type {AnyElement & Partial<LinkStyle & Pick<HTMLIFrameEleme
   const attributes = Object.fromEntries(element.getAttributeNames().map((name) => [name, element.getAttribute(name)]));
   /** @type {CopiedElement} */
   const copy = { tag, space: element.namespaceURI, attributes };
-  if (tag === "style") return element.sheet?.disabled === false && { ...copy, sheets: [rulesOf(element.sheet)] };
+  // A shorthand that holds a variable can be lost from the rules, so the text goes too.
+  if (tag === "style")
+    return element.sheet?.disabled === false && { ...copy, sheets: [element.textContent, rulesOf(element.sheet)] };
   if (tag === "input" || tag === "textarea") {
     const isHidden = element.type === "hidden" || element.type === "file";
     delete attributes.value;
@@ -162,7 +164,7 @@ async function drawCopy(/** @type {{copy: CopiedDocument, milliseconds: number}}
     if (source.pixels) element.src = source.pixels;
     if (source.value) element.value = source.value;
     if (source.is_chosen !== undefined) element[tag === "option" ? "selected" : "checked"] = source.is_chosen;
-    if (tag === "style") element.textContent = source.sheets.join("");
+    if (tag === "style") element.textContent = source.sheets.join("\n");
     if (element.matches("img[src], link[href]:not([disabled])") || element.textContent.includes("@import"))
       loaded(element);
     parent.append(element);

@@ -99,8 +99,12 @@ def is_same_screen(before: Observation | None, after: Observation) -> bool:
 
 def brief_messages(seen: Observation) -> list[str]:
     """Messages that came and went while the page was settling."""
-    shown = "".join(f"{item.text}{item.name}" for item in seen.page.items).replace(" ", "")
-    return [quoted(text, 150) for text in seen.page.messages if text.replace(" ", "")[:40] not in shown]
+    return [quoted(text, 150) for text in seen.page.messages if not is_on_screen(text, seen)]
+
+
+def is_on_screen(message: str, seen: Observation | None) -> bool:
+    shown = "".join(f"{item.text}{item.name}" for item in seen.page.items) if seen else ""
+    return message.replace(" ", "")[:40] in shown.replace(" ", "")
 
 
 def new_notices(before: Observation | None, after: Observation, changes: PageChanges, *, may_repeat: bool) -> list[str]:

@@ -27,8 +27,7 @@ async def write_page(session: BrowserSession, file: IO[bytes]) -> str:
     for frame in [tab.page.main_frame, *tab.all_child_frames]:
         if await _may_show_secret(session, frame):
             copy = await copy_to_print(tab)
-            address = tab.url.removeprefix("blob:") if tab.url != "about:blank" or not tab.opener else tab.opener.url
-            return await session.printer.write_copy(copy, address, tab.page.context, name, file)
+            return await session.printer.write_copy(copy, tab.page.main_frame, name, file)
     await write_pdf(tab.send, file)
     return name
 

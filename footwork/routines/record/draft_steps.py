@@ -158,7 +158,7 @@ class Draft:
             raise cannot("it dragged something, or used a spot on the page that has no name")
         if move.tool != "sign_in":
             fields |= self._outcome(move, picks_record=bool(names_in(fields.get("label", "") + fields.get("near", ""))))
-        return Step(**fields)
+        return Step(**fields, gives_file=move.trace.saved_file)
 
     def _known_before(self, move: Move) -> dict[str, str]:
         """A value names a control only once it has been entered."""
@@ -196,6 +196,8 @@ class Draft:
                 return {"do": "tick", "value": value or ("no" if move.trace.place.checked else "yes")}
             case "click" | "click_at":
                 return {"do": _CLICKS.get(given("how"), "click")}
+            case "save_pdf":
+                return {"do": "save_pdf", "value": with_inputs(given("name"), self._typed)}
             case "press":
                 return {"do": "press", "value": given("key")}
             case "dialog":

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from urllib.parse import urldefrag
 
 from footwork.core.errors import FootworkError
-from footwork.core.events import ActionDone, CodeRan, ControlChanged, Event, RunEnded, RunStarted, WriteBegun
+from footwork.core.events import ActionDone, CodeRan, ControlChanged, Event, FileSaved, RunEnded, RunStarted, WriteBegun
 from footwork.core.traces import PageState, Trace, TracedLine
 from footwork.policy.memory_rules import MEMORY_TOOLS
 
-LOOKS = ("find", "read", "note", "scroll")
+LOOKS = ("find", "read", "note", "scroll", "zoom")
 _IDLE = (*LOOKS, "wait")
 _CANNOT = "This cannot be saved as a routine"
 
@@ -78,8 +78,11 @@ def opening(address: str, like: Move) -> Move:
 def all_moves(history: list[Event]) -> list[Move]:
     moves: list[Move] = []
     standing = PageState(lines=[])
-    is_owed = False
+    is_owed = has_new_file = False
     for event in history:
+        if has_new_file and isinstance(event, ActionDone | RunEnded):
+            _credit_late_file(moves, event)
+        has_new_file = isinstance(event, FileSaved) or (has_new_file and not isinstance(event, ActionDone | RunEnded))
         is_owed |= isinstance(event, WriteBegun) and event.origin.startswith("http")
         if is_owed and isinstance(event, ActionDone | RunEnded):
             is_owed, own = False, event.trace if isinstance(event, ActionDone) and event.tool not in _IDLE else None
@@ -93,6 +96,14 @@ def all_moves(history: list[Event]) -> list[Move]:
             # Nothing can be read behind a dialog.
             standing = trace.after.model_copy(update={"lines": lines}) if lines else standing
     return moves
+
+
+def _credit_late_file(moves: list[Move], following: ActionDone | RunEnded) -> None:
+    """A page may print, or start a download, a while after the action that led to it."""
+    own = following.trace if isinstance(following, ActionDone) and following.tool not in _IDLE else None
+    cause = next((each for each in reversed(moves) if each.tool not in _IDLE), None)
+    if cause and not (own and own.saved_file) and not following.lane and cause.run == following.run:
+        cause.trace = cause.trace.model_copy(update={"saved_file": True})
 
 
 def runs_of_chore(history: list[Event], run: str) -> list[str]:

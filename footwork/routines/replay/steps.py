@@ -42,6 +42,7 @@ class Stepper:
     async def do(self, step: Step, following: Sequence[Step]) -> Step:
         """Returns the step, or what a repair has made of it."""
         self._write_tracker.begin(step)
+        files = self._session.downloads.saved_in_all
         if step.do in OPENING:
             await self._open(step, following[0] if following else None)
         elif step.do == "sign_in":
@@ -54,7 +55,21 @@ class Stepper:
             step, target = await self._find(step)
             if target:
                 await self._act_and_check(step, target)
+        if step.gives_file and not step.optional:
+            await self._await_file(files)
         return step
+
+    async def _await_file(self, saved_before: int) -> None:
+        downloads = self._session.downloads
+        async for _ in self._driver.patiently():
+            await downloads.finish(self._session.timeout)
+            if downloads.saved_in_all > saved_before:
+                break
+        else:
+            raise StepError("It gave no file.")
+        if downloads.has_untold:
+            # A look offers it to the person.
+            await self._driver.look()
 
     async def _open(self, step: Step, following: Step | None) -> None:
         driver, session = self._driver, self._session
@@ -177,6 +192,8 @@ class Stepper:
                 entry.check((await contents_of([target]))[0])
         elif step.do in ("hover", "download"):
             await driver.perform(step.do, seen=seen, ref=ref)
+        elif step.do == "save_pdf":
+            await driver.perform("save_pdf", name=value or None)
         elif step.do == "press":
             await driver.perform("press", seen=seen or value not in ("Enter", "Tab", "Escape"), key=value)
         elif step.do in ("accept", "dismiss"):
