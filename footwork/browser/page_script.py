@@ -16,8 +16,8 @@ from footwork.policy.known_passwords import Secrets
 
 # The files share one scope, and their constants are set in this order.
 _FILES = (
-    "hooks jobs dom rest controls twins switches state refs scroll walk aim layers repeats drawing "
-    "view fields lists reorder find read code markdown editors values typed "
+    "hooks jobs dom messages rest shell printing picker clipboard controls twins switches state refs scroll walk aim "
+    "layers repeats drawing view fields lists reorder find read code markdown editors values typed "
     "tables cells sweep pager collect shown places names secrets sockets intent api"
 )
 _REFS_KEPT = 10_000

@@ -161,7 +161,7 @@ class Draft:
             raise cannot("it dragged something, or used a spot on the page that has no name")
         if move.tool != "sign_in":
             fields |= self._outcome(move, picks_record=bool(names_in(fields.get("label", "") + fields.get("near", ""))))
-        return Step(**fields)
+        return Step(**fields, gives_file=move.trace.saved_file)
 
     def _known_before(self, move: Move) -> dict[str, str]:
         """A value names a control only once it has been entered."""
@@ -201,6 +201,8 @@ class Draft:
                 return {"do": _CLICKS.get(given("how"), "click")}
             case "collect":
                 return {"do": "collect", "label": fixed(move.trace.took), "value": fixed(given("file"))}
+            case "save_pdf":
+                return {"do": "save_pdf", "value": with_inputs(given("name"), self._typed)}
             case "press":
                 return {"do": "press", "value": given("key")}
             case "dialog":
