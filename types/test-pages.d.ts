@@ -11,7 +11,13 @@ declare module "imask";
 declare module "inputmask";
 declare module "monaco-editor/*";
 declare module "prosemirror-*";
-declare module "react";
+declare module "@mui/material";
+declare module "@radix-ui/*";
+declare module "jquery";
+declare module "quasar";
+declare module "select2";
+declare module "sortablejs";
+declare module "vue";
 declare module "tinymce*";
 declare module "ag-grid-community";
 declare module "datatables.net-dt";
@@ -23,6 +29,8 @@ declare module "react-window";
 declare module "tabulator-tables";
 
 interface Window {
+  form: unknown;
+  order: unknown;
   grid: unknown;
   held(name?: string): string;
   picker: unknown;

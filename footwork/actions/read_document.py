@@ -46,7 +46,7 @@ async def read_page_with_pdfs(context: ActionContext, document_id: str, part: in
         except (ActionError, UnreadableError) as error:
             text = f"({error})"
         sections.append(f"# The PDF {quoted(pdf.name)}\n\n{text}")
-    html, length = await visible_html(session, 0, _LONGEST_PAGE_AROUND)
+    html, length, _ = await visible_html(session, 0, _LONGEST_PAGE_AROUND)
     around = defused(await asyncio.to_thread(from_html, html))
     around += "\n\n(The rest of the page was not read; use find.)" if length > _LONGEST_PAGE_AROUND else ""
     whole = "\n\n".join([*sections, *([f"# The page around it\n\n{around}"] if around else [])])

@@ -11,7 +11,7 @@ from footwork.policy.addresses import origin_of
 from footwork.routines.templates import GAP, filled, key_of, names_in
 
 VERSION = 2
-"""The newest. Only a routine that collects needs it, so that an older Footwork can still read the others."""
+"""The newest. Only a routine that makes files needs it, so that an older Footwork can still read the others."""
 Kind = Literal["text", "number", "date", "choice", "tick", "file"]
 Verb = Literal[
     "open", "open_tab", "sign_in", "click", "double_click", "right_click", "hover", "type", "choose", "tick", "upload",

@@ -61,7 +61,7 @@ def record(history: list[Event], run: str, name: str) -> Routine:
     inputs = [each for each in draft.inputs if key_of(each.name) in used]
     inputs = [each.model_copy(update={"example": ""}) if has_key(each.example) else each for each in inputs]
     outputs = [each.model_copy(update={"example": ""}) if has_key(each.example) else each for each in draft.outputs]
-    version = VERSION if any(step.do == "collect" for step in steps) else 1
+    version = VERSION if any(step.gives_file or step.do in ("collect", "save_pdf") for step in steps) else 1
     return Routine(version=version, name=name.strip() or "Routine", inputs=inputs, outputs=outputs, steps=steps)
 
 

@@ -23,7 +23,7 @@ const values = {
   Sum: imask("Sum", { mask: Number, thousandsSeparator: ",", radix: ".", padFractionalZeros: true, min: 0 }),
 };
 
-function Controlled({ name, clean, delay }) {
+function Controlled({ name, clean, delay = 0 }) {
   const [value, setValue] = useState("OLD");
   values[name] = () => value;
   const onChange = ({ target: { value: typed } }) =>
