@@ -27,10 +27,14 @@ _POINT = re.compile(r"\W*?(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\W*")
 
 
 class Click(InputArguments):
-    """Click a control."""
+    """Click a control, or an "x,y" point of the 1280x800 picture."""
 
     ref: str
     how: mouse.Press | None = None
+
+    def at_point(self) -> "ClickAt | None":
+        match = _POINT.fullmatch(self.ref)
+        return ClickAt(x=float(match[1]), y=float(match[2]), how=self.how, commits=self.commits) if match else None
 
 
 async def click(call: Click, context: ActionContext) -> None:
@@ -100,7 +104,7 @@ def _check_link(address: str) -> None:
 
 
 class ClickAt(InputArguments):
-    """Click a point of the 1280x800 screenshot. Only for what has no ref, such as a spot on a map."""
+    """A click whose ref is a point."""
 
     x: float
     y: float
@@ -115,7 +119,7 @@ async def click_at(call: ClickAt, context: ActionContext) -> None:
 
 
 class Hover(Arguments):
-    """Rest the mouse on a control or an "x,y" point, to open its menu or tip."""
+    """Rest the mouse on a ref or "x,y"."""
 
     ref: str
 
@@ -127,7 +131,7 @@ async def hover(call: Hover, context: ActionContext) -> None:
 
 
 class Drag(InputArguments):
-    """Drag and drop. Each end is a ref, or a screenshot point written "x,y". `place`: beside the row `end`."""
+    """Drag between refs or "x,y" points. `place`: beside the row `end`."""
 
     start: str
     end: str

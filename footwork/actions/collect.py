@@ -25,7 +25,7 @@ _USE_AN_EXPORT = "Look for the page's own download or export."
 
 
 class Collect(Arguments):
-    """Save a whole table or list, all pages and rows, as a .csv or .xlsx file. ref: anything in it, if several."""
+    """Save all rows and pages of a table or list as .csv or .xlsx. ref: anything in it."""
 
     file: str
     ref: str | None = None

@@ -5,7 +5,7 @@ from footwork.browser.errors import ActionError
 
 
 class AnswerDialog(InputArguments):
-    """Accept or cancel the open alert, confirm or prompt. `text` answers a prompt."""
+    """Answer an alert, confirm or prompt."""
 
     accept: bool
     text: str | None = None

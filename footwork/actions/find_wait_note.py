@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.15
 
 
 class Find(Arguments):
-    """Search the whole page, off screen too, for these exact words in text or controls. Returns usable refs."""
+    """Search the whole page for exact words. Gives refs."""
 
     text: str
 
@@ -47,7 +47,7 @@ async def find(call: Find, context: ActionContext) -> None:
 
 
 class Wait(Arguments):
-    """Wait until text appears (or is gone), or just for some seconds. Ordinary loading is already waited for."""
+    """Wait for text to come or go, or for seconds. Loading is already waited for."""
 
     text: str | None = None
     gone: bool = False

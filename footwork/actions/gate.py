@@ -37,6 +37,8 @@ from footwork.evidence.pages_read import Evidence
 from footwork.policy.addresses import RefusedAddressError
 from footwork.store.workspace import Workspace
 
+# The model reaches it through `click`, which spares a schema in every request.
+_CLICK_AT: AnyAction = Action("click_at", ClickAt, click_at, "input", "click")
 _TOOLS: list[AnyAction] = [
     Action("navigate", Navigate, navigate, "opens", "open that address"),
     Action("back", Back, back, "moves", "go back"),
@@ -44,7 +46,7 @@ _TOOLS: list[AnyAction] = [
     Action("tab", SwitchTab, switch_tab, "moves", "switch tabs"),
     Action("search", Search, search, "opens", "search the web"),
     Action("click", Click, click, "input", "click"),
-    Action("click_at", ClickAt, click_at, "input", "click"),
+    _CLICK_AT,
     Action("hover", Hover, hover, "input", "point at something"),
     Action("drag", Drag, drag, "input", "drag"),
     Action("type", Type, type_text, "input", "type into a field"),
@@ -95,7 +97,7 @@ class Gate:
         chooses_exactly: bool = False,
     ) -> None:
         """A hurried gate lets the page settle, but neither looks at it nor keeps a trace."""
-        self.tools: list[ToolSpec] = [action.arguments.spec(name) for name, action in _ACTIONS.items()]
+        self.tools: list[ToolSpec] = [each.arguments.spec(each.name) for each in _TOOLS if each is not _CLICK_AT]
         self._session = session
         self._workspace = workspace
         self._journal = journal
@@ -170,8 +172,11 @@ class Gate:
 
     def _validate(self, call: ToolCall, inspected: Item | None) -> ActionContext:
         if (action := _ACTIONS.get(call.name)) is None:
-            raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Use one of: {', '.join(_ACTIONS)}.")
+            names = ", ".join(tool.name for tool in self.tools)
+            raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Use one of: {names}.")
         arguments = action.arguments.parse(call.arguments)
+        if isinstance(arguments, Click) and (at_point := arguments.at_point()):
+            action, arguments = _CLICK_AT, at_point
         return ActionContext(
             self._session,
             self._workspace,

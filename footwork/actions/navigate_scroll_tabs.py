@@ -26,7 +26,7 @@ _WHEEL = {
 
 
 class Navigate(Arguments):
-    """Open an http(s) address."""
+    """Open an address."""
 
     url: str
     new_tab: bool = False
@@ -44,7 +44,7 @@ async def navigate(call: Navigate, context: ActionContext) -> None:
 
 
 class Back(Arguments):
-    """Go back a page."""
+    """Go back."""
 
 
 async def back(_: Back, context: ActionContext) -> None:
@@ -60,7 +60,7 @@ async def back(_: Back, context: ActionContext) -> None:
 
 
 class SwitchTab(Arguments):
-    """Switch to a tab by its number, or close it."""
+    """Switch to a tab, or close it."""
 
     number: int
     close: bool = False
@@ -84,7 +84,7 @@ async def switch_tab(call: SwitchTab, context: ActionContext) -> None:
 
 
 class Scroll(Arguments):
-    """Scroll the page by a screen, or the list or pane that holds ref. "to" brings ref into view."""
+    """Scroll the page, or the pane that holds ref. "to" brings ref into view."""
 
     direction: Literal["down", "up", "left", "right", "top", "bottom", "to"]
     ref: str | None = None

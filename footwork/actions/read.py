@@ -25,8 +25,7 @@ from footwork.files.file_kind import UnreadableError
 
 
 class Read(Arguments):
-    """Read the whole page, or an attached or downloaded file (PDF, Word, Excel, text), as Markdown in parts.
-    With ref, one field's exact text."""
+    """Read the whole page, a file, or the exact text of the field ref."""
 
     ref: str | None = None
     file: str | None = None

@@ -17,7 +17,7 @@ _MOST_SCROLLS = 40
 
 
 class Select(InputArguments):
-    """Choose an option by its wording in any list or dropdown. `also` adds more, where several are allowed."""
+    """Open any list or dropdown and choose by wording. `also`: more options."""
 
     ref: str
     option: str

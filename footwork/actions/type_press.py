@@ -38,8 +38,7 @@ _last_typed: WeakKeyDictionary[BrowserSession, str] = WeakKeyDictionary()
 
 
 class Type(InputArguments):
-    """Replace a field's content; submits nothing. Rich text takes Markdown. Also sets sliders, dates (2031-03-24)
-    and times (14:30)."""
+    """Replace a field's content; submits nothing. Rich text takes Markdown. Sets sliders, dates (2031-03-24), times."""
 
     ref: str
     text: str
@@ -197,7 +196,7 @@ def _report(context: ActionContext, field: Target, text: str, checked: keyboard.
 
 
 class Press(InputArguments):
-    """Press a key, such as Enter, Escape, Tab, ArrowDown or Control+a."""
+    """Press a key, such as Enter or Control+a."""
 
     key: str
     count: int | None = Field(None, ge=1, le=_MOST_PRESSES)

@@ -21,7 +21,7 @@ _CHOOSER_MILLISECONDS = 2000
 
 
 class Upload(InputArguments):
-    """Give a file that was attached or downloaded in this chat, by name, to a file field, button or drop area."""
+    """Give an attached or downloaded file to a field, button or drop area."""
 
     ref: str
     file: str
@@ -70,7 +70,7 @@ def _check_count(count: int, takes_several: bool) -> None:
 
 
 class Download(Arguments):
-    """Save what a link or picture points to, or without ref the open file or PDF. For a download button, just click."""
+    """Save a link's or picture's file, or else the open file. Buttons: just click."""
 
     ref: str | None = None
 
@@ -90,7 +90,7 @@ async def download(call: Download, context: ActionContext) -> None:
 
 
 class SavePdf(Arguments):
-    """Save the open page as a PDF."""
+    """Save the page as a PDF."""
 
     name: str | None = None
 

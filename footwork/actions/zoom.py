@@ -14,7 +14,7 @@ _SMALLEST_PX = 4
 
 
 class Zoom(Arguments):
-    """Enlarge a ref, or a region [left, top, right, bottom], in the next picture."""
+    """Enlarge a ref or [left, top, right, bottom] in the next picture."""
 
     ref: str | None = None
     region: list[FiniteFloat] | None = None

@@ -42,6 +42,9 @@ class _LeanSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}
+
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
 
@@ -56,7 +59,7 @@ class Arguments(BaseModel):
     @classmethod
     def spec(cls, name: str) -> ToolSpec:
         schema = cls.model_json_schema(schema_generator=_LeanSchema)
-        parameters = {key: value for key, value in schema.items() if key not in ("title", "description")}
+        parameters = {key: value for key, value in schema.items() if key != "description"}
         # What a base class adds is the least of them, and so comes last.
         own = parameters["properties"]
         parameters["properties"] = dict(sorted(own.items(), key=lambda each: each[0] not in cls.__annotations__))

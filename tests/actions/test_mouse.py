@@ -103,9 +103,9 @@ async def test_a_point_on_a_canvas_and_an_image_map(surfer: Surfer) -> None:
     await surfer.open("""<canvas onclick="document.title = [event.clientX, event.clientY]"></canvas>
         <img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
         <map name=m><area href=#north alt=North coords="120,10,180,40"></map>""")
-    await surfer.do("click_at", x=50, y=60)
+    await surfer.do("click", ref="50,60")
     assert "Page: 50,60" in surfer.view
-    assert not (await surfer.attempt("click_at", x=5000, y=60)).ok
+    assert not (await surfer.attempt("click", ref="5000,60")).ok
     await surfer.click("North")
     assert "#north" in surfer.view
 

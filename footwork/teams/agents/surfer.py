@@ -30,7 +30,7 @@ _HAND_IN = "hand_in"
 
 
 class HandIn(Arguments):
-    """End a reply with this if its steps finish the chore. The checker then reads the page and answers."""
+    """Last in a reply whose steps finish the chore. The checker then answers."""
 
 
 class EveryRow(Arguments):
@@ -106,12 +106,15 @@ class Surfer(ToolCallingAgent):
         context, seen = self._context, self._seen
         if context.is_scripted or context.browser.url or not all(isinstance(each, Said) for each in seen.entries):
             return
-        address = opening_address("\n".join(said.text for said in seen.said() if said.source == PERSON))
-        if address:
+        if address := opening_address(self._request):
             attempt = Attempt(call=ToolCall(new_id(), "navigate", json.dumps({"url": address})))
             context.conversation.entries.append(step := RememberedStep(agent=FOOTWORK, text="", attempts=[attempt]))
             outcome, _ = await self._make_calls(step, "", RepetitionWatch())
             self._opened = (Navigate(url=address), outcome) if outcome else None
+
+    @property
+    def _request(self) -> str:
+        return "\n".join(said.text for said in self._seen.said() if said.source == PERSON)
 
     @property
     def _hears_for_itself(self) -> bool:
@@ -127,10 +130,12 @@ class Surfer(ToolCallingAgent):
         return call.name == _HAND_IN or super()._may_make(call)
 
     def _built_in_tools(self) -> list[ToolSpec]:
+        """They depend only on what the person said, since a list that changes voids the providers' caches."""
+        is_on_one_site = opening_address(self._request)
         return [
             *self._context.gate.tools,
             *([HandIn.spec(_HAND_IN)] if self._may_hand_in else []),
-            SideBySide.spec(_SIDE_BY_SIDE),
+            *([] if is_on_one_site else [SideBySide.spec(_SIDE_BY_SIDE)]),
             *self._scheduling(),
             *every_row_tools(self._context),
             *super()._built_in_tools(),
