@@ -17,8 +17,8 @@ interface Action {
   approvedSockets: string[];
 }
 
-/** When the page last moved, and during which action it was last changed or pressed. */
-type Stir = Record<"at" | "frames" | "inputAt" | "mutatedIn" | "pressedIn", number>;
+/** When the page last moved, and during which action it was last changed, given or rid of content, or pressed. */
+type Stir = Record<"at" | "frames" | "inputAt" | "mutatedIn" | "rebuiltIn" | "pressedIn", number>;
 
 /** A timer, request or socket message, and the action that it goes back to. */
 interface Job {

@@ -99,6 +99,10 @@ class ActionContext:
     """An option is chosen by all of its words, and never by a part of them."""
     inspected: Item | None
     """A control that the caller looked at a moment ago, so that the page need not be asked again."""
+    is_followed_by_typing: bool
+    """The same reply fills in another field next, and the page is looked at after that."""
+    only_change: Item | None = None
+    """The field as it now is, when nothing else can have changed, so that this action needs no look of its own."""
     title: str = ""
     result: str = ""
     detail: str = ""
@@ -127,7 +131,7 @@ class ActionContext:
         return self.target
 
     async def settle(self) -> None:
-        await settle(self.session, hurried=self.is_hurried)
+        await settle(self.session, hurried=self.is_hurried or self.is_followed_by_typing)
 
     async def next_move(self) -> None:
         """Between the moves of an action that takes several, such as opening a list and picking from it."""

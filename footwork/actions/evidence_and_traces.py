@@ -17,7 +17,7 @@ from footwork.browser.observe.view_as_text import without_cards
 from footwork.browser.observe.whole_page import VisibleText, visible_text
 from footwork.browser.session import BrowserSession
 from footwork.core.arguments import Arguments
-from footwork.core.traces import Trace, TracedLine
+from footwork.core.traces import PageState, Trace, TracedLine
 from footwork.evidence.links import addresses_in, page_key
 from footwork.evidence.pages_read import Evidence, Links, OwnWords, Reading
 from footwork.evidence.quote_match import words_of_address
@@ -131,6 +131,7 @@ class TraceRecorder:
     def __init__(self, session: BrowserSession) -> None:
         self._session = session
         self._lines: list[TracedLine] | None = None
+        self._state = PageState()
         self._loads = 0
         self._posts: list[object] = []
         self._had_written = False
@@ -170,13 +171,18 @@ class TraceRecorder:
         trace.wrote = self._session.writes.record.wrote and not self._had_written
         trace.loaded = self._session.traffic.loads != self._loads
 
+    def end_as_before(self, trace: Trace) -> None:
+        """For an action after which the page says what it said."""
+        self.note_effects(trace)
+        trace.after = self._state.model_copy(update={"lines": None})
+
     async def end(self, trace: Trace, *, looks: bool) -> None:
         self.note_effects(trace)
         replies = [each.existing_response for each in self._session.traffic.posts if each not in self._posts]
         trace.was_refused = trace.wrote and bool(replies) and all(each and each.status >= 400 for each in replies)
         if not looks:
             return
-        trace.after = after = await page_state(self._session, _MOST_LINES)
+        self._state = trace.after = after = await page_state(self._session, _MOST_LINES)
         after.errors, after.notices = (list(map(without_cards, each)) for each in (after.errors, after.notices))
         for line in after.lines or ():
             line.text, line.label, line.row = map(without_cards, (line.text, line.label, line.row))

@@ -83,6 +83,16 @@ def expects(call: ToolCall, move: Move) -> bool:
     return False
 
 
+def _without_looking(context: ActionContext, before: Before) -> Observation | None:
+    """The page after a field of a form was filled in and did nothing else. One look then serves a run of fields."""
+    session, record = context.session, context.session.writes.record
+    if not (context.is_followed_by_typing and context.only_change and before.seen and record.intent.has_own_button):
+        return None
+    is_same_page = session.traffic.loads == before.loads and before.seen.tab_id == id(session.current)
+    is_quiet = is_same_page and before.seen.url == session.url and not record.wrote and not record.asked.is_set()
+    return before.seen.with_field(context.only_change) if is_quiet else None
+
+
 class Gate:
     """Performs one agent's or one replay's actions in a chat's browser, and shows it the page."""
 
@@ -109,9 +119,10 @@ class Gate:
         self._evidence = EvidenceRecorder(session, evidence) if evidence else None
         self._recording: asyncio.Task[None] | None = None
 
-    async def perform(self, call: ToolCall, inspected: Item | None = None) -> Outcome:
+    async def perform(self, call: ToolCall, inspected: Item | None = None, *, then: ToolCall | None = None) -> Outcome:
+        """`then` is the call that follows in the same reply."""
         try:
-            context = self._validate(call, inspected)
+            context = self._validate(call, inspected, then)
         except MalformedCallError as error:
             return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
         await self.evidence_kept()
@@ -132,7 +143,8 @@ class Gate:
                 after, problem = await self._settle_and_observe(context, before, problem)
                 is_declined = close_record(self._session, before, after, problem)
                 outcome = await self._reporter.report_action(context, before, after, problem, is_declined=is_declined)
-        self._record_meanwhile(after, thorough=context.action.effect == "reads")
+        if not context.only_change:
+            self._record_meanwhile(after, thorough=context.action.effect == "reads")
         return outcome
 
     async def look(self) -> View | None:
@@ -170,7 +182,7 @@ class Gate:
         if self._evidence:
             self._recording = asyncio.create_task(record(self._evidence, self._recording))
 
-    def _validate(self, call: ToolCall, inspected: Item | None) -> ActionContext:
+    def _validate(self, call: ToolCall, inspected: Item | None, then: ToolCall | None) -> ActionContext:
         if (action := _ACTIONS.get(call.name)) is None:
             names = ", ".join(tool.name for tool in self.tools)
             raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Use one of: {names}.")
@@ -187,6 +199,7 @@ class Gate:
             self._is_hurried,
             self._chooses_exactly,
             inspected,
+            is_followed_by_typing=call.name == "type" and then is not None and then.name == "type",
         )
 
     async def _prepare(self, action: AnyAction) -> None:
@@ -245,7 +258,10 @@ class Gate:
         self, context: ActionContext, before: Before, problem: ActionError | None
     ) -> tuple[Observation | None, ActionError | None]:
         session, effect, after = self._session, context.action.effect, None
-        if effect != "none":
+        if not problem and (after := _without_looking(context, before)):
+            session.latest = after
+        elif effect != "none":
+            context.only_change = None
             after, later_problem = await self._observe_page(may_reuse=effect == "reads" and not problem)
             is_new_tab = before.seen and after and len(after.tabs) > len(before.seen.tabs)
             has_arrived = session.current and (session.traffic.loads != before.loads or is_new_tab)

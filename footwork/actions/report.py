@@ -141,6 +141,9 @@ class Reporter:
         self, context: ActionContext, before: Observation | None, after: Observation | None
     ) -> str | None:
         """Keep the picture, the trace and the cookies, all at once. Returns the picture's name."""
+        if context.only_change and context.trace:
+            self._traces.end_as_before(context.trace)
+            return None
         # Nothing can be pictured behind a dialog, so the page is shown as it was just before.
         drawing = _picture(context, before if after and after.dialog else after)
         tracing = [self._traces.end(context.trace, looks=context.action.effect != "none")] if context.trace else []

@@ -84,7 +84,10 @@ async def type_text(call: Type, context: ActionContext) -> None:
     if context.is_hurried and is_direct:
         return
     await context.settle()
-    _report(context, field, text, await keyboard.check(field, asked, watches=not context.is_hurried))
+    checked = await keyboard.check(field, asked, watches=not context.is_hurried)
+    _report(context, field, text, checked)
+    if checked and checked.holds and checked.is_only_change and is_direct:
+        context.only_change = checked.control
     _last_typed[context.session] = field.control.ref
     if is_cell and context.ok:
         context.result += " The cell is still being edited; Enter usually keeps the value."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from footwork.core.events import ApprovalAsked
+from footwork.core.events import ActionDone, ApprovalAsked
 from footwork.models.scripted import act, call, say
 from footwork.teams.opening_address import opening_address
 from tests.support.moves import conclude, finish
@@ -119,3 +119,22 @@ def test_a_plain_address_is_opened(address):
 )
 def test_any_other_is_left_to_the_model(text):
     assert opening_address(text) is None
+
+
+async def test_a_run_of_fields_is_pictured_once_unless_the_page_answers_one(start, model, site):
+    site.page(
+        "/",
+        """<form method=post action=/save><input aria-label=A name=a><input aria-label=B name=b
+        oninput="hint.textContent = 'B is taken'"><input aria-label=C name=c><input aria-label=D name=d>
+        <p id=hint></p><button>Save</button></form>""",
+    )
+    site.page("/save", "<p>Saved")
+    typing = [call("type", ref=f'textbox "{name}"', text=name * 2) for name in "ABCD"]
+    model.answer_with(act(*typing, call("click", ref='button "Save"'), call("hand_in")), finish("Saved."))
+    driver = start()
+    driver.decide("approved")
+    await driver.do(f"Fill in {site.url}/")
+    typed = [step for step in driver.seen(ActionDone) if step.tool == "type"]
+    assert [bool(step.screenshot) for step in typed] == [False, True, False, True]
+    assert [each.value for each in driver.seen(ApprovalAsked)[0].values[:4]] == ["AA", "BB", "CC", "DD"]
+    assert saved(site) == [b"a=AA&b=BB&c=CC&d=DD"]

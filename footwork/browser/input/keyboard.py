@@ -82,6 +82,8 @@ class Checked(BaseModel):
     control: Item
     holds: bool
     """It holds what was asked, however the page has formatted that."""
+    is_only_change: bool = False
+    """No element or word came or went meanwhile."""
 
 
 def as_entered(text: str, field: Target) -> str:

@@ -157,7 +157,7 @@ function checkField({ ref, text = null, watches = false }) {
   // What is typed into a list's box only narrows the list.
   if (holds && watches && isNativeField(field) && control.role !== "combobox")
     watchedFields.set(field, { ...asked, page: location.href });
-  return { control, holds };
+  return { control, holds, is_only_change: stir.rebuiltIn !== action.number && !seenMessages.size };
 }
 
 const PICKED_FORMATS = {

@@ -16,11 +16,11 @@ const matcher = (source) => new RegExp(`^(?:${source})$`, "i");
 
 /** Through shadow roots too. */
 function everyElement(selector, /** @type {ParentNode} */ root = document) {
-  const found = [...root.querySelectorAll(selector)];
-  for (const host of root.querySelectorAll("*")) {
-    if (shadowOf(host)) found.push(...everyElement(selector, shadowOf(host)));
-  }
-  return found;
+  // Changes in a shadow root that the HTML declares go unheard.
+  const once = (key, scan) => (root === document ? remembered(key, scan) : scan());
+  const hosts = once("hosts", () => [...root.querySelectorAll("*")].filter(shadowOf));
+  const own = once(`every ${selector}`, () => [...root.querySelectorAll(selector)]);
+  return [...own, ...hosts.flatMap((host) => everyElement(selector, shadowOf(host)))];
 }
 
 function controlsNamed(role, isWanted) {
@@ -200,7 +200,7 @@ function labelled(line, before) {
 
 function pageLines(most) {
   const isHuge = most && document.getElementsByTagName("*")[SMALL_PAGE_ELEMENTS];
-  const lines = linesOf(walk(!isHuge));
+  const lines = linesOf(isHuge ? screenAsLastSeen() : walk(true));
   const firstSeen = Math.max(
     lines.findIndex(({ box }) => box.bottom > 0),
     0,

@@ -15,7 +15,16 @@ const MOVING_PROPERTY =
 // A sandboxed document runs no timers or listeners, not even these.
 const scriptsAreOff = () => matchMedia("(scripting: none)").matches;
 /** @type {Stir} */
-const stir = { at: -Infinity, frames: QUIET_FRAMES, inputAt: -Infinity, mutatedIn: null, pressedIn: null };
+const stir = {
+  at: -Infinity,
+  frames: QUIET_FRAMES,
+  inputAt: -Infinity,
+  mutatedIn: null,
+  rebuiltIn: null,
+  pressedIn: null,
+};
+/** What is known of the document until it next changes. */
+const untilChanged = new Map();
 const selfChanges = new Map();
 const scriptBegan = now();
 let parsedAt = document.readyState === "loading" ? null : now();
@@ -37,6 +46,7 @@ function restlessElements() {
 }
 
 function onMutations(/** @type {MutationRecord[]} */ records) {
+  untilChanged.clear();
   const targets = new Set(records.map(({ target }) => (target instanceof Element ? target : parentOf(target))));
   targets.delete(null);
   const inBackground = runningJob ? runningJob.action !== action.number : !action.underWay;
@@ -52,12 +62,20 @@ function onMutations(/** @type {MutationRecord[]} */ records) {
       stir.mutatedIn = action.number;
     }
   }
+  if (!inBackground && records.some(({ type }) => type !== "attributes")) stir.rebuiltIn = action.number;
   watchForMessages(targets, records, action.underWay && !inBackground && (isEffect || ![...targets].every(isRestless)));
 }
 
 const mutationObserver = new MutationObserver(onMutations);
 function watchMutations(root) {
+  untilChanged.clear();
   mutationObserver.observe(root, { subtree: true, childList: true, characterDataOldValue: true, attributes: true });
+}
+
+/** @template T @param {() => T} work @returns {T} Spares a huge page the same scan at every step. */
+function remembered(key, work) {
+  if (parsedAt === null || !untilChanged.has(key)) untilChanged.set(key, work());
+  return untilChanged.get(key);
 }
 
 // Watching the parser build a large page would slow it for nothing.
@@ -66,7 +84,10 @@ listen(document, "DOMContentLoaded", () => {
   parsedAt = action.progressAt = now();
   watchMutations(document);
 });
-listen(window, "scroll", () => action.underWay && noteStir());
+listen(window, "scroll", () => {
+  untilChanged.delete("screen");
+  if (action.underWay) noteStir();
+});
 for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "change"]) {
   listen(window, type, (event) => {
     if (event.isTrusted) [runningJob, action.progressAt] = [null, now()];

@@ -43,7 +43,7 @@ function mainScroller(/** @type {Entries} */ entries) {
 /** Returns the pixels moved, or null when there is nothing here that scrolls that way. */
 function scrollOnce({ ref, direction }) {
   const side = SIDES[direction];
-  const scroller = scrollerAround(ref ? resolve(ref) : mainScroller(walk(false)), side);
+  const scroller = scrollerAround(ref ? resolve(ref) : mainScroller(screenAsLastSeen()), side);
   if (!scroller) return null;
   const [before, isAcross] = [scroller.scrollTop + scroller.scrollLeft, side === "left" || side === "right"];
   const screenful = isAcross

@@ -315,10 +315,14 @@ function looksOf(/** @type {Entries} */ entries) {
   return hash;
 }
 
+/** @returns {Entries} */
+const screenAsLastSeen = () => remembered("screen", () => walk(false));
+
 function snapshot() {
   listedFrames = [];
   const withParts = withinBounds(walk(false, true));
   const entries = withParts.filter((entry) => !entry.isOffScreen);
+  untilChanged.set("screen", entries);
   dialogsInLastView = new WeakSet(entries.filter(({ kind }) => kind === "dialog").map(({ element }) => element));
   const restless = restlessElements().map((element) => overlap(boxOf(element), viewport()));
   const mayScroll = (/** @type {Entry} */ { kind, element }) =>

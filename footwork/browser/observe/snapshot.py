@@ -1,6 +1,6 @@
 """What the page script reports. A page can tamper with that script, so its replies are checked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pydantic import BaseModel
@@ -122,6 +122,15 @@ class Observation:
     dialog: OpenDialog | None = None
     problem: str = ""
     screenshot: bytes | None = None
+
+    def with_field(self, filled: Item) -> "Observation":
+        """The same page once that field has been typed into. The picture would be out of date."""
+        held = filled.model_dump(include={"value", "filled", "is_cut", "error", "flags"})
+        items = [
+            item.model_copy(update=held | {"focused": True} if item.ref == filled.ref else {"focused": False})
+            for item in self.page.items
+        ]
+        return replace(self, page=self.page.model_copy(update={"items": items, "messages": []}), screenshot=None)
 
     @property
     def is_focused_on_secret(self) -> bool:

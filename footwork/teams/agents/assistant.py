@@ -103,9 +103,9 @@ class Assistant(ToolCallingAgent):
         """An answer or a question is no step, so it may follow the last allowed one."""
         return call.name in self._decisions() or super()._may_make(call)
 
-    async def _call_built_in(self, call: ToolCall) -> Outcome:
+    async def _call_built_in(self, call: ToolCall, then: ToolCall | None) -> Outcome:
         if call.name not in self._decisions():
-            return await super()._call_built_in(call)
+            return await super()._call_built_in(call, then)
         decision = self._decisions()[call.name].parse(call.arguments)
         if isinstance(decision, AskUser):
             return Outcome("", "Asked.", question=decision.question)

@@ -149,7 +149,7 @@ class Surfer(ToolCallingAgent):
         # Those who are sent let go between their actions, so that the person can still take over.
         return nullcontext() if call.name == _SIDE_BY_SIDE else super()._at_work(call)
 
-    async def _call_built_in(self, call: ToolCall) -> Outcome:
+    async def _call_built_in(self, call: ToolCall, then: ToolCall | None) -> Outcome:
         opened, self._opened = self._opened, None
         if opened and call.name == "navigate" and Navigate.parse(call.arguments) == opened[0]:
             return opened[1]
@@ -162,7 +162,7 @@ class Surfer(ToolCallingAgent):
             hand_over_rows(self._context, call.arguments)
             return Outcome("", "Handed over.", ends_batch=True)
         if call.name != _SIDE_BY_SIDE:
-            return await self._context.gate.perform(call)
+            return await self._context.gate.perform(call, then=then)
         sending = SideBySide.parse(call.arguments)
         await ErrandSender(self.name, self._turn, self._context, self._seen, self._send_one).send(sending.errands)
         if self._role.group.is_checked and not sending.go_on:
@@ -189,8 +189,8 @@ class _OnErrand(Surfer):
     def _built_in_tools(self) -> list[ToolSpec]:
         return self._context.gate.tools
 
-    async def _call_built_in(self, call: ToolCall) -> Outcome:
-        return await self._context.gate.perform(call)
+    async def _call_built_in(self, call: ToolCall, then: ToolCall | None) -> Outcome:
+        return await self._context.gate.perform(call, then=then)
 
     async def _reply(self, text: str) -> BaseChatMessage:
         self._show(text)

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
+from itertools import zip_longest
 
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 
@@ -57,11 +58,11 @@ class ToolCallingAgent(FootworkAgent):
     def _may_make(self, call: ToolCall) -> bool:
         return self._context.may_act()
 
-    async def _call_built_in(self, call: ToolCall) -> Outcome:
+    async def _call_built_in(self, call: ToolCall, then: ToolCall | None) -> Outcome:
         names = ", ".join(tool.name for tool in await self._tools()) or "none"
         raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Your tools are: {names}.")
 
-    async def _dispatch(self, call: ToolCall) -> Outcome:
+    async def _dispatch(self, call: ToolCall, then: ToolCall | None) -> Outcome:
         toolbox = await self._own_tools()
         try:
             if toolbox.has(call.name):
@@ -72,7 +73,7 @@ class ToolCallingAgent(FootworkAgent):
             if call.name in (_TRANSFER + name for name in self._spec.handoffs):
                 self._handed_over = (call.name.removeprefix(_TRANSFER), Transfer.parse(call.arguments).todo)
                 return Outcome("", "Handed over.", ends_batch=True)
-            return await self._call_built_in(call)
+            return await self._call_built_in(call, then)
         except MalformedCallError as error:
             return Outcome("", str(error), ok=False, changed=False)
 
@@ -108,7 +109,7 @@ class ToolCallingAgent(FootworkAgent):
         outcome: Outcome | None = None
         verdict: Verdict = "fine"
         move: Move | None = None
-        for attempt in step.attempts:
+        for attempt, following in zip_longest(step.attempts, step.attempts[1:]):
             if move and not expects(attempt.call, move):
                 attempt.result = _MOVED_ON[move]
                 break
@@ -117,7 +118,7 @@ class ToolCallingAgent(FootworkAgent):
                     break
                 attempt.result = _CUT_OFF
                 context.save_conversation()
-                outcome = await self._dispatch(attempt.call)
+                outcome = await self._dispatch(attempt.call, following.call if following else None)
             attempt.title, attempt.result, attempt.ok = outcome.title, outcome.result, outcome.ok
             attempt.change, move = outcome.change, outcome.move or (None if outcome.changed else move)
             if outcome.note and outcome.note not in context.conversation.notes:
