@@ -21,6 +21,7 @@ SCREEN = (1280, 800)
 MOST_FRAMES = 12
 """Of one page, that are looked into or waited for."""
 _PROBE_SECONDS = 3
+_CATCH_UP_SECONDS = 2
 _ASKINGS_KEPT = 5
 
 T = TypeVar("T")
@@ -110,6 +111,12 @@ class Tab:
     async def send(self, method: str, **parameters: Any) -> dict[str, Any]:
         """A DevTools command, for the few things that Playwright lacks or does slowly."""
         return await self.guard(self._send(method, parameters))
+
+    async def catch_up(self) -> None:
+        """Waits for the events of what the page has done so far. One that is busy or leaving may not answer."""
+        with suppress(TimeoutError, DriverError, PageMovedError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                await self._send("Runtime.evaluate", {"expression": "0"})
 
     async def attached(self) -> None:
         """DevTools cannot attach while a load hangs, and without it that load cannot be stopped."""

@@ -19,8 +19,8 @@ async def test_twin_buttons_are_told_apart(surfer: Surfer) -> None:
 
 @pytest.mark.parametrize(
     "change",
-    ["row.innerHTML = row.innerHTML", "who.innerText = 'Order 2'", "act.innerText = 'Refund'", "location.reload()"],
-    ids=["replaced", "row recycled", "relabelled", "reloaded"],
+    ["row.remove()", "who.innerText = 'Order 2'", "act.innerText = 'Refund'", "location.reload()"],
+    ids=["removed", "row recycled", "relabelled", "reloaded"],
 )
 async def test_a_stale_ref_clicks_nothing(surfer: Surfer, change: str) -> None:
     await surfer.open(f"""<li id=row><span id=who>Order 1</span> <button id=act {HIT}>Cancel</button></li>

@@ -10,27 +10,26 @@ from tests.support.site import Reply
 
 async def test_a_chore_shows_its_steps_answer_and_totals_and_a_picture_enlarges_by_keyboard(chat, model, practice):
     def script(shown):
-        shown = yield go(f"{practice.url}/shop")
         shown = yield click(shown, "link", "Summit Flask")
         price = shown.search(r"\$\d+")[0]
         yield say(f"It costs {price} [ref=e3].")
         yield finish(f"The flask costs **{price}**.")
 
     model.play(script)
-    await chat.box.fill(f"What does the flask cost? {practice.url}")
+    await chat.box.fill(f"What does the flask cost? {practice.url}/shop")
     await chat.box.press("Enter")
     await chat.sees("The flask costs $29.")
     await expect(chat.actions.last).to_contain_text("Clicked 'Summit Flask'")
     await expect(chat.page.get_by_role("button", name="Working on it · 2 steps")).to_be_visible()
     await expect(chat.page.get_by_text("Checking the work")).to_be_visible()
     await expect(
-        chat.page.get_by_text(re.compile(r"^\s*2 steps · \d+ s · 4,200 tokens · cost unknown"))
+        chat.page.get_by_text(re.compile(r"^\s*2 steps · \d+ s · 3,150 tokens · cost unknown"))
     ).to_be_visible()
     await chat.pictures_load(2)
     await expect(chat.own_messages).to_have_count(1)
     await expect(chat.stop).to_be_hidden()
     assert not re.search(r"ref=|[{}]|Used|web_surfer", await chat.page.locator("main").inner_text())
-    assert len(model.requests) == 4
+    assert len(model.requests) == 3
 
     picture = chat.actions.last.locator("img")
     await picture.press("Enter")
@@ -86,7 +85,7 @@ async def test_a_long_run_is_a_compact_list_that_fits_a_phone(app, visit, model,
     pages = [f"{practice.url}/articles?page={number}" for number in range(12)]
     model.answer_with(*(act(call("navigate", url=url)) for url in pages), *conclude("All seen."))
     chat = await visit(app, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
-    await chat.send(f"Look at them all {practice.url}")
+    await chat.send(f"Look at them all {pages[0]}")
     await expect(chat.messages.filter(has_text="All seen.")).to_be_in_viewport()
     await expect(chat.actions).to_have_count(12)
     for action in await chat.actions.all():

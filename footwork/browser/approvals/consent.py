@@ -159,6 +159,10 @@ class Consent:
     async def rule_on(self, held: Held, *, has_gone: bool = False) -> Verdict:
         """Its ruling is final: the judge and the person have been asked. One that lets it go is in the record."""
         situation, verdict = self._decide(held, by_rules=False)
+        if _depends_on_rules(verdict) and held.tab and situation.intent.control.link and not situation.has_moved:
+            # What a link's script sends can get here before the word that the link is being followed.
+            await held.tab.catch_up()
+            situation, verdict = self._decide(held, by_rules=False)
         if _depends_on_rules(verdict):
             await self._oversight.site_rules.refresh(self._shape(situation, held.request))
             situation, verdict = self._decide(held)

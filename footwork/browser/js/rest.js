@@ -49,7 +49,7 @@ function onMutations(/** @type {MutationRecord[]} */ records) {
   untilChanged.clear();
   const targets = new Set(records.map(({ target }) => (target instanceof Element ? target : parentOf(target))));
   targets.delete(null);
-  const inBackground = runningJob ? runningJob.action !== action.number : !action.underWay;
+  const inBackground = runningJob ? causeOf(runningJob) !== "action" : !action.underWay;
   const isEffect = runningJob ? !runningJob.loops : now() - stir.inputAt < INPUT_ECHO_MS;
   for (const target of targets) {
     if (inBackground) {

@@ -214,6 +214,7 @@ async def test_the_card_shows_what_the_field_holds_when_the_page_put_the_old_val
         onchange="if (value < 100) value = 500"></label><button>Pay</button></form>""")
     await row.attempt("type", ref=row.ref("Amount"), text="50")
     await row.attempt("press", key="Tab")
+    assert "500" in (await row.attempt("click", ref=row.ref("Pay"))).problem
     await row.attempt("click", ref=row.ref("Pay"))
     assert row.person.asked[0].headline.endswith("500"), row.site.requests_to("/w")
 
@@ -234,10 +235,10 @@ async def test_a_form_s_card_shows_the_value_after_leaving_the_field(row):
     await row.open("""<form method=post action=/w><label>Copies <input name=copies
         onblur="value = Math.max(value, 100)"></label><button>Pay</button></form>""")
     await row.attempt("type", ref=row.ref("Copies"), text="50")
+    assert not (await row.attempt("click", ref=row.ref("Pay"))).ok
     await row.attempt("click", ref=row.ref("Pay"))
-    assert row.site.requests_to("/w")[0].body.decode()[7:] in row.person.asked[-1].headline, row.person.asked[
-        -1
-    ].headline
+    assert [each.body for each in row.site.requests_to("/w")] == [b"copies=100"]
+    assert "100" in row.person.asked[-1].headline
 
 
 async def test_a_shown_password_is_masked(row):
