@@ -132,6 +132,8 @@ interface Target {
   id: string;
   name: string;
   context?: string;
+  /** The text of its row when the context was given. */
+  rowText?: string;
   hasTwins?: boolean;
   reportedState?: string;
 }
@@ -152,6 +154,8 @@ type Asked = { text: string; isExact?: boolean; beside?: string; page?: string }
 
 /** A stretch of an editor's Markdown. One that is the document's own text has a node. */
 interface RichPiece {
+  /** On the space that stands for an empty cell. */
+  cell?: Element;
   text: string;
   node?: Text;
   offset?: number;

@@ -5,6 +5,7 @@ declare module "@shoelace-style/*";
 declare module "*.css";
 declare module "@codemirror/*";
 declare module "ace-builds*";
+declare module "autonumeric";
 declare module "codemirror*";
 declare module "draft-js";
 declare module "imask";

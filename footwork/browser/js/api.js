@@ -6,7 +6,7 @@ const COMMANDS = {
   aim, throughFrame, guardPress, pressMissed, nameAt, unselectAt, scroll: scrollOnce, reveal,
   focus: focusOn, selectContent, focusedField, putText, checkField, setPicked, sliderValue, submitsForm,
   fieldText, offsetOfText, selectRichText, keepsBlockFormat, caretInRichText, pasteRichText, refuseIfStopped, opensField, selectFullBox,
-  areOnlyWords, selectPassage, blocksAround, selectBlocks, echoKeyIn,
+  areOnlyWords, selectPassage, rewordPassage, blocksAround, selectBlocks, echoKeyIn,
   chooseOptions, noteControls, findOption, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
   find, read, shown: shownText,
   describeLists, chooseList, describePager, choosePartlyDrawn, beginSweep, sweepOn, endSweep,

@@ -32,13 +32,18 @@ const HOVER_EVENTS = [
 const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
 const MOUSE_EVENTS = new Set([...PRESS_EVENTS, ...HOVER_EVENTS, ...DRAG_EVENTS]);
 
+const TEXT_EVENTS = new Set(["keypress", "paste", "beforeinput"]);
+
 const mouseListeners = new WeakMap();
+const textListeners = /** @type {WeakMap<Element, Set<string>>} */ (new WeakMap());
 intercept(EventTarget.prototype, "addEventListener", (proceed, args, target) => {
   const [type, handler] = args;
   if (MOUSE_EVENTS.has(type) && handler && target instanceof Element) {
     if (!mouseListeners.has(target)) mouseListeners.set(target, new Map());
     const byType = mouseListeners.get(target);
     byType.set(type, (byType.get(type) ?? new Set()).add(handler));
+  } else if (TEXT_EVENTS.has(type) && target instanceof Element) {
+    textListeners.set(target, (textListeners.get(target) ?? new Set()).add(type));
   }
   return proceed(...args);
 });
