@@ -19,6 +19,7 @@ REF_FIELDS = ("ref", "start", "end")
 _QUOTED = r"""(?:"(?P<{0}>[^"]*)"|“(?P<{0}_curled>[^”]*)”|'(?P<{0}_single>.*?)'(?=\s|$))"""
 _NAME = re.compile(rf"(?P<role>[a-z]*)\s*{_QUOTED.format('words')}(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
 _DETAIL = re.compile(rf"\b(?P<key>\w+)\s*=?\s*{_QUOTED.format('words')}")
+_INNER_QUOTES = re.compile(r'\\"([^"]*)\\"')
 _OWN_REF = re.compile(r"\[ref=(\w+)\]\s*$")
 _MOST_OFFERED = 10
 _PATIENCE_SECONDS = 1.5
@@ -35,7 +36,8 @@ class ControlName:
     @classmethod
     def parse(cls, written: str) -> Self | None:
         """None for a ref or a point. The states of a line that was copied from a view are passed over."""
-        if not (match := _NAME.fullmatch(written.strip())) or _OWN_REF.search(written):
+        # A view writes the quotation marks in a name as single ones.
+        if not (match := _NAME.fullmatch(_INNER_QUOTES.sub(r"'\1'", written.strip()))) or _OWN_REF.search(written):
             return None
         details = {each["key"]: _words_of(each) for each in _DETAIL.finditer(match["rest"])}
         name = _words_of(match)

@@ -71,9 +71,9 @@ async def test_a_name_reaches_frames_and_what_is_off_screen_and_prefers_the_open
 async def test_a_ref_follows_its_record_through_a_redraw_and_never_its_place(surfer):
     await surfer.open(PEOPLE % [["Ada", "York"], ["Tom", "Leeds"], ["Tom", "Hull"], ["Eve", "Bath"]])
     ada, leeds, eve = (in_row(surfer, "Open", town) for town in ("York", "Leeds", "Bath"))
-    await run(surfer, "people[3][1] = 'Wells'; draw()")
+    await run(surfer, "draw(); t.rows[3].insertCell().append('New')")
     await surfer.do("click", ref=eve)
-    assert "Opened Eve of Wells" in surfer.screen
+    assert "Opened Eve of Bath" in surfer.screen
     await run(surfer, "people.splice(1, 1); people[0][0] = 'Bob'; draw()")
     for gone in (ada, leeds):
         assert "stale" in (await surfer.attempt("click", ref=gone)).result
@@ -99,3 +99,34 @@ async def test_a_redrawn_form_is_filled_in_with_its_first_refs(surfer):
     assert await surfer.session.tab.page.evaluate("held") == {"Town": "Oban", "Street": "Pier Road"}
     await run(surfer, "draw(); f.innerHTML += f.innerHTML")
     assert "stale" in (await surfer.attempt("click", ref=check)).result
+
+
+@pytest.mark.parametrize("first", ["at + 1", "'Pending'"])
+async def test_a_recycled_row_that_begins_alike_is_another_record(surfer, first):
+    row = "<tr><td><td><td><button onclick='document.title = parentNode.previousSibling.innerText'>Open</button>"
+    await surfer.open(f"""<table id=t>{row * 3}</table><script>const draw = (names) => names.forEach((name, at) => {{
+        t.rows[at].cells[0].innerText = {first}; t.rows[at].cells[1].innerText = name }});
+        draw(["Ada", "Tom", "Eve"])</script>""")
+    tom = in_row(surfer, "Open", "Tom")
+    await run(surfer, "draw(['Ada', 'Eve', 'Bob'])")
+    assert "stale" in (await surfer.attempt("click", ref=tom)).result
+
+
+@pytest.mark.parametrize("role", ["role=dialog", ""])
+async def test_a_ref_does_not_pass_from_a_modal_to_the_page_behind(surfer, role):
+    await surfer.open(f"""<button onclick="document.title = 'under'">Done</button>
+        <div id=m style="position:fixed;inset:0;background:#0008">
+        <div {role} style="margin:200px;background:white"><button onclick="m.remove()">Done</button></div></div>""")
+    done = surfer.ref("Done")
+    await surfer.do("click", ref='button "Done"')
+    assert "stale" in (await surfer.attempt("click", ref=done)).result
+    assert "Page: under" not in surfer.view
+
+
+async def test_a_twin_out_of_sight_is_a_rival_and_a_layer_is_none(surfer):
+    await surfer.open("""<div style="height:30px;overflow:auto"><p style="margin:0 0 60px">Ada <button>Open</button>
+        <p>Tom <button>Open</button></div><ul role=menu style="height:200px"><li role=menuitem>
+        <a href=# onclick="document.title = 'asked'">Export "all"…</a></ul>""")
+    assert "2 controls are" in (await surfer.attempt("click", ref='button "Open"')).result
+    await surfer.do("click", ref=r'button "Export \"all\"..."')
+    assert "Page: asked" in surfer.view

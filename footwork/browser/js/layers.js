@@ -33,6 +33,12 @@ function isFloatingBox(/** @type {AnyElement} */ element, /** @type {Style} */ s
   return Boolean(layer) && (!fillsScreen(layer) || isSeeThrough(layer)) && box.left > 0;
 }
 
+/** The dialog, menu or other floating box that the element is in. */
+function layerAround(/** @type {AnyElement} */ element) {
+  const placed = (position) => [...lineage(element)].findLast((each) => styleOf(each).position === position);
+  return closest(element, (each) => each.matches(DIALOG)) ?? placed("fixed") ?? placed("absolute");
+}
+
 function isSeeThrough(/** @type {AnyElement} */ layer) {
   const { alpha } = colourOf(styleOf(layer).backgroundColor);
   return alpha > 0 && alpha < 1;

@@ -8,7 +8,12 @@ const KINDRED_ROLES = [
 ].map((roles) => roles.split(" "));
 const MOST_CANDIDATES = 200;
 
-const comparable = (words) => plainName(squeeze(words).replaceAll('"', "'")).toLowerCase();
+const comparable = (words) =>
+  plainName(
+    squeeze(words)
+      .replace(/["‘’“”]/g, "'")
+      .replaceAll("...", "…"),
+  ).toLowerCase();
 
 /** Words are matched whole, so that "Tom Berg" is not taken for "Tom Berg Jr.". */
 function isIn(element, context, /** @type {AnyElement[]} */ twins) {
@@ -20,13 +25,24 @@ function isIn(element, context, /** @type {AnyElement[]} */ twins) {
 }
 
 /** What lies under a dialog or a menu is no rival to what is on top. */
-function uppermost(/** @type {Entry[]} */ entries, hasDialog) {
-  const reached = entries.filter(
-    ({ element }) => closest(element, (each) => each.matches(DIALOG)) || reach(element).point,
-  );
-  const isCovered = (/** @type {Entry} */ { element }) => Boolean(reach(element).cover);
-  const others = entries.filter((entry) => !reached.includes(entry));
-  return reached.length && (hasDialog || others.every(isCovered)) ? reached : entries;
+function uppermost(/** @type {Entry[]} */ entries) {
+  const layers = [...new Set(entries.map(({ element }) => layerAround(element)))].filter(Boolean);
+  function isUnderALayer(/** @type {Entry} */ { element }) {
+    const above = layers.filter((layer) => !isWithin(element, layer));
+    const { point, cover } = above.length ? reach(element) : { point: true, cover: null };
+    if (point) return false;
+    // A backdrop shuts off what is beyond the screen too.
+    return above.some((layer) => isWithin(cover, layer)) || backdropOver(element, cover ?? elementAt(1, 1));
+  }
+  const onTop = entries.filter((entry) => !isUnderALayer(entry));
+  return onTop.length ? onTop : entries;
+}
+
+/** As in a view, the layers of one control count once. */
+function withoutLayers(/** @type {Entry[]} */ fitting, /** @type {Entries} */ entries) {
+  const repeats = repeatsAmong(entries);
+  const listed = fitting.filter((entry) => !repeats.has(entry));
+  return listed.length ? listed : fitting;
 }
 
 /** The controls that fit, or else those of the same sort, for Python to offer. */
@@ -40,15 +56,15 @@ function named({ role, name, hint, context }) {
   );
   const twins = alike.map(({ element }) => element);
   let fitting = context ? alike.filter(({ element }) => isIn(element, context, twins)) : alike;
-  const hasDialog = entries.some(({ kind, element }) => kind === "dialog" && element.matches(":modal, [aria-modal]"));
-  if (fitting.length > 1) fitting = uppermost(fitting, hasDialog);
+  if (fitting.length > 1) fitting = uppermost(fitting);
+  if (fitting.length > 1) fitting = withoutLayers(fitting, entries);
   if (fitting.some((entry) => entry.role === role)) fitting = fitting.filter((entry) => entry.role === role);
   const distinct = withoutRepeats(fitting.slice(0, MOST_CANDIDATES).map(({ element }) => element));
   fitting = fitting.filter(({ element }) => distinct.includes(element));
   const listed = [fitting, alike, controls].find((each) => each.length) ?? [];
   const items = listed.slice(0, MOST_CANDIDATES).map((entry) => controlFor(entry.element, entry.role));
   markTwins(items);
-  if (fitting.length === 1 && context) targetsByRef.get(items[0].ref).context = context;
+  if (fitting.length === 1 && context) setContext(items[0].ref, context);
   return { count: fitting.length, items };
 }
 
@@ -61,8 +77,10 @@ function leadingWords(row, element) {
 /** What must be the same for another element to be this control after a redraw. */
 function likenessOf(/** @type {AnyElement} */ element, role, /** @type {string} */ label) {
   const { row, isRepeated } = rowOf(element);
+  const dialog = closest(element, (each) => each.matches(DIALOG));
   return {
     label,
+    dialog: dialog && dialogName(dialog),
     hint: label ? "" : hintOf(element, role),
     page: location.pathname + location.hash,
     isRepeated,
@@ -78,12 +96,12 @@ function successorOf(/** @type {Target} */ target) {
     .filter((entry) => entry.role === role && nameOf(entry.element, role) === before.label)
     .map(({ element }) => element);
   const same = alike.filter((element) => {
-    const [{ address, name }, { page, hint, isRepeated, row }] = [
+    const [{ address, name }, { page, dialog, hint, isRepeated, row }] = [
       meaningOf(element, role),
       likenessOf(element, role, before.label),
     ];
-    if (page !== before.page || hint !== before.hint || address !== meaning.address || name !== meaning.name)
-      return false;
+    if (page !== before.page || dialog !== before.dialog || hint !== before.hint) return false;
+    if (address !== meaning.address || name !== meaning.name) return false;
     if (!isRepeated && !before.isRepeated) return !context || isIn(element, context, alike);
     if (!row || !before.row) return false;
     if (row.text === before.row.text)

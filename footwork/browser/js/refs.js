@@ -17,12 +17,30 @@ function meaningOf(/** @type {AnyElement} */ element, role, name = nameOf(elemen
   };
 }
 
-function meansTheSame(element, /** @type {Target} */ { meaning: before, hasTwins }, after) {
+const recordAround = (element) => closest(element, (each) => each.matches(ROW)) ?? rowOf(element).row;
+
+function setContext(ref, /** @type {string} */ context) {
+  const target = targetsByRef.get(ref);
+  Object.assign(target, { context, rowText: context && recordAround(target.element.deref())?.textContent });
+}
+
+/** A row may begin as it did, with a running number or a status, and no longer say what told it from the others. */
+function hasLostItsContext(element, /** @type {Target} */ { context, rowText }) {
+  const row = context && rowText && recordAround(element);
+  if (!row || row.textContent === rowText) return false;
+  const [before, text] = [squeeze(rowText), squeeze(row.textContent)];
+  const pieces = `, ${wordsIn(row, () => false, Infinity, [], LONGEST_VALUE).join(", ")}, `;
+  const isThere = (part) => (context.includes("…") ? text.includes(part) : pieces.includes(`, ${part}, `));
+  return context.split(/, |…/).some((part) => before.includes(part) && !isThere(part));
+}
+
+function meansTheSame(element, /** @type {Target} */ target, after) {
+  const { meaning: before, hasTwins } = target;
   if (before.address !== after.address) return false;
   // A control that is the only one of its kind stays itself, whatever is written near it.
   const goesByRow = hasTwins || before.isRepeated || after.isRepeated;
   const wordsOf = ({ name, rowWords }) => stringify([name, goesByRow ? rowWords : ""]);
-  if (wordsOf(before) === wordsOf(after)) return true;
+  if (wordsOf(before) === wordsOf(after)) return !hasLostItsContext(element, target);
   // A countdown on a button, or beside it, does not make it another button.
   const withoutNumbers = (meaning) => wordsOf(meaning).replace(/\d+/g, "");
   const row = closest(element, (each) => each.matches(ROW)) ?? element;

@@ -132,7 +132,7 @@ function nameByRow(/** @type {Control} */ control, /** @type {AnyElement} */ row
   const words = (link && textOf(link, 40)) || tellingWords(rows, [])?.[rows.indexOf(row)];
   if (!words) return;
   Object.assign(control, { hint: "", context: words });
-  targetsByRef.get(control.ref).context = words;
+  setContext(control.ref, words);
 }
 
 /** The name of the field that a button is set into, such as its "Clear" or "+". */
@@ -220,7 +220,7 @@ function markTwins(controls) {
     }
     for (const twin of twins) {
       if (twin.context === twin.name) twin.context = "";
-      targetOf(twin).context = twin.context;
+      setContext(twin.ref, twin.context);
     }
     for (const twin of sharing(twins, ({ name, hint }) => name || hint).flat()) targetOf(twin).hasTwins = true;
   }

@@ -221,6 +221,12 @@ function itemsOf(/** @type {Entries} */ entries) {
   }
   const listed = [...new Set(controls.values())];
   markTwins(listed.filter((control) => !control.is_behind));
+  // When a modal with no role closes, its refs must not pass to their namesakes behind it.
+  const namesBehind = new Set(listed.filter((control) => control.is_behind).map(({ name }) => name));
+  for (const { ref, name, is_behind: isBehind } of listed) {
+    const target = !isBehind && namesBehind.has(name) && targetsByRef.get(ref);
+    if (target && target.likeness.dialog === null) target.hasTwins = true;
+  }
   const marks = rowMarks(entries);
   const showsContent = new Set();
   for (const entry of entries.filter(({ kind }) => /^(text|picture|control)$/.test(kind))) {
@@ -234,7 +240,7 @@ function itemsOf(/** @type {Entries} */ entries) {
     // The rest of what a scripted list's box shows is its placeholder and its arrow.
     const isDressing = owner?.role === "combobox" && hiddenInputOf(entry.owner.element) && !entry.notice;
     const isInName =
-      isDressing || (owner && !owner.is_region && !owner.name.endsWith("…") && isSaidBy(owner, entry.text));
+      isDressing || (owner && !owner.is_region && owner.name.length < LONGEST_NAME && isSaidBy(owner, entry.text));
     const isLabel = isSaidBy(controls.get(entry.label), entry.text);
     const isRowsName = isInName && entry.owner.element === out.row?.element;
     const mark = marks.get(entry.listRow);
