@@ -73,7 +73,7 @@ def _is_unmoved(before: Item, after: Item | None) -> bool:
         return False
     # What is only drawn as switched on may be one of several, as a radio button is.
     stays_on = before.role in ("radio", "menuitemradio", "button", "clickable")
-    return _tick_of(after) != "checked" if stays_on else _tick_of(after) == _tick_of(before)
+    return _tick_of(after) == _tick_of(before) and not (stays_on and _tick_of(after) == "checked")
 
 
 async def _await_tick(target: Target, context: ActionContext) -> Item | None:

@@ -127,7 +127,7 @@ function roleOf(/** @type {AnyElement} */ element, style, /** @type {Inherited} 
   const guessed = guessedRole(element, style, inherited);
   if (CELL_ROLES.has(element.role)) {
     const isLive = guessed || inherited.delegates || element.hasAttribute("tabindex");
-    const isFilled = element.role === "gridcell" && element.querySelector("a[href], button, input");
+    const isFilled = element.role === "gridcell" && isFilledByControls(element);
     return isLive && !isFilled ? element.role : null;
   }
   if (!guessed || !repeatsAnother(element, guessed, inherited.owner)) {
@@ -135,6 +135,18 @@ function roleOf(/** @type {AnyElement} */ element, style, /** @type {Inherited} 
     return isBareSwitch ? "switch" : guessed;
   }
   return scrollRoom(element, style) && "scrollable";
+}
+
+function isFilledByControls(/** @type {AnyElement} */ cell) {
+  const CONTROL = "a[href], button, input";
+  return Boolean(cell.querySelector(CONTROL)) && !textOf(cell, 1, (each) => each.matches(`${CONTROL}, label`));
+}
+
+/** The cross on a chip, or the one that clears the list. Its arrow does what its box does. */
+function takesChoiceOut(/** @type {AnyElement} */ element) {
+  const words = `${element.getAttribute("class")} ${element.ariaLabel} ${element.getAttribute("title")}`;
+  const isCross = /^[x×✕✖⨯⊗]$/.test(element.textContent.trim()) || /remove|clear|delete|close/i.test(words);
+  return isCross && element.offsetWidth <= TALLEST_SWITCH;
 }
 
 /** Widgets listen at every layer. The layers that add nothing to the control in or around them need no line. */
@@ -145,7 +157,7 @@ function repeatsAnother(/** @type {AnyElement} */ element, role, /** @type {Entr
   if (element.role === "row") return role === "hoverable";
   if (CELL_ROLES.has(owner?.role)) return element.textContent.trim() === owner.element.textContent.trim();
   if (element.localName === "td" && /^(clickable|hoverable)$/.test(role) && holdsOnlyALink(element)) return true;
-  if (owner?.role === "combobox" && hiddenInputOf(owner.element)) return true;
+  if (owner?.role === "combobox" && hiddenInputOf(owner.element)) return !takesChoiceOut(element);
   if (role !== "draggable" && element.querySelector("[role=row] :is([role=gridcell], [role=columnheader])[tabindex]"))
     return true;
   const drawn = shadowOf(element) ? elementsIn(shadowOf(element)).filter((each) => !UNDRAWN.has(each.localName)) : [];

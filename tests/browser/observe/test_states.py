@@ -116,3 +116,12 @@ async def test_a_step_fails_when_the_control_does_not_hold_what_was_asked(surfer
     await surfer.do("dialog", accept=True)
     for name in ("Redrawn", "Done", "Own"):
         await surfer.click(name)
+
+
+async def test_a_chips_cross_and_a_cell_with_a_link_in_it_have_refs(surfer: Surfer) -> None:
+    await surfer.open("""<div style="border:solid;width:300px"><span>Red <span onclick="parentNode.remove()">×</span>
+        </span><input role=combobox aria-label=Tags style="border:0"></div>
+        <div role=grid><div role=row><div role=gridcell tabindex=-1>Ask <a href=/tom>Tom</a></div></div></div>""")
+    assert surfer.line("Ask Tom").startswith("gridcell")
+    await surfer.click("×")
+    assert "Red" not in surfer.screen
