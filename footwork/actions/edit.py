@@ -56,6 +56,8 @@ async def edit(call: Edit, context: ActionContext) -> None:
         context.ok = _is_only_change(field, before, after, held, passage, new)
         held = before
     context.changed = after.text != held.text
+    if held.words is not None and not context.changed and held.parsed(old).html != held.parsed(new).html:
+        context.ok = False
     if not context.ok:
         note_botched(context)
         context.detail = "The field does not hold the change as it was asked for."
@@ -87,8 +89,15 @@ def _is_only_change(
     )
     remaining = iter(now)
     allowed = Counter(own.parsed(markdown).formats + (() if passage.old in own.text else own.parsed(new).formats))
-    gained = Counter(own.parsed(after.text).formats) - allowed
-    return lines_of(wanted) == lines_of(held) and not gained and all(line in remaining for line in others)
+    kept = Counter(own.parsed(after.text).formats)
+    # A link or a mark that holds all of the passage must hold what takes its place.
+    is_reworded = passage.is_in_words and passage.old in own.text and new.strip() and "\n" not in passage.old + new
+    lost = is_reworded and Counter(own.parsed(before.text).formats) - kept
+    return (
+        lines_of(wanted) == lines_of(held)
+        and not (kept - allowed or lost)
+        and all(line in remaining for line in others)
+    )
 
 
 def _around_change(before: str, after: str) -> str:

@@ -21,7 +21,7 @@ from footwork.browser.input import keyboard, mouse, rich_text
 from footwork.browser.input.field_text import FieldText
 from footwork.browser.input.markdown_input import LONGEST_MARKDOWN, RichText, lines_of
 from footwork.browser.input.target import Target
-from footwork.browser.observe.view_as_text import quoted, without_cards
+from footwork.browser.observe.view_as_text import CARD_NUMBER, quoted, without_cards
 from footwork.browser.session import BrowserSession
 from footwork.browser.tab import Tab
 
@@ -65,6 +65,8 @@ async def type_text(call: Type, context: ActionContext) -> None:
         field = await _field_behind(field, context)
         # A cell's editor is best known by its column.
         _announce(context, field, call.text, said(column) if column else "")
+    if CARD_NUMBER in call.text and (await FieldText.of(field)).hides_something:
+        raise ActionError("The text stands for a card number, which typing would lose.", "Use edit.")
     await keyboard.reach_frame(field)
     text, asked = keyboard.as_entered(call.text, field), None
     match field.control.entry:

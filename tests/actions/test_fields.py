@@ -65,8 +65,13 @@ async def test_formatting_is_no_mismatch_and_any_other_change_is(surfer: Surfer)
     await surfer.open("<input aria-label=F oninput='setTimeout(() => this.value = becomes)'>")
     formatted = [("1200", "1,200.00"), ("1200.5", "1.200,50 €"), ("-3", "−$3.00"), ("sw1a1aa", "SW1A 1AA")]
     formatted += [("202-555-0143", "+1 (202) 555-0143"), ("2031-03-04", "Mar 4, 2031"), ("3/4/2031", "03/04/2031")]
+    formatted += [("14:30", "2:30 PM"), ("9", "09:00"), ("24.03.2031", "2031-03-24"), ("4 March 2031", "03/04/2031")]
+    formatted += [("12 kg", "12.00 kg"), ("1042", "INV-1042"), ("07700 900123", "+44 7700 900123"), ("0930", "09:30")]
+    formatted += [("3/4/31", "03/04/2031"), ("12-34-56", "123456"), ("2031-03-04 14:30", "04.03.2031 14:30:00")]
     changed = [("1.5", "15"), ("1.125", "1125"), ("1200", "12.00"), ("-5", "5"), ("12", "21"), ("01234", "1234")]
     changed += [("1/2/2031", "12/20/31"), ("1.5 kg", "15 kg"), ("a.b@c.org", "ab@c.org"), ("Ada King", "AdaKing")]
+    changed += [("1:30", "130"), ("1/2", "12"), ("10.1.1.10", "10.11.10"), ("2:30", "2:30 PM"), ("12 kg", "12 g")]
+    changed += [("3/4/2031", "04/03/2031"), ("4 March 2031", "4 May 2031"), ("1931-03-04", "03/04/2031")]
     for typed, becomes in [*formatted, *changed]:
         await surfer.session.tab.page.evaluate("(text) => { window.becomes = text }", becomes)
         outcome = await surfer.perform("type", ref=surfer.ref("F"), text=typed)
@@ -91,6 +96,37 @@ async def test_a_field_that_is_changed_as_it_is_left_stops_the_next_step(surfer:
     if then == "type":
         await surfer.click("Save")
     assert surfer.session.url == f"{surfer.site.url}/save?n=8.0"
+
+
+@pytest.mark.parametrize(
+    ("field", "save"),
+    [
+        ("onblur='value = 10'", "div"),
+        ("role=combobox onblur='value = 10'", "button"),
+        ("oninput='document.onmousedown = () => { value = 10 }'", "button"),
+        ("oninput='value += 0; setSelectionRange(2, 3)'", "button"),
+    ],
+)
+async def test_a_value_that_the_page_put_in_is_not_saved_unseen(surfer: Surfer, field: str, save: str) -> None:
+    await surfer.open(f"<input aria-label=Seats {field}><p><{save} onclick='document.title = `Saved`'>Go on</{save}>")
+    await surfer.do("type", ref=surfer.ref("Seats"), text="12")
+    assert "'Seats' now holds '1" in (await surfer.attempt("click", ref=surfer.ref("Go on"))).result
+    assert "Page: Saved" not in surfer.view
+
+
+async def test_a_neighbour_does_not_make_up_for_a_value_that_was_cut(surfer: Surfer) -> None:
+    await surfer.open("<input aria-label=Seats oninput='value = Math.min(value, 10)'><input aria-label=Off value=0>")
+    assert not (await surfer.attempt("type", ref=surfer.ref("Seats"), text="100")).ok
+
+
+async def test_an_option_is_not_taken_for_another_that_has_its_words(surfer: Surfer) -> None:
+    await surfer.open("""<select aria-label=List id=a><option>Not approved<option>Guinea-Bissau<option>🇫🇷 France (+33)
+        <optgroup label=UK><option value=uk>London<optgroup label=Canada><option value=ca>London</select>""")
+    for option in ["Approved", "Guinea", "London"]:
+        assert not (await surfer.attempt("select", ref=surfer.ref("List"), option=option)).ok
+    for option, index in [("France", 2), ("Canada: London", 4)]:
+        await surfer.do("select", ref=surfer.ref("List"), option=option)
+        assert await surfer.session.tab.page.evaluate("a.selectedIndex") == index
 
 
 async def test_a_text_is_read_and_edited_exactly(surfer: Surfer) -> None:
@@ -127,6 +163,7 @@ async def test_a_secret_is_neither_read_nor_spelled_out_by_edits(surfer: Surfer)
         <textarea aria-label=Text id=a>pass=Tulip-4471-x\ncard=4242 4242 4242 4242\nport=80</textarea>
         <div contenteditable aria-label=Rich><b>Tulip</b>-4471-x</div>""")
     assert "4471" not in surfer.view
+    assert "4242" not in surfer.view
     key, text = surfer.ref("Key"), surfer.ref("Text")
     shown = (await surfer.do("read", ref=text)).result
     assert "pass=[password hidden]\ncard=(card number)\nport=80" in shown
@@ -137,6 +174,7 @@ async def test_a_secret_is_neither_read_nor_spelled_out_by_edits(surfer: Surfer)
         await surfer.attempt("edit", ref=text, old="pass=", new="x"),
         await surfer.attempt("type", ref=text, text="x", at_caret=True),
         await surfer.attempt("type", ref=text, text=shown),
+        await surfer.attempt("type", ref=text, text="card=(card number)"),
     ]
     assert not any(each.ok or "other-secret" in each.result or "4471" in each.result for each in refused)
     await surfer.do("edit", ref=text, old="80", new="443")

@@ -105,8 +105,11 @@ async def replace_text(field: Target, text: str) -> None:
 
 async def put_text(field: Target, text: str, *, at_caret: bool = False) -> bool:
     """Returns False for rich text, and leaves that as it is."""
-    holds = await field.call("putText", text=text, atCaret=at_caret)
-    if holds is False and field.control.entry == "line" and not at_caret and len(text) <= _LONGEST_BY_KEY:
+    may_press_keys = field.control.entry == "line" and not at_caret and len(text) <= _LONGEST_BY_KEY
+    holds = await field.call("putText", text=text, atCaret=at_caret, mayPressKeys=may_press_keys)
+    if holds == "keys":
+        await _type_key_by_key(field, text)
+    elif holds is False and may_press_keys:
         # The page may only be slow to show it.
         await settle(field.session)
         if (checked := await check(field)) and not checked.holds:

@@ -49,9 +49,10 @@ async def replace_passage(editor: Target, held: FieldText, passage: Passage, new
     keeps_form = old.formats == wanted.formats and not any("\n" in added for _, added in changes)
     if keeps_form and await editor.call("areOnlyWords", spans=spans, inWords=in_words):
         # From the last, so that the places of the others hold.
-        for span, (_, added) in reversed(list(zip(spans, changes, strict=True))):
-            await editor.call("selectPassage", span=span, inWords=in_words)
-            await insert(editor, RichText.plain(added))
+        for span, ((first, end), added) in reversed(list(zip(spans, changes, strict=True))):
+            for part, words in _keystrokes(span, passage.old[first:end], added, held.text):
+                if not await editor.call("rewordPassage", span=part, inWords=in_words, text=words):
+                    await insert(editor, RichText.plain(words))
     elif old.words in (held.words or "") and all(
         each.is_one_paragraph and "\n" not in each.words for each in (old, wanted)
     ):
@@ -62,6 +63,15 @@ async def replace_passage(editor: Target, held: FieldText, passage: Passage, new
         await insert(editor, held.parsed(new.strip()))
     else:
         await _rewrite_blocks(editor, held, passage, new)
+
+
+def _keystrokes(span: list[int], old: str, new: str, markdown: str) -> list[tuple[list[int], str]]:
+    """Editors put what is typed at the edge of a link outside it, so there it goes in among the old letters."""
+    if not (new and len(old) > 1 and (f"[{old}" in markdown or f"{old}](" in markdown)):
+        return [(span, new)]
+    start, end = span
+    inside, added = start + page_length(old[0]), page_length(new)
+    return [([inside, inside], new), ([inside + added, end + added], ""), ([start, inside], "")]
 
 
 async def _rewrite_blocks(editor: Target, held: FieldText, passage: Passage, new: str) -> None:

@@ -15,7 +15,9 @@ const isRichText = (element) => element.isContentEditable && !codeEditorAround(e
 // Markdown has no way to write these, so a block that holds one is never written anew.
 const BEYOND_MARKDOWN =
   "img[src], video, iframe, u, sub, sup, font, mark, [colspan], [rowspan], [contenteditable=false]:not(:empty), " +
-  "[style*=color], [style*=font-size], [style*=underline], [style*=text-align], [class*=ql-align], [class*=ql-size]";
+  "[style*=color], [style*=font-size], [style*=underline], [style*=text-align], [class*=ql-align], [class*=ql-size], " +
+  "input, [data-list$=checked], ol[start]:not([start='1']), table:is([border], [style]), :is(td, th):is([width], [style]), " +
+  ".mce-content-body :is([class]:not([class^=mce-]), [style], [id]:not([id^=_mce]), [target])";
 
 /** The editor that was last written in, and the document around it, which outlasts a block that is replaced. */
 let written = /** @type {{ ref: string, whole: AnyElement }} */ (null);
@@ -85,6 +87,9 @@ async function selectRichText({ ref }) {
   return editor.textContent.replace(/[\ufeff\u200b]/g, "") || editorText(editor) ? ["Backspace"] : [];
 }
 
+/** Such an editor handles input itself, and its elements must not be changed behind its back. */
+const keepsOwnModel = (editor) => textListeners.get(editor)?.has("beforeinput");
+
 /** Makes ready to paste over the outermost blocks in a span of the Markdown. Returns the keys to press first. */
 async function selectBlocks({ ref, span }) {
   const editor = await enterRichText(ref);
@@ -93,7 +98,8 @@ async function selectBlocks({ ref, span }) {
   range.setStartBefore(characters[span[0]].piece.block);
   range.setEndAfter(characters[span[1] - 1].piece.block);
   if (editor.matches(".ProseMirror")) await selectRange(range);
-  else if (editor.matches(".ql-editor, .mce-content-body") || !paste(editor, {})) await replaceByEmptyLine(range);
+  else if (editor.matches(".ql-editor, .mce-content-body") || !(keepsOwnModel(editor) || paste(editor, {})))
+    await replaceByEmptyLine(range);
   else return selectPassage({ ref, span, inWords: false }).then(() => ["Backspace"]);
   return [];
 }
@@ -146,7 +152,9 @@ async function selectPassage({ ref, span: [start, end], inWords }) {
   const characters = charactersOf(await enterRichText(ref), inWords);
   const words = characters.slice(start, end).filter(({ piece }) => piece.node);
   const range = document.createRange();
-  if (words.length) {
+  const cell = start === end && characters[start - 1]?.piece.cell;
+  if (cell) range.setStart(cell.querySelector("br")?.parentNode ?? cell, 0);
+  else if (words.length) {
     range.setStart(words[0].piece.node, words[0].offset);
     range.setEnd(words.at(-1).piece.node, words.at(-1).offset + 1);
   } else {
@@ -158,6 +166,26 @@ async function selectPassage({ ref, span: [start, end], inWords }) {
   await selectRange(range);
 }
 
+/**
+ * Puts words over a span, and returns whether it could; if not, the span is left selected. As it types, the browser
+ * turns spaces nearby into hard ones, which an editor that follows its elements would save.
+ */
+async function rewordPassage({ ref, span, inWords, text }) {
+  await selectPassage({ ref, span, inWords });
+  const editor = holderElement({ ref });
+  const { startContainer: node, endContainer, startOffset, endOffset } = getSelection().getRangeAt(0);
+  if (!(node instanceof Text) || node !== endContainer || styleOf(node.parentElement).whiteSpace !== "normal")
+    return false;
+  const reworded = node.data.slice(0, startOffset) + text + node.data.slice(endOffset);
+  if (!reworded.trim() || / {2}/.test(text) || (!editor.matches(".mce-content-body") && keepsOwnModel(editor)))
+    return false;
+  node.replaceData(startOffset, endOffset - startOffset, text);
+  getSelection().collapse(node, startOffset + text.length);
+  editor.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true, inputType: "insertText", data: text }));
+  echoKey(editor, text);
+  return true;
+}
+
 /** The lines of the outermost blocks that the given lines lie in, and their span in the Markdown. */
 function blocksAround({ ref, lines: [first, last] }) {
   const pieces = richPiecesOf(holderElement({ ref }));
@@ -165,8 +193,11 @@ function blocksAround({ ref, lines: [first, last] }) {
   const placed = pieces.map(({ text, block }) => ({ block, line: text === "\n" ? line++ : line }));
   const touched = new Set(placed.filter((each) => each.line >= first && each.line <= last).map((each) => each.block));
   touched.delete(undefined);
-  const isBeyond = (block) =>
-    block instanceof Element && (block.matches(BEYOND_MARKDOWN) || block.querySelector(BEYOND_MARKDOWN));
+  const isStyled = (each) =>
+    each.matches(BEYOND_MARKDOWN) ||
+    (each.matches("span[class]:not(:empty, a *, pre *, code *)") &&
+      (ownStyle(each, "color") || /underline/.test(ownStyle(each, "textDecorationLine"))));
+  const isBeyond = (block) => block instanceof Element && [block, ...block.querySelectorAll("*")].some(isStyled);
   if ([...touched].some(isBeyond)) throw new Refusal("beyond_markdown");
   const [start, end] = [
     placed.findIndex(({ block }) => touched.has(block)),
@@ -179,12 +210,19 @@ function blocksAround({ ref, lines: [first, last] }) {
 }
 
 /** Hands the editor a paste of its own, which never touches the clipboard. Returns whether it took that. */
-function paste(/** @type {AnyElement} */ editor, /** @type {Record<string, string>} */ forms) {
-  const clipboardData = new DataTransfer();
-  for (const [type, data] of Object.entries(forms)) clipboardData.setData(type, data);
-  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+function paste(/** @type {AnyElement} */ editor, /** @type {Record<string, string>} */ forms, isPlain = false) {
+  const [clipboardData, dataTransfer] = [new DataTransfer(), new DataTransfer()];
+  for (const [type, data] of Object.entries(forms)) {
+    clipboardData.setData(type, data);
+    if (!isPlain || type === "text/plain") dataTransfer.setData(type, data);
+  }
+  const spreads = { bubbles: true, cancelable: true, composed: true };
   const before = editor.innerHTML;
-  return !editor.dispatchEvent(event) || editor.innerHTML !== before;
+  const isTaken = (event) => !editor.dispatchEvent(event) || editor.innerHTML !== before;
+  return (
+    isTaken(new ClipboardEvent("paste", { ...spreads, clipboardData })) ||
+    isTaken(new InputEvent("beforeinput", { ...spreads, inputType: "insertFromPaste", dataTransfer }))
+  );
 }
 
 /** Returns whether the text is in. An editor that is no library's gets plain text better by typing. */
@@ -197,7 +235,7 @@ async function pasteRichText({ ref, text, html, isPlain }) {
   const [isInSpareLine, next] = [editor.contains(spareLine), spareLine?.nextSibling];
   // In a paragraph, each typed line end would begin another.
   const needsHtml = !isPlain || editor.querySelector("p");
-  const isIn = paste(editor, forms) || Boolean(needsHtml && document.execCommand("insertHTML", false, html));
+  const isIn = paste(editor, forms, isPlain) || Boolean(needsHtml && document.execCommand("insertHTML", false, html));
   await nextFrame();
   const last = next ? next.previousSibling : editor.lastChild;
   const isLeftOver = last instanceof HTMLParagraphElement && !last.textContent && last.previousSibling;

@@ -77,6 +77,10 @@ function echoKey(/** @type {AnyElement} */ field, /** @type {string} */ text) {
 
 const echoKeyIn = ({ text }) => echoKey(focusedElement(), text);
 
+/** A mask that sees to keys and pastes itself may show other input, and still keep the value that it had. */
+const takesOnlyKeys = (/** @type {AnyElement} */ field) =>
+  ["keypress", "paste"].every((type) => textListeners.get(field)?.has(type));
+
 const modelOf = (/** @type {AnyElement} */ element) => codeModelOf(element) ?? nativeModel(element);
 
 /** Brings a field into view and puts the cursor in it. */
@@ -99,9 +103,9 @@ async function enterField(ref) {
 
 /**
  * Puts text over all that a field holds, over a `span` of it, or at the caret. Returns whether it then holds what it
- * should, or null for rich text, which is left as it is.
+ * should, or null for rich text, which is left as it is. So is a field that takes only keys, when `mayPressKeys`.
  */
-async function putText({ ref, text, span = null, atCaret = false }) {
+async function putText({ ref, text, span = null, atCaret = false, mayPressKeys = false }) {
   if (isRichText(holderElement({ ref }))) return null;
   const hadCaret = isWithin(focusedElement(), holderElement({ ref }));
   const element = await enterField(ref);
@@ -111,6 +115,7 @@ async function putText({ ref, text, span = null, atCaret = false }) {
   const [start, end] = span ?? (caret || [0, held.length]);
   const whole = held.slice(0, start) + text + held.slice(end);
   const asked = (lastAsked = { text: whole, isExact: Boolean(span || atCaret), beside: wordsBeside(element) });
+  if (mayPressKeys && takesOnlyKeys(element)) return "keys";
   model.replace(start, end, text);
   await null;
   const holds = holdsAsked(element, asked);
@@ -154,9 +159,7 @@ function checkField({ ref, text = null, watches = false }) {
   }
   const field = codeEditorAround(element) ?? holderOf(element);
   const holds = holdsAsked(field, asked);
-  // What is typed into a list's box only narrows the list.
-  if (holds && watches && isNativeField(field) && control.role !== "combobox")
-    watchedFields.set(field, { ...asked, page: location.href });
+  if (holds && watches && isNativeField(field)) watchedFields.set(field, { ...asked, page: location.href });
   return { control, holds };
 }
 

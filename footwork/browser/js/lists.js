@@ -1,5 +1,14 @@
 // Choosing from lists, native or scripted.
 
+/** "Approved" is no short form of "Not approved", nor "1" of "1.5", nor "Guinea" of "Guinea-Bissau". */
+function beginsAPart(/** @type {string} */ label, /** @type {string} */ words) {
+  const at = label.indexOf(words);
+  const [before, after] = [label.slice(0, at), label.slice(at + words.length)];
+  return (
+    at >= 0 && !/\p{L} ?$|[\p{L}\p{N}][-.,/]?$|[-−<>≤≥]$/u.test(before) && !/^[-.,/]?[\p{L}\p{N}]|^[+#]/u.test(after)
+  );
+}
+
 /** The options that fit best: by exact words, then by value, then in any case, then by a part of the words. */
 function bestMatches(options, wanted, labelOf, exactly) {
   const [exact, lower] = [squeeze(wanted), squeeze(wanted).toLowerCase()];
@@ -7,11 +16,7 @@ function bestMatches(options, wanted, labelOf, exactly) {
     (each) => labelOf(each) === exact,
     (each) => labelOf(each).toLowerCase() === lower,
     (each) => each.value === wanted,
-    (each) =>
-      lower &&
-      ` ${labelOf(each)
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N}]+/gu, " ")} `.includes(` ${lower} `),
+    (each) => lower && beginsAPart(labelOf(each).toLowerCase(), lower),
     (each) => lower.endsWith("…") && labelOf(each).toLowerCase().startsWith(lower.slice(0, -1)),
   ];
   const tried = exactly ? tests.slice(0, 2) : tests;
@@ -26,8 +31,16 @@ function chooseOptions({ ref, wanted, exactly }) {
   const select = resolve(ref);
   if (wanted.length > 1 && !select.multiple) throw new Refusal("one_option");
   const labelOf = (option) => squeeze(option.label);
+  const withGroup = (option) => squeeze(`${option.closest("optgroup")?.label ?? ""}: ${option.label}`);
   const options = [...select.options].filter((each) => !each.hidden);
-  const chosen = wanted.map((each) => bestMatches(options, each, labelOf, exactly)[0]);
+  const chosen = wanted.map((words) => {
+    const inGroup = options.filter((each) => withGroup(each) === squeeze(words));
+    const matches = inGroup.length ? inGroup : bestMatches(options, words, labelOf, exactly);
+    const differ = (/** @type {(option: any) => string} */ by) => new Set(matches.map(by)).size > 1;
+    if (differ(withGroup) && differ(({ value }) => value))
+      throw new Refusal("many_options", listOptions(matches, withGroup));
+    return matches[0];
+  });
   if (chosen.includes(undefined)) throw new Refusal("no_option", listOptions(options, labelOf));
   if (chosen.some((option) => option.matches(":disabled"))) throw new Refusal("disabled_option");
   select.focus({ preventScroll: true });
@@ -165,7 +178,9 @@ function findOption({ ref, wanted, exactly }) {
   const holder = list && holderOf(list);
   const ids = `${holder?.getAttribute("aria-controls")} ${holder?.getAttribute("aria-owns")}`.split(" ");
   const isOwned = (element) => closest(parentOf(element), (each) => each.id && ids.includes(each.id));
-  const isOffered = (element) => isOwned(element) || isWithin(element, list) || !controlsBeforeOpening.has(element);
+  // What a closed list shows is its choice.
+  const isInList = (element) => isWithin(element, list) && list.ariaExpanded !== "false";
+  const isOffered = (element) => isOwned(element) || isInList(element) || !controlsBeforeOpening.has(element);
   // A button is an option only in a list that says it is this control's.
   const options = controlsOnPage().filter(({ role, element }) =>
     /^(option|menuitem|treeitem|clickable)/.test(role)

@@ -10,9 +10,19 @@ const APART = `h1, h2, h3, h4, h5, h6, ul, ol, blockquote, table, [data-block]:n
 // The block editor keeps each paragraph in a field of its own.
 const BLOCK_LIST = ".is-root-container";
 
-/** What opens and closes each kind of formatting that the element gives its text. Draft.js uses styles, not tags. */
+/** Empty where it is the same as around the element. */
+function ownStyle(/** @type {AnyElement} */ element, name) {
+  const value = styleOf(element)[name];
+  return value === styleOf(element.parentElement)[name] ? "" : value;
+}
+
+/** What opens and closes each kind of formatting that the element gives its text, by its tag, a style or a class. */
 function marksOf(/** @type {AnyElement} */ element) {
-  const { fontWeight, fontStyle, fontFamily, textDecoration } = element.style ?? {};
+  const { fontFamily } = element.style ?? {};
+  const isByClass = element.className && !element.closest("a[href], [contenteditable=false]");
+  const [fontWeight, fontStyle, textDecoration] = ["fontWeight", "fontStyle", "textDecorationLine"].map(
+    (name) => element.style?.[name] || (isByClass && ownStyle(element, name)) || "",
+  );
   return [
     element.matches("a[href]") && ["[", `](${element.getAttribute("href").replace(/[ ()]/g, escape)})`],
     (element.matches("b, strong") || /bold|[6-9]00/.test(fontWeight)) && ["**", "**"],
@@ -44,7 +54,9 @@ const headingMark = (/** @type {Element} */ element) =>
 /** A title or a cell is no place for a list, so there "1. Steps" means what it says. */
 const takesFormatting = (/** @type {AnyElement} */ editor) =>
   Boolean(editor.closest(BLOCK_LIST)) ||
-  !editor.matches("[contenteditable=plaintext-only], [aria-multiline=false], h1, h2, h3, h4, h5, h6, span, td, th");
+  !editor.matches(
+    "[contenteditable=plaintext-only], [aria-multiline=false], h1, h2, h3, h4, h5, h6, span, td, th, pre, code",
+  );
 
 /** Quill has no line breaks. Its paragraphs are only lines in a plain text, and in one that has blank lines. */
 const hasLinesForParagraphs = (/** @type {AnyElement} */ editor) =>
@@ -90,8 +102,9 @@ function richLinesOf(/** @type {AnyElement} */ editor) {
     line = null;
     for (const cell of row.cells) {
       add({ text: line ? " |" : "|", isMarkup: true }, within);
-      add({ text: " " }, within);
-      visitChildren(cell, { ...within, inRow: true });
+      const isEmpty = !cell.textContent.replace(/[\s\ufeff\u200b\u2060]/g, "") && !cell.querySelector("img[src]");
+      add({ text: " ", cell: isEmpty ? cell : undefined }, within);
+      if (!isEmpty) visitChildren(cell, { ...within, inRow: true });
     }
     add({ text: " |", isMarkup: true }, within);
     if (row.closest("table").querySelector("tr") === row) addLine(`${"| --- ".repeat(row.cells.length)}|`, within);
@@ -132,6 +145,8 @@ function richLinesOf(/** @type {AnyElement} */ editor) {
   function visit(/** @type {AnyElement} */ element, within) {
     const style = styleOf(element);
     if (isUndrawn(element, style) || style.visibility === "hidden" || element.matches(EDITORS_OWN)) return;
+    // A placeholder lets clicks through to the empty line under it.
+    if (style.pointerEvents === "none" && style.position === "absolute" && !element.isContentEditable) return;
     if (element.matches("br")) breakLine(within);
     else if (element.matches("img[src]")) {
       const address = element.getAttribute("src").replace(/^(data|blob):.*/s, "");

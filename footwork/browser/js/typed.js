@@ -7,32 +7,38 @@ let pressedFrom = /** @type {[AnyElement, Asked]} */ (null);
 let mayStopPress = false;
 let wasPressStopped = false;
 
-function alteredField() {
+function alteredField(isSent = false) {
   for (const [field, asked] of watchedFields) {
     // An app of one page may show another record in the same fields.
     if (!field.isConnected || asked.page !== location.href) watchedFields.delete(field);
-    else if (!holdsAsked(field, asked) && isShown(field)) return field;
+    else if (!holdsAsked(field, asked, isSent) && isShown(field)) return field;
   }
   return null;
 }
 
 /** Tells of each field once, so that the action can be tried again if the page's value is right. */
-function refuseIfAltered() {
-  const field = alteredField();
+function refuseIfAltered(isSent = false) {
+  const field = alteredField(isSent);
   if (!field) return;
   watchedFields.delete(field);
   const { name, value, secret } = describe(field, declaredRole(field));
-  throw new Refusal("altered", `'${name || "A field"}' now holds ${secret ? "something else" : `'${squeeze(value)}'`}`);
+  const isHidden = secret || value.match(/\d(?:[ -]?\d)+/g)?.some(isCardNumber);
+  throw new Refusal(
+    "altered",
+    `'${name || "A field"}' now holds ${isHidden ? "something else" : `'${squeeze(value)}'`}`,
+  );
 }
 
 function refuseIfStopped() {
   if (!wasPressStopped) return;
   wasPressStopped = false;
-  refuseIfAltered();
+  refuseIfAltered(true);
 }
 
 function stopIfAltered(/** @type {Event} */ event) {
-  wasPressStopped = mayStopPress && Boolean(alteredField());
+  // In a list's box, Enter takes what is suggested.
+  const isSent = event.type !== "keydown" || focusedElement()?.role !== "combobox";
+  wasPressStopped = mayStopPress && Boolean(alteredField(isSent));
   if (wasPressStopped) {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -43,8 +49,19 @@ function stopIfAltered(/** @type {Event} */ event) {
 /** Whether a press only moves on to another field, picks something for this one, or may send the form. */
 function kindOfPress(/** @type {AnyElement} */ target) {
   const control = closest(target, declaredRole) ?? target.closest?.("label")?.control;
-  if (!control || control.closest("[role=listbox], [role=option]")) return "picks";
+  if (!control)
+    return closest(target, (each) => each.matches("li, td")) || mayBelongToField(target) ? "picks" : "sends";
+  if (control.closest("[role=listbox], [role=option]")) return "picks";
   return FIELD_ROLES.has(declaredRole(control)) ? "moves" : "sends";
+}
+
+/** A picker or a list of suggestions floats apart from its field, and a stepper or a cross touches it. */
+function mayBelongToField(/** @type {AnyElement} */ target) {
+  const field = [...watchedFields.keys()].at(-1) ?? pressedFrom?.[0];
+  const floating = closest(target, (each) => /absolute|fixed/.test(styleOf(each).position));
+  if (!field || (floating && !isWithin(field, floating))) return true;
+  const [{ left, top, right, bottom }, box] = [boxOf(field), boxOf(target)];
+  return box.width <= box.height * 2 && touches(box, { left: left - 16, right: right + 16, top, bottom });
 }
 
 function beginPress(/** @type {Event & { key?: string }} */ event, target) {
@@ -53,6 +70,8 @@ function beginPress(/** @type {Event & { key?: string }} */ event, target) {
   mayStopPress = isKey ? action.underWay && /^(Enter| )$/.test(event.key) : Boolean(guard);
   wasPressStopped = false;
   if (isKey && (stopIfAltered(event) || event.key === "Shift")) return;
+  // Some pickers rework their field at the first press elsewhere, before it is left.
+  if (!isKey && mayStopPress && kindOfPress(target) !== "picks" && !mayBelongToField(target)) return;
   const keepsWatch = isKey ? event.key === "Tab" : mayStopPress && kindOfPress(target) !== "picks";
   const field = focusedElement();
   pressedFrom =

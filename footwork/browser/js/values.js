@@ -2,7 +2,11 @@
 
 const SEPARATOR = /[\s()/.:+_-]/g;
 const AMOUNT = /^[\p{Sc}\s]*[-+]?[\p{Sc}\s]*(?!0\d)[\d.,' ]*\d\.?[\p{Sc}%\s]*$/u;
+const UNIT = /^\p{L}{1,3} |(?<=\d) ?\p{L}+$/u;
+const TIME = /^(\d{1,2})(?:[:.](\d\d)(?::(\d\d))?)? ?(?:([AP])\.?M\.?)?$/;
+const SHORTEST_GROUPED_CODE = 5;
 const DAY_OR_TIME = /^(\d{1,4}([./-])\d{1,2}\2\d{1,4}|\d{1,2}:\d\d)(?![\d./-])/;
+const NAMED_DAY = /^(\d{1,2}\S{0,2} \p{L}+\.?|\p{L}+\.? \d{1,2}\p{L}{0,2}),? \d{4}$/u;
 const ONE_DECIMAL = /(?<![\d.,])\d+[.,]\d+(?![.,]?\d)/g;
 
 const folded = (/** @type {string} */ text) =>
@@ -19,7 +23,7 @@ function figureOf(/** @type {string} */ text, mark) {
   const [whole, fraction = "", more] = figure?.split(mark) ?? [];
   if (!figure || more !== undefined || /\D/.test(fraction)) return null;
   if (!/^(\d*|[1-9]\d{0,2}([.,' ]\d{2,3})*[.,' ]\d{3})$/.test(whole)) return null;
-  const sign = before.includes("-") || after.trim() === "-" ? "-" : "";
+  const sign = before.replace(/\p{L}-/u, "").includes("-") || after.trim() === "-" ? "-" : "";
   return `${sign}${whole.replace(/\D/g, "").replace(/^0+/, "")}.${fraction.replace(/0+$/, "")}`;
 }
 
@@ -39,31 +43,61 @@ function isSameAmount(wanted, held) {
   return asked && shown.length ? shown.includes(asked) : null;
 }
 
-/** Part by part, since a mask can turn 1/2/2031 into 12/20/31. A date in ISO form may come back in any order. */
+/** Part by part, since a mask can turn 1/2/2031 into 12/20/31. */
 function isSameDayOrTime(/** @type {string} */ wanted, /** @type {string} */ held) {
-  const partsOf = (text) => (text.match(/\d+|[AP]M/g) ?? []).map((each) => each.replace(/^0+(?=.)/, ""));
   const isAlike = (one, other) => one.join().replace(/(,0)+$/, "") === other.join().replace(/(,0)+$/, "");
-  const [asked, shown] = [wanted, held].map(partsOf);
-  if (isAlike(asked, shown) || held === wanted.replace(SEPARATOR, "")) return true;
-  const [year, month, day] = asked;
-  const orders =
-    year.length === 4
-      ? [
-          [day, month],
-          [month, day],
-        ]
-      : [];
-  if (orders.some((order) => isAlike([...order, year, ...asked.slice(3)], shown))) return true;
-  const namesOf = (number) =>
+  const isCompact = /^\d{6,}$/.test(held) && !/(?<!\d)\d(?!\d)/.test(wanted) && held === wanted.replace(SEPARATOR, "");
+  return isCompact || isAlike(partsOf(wanted), partsOf(held)) || isRewordedDay(wanted, held);
+}
+
+const partsOf = (/** @type {string} */ text) =>
+  (text.match(/\d+|[AP]M/g) ?? []).map((each) => each.replace(/^0+(?=.)/, ""));
+
+/** The days that a text may mean, each with its time. Figures alone leave open whether the day or the month is first. */
+function daysIn(/** @type {string} */ text) {
+  const namesOf = (month) =>
     ["en", pageLocale()].map((each) =>
-      folded(new Date(2000, number - 1).toLocaleString(each, { month: "short" })).slice(0, 3),
+      folded(new Date(2000, month).toLocaleString(each, { month: "short" })).replace(".", ""),
     );
-  return asked.some(
-    (number, place) =>
-      (year.length === 4 ? place === 1 : place < 2) &&
-      namesOf(number).some((name) => held.includes(name)) &&
-      isAlike(asked.toSpliced(place, 1).sort(), shown.toSorted()),
+  const words = text.match(/\p{L}{3,}/gu) ?? [];
+  const named = [...Array(12).keys()].findLast((month) =>
+    namesOf(month).some((name) => words.some((word) => word.startsWith(name))),
   );
+  const parts = partsOf(text);
+  const [a, b, c = ""] = parts;
+  if (!b) return [];
+  const time = parts
+    .slice(named === undefined ? 3 : 2)
+    .join()
+    .replace(/(^0)?(,0)+$/, "");
+  const days =
+    named !== undefined
+      ? [a.length === 4 ? [a, named + 1, b] : [b, named + 1, a]]
+      : a.length === 4
+        ? [[a, b, c]]
+        : [
+            [c, a, b],
+            [c, b, a],
+          ];
+  return days.map(([year, month, day]) => [year.slice(-2), month, day, time].join());
+}
+
+/** Two dates that both leave the order open must keep it: 3/4/2031 is not 4/3/2031. */
+function isRewordedDay(/** @type {string} */ wanted, /** @type {string} */ held) {
+  const [asked, shown] = [wanted, held].map(daysIn);
+  const [first, second] = [wanted, held].map((each) => partsOf(each).find((part) => part.length === 4));
+  if (first && second && first !== second) return false;
+  return asked.length + shown.length === 4 ? asked[0] === shown[0] : asked.some((day) => shown.includes(day));
+}
+
+/** On either clock. Null unless the field shows a time. */
+function isSameTime(/** @type {string} */ wanted, /** @type {string} */ held) {
+  const [asked, shown] = [wanted, held].map((each) => TIME.exec(each));
+  // 1.30 is a time only beside AM or PM.
+  if (!asked || !shown || !held.includes(":") || (wanted.includes(".") && !asked[4])) return null;
+  const secondsOf = (/** @type {any[]} */ [, hour, minute = 0, second = 0, half]) =>
+    (half ? (hour % 12) + (half === "P" ? 12 : 0) : Number(hour)) * 3600 + minute * 60 + Number(second);
+  return secondsOf(asked) === secondsOf(shown);
 }
 
 /** Such as a phone number, a postcode or an IBAN, whose separators are the page's to choose. */
@@ -71,8 +105,15 @@ function isSameCode(/** @type {string} */ wanted, /** @type {string} */ held) {
   if (wanted.startsWith("-") !== held.startsWith("-")) return false;
   if (!(wanted.match(ONE_DECIMAL) ?? []).every((each) => held.includes(each))) return false;
   const [asked, shown] = [wanted, held].map((each) => each.replace(SEPARATOR, ""));
-  const countryCode = /^\+(\d{1,3})\D/.exec(held)?.[1] ?? "";
-  return shown === asked || shown === countryCode + asked;
+  // In 1/2, 10-12 or a version, the groups are numbers of their own.
+  const areGroupsNumbers = /\d\D\d/.test(wanted) && asked.length < SHORTEST_GROUPED_CODE && !/\p{L}/u.test(asked);
+  const isRegrouped = partsOf(wanted).join() !== partsOf(held).join();
+  if (isRegrouped && (areGroupsNumbers || [wanted, held].every((each) => /\d\.\d/.test(each)))) return false;
+  const countryCode = /^\+(\d{1,3})\D/.exec(held)?.[1];
+  // The 0 that begins a number at home gives way to the country's code.
+  return (
+    shown === asked || [asked, asked.replace(/^0/, "")].some((each) => countryCode && shown === countryCode + each)
+  );
 }
 
 /** Whether `held` is `wanted` with nothing but punctuation and spaces added. */
@@ -88,10 +129,15 @@ function isOnlyDressed(/** @type {string} */ wanted, /** @type {string} */ held)
 function isSameValue(/** @type {string} */ given, /** @type {string} */ value) {
   const [wanted, held] = [given, value].map(folded);
   if (wanted === held) return true;
-  const asAmount = AMOUNT.test(wanted) ? isSameAmount(wanted, held) : null;
+  const asTime = isSameTime(wanted, held);
+  if (asTime !== null) return asTime;
+  const unit = UNIT.exec(wanted)?.[0].trim();
+  const figure = unit && held.match(/\p{L}+/gu)?.join() === unit ? wanted.replace(UNIT, "") : wanted;
+  const asAmount = AMOUNT.test(figure) ? isSameAmount(figure, held) : null;
   // Groups of digits may be a phone number as well as an amount.
-  if (asAmount || (asAmount === false && !wanted.includes(" "))) return asAmount;
+  if (asAmount || (asAmount === false && !figure.includes(" "))) return asAmount;
   if (DAY_OR_TIME.test(wanted)) return isSameDayOrTime(wanted, held);
+  if (NAMED_DAY.test(wanted) && isRewordedDay(wanted, held)) return true;
   const isCode = /\d/.test(wanted) && !/\p{L}{5}|@/u.test(wanted);
   return isCode ? isSameCode(wanted, held) : isOnlyDressed(wanted, held);
 }
@@ -100,9 +146,11 @@ function isSameValue(/** @type {string} */ given, /** @type {string} */ value) {
 function isSplitOverBoxes(/** @type {AnyElement} */ first, /** @type {string} */ text) {
   const boxes = [...first.getRootNode().querySelectorAll("input:not([type=hidden])")];
   const wanted = folded(text).replace(SEPARATOR, "");
+  // A field that cut 100 to 10 may well stand before one that holds 0.
+  const isFull = (box) => box.value.length === box.maxLength || (box.value.length === 1 && wanted.length >= 4);
   let held = "";
   for (const box of boxes.slice(boxes.indexOf(first))) {
-    if (!box.value || !wanted.startsWith((held += folded(box.value)))) break;
+    if (!isFull(box) || !wanted.startsWith((held += folded(box.value)))) break;
     if (held === wanted) return box !== first;
   }
   return false;
@@ -112,6 +160,7 @@ function isSplitOverBoxes(/** @type {AnyElement} */ first, /** @type {string} */
 function isShownAsTags(/** @type {AnyElement} */ input, /** @type {string} */ text, shownBefore) {
   const shown = folded(wordsBeside(input));
   const tags = folded(text).split(/ ?[,;] ?/);
+  if (input.value && !tags.includes(folded(input.value))) return false;
   return shown !== folded(shownBefore) && tags.every((tag) => shown.includes(tag) || folded(input.value) === tag);
 }
 
@@ -123,7 +172,11 @@ function wordsBeside(/** @type {AnyElement} */ input) {
 }
 
 /** Compared here, so that a secret is never read out. */
-function holdsAsked(/** @type {AnyElement} */ element, /** @type {Asked} */ { text, isExact, beside = "" }) {
+function holdsAsked(
+  /** @type {AnyElement} */ element,
+  /** @type {Asked} */ { text, isExact, beside = "" },
+  isSent = false,
+) {
   const value = valueIn(element) ?? "";
   if (value === text) return true;
   if (element.role === "slider" && Number(element.ariaValueNow ?? NaN) === Number(text)) return true;
@@ -132,6 +185,7 @@ function holdsAsked(/** @type {AnyElement} */ element, /** @type {Asked} */ { te
   if (isSplitOverBoxes(element, text)) return true;
   if (element.type === "password" || element.validity.badInput) return false;
   // What a field suggests after the typed text is selected, and gives way to the next key.
-  const isSuggesting = text && element.selectionStart === text.length && element.selectionEnd === value.length;
+  const isSuggesting =
+    !isSent && text && element.selectionStart === text.length && element.selectionEnd === value.length;
   return isSameValue(text, isSuggesting ? value.slice(0, text.length) : value) || isShownAsTags(element, text, beside);
 }

@@ -50,7 +50,7 @@ def state_of(control: Item) -> list[str]:
     if control.secret:
         state.append("filled (value hidden)" if control.filled else "empty")
     elif control.value:
-        state.append(f"value={quoted(control.value)}")
+        state.append(f"value={quoted(without_cards(control.value))}")
     if control.error:
         state.append(f"error={quoted(control.error)}")
     return state

@@ -65,6 +65,8 @@ async def test_masks_and_controlled_fields(surfer: Surfer) -> None:
         ("Day", "24/03/2031", "2031-03-24"),
         ("Mobile", "2025550143", "2025550143"),
         ("Sum", "1200", "1200"),
+        ("Fee", "1234.5", "1234.5"),
+        ("Fee", "", ""),
         ("Code", "ab12", "AB12"),
         ("Slow", "Second line", "Second line"),
     ]:
@@ -99,6 +101,7 @@ async def test_rich_text(surfer: Surfer, name: str) -> None:
         ),
         (" hours", "", " hours", ""),
         ("five", "**five**", "five", "<strong>five</strong>"),
+        ("the map", "directions", "the map", "directions"),
         ("com/map)", "com/way)", "com/map", "com/way"),
         ("2. Wait", "2. Wait\n3. Enter", "Wait</li>", "Wait</li><li>Enter</li>"),
         ("## Opening", "## Opening\n\nFrom May.", "</h2>", "</h2><p>From May.</p>"),
@@ -112,6 +115,16 @@ async def test_rich_text(surfer: Surfer, name: str) -> None:
     assert await held_html(surfer) == markup.replace("six", "sevenish")
     await surfer.do("type", ref=ref, text="")
     assert await read(surfer, ref) == ""
+
+
+async def test_an_edit_leaves_the_markup_around_it_to_the_byte(surfer: Surfer) -> None:
+    await show(surfer, "tinymce")
+    ref = only_textbox(surfer)
+    await surfer.do("type", ref=ref, text="See [the map](https://example.com/) now\n\n| A | B |\n| - | - |\n| 1 | |")
+    before = await held(surfer)
+    await surfer.do("edit", ref=ref, old="the map", new="directions")
+    await surfer.do("edit", ref=ref, old="| 1 |  |", new="| 1 | Tom |")
+    assert await held(surfer) == before.replace("the map", "directions").replace("<td>&nbsp;", "<td>Tom")
 
 
 @pytest.mark.parametrize("name", ["monaco", "codemirror5", "codemirror6", "ace"])

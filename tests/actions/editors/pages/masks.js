@@ -1,3 +1,4 @@
+import AutoNumeric from "autonumeric";
 import IMask from "imask";
 import Inputmask from "inputmask";
 import { createElement, useState } from "react";
@@ -15,7 +16,9 @@ const imask = (name, options) => {
   const mask = IMask(field(name), options);
   return () => mask.unmaskedValue;
 };
+const fee = new AutoNumeric(field("Fee"), 12.5, { currencySymbol: "$" });
 const values = {
+  Fee: () => fee.getNumericString(),
   Phone: inputmask("Phone", { mask: "(999) 999-9999" }),
   Price: inputmask("Price", { alias: "currency", prefix: "$ " }),
   Day: inputmask("Day", { alias: "datetime", inputFormat: "dd/mm/yyyy", outputFormat: "yyyy-mm-dd" }),
