@@ -140,6 +140,7 @@ interface Target {
 
 /** The text of a field or of a code editor. Offsets count one for each line end. */
 interface TextModel {
+  label?: string;
   text(): string;
   isReadOnly: boolean;
   focus(): void;

@@ -7,7 +7,7 @@ const COMMANDS = {
   focus: focusOn, selectContent, focusedField, putText, checkField, setPicked, sliderValue, submitsForm,
   fieldText, offsetOfText, selectRichText, keepsBlockFormat, caretInRichText, pasteRichText, refuseIfStopped, opensField, selectFullBox,
   areOnlyWords, selectPassage, rewordPassage, blocksAround, selectBlocks, echoKeyIn,
-  chooseOptions, noteControls, findOption, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
+  chooseOptions, noteControls, findOption, scrollOptions, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
   find, read, shown: shownText,
   describeLists, chooseList, describePager, choosePartlyDrawn, beginSweep, sweepOn, endSweep,
   named, placeOf, locate, contentsOf, standing, printableWords,

@@ -43,7 +43,7 @@ const passwordFields = new WeakSet();
 /** Also after a "show password" button has turned it into a plain field. */
 function takesPassword(/** @type {AnyElement} */ element) {
   if (!(element instanceof HTMLInputElement) || BUTTON_TYPES.test(element.type)) return false;
-  const words = `${element.name} ${element.id} ${element.getAttribute("autocomplete")}`;
+  const words = `${element.name} ${element.id} ${purposeOf(element)}`;
   if (isMasked(element) || /passw(or)?d|passphrase|one-time-code/i.test(words)) passwordFields.add(element);
   return passwordFields.has(element);
 }

@@ -21,10 +21,16 @@ function isCardNumber(/** @type {string} */ text) {
 /** @param {AnyElement} field */
 const isMasked = (field) => field.type === "password" || (styleOf(field).webkitTextSecurity ?? "none") !== "none";
 
+/** A list's box may call itself a new password, only to keep the browser's suggestions away. */
+function purposeOf(/** @type {AnyElement} */ field) {
+  const purpose = field.getAttribute("autocomplete") ?? "";
+  return field.role === "combobox" && purpose === "new-password" ? "" : purpose;
+}
+
 function isSecret(/** @type {AnyElement} */ element) {
   if (!element.matches("input, textarea") || BUTTON_TYPES.test(element.type)) return false;
   const words = [element.name, element.id, element.placeholder, givenName(element)].join(" ").replaceAll("_", " ");
-  if (isMasked(element) || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete")) || SECRET_NAME.test(words))
+  if (isMasked(element) || SECRET_AUTOCOMPLETE.test(purposeOf(element)) || SECRET_NAME.test(words))
     secretFields.add(element);
   return secretFields.has(element) || isCardNumber(element.value);
 }
@@ -202,7 +208,7 @@ function describe(/** @type {AnyElement} */ element, role) {
   // A list's input is read-only so that it takes no typing. The list still takes a choice.
   if (role === "combobox" && holder !== element && holder.ariaReadOnly !== "true")
     control.flags = control.flags.filter((flag) => flag !== "readonly");
-  if (holder.hasAttribute("autocomplete")) control.purpose = holder.getAttribute("autocomplete");
+  if (purposeOf(holder)) control.purpose = purposeOf(holder);
   if (value !== null && !secret) control.value = shorten(value, LONGEST_VALUE);
   if (control.value && value.length > LONGEST_VALUE) control.is_cut = isNativeField(holder) || isEditingHost(holder);
   if (!name && element.ownerSVGElement) control.needs_place = true;
