@@ -47,6 +47,7 @@ async def select(call: Select, context: ActionContext) -> None:
         await field.aim()
         chosen = await field.call("chooseOptions", wanted=wanted, exactly=context.chooses_exactly)
     elif field.control.role in ("combobox", "listbox", "textbox", "searchbox") or await _opens_a_list(field, call):
+        await field.call("noteControls")
         chosen = [await _pick(context, field, each) for each in wanted]
         await _close(field)
     else:
@@ -99,10 +100,16 @@ async def _close(field: Target) -> None:
 
 async def _pick(context: ActionContext, field: Target, wanted: str) -> str:
     """Open the list as a person would, then look, type or scroll until the option shows."""
-    await field.call("noteControls")
     found = await _find_option(context, field, wanted)
     state = await field.read_back() or field.control
-    if not found.offered and "expanded" not in state.flags:
+    is_open = "expanded" in state.flags
+    if not found.offered and is_open and await field.call("isListOpen"):
+        # The options of a list that does not say which are its own are known by their coming as it opens.
+        await _close(field)
+        await context.next_move()
+        await field.call("noteControls")
+        is_open = "expanded" in (await field.read_back() or state).flags
+    if not found.offered and not is_open:
         await mouse.click(field)
         await context.next_move()
         found = await _find_option(context, field, wanted)
@@ -137,7 +144,7 @@ async def _scroll_through(context: ActionContext, field: Target, wanted: str, sc
     """A long list draws only the options that are in view."""
     found = _OptionSearch()
     for turn in range(_MOST_SCROLLS):
-        moved = await context.session.call("scroll", field.frame, ref=scroller, direction="down" if turn else "top")
+        moved = await context.session.call("scrollOptions", field.frame, ref=scroller, toTop=not turn)
         await context.next_move()
         found = await _find_option(context, field, wanted)
         if found.ref or (turn and not moved):

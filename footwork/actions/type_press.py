@@ -87,7 +87,13 @@ async def type_text(call: Type, context: ActionContext) -> None:
     if context.is_hurried and is_direct:
         return
     await context.settle()
-    _report(context, field, text, await keyboard.check(field, asked, watches=not context.is_hurried))
+    checked = await keyboard.check(field, asked, watches=not context.is_hurried)
+    if checked and not checked.holds and checked.control.box and not field.frame.parent_frame:
+        # A calendar that opened under the mouse may show that day in the field.
+        await mouse.move(context.session.tab, checked.control.box[:2])
+        await context.settle()
+        checked = await keyboard.check(field, asked, watches=not context.is_hurried)
+    _report(context, field, text, checked)
     _last_typed[context.session] = field.control.ref
     if is_cell and context.ok:
         context.result += " The cell is still being edited; Enter usually keeps the value."

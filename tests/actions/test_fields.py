@@ -129,6 +129,21 @@ async def test_an_option_is_not_taken_for_another_that_has_its_words(surfer: Sur
         assert await surfer.session.tab.page.evaluate("a.selectedIndex") == index
 
 
+async def test_a_list_with_no_roles_and_no_scroll_bar_open_or_closed(surfer: Surfer) -> None:
+    await surfer.open("""<input role=combobox aria-label=Town autocomplete=new-password readonly id=a
+          aria-expanded=false onclick="show(box.hidden)">
+        <div id=box hidden><div role=listbox></div><div style="height:100px;overflow:hidden" id=pane></div></div>
+        <script>const show = (isOpen) => { box.hidden = !isOpen; a.ariaExpanded = isOpen };
+        pane.innerHTML = [...Array(12).keys()]
+          .map((n) => `<p onclick="a.value = innerText; show(false)">Town ${n}`).join("")
+        </script>""")
+    await surfer.do("select", ref=surfer.ref("Town"), option="Town 9")
+    assert 'value="Town 9"' in surfer.line("Town")
+    await surfer.click("Town")
+    await surfer.do("select", ref=surfer.ref("Town"), option="Town 1")
+    assert 'value="Town 1"' in surfer.line("Town")
+
+
 async def test_a_text_is_read_and_edited_exactly(surfer: Surfer) -> None:
     text = " 🎉 first\n\n  * item\n\t* nested  \n```\naaa\xa0b\n" * 2 + "| P3 | Tom |\n\n"
     await surfer.open("<textarea aria-label=Text id=a></textarea><button>Save</button>")

@@ -118,6 +118,8 @@ function aceModel(element) {
   return {
     text,
     isReadOnly: editor.getReadOnly(),
+    // The name of the part that takes the keys changes with the cursor's row.
+    label: editor.$textInputAriaLabel ?? "",
     focus: () => editor.focus(),
     selection: () => [editor.getSelectionRange().start, editor.getSelectionRange().end].map(offsetOf),
     replace(start, end, added) {
@@ -150,7 +152,8 @@ function focusedControl() {
 function codeEditorName(/** @type {AnyElement} */ element) {
   const model = codeModelOf(element);
   if (!model) return "";
-  const box = (element.closest(".cm-editor") ?? element).parentElement;
-  const named = [model.namesake, box.childElementCount === 1 && box, element.querySelector("[role=textbox], textarea")];
-  return named.map((each) => each && givenName(each)).find(Boolean) ?? "";
+  const box = parentOf(element.closest(".cm-editor") ?? element);
+  const keyed = model.label === undefined && element.querySelector("[role=textbox], textarea");
+  const named = [model.namesake, box.childElementCount === 1 && box, keyed];
+  return named.map((each) => each && givenName(each)).find(Boolean) ?? model.label ?? "";
 }

@@ -170,7 +170,7 @@ function noteControls() {
 }
 
 /** Not every list keeps `aria-expanded` true to life. */
-const isListOpen = () => everyElement("[role=option]").some(isShown);
+const isListOpen = () => everyElement("[role=option], [role=listbox] ~ *").some(isShown);
 
 /** Looks for an option of a scripted list among what belongs to the list or appeared when it was opened. */
 function findOption({ ref, wanted, exactly }) {
@@ -184,18 +184,33 @@ function findOption({ ref, wanted, exactly }) {
   // A button is an option only in a list that says it is this control's.
   const options = controlsOnPage().filter(({ role, element }) =>
     /^(option|menuitem|treeitem|clickable)/.test(role)
-      ? element !== list && isOffered(element)
+      ? element !== list &&
+        isOffered(element) &&
+        !(isWithin(element, list) && role === "clickable" && takesChoiceOut(element))
       : role === "button" && isOwned(element),
   );
   const labelOf = (/** @type {Entry} */ { element, role }) => nameOf(element, role);
   // A wrapper can have the same words as the option in it, and comes first.
   const match = bestMatches(options, wanted, labelOf, exactly).at(-1);
   for (const option of options) labelsOffered.add(labelOf(option));
-  const scroller = options.length ? scrollerAround(options.at(-1).element, "below") : null;
+  const last = options.findLast(labelOf)?.element;
+  const hidesMore = (each) => styleOf(each).overflowY === "hidden" && each.scrollHeight > each.clientHeight * 1.5;
+  // A list that draws its own scroll bar.
+  const pane = last && [...lineage(parentOf(last))].slice(0, 5).find((each) => !isPage(each) && hidesMore(each));
+  const scroller = pane || (last && scrollerAround(last, "below"));
   return {
     ref: match && refFor(match.element, match.role),
     offered: listOptions(options, labelOf),
     is_chosen: Boolean(match) && isChosenAmongSeveral(match.element, labelOf(match), list),
     scroller: scroller && !isPage(scroller) ? refFor(scroller, "scrollable") : null,
   };
+}
+
+/** Returns whether the list moved. */
+function scrollOptions({ ref, toTop }) {
+  const pane = resolve(ref);
+  const before = pane.scrollTop;
+  pane.scrollTo({ top: toTop ? 0 : before + pane.clientHeight * STEP, behavior: "instant" });
+  noteStir();
+  return pane.scrollTop !== before;
 }

@@ -127,6 +127,15 @@ async def test_an_edit_leaves_the_markup_around_it_to_the_byte(surfer: Surfer) -
     assert await held(surfer) == before.replace("the map", "directions").replace("<td>&nbsp;", "<td>Tom")
 
 
+async def test_a_code_editor_at_the_root_of_a_component(surfer: Surfer) -> None:
+    await show(surfer, "codemirror6")
+    await surfer.session.tab.page.evaluate("""() => { const host = document.createElement("div");
+        document.body.prepend(host);
+        host.attachShadow({ mode: "open" }).append(document.querySelector(".cm-editor")) }""")
+    await surfer.do("wait")
+    assert await read(surfer, only_textbox(surfer)) == "old()"
+
+
 @pytest.mark.parametrize("name", ["monaco", "codemirror5", "codemirror6", "ace"])
 async def test_code(surfer: Surfer, name: str) -> None:
     await show(surfer, name)
