@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from benchmarks.speed.contenders import BROWSER_USE, FOOTWORK, STOCK
+from benchmarks.speed.contenders import BROWSER_USE, FOOTWORK, PLAYWRIGHT, STOCK
 from benchmarks.speed.player import Record
 from benchmarks.speed.schedule import Records
 
@@ -27,13 +27,13 @@ def _seconds(record: Record) -> Sequence[float]:
 
 # Request N, counted from 0, is the one that shows the result of step N.
 ROWS = (
-    Row("One link click", "click", _seconds, "{:.2f} s", 0.35, BROWSER_USE),
-    Row("Six-field form", "form", _seconds, "{:.2f} s", 0.3, BROWSER_USE),
-    Row("Content that arrives after 800 ms", "late", _seconds, "{:.2f} s", 0.6, BROWSER_USE),
+    Row("One link click", "click", _seconds, "{:.2f} s", 1.2, PLAYWRIGHT),
+    Row("Six-field form", "form", _seconds, "{:.2f} s", 1.8, PLAYWRIGHT),
+    Row("Content that arrives after 800 ms", "late", _seconds, "{:.2f} s"),
     Row("Extra calls to see it, at most", "late", lambda each: [each.waits], "{:.0f}", 0, summary=max),
-    Row("One scroll on genindex-all.html", "scroll", _seconds, "{:.2f} s", 0.1, BROWSER_USE),
+    Row("One scroll on genindex-all.html", "scroll", _seconds, "{:.2f} s", 2, PLAYWRIGHT),
     Row("Input characters for 10 links", "links", lambda each: [sum(each.characters)], "{:,.0f}", 0.6, BROWSER_USE),
-    Row("Model calls for 10 links", "links", lambda each: [len(each.characters)], "{:.0f}", 13),
+    Row("Model calls for 10 links", "links", lambda each: [len(each.characters)], "{:.0f}", 12),
     Row("Memory with one chat", "links", lambda each: [each.megabytes or 0], "{:,.0f} MB", 1, STOCK),
     Row("Characters at step 10", "growth", lambda each: [each.characters[10]], "{:,.0f}"),
     Row("Characters at step 100", "growth", lambda each: [each.characters[100]], "{:,.0f}"),
