@@ -29,10 +29,13 @@ def without_cards(text: str) -> str:
     return _LONG_NUMBER.sub(hide, text)
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text.encode(errors="replace").decode())
+
+
 def defused(text: str) -> str:
     """Text from a page, changed so that it cannot pass for a control's line."""
-    visible = _INVISIBLE.sub("", text.encode(errors="replace").decode())
-    return _BRACKETED_REF.sub("[ref ", visible)
+    return _BRACKETED_REF.sub("[ref ", visible(text))
 
 
 def one_line(text: str, longest: int = _LONGEST_LINE) -> str:
