@@ -33,8 +33,10 @@ const DRAG_EVENTS = ["dragstart", "dragover", "drop"];
 const MOUSE_EVENTS = new Set([...PRESS_EVENTS, ...HOVER_EVENTS, ...DRAG_EVENTS]);
 
 const mouseListeners = new WeakMap();
+const scrollHearers = new WeakSet();
 intercept(EventTarget.prototype, "addEventListener", (proceed, args, target) => {
   const [type, handler] = args;
+  if (type === "scroll") scrollHearers.add(target ?? window);
   if (MOUSE_EVENTS.has(type) && handler && target instanceof Element) {
     if (!mouseListeners.has(target)) mouseListeners.set(target, new Map());
     const byType = mouseListeners.get(target);
