@@ -6,11 +6,18 @@ _SIGN = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
 # A phone number or a handle calls nothing, and the person's own cells are changed no more than they must be.
 _CALL = re.compile(r"\s*(?:[=＝]|[+\-@＋－＠].*(?:[^\W\d]\w*\(|[|!]))", re.DOTALL)
+# An amount, a phone number, a handle or a dash: it has no operator, and no bracket after a word.
+_INERT = re.compile(r"[+\-@][\d ().,/-]*+[\w .,\'’%$£¥€–—/-]*")
 _KEPT_ZEROS = re.compile(r'="([^"]*)"')
 
 
 def as_text(added: str) -> str:
     return f"'{added}" if _SIGN.match(added) and not _NUMBER.fullmatch(added) else added
+
+
+def as_shown(cell: str) -> str:
+    """For a page's cell, which is changed only if it could work something out."""
+    return cell if _INERT.fullmatch(cell) else as_text(cell)
 
 
 def defused(own: str) -> str:
