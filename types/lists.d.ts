@@ -4,7 +4,7 @@
 interface RowList {
   root: AnyElement;
   /** What its items are like. A table has none. */
-  pattern?: { outside: string; inside: string };
+  pattern?: { outside: string; inside: string; tags: string };
   /** Its items are lines of cards. */
   hasLines?: boolean;
   isHeaded?: boolean;
@@ -15,6 +15,8 @@ interface RowList {
   score?: number;
   /** The columns' headings, by their keys. */
   names?: Map<string | number, string>;
+  /** Where each piece of a card was first seen in it. */
+  slots?: Map<string | number, string>;
   wordsByCell?: WeakMap<Element, { raw: string; words: string }>;
   /** The named pieces of its cells are columns. */
   splitsCells?: boolean;
@@ -32,10 +34,23 @@ interface RowRecord {
   cells: Map<string | number, string>;
   /** It is one cell across the table. */
   spans?: boolean;
+  hasWideCell?: boolean;
   /** That cell is only a button, such as for more rows. */
   isButton?: boolean;
   /** Only while it is drawn. */
   parts?: { key: string | number; element: AnyElement }[];
+}
+
+/** As `Pager` in row_lists.py. */
+interface Pager {
+  next?: AnyElement;
+  back?: AnyElement;
+  doubted?: AnyElement;
+  isOwed?: boolean;
+  isPaged?: boolean;
+  position: number;
+  total: number;
+  leeway: number;
 }
 
 /** One scroll through a list. */
@@ -60,6 +75,7 @@ interface Sweep {
   /** How long blank rows are waited for. */
   patience: number;
   isVirtual: boolean;
+  loadsMore: boolean;
   isNumbered?: boolean;
   hasOvershot?: boolean;
   hasGaps?: boolean;
