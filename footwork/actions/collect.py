@@ -9,10 +9,11 @@ from footwork.actions.action import ActionContext, said
 from footwork.actions.gather_rows import Gathering
 from footwork.browser.errors import ActionError
 from footwork.browser.observe.row_lists import RowList, Survey, Swept, survey, survey_at
-from footwork.browser.observe.view_as_text import defused, one_line, quoted, without_cards
+from footwork.browser.observe.view_as_text import defused, one_line, quoted, visible, without_cards
 from footwork.core.arguments import Arguments
 from footwork.core.wording import count, listed
 from footwork.files.tables.writer import SUFFIXES, write_table
+from footwork.policy.known_passwords import HIDDEN
 from footwork.store.workspace import safe_name
 
 _FIRST_ROWS_SHOWN = 3
@@ -20,6 +21,8 @@ _MOST_COLUMNS_SHOWN = 40
 _LONGEST_CELL_SHOWN = 60
 _LONGEST_ROW_SHOWN = 500
 _MOST_OTHERS_NAMED = 3
+# As js/cells.js writes it.
+_HIDDEN_FIELD = "(hidden)"
 _PAINTED = "What is painted on a canvas cannot be collected."
 _USE_AN_EXPORT = "Look for the page's own download or export."
 
@@ -42,7 +45,7 @@ async def collect(call: Collect, context: ActionContext) -> None:
     if not gathering.count:
         why = f"No rows were collected, because {gathering.shortfall}." if gathering.shortfall else ""
         raise ActionError(why or "The list has no rows.")
-    table, cards = await asyncio.to_thread(_as_one_table, gathering.pages)
+    table = await asyncio.to_thread(_as_one_table, gathering.pages)
 
     async def fill(file: IO[bytes]) -> str:
         await asyncio.to_thread(write_table, file, PurePath(name).suffix.lower(), table)
@@ -50,9 +53,9 @@ async def collect(call: Collect, context: ActionContext) -> None:
 
     await context.session.downloads.keep(fill)
     context.ok = not gathering.shortfall
-    context.detail = _account(gathering, cards)
+    context.detail = _account(gathering, table)
     context.result = "\n".join([*_sample(table), *_others(found), context.detail])
-    context.document = (context.session.tab.url, name, "\n".join(map(" | ".join, table)))
+    context.document = (context.session.tab.url, name, defused("\n".join(map(" | ".join, table))))
     if context.session.writes.record.declined or context.session.tab.error:
         # Word of either takes the place of the result.
         context.session.news.append(context.detail)
@@ -83,26 +86,24 @@ async def _lists(call: Collect, context: ActionContext) -> Survey:
     return found
 
 
-def _as_one_table(pages: list[Swept]) -> tuple[list[list[str]], int]:
-    """With its headings, and how many cells held a card's number. A column may be missing from some pages."""
+def _as_one_table(pages: list[Swept]) -> list[list[str]]:
+    """With its headings. A column may be missing from some pages."""
     headings: dict[str, str] = {}
     for key, heading in (column for page in pages for column in page.columns):
         headings[key] = headings.get(key) or heading
     records = [dict(zip(dict(page.columns), row, strict=False)) for page in pages for row in page.rows]
-    # Such as the tick boxes that pick rows.
-    kept = [key for key in headings if headings[key] or any(each.get(key, "") not in ("", "No") for each in records)]
+    # The tick boxes that pick rows come first.
+    idle = {key: ("",) if at else ("", "No") for at, key in enumerate(headings)}
+    kept = [key for key in headings if headings[key] or any(each.get(key, "") not in idle[key] for each in records)]
     names, seen = [], Counter[str]()
     for number, key in enumerate(kept or headings, 1):
         seen[name := headings[key] or f"Column {number}"] += 1
         names.append(name if seen[name] == 1 else f"{name} {seen[name]}")
     shown = [names, *([each.get(key, "") for key in kept or headings] for each in records)]
-    shown = [list(map(defused, row)) for row in shown]
-    table = [list(map(without_cards, row)) for row in shown]
-    pairs = (pair for rows in zip(shown, table, strict=True) for pair in zip(*rows, strict=True))
-    return table, sum(before != after for before, after in pairs)
+    return [list(map(visible, row)) for row in shown]
 
 
-def _account(gathering: Gathering, cards: int) -> str:
+def _account(gathering: Gathering, table: list[list[str]]) -> str:
     pages, total = len(gathering.pages), gathering.total
     got = count(gathering.count, "row") + (f" from {pages} pages" if pages > 1 else "")
     if gathering.shortfall:
@@ -115,10 +116,12 @@ def _account(gathering: Gathering, cards: int) -> str:
     else:
         end = f"{gathering.idle_control} brought no more" if gathering.idle_control else "No more were found"
         told = [f"Collected {got}. {end}; the page states no total to check."]
+    if gathering.unfollowed:
+        told.append(gathering.unfollowed)
     if notes := sum(page.notes for page in gathering.pages):
         told.append(f"Left out: {count(notes, 'row')} that spanned the table.")
-    if cards:
-        told.append(f"Hidden: what looked like a card number in {count(cards, 'cell')}.")
+    if hidden := sum(HIDDEN in cell or _HIDDEN_FIELD in cell for row in table for cell in row):
+        told.append(f"Hidden: a password or a secret field's value in {count(hidden, 'cell')}.")
     return " ".join(told)
 
 

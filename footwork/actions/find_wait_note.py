@@ -29,8 +29,8 @@ async def find(call: Find, context: ActionContext) -> None:
     found = await find_text(context.session, call.text, _MOST_MATCHES)
     reached = Reached(["a scrolling list's undrawn rows"] * bool(found.unreached.partly_drawn))
     # Looking for a button must not cost a scroll through the grid beside it.
-    if found.unreached.partly_drawn and not found.names_a_control:
-        reached = await scroll_through(context, found.unreached, call.text, _MOST_MATCHES)
+    if (found.unreached.partly_drawn and not found.names_a_control) or (found.unreached.growing and not found.total):
+        reached = await scroll_through(context, found.unreached, call.text, _MOST_MATCHES, grows=not found.total)
         found = await find_text(context.session, call.text, _MOST_MATCHES)
     lines = [*dict.fromkeys(map(line_of, found.items))]
     if found.total > _MOST_MATCHES:

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from footwork.actions.action import ActionContext, called
+from footwork.actions.action import ActionContext, called, said
 from footwork.actions.inner_moves import press_unless_it_commits
 from footwork.browser.approvals.ask_person import DeclinedError
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError, PageMovedError, RefusalError
@@ -30,6 +30,14 @@ class _StoppedShortError(Exception):
     """Its text says why."""
 
 
+def _begins_with(rows: list[list[str]], earlier: list[list[str]], *, roughly: bool) -> bool:
+    """Roughly, it is enough that a column which tells the rows apart is the same, since ages and prices move on."""
+    if all([*filter(None, old)] == [*filter(None, new)] for old, new in zip(earlier, rows, strict=False)):
+        return True
+    columns = {*zip(*earlier, strict=True)} & {*zip(*rows[: len(earlier)], strict=True)}
+    return roughly and any(len({*column}) > max(len(column) / 2, 2) for column in columns)
+
+
 class Gathering:
     """The rows so far are kept, however it ends."""
 
@@ -39,10 +47,12 @@ class Gathering:
         """Why some rows may be missing."""
         self.idle_control = ""
         """The control that should have led on, if the list ended by its doing nothing."""
+        self.unfollowed = ""
+        """A sentence on a control that was taken not to be the list's."""
         self.total = 0
         """As the page states it."""
         self._context, self._session, self._list = context, context.session, rows
-        self._leeway = self._presses = 0
+        self._leeway = self._presses = self._position = 0
         self._give_up_at = self._session.traffic.clock.now() + MOST_SECONDS
 
     @property
@@ -72,8 +82,10 @@ class Gathering:
             self.shortfall = "no way to the other rows was found"
 
     async def _from_the_first_page(self) -> None:
-        if (drawn := await self._list.choose()) is None:
+        if (drawn := await self._rows_other_than(None)) is None:
             raise PageMovedError
+        if drawn.count and drawn.are_stand_ins and drawn.is_loading:
+            raise _StoppedShortError(PROBLEMS["slow"])
         pager = await self._list.pager(drawn.count)
         visited = {(drawn.drawn, pager.position)}
         while pager.back and (earlier := await self._turn_back(pager.back, drawn, pager)):
@@ -86,6 +98,10 @@ class Gathering:
             self.shortfall = "the first page could not be reached"
         while True:
             pager = await self._take_page(pager)
+            if pager.doubted:
+                self.unfollowed = f"{called(pager.doubted)} was not pressed, since it may lead to another step."
+            if not pager.next and pager.is_owed:
+                raise _StoppedShortError("no way to its later pages was found")
             if not pager.next or (self.fits_total and not pager.is_owed and not pager.is_paged):
                 return
             if self.count >= MOST_ROWS:
@@ -94,7 +110,7 @@ class Gathering:
             if not (later := await self._turn(pager.next, drawn, pager)):
                 if pager.is_owed:
                     raise _StoppedShortError(f"{called(pager.next)} brought no other rows")
-                self.idle_control = called(pager.next)
+                self.idle_control = "" if self.unfollowed else called(pager.next)
                 return
             pager = await self._list.pager(later.count)
 
@@ -129,13 +145,13 @@ class Gathering:
     def _add(self, page: Swept, pager: Pager) -> bool:
         """Returns False for a page that has been taken before, as when Next leads from the last to the first."""
         last = self.pages[-1].rows if self.pages else []
-        has_grown = len(page.rows) > len(last) > 0 and all(
-            [*filter(None, old)] == [*filter(None, new)] for old, new in zip(last, page.rows, strict=False)
-        )
-        if has_grown:
+        is_in_place = pager.position == self._position
+        is_seen = pager.position <= 1 and any(each.rows == page.rows for each in self.pages)
+        if len(page.rows) > len(last) > 0 and _begins_with(page.rows, last, roughly=is_in_place):
             self.pages.pop()
-        elif pager.position <= 1 and any(each.rows == page.rows for each in self.pages):
+        elif is_seen or (pager.position and is_in_place and _begins_with(page.rows, last, roughly=True)):
             return False
+        self._position = pager.position
         del page.rows[MOST_ROWS - self.count :]
         self.pages.append(page)
         return True
@@ -159,7 +175,7 @@ class Gathering:
 
     async def _turn(self, control: Item, before: Drawn, pager: Pager) -> Drawn | None:
         """The rows that the press brought, or None if it brought none."""
-        session, tab, clock = self._session, self._session.tab, self._session.traffic.clock
+        tab = self._session.tab
         self._presses += 1
         if why := f"the limit is {count(MOST_PAGES, 'page')}" if self._presses >= MOST_PAGES else self._time_limit():
             raise _StoppedShortError(why)
@@ -170,20 +186,11 @@ class Gathering:
         except RefusalError as error:
             # A button for more may do its work, and go, as soon as it comes into view.
             refusal = error
-        pressed_at, now = clock.now(), None
-        while True:
-            await clock.running()
-            if session.writes.record.declined:
-                raise DeclinedError
-            if session.current is not tab:
-                raise _StoppedShortError(f"{called(control)} opened another tab")
-            with suppress(PageMovedError):
-                now = await self._list.choose()
-            if now and now.count and now.drawn != before.drawn:
-                return now
-            if clock.now() - pressed_at > (session.timeout if now and now.is_loading else _LATE_PAGE_SECONDS):
-                break
-            await asyncio.sleep(_POLL_SECONDS)
+        now = await self._rows_other_than(before)
+        if self._session.current is not tab:
+            raise _StoppedShortError(f"{called(control)} opened another tab")
+        if now and now.count and now.drawn != before.drawn and not (now.are_stand_ins and now.is_loading):
+            return None if not pager.position and await self._undo_if_elsewhere(control, before, now) else now
         if refusal:
             raise refusal
         if now is None:
@@ -193,3 +200,32 @@ class Gathering:
             raise _StoppedShortError(PROBLEMS["slow" if now.is_loading else "failed"])
         # Two pages can hold the same rows.
         return now if now.count and (await self._list.pager(now.count)).position != pager.position else None
+
+    async def _rows_other_than(self, before: Drawn | None) -> Drawn | None:
+        """Or whatever is there when they have been waited for long enough."""
+        session, clock = self._session, self._session.traffic.clock
+        began, now = clock.now(), None
+        while True:
+            await clock.running()
+            if session.writes.record.declined:
+                raise DeclinedError
+            with suppress(PageMovedError):
+                now = await self._list.choose()
+            has_come = now and not now.are_stand_ins and not (before and now.drawn == before.drawn)
+            is_late = clock.now() - began > (session.timeout if now and now.is_loading else _LATE_PAGE_SECONDS)
+            if has_come or is_late or session.tab.page is not self._list.frame.page:
+                return now
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def _undo_if_elsewhere(self, control: Item, before: Drawn, now: Drawn) -> bool:
+        """As when Next leads from one invoice's lines to another's."""
+        if before.title in now.title or now.title in before.title:
+            return False
+        went = f"{called(control)} led to {said(now.title)}"
+        if control.role != "link" or not await go_back(self._session):
+            raise _StoppedShortError(f"{went}, which may be another list")
+        await self._context.settle()
+        if not (back := await self._list.choose()) or back.title != before.title:
+            raise _StoppedShortError(f"{went}, which may be another list")
+        self.unfollowed = f"{went}, whose rows were left out as another list's."
+        return True

@@ -22,14 +22,16 @@ class Reached:
     """The rows that hold the text. Each list is left at its best one."""
 
 
-async def scroll_through(context: ActionContext, unreached: Unreached, text: str = "", most: int = 0) -> Reached:
-    """With `text`, it stops at a row in which that is a whole cell."""
+async def scroll_through(
+    context: ActionContext, unreached: Unreached, text: str = "", most: int = 0, *, grows: bool = False
+) -> Reached:
+    """With `text`, it stops at a row in which that is a whole cell. If it `grows`, it takes endless lists too."""
     session, clock, reached = context.session, context.session.traffic.clock, Reached()
     await begin_scrolling(context)
     give_up_at = clock.now() + MOST_SECONDS
-    for frame, index in unreached.partly_drawn:
+    for frame, index in [*unreached.partly_drawn, *((frame, None) for frame in unreached.growing if grows)]:
         total = int(await session.call("choosePartlyDrawn", frame, index=index))
-        async for progress in sweep(session, frame, text=text, most=most):
+        async for progress in sweep(session, frame, loads_more=grows and not unreached.has_pages, text=text, most=most):
             exact = next((each for each in progress.matches if each.flags), None)
             if exact or progress.count >= MOST_ROWS or clock.now() > give_up_at:
                 break
@@ -46,6 +48,7 @@ async def scroll_through(context: ActionContext, unreached: Unreached, text: str
 def not_covered(unreached: Unreached, gaps: list[str]) -> list[str]:
     """A line for the model, unless all was covered."""
     lists = [*gaps, *["a list's other pages or further rows"] * unreached.has_pages]
+    lists += ["rows that a list may load when scrolled to its end"] * bool(unreached.growing and not gaps)
     parts = [f"{'; '.join(lists)} (collect takes a whole list)"] if lists else []
     parts += ["what is painted on a canvas (see the screenshot)"] * unreached.has_canvas
     parts += ["some of the frames"] * unreached.has_frames

@@ -93,10 +93,14 @@ class Handovers:
                     name = file_name(address, "application/pdf")
                     self._downloads.start_making(name, partial(self._write_pdf, frame, address, name))
                 case Text() as told:
-                    self._keep(told.model_copy(update={"text": without_cards(self._secrets.hide(told.text))}))
+                    told.text = self._secrets.hide(told.text)
+                    self._keep(told)
 
     def _keep(self, told: Text) -> None:
         if told.kind == "copy":
+            # A page may copy a card's number that it does not show.
+            if not is_on_screen(told.text, self._latest()):
+                told.text = without_cards(told.text)
             if told not in self._copies:
                 self._copies.append(told)
         # A nested element says a part of what its container does.

@@ -89,7 +89,7 @@ class Printer:
                 with suppress(DriverError):
                     await context.close()
         if hidden != copy:
-            self._tell("A password or card number that the page shows is hidden in the PDF.")
+            self._tell("A password that the page shows is hidden in the PDF.")
         return name
 
     async def _draw_and_write(self, page: Page, address: str, copy: dict[str, Any], file: IO[bytes]) -> None:
@@ -106,18 +106,15 @@ class Printer:
         await page.evaluate(f"(given) => {_PRINTING}.drawCopy(JSON.parse(given))", given)
         for frame in page.frames:
             shown = await frame.evaluate("document.documentElement.innerText ?? ''")
-            if self._hide(shown) != shown:
+            if self._secrets.hide(shown) != shown:
                 # It is spread over several elements.
-                raise ActionError("The page shows a password or a card number that could not be hidden in a PDF.")
+                raise ActionError("The page shows a password that could not be hidden in a PDF.")
         devtools = await page.context.new_cdp_session(page)
         await write_pdf(lambda method, **parameters: devtools.send(method, parameters), file)
-
-    def _hide(self, text: str) -> str:
-        return without_cards(self._secrets.hide(text))
 
     def _without_secrets(self, part: Any) -> Any:
         if isinstance(part, list):
             return list(map(self._without_secrets, part))
         if isinstance(part, dict) and part.get("tag") != "link":
             return {name: each if name in _NOT_SHOWN else self._without_secrets(each) for name, each in part.items()}
-        return self._hide(part) if isinstance(part, str) else part
+        return self._secrets.hide(part) if isinstance(part, str) else part

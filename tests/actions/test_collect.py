@@ -104,7 +104,7 @@ async def test_cards_that_load_without_end_or_by_a_button(surfer: Surfer, monkey
         return Reply(json.dumps(ROWS[page_in(received) * 10 - 10 :][:10]), delay=0.1)
 
     surfer.site.add("/cards", cards)
-    expected = [["code", "name", "badge"], *([code, name, "New" * (code == "00004")] for code, name, _ in ROWS)]
+    expected = [["code", "badge", "name"], *([code, "New" * (code == "00004"), name] for code, name, _ in ROWS)]
     for page in (_ENDLESS, _CARDS.format("<button id=end class=load-more onclick=more()>Lisää</button>", "more()")):
         await surfer.open(page)
         assert (await collected(surfer))[0] == expected
@@ -162,10 +162,11 @@ async def test_cells_stay_text_and_secrets_stay_out(surfer: Surfer) -> None:
     rows, told = await collected(surfer)
     assert rows == [COLUMNS, *ROWS]
     ref = surfer.ref("Key | Held / Text | Held / Field", told)
-    rows, _ = await collected(surfer, ref=ref)
+    rows, told = await collected(surfer, ref=ref)
     assert rows[:2] == [["Key", "Held / Text", "Held / Field"], ["007", "'=1+1", "(hidden)"]]
-    assert rows[3] == ['Zoë, "Z"', "(card number)", "B"]
-    assert not any(each in str(rows) for each in ("horse", "unseen", "4111"))
+    assert rows[3] == ['Zoë, "Z"', "4111 1111 1111 1111", "B"]
+    assert not any(each in str(rows[:3]) for each in ("horse", "unseen", "4111"))
+    assert "a secret field's value in 3 cells" in told
 
     heading = surfer.ref("Odd ones", (await surfer.do("find", text="Odd ones")).result)
     await surfer.do("collect", file="../odd.xlsx", ref=heading)
@@ -176,6 +177,83 @@ async def test_cells_stay_text_and_secrets_stay_out(surfer: Surfer) -> None:
     await surfer.open("<canvas width=600 height=400></canvas>")
     for tool, given in (("collect", {"file": "rows.csv"}), ("read", {}), ("find", {"text": "Part"})):
         assert "canvas" in (await surfer.attempt(tool, **given)).result
+
+
+async def test_each_cell_is_under_its_heading_as_it_showed(surfer: Surfer) -> None:
+    signs = [["+1 (202) 555-0143", "-1,234.50", "-"], ["@ann", "-$5.00", "[ref=7]"]]
+    tick = "<svg width=9 height=9><title>Paid</title></svg>"
+    plain = "".join(f"<tr><td>{'<td>'.join(row)}" for row in ROWS)
+    states = [("paid", "1", ""), ("late", "2", "Call"), ("paid", "3", ""), ("paid", "4", "")]
+    item = "<li class={0}><b class={0}>{1}</b> <i class=note>{2}</i> <u class=state>{0}</u>"
+    pages = {
+        table([*signs, ["-2+3", "@SUM(A1)", tick]]): [COLUMNS, *signs, ["'-2+3", "'@SUM(A1)", "Paid"]],
+        "<table><tr><th>Item<th>Many<tr><th>Nut<td><input value=2><tr><th>Bolt<td></table>": [
+            ["Item", "Many"],
+            ["Nut", "2"],
+            ["Bolt", ""],
+        ],
+        f"<table><tr><td><b>{'</b><td><b>'.join(COLUMNS)}</b>{plain}</table>": [COLUMNS, *ROWS],
+        f"<style>table {{ display: grid }} tr, tbody {{ display: contents }}</style>{table(ROWS)}": [COLUMNS, *ROWS],
+        f"<ul>{''.join(item.format(*each) for each in states)}</ul>": [
+            ["Column 1", "note", "state"],
+            *([number, note, state] for state, number, note in states),
+        ],
+        f"<div style='display: grid; grid: auto / 1fr 1fr 1fr'><p>{'<p>'.join(map('<p>'.join, ROWS))}</div>": [
+            ["Column 1", "Column 2", "Column 3"],
+            *ROWS,
+        ],
+    }
+    for page, expected in pages.items():
+        await surfer.open(page)
+        assert (await collected(surfer))[0] == expected
+
+
+def scripted(controls: str, script: str) -> str:
+    return f"""<table><thead><tr><th>{"<th>".join(COLUMNS)}<tbody id=list></table><div>{controls}</div><script>
+        let [rows, at] = [{json.dumps(ROWS)}, 0];
+        const show = (some) => list.innerHTML = some.map((row) => `<tr><td>${{row.join("<td>")}}`).join("");
+        {script}; go()</script>"""
+
+
+async def test_rows_that_change_or_only_stand_in_are_not_taken_as_more_rows(surfer: Surfer) -> None:
+    aging = "show(rows.slice(0, at += 10).map((row) => at > 20 ? row : [row[0], row[1], `${at} s ago`]))"
+    await surfer.open(
+        scripted("<button id=on onclick=go()>More</button>", f"go = () => on.hidden = {aging} && at > 20")
+    )
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS]
+
+    turn = "onclick=\"show([['Loading…', '', '']]); setTimeout(go, 1600)\""
+    script = "go = () => { show(rows.slice(at, at += 15)); page.textContent = at / 15 }"
+    await surfer.open(scripted(f"Page <b id=page></b> of 2 <button {turn}>Next</button>", script))
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS]
+    await surfer.open(scripted("Page <select><option>1<option>2</select> of 2", "go = () => show(rows)"))
+    assert "no way to its later pages" in (await collected(surfer))[1]
+
+
+async def test_the_next_step_of_a_form_and_the_next_record_are_not_pages(surfer: Surfer) -> None:
+    steps = "".join(f"<button onclick=\"fetch('/step')\">{each}</button>" for each in ("Previous", "Next"))
+    for heading, rows in (("Your order", ROWS[:3]), ("Step 2", ROWS)):
+        await surfer.open(f"<h1>{heading}</h1>{table(rows)}{steps}")
+        saved, told = await collected(surfer)
+        assert (saved, "'Next' was not pressed" in told) == ([COLUMNS, *rows], True)
+    assert not surfer.site.requests_to("/step")
+
+    def invoice(received: Received) -> Reply:
+        at = page_in(received)
+        links = f"<a href=?p={at - 1}>Previous</a> <a href=?p={at + 1}>Next</a>"
+        return Reply(f"<h1>Invoice 70{at}</h1>{table(ROWS[at * 5 :][:5])}{links}")
+
+    await surfer.do("navigate", url=surfer.site.add("/invoice", invoice) + "?p=2")
+    assert (await collected(surfer))[0] == [COLUMNS, *ROWS[10:15]]
+    assert "Invoice 702" in surfer.screen
+
+
+async def test_an_endless_list_is_searched_and_is_not_said_to_be_read_whole(surfer: Surfer) -> None:
+    script = "go = () => show(rows.slice(0, at += 12)); addEventListener('scroll', () => setTimeout(go, 50))"
+    await surfer.open(scripted("<style>td { height: 90px }</style>", script))
+    assert "may load" in (await surfer.do("read")).result
+    assert "00022" in (await surfer.do("find", text="Part 22.1")).result
+    assert "Not covered" not in (await surfer.do("find", text="Part 23.1")).result
 
 
 def test_any_text_comes_back_from_a_workbook_as_text() -> None:

@@ -81,10 +81,10 @@ async def test_a_page_is_saved_whole_and_with_no_secret(surfer: Surfer) -> None:
 
     await surfer.open(f"""<style>p {{ display: none }} @media print {{ p {{ display: block }} }}</style>
         <button onclick=print()>Print</button><p>Your password is {PASSWORD}</p>
-        <iframe srcdoc='Paid by {CARD}'></iframe>""")
+        <iframe srcdoc='Parcel {CARD}'></iframe>""")
     for outcome in [lambda: surfer.do("save_pdf"), lambda: surfer.click("Print")]:
         assert "hidden in the PDF" in (await outcome()).result
-        assert printed(surfer)[0].endswith("Your password is [password hidden]\nPaid by (card number)")
+        assert printed(surfer)[0].endswith("Your password is [password hidden]\nParcel " + CARD)
 
     await surfer.open(f"<b>{PASSWORD[:4]}</b>{PASSWORD[4:]}")
     assert "could not be hidden" in (await surfer.attempt("save_pdf")).result

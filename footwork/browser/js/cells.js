@@ -35,25 +35,37 @@ function wordsOfCell(/** @type {AnyElement} */ cell) {
   const fields = cell.matches(CELL_FIELD) ? [cell] : [...cell.querySelectorAll(CELL_FIELD)];
   // A tick box beside words picks the row, and says nothing of it.
   const values = fields.filter((each) => !words || !each.matches(TOGGLE)).map(wordsOfField);
-  const picture = /** @type {AnyElement} */ (cell.querySelector("img[alt], [role=img][aria-label]"));
-  const pictured = picture?.checkVisibility() ? (picture.alt ?? picture.ariaLabel) : "";
-  return shorten(squeeze([...new Set(values), words].join(" ")) || squeeze(pictured), LONGEST_CELL);
+  return shorten(
+    fields.length ? squeeze([...new Set(values), words].join(" ")) : words || wordsOfIcon(cell),
+    LONGEST_CELL,
+  );
 }
 
-/** The pieces of a card, each under its path, so that a piece which some cards lack shifts no other. */
-function fieldsOfItem(/** @type {AnyElement} */ element, path = "", found = []) {
+/** A tick or a flag says something of its row, and a button's icon does not. */
+function wordsOfIcon(/** @type {AnyElement} */ cell) {
+  const icons = /** @type {AnyElement[]} */ ([...cell.querySelectorAll("img[alt], [aria-label], [title], svg")]);
+  return (
+    icons
+      .filter((each) => each.checkVisibility() && !cell.contains(each.closest("button, [role=button]")))
+      .map((each) => squeeze(each.alt || each.ariaLabel || each.title || each.querySelector("title")?.textContent))
+      .find(Boolean) ?? ""
+  );
+}
+
+/** The pieces of a card, each under its path, so that a piece which some cards lack shifts no other. Its slot is its place. */
+function fieldsOfItem(/** @type {AnyElement} */ element, path = "", slot = path, found = []) {
   const children = drawnElementsIn(element);
   const isWords = (node) => node instanceof Text && /[\p{L}\p{N}]/u.test(node.data);
   if (!children.length || isNativeField(element) || [...childrenOf(element)].some(isWords)) {
-    if (holdsWords(element) || element.matches(CELL_FIELD)) found.push({ key: path, element });
+    if (holdsWords(element) || element.matches(CELL_FIELD)) found.push({ key: path, slot, element });
     return found;
   }
   const counts = new Map();
-  for (const child of children) {
+  for (const [at, child] of children.entries()) {
     if (found.length > 60 || isIconWord(child)) continue;
     const step = tagAndClass(child);
     counts.set(step, (counts.get(step) ?? 0) + 1);
-    fieldsOfItem(child, `${path}/${step}#${counts.get(step)}`, found);
+    fieldsOfItem(child, `${path}/${step}#${counts.get(step)}`, `${slot}/${at}`, found);
   }
   return found;
 }
@@ -73,14 +85,28 @@ function nameOfField(/** @type {AnyElement} */ element, item) {
   return "";
 }
 
+const isFirstRow = (row) => row.rowIndex === 0;
+
+/** Older pages have plain cells for headings, and set them in bold. An unread message is bold too, but has a date. */
+function isBoldFirstRow(/** @type {AnyElement} */ row) {
+  const isBold = (cell) => Number(styleOf(cell.querySelector("b, strong") ?? cell).fontWeight) >= 600;
+  const areBold = (each) => each && elementsIn(each).filter(holdsWords).every(isBold);
+  if (!isFirstRow(row) || row.childElementCount < 2 || /\d\W?\d/.test(row.textContent)) return false;
+  return holdsWords(row) && areBold(row) && areBold(row.nextElementSibling) === false;
+}
+
 function isHeadingRow(/** @type {RowList} */ list, /** @type {AnyElement} */ row) {
   if (list.pattern) return /(^|[\s_-])head(er|ings?)?($|[\s_-])/i.test(row.getAttribute("class") ?? "");
-  if (row.matches("thead > tr")) return true;
+  if (row.matches("thead > tr") || isBoldFirstRow(row)) return true;
   const heads = (/** @type {AnyElement} */ each) =>
     each.matches("th:not([scope=row], [role=gridcell]), [role=columnheader]");
   const cells = outermostIn(row, TABLE_CELL);
+  if (!cells.some(heads) || cells.some((each) => !heads(each) && holdsWords(each))) return false;
+  if (cells.length === 1) return !(cells[0].colSpan > 1);
+  // A row of data may begin with its own heading, and hold only fields or blanks after that.
+  const next = row.nextElementSibling?.firstElementChild;
   return (
-    cells.some(heads) && cells.every((each) => heads(each) || !holdsWords(each)) && !(cells[0].colSpan > 1 && !cells[1])
+    cells.findLastIndex(heads) > 0 || cells[0].role === "columnheader" || (isFirstRow(row) && !(next && heads(next)))
   );
 }
 
@@ -88,6 +114,15 @@ function isHeadingRow(/** @type {RowList} */ list, /** @type {AnyElement} */ row
 function boxOfRow(/** @type {AnyElement} */ row) {
   const box = boxOf(row);
   return box.height || !row.firstElementChild ? box : boxOf(row.firstElementChild);
+}
+
+/** An empty row that keeps the room of those that are not drawn. */
+const isSpacer = (/** @type {AnyElement} */ row) =>
+  row.localName === "tr" && row.childElementCount < 2 && !row.firstElementChild?.hasChildNodes();
+
+function isRowDrawn(/** @type {AnyElement} */ row) {
+  const isDrawn = (each) => each?.checkVisibility({ visibilityProperty: true });
+  return isDrawn(row) || (styleOf(row).display === "contents" && elementsIn(row).some(isDrawn));
 }
 
 const numberIn = (/** @type {AnyElement} */ element, name) => Number.parseInt(element.getAttribute(name), 10) || 0;
@@ -100,15 +135,17 @@ function placedRows(/** @type {RowList} */ list) {
   const headGroups = new Set(heads.map(parentOf).filter((each) => each !== parentOf(all.at(-1))));
   const isWithHeads = (row) => list.root.localName !== "table" && headGroups.has(parentOf(row));
   const rows = all
-    .filter((each) => !heads.includes(each) && !isWithHeads(each) && !each.matches("tfoot > tr"))
-    .map((element) => ({ element, box: boxOfRow(element) }))
     .filter(
-      ({ element, box }) =>
-        box.height > 1 && box.top + scrollY > -9e6 && element.checkVisibility({ visibilityProperty: true }),
-    );
+      (each) =>
+        !heads.includes(each) && !isWithHeads(each) && !each.matches(":is(thead, tfoot) > tr") && !isSpacer(each),
+    )
+    .map((element) => ({ element, box: boxOfRow(element) }))
+    .filter(({ element, box }) => box.height > 1 && box.top + scrollY > -9e6 && isRowDrawn(element));
   const sample = rows[rows.length >> 1]?.element;
   const isPlaced = (each) => each && (styleOf(each).position === "absolute" || styleOf(each).transform !== "none");
-  if (isPlaced(sample) || isPlaced(sample?.firstElementChild))
+  // A grid may have its frozen rows and columns in tables of their own.
+  const isInParts = sample?.ariaRowIndex && parentOf(rows[0].element) !== parentOf(rows.at(-1).element);
+  if (isInParts || isPlaced(sample) || isPlaced(sample?.firstElementChild))
     rows.sort((a, b) => Math.round(a.box.top - b.box.top) || a.box.left - b.box.left);
   return rows;
 }
@@ -192,16 +229,23 @@ function headingsOf(/** @type {RowList} */ list, widePane = null) {
   const [rows, names] = [headingRowsOf(list), new Map()];
   if (list.pattern) {
     const heads = rows[0] ? fieldsOfItem(rows[0]) : [];
-    const first = rowElementsOf(list).find((each) => each !== rows[0]);
-    const fields = first ? fieldsOfItem(first) : [];
-    if (heads.length === fields.length)
-      for (const [at, { key }] of fields.entries()) names.set(key, wordsOfHeading(heads[at].element));
+    const items = heads.length ? rowElementsOf(list).filter((each) => each !== rows[0]) : [];
+    const fields = items
+      .slice(0, 20)
+      .map((each) => fieldsOfItem(each))
+      .find((each) => each.length === heads.length);
+    for (const [at, { key }] of fields?.entries() ?? []) names.set(key, wordsOfHeading(heads[at].element));
     return names;
   }
   const cells = laidOut(rows, widePane);
   // Headings that are hidden may be those of another layout.
-  const row = rows.length && !rows[0].checkVisibility() && placedRows(list).at(-1);
+  const row = rows.length && !cellElementsOf(rows[0])[0]?.checkVisibility() && placedRows(list).at(-1);
   if (row && cellElementsOf(row.element).length !== cells.at(-1).length) return names;
+  // In a table a heading stands over its cell, though it may be numbered only among those that are drawn.
+  const below = widePane && rows.at(-1)?.closest("table")?.querySelector("tbody > tr");
+  const [under] = below ? laidOut([/** @type {AnyElement} */ (below)], widePane) : [];
+  if (under && under.length === cells.at(-1).length)
+    for (const [at, { key }] of under.entries()) cells.at(-1)[at].key = key;
   for (const { key, element, width } of cells.flat()) {
     const words = wordsOfHeading(element);
     if (!words && element.querySelector(TOGGLE)) list.pickingKey = key;
@@ -211,10 +255,11 @@ function headingsOf(/** @type {RowList} */ list, widePane = null) {
   return new Map([...names].map(([key, parts]) => [key, parts.join(" / ")]));
 }
 
-/** Some grids have no rows at all, but only cells that are placed by coordinates. */
+/** Some grids have no rows at all, but only cells that are placed by coordinates or by a style. */
 function areLooseCells(/** @type {RowList} */ list, rows) {
   if (!list.pattern || rows.length < 4 || Math.abs(rows[0].box.top - rows[1].box.top) > 1) return false;
-  const isBare = ({ element }) => styleOf(element).position === "absolute" && fieldsOfItem(element).length === 1;
+  const isPlaced = (each) => styleOf(each).position === "absolute" || styleOf(list.root).display === "grid";
+  const isBare = ({ element }) => isPlaced(element) && fieldsOfItem(element).length === 1;
   return rows.slice(0, 4).every(isBare) && rows[0].box.height < 80;
 }
 
@@ -245,22 +290,27 @@ function drawnRecords(/** @type {RowList} */ list, /** @type {AnyElement} */ pan
       ? elements.map((each) => fieldsOfItem(each))
       : laidOut(elements, widePane).map((cells) => (list.splitsCells ? cells.flatMap(piecesOfCell) : cells));
   const records = /** @type {Map<unknown, RowRecord>} */ (new Map());
+  let line = null;
   for (const [at, { element, box }] of rows.entries()) {
     if (at + start > 0 && !list.pattern && isHeadingRow(list, element)) continue;
     const number = numberIn(element, "aria-rowindex") || numberIn(element, "aria-posinset");
     const top = box.top - origin;
-    const id = isLoose ? Math.round(top) : (element.ariaRowIndex ?? element);
+    if (!line || box.top >= line.bottom - 2) line = box;
+    const id = isLoose ? line : (element.ariaRowIndex ?? element);
     if (!records.has(id))
       records.set(id, { number, top, height: box.height, left: box.left, cells: new Map(), parts: [] });
     const [record, cells] = [records.get(id), cellsByRow[at]];
     record.spans = cells.length === 1 && cells[0].width > 1;
     const button = record.spans && element.querySelector("button, [role=button]");
     record.isButton = Boolean(button) && squeeze(button.textContent) === squeeze(element.textContent);
+    record.hasWideCell ||= cells.some(({ width }) => width > 1);
     record.parts.push(...cells);
     for (const cell of cells) {
       record.cells.set(cell.key, knownWordsOf(list, cell.element));
-      if (typeof cell.key === "string" && list.names?.has(cell.key) === false)
+      if (typeof cell.key === "string" && list.names?.has(cell.key) === false) {
         list.names.set(cell.key, nameOfField(cell.element, cell.item ?? element));
+        list.slots.set(cell.key, cell.slot);
+      }
     }
   }
   return { records: [...records.values()], isCut: start + rows.length < all.length };

@@ -57,43 +57,86 @@ function chooseList({ ref, name, shape, place }) {
   const rows = placedRows(chosenList).filter(
     ({ element }) => holdsWords(element) && !element.querySelector(":scope > [colspan]:only-child"),
   );
+  const texts = rows.map(({ element }) => element.textContent.trim() || textOf(element, 200));
+  const isStandIn = (text) => LOADING_WORDS.test(text) || !/[\p{L}\p{N}]/u.test(text);
+  const isAbove = (each) => each.compareDocumentPosition(chosenList.root) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const titles = [...document.querySelectorAll("h1, h2")].filter(isAbove).map((each) => textOf(each, LONGEST_NAME));
+  const title = titles.findLast(Boolean) ?? "";
   let hash = 0;
-  for (const letter of rows.map(({ element }) => element.textContent.trim() || textOf(element, 200)).join())
-    hash = (hash * 31 + letter.codePointAt(0)) | 0;
+  for (const letter of texts.join()) hash = (hash * 31 + letter.codePointAt(0)) | 0;
   return {
     count: rows.length,
     drawn: `${rows.length} ${hash}`,
+    are_stand_ins: texts.every(isStandIn),
+    title: PAGE_NOUN.test(title) || /(?<![-\d])\d*1 ?[-–] ?\d/.test(title) ? "" : title,
     is_loading: isStillLoading(),
     has_failed: failedRequests > 0,
   };
 }
 
 function describePager({ count }) {
-  const { next, back, isOwed, isPaged, ...stated } = pagerOf(chosenList, count);
+  const { next, back, doubted, isOwed, isPaged, ...stated } = pagerOf(chosenList, count);
   const controlOf = (element) => element && controlFor(element, declaredRole(element) ?? "clickable");
-  return { next: controlOf(next), back: controlOf(back), is_owed: isOwed, is_paged: isPaged, ...stated };
+  return {
+    next: controlOf(next),
+    back: controlOf(back),
+    doubted: controlOf(doubted),
+    is_owed: isOwed,
+    is_paged: isPaged,
+    ...stated,
+  };
 }
 
 let partlyDrawnLists = /** @type {RowList[]} */ ([]);
+
+let growingList = /** @type {RowList} */ (null);
+
+const watchedForSight = new WeakSet();
+intercept(window.IntersectionObserver?.prototype, "observe", (proceed, args) => {
+  if (args[0] instanceof Element) watchedForSight.add(args[0]);
+  return proceed(...args);
+});
+
+/** Whether it runs on to about the end of its pane, and a script would hear of a scroll to there. */
+function mayGrow(/** @type {RowList} */ list) {
+  const [last, earlier] = [rowElementsOf(list).at(-1), sweeps.get(list.root)];
+  const hasEnded = earlier?.loadsMore && earlier.isDone && earlier.records.length >= list.size - 1;
+  if (list.size < SMALLEST_PAGE * 2 || hasEnded) return false;
+  const pane = paneAround(last);
+  const [box, view] = [boxOf(last), windowOfPane(pane)];
+  const height = box.bottom - boxOf(list.root).top;
+  if (box.bottom <= view.bottom || height < pane.scrollHeight / 3) return false;
+  const hearers = pane === document.scrollingElement ? [window, document] : [pane];
+  if (hearers.some((each) => scrollHearers.has(each) || each.onscroll)) return true;
+  const ends = [...lineage(last)].slice(0, 5).flatMap((each) => [each, each.nextElementSibling]);
+  return [...ends, ...ends.map((each) => each?.nextElementSibling)].some((each) => watchedForSight.has(each));
+}
 
 /** What a walk over the page does not reach. */
 function beyondReach(/** @type {Entries} */ entries) {
   const lists = listsOnPage(MOST_LISTS / 2);
   const isWide = (list) => list.root.localName !== "table" && !list.pattern && widePaneOf(list);
-  partlyDrawnLists = lists.filter((each) => each.size >= FEWEST_ITEMS && (hasUndrawnRows(each) || isWide(each)));
+  partlyDrawnLists = lists
+    .filter((each) => each.size >= FEWEST_ITEMS && (hasUndrawnRows(each) || isWide(each)))
+    // The cells of one of its rows are like items too.
+    .filter((each, at, all) => !all.slice(0, at).some(({ root }) => isWithin(each.root, root)));
   const pagers = lists
     .filter((each, at) => !at || (each.isHeaded && at < 3))
     .map((list) => ({ list, ...pagerOf(list, list.size, lists) }));
   const isShort = ({ list, total, leeway }) => total - leeway > list.size && !partlyDrawnLists.includes(list);
+  const hasPages = pagers.some((each) => each.next || each.back || each.isOwed || isShort(each));
+  growingList = !hasPages && lists[0] && !partlyDrawnLists.includes(lists[0]) && mayGrow(lists[0]) ? lists[0] : null;
   return {
     partly_drawn: partlyDrawnLists.length,
-    has_pages: pagers.some((each) => each.next || each.back || isShort(each)),
+    has_pages: hasPages,
+    may_grow: Boolean(growingList),
     has_canvas: largeCanvases(entries.filter(({ role }) => role === "canvas").map(({ element }) => element)).length > 0,
   };
 }
 
+/** With no index, the list that may grow. */
 function choosePartlyDrawn({ index }) {
-  chosenList = partlyDrawnLists[index];
+  chosenList = index === null ? growingList : partlyDrawnLists[index];
   if (!chosenList) throw new Refusal("stale");
   return declaredTotal(chosenList).total;
 }

@@ -28,6 +28,13 @@ const PAGER_WORDS = {
   next: /^(next|older|weiter|nächste|suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|volgende|następna|nästa|далее|следующая|下一?[页頁]|次へ|다음|التالي)$/,
   more: /^((load|show|see|view)( \d+)? (more|older)|more$|more (results|rows|items))|^(mehr|weitere)\b.*(laden|anzeigen)$|^(voir|afficher|charger) plus|^(ver|cargar|mostrar|carregar) m(ás|ais)|^(carica|mostra) altr|^meer (laden|tonen)|^(toon|laad) meer|więcej$|^visa fler|ещ[её]$|更多$|もっと|더 ?보기|المزيد$/,
 };
+const PAGE_NOUN = /page|seite|p[aá]gina/i;
+const PAGE_OF = new RegExp(
+  `(?<!(?:per|pro|por|par|/) ?)(?:${PAGE_NOUN.source}) ?(\\d*) ?(?:\\p{L}+|/) ?(\\d+)(?![,.]?\\d)`,
+  "iu",
+);
+const STEP_MARK = "[aria-current=step], :is([class*=wizard i], [class*=stepper i]):has(> * + *)";
+const SMALLEST_PAGE = 5;
 const DATE_OR_TIME = /\b\d{1,4}([-/.:])\d{1,2}\1\d{1,4}\b/g;
 const PAGE_WORD = /\b(go to|the|page|seite|página|pagina|posts|entries|results|\d+$)\b/g;
 
@@ -100,6 +107,7 @@ function surroundingsOfList(/** @type {RowList} */ list) {
       (each) => list.pattern || (each.childElementCount > 1 && !each.matches("tfoot > tr")) || each.role === "row",
     ),
   );
+  const [firstRow] = rows;
   let budget = MOST_PAGER_ELEMENTS;
   function visit(/** @type {AnyElement} */ element) {
     if (rows.has(element) || budget-- < 0 || isUndrawn(element, styleOf(element)) || element.matches("select, svg"))
@@ -116,7 +124,7 @@ function surroundingsOfList(/** @type {RowList} */ list) {
       if (/^(\d{1,6}|\.\.\.|…)$/.test(words)) numbers.push({ element, number: Number(words), isPressable });
       return void controls.push(element);
     }
-    if (text.length < 120 && /\d\D+\d/.test(text)) texts.push(element);
+    if (text.length < 120 && /\d/.test(text) && !isWithin(firstRow, element)) texts.push(element);
     for (const child of childrenOf(element)) {
       const bare = child instanceof Text && /^[\s[(|]*(\d{1,6})[\s\])|]*$/.exec(child.data);
       if (bare) numbers.push({ element, number: Number(bare[1]), isPressable: false });
@@ -186,11 +194,22 @@ function rangeIn(/** @type {AnyElement[]} */ texts, count) {
     const total = at < 0 ? 0 : (numbers[at + 2] ?? numbers[at - 1]);
     if (total >= numbers[at + 1]) return [{ first: numbers[at], total, length: text.length }];
     const isShare = numbers.length === 2 && numbers[0] === count && count > 4 && numbers[1] >= count;
-    return isShare && /\d\s*(\/|\s\p{L}+( \p{L}+)?\s)\s*\d/u.test(text) && !/page|seite|p[aá]gina/i.test(text)
+    return isShare && /\d\s*(\/|\s\p{L}+( \p{L}+)?\s)\s*\d/u.test(text) && !PAGE_NOUN.test(text)
       ? [{ first: 0, total: numbers[1], length: 200 }]
       : [];
   });
   return found.sort((a, b) => a.length - b.length)[0] ?? { first: 0, total: 0 };
+}
+
+/** As in "Page 2 of 7", where the first number may be in a field. */
+function pageIn(/** @type {AnyElement[]} */ texts) {
+  for (const element of texts.toReversed()) {
+    const [, shown, last] = PAGE_OF.exec(textOf(element, 120)) ?? [];
+    const field = /** @type {AnyElement} */ (last && element.querySelector("input, select"));
+    const page = Number(shown || (field && valueIn(field)));
+    if (page && page <= Number(last)) return { page, hasLater: page < Number(last) };
+  }
+  return { page: 0, hasLater: false };
 }
 
 /** By ARIA. Grids disagree on whether the count takes in their headings. */
@@ -205,7 +224,7 @@ function declaredTotal(/** @type {RowList} */ list) {
   return { total, leeway: count && !heads.length ? headingRowsOf(list).length : 0 };
 }
 
-/** `count` is that of the rows on this page. The controls are those that can be pressed. */
+/** `count` is that of the rows on this page. The controls are those that can be pressed. @returns {Pager} */
 function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
   const around = surroundingsOfList(list);
   const frameOf = ({ root }) =>
@@ -232,7 +251,11 @@ function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
   const numbered = numberedPager(
     around.numbers.length > 1 ? around.numbers.filter(({ element }) => isOwn(element)) : [],
   );
-  const range = rangeIn(around.texts.slice(0, 40).filter(isOwn), count);
+  const texts = around.texts.slice(0, 60).filter(isOwn);
+  const [range, told] = [rangeIn(texts, count), pageIn(texts)];
+  const page = numbered.page || told.page;
+  const isStated = page || range.total;
+  let isBare = !isStated;
   const ways = /** @type {Record<string, AnyElement>} */ ({});
   for (const element of around.controls) {
     const way = wayOf(element);
@@ -244,13 +267,21 @@ function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
       /\bpage\b/i.test(`${element.ariaLabel} ${element.title} ${element.value ?? element.textContent}`);
     // The Next of a form with several steps sends that form.
     const sendsForm = element.form?.method === "post" && /submit|image/.test(element.type);
-    const isStated = numbered.page || range.total || element.relList?.length;
-    if (way === "more" ? isNear && boxOf(element).top > frame.top : isPagers || (isNear && (isStated || !sendsForm)))
-      ways[way] = element;
+    const isLikely = isStated || element.relList?.length || !sendsForm;
+    if (!(way === "more" ? isNear && boxOf(element).top > frame.top : isPagers || (isNear && isLikely))) continue;
+    ways[way] = element;
+    isBare &&= !isPagers && !linkOf(element) && /next|previous/.test(way);
   }
   const usable = (element) => (element && !isSwitchedOff(element) ? element : null);
-  const isFirst = numbered.page === 1 || range.first === 1;
-  const isLast = range.first && range.first + count > range.total && !numbered.hasLater;
+  // Nothing but their names tells such buttons from those that take a form to another step.
+  const hasSteps = () =>
+    [...document.querySelectorAll(STEP_MARK)].some((each) => isShown(each) && !isWithin(each, list.root)) ||
+    around.texts.some((each) => /\bstep \d/i.test(each.textContent));
+  const doubted = isBare && (usable(ways.next) ?? usable(ways.previous));
+  if (doubted && (hasSteps() || (count < SMALLEST_PAGE && doubted === ways.next)))
+    return { doubted, position: 0, ...declaredTotal(list) };
+  const isFirst = page === 1 || range.first === 1;
+  const isLast = (range.first ? range.first + count > range.total : told.page && !told.hasLater) && !numbered.hasLater;
   // A double arrow leads to the end where there is a single one too.
   const onward = ways.next ?? (numbered.hasLater || !numbered.page ? ways.onward : null);
   const next = isLast ? null : (numbered.next ?? usable(onward) ?? numbered.dots ?? usable(ways.more));
@@ -259,13 +290,6 @@ function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
   const back = isFirst ? null : (numbered.first ?? toStart ?? numbered.back ?? usable(ways.previous ?? ways.back));
   const declared = declaredTotal(list);
   const stated = range.total > declared.total ? { total: range.total, leeway: 0 } : declared;
-  const isOwed = Boolean(numbered.hasLater || (next && next === numbered.dots));
-  return {
-    next,
-    back,
-    isOwed,
-    isPaged: Boolean(numbered.page || onward),
-    position: range.first || numbered.page || 0,
-    ...stated,
-  };
+  const isOwed = Boolean(numbered.hasLater || told.hasLater || (next && next === numbered.dots));
+  return { next, back, isOwed, isPaged: Boolean(page || onward), position: range.first || page, ...stated };
 }

@@ -99,6 +99,10 @@ function idleTime() {
   return shell.idleFor;
 }
 
+/** Whether the action has set one that ends within so many milliseconds. */
+const isTimerDue = (within) =>
+  [...timerJobs.values()].some((job) => job.action === action.number && !job.loops && job.dueAt < now() + within);
+
 /** Only Python knows whether a script is on its way. */
 function awaitsShell(awaitsScript) {
   if (!isFirstLoad() || !document.body || parsedAt === null || !document.scripts.length) return false;
@@ -108,8 +112,8 @@ function awaitsShell(awaitsScript) {
   shell.isUnfilled = false;
   if (!patience) return false;
   const left = patience - idleTime();
-  const awaitsTimer = [...timerJobs.values()].some((job) => !job.loops && job.dueAt < now() + left);
-  const hasWork = awaitsScript || awaitsReply || awaitsTimer || openSockets.size > 0 || shell.idleFor < UNSEEN_WORK_MS;
+  const hasWork =
+    awaitsScript || awaitsReply || isTimerDue(left) || openSockets.size > 0 || shell.idleFor < UNSEEN_WORK_MS;
   shell.isUnfilled = patience > FIRST_REPLY_MS && hasWork;
   return hasWork && left > 0 && now() - parsedAt < LONGEST_SHELL_MS;
 }

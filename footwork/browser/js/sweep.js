@@ -147,10 +147,11 @@ function stepAcross(/** @type {RowRecord} */ { parts }) {
   return Math.max(ends - begins - 2, 50);
 }
 
-/** Keeps what is drawn, and then the same rows' other columns, going right and left in turn. */
+/** Keeps what is drawn, and then the same rows' other columns, going right and left in turn. Returns those seen whole. */
 async function* keepAcross(/** @type {RowRecord[]} */ drawn, from) {
   const { list, widePane, stops } = sweep;
   const isFirst = stops.length === 1;
+  let whole = drawn;
   for (let stop = 1; ; stop++) {
     const kept = drawn.filter((each) => (widePane || sweep.isNumbered ? each.parts.length : filledCells(each).length));
     if (kept.length) keepRecords(kept);
@@ -158,11 +159,13 @@ async function* keepAcross(/** @type {RowRecord[]} */ drawn, from) {
       for (const [key, name] of headingsOf(list, widePane)) if (name || !list.names.has(key)) list.names.set(key, name);
       sweep.headedStops.add(stops[stop - 1]);
     }
-    if (!widePane || !kept.length) return;
+    if (!widePane || !kept.length) return whole;
+    // A grid may draw rows ahead only while it moves down.
+    whole = whole.filter(({ top }) => top > kept[0].top - 2 && top < kept.at(-1).top + 2);
     const left = Math.abs(widePane.scrollLeft);
     if (isFirst && left + widePane.clientWidth < widePane.scrollWidth - 2 && !(left <= stops.at(-2)))
       stops.push(left + stepAcross(kept[kept.length >> 1]));
-    if (stop === stops.length) return void stops.reverse();
+    if (stop === stops.length) return stops.reverse() && whole;
     drawn = (yield* recordsAfterScrolling(widePane, { left: stops[stop] }, from)).records;
   }
 }
@@ -183,7 +186,8 @@ async function* waitForMore() {
     for (let frames = 0; extent() === before; frames++) {
       const waited = now() - began;
       if (waited > SLOW_ROWS_MS) return Object.assign(sweep, { problem: "slow" }) && false;
-      const isOwed = waited < LATE_ROWS_MS && (sweep.expected > sweep.records.length || isBusyNear());
+      const left = LATE_ROWS_MS - waited;
+      const isOwed = left > 0 && (sweep.expected > sweep.records.length || isTimerDue(left) || isBusyNear());
       if (frames >= STILL_FRAMES && !isWorking() && !isStillLoading() && !isOwed) break;
       yield await nextFrame();
     }
@@ -214,12 +218,12 @@ async function* sweepSteps(/** @type {boolean} */ loadsMore) {
     : drawnRecords(list, sweep.pane, widePane);
   for (let idleRounds = 0; !sweep.problem; ) {
     const [count, { pane }] = [sweep.records.length, sweep];
-    yield* keepAcross(drawn.records, from);
+    const whole = yield* keepAcross(drawn.records, from);
     yield;
     if (!list.root.isConnected) return void (sweep.problem = "gone");
     const view = windowOfPane(pane);
     const height = view.bottom - view.top;
-    const rows = drawn.records.filter((each) => filledCells(each).length);
+    const rows = whole.filter((each) => filledCells(each).length);
     // A row that has the focus stays drawn, however far away.
     const isApart = (each, at) => at && each.top > pane.scrollTop + height && each.number > rows[at - 1].number + 1;
     const apart = sweep.isNumbered && sweep.isVirtual ? rows.findIndex(isApart) : -1;
@@ -236,10 +240,12 @@ async function* sweepSteps(/** @type {boolean} */ loadsMore) {
     const isBlankBelow = roomOfList(list, pane).bottom - view.top + pane.scrollTop > last.top + last.height * 1.9;
     sweep.isVirtual ||= hasUndrawnRows(list);
     if (sweep.isVirtual && isBlankBelow && !isAtEnd) {
+      const { scrollTop } = pane;
       drawn = yield* recordsBelow(rows[0] ?? last, last, height);
+      if (pane.scrollTop <= scrollTop && !hasGrown && idleRounds++ > 3) sweep.problem = "gaps";
     } else if (loadsMore && idleRounds++ < 3 && (yield* waitForMore())) {
       // It has a scroll bar of its own only once it is long enough.
-      if (paneAround(placedRows(list).at(-1)?.element ?? list.root) !== pane) return yield* restartInNewPane();
+      if (paneOfRows(list, placedRows(list)) !== pane) return yield* restartInNewPane();
       scrollPane(pane, { top: last.top - last.height });
       drawn = yield* recordsWhenDrawn(from, "");
     } else return;
@@ -252,13 +258,13 @@ async function* restartInNewPane() {
 }
 
 function beginSweep({ loadsMore = false, expected = 0 }, _element = null, list = chosenList) {
-  Object.assign(list, { names: new Map(), wordsByCell: new WeakMap() });
+  Object.assign(list, { names: new Map(), slots: new Map(), wordsByCell: new WeakMap() });
   const rows = placedRows(list);
-  const pane = paneAround(rows[rows.length >> 1]?.element ?? list.root);
+  const pane = paneOfRows(list, rows);
   const widePane = widePaneOf(list);
   list.splitsCells = !list.pattern && !widePane && !headingsOf(list).size;
   sweep = {
-    ...{ list, pane, widePane, expected, isVirtual: hasUndrawnRows(list), patience: LATE_ROWS_MS },
+    ...{ list, pane, widePane, expected, loadsMore, isVirtual: hasUndrawnRows(list), patience: LATE_ROWS_MS },
     ...{
       records: [],
       byNumber: new Map(),
@@ -295,23 +301,48 @@ async function sweepOn({ text = "", most = 0 }) {
   return { is_done: done, count: sweep.records.length, matches };
 }
 
-/** The rows in order, with the columns that hold anything. */
+/** The keys of the columns that hold anything, in the order in which the rows have them. */
+function keysIn(/** @type {RowRecord[]} */ records) {
+  const keys = [];
+  for (const { cells } of records.filter((each) => !each.spans)) {
+    let at = 0;
+    for (const key of cells.keys()) at = keys.indexOf(key) + 1 || (keys.splice(at, 0, key) && at + 1);
+  }
+  return keys
+    .filter((key) => typeof key === "number" || records.some(({ cells }) => cells.get(key)))
+    .sort((a, b) => Number.parseFloat(a) - Number.parseFloat(b) || 0);
+}
+
+/** Each column's keys. A card's piece whose class tells its state, such as paid or late, has one for each state. */
+function columnsOfKeys(/** @type {RowList} */ { slots, pickingKey }, /** @type {RowRecord[]} */ records) {
+  const columns = [];
+  for (const key of keysIn(records).filter((each) => each !== pickingKey)) {
+    const areApart = (other) => !records.some(({ cells }) => cells.has(key) && cells.has(other));
+    const same =
+      slots.has(key) && columns.find((keys) => slots.get(keys[0]) === slots.get(key) && keys.every(areApart));
+    if (same) same.push(key);
+    else columns.push([key]);
+  }
+  return columns;
+}
+
+/** The rows in order. */
 function sweptTable(/** @type {Sweep} */ { list, records, isNumbered }) {
   const ordered = isNumbered ? records.toSorted((a, b) => a.number - b.number) : records;
   const filled = ordered.filter((each) => filledCells(each).length);
-  const used = new Set(filled.flatMap((each) => (each.spans ? [] : [...each.cells.keys()])));
-  const isInUse = (key) => typeof key === "number" || filled.some(({ cells }) => cells.get(key));
-  const keys = [...used].filter((key) => key !== list.pickingKey && isInUse(key));
-  keys.sort((a, b) => Number.parseFloat(String(a)) - Number.parseFloat(String(b)) || 0);
+  const keyed = columnsOfKeys(list, filled);
+  const cellsOf = ({ cells }) => keyed.map((keys) => keys.map((key) => cells.get(key)).find(Boolean) ?? "");
   const isNote = (record) => record.spans && !record.isButton && /\p{L}/u.test(filledCells(record)[0]);
   const isGrouped = filled.length > 1 && isNote(filled[0]);
   const rows = [];
   let group = "";
   for (const record of filled) {
-    if (!record.spans) rows.push([...(isGrouped ? [group] : []), ...keys.map((key) => record.cells.get(key) ?? "")]);
+    if (!record.spans) rows.push([...(isGrouped ? [group] : []), ...cellsOf(record)]);
     else if (isNote(record)) [group] = filledCells(record);
   }
-  const columns = keys.map((key) => [String(key), list.names.get(key) ?? ""]);
+  const columns = keyed.map(([key, another]) =>
+    another ? [list.slots.get(key), ""] : [String(key), list.names.get(key) ?? ""],
+  );
   return {
     columns: isGrouped ? [["group", "Group"], ...columns] : columns,
     rows,
@@ -330,6 +361,10 @@ async function endSweep({ index = null, text = "", gives = false }) {
   const numbers =
     isNumbered && isVirtual ? records.filter((each) => filledCells(each).length).map((each) => each.number) : [];
   const span = numbers.reduce((a, b) => Math.max(a, b), 0) - numbers.reduce((a, b) => Math.min(a, b), Infinity);
+  const width = widePane && !sweep.list.pattern && sweep.isDone ? keysIn(records).length : 0;
+  sweep.hasGaps ||= records.some(
+    (each) => !each.hasWideCell && filledCells(each).length > 1 && each.cells.size < width,
+  );
   sweep.problem ||= failedRequests ? "failed" : sweep.hasGaps || span >= numbers.length ? "gaps" : "";
   const { problem } = sweep;
   for (const [each, to] of [

@@ -33,20 +33,28 @@ function commonest(values) {
   return [...counts].reduce((best, each) => (each[1] > best[1] ? each : best), [null, 0])[0];
 }
 
+const tagsIn = (element) =>
+  elementsIn(element)
+    .map((each) => each.localName)
+    .join();
+
 /** What most of a container's children are like, outside and inside. */
 function patternOfItems(container) {
   const children = drawnElementsIn(container).slice(0, 40).filter(holdsWords);
   const outside = commonest(children.map(tagAndClass));
   const alike = children.filter((each) => tagAndClass(each) === outside);
-  return { outside, inside: commonest(alike.map((each) => tagAndClass(each.firstElementChild))) };
+  const inside = commonest(alike.map((each) => tagAndClass(each.firstElementChild)));
+  return { outside, inside, tags: commonest(alike.map(tagsIn)) };
 }
 
 /** An item may have a class for its state, and is then known by what it holds. */
-function itemsIn(container, { outside, inside }) {
+function itemsIn(container, { outside, inside, tags }) {
+  const holdsTheSame = (each) =>
+    tagAndClass(each.firstElementChild) === inside || (tags.includes(",") && tagsIn(each) === tags);
   const isItem = (/** @type {AnyElement} */ each) =>
     tagAndClass(each) === outside ||
     lastingClasses(each).some((name) => `${each.localName}.${name}` === outside) ||
-    (outside.startsWith(`${each.localName}.`) && tagAndClass(each.firstElementChild) === inside);
+    (outside.startsWith(`${each.localName}.`) && holdsTheSame(each));
   return drawnElementsIn(container).filter((each) => isItem(each) && holdsWords(each));
 }
 
@@ -137,7 +145,7 @@ function listsOnPage(most = MOST_LISTS) {
         inner !== outer &&
         (inner.isHeaded || (inner.size > outer.size && outer.size <= FEWEST_ITEMS * 2)) &&
         isWithin(inner.root, outer.root) &&
-        inner.root.textContent.length > outer.root.textContent.length / outer.size,
+        inner.root.textContent.length > outer.root.textContent.length / outer.size / 2,
     );
   return lists
     .filter((each) => !isLayout(each))
@@ -186,6 +194,15 @@ function paneAround(element, isAcross = false) {
   return closest(element, scrolls) ?? /** @type {AnyElement} */ (document.scrollingElement ?? document.documentElement);
 }
 
+/** Frozen rows and columns are in panes that only follow the one which scrolls. */
+function paneOfRows(/** @type {RowList} */ list, rows) {
+  const middle = rows.length >> 1;
+  const panes = (rows.length ? rows.slice(middle, middle + 3) : [{ element: list.root }]).map(({ element }) =>
+    paneAround(element),
+  );
+  return panes.find((each) => each !== document.scrollingElement && styleOf(each).overflowY !== "hidden") ?? panes[0];
+}
+
 const windowOfPane = (pane) => (pane === document.scrollingElement ? viewport() : boxOf(pane));
 
 /** The room that a list takes up in its pane, drawn or not. */
@@ -195,7 +212,9 @@ function roomOfList(/** @type {RowList} */ { root }, /** @type {AnyElement} */ p
   const most = isWholePage ? root.textContent.trim().length : root.textContent.length * 1.2 + 200;
   let outer = root;
   while (!isWithin(pane, outer) && parentOf(outer)?.textContent.trim().length <= most) outer = parentOf(outer);
-  if (!isWithin(pane, outer)) return boxOf(outer);
+  // It may run over the end of what holds it.
+  if (!isWithin(pane, outer))
+    return { top: boxOf(outer).top, bottom: Math.max(boxOf(outer).bottom, boxOf(root).bottom) };
   const top = windowOfPane(pane).top - pane.scrollTop;
   return { top, bottom: top + pane.scrollHeight };
 }
@@ -204,7 +223,7 @@ function roomOfList(/** @type {RowList} */ { root }, /** @type {AnyElement} */ p
 function hasUndrawnRows(/** @type {RowList} */ list) {
   const rows = placedRows(list);
   if (!rows.length) return false;
-  const pane = paneAround(rows[rows.length >> 1].element);
+  const pane = paneOfRows(list, rows);
   const [room, view, last] = [roomOfList(list, pane), windowOfPane(pane), rows.at(-1).box];
   const height = last.bottom - last.top;
   const slack = pane === document.scrollingElement ? 300 : Math.max(height * 0.9, 18);

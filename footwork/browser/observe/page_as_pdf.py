@@ -1,6 +1,5 @@
 """The current tab as a PDF that shows no secret."""
 
-import asyncio
 from contextlib import suppress
 from typing import IO
 
@@ -8,7 +7,6 @@ from playwright.async_api import Frame
 from pydantic import BaseModel
 
 from footwork.browser.errors import PageMovedError
-from footwork.browser.observe.view_as_text import without_cards
 from footwork.browser.printer import copy_to_print, pdf_name, write_pdf
 from footwork.browser.session import BrowserSession
 from footwork.policy.known_passwords import HIDDEN
@@ -35,7 +33,6 @@ async def write_page(session: BrowserSession, file: IO[bytes]) -> str:
 async def _may_show_secret(session: BrowserSession, frame: Frame) -> bool:
     with suppress(PageMovedError):
         printable = _Printable.model_validate(await session.call("printableWords", frame))
-        text = printable.text
-        return printable.has_secret_field or HIDDEN in text or await asyncio.to_thread(without_cards, text) != text
+        return printable.has_secret_field or HIDDEN in printable.text
     # There is no telling what has come in its place.
     return True

@@ -43,6 +43,10 @@ class Drawn(BaseModel):
     count: int
     drawn: str
     """It changes when the rows do."""
+    are_stand_ins: bool
+    """They only say that the real ones are coming."""
+    title: str
+    """The heading above it, unless that tells which page this is."""
     is_loading: bool
     has_failed: bool
     """A request has, since rows last came."""
@@ -52,6 +56,8 @@ class Pager(BaseModel):
     next: Item | None = None
     """It turns the page, or loads more."""
     back: Item | None = None
+    doubted: Item | None = None
+    """It would pass for one of those, but may take a form to another step."""
     is_paged: bool = False
     is_owed: bool = False
     """It shows the number of a later page."""

@@ -44,6 +44,7 @@ class _TextReply(FrameReply):
     length: int = 0
     partly_drawn: int = Field(0, le=_MOST_LISTS)
     has_pages: bool = False
+    may_grow: bool = False
     has_canvas: bool = False
     swept: int = 0
     is_cut_short: bool = False
@@ -55,6 +56,8 @@ class Unreached:
 
     partly_drawn: list[tuple[Frame, int]] = field(default_factory=list)
     """The frame of each virtual list, and its number there."""
+    growing: list[Frame] = field(default_factory=list)
+    """Each has a list that may load more rows at its end."""
     has_pages: bool = False
     has_canvas: bool = False
     has_frames: bool = False
@@ -67,6 +70,7 @@ class Unreached:
 
     def add(self, frame: Frame, reply: _TextReply) -> None:
         self.partly_drawn += [(frame, index) for index in range(reply.partly_drawn)]
+        self.growing += [frame] * reply.may_grow
         self.has_pages |= reply.has_pages
         self.has_canvas |= reply.has_canvas
         self.swept += reply.swept

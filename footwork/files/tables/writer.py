@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from io import StringIO
 from typing import IO
 
-from footwork.files.tables.formula_escape import as_text
+from footwork.files.tables.formula_escape import as_shown
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _WIDEST_COLUMN = 60
@@ -18,7 +18,7 @@ def write_table(file: IO[bytes], suffix: str, rows: Sequence[Sequence[str]]) -> 
         _write_workbook(file, rows)
         return
     written = StringIO(newline="")
-    csv.writer(written, delimiter="\t" if suffix == ".tsv" else ",").writerows(map(as_text, row) for row in rows)
+    csv.writer(written, delimiter="\t" if suffix == ".tsv" else ",").writerows(map(as_shown, row) for row in rows)
     text = written.getvalue()
     # Without the mark, Excel reads other letters in the computer's old encoding.
     file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
