@@ -36,8 +36,10 @@ const TEXT_EVENTS = new Set(["keypress", "paste", "beforeinput"]);
 
 const mouseListeners = new WeakMap();
 const textListeners = /** @type {WeakMap<Element, Set<string>>} */ (new WeakMap());
+const scrollHearers = new WeakSet();
 intercept(EventTarget.prototype, "addEventListener", (proceed, args, target) => {
   const [type, handler] = args;
+  if (type === "scroll") scrollHearers.add(target ?? window);
   if (MOUSE_EVENTS.has(type) && handler && target instanceof Element) {
     if (!mouseListeners.has(target)) mouseListeners.set(target, new Map());
     const byType = mouseListeners.get(target);
