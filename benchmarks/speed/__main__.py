@@ -8,21 +8,17 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from benchmarks.installing import RESULTS
 from benchmarks.speed.arena import Arena
-from benchmarks.speed.contenders import CONTENDERS, python_for
+from benchmarks.speed.contenders import CONTENDERS, python_for, shared_browser
 from benchmarks.speed.dialects import BrowserUseDialect
 from benchmarks.speed.report import print_report
 from benchmarks.speed.schedule import TASKS, measure
 from benchmarks.speed.site import INDEX_PAGE, PYTHON_DOCS
-from footwork.browser.chromium.find import find_browser
-from footwork.core.errors import FootworkError
-from footwork.core.settings import Settings, load_settings
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -48,7 +44,7 @@ def main(
     if "scroll" in chosen and not (PYTHON_DOCS / INDEX_PAGE).exists():
         sys.exit(f"The scroll task needs {PYTHON_DOCS / INDEX_PAGE}; install python3-doc, or leave the task out.")
     BrowserUseDialect.wait_seconds = wait
-    browser, load = _browser(), os.getloadavg()[0]
+    browser, load = shared_browser(), os.getloadavg()[0]
     folder = RESULTS / f"speed-{datetime.now():%Y%m%d-%H%M%S}"
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -73,13 +69,6 @@ def _some_of(known: Sequence[str], listed: str, option: str) -> list[str]:
     if not set(names) <= set(known):
         raise typer.BadParameter(f"Choose from {','.join(known)}.", param_hint=option)
     return names
-
-
-def _browser() -> Path:
-    try:
-        return find_browser(load_settings(Settings)) or sys.exit("No browser was found; set FOOTWORK_BROWSER to one.")
-    except FootworkError as error:
-        sys.exit(str(error))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,9 @@ from benchmarks.installing import environment
 from benchmarks.processes import Process
 from benchmarks.speed.chat_client import ask_in_new_chat
 from benchmarks.speed.dialects import BrowserUseDialect, ChoreFailedError, Dialect, FootworkDialect, StockDialect
+from footwork.browser.chromium.find import find_browser
+from footwork.core.errors import FootworkError
+from footwork.core.settings import Settings, load_settings
 
 FOOTWORK, STOCK, BROWSER_USE, PLAYWRIGHT = CONTENDERS = ("footwork", "stock", "browser-use", "playwright")
 _START_SECONDS = 120
@@ -35,6 +38,13 @@ class Venue:
     logs: Path
 
 
+def shared_browser() -> Path:
+    try:
+        return find_browser(load_settings(Settings)) or sys.exit("No browser was found; set FOOTWORK_BROWSER to one.")
+    except FootworkError as error:
+        sys.exit(str(error))
+
+
 def python_for(name: str, *, afresh: bool = False) -> Path:
     if name == BROWSER_USE:
         return environment(name, ["browser-use"], afresh=afresh)
@@ -46,21 +56,24 @@ def python_for(name: str, *, afresh: bool = False) -> Path:
     return Path(sys.executable)
 
 
+def footwork_variables(venue: Venue, home: Path) -> dict[str, str]:
+    return {
+        "FOOTWORK_HOME": str(home),
+        "FOOTWORK_BROWSER": str(venue.browser),
+        "FOOTWORK_MODEL": "openai-chat:scripted",
+        "OPENAI_BASE_URL": venue.model_url,
+        "OPENAI_API_KEY": "scripted-model-key",
+    }
+
+
 class ChatServer:
     """Footwork as people start it. Each chore is a new chat."""
 
     dialect: Dialect = FootworkDialect()
 
     def __init__(self, venue: Venue, home: Path) -> None:
-        variables = {
-            "FOOTWORK_HOME": str(home),
-            "FOOTWORK_BROWSER": str(venue.browser),
-            "FOOTWORK_MODEL": "openai-chat:scripted",
-            "OPENAI_BASE_URL": venue.model_url,
-            "OPENAI_API_KEY": "scripted-model-key",
-        }
         command = [sys.executable, "-m", "footwork", "--no-open", "--port", "0"]
-        self.process = Process(command, variables, home, venue.logs / f"{FOOTWORK}.log")
+        self.process = Process(command, footwork_variables(venue, home), home, venue.logs / f"{FOOTWORK}.log")
         self._link = ""
 
     def wait_until_ready(self) -> str:
