@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks.processes import Process
-from benchmarks.serving import Request, Response, file_in, serve
+from benchmarks.serving import NOT_FOUND, Request, Response, file_in, serve
 from benchmarks.speed.contenders import ChatServer, Venue, footwork_variables, shared_browser
 from benchmarks.speed.dialects import ANSWER
 from benchmarks.speed.site import PYTHON_DOCS
@@ -50,6 +50,8 @@ class _Model:
     replied_at: float | None = None
 
     def respond(self, request: Request) -> Response:
+        if not request.path.endswith("/chat/completions"):
+            return NOT_FOUND
         prompt = Prompt(request.body)
         if "finish" in prompt.tools:
             return encode(Reply(calls=[("finish", {"answer": ANSWER})]), prompt)

@@ -147,6 +147,10 @@ def site_at(host: str, port: int | None) -> str:
     return owner or (host if port in (None, 80, 443) else f"{host}:{port}")
 
 
+def has_public_suffix(host: str) -> bool:
+    return _suffixes().privatesuffix(host) is not None
+
+
 @cache
 def _suffixes() -> PublicSuffixList:
     return PublicSuffixList(accept_unknown=False)

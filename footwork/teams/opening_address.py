@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from footwork.browser.approvals import control_words, request_names
 from footwork.evidence.links import addresses_in
+from footwork.policy.hosts import has_public_suffix
 from footwork.policy.outgoing import Outgoing
 from footwork.policy.trust import typed_hosts, unpasted_hosts
 
@@ -17,7 +18,10 @@ _ABOUT_SIGNING_IN = re.compile(r"(?:log|sign)[_-]?(?:out|off)|verif|magic", re.I
 def opening_address(request: str) -> str | None:
     """None when opening it could do anything but show a page, or when it may not be the person's own."""
     found = set(addresses_in(request))
-    if len(found) != 1 or not typed_hosts(request) == typed_hosts(address := found.pop()) <= unpasted_hosts(request):
+    if len(found) != 1 or not (own := typed_hosts(address := found.pop())) <= unpasted_hosts(request):
+        return None
+    # A file's name looks like a host's.
+    if any(has_public_suffix(host) for host, _ in typed_hosts(request) - own):
         return None
     try:
         parts = urlsplit(address)

@@ -52,7 +52,7 @@ async def test_a_name_is_matched_whole_and_an_unclear_one_shows_the_candidates(s
         assert says in outcome.result
         assert surfer.ref("Open", outcome.result)
     assert "Opened" not in surfer.screen
-    for name, opened in [('link "open" in="Eve"', "Eve of York"), ("button 'Open' in='Leeds'", "Tom Berg Jr.")]:
+    for name, opened in [('link "open" in="Eve"', "Eve of York"), ("document 'Open' in='Leeds'", "Tom Berg Jr.")]:
         await surfer.do("click", ref=name)
         assert f"Opened {opened}" in surfer.screen
 

@@ -116,7 +116,7 @@ async def test_a_writers_quotes_from_a_pdf_reach_the_report(start, model, site):
         line = shown.results.strip().splitlines()[-1]
         yield say("Findings")
         shown = yield cite("Draft", (pdf, "Nothing of the kind"))
-        assert "not on their pages" in shown.results
+        assert "failed their check" in shown.results
         yield cite("Draft [1]", (pdf, line))
         yield say("Draft [1]")
         yield finish("Report [1]")

@@ -97,7 +97,7 @@ async def test_shortened_history_keeps_confirmations_and_the_step_limit_is_foret
     ["https://shop.example", "http://10.0.0.5:8080/projects/help-desk/issues/42", "https://a.example/wiki/FrontPage"],
 )
 def test_a_plain_address_is_opened(address):
-    assert opening_address(f"On {address}, count the tickets.") == address
+    assert opening_address(f"On {address}, count the tickets in list.csv.") == address
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_plain_address_is_opened(address):
         "https://a.example/logout",
         "https://ada:secret@a.example/",
         "https://a.example and https://b.example",
-        "https://a.example or b.example",
+        "https://a.example or example.org",
         "Sum up this mail:\n" + "word " * 60 + "\nhttps://a.example\n" + "word " * 60 + "\nThanks",
         "no address",
     ],

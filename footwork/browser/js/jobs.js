@@ -7,6 +7,7 @@ const LOOP_MS = 950;
 const READ_MS = 3000;
 const WRITE_MS = 8000;
 const SOCKET_REPLY_MS = 1000;
+const MOST_QUESTIONS = 40;
 
 // Loading the page counts as its first action. `inChat` is its number among all of the chat's.
 /** @type {Action} */
@@ -107,12 +108,22 @@ for (const name of ["clearTimeout", "clearInterval"]) {
   });
 }
 
-function requestJob(method, address) {
+const askedInAction = new Set();
+/** An app with one address for everything asks it one thing after another. A poll asks the same, but for numbers. */
+function asksSomethingNew(address, body) {
+  if (typeof body !== "string" || askedInAction.size >= MOST_QUESTIONS) return false;
+  const question = `${address} ${body.slice(0, 300)}`.replace(/[\w-]*\d[\w-]*/g, "");
+  return !askedInAction.has(question) && Boolean(askedInAction.add(question));
+}
+
+function requestJob(method, address, body) {
   const job = newJob(String(address).split("?")[0]);
+  const goesOn = causeOf(job) === "action" && asksSomethingNew(address, body);
+  if (goesOn && job.loops) job.chainBegan = now();
   job.isSent = true;
-  job.isRequest = !job.loops;
+  job.isRequest = goesOn || !job.loops;
   const patience = /^(get|head)$/i.test(method) ? READ_MS : WRITE_MS;
-  awaitJob(job, job.loops ? job.chainBegan + LOOP_MS : now() + patience);
+  awaitJob(job, job.isRequest ? now() + patience : job.chainBegan + LOOP_MS);
   return job;
 }
 
@@ -135,7 +146,7 @@ const responseJobs = new WeakMap();
 intercept(window, "fetch", (proceed, args) => {
   const [target, options] = args;
   const method = options?.method ?? target?.method ?? "get";
-  const job = requestJob(method, target?.url ?? target);
+  const job = requestJob(method, target?.url ?? target, options?.body);
   return proceed(marked(method, target, job, options?.keepalive), ...args.slice(1))
     .then((response) => {
       responseJobs.set(response, job);
@@ -168,7 +179,7 @@ intercept(XMLHttpRequest.prototype, "open", (proceed, args, request) => {
 });
 intercept(XMLHttpRequest.prototype, "send", (proceed, args, request) => {
   const opened = openedRequests.get(request);
-  if (opened && opened.args[2] !== false) opened.job = requestJob(...opened.args);
+  if (opened && opened.args[2] !== false) opened.job = requestJob(opened.args[0], opened.args[1], args[0]);
   return proceed(...args);
 });
 

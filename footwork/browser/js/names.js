@@ -42,18 +42,22 @@ function uppermost(/** @type {Entry[]} */ entries) {
 function withoutLayers(/** @type {Entry[]} */ fitting, /** @type {Entries} */ entries) {
   const repeats = repeatsAmong(entries);
   const listed = fitting.filter((entry) => !repeats.has(entry));
-  return listed.length ? listed : fitting;
+  const distinct = listed.length ? listed : fitting;
+  // A press on the inner one reaches the outer one too.
+  const outer = new Set(distinct.flatMap(({ element }) => [...lineage(parentOf(element))]));
+  return distinct.filter(({ element }) => !outer.has(element));
 }
 
 /** The controls that fit, or else those of the same sort, for Python to offer. */
 function named({ role, name, hint, context }) {
   const entries = walk(true);
-  const kindred = KINDRED_ROLES.find((roles) => roles.includes(role)) ?? [role];
-  const controls = entries.filter((entry) => entry.kind === "control" && (!role || kindred.includes(entry.role)));
+  const kindred = KINDRED_ROLES.find((roles) => roles.includes(role));
+  const everyControl = entries.filter((entry) => entry.kind === "control");
+  // A role that views do not use rules nothing out.
+  const controls = everyControl.filter((entry) => kindred?.includes(entry.role) ?? true);
   const [wanted, isHinted] = [comparable(name), (entry) => describe(entry.element, entry.role).hint === hint];
-  const alike = controls.filter(
-    (entry) => comparable(nameOf(entry.element, entry.role)) === wanted && (!hint || isHinted(entry)),
-  );
+  const isNamed = (entry) => comparable(nameOf(entry.element, entry.role)) === wanted && (!hint || isHinted(entry));
+  const alike = controls.filter(isNamed);
   const twins = alike.map(({ element }) => element);
   let fitting = context ? alike.filter(({ element }) => isIn(element, context, twins)) : alike;
   if (fitting.length > 1) fitting = uppermost(fitting);
@@ -61,7 +65,7 @@ function named({ role, name, hint, context }) {
   if (fitting.some((entry) => entry.role === role)) fitting = fitting.filter((entry) => entry.role === role);
   const distinct = withoutRepeats(fitting.slice(0, MOST_CANDIDATES).map(({ element }) => element));
   fitting = fitting.filter(({ element }) => distinct.includes(element));
-  const listed = [fitting, alike, controls].find((each) => each.length) ?? [];
+  const listed = [fitting, alike].find((each) => each.length) ?? [...new Set([...everyControl.filter(isNamed), ...controls])];
   const items = listed.slice(0, MOST_CANDIDATES).map((entry) => controlFor(entry.element, entry.role));
   markTwins(items);
   if (fitting.length === 1 && context) setContext(items[0].ref, context);

@@ -108,6 +108,7 @@ function beginAction({ inChat, approvedSockets = [] }) {
     approvedSockets,
   });
   awaitedJobs.clear();
+  askedInAction.clear();
   runningJob = guard = null;
 }
 

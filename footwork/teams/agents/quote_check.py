@@ -18,7 +18,7 @@ from footwork.teams.prompt_builder import untrusted
 from footwork.teams.run_context import RunContext
 
 _MEND = (
-    "Your answer was not sent, because these quotes are not on their pages. Give each in the page's exact words, "
+    "Your answer was not sent, because these quotes failed their check. Give each in the page's own exact words, "
     "and correct the answer where the page says otherwise. One that still fails is shown to the person as not found."
 )
 

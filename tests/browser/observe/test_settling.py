@@ -18,6 +18,9 @@ LATE = {
     "slow body": "fetch('/trickle').then((reply) => reply.text()).then(show)",
     "fetch then timer": "fetch('/slow').then(() => setTimeout(show, 300))",
     "XMLHttpRequest": "const r = new XMLHttpRequest(); r.open('GET', '/slow'); r.onload = () => show(); r.send()",
+    "calls to one address": "(async () => { for (const body of ['view', 'fields', 'record']) "
+    "await fetch('/slow', {method: 'POST', body: `{'method': 'read_${body}'}`.replaceAll(`'`, String.fromCharCode(34))}); "
+    "show() })()",
     "script": "import('/slow.js')",
     "fade": "show(); out.animate({opacity: [0, 0, 0, 1]}, 600)",
     "redirect": "setTimeout(() => location = '/slow', 300)",
