@@ -69,6 +69,8 @@ class Reporter:
         report = _report_on_page(context, before.seen, after) if after and effect != "reads" else Report()
         if report.for_model and before.seen is self._shown:
             self._shown = after  # The next view need not repeat what this result tells.
+        for missed in missed_remarks(session, before.seen, after) if report.move == "page" else ():
+            report.tell(missed)
         _report_on_files(context, *await self._take_downloads(), report)
         for copied in copy_remarks(session):
             report.tell(copied, "The page copied some text.")

@@ -14,6 +14,8 @@ from benchmarks.speed.wire import Prompt
 from footwork.browser.chromium.find import find_browser
 from footwork.core.settings import Settings, load_settings
 
+# A busy machine must not fail it before it has begun.
+_TIME_LIMITS = ("BROWSER_USE_ACTION_TIMEOUT_S", "TIMEOUT_BrowserStartEvent", "TIMEOUT_BrowserLaunchEvent")
 _KINDS = {'"action"': "act", '"verdict"': "verify"}
 
 
@@ -26,7 +28,7 @@ def _carry_out(given: Assignment) -> Ending:
     if (browser := find_browser(load_settings(Settings))) is None:
         raise SetUpError("No browser was found; set FOOTWORK_BROWSER to one.")
     (home := given.folder / "home").mkdir()
-    variables = _OFFLINE_BROWSER_USE | {"BROWSER_USE_ACTION_TIMEOUT_S": str(PATIENCE_SECONDS)}
+    variables = _OFFLINE_BROWSER_USE | dict.fromkeys(_TIME_LIMITS, str(PATIENCE_SECONDS))
     command = (python_for(BROWSER_USE), "-m", "benchmarks.chores.played.browser_use_worker")
     worker = Process(command, variables, home, given.log)
     try:

@@ -14,6 +14,7 @@ const seenMessages = /** @type {Set<string>} */ (new Set());
 const watchedMessages = /** @type {Map<AnyElement, {until: number, isOwn: boolean, isNew: boolean}>} */ (new Map());
 const lastMessages = /** @type {WeakMap<AnyElement, string>} */ (new WeakMap());
 let messageTimer = 0;
+let leavingIn = 0;
 
 const withoutDigits = (/** @type {string} */ text) => text.replace(/\d+/g, "");
 
@@ -78,7 +79,7 @@ function lookAtMessages() {
     lastMessages.set(element, text);
     if (!text || text === last) continue;
     const isCounter = element.role !== "alert" && withoutDigits(text) === withoutDigits(last);
-    if (isOwn && action.underWay) seenMessages.add(text);
+    if (isOwn && action.underWay && leavingIn !== action.number) seenMessages.add(text);
     else if (!isCounter) handOver({ kind: "message", text });
   }
 }
@@ -93,4 +94,16 @@ function lookAtMessagesAgain() {
 function handOverSeenMessages() {
   for (const text of seenMessages) handOver({ kind: "message", text });
   seenMessages.clear();
+}
+
+// "Saved" is often a page's last word before it moves on, and no view of that document follows.
+if (window.navigation) {
+  listen(navigation, "navigate", async (/** @type {NavigateEvent} */ { destination }) => {
+    if (destination.sameDocument) return;
+    leavingIn = action.number;
+    handOverSeenMessages();
+    // The changes that came just before are heard of only once the page's script has returned.
+    await null;
+    lookAtMessages();
+  });
 }

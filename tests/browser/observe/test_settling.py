@@ -135,8 +135,7 @@ async def test_a_message_that_comes_and_goes_between_steps_is_told_once(surfer: 
     assert "meanwhile" not in await surfer.look()
 
     await page.evaluate("toast('<div class=toast>Order 7 was refused</div>')")
-    await surfer.click("Next")
-    assert "Order 7 was refused" in surfer.view
+    assert "Order 7 was refused" in (await surfer.click("Next")).result
 
 
 SHELLS = {
@@ -159,3 +158,10 @@ async def test_the_first_view_of_an_app_is_not_its_shell(surfer: Surfer, shell: 
 
 async def test_a_page_with_content_is_not_waited_for_as_a_shell(surfer: Surfer) -> None:
     assert "Arrived" not in await surfer.open(f"{SHOW}<h1>Thank you</h1><script>setTimeout(show, 7000)</script>")
+
+
+@pytest.mark.parametrize("leaving", ["location = '/next'", "setTimeout(() => location = '/next', 200)"])
+async def test_a_page_s_last_word_before_it_moves_on_is_told(surfer: Surfer, site: Site, leaving: str) -> None:
+    site.page("/next", "<p>Inbox")
+    await surfer.open(f"<p role=status id=out></p><button onclick=\"out.innerText = 'It went'; {leaving}\">Go</button>")
+    assert '"It went"' in (await surfer.click("Go")).result
