@@ -20,7 +20,7 @@ async def test_a_record_is_taught_with_dead_ends_and_replayed_without_them(teach
     await teacher.type("Name:", "Ada Lovelace")
     await teacher.type("Email:", "ada@nowhere")
     await teacher.type("Postcode:", "01234")
-    await teacher.choose("Plan:", "plus")
+    await teacher.choose("Plan:", "team plus")
     await teacher.click("Newsletter")
     await surfer.do("scroll", direction="down")
     await teacher.click("Save")
