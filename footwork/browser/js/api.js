@@ -10,7 +10,7 @@ const COMMANDS = {
   chooseOptions, noteControls, findOption, mayHideOption, isListOpen, choiceHeld, isLeftAsItWas, noteRows, dropSpots, rowOrder,
   find, read, shown: shownText,
   describeLists, chooseList, describePager, choosePartlyDrawn, beginSweep, sweepOn, endSweep,
-  named, placeOf, locate, contentsOf, standing, printableWords,
+  named, placeOf, locate, contentsOf, standing, printableWords, spreadForPrint, endSpread,
 };
 const ELEMENT_COMMANDS = { frameElement: listedFrame, holderElement };
 
