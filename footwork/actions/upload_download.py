@@ -106,6 +106,9 @@ async def save_pdf(call: SavePdf, context: ActionContext) -> None:
         name = await (write_shown_file(session, ShownFile.of(tab), file) if is_pdf else write_page(session, file))
         return pdf_name(call.name) if call.name else name
 
+    # A print leaves them blank.
+    for inner in [] if is_pdf else shown_pdfs(tab):
+        await _keep(context, partial(write_shown_file, session, inner))
     await _keep(context, fill)
 
 

@@ -19,6 +19,8 @@ Send = Callable[..., Awaitable[dict[str, Any]]]
 
 _PRINTING = 'window[Symbol.for("footwork.printing")]'
 _A4 = {"paperWidth": 8.27, "paperHeight": 11.69}
+# As js/printing.js writes it.
+_MASKED_FIELD = json.dumps({"value": "••••••••"})[1:-1]
 _PIECE = 2**20
 _LONGEST_SECONDS = 60
 _PICTURES_MILLISECONDS = 5000
@@ -88,8 +90,8 @@ class Printer:
             finally:
                 with suppress(DriverError):
                     await context.close()
-        if hidden != copy:
-            self._tell("A password that the page shows is hidden in the PDF.")
+        if hidden != copy or _MASKED_FIELD in json.dumps(copy):
+            self._tell("A password or a secret field's value is hidden in the PDF.")
         return name
 
     async def _draw_and_write(self, page: Page, address: str, copy: dict[str, Any], file: IO[bytes]) -> None:

@@ -91,6 +91,21 @@ async def test_a_page_is_saved_whole_and_with_no_secret(surfer: Surfer) -> None:
     assert len(surfer.workspace.names()) == 4
 
 
+async def test_what_scrolls_inside_a_page_is_saved_whole(surfer: Surfer) -> None:
+    surfer.session.oversight.secrets.add(PASSWORD)
+    lines = "".join(f"<p>Line {each}" for each in range(90))
+    cells = "".join(f"<td nowrap>The column {each}" for each in range(20))
+    pane = "<div id=pane style='position: fixed; inset: 0; overflow: auto'>{}</div><script>pane.scrollTop = 50</script>"
+    for inside in (lines, PASSWORD + lines, f"<iframe srcdoc='{lines}'></iframe>", f"<table>{cells}<td>89</table>"):
+        await surfer.open(pane.format(inside))
+        before = await surfer.session.tab.page.evaluate("[pane.scrollTop, pane.outerHTML]")
+        await surfer.do("save_pdf")
+        assert printed(surfer)[0].strip().endswith("89")
+        assert await surfer.session.tab.page.evaluate("[pane.scrollTop, pane.outerHTML]") == before
+    await surfer.open(pane.format(f"<table><tr><th>Line{'<tr><td>One' * 50}<tr style='height: 9000px'></table>"))
+    assert "only the part that is in sight" in (await surfer.do("save_pdf")).result
+
+
 async def test_a_pdf_inside_a_page_is_announced_read_and_saved(surfer: Surfer, site: Site) -> None:
     site.add("/prices.pdf", Reply(PDF, headers=AS_PDF, delay=0.3))
     made = """<script>fetch('/prices.pdf').then((reply) => reply.blob()).then((blob) => {

@@ -219,15 +219,19 @@ function roomOfList(/** @type {RowList} */ { root }, /** @type {AnyElement} */ p
   return { top, bottom: top + pane.scrollHeight };
 }
 
-/** A virtual list keeps room for rows that it has not drawn. */
-function hasUndrawnRows(/** @type {RowList} */ list) {
+/** A virtual list keeps room for rows that it has not drawn. Room of up to `least` pixels does not count. */
+function hasUndrawnRows(/** @type {RowList} */ list, least = 18) {
   const rows = placedRows(list);
   if (!rows.length) return false;
   const pane = paneOfRows(list, rows);
   const [room, view, last] = [roomOfList(list, pane), windowOfPane(pane), rows.at(-1).box];
   const height = last.bottom - last.top;
-  const slack = pane === document.scrollingElement ? 300 : Math.max(height * 0.9, 18);
+  const slack = pane === document.scrollingElement ? 300 : Math.max(height * 0.9, least);
   const isBlankBelow =
     room.bottom - Math.max(last.bottom, view.bottom) > slack && last.bottom > view.bottom - height * 3;
-  return isBlankBelow || Math.min(rows[0].box.top, view.top) - room.top > slack + (list.isHeaded ? height * 2 : 0);
+  // A title may come before it in its pane.
+  const isTitle = (each) => each && holdsWords(each) && styleOf(each).position === "static" && isWithin(each, pane);
+  const title = [...lineage(list.root)].map((each) => each.previousElementSibling).find(isTitle);
+  const top = title && boxOf(title).bottom <= view.top ? Math.max(room.top, boxOf(title).bottom) : room.top;
+  return isBlankBelow || Math.min(rows[0].box.top, view.top) - top > slack + (list.isHeaded ? height * 2 : 0);
 }

@@ -22,12 +22,25 @@ async def write_page(session: BrowserSession, file: IO[bytes]) -> str:
     """Returns the file's name. The tab's own print is the truer one, but only in a copy can anything be hidden."""
     tab = session.tab
     name = pdf_name(await tab.guard(tab.page.title()))
-    for frame in [tab.page.main_frame, *tab.all_child_frames]:
-        if await _may_show_secret(session, frame):
-            copy = await copy_to_print(tab)
-            return await session.printer.write_copy(copy, tab.page.main_frame, name, file)
-    await write_pdf(tab.send, file)
+    frames = [tab.page.main_frame, *tab.all_child_frames]
+    try:
+        cut = [await _unless_moved(session, "spreadForPrint", frame) for frame in reversed(frames)]
+        if any([await _may_show_secret(session, frame) for frame in frames]):
+            await session.printer.write_copy(await copy_to_print(tab), tab.page.main_frame, name, file)
+        else:
+            await write_pdf(tab.send, file)
+    finally:
+        for frame in frames:
+            await _unless_moved(session, "endSpread", frame)
+    if any(cut):
+        session.news.append("Of a scrolling list or frame, the PDF holds only the part that is in sight.")
     return name
+
+
+async def _unless_moved(session: BrowserSession, command: str, frame: Frame) -> object:
+    with suppress(PageMovedError):
+        return await session.call(command, frame)
+    return None
 
 
 async def _may_show_secret(session: BrowserSession, frame: Frame) -> bool:
