@@ -5,6 +5,8 @@ const MESSAGE =
   ":is([role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i]):not(html, body)";
 const LONGEST_MESSAGE = 2000;
 const MOST_WATCHED = 50;
+const MOST_PASSING = 5;
+const LONGEST_PASSING = 200;
 const MESSAGE_LOOK_MS = 60;
 // A message may be unseen at first, and fade in.
 const MESSAGE_WATCH_MS = 700;
@@ -13,6 +15,8 @@ const MESSAGE_WATCH_MS = 700;
 const seenMessages = /** @type {Set<string>} */ (new Set());
 const watchedMessages = /** @type {Map<AnyElement, {until: number, isOwn: boolean, isNew: boolean}>} */ (new Map());
 const lastMessages = /** @type {WeakMap<AnyElement, string>} */ (new WeakMap());
+// Short texts that came by themselves. Nothing marks one as a message but that it goes again.
+const passingTexts = /** @type {Map<AnyElement, string>} */ (new Map());
 let messageTimer = 0;
 
 const withoutDigits = (/** @type {string} */ text) => text.replace(/\d+/g, "");
@@ -43,7 +47,7 @@ function watchForMessages(/** @type {Set<AnyElement>} */ changed, /** @type {Mut
       !watchedMessages.has(holder) &&
       isTick(record)
     )
-      lastMessages.set(holder, squeeze(holder.textContent));
+      lastMessages.set(holder, withoutDigits(squeeze(holder.textContent)));
     const added = addedNodes[0];
     if (!(added instanceof Element)) continue;
     lastMessages.delete(added);
@@ -55,8 +59,10 @@ function watchForMessages(/** @type {Set<AnyElement>} */ changed, /** @type {Mut
   }
   for (const element of changed) {
     if (stacks.has(element)) continue;
-    watch(element.closest(MESSAGE) ?? (!isOwn && changed.size < MOST_WATCHED && isBanner(element) && element));
+    const mayBeOne = () => isBanner(element) || (changed.size < MOST_PASSING && !isRestless(element));
+    watch(element.closest(MESSAGE) ?? (!isOwn && changed.size < MOST_WATCHED && mayBeOne() && element));
   }
+  if (passingTexts.size) messageTimer ||= later(lookAtMessagesAgain, MESSAGE_LOOK_MS);
 }
 
 /** Some toasts are marked by nothing but that they newly float over the page. */
@@ -68,10 +74,23 @@ function isMessage(/** @type {AnyElement} */ element, isNew) {
   return isBanner(element) || (isNew && Boolean(closest(element, (each) => styleOf(each).position === "fixed")));
 }
 
+function notePassing(/** @type {AnyElement} */ element) {
+  if (passingTexts.size >= MOST_PASSING || isPage(element) || element.childElementCount >= MOST_PASSING) return;
+  if (element.textContent.length > LONGEST_PASSING || isRestless(parentOf(element))) return;
+  const text = textOf(element, LONGEST_MESSAGE);
+  if (/\p{L}/u.test(text) && !LOADING_WORDS.test(text) && isInSight(element)) passingTexts.set(element, text);
+}
+
 function lookAtMessages() {
+  for (const [element, text] of passingTexts) {
+    if (element.checkVisibility() && textOf(element, 1)) continue;
+    passingTexts.delete(element);
+    handOver({ kind: "message", text });
+  }
   for (const [element, { until, isOwn, isNew }] of watchedMessages) {
     const isOne = isMessage(element, isNew);
     if (!isOne || now() > until) watchedMessages.delete(element);
+    if (!isOne && !isOwn && !action.underWay) notePassing(element);
     const isShowing = isOne && element.checkVisibility({ opacityProperty: true });
     const text = isShowing ? textOf(element, LONGEST_MESSAGE, (each) => each.matches("button, [role=button]")) : "";
     const last = lastMessages.get(element) ?? "";
@@ -79,7 +98,8 @@ function lookAtMessages() {
     if (!text || text === last) continue;
     const isCounter = element.role !== "alert" && withoutDigits(text) === withoutDigits(last);
     if (isOwn && action.underWay) seenMessages.add(text);
-    else if (!isCounter) handOver({ kind: "message", text });
+    else if (isCounter) notePassing(element);
+    else handOver({ kind: "message", text });
   }
 }
 
@@ -93,4 +113,5 @@ function lookAtMessagesAgain() {
 function handOverSeenMessages() {
   for (const text of seenMessages) handOver({ kind: "message", text });
   seenMessages.clear();
+  passingTexts.clear();
 }

@@ -54,7 +54,7 @@ function isInSight(/** @type {AnyElement} */ element, smallest = 0) {
 function isBare(/** @type {AnyElement} */ area) {
   const text = textOf(area, FEW_CHARACTERS);
   if (text && !LOADING_WORDS.test(text)) return false;
-  return ![...area.querySelectorAll(CONTENT)].some((each) => isInSight(each, SMALLEST_CONTENT_PX));
+  return !outermostIn(area, CONTENT).some((each) => isInSight(each, SMALLEST_CONTENT_PX));
 }
 
 /** A spinner, a skeleton or a bar with no end. A dot that pulses is smaller. */

@@ -126,9 +126,9 @@ async def test_a_message_that_comes_and_goes_between_steps_is_told_once(surfer: 
     await page.evaluate("setInterval(() => clock.innerText = Date.now(), 50)")
     await page.evaluate("""Promise.all([toast('<div><p role=alert>Export failed</p></div>'), say('Offline'),
         toast('<div style="position: fixed; top: 0">Session ends soon</div>'),
-        toast('<p hidden role=alert>No</p>')])""")
+        toast('<p>No seats left</p>'), toast('<p hidden role=alert>No</p>')])""")
     told = next(line for line in (await surfer.look()).splitlines() if line.startswith("Shown meanwhile"))
-    assert sorted(told.split('"')[1::2]) == ["Export failed", "Offline", "Session ends soon"]
+    assert sorted(told.split('"')[1::2]) == ["Export failed", "No seats left", "Offline", "Session ends soon"]
     assert "meanwhile" not in await surfer.look()
 
     await page.evaluate("toast('<div class=toast>Order 7 was refused</div>')")
