@@ -21,6 +21,7 @@ _MOST_COLUMNS_SHOWN = 40
 _LONGEST_CELL_SHOWN = 60
 _LONGEST_ROW_SHOWN = 500
 _MOST_OTHERS_NAMED = 3
+_PAUSES_FOR_A_LATE_LIST = (0.2, 0.4, 0.6, 0.8)
 # As js/cells.js writes it.
 _HIDDEN_FIELD = "(hidden)"
 _PAINTED = "What is painted on a canvas cannot be collected."
@@ -78,6 +79,12 @@ async def _lists(call: Collect, context: ActionContext) -> Survey:
         found = await survey_at(context.session, target.frame, target.control.ref)
     else:
         found = await survey(context.session)
+        # An endless list may ask for its first rows only once it has been drawn.
+        for pause in _PAUSES_FOR_A_LATE_LIST:
+            if found.lists or found.has_canvas:
+                break
+            await asyncio.sleep(pause)
+            found = await survey(context.session)
     if found.has_painted_grid and not (found.lists and found.lists[0].summary.name):
         raise ActionError(f"The table is a picture. {_PAINTED}", _USE_AN_EXPORT)
     if not found.lists:

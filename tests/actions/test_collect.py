@@ -256,6 +256,29 @@ async def test_an_endless_list_is_searched_and_is_not_said_to_be_read_whole(surf
     assert "Not covered" not in (await surfer.do("find", text="Part 23.1")).result
 
 
+async def test_a_virtual_table_that_draws_rows_ahead_only_while_it_moves_down(surfer: Surfer) -> None:
+    """As MUI's does. Its room is kept by empty rows, and its headings are numbered only among those drawn."""
+    columns, rows = parts(60, 8)
+    await surfer.open(f"""<div id=pane style="width: 400px; height: 300px; overflow: auto; overflow-anchor: none">
+        <div style="width: 1200px"><table id=grid aria-colcount=8 cellspacing=0 cellpadding=0></table></div></div>
+        <style>th, td {{ width: 150px }} tr {{ height: 30px }}</style><script>
+        let [columns, rows, was] = [...{json.dumps([columns, rows])}, -1];
+        (pane.onscroll = () => {{
+          const [top, left] = [Math.floor(pane.scrollTop / 30), Math.floor(pane.scrollLeft / 150)];
+          const end = Math.min(top + (pane.scrollTop > was ? 25 : 11), rows.length);
+          const cells = (row, tag, first) => row.slice(left, left + 4)
+            .map((text, at) => `<${{tag}} aria-colindex=${{first + at + 1}}>${{text}}`).join("");
+          const room = (count) => `<tr style="height: ${{count * 30}}px">`;
+          const drawn = rows.slice(top, end)
+            .map((row, at) => `<tr aria-rowindex=${{top + at + 2}}>${{cells(row, "td", left)}}`).join("");
+          was = pane.scrollTop;
+          grid.style.marginLeft = `${{left * 150}}px`;
+          grid.innerHTML = `<thead>${{cells(columns, "th", 0)}}<tbody>${{room(top)}}${{drawn}}${{room(60 - end)}}`;
+        }})()</script>""")
+    assert "00055" in (await surfer.do("find", text="Part 55.1")).result
+    assert (await collected(surfer))[0] == [columns, *rows]
+
+
 def test_any_text_comes_back_from_a_workbook_as_text() -> None:
     chance = random.Random(14)
     rows = [["".join(chance.choices("=+-@'\",;\n\x00\x1b0 1aé😀#", k=6)) for _ in range(4)] for _ in range(200)]

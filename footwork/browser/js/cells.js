@@ -242,7 +242,7 @@ function headingsOf(/** @type {RowList} */ list, widePane = null) {
   const row = rows.length && !cellElementsOf(rows[0])[0]?.checkVisibility() && placedRows(list).at(-1);
   if (row && cellElementsOf(row.element).length !== cells.at(-1).length) return names;
   // In a table a heading stands over its cell, though it may be numbered only among those that are drawn.
-  const below = widePane && rows.at(-1)?.closest("table")?.querySelector("tbody > tr");
+  const below = widePane && rows.at(-1)?.closest("table")?.querySelector("tbody > tr:has(> * + *)");
   const [under] = below ? laidOut([/** @type {AnyElement} */ (below)], widePane) : [];
   if (under && under.length === cells.at(-1).length)
     for (const [at, { key }] of under.entries()) cells.at(-1)[at].key = key;
