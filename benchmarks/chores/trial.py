@@ -144,7 +144,7 @@ async def _ending(driver: Driver, ledger: Ledger) -> RunEnded:
 
 async def _give_rows_twice(driver: Driver, ledger: Ledger, taught: RunEnded, sheet: Path) -> RunEnded:
     """The first row's card is the needed one. The other rows are approved together, by the answer to a question."""
-    routine = routine_from(driver.chat.log.read(), taught.run or "", "The chore")
+    routine = routine_from(driver.chat.log.events, taught.run or "", "The chore")
     driver.chats.library.save(routine, replace=True)
     for stretch in (Stretch("change", steps=["give the sheet"]), Stretch(steps=["give the sheet again"])):
         ledger.begin(stretch)
