@@ -19,7 +19,7 @@ _LONGEST_SHOWN = 600
 
 
 class Edit(InputArguments):
-    """Change one passage of a field's text; `old` must occur once."""
+    """Change one passage of a field; `old` must occur once."""
 
     ref: str
     old: str

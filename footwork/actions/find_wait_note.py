@@ -47,7 +47,7 @@ async def find(call: Find, context: ActionContext) -> None:
 
 
 class Wait(Arguments):
-    """Wait for text to come or go, or for seconds. Loading is already waited for."""
+    """Wait for text to come or go. Loading is already waited for."""
 
     text: str | None = None
     gone: bool = False
@@ -76,7 +76,7 @@ async def wait(call: Wait, context: ActionContext) -> None:
 
 
 class Note(Arguments):
-    """Keep a fact for later, in up to 2000 characters. Old steps and pages are forgotten; notes are not."""
+    """Keep a fact, in up to 2000 characters. Old steps and pages are forgotten."""
 
     text: str
 

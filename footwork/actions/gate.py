@@ -16,6 +16,7 @@ from footwork.actions.evidence_and_traces import EvidenceRecorder, TraceRecorder
 from footwork.actions.find_wait_note import Find, Note, Wait, find, note, wait
 from footwork.actions.named_controls import REF_FIELDS, ControlName, with_refs
 from footwork.actions.navigate_scroll_tabs import Back, Navigate, Scroll, SwitchTab, back, navigate, scroll, switch_tab
+from footwork.actions.rare_actions import RARE, as_one_tool, unwrapped
 from footwork.actions.read import Read, read
 from footwork.actions.report import Reporter
 from footwork.actions.search.search_action import Search, search
@@ -69,11 +70,17 @@ _ACTIONS = {action.name: action for action in _TOOLS}
 _FRESH_SECONDS = 0.5
 
 
+def _offered() -> list[ToolSpec]:
+    specs = [each.arguments.spec(each.name) for each in _TOOLS if each is not _CLICK_AT]
+    rare = [each for each in specs if each.name in RARE]
+    return [*(each for each in specs if each not in rare), as_one_tool(rare)]
+
+
 def expects(call: ToolCall, move: Move) -> bool:
     """Whether a call that was written before the page moved on makes sense afterwards."""
-    if (action := _ACTIONS.get(call.name)) is None:
-        return move == "page"
     with suppress(MalformedCallError):
+        if (action := _ACTIONS.get(unwrapped(call).name)) is None:
+            return move == "page"
         arguments = action.arguments.parse(call.arguments)
         if refs := [written for field in REF_FIELDS if (written := getattr(arguments, field, None))]:
             return all(map(ControlName.parse, refs))
@@ -107,7 +114,7 @@ class Gate:
         chooses_exactly: bool = False,
     ) -> None:
         """A hurried gate lets the page settle, but neither looks at it nor keeps a trace."""
-        self.tools: list[ToolSpec] = [each.arguments.spec(each.name) for each in _TOOLS if each is not _CLICK_AT]
+        self.tools: list[ToolSpec] = _offered()
         self._session = session
         self._workspace = workspace
         self._journal = journal
@@ -183,6 +190,7 @@ class Gate:
             self._recording = asyncio.create_task(record(self._evidence, self._recording))
 
     def _validate(self, call: ToolCall, inspected: Item | None, then: ToolCall | None) -> ActionContext:
+        call = unwrapped(call)
         if (action := _ACTIONS.get(call.name)) is None:
             names = ", ".join(tool.name for tool in self.tools)
             raise MalformedCallError(f"There is no tool named {call.name[:40]!r}. Use one of: {names}.")

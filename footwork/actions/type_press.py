@@ -38,7 +38,7 @@ _last_typed: WeakKeyDictionary[BrowserSession, str] = WeakKeyDictionary()
 
 
 class Type(InputArguments):
-    """Replace a field's content; submits nothing. Rich text takes Markdown. Sets sliders, dates (2031-03-24), times."""
+    """Replace a field's content; submits nothing. Rich text takes Markdown. Sets sliders and ISO dates."""
 
     ref: str
     text: str

@@ -44,7 +44,7 @@ async def test_the_schemas_are_small_and_keep_the_fixed_names(surfer: Surfer) ->
     fixed = {"navigate": "url", "click": "ref", "type": "ref text", "select": "ref option", "upload": "ref file"}
     fixed |= {"dialog": "accept", "find": "text"}
     assert {name: required[name] for name in fixed} == {name: each.split() for name, each in fixed.items()}
-    assert sum(len(json.dumps(vars(tool))) for tool in surfer.gate.tools) < 5000
+    assert sum(len(json.dumps(vars(tool))) for tool in surfer.gate.tools) < 4900
 
 
 @pytest.mark.parametrize(

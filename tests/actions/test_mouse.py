@@ -91,7 +91,7 @@ async def test_hover_double_click_and_right_click(surfer: Surfer) -> None:
     await surfer.open("""<style>nav a {display:none} nav:hover a {display:block}</style>
         <nav><button>Menu</button><a href=#sale>Sale</a></nav>
         <p ondblclick="document.title = 'double'" oncontextmenu="document.title = 'right'; return false">File</p>""")
-    await surfer.do("hover", ref=surfer.ref("Menu"))
+    await surfer.do("other_action", action="hover", ref=surfer.ref("Menu"))
     await surfer.click("Sale")
     assert "#sale" in surfer.view
     for how in ["double", "right"]:
@@ -116,7 +116,7 @@ async def test_dragging_natively_and_by_mouse_events(surfer: Surfer) -> None:
         <p onmousedown="window.onmouseup = (event) => document.title = [event.clientX, event.clientY]">Knob</p>""")
     await surfer.do("drag", start=surfer.ref("Task"), end=surfer.ref("Done"))
     assert "Done has Task" in surfer.screen
-    await surfer.do("drag", start=surfer.ref("Knob"), end="300,400")
+    await surfer.do("other_action", action="drag", start=surfer.ref("Knob"), end="300,400")
     assert "Page: 300,400" in surfer.view
 
 

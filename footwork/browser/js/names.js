@@ -65,7 +65,9 @@ function named({ role, name, hint, context }) {
   if (fitting.some((entry) => entry.role === role)) fitting = fitting.filter((entry) => entry.role === role);
   const distinct = withoutRepeats(fitting.slice(0, MOST_CANDIDATES).map(({ element }) => element));
   fitting = fitting.filter(({ element }) => distinct.includes(element));
-  const listed = [fitting, alike].find((each) => each.length) ?? [...new Set([...everyControl.filter(isNamed), ...controls])];
+  const listed = [fitting, alike].find((each) => each.length) ?? [
+    ...new Set([...everyControl.filter(isNamed), ...controls]),
+  ];
   const items = listed.slice(0, MOST_CANDIDATES).map((entry) => controlFor(entry.element, entry.role));
   markTwins(items);
   if (fitting.length === 1 && context) setContext(items[0].ref, context);
