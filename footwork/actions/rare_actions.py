@@ -1,4 +1,4 @@
-"""One tool for the actions that few chores need. A list of tools that followed the page would void providers' caches."""
+"""One tool for the actions that few chores need. A list that followed the page would void providers' caches."""
 
 from dataclasses import replace
 

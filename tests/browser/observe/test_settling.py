@@ -19,8 +19,7 @@ LATE = {
     "fetch then timer": "fetch('/slow').then(() => setTimeout(show, 300))",
     "XMLHttpRequest": "const r = new XMLHttpRequest(); r.open('GET', '/slow'); r.onload = () => show(); r.send()",
     "calls to one address": "(async () => { for (const body of ['view', 'fields', 'record']) "
-    "await fetch('/slow', {method: 'POST', body: `{'method': 'read_${body}'}`.replaceAll(`'`, String.fromCharCode(34))}); "
-    "show() })()",
+    "await fetch('/slow', {method: 'POST', body: JSON.stringify({method: `read_${body}`})}); show() })()",
     "script": "import('/slow.js')",
     "fade": "show(); out.animate({opacity: [0, 0, 0, 1]}, 600)",
     "redirect": "setTimeout(() => location = '/slow', 300)",
