@@ -18,6 +18,7 @@ from footwork.core.arguments import Arguments
 REF_FIELDS = ("ref", "start", "end")
 _QUOTED = r"""(?:"(?P<{0}>[^"]*)"|“(?P<{0}_curled>[^”]*)”|'(?P<{0}_single>.*?)'(?=\s|$))"""
 _NAME = re.compile(rf"(?P<role>[a-z]*)\s*{_QUOTED.format('words')}(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
+_ROLE = re.compile("[a-z]{3,}")
 _DETAIL = re.compile(rf"\b(?P<key>\w+)\s*=?\s*{_QUOTED.format('words')}")
 _INNER_QUOTES = re.compile(r'\\"([^"]*)\\"')
 _OWN_REF = re.compile(r"\[ref=(\w+)\]\s*$")
@@ -29,13 +30,16 @@ _POLL_SECONDS = 0.25
 @dataclass(frozen=True)
 class ControlName:
     role: str
-    name: str
+    name: str | None
+    """None for the page's only control of that role."""
     hint: str = ""
     context: str = ""
 
     @classmethod
     def parse(cls, written: str) -> Self | None:
         """None for a ref or a point. The states of a line that was copied from a view are passed over."""
+        if _ROLE.fullmatch(written.strip()):
+            return cls(written.strip(), None)
         # A view writes the quotation marks in a name as single ones.
         if not (match := _NAME.fullmatch(_INNER_QUOTES.sub(r"'\1'", written.strip()))) or _OWN_REF.search(written):
             return None
@@ -86,7 +90,8 @@ async def _ref_of(session: BrowserSession, name: ControlName, written: str) -> s
     if found.count:
         advice = f"{found.count} controls are {written}. Use a ref, or add in=:"
         raise UnclearNameError("Several controls have that name, so nothing was done.", advice, found.items)
-    found.items.sort(key=lambda item: -SequenceMatcher(None, name.name.casefold(), item.name.casefold()).ratio())
+    wanted = (name.name or "").casefold()
+    found.items.sort(key=lambda item: -SequenceMatcher(None, wanted, item.name.casefold()).ratio())
     advice = f"No control is {written}." + " The nearest:" * bool(found.items)
     raise UnclearNameError("The page has no control of that name, so nothing was done.", advice, found.items)
 

@@ -130,3 +130,10 @@ async def test_a_twin_out_of_sight_is_a_rival_and_a_layer_is_none(surfer):
     assert "2 controls are" in (await surfer.attempt("click", ref='button "Open"')).result
     await surfer.do("click", ref=r'button "Export \"all\"..."')
     assert "Page: asked" in surfer.view
+
+
+async def test_a_role_alone_names_the_only_such_control_and_tabs_name_no_field(surfer):
+    await surfer.open("""<div><b>Notes</b><ul><li><a href=#a>Edit</a><li><a href=#b>Preview</a></ul>
+        <textarea></textarea></div><button>Save</button><button>Cancel</button>""")
+    assert (await surfer.do("type", ref="textbox", text="Hello")).result.startswith("'Notes' now holds \"Hello\"")
+    assert "2 controls are" in (await surfer.attempt("click", ref="button")).result

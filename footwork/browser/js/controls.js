@@ -240,14 +240,20 @@ function givenName(/** @type {AnyElement} */ element) {
   );
 }
 
+/** Tabs or links in a row, as above an editor, say nothing of the field. */
+const isStrip = (/** @type {AnyElement} */ element) =>
+  element.querySelectorAll("a[href], [role=tab]").length > 1 &&
+  !textOf(element, 1, (each) => each.matches("a[href], [role=tab], button, [role=button]"));
+
 /** The words just before a field that has no label. */
-function captionOf(field, levels = 3) {
+function captionOf(field, levels = 3, /** @type {ElementTest} */ skip = isStrip) {
   for (
     let [node, level] = [field, 0];
     node && level < levels && !isPage(node);
     [node, level] = [parentOf(node), level + 1]
   ) {
     for (let before = node.previousSibling; before; before = before.previousSibling) {
+      if (before instanceof Element && skip(before)) continue;
       if (
         before instanceof Element &&
         (before.matches("input, select, textarea, button") || before.querySelector("input, select, textarea"))
@@ -301,7 +307,7 @@ function captionByPlace(/** @type {AnyElement} */ field) {
   return (
     blocks
       .slice(0, end < 0 ? undefined : end)
-      .map((each) => captionOf(each, 1))
+      .map((each) => (each.role === "tabpanel" && givenName(each)) || captionOf(each, 1))
       .find(Boolean) ?? ""
   );
 }
@@ -314,7 +320,7 @@ const placeholderOf = (/** @type {AnyElement} */ element) =>
 /** How a control was known to earlier versions, whose saved routines still ask for it so. */
 function formerNames(/** @type {Entry} */ { element, role }) {
   const holder = holderOf(element);
-  const own = placeholderOf(element) || captionOf(element) || holder.getAttribute("name") || "";
+  const own = placeholderOf(element) || captionOf(element, 3, () => false) || holder.getAttribute("name") || "";
   const shown = textOf(element, LONGEST_NAME);
   if (role === "switch")
     return shown || givenName(holder)

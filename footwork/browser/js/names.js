@@ -56,7 +56,10 @@ function named({ role, name, hint, context }) {
   // A role that views do not use rules nothing out.
   const controls = everyControl.filter((entry) => kindred?.includes(entry.role) ?? true);
   const [wanted, isHinted] = [comparable(name), (entry) => describe(entry.element, entry.role).hint === hint];
-  const isNamed = (entry) => comparable(nameOf(entry.element, entry.role)) === wanted && (!hint || isHinted(entry));
+  const isNamed = (entry) =>
+    name === null
+      ? entry.role === role
+      : comparable(nameOf(entry.element, entry.role)) === wanted && (!hint || isHinted(entry));
   const alike = controls.filter(isNamed);
   const twins = alike.map(({ element }) => element);
   let fitting = context ? alike.filter(({ element }) => isIn(element, context, twins)) : alike;
