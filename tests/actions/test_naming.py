@@ -137,3 +137,5 @@ async def test_a_role_alone_names_the_only_such_control_and_tabs_name_no_field(s
         <textarea></textarea></div><button>Save</button><button>Cancel</button>""")
     assert (await surfer.do("type", ref="textbox", text="Hello")).result.startswith("'Notes' now holds \"Hello\"")
     assert "2 controls are" in (await surfer.attempt("click", ref="button")).result
+    await surfer.open("<input aria-label=Benutzer><input type=password aria-label=Kennwort>")
+    assert (await surfer.do("click", ref='textbox "Password"')).title == "Clicked 'Kennwort'"

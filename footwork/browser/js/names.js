@@ -60,7 +60,9 @@ function named({ role, name, hint, context }) {
     name === null
       ? entry.role === role
       : comparable(nameOf(entry.element, entry.role)) === wanted && (!hint || isHinted(entry));
-  const alike = controls.filter(isNamed);
+  let alike = controls.filter(isNamed);
+  // A view says this of the field whatever the page calls it.
+  if (!alike.length && wanted === "password") alike = controls.filter(({ element }) => element.type === "password");
   const twins = alike.map(({ element }) => element);
   let fitting = context ? alike.filter(({ element }) => isIn(element, context, twins)) : alike;
   if (fitting.length > 1) fitting = uppermost(fitting);
