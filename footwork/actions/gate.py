@@ -93,10 +93,12 @@ def expects(call: ToolCall, move: Move) -> bool:
 def _without_looking(context: ActionContext, before: Before) -> Observation | None:
     """The page after a field of a form was filled in and did nothing else. One look then serves a run of fields."""
     session, record = context.session, context.session.writes.record
-    if not (context.is_followed_by_typing and context.only_change and before.seen and record.intent.has_own_button):
+    is_in_a_run = context.is_followed_by_typing and record.intent.has_own_button
+    if not (is_in_a_run and context.only_change and before.seen and session.current):
         return None
-    is_same_page = session.traffic.loads == before.loads and before.seen.tab_id == id(session.current)
-    is_quiet = is_same_page and before.seen.url == session.url and not record.wrote and not record.asked.is_set()
+    is_same_page = session.traffic.loads == before.loads and before.seen.tab_id == id(session.tab)
+    is_same_page &= before.seen.url == session.url and not session.traffic.is_navigating(session.tab.page)
+    is_quiet = is_same_page and not record.wrote and not record.asked.is_set()
     return before.seen.with_field(context.only_change) if is_quiet else None
 
 
@@ -148,6 +150,8 @@ class Gate:
                     if self._evidence:
                         self._evidence.record_input(context)
                 after, problem = await self._settle_and_observe(context, before, problem)
+                if then is None or then.name not in _ACTIONS:
+                    self._reporter.draw_for_model(after)
                 is_declined = close_record(self._session, before, after, problem)
                 outcome = await self._reporter.report_action(context, before, after, problem, is_declined=is_declined)
         if not context.only_change:

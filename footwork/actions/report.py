@@ -48,6 +48,16 @@ class Reporter:
         self._traces = traces
         self._shown: Observation | None = None
         self._errors: list[str] = []
+        self._drawing: tuple[Observation, asyncio.Future[bytes]] | None = None
+
+    def draw_for_model(self, seen: Observation | None) -> asyncio.Future[bytes] | None:
+        """Begins at once, in a thread, so that it can go on beside the rest of a step."""
+        if not seen or not seen.screenshot:
+            return None
+        if not self._drawing or self._drawing[0] is not seen:
+            loop = asyncio.get_running_loop()
+            self._drawing = seen, loop.run_in_executor(None, screenshots.for_model, seen.screenshot, seen.page.items)
+        return self._drawing[1]
 
     async def report_action(
         self,
@@ -110,6 +120,7 @@ class Reporter:
 
     async def report_page(self, seen: Observation | None, problem: ActionError | None) -> View | None:
         session = self._session
+        drawing = self.draw_for_model(seen)
         saved, _ = await self._take_downloads()
         news = session.take_news()
         for text in [problem.problem, *news] if problem else news:
@@ -122,7 +133,7 @@ class Reporter:
         if summary := compare(self._shown, seen).summary():
             remarks.append(f"Since the last view: {summary}")
         self._shown = seen
-        picture = seen.screenshot and await asyncio.to_thread(screenshots.for_model, seen.screenshot, seen.page.items)
+        picture = await asyncio.shield(drawing) if drawing else None
         if close_up := session.close_up:
             picture, session.close_up = close_up.picture, None
             remarks.append(close_up_remark(close_up))

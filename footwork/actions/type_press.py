@@ -85,8 +85,10 @@ async def type_text(call: Type, context: ActionContext) -> None:
             raise ActionError("It asks for a file.", "Use upload.")
     if context.is_hurried and is_direct:
         return
-    await context.settle()
-    checked = await keyboard.check(field, asked, watches=not context.is_hurried)
+    checked = await keyboard.check(field, asked, watches=True) if context.is_followed_by_typing else None
+    if not (checked and checked.holds and checked.is_at_rest):
+        await context.settle()
+        checked = await keyboard.check(field, asked, watches=not context.is_hurried)
     if checked and not checked.holds and checked.control.box and not field.frame.parent_frame:
         # A calendar that opened under the mouse may show that day in the field.
         await mouse.move(context.session.tab, checked.control.box[:2])

@@ -84,6 +84,8 @@ class Checked(BaseModel):
     """It holds what was asked, however the page has formatted that."""
     is_only_change: bool = False
     """No element or word came or went meanwhile."""
+    is_at_rest: bool = False
+    """Nothing was set going that there would be to wait for."""
 
 
 def as_entered(text: str, field: Target) -> str:

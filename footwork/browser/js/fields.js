@@ -160,7 +160,8 @@ function checkField({ ref, text = null, watches = false }) {
   const field = codeEditorAround(element) ?? holderOf(element);
   const holds = holdsAsked(field, asked);
   if (holds && watches && isNativeField(field)) watchedFields.set(field, { ...asked, page: location.href });
-  return { control, holds, is_only_change: stir.rebuiltIn !== action.number && !seenMessages.size };
+  const is_only_change = stir.rebuiltIn !== action.number && !seenMessages.size;
+  return { control, holds, is_only_change, is_at_rest: isUnmoved() && !isWorking() };
 }
 
 const PICKED_FORMATS = {

@@ -92,7 +92,8 @@ for (const type of ["pointerdown", "pointerup", "click", "keydown", "input", "ch
   listen(window, type, (event) => {
     if (event.isTrusted) [runningJob, action.progressAt] = [null, now()];
     if (!runningJob) stir.inputAt = now();
-    const isPress = type === "click" ? !event.target.matches?.("[type=checkbox], [type=radio]") : event.key?.length > 1;
+    const isCommandKey = event.isTrusted && event.key?.length > 1;
+    const isPress = type === "click" ? !event.target.matches?.("[type=checkbox], [type=radio]") : isCommandKey;
     if (isPress) stir.pressedIn = action.number;
   });
 }
