@@ -286,3 +286,11 @@ def test_any_text_comes_back_from_a_workbook_as_text() -> None:
     cells = list(load_workbook(file).active.rows)
     assert [[each.value or "" for each in row] for row in cells] == [list(map(printable, row)) for row in rows]
     assert "f" not in {each.data_type for row in cells for each in row}
+
+
+async def test_a_side_bar_s_handle_is_no_pager(surfer):
+    await surfer.open("""<div onclick="document.title = 'Folded'" style="float:left;height:600px;cursor:pointer">«</div>
+        <table><tr><th>Part<th>Price<tr><td>Bolt<td>2<tr><td>Nut<td>1</table>""")
+    table, _ = await collected(surfer)
+    assert table == [["Part", "Price"], ["Bolt", "2"], ["Nut", "1"]]
+    assert "Folded" not in surfer.view

@@ -2,6 +2,8 @@
 
 const MOST_PAGER_ELEMENTS = 1500;
 const NEAR_PX = 200;
+// The handle that folds a side bar away bears a pager's arrow.
+const TALLEST_PAGER_PX = 120;
 const PRESSABLE = "a[href], button, [role=button], [role=link], input:is([type=submit], [type=button], [type=image])";
 const PAGER_NAME = /pagina|pager|paging|page[-_]?(nav|link|item|list|num|btn|button)|\bpages\b/i;
 const OTHER_STEPS =
@@ -260,6 +262,7 @@ function pagerOf(/** @type {RowList} */ list, count, rivals = listsOnPage()) {
   for (const element of around.controls) {
     const way = wayOf(element);
     if (!way || way in ways || leadsElsewhere(element) || !isOwn(element)) continue;
+    if (way !== "more" && boxOf(element).height > TALLEST_PAGER_PX) continue;
     const level = { ...boxOf(element).toJSON(), left: frame.left, right: frame.right };
     const isNear = [frame, boxOf(list.root)].some((box) => gapBetween(level, box) < NEAR_PX);
     const isPagers =
