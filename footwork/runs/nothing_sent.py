@@ -25,7 +25,7 @@ def nothing_sent(browser: BrowserSession, history: Sequence[Event]) -> str:
     # "Save the report" is done once there is a file.
     is_local = any(isinstance(event, FileSaved | CodeRan) for event in chore)
     was_asked = any(_orders_a_change(event.text) for event in chore if isinstance(event, PersonSaid))
-    if is_local or not (was_tried or was_asked):
+    if not (was_tried or (was_asked and not is_local)):
         return ""
     return _ONLY_HARMLESS if oversight.sending.has_passed else _NOTHING
 

@@ -69,8 +69,12 @@ async def test_the_address_is_not_opened_twice_for_a_model_that_asks_for_it(star
 
 @pytest.mark.parametrize(
     ("task", "moves"),
-    [("Add Ada at {}/new", []), ("At {}/new the name is to be Ada", [act(adding("Ada")[2])])],
-    ids=["nothing done", "typed and not saved"],
+    [
+        ("Add Ada at {}/new", []),
+        ("At {}/new the name is to be Ada", [act(adding("Ada")[2])]),
+        ("Add Ada at {}/new", [act(call("save_pdf"), adding("Ada")[2])]),
+    ],
+    ids=["nothing done", "typed and not saved", "beside a file"],
 )
 async def test_a_claim_of_a_change_that_never_left_is_corrected(start, model, office, task, moves):
     model.answer_with(*moves, *conclude("Ada is saved."))
