@@ -50,6 +50,10 @@ class ControlName:
         hint = "" if name else details.get("hint", details.get("to", ""))
         return cls(match["role"].lower(), name, hint, details.get("in", ""))
 
+    def nearness(self, control: Item) -> tuple[bool, bool, float]:
+        wanted, own = (self.name or "").casefold(), control.name.casefold()
+        return wanted in own, control.role == self.role, SequenceMatcher(None, wanted, own).ratio()
+
 
 def _words_of(match: re.Match[str]) -> str:
     return match["words"] or match["words_curled"] or match["words_single"] or ""
@@ -90,8 +94,7 @@ async def _ref_of(session: BrowserSession, name: ControlName, written: str) -> s
     if found.count:
         advice = f"{found.count} controls are {written}. Use a ref, or add in=:"
         raise UnclearNameError("Several controls have that name, so nothing was done.", advice, found.items)
-    wanted = (name.name or "").casefold()
-    found.items.sort(key=lambda item: -SequenceMatcher(None, wanted, item.name.casefold()).ratio())
+    found.items.sort(key=name.nearness, reverse=True)
     advice = f"No control is {written}." + " The nearest:" * bool(found.items)
     raise UnclearNameError("The page has no control of that name, so nothing was done.", advice, found.items)
 

@@ -139,3 +139,9 @@ async def test_a_role_alone_names_the_only_such_control_and_tabs_name_no_field(s
     assert "2 controls are" in (await surfer.attempt("click", ref="button")).result
     await surfer.open("<input aria-label=Benutzer><input type=password aria-label=Kennwort>")
     assert (await surfer.do("click", ref='textbox "Password"')).title == "Clicked 'Kennwort'"
+
+
+async def test_candidates_that_hold_the_words_come_first(surfer):
+    await surfer.open("<input aria-label=Inscription><input aria-label='Description of the fault, in a line or two'>")
+    outcome = await surfer.attempt("type", ref='textbox "Description"', text="Leak")
+    assert outcome.result.splitlines()[1].startswith('textbox "Description of')
