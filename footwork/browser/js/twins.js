@@ -173,7 +173,7 @@ function wordsIn(root, skip, most, found = [], longest = 40) {
   for (const child of childrenOf(root)) {
     if (found.length >= most) break;
     const text = child instanceof Text ? squeeze(child.data) : "";
-    if (text && isLegible(root, styleOf(root))) found.push(shorten(text, longest));
+    if (!SEPARATORS.test(text) && isLegible(root, styleOf(root))) found.push(shorten(text, longest));
     if (!(child instanceof Element) || skip(child) || isNativeField(child)) continue;
     if (/** @type {AnyElement} */ (child).isContentEditable) continue;
     const style = styleOf(child);

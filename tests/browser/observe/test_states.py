@@ -125,3 +125,10 @@ async def test_a_chips_cross_and_a_cell_with_a_link_in_it_have_refs(surfer: Surf
     assert surfer.line("Ask Tom").startswith("gridcell")
     await surfer.click("×")
     assert "Red" not in surfer.screen
+
+
+async def test_punctuation_tells_no_twins_apart(surfer: Surfer) -> None:
+    await surfer.open(
+        "<ul><li>, Ada <button>Bin</button><li>· Eve <button>Bin</button><li><i>|</i><b>Tom</b><button>Bin"
+    )
+    assert 'button "Bin" in="Tom"' in lines(surfer)
