@@ -1,34 +1,5 @@
 // What the scripts in tests/ and benchmarks/ find in their pages.
 
-// The widgets are installed only when their tests run, so their own types are not at hand.
-declare module "@shoelace-style/*";
-declare module "*.css";
-declare module "@codemirror/*";
-declare module "ace-builds*";
-declare module "autonumeric";
-declare module "codemirror*";
-declare module "draft-js";
-declare module "imask";
-declare module "inputmask";
-declare module "monaco-editor/*";
-declare module "prosemirror-*";
-declare module "@mui/material";
-declare module "@radix-ui/*";
-declare module "jquery";
-declare module "quasar";
-declare module "select2";
-declare module "sortablejs";
-declare module "vue";
-declare module "tinymce*";
-declare module "ag-grid-community";
-declare module "datatables.net-dt";
-declare module "flatpickr";
-declare module "quill";
-declare module "react-dom/client";
-declare module "react-select";
-declare module "react-window";
-declare module "tabulator-tables";
-
 interface Window {
   form: unknown;
   order: unknown;

@@ -116,7 +116,7 @@ def _code_field(page: Snapshot, fields: list[Item]) -> Item | None:
     fields = [each for each in fields if not _is_card(each, fields) and not _OTHER_CODE.search(each.name)]
     if named := next((field for field in fields if _CODE.search(_about(field))), None):
         return named
-    if not any(_SENT_A_CODE.search(item.text) for item in page.items):
+    if not any(_SENT_A_CODE.search(item.text or item.name) for item in page.items):
         return None
     boxes = [field for field in fields if field.box and field.box[2] - field.box[0] < _WIDEST_CODE_BOX_PX]
     if len(boxes) >= _FEWEST_CODE_BOXES:

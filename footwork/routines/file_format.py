@@ -67,7 +67,8 @@ class Step(Declared):
     optional: bool = False
     """It is skipped when its control is not there, as with a cookie banner."""
     writes: bool = False
-    gives_file: bool = False
+    # Left out when false, since a stored standing approval holds a digest of its routine.
+    gives_file: bool = Field(False, exclude_if=lambda gives: not gives)
     """It has not worked until a file has been saved."""
     leads_to: str = ""
     says: str = ""

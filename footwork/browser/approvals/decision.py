@@ -148,10 +148,13 @@ def _confirms(intent: Intent, earlier: Earlier) -> bool:
     known = [first.wording, first.row, first.dialog, *first.selected, *first.amounts, *first.headings]
     known += [f"1 {len(first.selected)}", *(each.shown for each in first.fields if each.is_near)]
     has_new_figure = not _figures_in([control.dialog, *control.amounts]) <= _figures_in(known)
+    approved = {each.key: each.shown for each in first.fields}
+    has_new_value = any(each.is_near and approved.get(each.key, each.shown) != each.shown for each in control.fields)
     if (
         earlier.sent == "write"
         or control.link
         or has_new_figure
+        or has_new_value
         or not (intent.commits or control_words.agrees(control.wording))
     ):
         return False

@@ -63,6 +63,7 @@ function watchForMessages(/** @type {Set<AnyElement>} */ changed, /** @type {Mut
     const mayBeOne = () => isBanner(element) || (changed.size < MOST_PASSING && !isRestless(element));
     watch(element.closest(MESSAGE) ?? (!isOwn && changed.size < MOST_WATCHED && mayBeOne() && element));
   }
+  handOverPassed((element) => !element.isConnected);
   if (passingTexts.size) messageTimer ||= later(lookAtMessagesAgain, MESSAGE_LOOK_MS);
 }
 
@@ -82,15 +83,19 @@ function notePassing(/** @type {AnyElement} */ element) {
   if (/\p{L}/u.test(text) && !LOADING_WORDS.test(text) && isInSight(element)) passingTexts.set(element, text);
 }
 
-function lookAtMessages() {
+function handOverPassed(/** @type {ElementTest} */ hasGone) {
   for (const [element, text] of passingTexts) {
-    if (element.checkVisibility() && textOf(element, 1)) continue;
+    if (!hasGone(element)) continue;
     passingTexts.delete(element);
     handOver({ kind: "message", text });
   }
+}
+
+function lookAtMessages() {
+  handOverPassed((element) => !(element.checkVisibility() && textOf(element, 1)));
   for (const [element, { until, isOwn, isNew }] of watchedMessages) {
     const isOne = isMessage(element, isNew);
-    if (!isOne || now() > until) watchedMessages.delete(element);
+    if (!(isOne || isNew) || now() > until) watchedMessages.delete(element);
     if (!isOne && !isOwn && !action.underWay) notePassing(element);
     const isShowing = isOne && element.checkVisibility({ opacityProperty: true });
     const text = isShowing ? textOf(element, LONGEST_MESSAGE, (each) => each.matches("button, [role=button]")) : "";

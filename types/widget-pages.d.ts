@@ -1,0 +1,3 @@
+// What the pages that show real widgets use. Their packages are installed only when their tests run.
+
+declare module "*";
