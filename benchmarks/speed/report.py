@@ -25,7 +25,7 @@ def _seconds(record: Record) -> Sequence[float]:
     return record.seconds
 
 
-# Request N, counted from 0, is the one that shows the result of step N.
+# Footwork opens the address by itself, so its first request shows the result of step 1.
 ROWS = (
     Row("One link click", "click", _seconds, "{:.2f} s", 1.2, PLAYWRIGHT),
     Row("Six-field form", "form", _seconds, "{:.2f} s", 1.8, PLAYWRIGHT),
@@ -35,10 +35,10 @@ ROWS = (
     Row("Input characters for 10 links", "links", lambda each: [sum(each.characters)], "{:,.0f}", 0.6, BROWSER_USE),
     Row("Model calls for 10 links", "links", lambda each: [len(each.characters)], "{:.0f}", 12),
     Row("Memory with one chat", "links", lambda each: [each.megabytes or 0], "{:,.0f} MB", 1, STOCK),
-    Row("Characters at step 10", "growth", lambda each: [each.characters[10]], "{:,.0f}"),
-    Row("Characters at step 100", "growth", lambda each: [each.characters[100]], "{:,.0f}"),
-    Row("Step 100 against step 10", "growth", lambda each: [each.characters[100] / each.characters[10]], "{:.2f} ×", 2),
-    Row("Characters at any step, at most", "growth", lambda each: each.characters[:101], "{:,.0f}", summary=max),
+    Row("Characters at step 10", "growth", lambda each: [each.characters[9]], "{:,.0f}"),
+    Row("Characters at step 100", "growth", lambda each: [each.characters[99]], "{:,.0f}"),
+    Row("Step 100 against step 10", "growth", lambda each: [each.characters[99] / each.characters[9]], "{:.2f} ×", 2),
+    Row("Characters at any step, at most", "growth", lambda each: each.characters[:100], "{:,.0f}", summary=max),
     Row("Images in a request, at most", "growth", lambda each: each.images, "{:.0f}", 1, summary=max),
 )
 
