@@ -63,6 +63,9 @@ def drafts(site: Site) -> object:
 def _open(surfer: Surfer) -> None:
     # Without the tabs that an earlier chore left open.
     surfer.open("/lab?reset")
+    if "[ref=" not in surfer.shown.page:
+        # Footwork had opened those tabs by itself, and a notebook among them asks before it is left.
+        surfer.answer_dialog(accept=True)
     surfer.wait("todo.txt")
 
 
