@@ -1,20 +1,5 @@
-"""Installs the grids from npm when they are first needed, and serves a bundle of each on loopback."""
+"""Serves the real grids from npm."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from tests.support.bundled_site import bundles, site
 
-import pytest
-
-from tests.support.npm import bundle
-from tests.support.site import Site, serve
-
-
-@pytest.fixture(scope="session")
-def bundles() -> Path:
-    return bundle(Path(__file__).parent)
-
-
-@pytest.fixture
-def site(bundles: Path) -> Iterator[Site]:
-    with serve(bundles) as site:
-        yield site
+__all__ = ["bundles", "site"]
