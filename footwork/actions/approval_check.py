@@ -26,7 +26,7 @@ from footwork.browser.approvals.intent import Control, Entry, FormField, Intent
 from footwork.browser.approvals.request_shapes import Drafts
 from footwork.browser.crash_recovery import observe_safely
 from footwork.browser.errors import ActionError, DialogOpenedError, FrozenError
-from footwork.browser.input.keyboard import key_combination
+from footwork.browser.input.keyboard import MOVING_KEYS, key_combination
 from footwork.browser.input.target import Target
 from footwork.browser.observe.settle import begin_action
 from footwork.browser.observe.snapshot import Observation
@@ -45,7 +45,6 @@ _VERBS: dict[type[Arguments], str] = {
     Upload: "attach a file to",
     Click: "click",
 }
-_MOVING_KEYS = ("Tab", "Escape", "Home", "End", "PageUp", "PageDown", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
 
 
 async def approve(context: ActionContext) -> None:
@@ -240,7 +239,7 @@ def _key_intent(intent: Intent, unpressed: Control) -> Intent:
     if key == "Enter" or (key == "Space" and not field):
         return intent
     is_choosing = bool(field and field.options) and key not in ("Tab", "Escape")
-    if key in _MOVING_KEYS and not is_choosing:
+    if key in MOVING_KEYS and not is_choosing:
         return replace(intent, kind="look", control=unpressed)
     if field and intent.key != "ControlOrMeta+s":
         # A key is no entered value to show, and may be one of a password.

@@ -29,7 +29,6 @@ _MOST_ARROW_PRESSES = 300
 # The keys that raise and lower a slider: a usual one, one that runs from right to left, and an upright one.
 _SLIDER_KEYS = (("ArrowRight", "ArrowLeft"), ("ArrowLeft", "ArrowRight"), ("ArrowUp", "ArrowDown"))
 _MOST_PRESSES = 100
-_MOVING_KEYS = ("Arrow", "Page", "Tab", "Escape", "Home", "End")
 _LONGEST_TEXT = 1_000_000
 _DIFFERS = " That differs from what you typed."
 
@@ -221,7 +220,7 @@ async def press(call: Press, context: ActionContext) -> None:
     name = "a key" if is_secret else combination.replace("ControlOrMeta", "Ctrl")
     context.announce("Pressed", "press", name if count == 1 else f"{name} {count} times")
     tab, loads = session.tab, session.traffic.loads
-    is_moving = combination.rpartition("+")[2].startswith(_MOVING_KEYS)
+    is_moving = combination.rpartition("+")[2] in keyboard.MOVING_KEYS
     aimed_at = await _focused_control(tab) if count > 1 and not is_moving else None
     for done in range(count):
         if done and not await _may_press_again(context, tab, loads, aimed_at):

@@ -14,6 +14,7 @@ from footwork.browser.observe.snapshot import Item
 from footwork.browser.tab import Tab
 from footwork.policy.logins import may_fill
 
+MOVING_KEYS = ("Tab", "Escape", "Home", "End", "PageUp", "PageDown", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
 _LONGEST_BY_KEY = 200
 _MODIFIERS = {"ctrl": "ControlOrMeta", "control": "ControlOrMeta", "cmd": "ControlOrMeta", "meta": "ControlOrMeta"}
 Part = Literal["username", "password", "code"]
