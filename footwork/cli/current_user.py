@@ -1,28 +1,14 @@
-"""Whose chats, routines and memory a command works on: the first user's, or those of FOOTWORK_USER."""
+"""The store, for a command that works on one user's chats, routines and memory, or on everybody's."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from footwork.core.errors import FootworkError
-from footwork.core.settings import FromEnvironment, Settings, load_settings
-from footwork.core.users import FIRST
+from footwork.core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from footwork.store.chats import Store
-
-
-class _UserSetting(FromEnvironment):
-    user: str | None = None
-
-
-def acting_user(store: "Store") -> str:
-    if name := load_settings(_UserSetting).user:
-        return store.users.named(name).id
-    if any(user.id == FIRST for user in store.users.removed()):
-        raise FootworkError("The first account has been removed; set FOOTWORK_USER to the name of another.")
-    return FIRST
 
 
 @contextmanager
@@ -36,6 +22,8 @@ def whole_store() -> Iterator["Store"]:
 
 @contextmanager
 def own_store() -> Iterator["Store"]:
+    from footwork.store.acting_user import acting_user
+
     with whole_store() as store:
         yield store.of(acting_user(store))
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from footwork.cli import admin, backup_restore, memory_rules, routine, schedule, user
-from footwork.cli.options import AsJson, Headed, Yes, show_window
+from footwork.cli.options import AsJson, Headed, Schema, Yes, show_window
 from footwork.cli.share import share
 from footwork.cli.worker_browser_server import browser_server, worker
 from footwork.core.errors import FootworkError
@@ -51,6 +51,7 @@ def run(
     task: Annotated[str, typer.Argument(help="The chore, in plain words.")],
     team: Annotated[str, typer.Option(help="The team that does it.")] = "web",
     file: Annotated[list[Path] | None, typer.Option(help="A file to attach; may be given again.")] = None,
+    schema: Schema = None,
     yes: Yes = False,
     send_secrets: Annotated[
         bool, typer.Option("--send-secrets", help="Store and send a password or card number in the task as it is.")
@@ -60,9 +61,12 @@ def run(
 ) -> None:
     """Do one chore with no chat. Exits 0 only when it is done."""
     from footwork.cli.run import run_once
+    from footwork.runs.inbox import Attachment
+    from footwork.service.orders import TaskOrder
 
     show_window(headed)
-    raise typer.Exit(run_once(task, team, file or [], as_json=as_json, yes=yes, send_secrets=send_secrets))
+    order = TaskOrder(task, team, [Attachment(path.name, path) for path in file or []], send_secrets)
+    raise typer.Exit(run_once(order, schema, as_json=as_json, yes=yes))
 
 
 app.command()(share)

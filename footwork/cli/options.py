@@ -1,11 +1,13 @@
 """The options and the printing that several commands share."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 Headed = Annotated[bool, typer.Option("--headed", help="Show the surfer's browser in a real window.")]
+Schema = Annotated[Path | None, typer.Option(metavar="FILE", help="A JSON Schema that the result's data must fit.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Approve writes, to sites or by tools, and nothing else.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one event a line, as JSON.")]
 

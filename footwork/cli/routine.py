@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from footwork.cli.current_user import own_folder, own_store
-from footwork.cli.options import AsJson, Headed, Yes, say, show_window
+from footwork.cli.options import AsJson, Headed, Schema, Yes, say, show_window
 from footwork.cli.schedule import own_schedules
 from footwork.core.errors import FootworkError
 
 if TYPE_CHECKING:
-    from footwork.cli.run import RunOptions
+    from footwork.app.hub import Chats
     from footwork.core.events import Event
     from footwork.routines.library import Library
+    from footwork.service.orders import Start
 
 app = typer.Typer(help="Save a finished chore, and do it again step for step.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="The routine's name.")]
@@ -65,39 +66,29 @@ def run(
     answers: Annotated[
         list[str] | None, typer.Option("--choose", metavar="TOPIC=CHOICE", help="With --rows: answer a question ahead.")
     ] = None,
+    schema: Schema = None,
     yes: Yes = False,
     headed: Headed = False,
     as_json: AsJson = False,
 ) -> None:
     """Do it again. Exits 0 only when it is done."""
     from footwork.cli.run import run_in_terminal
+    from footwork.routines.replay.work import given_values
+    from footwork.service.orders import RoutineOrder
 
     show_window(headed)
     if rows is None and (columns or answers):
         raise typer.BadParameter("--column and --choose go with --rows.")
 
-    def order() -> "RunOptions":
-        return _every_row(name, rows, pairs or [], columns or [], answers or []) if rows else _once(name, pairs or [])
+    def order(chats: "Chats") -> "Start":
+        routine = chats.library.load(name)
+        if odd := [each for each in answers or [] if "=" not in each]:
+            raise FootworkError(f"{odd[0]!r} makes no choice; write TOPIC=CHOICE.")
+        values, matched = (given_values(routine, each or []) for each in (pairs, columns))
+        choices = dict(each.split("=", 1) for each in answers or [])
+        return RoutineOrder(name, values, rows, matched, choices, text_names_files=True).checked(chats)
 
-    raise typer.Exit(run_in_terminal(order, as_json=as_json, yes=yes))
-
-
-def _every_row(name: str, sheet: Path, pairs: list[str], columns: list[str], answers: list[str]) -> "RunOptions":
-    from footwork.cli.run import RunOptions
-    from footwork.routines.batch.start import begin_rows
-
-    routine = _library().load(name)
-    return RunOptions(lambda chat: begin_rows(chat, routine, sheet, pairs, columns, answers), thinks=False)
-
-
-def _once(name: str, pairs: list[str]) -> "RunOptions":
-    from footwork.cli.run import RunOptions
-    from footwork.routines.replay.work import begin_routine, given_values
-
-    routine = _library().load(name)
-    values = routine.complete(given_values(routine, pairs))
-    files = {each.name: Path(values[each.name]) for each in routine.inputs if each.kind == "file" and values[each.name]}
-    return RunOptions(lambda chat: begin_routine(chat, routine, values, files), thinks=False)
+    raise typer.Exit(run_in_terminal(order, schema, as_json=as_json, yes=yes))
 
 
 @app.command("list")

@@ -1,33 +1,35 @@
 """`footwork run`: one chore with no chat, whose questions and approvals are answered in the terminal."""
 
 import asyncio
+import json
 import signal
 import sys
 import threading
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
-from footwork.app.hub import Hub
-from footwork.app.process_sync import keep_stopping_removed
-from footwork.cli.current_user import acting_user, own_store
+from footwork.app.hub import Chats, Hub
 from footwork.cli.event_printer import PlainPrinter, claim_output, print_json
 from footwork.core.errors import FootworkError
 from footwork.core.event_wording import HARMLESS, allowance, on_one_line
 from footwork.core.events import ApprovalAsked, Decision, Event, QuestionAsked, RunEnded, new_id
 from footwork.core.logs import start_logging
+from footwork.core.output_schema import OutputSchema, SchemaError
 from footwork.core.settings import Settings, load_settings
 from footwork.core.typed_secrets import find_secrets
 from footwork.runs.approvals import OnlyAgreedError
 from footwork.runs.chat import Chat
-from footwork.runs.inbox import Attachment
-from footwork.runs.run import Mode
-from footwork.teams.catalog import DEFAULT_TEAM, Catalog
+from footwork.runs.run import Caller
+from footwork.service.orders import Start, TaskOrder
+from footwork.service.own_process import serving
+from footwork.service.run_handle import begin
+from footwork.store.acting_user import acting_user
 
 _KEPT_PRIVATE = (
     "The task seems to hold a password or a card number. It is kept from the model and the history, and is filled in "
     "only on the site that the task names, or one that you approve. To send it as it is, add --send-secrets."
 )
+_LARGEST_SCHEMA_FILE = 2_000_000
 _DECISIONS: dict[str, Decision] = {
     "y": "approved",
     "yes": "approved",
@@ -38,74 +40,63 @@ _DECISIONS: dict[str, Decision] = {
 }
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    """What a command wants done."""
-
-    start: Callable[[Chat], Awaitable[None]]
-    team: str = DEFAULT_TEAM
-    browses: bool = True
-    thinks: bool = True
-    chat: str = ""
-    """The id of the chat to do it in, unless that is a new one."""
-
-
-def run_once(task: str, team: str, files: list[Path], *, as_json: bool, yes: bool, send_secrets: bool = False) -> int:
-    if not send_secrets and find_secrets(task):
+def run_once(order: TaskOrder, schema: Path | None, *, as_json: bool, yes: bool) -> int:
+    if not order.send_secrets and find_secrets(order.task):
         print(_KEPT_PRIVATE, file=sys.stderr)
-
-    def order() -> RunOptions:
-        attachments = [Attachment(path.name, path) for path in files]
-        with own_store() as store:
-            browses = Catalog(store.own_folder, store).load(team).spec.browses
-        return RunOptions(
-            lambda chat: chat.say(task, attachments, secrets="send" if send_secrets else "private"), team, browses
-        )
-
-    return run_in_terminal(order, as_json=as_json, yes=yes)
+    return run_in_terminal(order.checked, schema, as_json=as_json, yes=yes)
 
 
-def run_in_terminal(make: Callable[[], RunOptions], *, as_json: bool, yes: bool) -> int:
+def run_in_terminal(make: Callable[[Chats], Start], schema: Path | None = None, *, as_json: bool, yes: bool) -> int:
     show: Callable[[Event], None] = print_json if as_json else PlainPrinter()
     claim_output()
     try:
         settings = load_settings(Settings)
         start_logging(settings.home)
-        order = make()
-        hub = Hub(settings, Mode(sys.stdin is not None and sys.stdin.isatty(), approves_writes=yes, runs_once=True))
-        ended = asyncio.run(_run(hub, order, show))
+        has_terminal = sys.stdin is not None and sys.stdin.isatty()
+        caller = Caller(waits=has_terminal, approves_writes=yes, schema=_schema_in(schema) if schema else None)
+        ended = asyncio.run(_run(Hub(settings, caller.mode), make, caller, show))
     except FootworkError as error:
         show(ended := RunEnded(run=new_id(), status="failed", answer=str(error)))
     return 0 if ended.status == "done" else 1
 
 
-async def _run(hub: Hub, order: RunOptions, show: Callable[[Event], None]) -> RunEnded:
-    chat = await hub.chats_of(await asyncio.to_thread(acting_user, hub.store)).open(order.chat or new_id(), order.team)
-    loop = asyncio.get_running_loop()
-
-    listeners = [show, TerminalAnswers(chat, loop).hear] if hub.mode.attended else [show]
-
-    def hear(event: Event) -> None:
-        for listener in listeners:
-            listener(event)
-        if isinstance(event, RunEnded):
-            # The result is the last line, whatever a page still does while the browser closes.
-            listeners.clear()
-
-    chat.log.subscribers.append(hear)
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
-    warming = asyncio.create_task(hub.warm(browser=order.browses, models=order.thinks))
-    watching = asyncio.create_task(keep_stopping_removed(hub))
+def _schema_in(path: Path) -> OutputSchema:
     try:
-        await order.start(chat)
-        if chat.run is None:
-            raise FootworkError("It was stopped before anything was done.")
-        return await chat.run.ended
-    finally:
-        watching.cancel()
-        await warming
-        await hub.close()
+        with path.open("rb") as file:
+            # From bytes, it reads UTF-16 and a byte order mark too.
+            return OutputSchema.checked(json.loads(file.read(_LARGEST_SCHEMA_FILE)))
+    except OSError as error:
+        raise SchemaError(f"{path} could not be read ({error.strerror})") from None
+    except (ValueError, RecursionError) as error:
+        raise SchemaError(f"{path} is not JSON ({error})") from None
+
+
+async def _run(hub: Hub, make: Callable[[Chats], Start], caller: Caller, show: Callable[[Event], None]) -> RunEnded:
+    async with serving(hub):
+        chats = hub.chats_of(await asyncio.to_thread(acting_user, hub.store))
+        start = await asyncio.to_thread(make, chats)
+        chat = await chats.open(start.chat or new_id(), start.team)
+        loop = asyncio.get_running_loop()
+        listeners = [show, TerminalAnswers(chat, loop).hear] if caller.waits else [show]
+        ended: asyncio.Future[RunEnded] = loop.create_future()
+
+        def hear(event: Event) -> None:
+            for listener in listeners:
+                listener(event)
+            if isinstance(event, RunEnded) and listeners:
+                # The result is the last line, whatever a page still does while the browser closes.
+                listeners.clear()
+                ended.set_result(event)
+
+        chat.log.subscribers.append(hear)
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, lambda *_: asyncio.run_coroutine_threadsafe(chat.stop(), loop))
+        warming = asyncio.create_task(hub.warm(browser=start.browses, models=start.thinks))
+        try:
+            await begin(chats, chat, start, caller)
+            return await ended
+        finally:
+            await warming
 
 
 def _how_to_decide(request: ApprovalAsked) -> str:

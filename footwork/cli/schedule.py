@@ -76,14 +76,15 @@ def edit(
 @app.command()
 def run(number: Number, yes: Yes = False, headed: Headed = False, as_json: AsJson = False) -> None:
     """Try it now. Its times stay as they are. Exits 0 only when it is done."""
-    from footwork.cli.run import RunOptions, run_in_terminal
+    from footwork.app.hub import Chats
+    from footwork.cli.run import run_in_terminal
     from footwork.schedules.try_now import chat_for_trying, try_now
+    from footwork.service.orders import Start
 
-    def order() -> RunOptions:
-        with own_schedules() as schedules:
-            schedule = schedules.get(number)
-            chat_id, plan = chat_for_trying(schedules, schedule), schedule.plan
-        return RunOptions(lambda chat: try_now(chat, schedule), plan.team, thinks=bool(plan.task), chat=chat_id)
+    def order(chats: Chats) -> Start:
+        schedule = chats.schedules.get(number)
+        chat_id, plan = chat_for_trying(chats.schedules, schedule), schedule.plan
+        return Start(lambda chat: try_now(chat, schedule), plan.team, thinks=bool(plan.task), chat=chat_id)
 
     show_window(headed)
     raise typer.Exit(run_in_terminal(order, as_json=as_json, yes=yes))

@@ -183,6 +183,8 @@ def describe_answer(request: ApprovalAsked, answer: ApprovalAnswered) -> str:
     if answer.decision == "declined":
         undone = _LEFT_UNDONE.get(request.kind, "this request was not sent")
         return f"{_why_not(answer)}, so {'it was not pressed' if request.subject == 'press' else undone}."
+    if answer.by_program:
+        return f"The program “{answer.by_program}” approved this."
     if not answer.by_person:
         return "This was approved in advance, with --yes."
     if answer.decision == "harmless":
@@ -197,6 +199,8 @@ def describe_answer(request: ApprovalAsked, answer: ApprovalAnswered) -> str:
 def _why_not(answer: ApprovalAnswered) -> str:
     if answer.cause:
         return _INSTEAD_OF_ANSWERING[answer.cause]
+    if answer.by_program:
+        return f"The program “{answer.by_program}” declined this"
     return "You declined this" if is_declined_by_button(answer) else "This was not approved"
 
 
@@ -210,6 +214,6 @@ def ends_on_a_card(ended: RunEnded, earlier: Iterable[Event]) -> bool:
     """Nobody was there to approve, so the run's answer is that card in words, which are a page's and no Markdown."""
     return ended.status == "needs_user" and any(
         isinstance(each, ApprovalAnswered)
-        and (each.run, each.decision, each.by_person) == (ended.run, "declined", False)
+        and (each.run, each.decision, each.by_person, each.by_program) == (ended.run, "declined", False, "")
         for each in earlier
     )

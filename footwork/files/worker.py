@@ -37,6 +37,10 @@ def _read(task: str, content: bytes, argument: str) -> str:
 
         with faults_as_damage():
             return pdf_to_markdown(content, json.loads(argument))
+    if task == "schema":
+        from footwork.core.output_schema import problems_with
+
+        return problems_with(*json.loads(content))
     from footwork.files.survey_by_kind import check, survey
 
     # Rows hold no cycles, and looking for some would double the time.

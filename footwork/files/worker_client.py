@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 COMMAND = (sys.executable, "-P", "-m", worker.__name__)
 _NEEDED_VARIABLES = ("PATH", "PYTHON", "SYSTEMROOT", "LD_LIBRARY_PATH", "HOME", "APPDATA")
 _SECONDS_TO_SURVEY = 60
+_SECONDS_FOR_A_SCHEMA = 30
 _SURVEYS_KEPT = 200
 # Code can swap a file for a link or a pipe at any moment.
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -54,6 +55,11 @@ async def page_runs(content: bytes, length: int) -> list[tuple[int, int]]:
 
 async def convert_pages(content: bytes, run: tuple[int, int]) -> str:
     return await _run_worker("pages", json.dumps(run), content, LONGEST_SECONDS)
+
+
+async def schema_problems(data_and_schema: str) -> str:
+    """Given both as one JSON list."""
+    return await _run_worker("schema", "", data_and_schema.encode(), _SECONDS_FOR_A_SCHEMA)
 
 
 async def survey_of(path: Path, *, with_picture: bool = False) -> Survey:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Hashable, Iterable
 from urllib.parse import quote
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from footwork.core.events import TableHead
 from footwork.core.events.messages import RowCounts
@@ -103,6 +103,16 @@ class Secrets:
         """The site stays, since rules and people go by it."""
         parts = _ADDRESS.fullmatch(address) if self else None
         return parts[1] + parts[2] + self.hide(parts[3]) if parts else self.hide(address)
+
+    def hide_in_data(self, data: JsonValue) -> JsonValue:
+        match data:
+            case str():
+                return self.hide(data)
+            case list():
+                return [self.hide_in_data(each) for each in data]
+            case dict():
+                return {self.hide(key): self.hide_in_data(each) for key, each in data.items()}
+        return data
 
     def hide_in_event(self, event: BaseModel) -> None:
         """In place, so that whoever else holds the event cannot pass the password on either."""

@@ -22,7 +22,9 @@ _log = logging.getLogger(__name__)
 class StoredAccount(Account):
     """It has no rights until its first `refresh`."""
 
-    def __init__(self, store: Store, log: ChatLog, run: Callable[[], str | None], *, approves_writes: bool) -> None:
+    def __init__(
+        self, store: Store, log: ChatLog, run: Callable[[], str | None], *, approves_writes: Callable[[], bool]
+    ) -> None:
         self.is_admin, self.is_alone, self.reachable_hosts = False, False, ()
         self.has_other_users = False
         self._store = store
@@ -49,7 +51,7 @@ class StoredAccount(Account):
         request.run = self._run()
         self._log.secrets.hide_in_event(request)
         # After the first row, --yes covers the others as a standing approval would.
-        given: How = "option --yes" if self._approves_writes and how == "standing" else how
+        given: How = "option --yes" if self._approves_writes() and how == "standing" else how
         self._log.later(self._store.ledger.enter_unasked, self._store.owner, self._log.chat_id, request, given)
 
 

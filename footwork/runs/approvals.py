@@ -49,7 +49,7 @@ class Approvals:
         trust: Trust,
         account: Account,
         *,
-        approves_writes: bool,
+        approves_writes: Callable[[], bool],
         is_anyone_there: Callable[[], bool],
         when_nobody_is_there: Callable[[ApprovalAsked], None],
     ) -> None:
@@ -80,7 +80,7 @@ class Approvals:
             answer = self._answer
             try:
                 self._journal.emit(request)
-                if self._approves_writes and request.kind in ("write", "tool") and not request.may_repeat:
+                if self._approves_writes() and request.kind in ("write", "tool") and not request.may_repeat:
                     self.answer(request.id, "approved", by_person=False)
                 elif not self._is_anyone_there():
                     self._when_nobody_is_there(request)
@@ -93,13 +93,25 @@ class Approvals:
             finally:
                 self.answer(request.id, "declined", by_person=False)
 
-    def answer(self, approval: str, decision: Decision, *, by_person: bool = True, cause: Cause | None = None) -> None:
+    def answer(
+        self,
+        approval: str,
+        decision: Decision,
+        *,
+        by_person: bool = True,
+        by_program: str = "",
+        cause: Cause | None = None,
+    ) -> None:
         """Only the card that is waiting can be answered, so a late or double press approves nothing else."""
         if self.pending and self._answer and self.pending.id == approval:
             asked, self.pending = self.pending, None
             if decision == "harmless" and not asked.shapes:
                 decision = "approved"
-            self._journal.emit(ApprovalAnswered(approval=approval, decision=decision, by_person=by_person, cause=cause))
+            self._journal.emit(
+                ApprovalAnswered(
+                    approval=approval, decision=decision, by_person=by_person, by_program=by_program, cause=cause
+                )
+            )
             if not self._answer.done():
                 self._answer.set_result(decision)
 

@@ -1,8 +1,8 @@
 """One chat while Footwork is up: its log, its browser page and its current run. No socket owns any of them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 
 from footwork.browser.session import BrowserSession
@@ -22,6 +22,7 @@ from footwork.core.events import (
     RunStarted,
     new_id,
 )
+from footwork.core.output_schema import OutputSchema
 from footwork.core.secret_patterns import hide_keys
 from footwork.demo.tours import TOURS, Tour
 from footwork.files.databases import doubts_about
@@ -37,7 +38,8 @@ from footwork.runs.crash_recovery import INTERRUPTED, Unfinished, last_address, 
 from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.inbox import LONGEST_MESSAGE, Attachment, check_message_size, with_side_files
 from footwork.runs.private_messages import Draft, PrivateMessages, SecretsWay, masked
-from footwork.runs.run import Run, Services
+from footwork.runs.result_data import WorkWithData
+from footwork.runs.run import Caller, Mode, Run, Services, Work
 from footwork.runs.team_work import Teamwork
 from footwork.teams.catalog import DEFAULT_TEAM
 
@@ -59,6 +61,10 @@ class Chat:
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
         self._starting = asyncio.Lock()
+        self._caller: Caller | None = None
+        """Of the run that is about to start."""
+        self._ending: asyncio.Task[RunEnded] | None = None
+        """The latest run's, which still uses the store for a moment after its end has been shown."""
         self._is_stopped = False
         """Stop was pressed since the last message or button, so a run that was about to start does not."""
 
@@ -82,15 +88,15 @@ class Chat:
             services.store,
             self.log,
             lambda: self.run.journal.run if self.run else None,
-            approves_writes=services.mode.approves_writes,
+            approves_writes=lambda: self._mode.approves_writes,
         )
         self.approvals = Approvals(
             self,
             self.log.stored,
             self._trust,
             account,
-            approves_writes=services.mode.approves_writes,
-            is_anyone_there=lambda: self.run.inbox.present if self.run else services.mode.attended,
+            approves_writes=lambda: self._mode.approves_writes,
+            is_anyone_there=self._is_anyone_there,
             when_nobody_is_there=self._end_for_want_of,
         )
         rules = StoredSiteRules(services.store.site_rules(), self.log)
@@ -126,6 +132,22 @@ class Chat:
     def browser(self) -> BrowserSession:
         """Nothing is opened until it is used."""
         return self.page.browser
+
+    @property
+    def _mode(self) -> Mode:
+        return self.run.services.mode if self.run else self._caller.mode if self._caller else self._services.mode
+
+    def _is_anyone_there(self) -> bool:
+        return self._mode.waits_for_cards or (self.run.inbox.present if self.run else self._mode.attended)
+
+    @contextmanager
+    def called_by(self, caller: Caller) -> Iterator[None]:
+        """The run that is started meanwhile is on this caller's terms."""
+        self._caller = caller
+        try:
+            yield
+        finally:
+            self._caller = None
 
     def history(self) -> list[Event]:
         return self.log.events
@@ -256,7 +278,7 @@ class Chat:
     async def _job_meant_by(self, message: PersonSaid) -> Job | None:
         if self._services.model_selection.choices():
             return None
-        return await self._services.jobs.meant_by(message, self.log, self._services.mode)
+        return await self._services.jobs.meant_by(message, self.log, self._mode)
 
     async def begin(self, job: Job) -> None:
         self._is_stopped = False
@@ -345,6 +367,8 @@ class Chat:
             self.control.release()
         if run:
             await asyncio.wait([run.ended])
+        elif closing and self._ending:
+            await asyncio.wait([self._ending])
         elif not closing:
             await self.lock.stop_other_process()
         with suppress(FootworkError):
@@ -383,13 +407,30 @@ class Chat:
         # A plan that was asked for is still waited for, whatever has been switched since.
         was_planning = answered and self._unfinished.started is not None and self._unfinished.started.plan_first
         started.answered, started.plan_first = answered, was_planning if answered else self.plan_first
-        work = (
-            await self._services.jobs.work_for(job) if job else Teamwork(self.team, tour, plan_first=started.plan_first)
-        )
+        services, caller, self._caller = self._services, self._caller, None
+        if caller:
+            services, started.called_by = replace(services, mode=caller.mode), caller.name
+        schema = caller.schema if caller else self._unmet_schema()
+        work: Work
+        if job:
+            work = await services.jobs.work_for(job)
+        else:
+            work = Teamwork(self.team, tour, plan_first=started.plan_first, schema=schema)
+        if schema:
+            work, started.output_schema = WorkWithData(work, schema), schema.document
         if self._is_stopped:
             return
         answers = self._unfinished.answers if answered else ()
-        self.run = Run(self._services, self.log, self.browser, self.control, work, started, self._finish, answers)
+        self.run = Run(services, self.log, self.browser, self.control, work, started, self._finish, answers)
+        self._ending = self.run.ended
+
+    def _unmet_schema(self) -> OutputSchema | None:
+        """A program that follows its chore from run to run still gets its data when a person takes the chore up."""
+        started, ended = self._unfinished.started, self._unfinished.ended
+        is_open = ended is not None and ended.status not in ("done", "incomplete")
+        return (
+            OutputSchema(started.output_schema) if is_open and started and started.output_schema is not None else None
+        )
 
     async def _finish(self, ended: RunEnded) -> None:
         run, self.run = self.run, None

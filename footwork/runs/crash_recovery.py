@@ -110,7 +110,7 @@ def unanswered_approval(history: list[Event]) -> ApprovalAsked | None:
     if not (ended and asked and asked.run == ended.run and ended.status in ("interrupted", "failed")):
         return None
     answers = (event for event in history if isinstance(event, ApprovalAnswered) and event.approval == asked.id)
-    return None if any(each.by_person or each.decision != "declined" for each in answers) else asked
+    return None if any(each.by_person or each.by_program or each.decision != "declined" for each in answers) else asked
 
 
 def withdraw_cards_and_control(log: ChatLog, history: list[Event]) -> None:

@@ -219,7 +219,7 @@ class ChatLog:
         match event:
             case RunEnded():
                 event.status, event.answer, event.keeps_question = "failed", str(error), False
-                event.sources, event.replies, event.outputs = [], [], {}
+                event.sources, event.replies, event.outputs, event.data = [], [], {}, None
             case ApprovalAnswered() if event.decision != "declined":
                 event.decision, event.by_person = "declined", False
         # A run has taken its message by now, and later events may refer to any of these.

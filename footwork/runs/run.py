@@ -13,8 +13,10 @@ from footwork.browser.unsaved_edits import let_page_save
 from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.events import Job, PersonSaid, RunEnded, RunStarted, Source, Status
 from footwork.core.logs import RunLog, where_logs_go
+from footwork.core.output_schema import OutputSchema
 from footwork.core.settings import Settings
 from footwork.core.wording import shorten
+from footwork.evidence.data_check import CheckedData
 from footwork.runs.browser_control import BrowserControl
 from footwork.runs.crash_recovery import INTERRUPTED, Answered
 from footwork.runs.event_log import ChatLog, RunJournal
@@ -40,7 +42,27 @@ class Mode:
     """Someone is there to answer."""
     approves_writes: bool = False
     runs_once: bool = False
-    """The browser closes when the run ends."""
+    """The run's end is taken as the end of the chore, and the browser may close."""
+    waits_for_cards: bool = False
+    """Someone answers those, even if nobody is there for questions."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A program that starts a run, and its terms. They hold for that run alone, whatever the process's mode is."""
+
+    name: str = ""
+    """Empty for a person at a terminal."""
+    waits: bool = True
+    """A card or a question waits for its answer. Otherwise it ends the run."""
+    waits_for_cards: bool = False
+    """Those wait, even if questions do not."""
+    approves_writes: bool = False
+    schema: OutputSchema | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return Mode(self.waits, self.approves_writes, runs_once=True, waits_for_cards=self.waits_for_cards)
 
 
 @dataclass(frozen=True)
@@ -67,6 +89,7 @@ class Result:
     outputs: dict[str, str] = field(default_factory=dict)
     then: Job | None = None
     """What the chat is to do next."""
+    data: CheckedData | None = None
 
 
 class Work(Protocol):
@@ -187,6 +210,7 @@ class Run:
         ended.sources, ended.unseen_links = result.sources, result.unseen_links
         ended.replies = list(self._receipt)
         ended.outputs = result.outputs
+        ended.data = self.log.secrets.hide_in_data(result.data.value) if result.data else None
         self.then = result.then
         self._logged.end(ended.status)
         await self._on_end(ended)

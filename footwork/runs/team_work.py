@@ -1,11 +1,13 @@
 """A run in which a team of agents does what the person asked."""
 
 import asyncio
+import json
 from datetime import UTC, datetime
 from functools import partial
 
 from footwork.actions.gate import Gate
 from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.output_schema import OutputSchema
 from footwork.demo.tours import Tour
 from footwork.evidence.pages_read import Evidence
 from footwork.models.protocol import Model
@@ -18,12 +20,14 @@ from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
 from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM, TeamFolder
 from footwork.teams.conversation import FOOTWORK, Conversation, Said
+from footwork.teams.prompt_builder import disarm
 from footwork.teams.request_judge import judge_requests
 from footwork.teams.run_context import Progress, RunContext
 from footwork.teams.run_team import run_team
 from footwork.tools.toolbox import RunTools
 
 _JUDGE_SECONDS = 20
+_GATHER = "The result is also wanted as data that fits this JSON Schema, so find all that it needs: "
 _ASK_AGAIN = (
     "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
     "Do it again, so that they are asked again."
@@ -47,13 +51,22 @@ async def _judge(run: Run, model: Model, items: list[str]) -> list[Judgement] | 
 
 
 class Teamwork:
-    def __init__(self, team: str, tour: Tour | None, *, plan_first: bool, may_schedule: bool = True) -> None:
+    def __init__(
+        self,
+        team: str,
+        tour: Tour | None,
+        *,
+        plan_first: bool,
+        may_schedule: bool = True,
+        schema: OutputSchema | None = None,
+    ) -> None:
         # A script cannot be steered, must never seem to take on another task, and has no plan to show.
         self.can_be_steered = tour is None
         self._planning = plan_first and tour is None
         self._may_schedule = may_schedule and tour is None
         self._team = team
         self._tour = tour
+        self._schema = None if tour else schema
         self._memory = Conversation()
         self._read_since: datetime | None = None
         self._question: QuestionAsked | None = None
@@ -66,6 +79,10 @@ class Teamwork:
         waiting = unheard(history, self._memory)
         for message in waiting:
             run.inbox.put(message)
+        if self._schema:
+            wanted = Said(source=FOOTWORK, text=_GATHER + disarm(json.dumps(self._schema.document, ensure_ascii=False)))
+            if not any(said.text == wanted.text for said in self._memory.said()):
+                self._memory.entries.append(wanted)
         # Continue goes on with the plan that there is.
         is_asked_anew = any(not message.pressed for message in waiting) and not run.inbox.earlier
         self._planning &= not self._memory.plan or is_asked_anew
@@ -137,6 +154,7 @@ class Teamwork:
                     is_answered=self._question is not None,
                 ),
                 may_start_rows=run.inbox.present and not services.mode.runs_once,
+                output_schema=self._schema,
                 is_scripted=self._tour is not None,
                 job_tools=await asyncio.to_thread(services.jobs.tools, run, self._team) if self._may_schedule else (),
             )
@@ -149,4 +167,5 @@ class Teamwork:
         is_answer = ending.status in ("done", "incomplete") and team.spec.browses
         remark = nothing_sent(browser, run.log.events) if is_answer else ""
         answer = f"{ending.content}\n\n{remark}" if remark else ending.content
-        return Result(ending.status, answer, run_context.progress.sources, run_context.progress.unseen_links)
+        progress = run_context.progress
+        return Result(ending.status, answer, progress.sources, progress.unseen_links, data=progress.data)

@@ -58,9 +58,9 @@ class Rules:
                 connection.execute(insert(table).values(row))
 
 
-How = Literal["card", "harmless", "site", "standing", "option --yes"]
+How = Literal["card", "harmless", "site", "standing", "option --yes", "program"]
 """On its own card; there, as changing nothing; by an earlier "allow for this task"; beforehand, for rows or a
-schedule; or by the option."""
+schedule; by the option; or on its own card, by a program with that right."""
 
 # These send nothing anywhere, and hold the person's own words.
 _NOT_KEPT = ("remember", "schedule")
@@ -116,7 +116,8 @@ def enter(connection: Connection, owner: str, chat_id: str, event: Event) -> Non
         if card := connection.scalar(query.order_by(events.c.position.desc()).limit(1)):
             request = ApprovalAsked.model_validate_json(card).model_copy(update={"at": event.at})
             how: How = "harmless" if event.decision == "harmless" else "card"
-            _enter_approval(connection, owner, chat_id, request, how if event.by_person else "option --yes")
+            otherwise: How = "program" if event.by_program else "option --yes"
+            _enter_approval(connection, owner, chat_id, request, how if event.by_person else otherwise)
 
 
 def forget_without_accounts(connection: Connection, chat_id: str) -> None:

@@ -12,18 +12,20 @@ from PIL import Image
 from footwork.actions.action import Outcome, View
 from footwork.actions.gate import Gate
 from footwork.browser.session import BrowserSession
-from footwork.core.arguments import ToolCall, ToolSpec
+from footwork.core.arguments import Arguments, ToolCall, ToolSpec
 from footwork.core.events import Journal, PersonSaid, Source, Totals
 from footwork.core.human import Human
+from footwork.core.output_schema import OutputSchema
 from footwork.core.settings import Settings
 from footwork.core.wording import count
+from footwork.evidence.data_check import CheckedData
 from footwork.evidence.pages_read import Evidence
 from footwork.files.images import as_jpeg, open_picture
 from footwork.models.protocol import Picture
 from footwork.policy.run_limits import Tally, limit_on_acting, limit_on_thinking, limit_on_turns
 from footwork.sandbox.sandbox import Sandbox
 from footwork.store.workspace import Workspace
-from footwork.teams.agents.decision_tools import Quote
+from footwork.teams.agents.decision_tools import Finish, Quote
 from footwork.teams.conversation import PERSON, Conversation, Plan, Said
 from footwork.teams.spec import HumanInput
 from footwork.tools.toolbox import RunTools
@@ -66,6 +68,9 @@ class Progress:
     is_complete: bool = True
     """A nested team's word, which stands likewise."""
     quotes_sent_back: bool = False
+    data: CheckedData | None = None
+    """What came with the latest `finish`, where there is a schema."""
+    data_sent_back: bool = False
     sources: list[Source] = field(default_factory=list)
     unseen_links: list[str] = field(default_factory=list)
     rows: tuple[str, str] | None = None
@@ -91,6 +96,7 @@ class RunContext:
     progress: Progress
     job_tools: Sequence[JobTool] = ()
     may_start_rows: bool = False
+    output_schema: OutputSchema | None = None
     is_scripted: bool = False
     """A tour's script stands in for the model."""
     outer: "RunContext | None" = None
@@ -104,11 +110,15 @@ class RunContext:
         """A nested team has a conversation of its own, so those outside hear only what it concludes."""
         conversation = self.conversation.teams.setdefault(team, Conversation())
         conversation.plan = self.conversation.plan
-        return replace(self, conversation=conversation, outer=self, inside=turn, unrun_code={})
+        return replace(self, conversation=conversation, outer=self, inside=turn, unrun_code={}, output_schema=None)
 
     @property
     def may_ask(self) -> bool:
         return self.human_input in ("always", "when_needed")
+
+    def offered(self, name: str, decision: type[Arguments]) -> ToolSpec:
+        spec, schema = decision.spec(name), self.output_schema
+        return schema.added_to(spec) if schema and issubclass(decision, Finish) else spec
 
     def remember(self, source: str, text: str, *, output_for: str | None = None) -> Said:
         self.conversation.entries.append(said := Said(source=source, text=text, output_for=output_for))
@@ -134,6 +144,7 @@ class RunContext:
                 self.adopt_plan(message.plan)
         if messages:
             self.progress.replies.clear()
+            self.progress.data = self.progress.data if all(each.nothing_to_add for each in messages) else None
             self.save_conversation()
         return messages
 

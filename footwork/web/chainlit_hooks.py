@@ -19,6 +19,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
 from footwork.network.own_ports import announce_app, protect_port
+from footwork.network.server_address import ServerAddress
 from footwork.runs.inbox import Attachment
 from footwork.runs.run import Mode
 from footwork.web.api.app import api_mount
@@ -27,7 +28,6 @@ from footwork.web.auth.cookies import AuthCookies, SocketExpiry, own_chats
 from footwork.web.auth.middleware import AuthMiddleware
 from footwork.web.auth.oauth import oauth_routes
 from footwork.web.auth.passwords import PasswordRoutes
-from footwork.web.auth.server_address import ServerAddress
 from footwork.web.auth.socket_events import guard_sockets, socket_mount
 from footwork.web.chainlit_patches import (
     TabSocket,

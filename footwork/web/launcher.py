@@ -14,8 +14,8 @@ import uvicorn
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import BUNDLE, Settings, load_settings
+from footwork.network.server_address import ServerAddress
 from footwork.store.chats import Store
-from footwork.web.auth.server_address import ServerAddress
 from footwork.web.chainlit_patches import chainlit_app, check_chainlit, import_chainlit, run_settings
 
 _M_ARENA_MAX = -8

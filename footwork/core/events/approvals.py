@@ -69,6 +69,8 @@ class ApprovalAnswered(BaseEvent):
     approval: str
     decision: Decision
     by_person: bool = True
+    by_program: str = ""
+    """The name of the program that answered, with the right to."""
     cause: Literal["stop", "take_over", "message"] | None = None
     """What the person did instead of pressing Decline."""
 

@@ -40,6 +40,9 @@ class RunStarted(BaseEvent):
     """It was started by the answer to a question that outlived the run before."""
     plan_first: bool = False
     job: Job | None = None
+    called_by: str = ""
+    """The program that started it, if a person did not."""
+    output_schema: dict[str, JsonValue] | None = None
 
 
 class LineChanged(BaseEvent):
@@ -112,6 +115,8 @@ class RunEnded(BaseEvent):
     replies: list[SiteReply] = []
     outputs: dict[str, str] = {}
     """What a routine read, by name."""
+    data: JsonValue = None
+    """The result, if the run was given a schema and this fits it."""
     totals: Totals = Totals()
     needs_model: bool = False
     """Choosing a model or a key is the way on."""

@@ -1,16 +1,13 @@
 """Starting a batch in a chat."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-from footwork.core.errors import FootworkError
 from footwork.files.previews import check_size
-from footwork.routines.batch.match_columns import named
 from footwork.routines.batch.order import RowsOrder
 from footwork.routines.batch.prepare_rows import check_sheet
 from footwork.routines.file_format import Routine
-from footwork.routines.replay.work import given_values
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
 
@@ -19,25 +16,20 @@ async def begin_rows(
     chat: Chat,
     routine: Routine,
     sheet: Path,
-    values: Sequence[str] = (),
-    columns: Sequence[str] = (),
-    answers: Sequence[str] = (),
+    fixed: Mapping[str, str | Path] = {},
+    columns: Mapping[str, str] = {},
+    choices: Mapping[str, str] = {},
 ) -> None:
-    """The last three are as a command gives them, such as Plan=Team."""
+    """`fixed` has, by the input's name, a value or a file for all rows."""
+
+    async def attached(path: Path) -> str:
+        return await asyncio.to_thread(Attachment(path.name, path).copy_into, chat.log.files.workspace)
+
     check_sheet(sheet)
-    if odd := [each for each in answers if "=" not in each]:
-        raise FootworkError(f"{odd[0]!r} makes no choice; write TOPIC=CHOICE.")
-    fixed = {named(name, [*routine.examples], "input"): each for name, each in given_values(routine, values).items()}
-    for name in (each.name for each in routine.inputs if each.kind == "file" and fixed.get(each.name)):
-        path = Path(fixed[name])
+    for path in (each for each in fixed.values() if isinstance(each, Path)):
         check_size(path.name, path)
-        fixed[name] = await asyncio.to_thread(Attachment(path.name, path).copy_into, chat.log.files.workspace)
-    order = RowsOrder(
-        file=await asyncio.to_thread(Attachment(sheet.name, sheet).copy_into, chat.log.files.workspace),
-        routine=routine.name,
-        fixed=fixed,
-        columns=given_values(routine, columns),
-        answers=dict(each.split("=", 1) for each in answers),
-    )
+    values = {name: await attached(each) if isinstance(each, Path) else each for name, each in fixed.items()}
+    file = await attached(sheet)
+    order = RowsOrder(file=file, routine=routine.name, fixed=values, columns=dict(columns), answers=dict(choices))
     await chat.logins.refresh()
     await chat.begin(order.as_job())

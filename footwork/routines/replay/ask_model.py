@@ -8,14 +8,14 @@ from pydantic import BaseModel, ValidationError
 
 from footwork.core.arguments import ToolSpec
 from footwork.core.errors import FootworkError, ModelSetupError
-from footwork.core.events import Journal, ModelCalled, Notice
-from footwork.models.protocol import FromUser, Instructions, Listener
+from footwork.models.protocol import FromUser, Instructions
 from footwork.policy.run_limits import limit_on_thinking
 from footwork.routines.file_format import Routine
 from footwork.routines.relative_dates import today_in
 from footwork.routines.replay.picker import Ask, Question
 from footwork.routines.templates import key_of
 from footwork.runs.budget import keep_to_budget
+from footwork.runs.outside_a_team import counting
 from footwork.runs.run import Run
 from footwork.teams.prompt_builder import disarm, untrusted
 
@@ -35,14 +35,6 @@ _NONE = ToolSpec("none_fits", "No candidate fits.", {"type": "object", "properti
 
 class _Picked(BaseModel):
     number: int
-
-
-def counting(journal: Journal) -> Listener:
-    """So that a call outside a team counts as the team's do."""
-    return Listener(
-        on_notice=lambda text: journal.emit(Notice(text=text)),
-        on_usage=lambda usage: journal.emit(ModelCalled(**vars(usage))),
-    )
 
 
 def require_model(routine: Routine, values: Mapping[str, str], *, has_model: bool) -> None:

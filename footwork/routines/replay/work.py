@@ -31,13 +31,13 @@ from footwork.routines.describe import PRACTICE_SITE, describe_changes, describe
 from footwork.routines.file_format import Routine, Step, is_pick
 from footwork.routines.library import Library
 from footwork.routines.replay.aids import Aids, dated
-from footwork.routines.replay.ask_model import counting
 from footwork.routines.replay.driver import Repair
 from footwork.routines.replay.replayer import Replayed, Replayer
 from footwork.routines.standing_approval import Permit
 from footwork.runs.budget import keep_to_budget
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
+from footwork.runs.outside_a_team import counting
 from footwork.runs.run import Result, Run
 from footwork.teams.prompt_builder import describe_page, untrusted
 

@@ -100,7 +100,10 @@ class Assistant(ToolCallingAgent):
         return decisions
 
     def _built_in_tools(self) -> list[ToolSpec]:
-        return [*(each.spec(name) for name, each in self._decisions().items()), *super()._built_in_tools()]
+        return [
+            *(self._context.offered(name, each) for name, each in self._decisions().items()),
+            *super()._built_in_tools(),
+        ]
 
     def _may_make(self, call: ToolCall) -> bool:
         """An answer or a question is no step, so it may follow the last allowed one."""
@@ -112,7 +115,7 @@ class Assistant(ToolCallingAgent):
         decision = self._decisions()[call.name].parse(call.arguments)
         if isinstance(decision, AskUser):
             return Outcome("", "Asked.", question=decision.question)
-        if problem := await objection(self._context, decision.quotes):
+        if problem := await objection(self._context, decision):
             return Outcome("", problem, ok=False, changed=False)
         self._finished = decision
         return Outcome("", "Done.", ends_batch=True)

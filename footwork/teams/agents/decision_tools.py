@@ -1,6 +1,7 @@
 """The tools that decide what happens next: finishing, asking, handing over and planning."""
 
-from pydantic import Field
+from pydantic import Field, JsonValue
+from pydantic.json_schema import SkipJsonSchema
 
 from footwork.core.arguments import Arguments
 from footwork.core.events import MOST_PLAN_STEPS
@@ -24,6 +25,8 @@ class Finish(Arguments):
         description="A page's exact words for each key fact, which are checked. Cite them in order as [1], [2].",
     )
     complete: bool = Field(True, description="False if any part that was asked for was not done.")
+    data: SkipJsonSchema[JsonValue] = None
+    """Offered only in a run that has a schema, which then describes it."""
 
 
 class FinishPlan(Finish):

@@ -9,10 +9,11 @@ from footwork.browser.observe.view_as_text import one_line, without_cards
 from footwork.core.events import Notice, Source
 from footwork.core.wording import count
 from footwork.evidence.answer_check import AnswerChecker, Found, Missing
+from footwork.evidence.data_check import check_data
 from footwork.evidence.quote_picture import picture_each
 from footwork.files.file_kind import LARGEST_FILE, UnreadableError
 from footwork.files.worker_client import convert
-from footwork.teams.agents.decision_tools import Quote
+from footwork.teams.agents.decision_tools import Finish, Quote
 from footwork.teams.conversation import PERSON, Conversation, RememberedStep, Said
 from footwork.teams.prompt_builder import untrusted
 from footwork.teams.run_context import RunContext
@@ -28,8 +29,30 @@ def with_quotes(answer: str, quotes: Sequence[Quote]) -> str:
     return "\n".join([answer, *(f"[{number}] {each.url}: “{each.text}”" for number, each in enumerate(quotes, 1))])
 
 
-async def objection(context: RunContext, quotes: Sequence[Quote] | None) -> str:
-    """What to tell the agent whose quotes failed, once in a run. Empty if the answer may go."""
+async def objection(context: RunContext, decision: Finish) -> str:
+    """What to tell the agent whose quotes or data failed, each once in a run. Empty if the answer may go."""
+    told = await _to_quotes(context, decision.quotes), await _to_data(context, decision)
+    return "\n\n".join(filter(None, told))
+
+
+def data_objection(problem: str) -> str:
+    return f"Your answer was not sent, because its `data` does not fit the schema. Mend this:\n{untrusted(problem)}"
+
+
+async def _to_data(context: RunContext, decision: Finish) -> str:
+    if not context.output_schema:
+        return ""
+    progress = context.progress
+    progress.data = await check_data(decision.data, context.output_schema)
+    # To insist on data for work that was not done would be to ask for an invention.
+    if not progress.data.problem or progress.data_sent_back or not decision.complete or not context.has_room_to_think():
+        return ""
+    problem, progress.data, progress.data_sent_back = progress.data.problem, None, True
+    context.journal.emit(Notice(text="Sent the answer back, because its data does not fit the schema."))
+    return data_objection(context.browser.oversight.secrets.hide(problem))
+
+
+async def _to_quotes(context: RunContext, quotes: Sequence[Quote] | None) -> str:
     if not quotes or context.progress.quotes_sent_back:
         return ""
     failed = [

@@ -77,7 +77,7 @@ class Verifier(FootworkAgent):
                 correction = f"{request} Your last reply could not be used. {error}".strip()
                 tries += 1
             else:
-                if isinstance(decision, Finish) and (request := await objection(self._context, decision.quotes)):
+                if isinstance(decision, Finish) and (request := await objection(self._context, decision)):
                     self._context.journal.emit(TextStreamed(text=""))
                     correction = request
                     continue
@@ -91,7 +91,7 @@ class Verifier(FootworkAgent):
     async def _consider(self, request: str) -> FromModel:
         """A page that tries to save meanwhile is looked at again, since that may decide whether the work is done."""
         context = self._context
-        tools = [decision.spec(name) for name, decision in self._decisions().items()]
+        tools = [context.offered(name, decision) for name, decision in self._decisions().items()]
         toolbox = await context.run_tools.toolbox(self.name, [], memory=self._spec.memory, taken=())
         workers = f"`keep_going` can name the agent to go on: {', '.join(self._workers)}."
         for _ in range(_MOST_LOOKS):

@@ -14,12 +14,12 @@ from footwork.browser.chromium.launch import has_display
 from footwork.core.errors import FootworkError
 from footwork.core.events import PageNeed
 from footwork.core.settings import load_settings
+from footwork.network.server_address import LOOPBACK_NAMES, ServerAddress
 from footwork.policy.addresses import origin_of
 from footwork.policy.hosts import site_of
 from footwork.runs.chat import Chat
 from footwork.store.chats import NotYoursError
 from footwork.web.api.dependencies import JsonRoute, OwnChats, stored_chat
-from footwork.web.auth.server_address import LOOPBACK_NAMES, ServerAddress
 
 router = APIRouter(prefix="/own-browser", route_class=JsonRoute)
 

@@ -12,10 +12,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from footwork.core.errors import FootworkError
+from footwork.network.server_address import ServerAddress, is_loopback
 from footwork.web.auth.cookies import BY_LINK, CURRENT_USER, AuthCookies, Credential, SocketExpiry
 from footwork.web.auth.oauth import POSTED_BY_PROVIDER
 from footwork.web.auth.page_key import agreeing_to_protocol, only_reads, wants_page
-from footwork.web.auth.server_address import ServerAddress, is_loopback
 from footwork.web.auth.sign_in_page import address_asked_for, own_address, sign_in_page
 from footwork.web.chainlit_patches import sign_in_cookie
 from footwork.web.health import HEALTH

@@ -98,7 +98,7 @@ async def test_yes_in_advance_trusts_no_certificate():
         person.oversight.stored,
         Trust(),
         person.oversight.account,
-        approves_writes=True,
+        approves_writes=lambda: True,
         is_anyone_there=lambda: False,
         when_nobody_is_there=wanted.append,
     )

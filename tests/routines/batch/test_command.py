@@ -54,22 +54,23 @@ async def test_with_no_terminal_it_says_what_it_needs_and_never_repeats_a_file(s
     keep_routine(home := tmp_path / "home")
     (sheet := tmp_path / "guests.csv").write_text("Who,Day\nBo,01/02/2024\nCy,03/04/2024\n")
     driver = start(attended=False, runs_once=True)
-    column, choice = "Name=who", "dates in Day=day-first"
+    columns, choices = {"Name": "who"}, {"dates in Day": "day-first"}
 
     async def unattended(*given):
-        await begin_rows(driver.chat, library_in(driver.chats.settings.home).load("Add a guest"), sheet, [], *given)
+        await begin_rows(driver.chat, library_in(driver.chats.settings.home).load("Add a guest"), sheet, {}, *given)
         return await driver.ended()
 
     for given, needed in (
         ([], '--column "Name='),
-        ([[column]], f'--choose "{choice}"'),
-        ([[column], [choice]], "needs your approval"),
+        ([columns], '--choose "dates in Day=day-first"'),
+        ([columns, choices], "needs your approval"),
     ):
         ended = await unattended(*given)
         assert (ended.status, register.guests) == ("needs_user", [])
         assert needed in ended.answer
 
-    process = command(home, "add a guest", "--rows", str(sheet), "--yes", "--column", column, "--choose", choice)
+    answers = "--column", "Name=who", "--choose", "dates in Day=day-first"
+    process = command(home, "add a guest", "--rows", str(sheet), "--yes", *answers)
     assert (ending(process)["answer"], process.returncode) == ("2 of 2 rows done.", 0)
-    assert "An earlier batch had sent 2" in (await unattended([column], [choice])).answer
+    assert "An earlier batch had sent 2" in (await unattended(columns, choices)).answer
     assert register.guests == [("Bo", "2024-02-01"), ("Cy", "2024-04-03")]

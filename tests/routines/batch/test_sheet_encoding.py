@@ -59,7 +59,7 @@ async def test_nothing_is_sent_until_the_letters_are_known(with_yes, register, k
     assert (ended.status, register.guests) == ("needs_user", [])
     assert '--choose "encoding=cp1252"   Anaïs' in ended.answer
 
-    await begin_rows(with_yes.chat, routine, path, answers=["encoding=cp1252"])
+    await begin_rows(with_yes.chat, routine, path, choices={"encoding": "cp1252"})
     [returned] = map(Path, (await with_yes.ended()).files)
     assert register.names == ["Anaïs Roy"]
     assert returned.read_bytes().splitlines()[1].startswith("Anaïs Roy;2024-02-01;Done".encode("cp1252"))

@@ -9,10 +9,10 @@ from starlette.routing import Router
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
+from footwork.network.server_address import ServerAddress
 from footwork.store.chats import Store
 from footwork.store.users import key_of
 from footwork.web.auth.passwords import WINDOW_SECONDS, SignInAttempts, limits_for
-from footwork.web.auth.server_address import ServerAddress
 from footwork.web.health import health_route
 
 PUBLIC = {"public_url": "https://Footwork.example.com:443/"}

@@ -11,6 +11,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import FromEnvironment
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+USUAL_PORT = 8642
 
 
 class ServerAddress(FromEnvironment):
