@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any, Generic, Self, TypedDict, Unpack
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, JsonValue, SerializeAsAny, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypeVar
 
@@ -41,7 +41,7 @@ _PROGRAM = "Python"
 class Result(RunState, Generic[Output]):
     """How a run ended."""
 
-    output: Output | None = None
+    output: SerializeAsAny[Output] | None = None
     """`data` as an instance of the model that was given as `output`."""
 
 

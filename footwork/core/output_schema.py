@@ -63,11 +63,12 @@ class OutputSchema:
 
 def problems_with(data: JsonValue, document: dict[str, Any]) -> str:
     """Empty if it fits. A schema's patterns can take any time, so this is for a process that can be ended."""
-    from jsonschema import FormatChecker, exceptions
+    from jsonschema import exceptions
     from referencing import Registry
 
+    kind = _validator_class(document)
     # With a registry of its own, it fetches nothing.
-    validator = _validator_class(document)(document, registry=Registry(), format_checker=FormatChecker())
+    validator = kind(document, registry=Registry(), format_checker=kind.FORMAT_CHECKER)
     try:
         errors = [exceptions.best_match([each]) for each in validator.iter_errors(data)]
     except RecursionError:

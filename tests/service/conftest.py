@@ -1,0 +1,1 @@
+from tests.routines.batch.conftest import keep_routine, register  # noqa: F401
