@@ -109,6 +109,9 @@ interface PagedDialog {
   attempt(action: () => unknown): Promise<void>;
   close(): void;
 }
+interface SettingsPage extends Record<"name" | "title" | "about", string> {
+  load(): Promise<{ show(dialog: PagedDialog): unknown }>;
+}
 type Account = Record<"id" | "name", string> &
   Record<"hasAccount" | "hasPassword" | "isAdmin", boolean> & { shortest: number };
 interface Logins {

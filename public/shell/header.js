@@ -22,9 +22,14 @@ const routines = headerButton("Routines", async () => (await import("../dialogs/
   title: "Chores that you saved, to do again",
 });
 
+/** @param {string} [page] */
+const openSettings = async (page) => (await import("../settings/dialog.js")).openSettings(page);
+const settings = headerButton("Settings", () => openSettings(), { id: "footwork-settings-entry" });
+
 export function keepHeaderButtons() {
   if (!teams.isConnected) document.getElementById("theme-toggle")?.before(teams);
   if (!routines.isConnected && teams.isConnected) teams.before(routines);
+  if (!settings.isConnected && teams.isConnected) teams.after(settings);
   if (!searchButton.isConnected && teams.isConnected) teams.after(searchButton);
 }
 

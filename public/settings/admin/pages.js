@@ -1,0 +1,4 @@
+// The pages of Settings that only an admin has.
+
+/** @type {SettingsPage[]} */
+export const ADMIN_PAGES = [];

@@ -1,0 +1,4 @@
+// The pages of Settings that everybody has.
+
+/** @type {SettingsPage[]} */
+export const OWN_PAGES = [];
