@@ -90,6 +90,8 @@ def main() -> None:
     raise_open_file_limit()
     # Each event of the browser leaves objects behind, and at the usual 700 collecting them takes a tenth of the time.
     gc.set_threshold(20_000)
+    # httpx would load its own command, with two large libraries for colours. None makes that seem absent.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         app()
     except FootworkError as error:

@@ -8,7 +8,6 @@ from typing import Any
 
 # DBOS would load this in a thread, and a query in another fails while it is half loaded.
 import sqlalchemy.orm  # noqa: F401
-from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, Executable, Text, create_engine, event, exists, func, select
 from sqlalchemy.exc import DatabaseError
@@ -16,7 +15,7 @@ from sqlalchemy.exc import DatabaseError
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 from footwork.core.settings import database_url
-from footwork.store.migrate import migrate
+from footwork.store.migrate import UnknownSchemaError, migrate
 from footwork.store.tables import metadata
 from footwork.store.version_check import DATABASE, NewerFolderError, refuse_newer, refuse_paired
 
@@ -93,7 +92,7 @@ def open_sqlite(home: Path) -> Engine:
         path.touch(mode=0o600)
         with FileLock(home / LOCK), engine.begin() as connection:
             migrate(connection)
-    except CommandError as error:
+    except UnknownSchemaError as error:
         raise NewerFolderError(home) from error
     except (DatabaseError, OSError) as error:
         cause = error.orig if isinstance(error, DatabaseError) else error.strerror

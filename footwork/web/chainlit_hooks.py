@@ -6,6 +6,7 @@ import signal
 import sys
 import webbrowser
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import chainlit as cl
@@ -46,6 +47,8 @@ from footwork.web.uploads import BodyLimits, make_uploads_folder
 from footwork.web.welcome import NoteReferringPage, profiles
 from footwork.workers.scheduler import Scheduler
 
+_SECONDS_FOR_A_PAGE = 3
+
 
 def wire() -> None:
     try:
@@ -68,17 +71,22 @@ def wire() -> None:
     guard_server(address, cookies, expiry, [AVATARS, api_mount(lambda: own_chats(hub))])
     past_chats = PastChats(hub)
     cl.data_layer(lambda: past_chats)
-    _serve_tabs(OpenTabs(lambda: own_chats(hub), past_chats, cookies.page_keys))
+    page_came = asyncio.Event()
+    _serve_tabs(OpenTabs(lambda: own_chats(hub), past_chats, cookies.page_keys), page_came)
     guard_sockets(hub)
-    _start_and_stop(hub, address, cookies, expiry)
+    _start_and_stop(hub, address, cookies, expiry, page_came)
 
     @cl.set_chat_profiles
     async def teams(_user: cl.User | None) -> list[cl.ChatProfile]:
         return await asyncio.to_thread(profiles, own_chats(hub))
 
 
-def _serve_tabs(tabs: OpenTabs) -> None:
-    on_each_connection(lambda socket: tabs.tab_of(socket, anew=True))
+def _serve_tabs(tabs: OpenTabs, page_came: asyncio.Event) -> None:
+    async def connected(socket: TabSocket) -> None:
+        await tabs.tab_of(socket, anew=True)
+        page_came.set()
+
+    on_each_connection(connected)
 
     @cl.on_chat_resume
     async def resumable(_thread: object) -> None:
@@ -102,7 +110,9 @@ def _serve_tabs(tabs: OpenTabs) -> None:
         await tab.pressed(press)
 
 
-def _start_and_stop(hub: Hub, address: ServerAddress, cookies: AuthCookies, expiry: SocketExpiry) -> None:
+def _start_and_stop(
+    hub: Hub, address: ServerAddress, cookies: AuthCookies, expiry: SocketExpiry, page_came: asyncio.Event
+) -> None:
     run = run_settings()
     # Chainlit would open its own link, which has no token.
     open_browser, run.headless = not run.headless, True
@@ -120,10 +130,16 @@ def _start_and_stop(hub: Hub, address: ServerAddress, cookies: AuthCookies, expi
         if open_browser:
             await asyncio.to_thread(webbrowser.open, link)
 
+    async def warm() -> None:
+        """Loading a model's SDK and the browser would slow the first page, so they wait for that."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(page_came.wait(), _SECONDS_FOR_A_PAGE)
+        await asyncio.shield(hub.warm())
+
     @cl.on_app_startup
     async def started() -> None:
-        background.extend(map(asyncio.create_task, (announce(), hub.warm())))
-        watching.extend(map(asyncio.create_task, (expiry.keep_checking(), keep_stopping_removed(hub))))
+        background.append(asyncio.create_task(announce()))
+        watching.extend(map(asyncio.create_task, (warm(), expiry.keep_checking(), keep_stopping_removed(hub))))
         hub.idle.start()
         await asyncio.to_thread(announce_app, hub.store, run.port)
         await scheduler.start()

@@ -69,10 +69,11 @@ def import_chainlit() -> None:
     stand_ins: dict[str, Any] = {
         "traceloop.sdk": SimpleNamespace(Traceloop=None),
         "mcp": SimpleNamespace(ClientSession=object),
-        # These two are optional to their importers, and None makes them seem absent.
-        "aiohttp": None,
-        "httpx._main": None,
+        "literalai.client": SimpleNamespace(AsyncLiteralClient=None, LiteralClient=None),
+        # These are optional to their importers, and None makes them seem absent.
+        **dict.fromkeys(("aiohttp", "requests", "engineio.async_drivers.tornado")),
     }
+    stand_ins = {name: each for name, each in stand_ins.items() if name not in sys.modules}
     sys.modules.update(stand_ins)
     try:
         import chainlit.server  # noqa: F401

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import os
 import platform
 import shutil
@@ -23,6 +24,8 @@ _M_ARENA_MAX = -8
 
 def launch(settings: Settings, port: int, *, host: str | None = None, open_browser: bool) -> None:
     _share_one_heap()
+    # What is made while starting stays, so there is nothing to collect yet, and no need to look through it later.
+    gc.disable()
     address = load_settings(ServerAddress).model_copy(update={"host": host} if host else {})
     if not address.is_local:
         # Before the port is open even for a moment.
@@ -42,6 +45,8 @@ def launch(settings: Settings, port: int, *, host: str | None = None, open_brows
     wire()
     app = chainlit_app()
     server = uvicorn.Config(app, loop="asyncio", log_config=None, access_log=False, timeout_graceful_shutdown=2)
+    gc.freeze()
+    gc.enable()
     uvicorn.Server(server).run(sockets=[listener])
 
 

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel
 
 from footwork.core.errors import FootworkError
-from footwork.export.export_run import redactor_for
 from footwork.policy.redaction import Redactor
 from footwork.publishing.routines import routine_snapshot
 from footwork.publishing.teams import team_snapshot
@@ -28,6 +27,9 @@ class _PublishForm(BaseModel):
 async def _redactor(chats: OwnChats) -> Redactor:
     if not await asyncio.to_thread(chats.store.users.exist):
         raise FootworkError("There is nobody to share with; add accounts with `footwork user add`.")
+    # Exporting is slow to import.
+    from footwork.export.export_run import redactor_for
+
     return await redactor_for(chats.saved_logins, chats.settings.home)
 
 
