@@ -169,6 +169,11 @@ class Filter:
         refusal = self._refuses(endpoint, literal, None) if literal else self._reach.refuses_name(endpoint)
         return None if refusal == "private" else refusal
 
+    def refuses_address(self, endpoint: Endpoint, address: IpAddress) -> Refusal | None:
+        """For a client that has looked the name up itself, and is about to connect to this address."""
+        self._reach.learn(endpoint.host, [address])
+        return self._refuses(endpoint, address, None)
+
     async def obstacle(self, address: str) -> Refusal | Fault | None:
         """What stands in the way of a web address. It looks the name up, and sends the host nothing."""
         try:

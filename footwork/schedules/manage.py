@@ -37,6 +37,8 @@ class Schedules:
         """The person's, once their browser has told it."""
         self.followers: list[Callable[[int, str], None]] = []
         """Told as each run of a schedule begins in this process, also by the Continue button."""
+        self.on_changes: Callable[[str, list[str]], None] = lambda _run, _changes: None
+        """Told what a run of this process has found changed, just before it ends."""
         self.rows = store.schedules()
         self.library = library
         self._teams = teams

@@ -101,10 +101,12 @@ class ScheduledWork:
             result, compares = await self._team.do(run), True
         else:
             result, compares = await _replay(run, schedules, schedule, self._due)
-        is_compared = compares and result.status == "done"
-        return await run.log.call(self._with_changes, run, schedule, result) if is_compared else result
+        if compares and result.status == "done":
+            result, changes = await run.log.call(self._with_changes, run, schedule, result)
+            schedules.on_changes(run.journal.run, changes)
+        return result
 
-    def _with_changes(self, run: Run, schedule: Schedule, result: Result) -> Result:
+    def _with_changes(self, run: Run, schedule: Schedule, result: Result) -> tuple[Result, list[str]]:
         rows, answer = self._schedules.rows, run.log.secrets.hide(result.answer)
         last = rows.last_result(schedule.id)
         rows.keep_result(schedule.id, run.log.chat_id, answer, self._due)
@@ -117,7 +119,7 @@ class ScheduledWork:
             rows.change(schedule.id, news="found a change")
         else:
             told = f"Nothing has changed since {schedule.plan.when.tell(last[1])}."
-        return replace(result, answer=f"{answer}\n\n{told}")
+        return replace(result, answer=f"{answer}\n\n{told}"), changes
 
 
 @contextmanager

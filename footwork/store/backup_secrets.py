@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.secret_patterns import has_key, secrets_in_address, without_credentials, words_in
+from footwork.store.notification_targets import RECORD
 from footwork.store.saved_model import MODEL_FILE, read_model
 from footwork.store.vault import Contents, Vault, VaultError
 
@@ -23,7 +24,7 @@ _SALT_BYTES = 16
 # The second choice of RFC 9106. They are part of the format: with other numbers, no earlier backup would open.
 _PASSES, _KIBIBYTES, _LANES = 3, 65_536, 4
 # The last is a draft of one of these, which a crash has left.
-_OF_A_VAULT = ("logins.*", "services.*", "browser.key", "tmp????????")
+_OF_A_VAULT = ("logins.*", "services.*", "browser.key", RECORD, "tmp????????")
 _OPENS_SOMETHING = re.compile(r"key|token|secret|pass|pwd|auth|cookie|credential|session|\bpat\b")
 
 

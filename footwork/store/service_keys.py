@@ -1,4 +1,4 @@
-"""The part of a vault that holds the keys of model providers and search services. It all blocks.
+"""The part of a vault that holds the keys of model providers, search services and notifications. It all blocks.
 
 It is a file apart from the logins, so that those can be forgotten while the keyring is locked and these stay. Each
 key is sealed by itself, so that one can be entered again while the others cannot be opened.
@@ -64,7 +64,9 @@ class ServiceKeys:
 
     def _usable(self, envelopes: dict[str, Envelope]) -> Envelope:
         # On PostgreSQL, workers on other computers share the folder, and not this one's keyring.
-        in_file = (self.path.parent / PAIRING).exists()
+        folder = self.path.parent
+        homes = [folder, folder.parent.parent] if folder.parent.name == "users" else [folder]
+        in_file = any((home / PAIRING).exists() for home in homes)
         fitting = {name: each for name, each in envelopes.items() if each.key_place == "file" or not in_file}
         opened = self._opened(fitting)
         return envelopes[next(iter(opened))] if opened else self._keys.create(in_file=in_file)

@@ -1,0 +1,110 @@
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+from footwork.core.events import RunStarted, new_id
+from footwork.notifications import notifier
+from footwork.store.notification_targets import Target
+from footwork.workers.scheduler import Scheduler
+from tests.support.driving import open_chat
+from tests.support.moves import ask, until
+from tests.support.site import Reply
+
+PUBLIC = "https://footwork.example.com"
+
+
+@pytest.fixture(autouse=True)
+def _quick(monkeypatch):
+    monkeypatch.setenv("FOOTWORK_PUBLIC_URL", PUBLIC)
+    monkeypatch.setattr(notifier, "SECONDS_BETWEEN_LOOKS", 0.02)
+
+
+def add(chats, url, on=("waits", "fails", "changes"), with_content=False):
+    stored = chats.notifier.targets.stored
+    stored.put(Target(number=len(stored.numbers()) + 1, url=url, label="", on=on, with_content=with_content))
+
+
+async def sent(chats):
+    await until(lambda: not chats.notifier._tasks)
+
+
+async def test_a_question_is_told_of_once_the_person_has_left_and_by_one_process(start, model, hook, mail):
+    driver, other = start(), start().chats
+    add(driver.chats, hook.hook)
+    add(driver.chats, mail.url, with_content=True)
+    driver.chat.log.secrets.add("tr0ub4dor&3")
+    chat_id = driver.chat.log.chat_id
+    other.notifier.note_looking("tab", chat_id)
+    await sent(other)
+    elsewhere = open_chat(other, chat_id)
+    model.answer_with(ask("Blue, @everyone?\r\nBcc: eve@example.com <b>tr0ub4dor&3</b> 4242 4242 4242 4242"))
+
+    await driver.chat.say("Buy a kettle")
+    await driver.asked()
+    await elsewhere.log.reread()
+    await asyncio.sleep(0.2)
+    assert not driver.chats.notifier.targets.stored.record().targets
+    other.notifier.note_looking("tab", None)
+    await sent(other)
+    await sent(driver.chats)
+    await driver.chat.stop()
+    await sent(driver.chats)
+
+    [posted], [mailed] = hook.messages(), mail.messages
+    assert posted["title"] == mailed["subject"] == "Footwork: a chore is waiting for your answer"
+    assert posted["message"] == f"A chore is waiting for your answer.\n{PUBLIC}/thread/{chat_id}"
+    assert (mail.recipients, mailed.get_content_type()) == (["ada@example.com"], "text/plain")
+    title, question, rest = mailed.get_content().splitlines()[3:]
+    assert (title, question) == ("│ Buy a kettle", "│ Blue, ＠everyone?")
+    assert not any(each in rest for each in ("<", "tr0ub", "4242"))
+
+
+async def test_a_schedule_tells_of_a_change_and_once_of_lasting_trouble(start, site, hook):
+    chats = start(attended=False).chats
+    add(chats, hook.hook, with_content=True)
+    steps = f"- {{do: open, value: '{site.url}/tent'}}\n- {{do: read, label: Total, value: Total}}\n"
+    chats.library.put(f"name: Tent\noutputs:\n- {{name: Total}}\nsteps:\n{steps}")
+    schedules, scheduler = chats.schedules, Scheduler(chats.hub)
+    schedules.add(schedules.plan_routine("every day at 8 UTC", "Tent", {}))
+
+    async def run():
+        [schedule] = schedules.all()
+        await scheduler.settle(schedule.id, next(schedule.plan.when.after(schedule.settled_at)) + timedelta(seconds=1))
+        await until(lambda: not schedules.all()[0].activity)
+        await sent(chats)
+
+    for price in ("£90", "£90", "£75"):
+        site.page("/tent", f"<dl><dt>Total</dt><dd>{price}</dd></dl>")
+        await run()
+    site.add("/tent", Reply(status=404))
+    await run()
+    await run()
+    await scheduler.close()
+
+    change, trouble = hook.messages()
+    assert change["title"] == "Footwork: a schedule found a change"
+    assert "│ Total: £75 (was: £90)" in change["message"]
+    assert trouble["type"] != "info"
+    assert trouble["message"].endswith("held back for a while.")
+
+
+async def test_closing_delivers_what_is_owed_and_gives_up_on_a_silent_target(start, model, hook, monkeypatch):
+    crashed = start().chats
+    add(crashed, hook.hook, on=["fails"])
+    add(crashed, hook.add("/silent", Reply(delay=600)).replace("http", "json") + "?rto=600", on=["waits"])
+    await asyncio.to_thread(crashed.store.ensure_chat, chat_id := new_id(), "Left behind")
+    await asyncio.to_thread(crashed.store.append, chat_id, RunStarted(team="web", run=new_id()))
+    await crashed.hub.close()
+    driver = start(attended=False)
+    model.answer_with(ask("Which one?"))
+
+    assert (await driver.do("Buy a kettle")).status == "needs_user"
+    await until(lambda: hook.requests_to("/silent"))
+    monkeypatch.setattr(notifier, "SECONDS_TO_CLOSE", 0)
+    driver.chats.hub.tell_of_crashed_runs()
+    await until(hook.messages)
+    await driver.chats.notifier.close()
+
+    assert hook.messages()[0]["message"] == f"A chore was interrupted.\n{PUBLIC}/thread/{chat_id}"
+    assert "closed before" in (await driver.chats.notifier.targets.all())[1].last_failure.problem
