@@ -8,6 +8,7 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from ipaddress import ip_address
+from pathlib import Path
 
 from footwork.core.errors import FootworkError
 from footwork.core.event_wording import on_one_line
@@ -16,7 +17,7 @@ from footwork.network.dns_connect import Fault, NoConnectionError, SystemResolve
 from footwork.network.filter import AllowedConnection, Filter, load_host_lists
 from footwork.network.proxy import Proxy
 from footwork.notifications.messages import TEST, Message
-from footwork.notifications.sender import Order, Report
+from footwork.notifications.sender_lines import Order, Report
 from footwork.notifications.target_url import names_host, spellings, without_url
 from footwork.policy.hosts import Endpoint, normal_host
 from footwork.policy.oversight import Account
@@ -24,7 +25,7 @@ from footwork.policy.reachable_hosts import ReachableHosts, Refusal
 from footwork.policy.trust import Trust
 
 SECONDS_TO_SEND = 45
-_COMMAND = (sys.executable, "-P", "-m", Order.__module__)
+_COMMAND = (sys.executable, "-P", "-m", "footwork.notifications.sender")
 _NEEDED_VARIABLES = (
     "PATH", "PYTHON", "SYSTEMROOT", "LD_LIBRARY_PATH", "HOME", "APPDATA", "TZ", "SSL_CERT_", "REQUESTS_CA_BUNDLE",
     "DISPLAY", "WAYLAND_DISPLAY", "DBUS_", "XDG_",
@@ -75,7 +76,8 @@ class _TargetFilter(Filter):
         super().__init__(ReachableHosts(_Typed(url), lists, account=account), SystemResolver(), connect_directly)
         self.first: Endpoint | None = None
         self.trouble: tuple[Endpoint, Refusal | Fault] | None = None
-        self.has_connected = False
+        self.connections = 0
+        self._admitted: Endpoint | None = None
         self._is_rehearsal = is_rehearsal
 
     async def open(self, endpoint: Endpoint, *, tunnel: bool) -> AllowedConnection:
@@ -83,7 +85,7 @@ class _TargetFilter(Filter):
         if self._is_rehearsal:
             raise NoConnectionError(await self.obstacle(f"{'https' if tunnel else 'http'}://{endpoint}") or "offline")
         connection = await super().open(endpoint, tunnel=tunnel)
-        self.has_connected = True
+        self.connections += 1
         return connection
 
     def note_failure(self, endpoint: Endpoint, reason: Refusal | Fault) -> None:
@@ -98,8 +100,13 @@ class _TargetFilter(Filter):
         if refusal or self._is_rehearsal:
             self.trouble = endpoint, refusal or "offline"
             return False
-        self.has_connected = True
+        self.connections, self._admitted, self.trouble = self.connections + 1, endpoint, None
         return True
+
+    def note_unreachable(self) -> None:
+        """Of the connection that was admitted last. The name's next address may still answer."""
+        if self._admitted:
+            self.connections, self.trouble, self._admitted = self.connections - 1, (self._admitted, "unreachable"), None
 
 
 @dataclass
@@ -121,8 +128,8 @@ class _Outcome:
             return NotSentError(f"That URL names no service that can be used here{why}. {_SEE_THE_MANUAL}")
         if trouble := self.way_out.trouble:
             why = (_REFUSALS | _FAULTS).get(trouble[1], "{} could not be reached.").format(trouble[0])
-            return NotSentError(why, may_pass=trouble[1] not in _REFUSALS and not self.way_out.has_connected)
-        return NotSentError(complaint or "The service did not take the message.")
+            return NotSentError(why, may_pass=trouble[1] not in _REFUSALS and not self.way_out.connections)
+        return NotSentError(complaint or "The service did not take the message.", may_pass=not self.way_out.connections)
 
 
 async def deliver(url: str, message: Message, account: Account) -> None:
@@ -151,7 +158,7 @@ async def _run_sender(
     proxy = Proxy(outcome.way_out)
     try:
         await proxy.start()
-        order = Order(spellings(url), message.title, message.body, message.tone, is_confined, proxy.port)
+        order = Order(spellings(url), message.title, message.body, message.tone, is_confined, is_rehearsal, proxy.port)
         process = await asyncio.create_subprocess_exec(
             *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=_environment(proxy)
         )
@@ -182,6 +189,8 @@ async def _converse(process: asyncio.subprocess.Process, order: Order, outcome: 
             outcome.service = report.text
         elif report.kind == "connecting":
             process.stdin.write(json.dumps(outcome.way_out.admits(report)).encode() + b"\n")
+        elif report.kind == "unreachable":
+            outcome.way_out.note_unreachable()
         else:
             outcome.last = report
             return
@@ -191,4 +200,4 @@ def _environment(proxy: Proxy) -> dict[str, str]:
     needed = {name: value for name, value in os.environ.items() if name.upper().startswith(_NEEDED_VARIABLES)}
     address = proxy.url.replace("://", f"://{proxy.username}:{proxy.password}@")
     # Otherwise the passwords in ~/.netrc would go to whichever host a target names.
-    return needed | {"http_proxy": address, "https_proxy": address, "NETRC": os.path.join(os.devnull, "none")}  # noqa: PTH118
+    return needed | {"http_proxy": address, "https_proxy": address, "NETRC": str(Path(os.devnull, "none"))}

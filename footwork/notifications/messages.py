@@ -34,7 +34,6 @@ _TONES: dict[Occasion, Literal["info", "warning", "failure"]] = {
     "fails": "failure",
     "changes": "info",
 }
-_NO_LINK = "Start Footwork, and open it among your past chats."
 _LAST_FOR_NOW = "More messages like this one are held back for a while."
 
 
@@ -74,10 +73,10 @@ def news_of_end(ended: RunEnded, counts: RowCounts | None, changes: list[str]) -
     return News("changes", "found a change", "\n".join(changes)) if changes else None
 
 
-def message_for(news: News, link: str | None, content: str, *, is_scheduled: bool, is_last: bool) -> Message:
+def message_for(news: News, link: str, content: str, *, is_scheduled: bool, is_last: bool) -> Message:
     """The link comes before the content, since some services cut a long message short."""
     told = f"{'schedule' if is_scheduled else 'chore'} {news.what}"
-    parts = [f"A {told}.\n{link or _NO_LINK}", content, _LAST_FOR_NOW if is_last else ""]
+    parts = [f"A {told}.\n{link}", content, _LAST_FOR_NOW if is_last else ""]
     return Message(f"Footwork: a {told}", "\n\n".join(filter(None, parts)), _TONES[news.occasion])
 
 

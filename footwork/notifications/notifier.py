@@ -39,6 +39,7 @@ class _FollowedRun:
     started: RunStarted
     hide: Callable[[str], str] = str
     """Hides the passwords that were typed in its chat."""
+    is_at_terminal: bool = False
     counts: RowCounts | None = None
     changes: list[str] = field(default_factory=list)
 
@@ -59,15 +60,12 @@ class Notifier:
     def __init__(
         self,
         store: Store,
-        link_to: Callable[[Store, str], str | None],
+        link_to: Callable[[Store, str], str],
         without_secrets: Callable[[str], str],
-        *,
-        is_at_terminal: bool,
     ) -> None:
         self.targets = Targets(store)
         self._store, self._stored = store, self.targets.stored
         self._link_to, self._without_secrets = link_to, without_secrets
-        self._is_at_terminal = is_at_terminal
         self._presence = Presence(store, self._stored)
         self._runs: dict[str | None, _FollowedRun] = {}
         """Only those of this process, so that no other which hears of them tells of them too."""
@@ -95,7 +93,7 @@ class Notifier:
             its = [each for each in events if each.run == run_id and isinstance(each, RunStarted | RunEnded)]
             match its:
                 case [RunStarted() as started, RunEnded() as ended]:
-                    await self._tell_of_end(_FollowedRun(chat_id, started), ended, was_seen=self._is_at_terminal)
+                    await self._tell_of_end(_FollowedRun(chat_id, started), ended, was_seen=False)
 
         self._in_background(tell())
 
@@ -124,18 +122,20 @@ class Notifier:
                 run.counts = event.counts
             case RunEnded():
                 del self._runs[event.run]
-                was_seen = self._is_at_terminal or self._presence.is_here_at(run.chat_id)
+                was_seen = run.is_at_terminal or self._presence.is_here_at(run.chat_id)
                 self._in_background(self._tell_of_stored_end(chat, run, event, was_seen=was_seen))
 
     def _begin(self, chat: Chat, started: RunStarted) -> None:
         if chat.run and chat.run.journal.run == started.run:
-            self._runs[started.run] = _FollowedRun(chat.log.chat_id, started, chat.log.secrets.hide)
+            mode = chat.run.services.mode
+            is_at_terminal = mode.runs_once and mode.attended and not started.called_by
+            self._runs[started.run] = _FollowedRun(chat.log.chat_id, started, chat.log.secrets.hide, is_at_terminal)
 
     def _watch(self, run: _FollowedRun, event: ApprovalAsked | QuestionAsked, is_open: Callable[[], bool]) -> None:
         """For as long as it waits, since the person may leave, and a limit may lift."""
 
         async def watch() -> None:
-            not_before = time.monotonic() + (SECONDS_AT_TERMINAL if self._is_at_terminal else 0)
+            not_before = time.monotonic() + (SECONDS_AT_TERMINAL if run.is_at_terminal else 0)
             was_away = not self._presence.is_here_at(run.chat_id)
             untold: list[Target] | None = None
             while untold != [] and await self._pause(SECONDS_BETWEEN_LOOKS) and is_open():
@@ -158,7 +158,7 @@ class Notifier:
     async def _tell_of_end(self, run: _FollowedRun, ended: RunEnded, *, was_seen: bool) -> None:
         news = news_of_end(ended, run.counts, run.changes)
         if run.is_scheduled and ended.status == "done":
-            await asyncio.to_thread(self._end_trouble, run.subject, self._stored.numbers)
+            await asyncio.to_thread(self._end_trouble, run.subject)
         if news and not was_seen and not await self._presence.is_at(run.chat_id):
             await self._tell(run, news, is_standing=run.is_scheduled and news.occasion != "changes")
 
@@ -181,7 +181,8 @@ class Notifier:
         held_back = [target for target, verdict in verdicts if verdict == "no"]
         if len(held_back) == len(targets):
             return [], held_back
-        link, title = self._link_and_title(run.chat_id)
+        link, chat = self._link_to(self._store, run.chat_id), self._store.chat(run.chat_id)
+        title = chat.title if chat else ""
         is_wanted = any(each.with_content for each in targets)
         content = fit_to_send(self._without_secrets(run.hide(f"{title}\n{news.content}"))) if is_wanted else ""
         word = partial(message_for, news, link, is_scheduled=run.is_scheduled)
@@ -190,10 +191,6 @@ class Notifier:
             for target, verdict in verdicts
             if verdict != "no"
         ], held_back
-
-    def _link_and_title(self, chat_id: str) -> tuple[str | None, str]:
-        chat = self._store.chat(chat_id)
-        return self._link_to(self._store, chat_id), chat.title if chat else ""
 
     def _open_targets(self) -> list[Target]:
         targets = []
@@ -217,12 +214,13 @@ class Notifier:
             if not (pauses and await self._pause(pauses[0])):
                 break
         # They have not heard of this trouble, so the next run's is news.
-        await asyncio.to_thread(self._end_trouble, subject, lambda: [target.number])
+        await asyncio.to_thread(self._end_trouble, subject, target.number)
 
-    def _end_trouble(self, subject: str, numbers: Callable[[], list[int]]) -> None:
+    def _end_trouble(self, subject: str, only: int | None = None) -> None:
         with self._stored.changing() as record:
-            for number in numbers():
-                end_trouble(record.targets.get(number, History()), subject)
+            for number, history in record.targets.items():
+                if only in (None, number):
+                    end_trouble(history, subject)
 
     async def _has_targets(self) -> bool:
         return bool(await asyncio.to_thread(self._stored.numbers))

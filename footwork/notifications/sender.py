@@ -8,53 +8,40 @@ import json
 import logging
 import mimetypes
 import os
+import smtplib
 import socket
+import ssl
 import sys
 import threading
 import zoneinfo
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from ipaddress import ip_address
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any
+
+from footwork.notifications.sender_lines import Order, Report
 
 # The bindings by which plugins reach a desktop, a device or the system's log, unseen by an audit hook.
 _DRIVERS = ("dbus", "gi", "hid", "syslog", "win32api", "win32con", "win32gui")
 _PROGRAMS = ("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile")
-
-
-@dataclass(frozen=True)
-class Order:
-    urls: list[str]
-    """The first that Apprise knows is used."""
-    title: str
-    body: str
-    """With none, the target is only loaded."""
-    tone: str
-    is_confined: bool
-    """It may use nothing of this computer's but the network."""
-    proxy_port: int
-
-
-@dataclass(frozen=True)
-class Report:
-    kind: Literal["loaded", "connecting", "sent", "failed", "invalid", "local"]
-    text: str = ""
-    """The service's name, the host that was looked up, or Apprise's complaint, which may quote the URL."""
-    address: str = ""
-    port: int = 0
+_LONGEST_COMPLAINT = 5_000
 
 
 def _report(report: Report) -> None:
     print(json.dumps(asdict(report)), file=sys.__stdout__, flush=True)
 
 
+class _RefusedError(ConnectionRefusedError):
+    pass
+
+
 class _Guard:
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: Order, packages: Path) -> None:
         self._order = order
         self._looked_up = ""
         self._one_question = threading.Lock()
-        self._libraries = tuple(
-            os.path.realpath(each) + os.sep for each in (sys.prefix, sys.base_prefix, *zoneinfo.TZPATH)
-        )
+        folders = [packages, *map(Path, (sys.prefix, sys.base_prefix, *zoneinfo.TZPATH))]
+        self._libraries = [*folders, *(each.resolve() for each in folders)]
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "socket.getaddrinfo":
@@ -73,9 +60,9 @@ class _Guard:
     def _is_library(self, file: Any) -> bool:
         if isinstance(file, int):
             return True
-        path = os.fsdecode(file)
-        is_module = path.endswith(".py") or ".pyc" in os.path.basename(path)  # noqa: PTH119
-        return is_module or os.path.realpath(path).startswith(self._libraries)
+        path = Path(os.path.normpath(os.fsdecode(file)))
+        is_module = path.suffix == ".py" or ".pyc" in path.suffixes
+        return is_module or any(map(path.is_relative_to, self._libraries))
 
     def _check_connection(self, its: socket.socket, to: Any) -> None:
         if its.family not in (socket.AF_INET, socket.AF_INET6):
@@ -95,14 +82,33 @@ class _Guard:
         with self._one_question:
             _report(Report("connecting", self._looked_up or address, address, port))
             if not json.loads(sys.stdin.readline() or "false"):
-                raise ConnectionRefusedError
+                raise _RefusedError
+
+
+def _connect(its: socket.socket, to: Any, *, connect: Any = socket.socket.connect) -> None:
+    """An audit hook hears of a try, and not of how it went."""
+    try:
+        connect(its, to)
+    except OSError as error:
+        if not isinstance(error, BlockingIOError | _RefusedError):
+            _report(Report("unreachable"))
+        raise
 
 
 class _Complaints(logging.Handler):
     first = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.first = self.first or record.getMessage()
+        self.first = self.first or _cause(sys.exception()) or record.getMessage()[:_LONGEST_COMPLAINT]
+
+
+def _cause(error: BaseException | None) -> str:
+    """Apprise calls each of these a connection error."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return "Its certificate cannot be trusted."
+    if isinstance(error, smtplib.SMTPAuthenticationError):
+        return "The mail server refused the user name or the password."
+    return _cause(error.__cause__ or error.__context__) if error else ""
 
 
 def _send(order: Order) -> Report:
@@ -111,7 +117,7 @@ def _send(order: Order) -> Report:
     import apprise
     from apprise.plugins import url_to_dict
 
-    guard, complaints = _Guard(order), _Complaints(logging.WARNING)
+    guard, complaints = _Guard(order, Path(apprise.__file__).parents[1]), _Complaints(logging.WARNING)
 
     class Asset(apprise.AppriseAsset):
         """Apprise asks these about each template, key file or attachment that a URL names."""
@@ -130,6 +136,7 @@ def _send(order: Order) -> Report:
     url = next((each for each in order.urls if url_to_dict(each)), order.urls[0])
     mimetypes.init()
     logging.getLogger("apprise").addHandler(complaints)
+    setattr(socket.socket, "connect", _connect)  # noqa: B010  (a type checker refuses the assignment)
     sys.addaudithook(guard.hear)
     if not (service := apprise.Apprise.instantiate(url, asset)):
         return Report("invalid", complaints.first)
@@ -138,7 +145,11 @@ def _send(order: Order) -> Report:
         return Report("sent")
     # An optional service counts as notified even when it fails.
     service.optional, complaints.first = False, ""
-    result = apprise.Apprise(service, asset).notify(order.body, order.title, order.tone, apprise.NotifyFormat.TEXT)
+    service.retry = 0 if order.is_rehearsal else service.retry
+    # The body has no markup, and escaping it as Markdown would break the link.
+    text, markdown = apprise.NotifyFormat.TEXT, apprise.NotifyFormat.MARKDOWN
+    written_as = markdown if service.resolve_format(text) == markdown else text
+    result = apprise.Apprise(service, asset).notify(order.body, order.title, order.tone, written_as)
     return Report("sent") if result else Report("failed", complaints.first)
 
 

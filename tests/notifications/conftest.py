@@ -33,7 +33,7 @@ async def mail():
 
     def connected():
         box.connections += 1
-        return SMTP(Handler(), hostname="localhost")
+        return SMTP(Handler(), hostname="localhost", auth_require_tls=False)
 
     server = await asyncio.get_running_loop().create_server(connected, "127.0.0.1", 0)
     box.port = server.sockets[0].getsockname()[1]

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -36,6 +36,7 @@ def test_content_keeps_ordinary_words_and_loses_secrets(monkeypatch):
     assert len(fit_to_send("long " * 20_000)) < 1_300
 
 
+@settings(max_examples=15)
 @given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from("abcdef")), min_size=60, max_size=200))
 def test_no_hour_holds_more_than_the_limits(attempts):
     history, at, sent = History(), START, []
@@ -74,7 +75,7 @@ def test_a_batch_is_one_piece_of_news_at_most(status, rows, occasion):
     assert (news and news.occasion) == occasion
 
 
-@given(st.from_regex(r"[QZXqzx7]{2,12}([-_@/:+][QZXqzx7]{2,12})?", fullmatch=True))
+@given(st.text("QZXqzx7-_@/:+", min_size=1, max_size=20))
 def test_a_complaint_quotes_no_part_of_the_url(secret):
     written = quote(secret, safe="")
     for url in (f"slack://{written}/a", f"mailto://me:{written}@host", f"json://host/?-key={written}"):

@@ -1,10 +1,15 @@
 import asyncio
+import json
+import socket
 from datetime import timedelta
 
 import pytest
 
-from footwork.core.events import RunStarted, new_id
+from footwork.core.events import Job, RunStarted, new_id
+from footwork.models.scripted import say
 from footwork.notifications import notifier
+from footwork.routines.library import write_text
+from footwork.runs.run import Caller
 from footwork.store.notification_targets import Target
 from footwork.workers.scheduler import Scheduler
 from tests.support.driving import open_chat
@@ -38,7 +43,9 @@ async def test_a_question_is_told_of_once_the_person_has_left_and_by_one_process
     other.notifier.note_looking("tab", chat_id)
     await sent(other)
     elsewhere = open_chat(other, chat_id)
-    model.answer_with(ask("Blue, @everyone?\r\nBcc: eve@example.com <b>tr0ub4dor&3</b> 4242 4242 4242 4242"))
+    model.answer_with(
+        say("I must ask."), ask("Blue, @everyone?\r\nBcc: eve@example.com <b>tr0ub4dor&3</b> 4242 4242 4242 4242")
+    )
 
     await driver.chat.say("Buy a kettle")
     await driver.asked()
@@ -64,7 +71,7 @@ async def test_a_schedule_tells_of_a_change_and_once_of_lasting_trouble(start, s
     chats = start(attended=False).chats
     add(chats, hook.hook, with_content=True)
     steps = f"- {{do: open, value: '{site.url}/tent'}}\n- {{do: read, label: Total, value: Total}}\n"
-    chats.library.put(f"name: Tent\noutputs:\n- {{name: Total}}\nsteps:\n{steps}")
+    write_text(chats.library.path("Tent"), f"name: Tent\noutputs:\n- {{name: Total}}\nsteps:\n{steps}")
     schedules, scheduler = chats.schedules, Scheduler(chats.hub)
     schedules.add(schedules.plan_routine("every day at 8 UTC", "Tent", {}))
 
@@ -89,7 +96,37 @@ async def test_a_schedule_tells_of_a_change_and_once_of_lasting_trouble(start, s
     assert trouble["message"].endswith("held back for a while.")
 
 
-async def test_closing_delivers_what_is_owed_and_gives_up_on_a_silent_target(start, model, hook, monkeypatch):
+async def test_a_process_that_ends_with_its_failed_run_delivers_first(start, hook):
+    driver = start(attended=False, runs_once=True)
+    hook.add("/hooks/abcdefghij/klmnop", Reply("{}"))
+    add(driver.chats, f"rocket://abcdefghij/klmnop@{hook.host}/#ops")
+
+    await driver.chat.begin(Job(kind="routine", title="Gone", given={"routine": "Gone", "inputs": {}}))
+    await driver.ended()
+    await driver.chats.hub.close()
+
+    # This service takes only Markdown.
+    [posted] = hook.received
+    assert json.loads(posted.body)["text"].endswith(f"A chore failed.\n{PUBLIC}/thread/{driver.chat.log.chat_id}")
+
+
+async def test_a_mail_server_that_is_down_is_tried_again(start, mail, monkeypatch):
+    monkeypatch.setattr(notifier, "SECONDS_BEFORE_RETRIES", (0,))
+    driver = start(attended=False)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = closed.getsockname()[1]
+        add(driver.chats, mail.url.replace(f"localhost:{mail.port}", f"127.0.0.1:{port}"))
+        tries = []
+        monkeypatch.setattr(driver.chats.notifier.targets, "note", lambda *noted: tries.append(noted))
+        await driver.chat.begin(Job(kind="routine", title="Gone", given={"routine": "Gone", "inputs": {}}))
+        await until(lambda: tries)
+        await sent(driver.chats)
+
+    assert tries == [(1, f"127.0.0.1:{port} could not be reached.")] * 2
+
+
+async def test_a_crash_is_told_of_a_terminal_is_spared_and_a_silent_target_is_given_up(start, model, hook, monkeypatch):
     crashed = start().chats
     add(crashed, hook.hook, on=["fails"])
     add(crashed, hook.add("/silent", Reply(delay=600)).replace("http", "json") + "?rto=600", on=["waits"])
@@ -97,14 +134,19 @@ async def test_closing_delivers_what_is_owed_and_gives_up_on_a_silent_target(sta
     await asyncio.to_thread(crashed.store.append, chat_id, RunStarted(team="web", run=new_id()))
     await crashed.hub.close()
     driver = start(attended=False)
-    model.answer_with(ask("Which one?"))
+    model.answer_with(say("I must ask."), ask("Which one?"))
 
+    with driver.chat.called_by(Caller()):
+        await driver.chat.say("Somebody at a terminal asks this")
+    await driver.asked()
+    driver.chat.run.cancel("failed", "They see it fail.")
+    await driver.ended()
+    model.answer_with(say("I must ask."), ask("Which one?"))
     assert (await driver.do("Buy a kettle")).status == "needs_user"
-    await until(lambda: hook.requests_to("/silent"))
-    monkeypatch.setattr(notifier, "SECONDS_TO_CLOSE", 0)
     driver.chats.hub.tell_of_crashed_runs()
-    await until(hook.messages)
+    await until(lambda: hook.messages() and hook.requests_to("/silent"))
+    monkeypatch.setattr(notifier, "SECONDS_TO_CLOSE", 0)
     await driver.chats.notifier.close()
 
-    assert hook.messages()[0]["message"] == f"A chore was interrupted.\n{PUBLIC}/thread/{chat_id}"
+    assert [each["message"] for each in hook.messages()] == [f"A chore was interrupted.\n{PUBLIC}/thread/{chat_id}"]
     assert "closed before" in (await driver.chats.notifier.targets.all())[1].last_failure.problem

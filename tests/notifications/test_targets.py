@@ -16,6 +16,7 @@ from footwork.store.backup import back_up
 from footwork.store.chats import Store
 from footwork.store.notification_targets import StoredTargets, Target
 from footwork.store.restore import restore
+from footwork.store.version_check import PAIRING
 from tests.support.manual import reference_page
 from tests.support.site import Reply, serve
 
@@ -104,12 +105,13 @@ async def test_a_member_reaches_no_private_host_that_is_not_listed(member, hook,
     assert not await Targets(member.of("")).all()
 
 
-async def test_a_member_uses_nothing_of_this_computer(member, hook, tmp_path, monkeypatch):
+async def test_a_member_uses_nothing_of_this_computer_but_its_network(member, hook, mail, tmp_path, monkeypatch):
     (template := tmp_path / "template.json").write_text("{}")
     # Stands in for the driver of a USB lamp.
     (tmp_path / "hid.py").write_text("def device(): raise SystemExit")
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", ".")]))
-    monkeypatch.setenv("FOOTWORK_PRIVATE_HOSTS", "127.0.0.1")
+    monkeypatch.setenv("FOOTWORK_PRIVATE_HOSTS", hook.host)
+    await asyncio.to_thread(member.rules.set_reachable, f"localhost:{mail.port}", allowed=True)
     targets = Targets(member)
     with socket.socket(type=socket.SOCK_DGRAM) as log:
         log.bind(("127.0.0.1", 0))
@@ -122,3 +124,20 @@ async def test_a_member_uses_nothing_of_this_computer(member, hook, tmp_path, mo
     assert [each[:13] for each in refused] == ["Only an admin", "Only an admin", "That URL name"]
     assert not hook.received
     assert not await targets.all()
+    targets.stored.put(Target(number=1, url=mail.url, label="", on=["fails"], with_content=False))
+    await targets.test(1)
+    assert mail.recipients == ["ada@example.com"]
+
+
+async def test_a_wrong_mail_password_is_named_as_the_cause(member, mail):
+    targets, url = Targets(member.of("")), mail.url.replace("://", "://ada:wr0ng@")
+    targets.stored.put(Target(number=1, url=url, label="", on=["fails"], with_content=False))
+    with pytest.raises(FootworkError, match="refused the user name or the password"):
+        await targets.test(1)
+
+
+def test_on_postgresql_a_members_key_is_where_other_computers_find_it(member, monkeypatch):
+    monkeypatch.setattr("footwork.store.vault_keys._into_keyring", lambda *_: True)
+    (member.own_folder.parents[1] / PAIRING).touch()
+    Targets(member).stored.put(Target(number=1, url="json://host", label="", on=["fails"], with_content=False))
+    assert (member.own_folder / "services.key").exists()
