@@ -12,6 +12,7 @@ import { keepStatusBar } from "./shell/status-bar.js";
 import "./live/panel.js";
 import "./dialogs/logins.js";
 import "./shell/message-limits.js";
+import "./shell/presence.js";
 import "./shell/region.js";
 import "./shell/schedule-banner.js";
 

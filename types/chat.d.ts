@@ -38,6 +38,7 @@ interface Messages {
   held: { id: string; way: string; site: string; save: boolean };
   "list-chats": object;
   "model-cancelled": object;
+  looking: { on: boolean };
   "model-saved": object;
   "plan-first": { on: boolean };
   region: { language: string; timeZone: string };

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from dataclasses import replace
 
+from footwork.app.chat_link import chat_link
 from footwork.app.idle_chats import IdleChats
 from footwork.app.no_model import Guesser
 from footwork.app.own_browser import OwnBrowser
@@ -14,6 +15,7 @@ from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
 from footwork.network.own_ports import protect_database
+from footwork.notifications.notifier import Notifier
 from footwork.routines.batch.order import RowsOrder
 from footwork.routines.editing.pointing import TO_A_STEP, WorkToStep
 from footwork.routines.library import Library, library_in
@@ -48,6 +50,8 @@ class Chats:
         self.saved_logins = SavedLogins(self.store.own_folder, self.store.browser_states)
         self.saved_logins.keep_out_of_logs()
         self.schedules = Schedules(self.store, self.library, self.teams, self._without_secrets)
+        self.notifier = Notifier(self.store, chat_link, self._without_secrets)
+        self.schedules.on_changes = self.notifier.note_changes
         self._services = Services(
             settings=hub.settings,
             store=self.store,
@@ -77,6 +81,7 @@ class Chats:
     def take_in(self, stored: StoredChat, team: str = DEFAULT_TEAM) -> Chat:
         if stored.id not in self.hub.open_chats:
             self.hub.open_chats[stored.id] = Chat(self._services, stored, team)
+            self.notifier.follow(self.hub.open_chats[stored.id])
         return self._use(self.hub.open_chats[stored.id])
 
     def _use(self, chat: Chat) -> Chat:
@@ -117,7 +122,13 @@ class Hub:
         self.idle = IdleChats(self.open_chats, settings)
         self.own_browser = OwnBrowser(settings, self.idle)
         self._by_user: dict[str, Chats] = {}
-        close_abandoned_runs(self.store)
+        self.crashed_runs = close_abandoned_runs(self.store)
+        """Those that this process has closed, and has yet to tell their owners of."""
+
+    def tell_of_crashed_runs(self) -> None:
+        while self.crashed_runs:
+            owner, chat_id, run_id = self.crashed_runs.pop()
+            self.chats_of(owner).notifier.tell_of_crashed(chat_id, run_id)
 
     def _is_shared(self) -> bool:
         return any(chat.run and chat.account.has_other_users for chat in self.open_chats.values())
@@ -144,6 +155,8 @@ class Hub:
         await self.browsers.close()
         self.model_selection.close()
         await asyncio.gather(*(chat.log.stored() for chat in self.open_chats.values()), return_exceptions=True)
+        self.tell_of_crashed_runs()
+        await asyncio.gather(*(chats.notifier.close() for chats in self._by_user.values()))
         await asyncio.to_thread(self.store.close)
 
 

@@ -22,7 +22,9 @@ class ProcessSync:
         """`scheduled` has the chats in which a run can come and go unseen. Returns whether any is locked."""
         store, opened = self._store, self._hub.open_chats
         if await asyncio.to_thread(store.abandoned_runs):
-            await asyncio.to_thread(close_abandoned_runs, store)
+            closed = await asyncio.to_thread(close_abandoned_runs, store)
+            self._hub.crashed_runs += closed
+        self._hub.tell_of_crashed_runs()
         locks = await asyncio.to_thread(store.chat_locks.among, list(opened))
         with suppress(NotStoredError), reporting_full_disk():
             await asyncio.to_thread(store.batches.release_given_up)

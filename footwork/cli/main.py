@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import admin, backup_restore, memory_rules, routine, schedule, user
+from footwork.cli import admin, backup_restore, memory_rules, notify, routine, schedule, user
 from footwork.cli.options import AsJson, Headed, Schema, Yes, show_window
 from footwork.cli.share import share
 from footwork.cli.worker_browser_server import browser_server, worker
@@ -19,6 +19,7 @@ from footwork.core.settings import Settings, load_settings
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(admin.app, name="admin")
 app.add_typer(memory_rules.memory_app, name="memory")
+app.add_typer(notify.app, name="notify")
 app.add_typer(routine.app, name="routine")
 app.add_typer(memory_rules.rules_app, name="rules")
 app.add_typer(schedule.app, name="schedule")

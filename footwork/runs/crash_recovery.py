@@ -71,16 +71,19 @@ class Unfinished:
 
 
 @reporting_full_disk()
-def close_abandoned_runs(store: Store) -> None:
-    """Of several processes that notice one, the first to hold its chat closes it."""
+def close_abandoned_runs(store: Store) -> list[tuple[str, str, str]]:
+    """Of several processes that notice one, the first to hold its chat closes it. Returns those closed here."""
+    closed = []
     for abandoned in store.abandoned_runs():
         with TAKING_A_LOCK:
             if store.chat_locks.take(chat_id := abandoned[1]):
                 try:
                     if abandoned in store.abandoned_runs():
                         _close(store, *abandoned)
+                        closed.append(abandoned)
                 finally:
                     store.chat_locks.release(chat_id)
+    return closed
 
 
 def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:

@@ -12,6 +12,7 @@ from footwork.core.private_files import write_private
 from footwork.core.users import FIRST, own_folder
 from footwork.store.chat_files import ChatFiles
 from footwork.store.database import fetch_values, is_postgres, open_sqlite, rewrite_files
+from footwork.store.notification_targets import StoredTargets
 from footwork.store.tables import approvals, chats, metadata, spend
 from footwork.store.vault import Vault
 from footwork.store.version_check import DATABASE
@@ -55,6 +56,7 @@ def _erase_rows(engine: Engine, owner: str) -> None:
 def _erase_own_folder(home: Path, owner: str) -> None:
     vault = Vault(folder := own_folder(home, owner))
     vault.erase()
+    StoredTargets(folder).erase()
     # The first user's folder is the data folder itself, and the keys of services there are everybody's.
     if owner != FIRST:
         vault.service_keys.put(dict.fromkeys(vault.service_keys.names(), ""))

@@ -88,6 +88,8 @@ class OpenTab:
         self._showing = asyncio.create_task(self._show())
         self._leaving = contextlib.ExitStack()
         self._leaving.enter_context(chats.hub.idle.viewing(chat))
+        chats.notifier.note_looking(self, chat.log.chat_id)
+        self._leaving.callback(chats.notifier.note_looking, self, None)
 
     def close(self) -> None:
         self._chat.log.subscribers.remove(self._hear)
@@ -155,6 +157,8 @@ class OpenTab:
                 self._woken.set()
             case {"footwork": "region", "language": str(language), "timeZone": str(time_zone)}:
                 chat.oversight.region = Region.reported(language, time_zone)
+            case {"footwork": "looking", "on": bool(on)}:
+                self._chats.notifier.note_looking(self, chat.log.chat_id if on else None)
             case {"footwork": "choose-model"} if self._offers_form:
                 await self._send(self._transcript.offer_form())
             case {"footwork": "model-cancelled"}:

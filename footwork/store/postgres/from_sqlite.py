@@ -8,6 +8,7 @@ from filelock import FileLock
 
 from footwork.core.errors import FootworkError
 from footwork.core.settings import database_url
+from footwork.core.users import own_folders
 from footwork.store.backup import copy_tables
 from footwork.store.database import LOCK, open_sqlite
 from footwork.store.postgres.connection import connect
@@ -37,8 +38,8 @@ def move_to_postgres(home: Path) -> dict[str, int]:
                     shutil.copyfile(home / name, Path(scratch) / name)
             counts = fill_from_sqlite(Path(scratch), address, home)
         # Sealed again, so that workers on other computers can open them.
-        keys = ServiceKeys(home)
-        keys.put(keys.readable())
+        for keys in map(ServiceKeys, own_folders(home)):
+            keys.put(keys.readable())
         return counts
     except OSError as error:
         raise FootworkError(f"The move failed ({error.strerror}); check that {home} can be written.") from error
