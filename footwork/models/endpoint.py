@@ -19,6 +19,7 @@ from footwork.models.failures import RequestError
 from footwork.models.kept_reasoning import KeptReasoning
 from footwork.models.ollama import OllamaModel, inspect_ollama
 from footwork.models.own_servers import runs_its_own_models
+from footwork.models.prices import dollars_for
 from footwork.models.protocol import FromModel, FromUser, Listener, Message, Usage, pictures_in
 from footwork.models.providers import ANTHROPIC, COMPATIBLE, OLLAMA, OPENROUTER
 from footwork.models.quirks import Quirks
@@ -208,7 +209,7 @@ class ModelEndpoint:
     def _usage(self, response: ModelResponse) -> Usage:
         tokens = response.usage
         response = replace(response, model_name=self._quirks.served_model or response.model_name)
-        dollars = 0.0 if self._is_free else _dollars(response)
+        dollars = 0.0 if self._is_free else dollars_for(response)
         return Usage(self._choice.model, tokens.input_tokens, tokens.cache_read_tokens, tokens.output_tokens, dollars)
 
 
@@ -227,12 +228,3 @@ def _reminder(messages: Sequence[Message]) -> list[FromUser]:
 def _no_responses_api(choice: Choice) -> RequestError:
     what = f"{choice.model} can call tools only through the Responses API, which this address does not offer"
     return RequestError(what, "choose the provider OpenAI or Azure OpenAI, or another model", needs_setup=True)
-
-
-def _dollars(response: ModelResponse) -> float | None:
-    if response.usage.cost is not None:
-        return float(response.usage.cost)
-    try:
-        return float(response.cost().total_price) if response.usage.total_tokens else None
-    except (LookupError, ValueError):
-        return None

@@ -80,7 +80,7 @@ class ModelSelection:
                 return model
 
             own = {text: opened(each) for text, each in named.items() if each}
-            yield Models(opened(choices), opened(cheaper, SHORT_PATIENCE_SECONDS) if cheaper else None, own)
+            yield Models(opened(choices), opened(cheaper, SHORT_PATIENCE_SECONDS) if cheaper else None, own, before)
 
     @asynccontextmanager
     async def main_model(self, before: BeforeRequest) -> AsyncIterator[Model]:

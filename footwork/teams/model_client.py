@@ -38,6 +38,7 @@ from footwork.models.protocol import (
     Picture,
     Usage,
 )
+from footwork.models.retry_fallback import BeforeRequest
 
 FLEETING = "this_moment"
 """The source of a message that the next request will not repeat."""
@@ -73,7 +74,10 @@ class ModelClient(ChatCompletionClient):
         *,
         shows_text: bool = True,
         rewrite: Rewrite = list,
+        before: BeforeRequest | None = None,
     ) -> None:
+        self.before = before
+        """What the model awaits ahead of each request, which an agent's other clients must await too."""
         self._model = model
         self._journal = journal
         self._originals = originals
@@ -83,11 +87,18 @@ class ModelClient(ChatCompletionClient):
 
     def rewriting(self, rewrite: Rewrite) -> "ModelClient":
         """The same model with each request rewritten, for an agent of AutoGen's that lacks the conversation."""
-        return ModelClient(self._model, self._journal, self._originals, shows_text=self._shows_text, rewrite=rewrite)
+        return ModelClient(
+            self._model,
+            self._journal,
+            self._originals,
+            shows_text=self._shows_text,
+            rewrite=rewrite,
+            before=self.before,
+        )
 
     def beside(self, journal: Journal) -> "ModelClient":
         """The same model, for one of several that write at once, whose drafts would be mingled."""
-        return ModelClient(self._model, journal, {}, shows_text=False)
+        return ModelClient(self._model, journal, {}, shows_text=False, before=self.before)
 
     async def create(self, messages: Sequence[LLMMessage], **options: Any) -> CreateResult:
         return await self._start(messages, lambda _: None, **options)

@@ -13,6 +13,7 @@ from autogen_agentchat.teams import SelectorGroupChat
 from autogen_core import CancellationToken
 
 from footwork.models.protocol import Model
+from footwork.models.retry_fallback import BeforeRequest
 from footwork.teams.agents.assistant import Assistant
 from footwork.teams.agents.base import FootworkAgent, Role
 from footwork.teams.agents.custom import FilteredAgent, NestedTeam, PythonAgent
@@ -45,6 +46,8 @@ class Models:
     """A cheaper one that picks speakers."""
     named: Mapping[str, Model] = field(default_factory=dict)
     """By what an agent's `model` field says."""
+    before: BeforeRequest | None = None
+    """What they await ahead of each request."""
 
 
 async def run_team(folder: TeamFolder, context: RunContext, models: Models) -> Ending:
@@ -103,7 +106,7 @@ class _Builder:
     def _agent(self, spec: AgentSpec, group: AgentGroup, context: RunContext) -> ChatAgent:
         model = self.models.named.get(spec.model or "", self.models.main)
         originals = context.conversation.originals.setdefault(spec.name, {})
-        client = ModelClient(model, context.journal, originals, shows_text=spec.stream)
+        client = ModelClient(model, context.journal, originals, shows_text=spec.stream, before=self.models.before)
         instructions = self.folder.instructions(spec.prompt) or (STAND_IN_PROMPT if spec.kind == "verifier" else "")
         if spec.kind == "assistant" and len(group.workers) > 1:
             others = ", ".join(each.name for each in group.workers if each != spec)
