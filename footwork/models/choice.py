@@ -31,6 +31,7 @@ from footwork.store.vault_keys import VaultError
 PADDING = " \t\r\n\"'“”‘’\u00a0\u200b\ufeff"
 """What comes along when a value is copied from a web page or quoted in a file."""
 _OLLAMA_PORT = 11434
+_CLIENT = re.compile(r"[\w-]+\.json|[\w-]+\.py:\w+|[^\W\d]\w*(\.[^\W\d]\w*)+(:\w+)?")
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,14 @@ def selector_choices(settings: Settings) -> list[Choice]:
     return _parse_list("FOOTWORK_SELECTOR_MODEL", settings.selector_model, settings)
 
 
+def names_client(model: str | None) -> bool:
+    """Whether an agent's model is an AutoGen client, and so code. No provider's prefix has a dot."""
+    return bool(_CLIENT.fullmatch(model or ""))
+
+
 def agent_choices(text: str, settings: Settings) -> list[Choice]:
-    """The models that a team file names for one agent."""
-    return _parse_list("An agent's model", text, settings)
+    """The models that a team file names for one agent. Empty if it names a client."""
+    return [] if names_client(text) else _parse_list("An agent's model", text, settings)
 
 
 def check_model_list(variable: str, text: str | None) -> None:

@@ -11,9 +11,16 @@ from pydantic_ai.tools import ToolDefinition
 
 from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.models.kept_reasoning import response_in
-from footwork.models.protocol import PRESENT, FromModel, FromTools, FromUser, Instructions, Message, Picture
-
-PICTURE_LEFT_OUT = "(A picture was left out here, because this model reads text only.)"
+from footwork.models.protocol import (
+    PICTURE_LEFT_OUT,
+    PRESENT,
+    FromModel,
+    FromTools,
+    FromUser,
+    Instructions,
+    Message,
+    Picture,
+)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from footwork.core.arguments import ToolCall, ToolResult, ToolSpec
 
 PRESENT = "\n\n--- Now ---\n"
 """In a tool's result, what parts its own text from the fleeting message that is sent inside it."""
+PICTURE_LEFT_OUT = "(A picture was left out here, because this model reads text only.)"
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,14 @@ from footwork.core.errors import FootworkError, ModelSetupError
 from footwork.core.settings import Settings, load_settings
 from footwork.demo.site.server import PracticeSite
 from footwork.demo.tours import Tour
-from footwork.models.choice import Choice, agent_choices, configured_choices, selector_choices
+from footwork.models.choice import Choice, agent_choices, configured_choices, names_client, selector_choices
 from footwork.models.protocol import Model
 from footwork.models.provider_search import ProviderSearch, able_to_search
 from footwork.models.retry_fallback import PATIENCE_SECONDS, SHORT_PATIENCE_SECONDS, BeforeRequest, open_model, preload
 from footwork.models.scripted import ScriptedModel
 from footwork.store.saved_search import SavedSearch
+from footwork.teams.catalog import TeamFolder
+from footwork.teams.foreign_model import open_client
 from footwork.teams.run_team import Models
 from footwork.teams.spec import TeamSpec
 
@@ -61,15 +63,14 @@ class ModelSelection:
         return SearchMeans(self.saved_search, [ProviderSearch(each, settings.model_timeout, before) for each in able])
 
     @asynccontextmanager
-    async def models(self, tour: Tour | None, team: TeamSpec, before: BeforeRequest) -> AsyncIterator[Models]:
+    async def models(self, tour: Tour | None, folder: TeamFolder, before: BeforeRequest) -> AsyncIterator[Models]:
         if tour:
             yield Models(ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD))
             return
+        team = folder.spec
         named = {each.model: agent_choices(each.model, self._settings) for each in team.everyone() if each.model}
         choices, cheaper = configured_choices(self._settings), selector_choices(self._settings)
-        if all(each.model for each in team.everyone() if each.prompt):
-            choices = choices or next(iter(named.values()), [])
-        if not choices:
+        if not (choices or (named and all(each.model for each in team.everyone() if each.prompt))):
             raise ModelSetupError(NO_MODEL)
         await asyncio.to_thread(preload, [*choices, *cheaper])
         async with AsyncExitStack() as stack:
@@ -79,8 +80,15 @@ class ModelSelection:
                 stack.push_async_callback(model.aclose)
                 return model
 
-            own = {text: opened(each) for text, each in named.items() if each}
-            yield Models(opened(choices), opened(cheaper, SHORT_PATIENCE_SECONDS) if cheaper else None, own, before)
+            own: dict[str, Model] = {}
+            for text, each in named.items():
+                if each:
+                    own[text] = opened(each)
+                elif names_client(text):
+                    own[text] = client = await open_client(folder.path, text, self._settings.model_timeout, before)
+                    stack.push_async_callback(client.aclose)
+            main = opened(choices) if choices or not own else next(iter(own.values()))
+            yield Models(main, opened(cheaper, SHORT_PATIENCE_SECONDS) if cheaper else None, own, before)
 
     @asynccontextmanager
     async def main_model(self, before: BeforeRequest) -> AsyncIterator[Model]:

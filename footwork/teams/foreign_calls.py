@@ -142,6 +142,6 @@ class ForeignCalls:
                 raise
             raise FootworkError(self.describe(error)) from None
 
-    def describe(self, error: Exception) -> str:
+    def describe(self, error: BaseException) -> str:
         said = hide_keys(f"{type(error).__name__}: {error}".removesuffix(": "), self.keys)
         return f"The model client for {self.name} failed: {' '.join(said.split())[:400].rstrip('.')}."

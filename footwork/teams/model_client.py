@@ -39,6 +39,7 @@ from footwork.models.protocol import (
     Usage,
 )
 from footwork.models.retry_fallback import BeforeRequest
+from footwork.models.structured_output import reply_in_json
 
 FLEETING = "this_moment"
 """The source of a message that the next request will not repeat."""
@@ -130,17 +131,19 @@ class ModelClient(ChatCompletionClient):
         extra_create_args: Mapping[str, Any] = {},
         cancellation_token: CancellationToken | None = None,
     ) -> asyncio.Task[CreateResult]:
-        if json_output:
-            raise ValueError("This client has no JSON mode; offer a tool instead.")
         # Some models refuse to be forced, so a demand for a tool only narrows what is offered.
         offered = [] if tool_choice == "none" else tools if isinstance(tool_choice, str) else [tool_choice]
-        request = asyncio.create_task(self._request(messages, [_tool(tool) for tool in offered], on_text))
+        request = asyncio.create_task(self._request(messages, [_tool(tool) for tool in offered], on_text, json_output))
         if cancellation_token:
             cancellation_token.link_future(request)
         return request
 
     async def _request(
-        self, messages: Sequence[LLMMessage], tools: list[ToolSpec], on_text: Callable[[str], None]
+        self,
+        messages: Sequence[LLMMessage],
+        tools: list[ToolSpec],
+        on_text: Callable[[str], None],
+        json_output: bool | type[BaseModel] | None,
     ) -> CreateResult:
         def hear_text(text: str) -> None:
             on_text(text)
@@ -149,7 +152,15 @@ class ModelClient(ChatCompletionClient):
 
         history = self._with_originals([_message(message) for message in self._rewrite(messages)])
         listener = Listener(hear_text, lambda text: self._journal.emit(Notice(text=text)), self._count)
-        reply = await self._model.reply(history, tools, listener)
+        if json_output:
+            # A draft may yet be sent back, so only what has passed the check is streamed.
+            quiet = replace(listener, on_text=lambda _: None)
+            reply = await reply_in_json(
+                self._model, history, tools, quiet, None if json_output is True else json_output
+            )
+            on_text(reply.text)
+        else:
+            reply = await self._model.reply(history, tools, listener)
         if reply.original:
             self._originals[_digest(reply)] = reply.original
         calls = [FunctionCall(call.id, call.arguments, call.name) for call in reply.calls]
@@ -198,7 +209,7 @@ class ModelClient(ChatCompletionClient):
 
     @property
     def capabilities(self) -> ModelCapabilities:
-        return {"vision": True, "function_calling": True, "json_output": False}
+        return {"vision": True, "function_calling": True, "json_output": True}
 
     @property
     def model_info(self) -> ModelInfo:
@@ -206,7 +217,7 @@ class ModelClient(ChatCompletionClient):
         return {
             **self.capabilities,
             "family": ModelFamily.UNKNOWN,
-            "structured_output": False,
+            "structured_output": True,
             "multiple_system_messages": True,
         }
 

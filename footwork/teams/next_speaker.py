@@ -16,7 +16,7 @@ from footwork.teams.conversation import FOOTWORK
 from footwork.teams.messages import CodeOutput, Ending, KeepGoing, Question, as_message
 from footwork.teams.prompt_builder import latest_messages
 from footwork.teams.run_context import RunContext
-from footwork.teams.spec import ORDERS, AgentGroup, AgentSpec
+from footwork.teams.spec import ORCHESTRATOR, ORDERS, AgentGroup, AgentSpec
 from footwork.tools.python_functions import describe_failure, load_object
 
 _MESSAGES_SHOWN = 8
@@ -42,6 +42,9 @@ class SpeakerPicker:
         self._cheap = cheap
         self._turns = 0
         self._agents = {agent.name: agent for agent in group.agents}
+        self._is_led = group.order == "magentic_one"
+        if self._is_led:
+            self._agents[ORCHESTRATOR.name] = ORCHESTRATOR
         self.question = Question(source=group.verifier.name, content="")
         """What the person is about to be asked. AutoGen would give them only a stock prompt."""
 
@@ -99,7 +102,7 @@ class SpeakerPicker:
     async def _choose(self, last: Last, *, is_first: bool) -> AgentSpec:
         context = self._context
         has_spoken = bool(context.hear_person())
-        if is_first and not has_spoken and context.conversation.at_work in self._agents:
+        if is_first and not (has_spoken or self._is_led) and context.conversation.at_work in self._agents:
             return self._agents[context.conversation.at_work]
         is_answered = last.source == self._group.person.name or (isinstance(last, KeepGoing) and last.after_person)
         if has_spoken or is_first or is_answered:
@@ -114,6 +117,8 @@ class SpeakerPicker:
 
     async def _take_up(self, *, may_greet: bool) -> AgentSpec:
         """After the person or the verifier has spoken."""
+        if self._is_led:
+            return ORCHESTRATOR
         group = self._group
         able = [agent for agent in group.workers if agent.sees_person or not may_greet] or group.workers
         if group.order in ("handoffs", "round_robin"):
@@ -131,6 +136,8 @@ class SpeakerPicker:
             for agents in (group.agents[place:], group.agents[: place - 1])
         )
         executors = [agent for agent in (*later, *earlier) if not agent.is_worker]
+        if self._is_led:
+            return [*executors, ORCHESTRATOR][0]
         checker = [group.verifier] if group.is_checked else []
         if group.order == "round_robin":
             return [*later, *executors, *checker, *earlier, speaker][0]

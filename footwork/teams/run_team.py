@@ -9,7 +9,7 @@ from autogen_agentchat.agents import UserProxyAgent
 from autogen_agentchat.base import ChatAgent
 from autogen_agentchat.conditions import FunctionalTermination
 from autogen_agentchat.messages import TextMessage
-from autogen_agentchat.teams import SelectorGroupChat
+from autogen_agentchat.teams import BaseGroupChat, SelectorGroupChat
 from autogen_core import CancellationToken
 
 from footwork.models.protocol import Model
@@ -18,16 +18,19 @@ from footwork.teams.agents.assistant import Assistant
 from footwork.teams.agents.base import FootworkAgent, Role
 from footwork.teams.agents.custom import FilteredAgent, NestedTeam, PythonAgent
 from footwork.teams.agents.executor import Executor
+from footwork.teams.agents.orchestrator import ORCHESTRATOR_PROMPT, Orchestrator
 from footwork.teams.agents.surfer import Surfer
 from footwork.teams.agents.verifier import STAND_IN_PROMPT, Verifier
 from footwork.teams.catalog import TeamFolder
 from footwork.teams.conversation import PERSON
+from footwork.teams.foreign_model import ForeignModel
+from footwork.teams.magentic_one import MagenticOneTeam
 from footwork.teams.messages import OWN_TYPES, Ending
 from footwork.teams.model_client import ModelClient
 from footwork.teams.next_speaker import SpeakerPicker
 from footwork.teams.prompt_builder import WHOM_TO_TRUST
 from footwork.teams.run_context import RunContext
-from footwork.teams.spec import AgentGroup, AgentSpec, Kind
+from footwork.teams.spec import ORCHESTRATOR, AgentGroup, AgentSpec, Kind, Seen
 
 _AGENTS: dict[Kind, type[FootworkAgent]] = {
     "assistant": Assistant,
@@ -52,6 +55,8 @@ class Models:
 
 async def run_team(folder: TeamFolder, context: RunContext, models: Models) -> Ending:
     """Runs the team until it ends. Cancelling this stops the team, and returns only when it has stopped."""
+    for key in (key for each in models.named.values() if isinstance(each, ForeignModel) for key in each.keys):
+        context.browser.oversight.secrets.add(key)
     token = CancellationToken()
     team = _Builder(folder, models, token).assemble(folder.spec, context)
     heard = context.hear_person()
@@ -80,7 +85,7 @@ class _Builder:
     models: Models
     token: CancellationToken
 
-    def assemble(self, group: AgentGroup, context: RunContext) -> SelectorGroupChat:
+    def assemble(self, group: AgentGroup, context: RunContext) -> BaseGroupChat:
         models = self.models
         selector = ModelClient(models.selector or models.main, context.journal, {}, shows_text=False)
         picker = SpeakerPicker(group, self.folder, context, selector, self.token, cheap=models.selector is not None)
@@ -91,11 +96,14 @@ class _Builder:
             return "\n\n".join(message.text for message in context.hear_person()) or "See the attached files."
 
         others = [spec for spec in group.agents if spec not in (group.verifier, group.person)]
+        participants: list[ChatAgent] = [
+            *(self._agent(spec, group, context) for spec in (*others, group.verifier)),
+            UserProxyAgent(group.person.name, input_func=hear_answer),
+        ]
+        if group.order == "magentic_one":
+            return MagenticOneTeam(participants, self._orchestrator(group, context), picker)
         return SelectorGroupChat(
-            [
-                *(self._agent(spec, group, context) for spec in (*others, group.verifier)),
-                UserProxyAgent(group.person.name, input_func=hear_answer),
-            ],
+            [*participants],
             model_client=selector,
             selector_func=picker.pick,
             allow_repeated_speaker=True,
@@ -103,13 +111,22 @@ class _Builder:
             custom_message_types=list(OWN_TYPES),
         )
 
+    def _orchestrator(self, group: AgentGroup, context: RunContext) -> Orchestrator:
+        client = ModelClient(self.models.main, context.journal, {}, shows_text=False)
+        parts = (ORCHESTRATOR_PROMPT, self.folder.instructions(group.order_prompt), WHOM_TO_TRUST)
+        instructions = "\n\n".join(filter(None, parts))
+        return Orchestrator(Role(ORCHESTRATOR, group, self.folder, instructions, client, self.assemble), context)
+
     def _agent(self, spec: AgentSpec, group: AgentGroup, context: RunContext) -> ChatAgent:
+        if spec.sees and group.order == "magentic_one":
+            instruction = Seen.model_validate({"from": ORCHESTRATOR.name, "last": 1})
+            spec = spec.model_copy(update={"sees": [*spec.sees, instruction]})
         model = self.models.named.get(spec.model or "", self.models.main)
         originals = context.conversation.originals.setdefault(spec.name, {})
         client = ModelClient(model, context.journal, originals, shows_text=spec.stream, before=self.models.before)
         instructions = self.folder.instructions(spec.prompt) or (STAND_IN_PROMPT if spec.kind == "verifier" else "")
         if spec.kind == "assistant" and len(group.workers) > 1:
-            others = ", ".join(each.name for each in group.workers if each != spec)
+            others = ", ".join(each.name for each in group.workers if each.name != spec.name)
             instructions += f"\n\nYour name is {spec.name}. You work with {others}; a reply in words ends your turn."
         if spec.kind in ("assistant", "surfer", "verifier") and "<untrusted>" not in instructions:
             instructions += f"\n\n{WHOM_TO_TRUST}"

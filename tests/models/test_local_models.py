@@ -11,9 +11,8 @@ from pydantic import SecretStr
 from footwork.core.errors import FootworkError
 from footwork.models.choice import Choice
 from footwork.models.connection_test import list_models, try_model
-from footwork.models.message_formats import PICTURE_LEFT_OUT
 from footwork.models.ollama import estimate_tokens
-from footwork.models.protocol import FromUser, Message
+from footwork.models.protocol import PICTURE_LEFT_OUT, FromUser, Message
 from footwork.models.scripted import act, call, say
 from tests.models.harness import CLICK, LOCAL, PAGE, TASK, Harness, answered
 from tests.support.model_server import CutOff, Detailed, ErrorInStream, HttpError, ModelServer

@@ -13,13 +13,14 @@ export function linksOf(crew, nested) {
   const ofKind = (kind) => crew.agents.filter((agent) => agent.kind === kind);
   const workers = crew.agents.filter(isWorker);
   const named = crew.agents.filter((agent) => agent.finishes || agent.kind === "verifier");
-  const mayFinish = named.length ? named : ofKind("assistant");
-  const endless = workers.length > 1 && crew.order !== "handoffs" && !mayFinish.length;
+  const leader = crew.order === "magentic_one" && { name: "The leader" };
+  const mayFinish = named.length || leader ? named : ofKind("assistant");
+  const endless = !leader && workers.length > 1 && crew.order !== "handoffs" && !mayFinish.length;
   const checker = ofKind("verifier")[0] ?? (endless && { name: "Footwork", kind: "verifier" });
   const start = { name: nested ? "The task" : "Your message" };
   const end = { name: nested ? "Its one reply" : "The answer" };
   const chosen = workers.length > 1 && !["round_robin", "handoffs"].includes(crew.order);
-  const chooser = chosen && { name: crew.order === "model" ? "A model chooses" : "Own code chooses" };
+  const chooser = leader || (chosen && { name: crew.order === "model" ? "A model chooses" : "Own code chooses" });
   const arrows = [];
   const words = [];
   const link = (sort, from, to, sentence, both = false) => {
@@ -28,7 +29,16 @@ export function linksOf(crew, nested) {
   };
 
   const first = workers.slice(0, 1);
-  if (chooser) {
+  if (leader) {
+    link("turn", [start], [leader]);
+    link(
+      "turn",
+      [leader],
+      workers,
+      `${leader.name} makes a plan, and gives each step to ${list(workers, "disjunction")}.`,
+      true,
+    );
+  } else if (chooser) {
     link("turn", [start], [chooser]);
     link("turn", [chooser], workers, `${chooser.name} whether ${list(workers, "disjunction")} speaks next.`);
   } else link("turn", [start], first, `${start.name} goes to ${list(first)}.`);
@@ -50,11 +60,15 @@ export function linksOf(crew, nested) {
     if (runner) link("code", [worker], [runner], `${nameOf(runner)} runs code from ${nameOf(worker)}.`, true);
     boxes.push(worker, ...(runner && !boxes.includes(runner) ? [runner] : []));
   }
-  if (checker && !inTurn)
+  if (checker && leader)
+    link("turn", [leader], [checker], `${nameOf(checker)} checks the finished work, and may send it back.`, true);
+  else if (checker && !inTurn)
     link("turn", workers, [checker], `${nameOf(checker)} checks each report, and may send it back.`, true);
   if (!checker && crew.order === "handoffs") link("turn", workers, named.slice(0, 1));
-  const lastWord = !checker && (workers.length === 1 || (crew.order === "handoffs" && !named.length));
-  const finishers = lastWord ? workers : [...new Set([...mayFinish, ...(checker ? [checker] : [])])];
+  const lastWord = !checker && !leader && (workers.length === 1 || (crew.order === "handoffs" && !named.length));
+  const finishers = lastWord
+    ? workers
+    : [...new Set([...mayFinish, ...(checker || leader ? [checker || leader] : [])])];
   link("turn", finishers, [end], `${list(finishers, "disjunction")} gives the answer.`);
   boxes.push(...ofKind("code_executor").filter((each) => !boxes.includes(each)), ...(checker ? [checker] : []), end);
 
