@@ -31,7 +31,7 @@ from footwork.store.vault_keys import VaultError
 PADDING = " \t\r\n\"'“”‘’\u00a0\u200b\ufeff"
 """What comes along when a value is copied from a web page or quoted in a file."""
 _OLLAMA_PORT = 11434
-_CLIENT = re.compile(r"[\w-]+\.json|[\w-]+\.py:\w+|[^\W\d]\w*(\.[^\W\d]\w*)+(:\w+)?")
+_CLIENT = re.compile(r"[\w-]+(\.[\w-]+)*\.json|[\w-]+\.py:\w+|[^\W\d]\w*(\.[^\W\d]\w*)+(:\w+)?")
 
 
 @dataclass(frozen=True)
