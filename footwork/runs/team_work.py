@@ -128,7 +128,7 @@ class Teamwork:
         run.inbox.present &= not never_asks
         most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
         async with (
-            services.model_selection.models(self._tour, team.spec, lambda: keep_to_budget(run)) as models,
+            services.model_selection.models(self._tour, team, lambda: keep_to_budget(run)) as models,
             RunTools(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as run_tools,
         ):
             means = partial(services.model_selection.search_means, team.spec, lambda: keep_to_budget(run))

@@ -32,6 +32,7 @@ class TeamFolder:
         for agent in agents:
             self._read_prompt(agent.prompt, f"prompt of {agent.name}")
             self._check_code(agent.python_class, f"class of {agent.name}")
+            self._check_code(agent.model, f"model of {agent.name}")
         for group in (self.spec, *(agent.team for agent in agents if agent.team)):
             self._read_prompt(group.order_prompt, "order_prompt")
             self._check_code(group.order, "order")

@@ -8,13 +8,13 @@ from pydantic import AfterValidator, Field, PositiveInt, field_validator, model_
 
 from footwork.core.errors import ModelSetupError
 from footwork.core.yaml_files import Declared
-from footwork.models.choice import check_model_list
+from footwork.models.choice import check_model_list, names_client
 from footwork.teams.conversation import FOOTWORK, PERSON
 from footwork.tools.list_tools import ServerSpec
 
 Kind = Literal["assistant", "surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
 HumanInput = Literal["always", "at_end", "when_needed", "never"]
-ORDERS = ("model", "round_robin", "handoffs")
+ORDERS = ("model", "round_robin", "handoffs", "magentic_one")
 OWN_CODE = re.compile(r"(?P<file>[\w-]+\.py):(?P<name>\w+)")
 
 _STAND_IN = "footwork_checker"
@@ -40,7 +40,7 @@ _NEEDED_BY_KIND: dict[Kind, str] = {
 def _agent_name(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,47}", name):
         raise ValueError("a name has up to 48 of the letters A to Z, digits and _, and starts with a letter")
-    if name in (PERSON, FOOTWORK, _STAND_IN):
+    if name in (PERSON, FOOTWORK, _STAND_IN, ORCHESTRATOR.name):
         raise ValueError(f"{name!r} is taken; choose another name")
     return name
 
@@ -97,7 +97,7 @@ class AgentSpec(Declared):
     @classmethod
     def _known_provider(cls, model: str | None) -> str | None:
         try:
-            check_model_list("it", model)
+            check_model_list("it", None if names_client(model) else model)
         except ModelSetupError as error:
             raise ValueError(str(error).rstrip(".")) from None
         return model
@@ -110,6 +110,10 @@ class AgentSpec(Declared):
         if (needed := _NEEDED_BY_KIND.get(self.kind, "name")) not in given:
             raise ValueError(f"the kind {self.kind} needs the field {needed!r}")
         return self
+
+
+ORCHESTRATOR = AgentSpec.model_construct(name="footwork_orchestrator", kind="verifier", title="Leading the team")
+"""Who leads under `order: magentic_one`."""
 
 
 class AgentGroup(Declared):
@@ -145,7 +149,7 @@ class AgentGroup(Declared):
         """Whether reports go to the verifier. They must where several take turns and none of them can end the work."""
         is_endless = len(self.workers) > 1 and self.order != "handoffs"
         can_end = any(self.may_finish(agent) for agent in self.workers)
-        return bool(self.of_kind("verifier")) or (is_endless and not can_end)
+        return bool(self.of_kind("verifier")) or self.order == "magentic_one" or (is_endless and not can_end)
 
     def has_last_word(self, agent: AgentSpec) -> bool:
         """Whether its reply in plain words is the answer, because nobody is left to speak."""
@@ -161,7 +165,7 @@ class AgentGroup(Declared):
 
     def may_finish(self, agent: AgentSpec) -> bool:
         """Where nobody is named to end the work, any assistant may."""
-        named = any(each.finishes or each.kind == "verifier" for each in self.agents)
+        named = self.order == "magentic_one" or any(each.finishes or each.kind == "verifier" for each in self.agents)
         return agent.finishes or agent.kind == "verifier" or (agent.kind == "assistant" and not named)
 
     def executor_for(self, author: str) -> AgentSpec | None:
@@ -221,5 +225,7 @@ class TeamSpec(AgentGroup):
 def has_own_code(spec: TeamSpec) -> bool:
     """An agent or an order that is written in Python."""
     agents = list(spec.everyone())
+    if any(names_client(agent.model) for agent in agents):
+        return True
     groups = [spec, *(agent.team for agent in agents if agent.team)]
     return any(agent.python_class for agent in agents) or any(group.order not in ORDERS for group in groups)

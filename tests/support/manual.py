@@ -12,7 +12,7 @@ def reference_page(name):
 
 
 def write_example_teams(folder):
-    pages = reference_page("teams") + reference_page("tools")
+    pages = reference_page("teams") + reference_page("tools") + reference_page("models")
     for name, text in re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", pages, re.DOTALL | re.MULTILINE):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")

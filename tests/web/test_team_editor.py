@@ -119,6 +119,8 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await editor.get_by_role("button", name="Move up").nth(1).click()
     answers.append(True)
     await cards.nth(1).get_by_role("button", name="Remove").click()
+    await editor.get_by_label("Who speaks next").last.select_option("magentic_one")
+    await expect(editor.get_by_role("complementary")).to_contain_text("The leader makes a plan")
     await editor.get_by_label("Who speaks next").last.select_option("round_robin")
     await editor.get_by_label("Most turns in all").last.fill("12")
     await expect(picture).to_contain_text("coder and inner_team take turns.")

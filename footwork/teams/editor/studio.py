@@ -12,7 +12,12 @@ from footwork.teams.editor.form import Fields, stock_prompts
 T = TypeVar("T")
 Several = Annotated[list[T], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
 """Older versions write one where newer ones write a list."""
-_ORDERS = {"RoundRobinGroupChat": "round_robin", "SelectorGroupChat": "model", "Swarm": "handoffs"}
+_ORDERS = {
+    "RoundRobinGroupChat": "round_robin",
+    "SelectorGroupChat": "model",
+    "Swarm": "handoffs",
+    "MagenticOneGroupChat": "magentic_one",
+}
 _PLAIN_PROMPT = "Help with the person's task."
 _WRITE_CODE = "To run code, put it in a fenced python or sh block in your reply. Its output comes back to you."
 _USER = "user"

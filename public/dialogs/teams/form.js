@@ -7,6 +7,7 @@ const ORDERS = {
   model: "A model chooses each time",
   round_robin: "They take turns, from top to bottom",
   handoffs: "The first starts, and hands over when it wants",
+  magentic_one: "A leader plans, and gives out each step (Magentic-One)",
 };
 const ASKING = {
   when_needed: "When it needs to",
@@ -136,7 +137,9 @@ export class TeamForm {
       element("div", { className: "agents" }, ...crew.agents.map((agent) => this.#agent(agent, crew))),
       element("div", { id, tabIndex: -1 }, buttonRow(...adding), mistakeAt(id)),
       choice(crew, "order", "Who speaks next", orders, "", () => this.#redraw(idOf(crew, "order"))),
-      ...(crew.order === "model" ? [text(crew, "order_prompt", "How the model should choose", choosing)] : []),
+      ...(["model", "magentic_one"].includes(crew.order)
+        ? [text(crew, "order_prompt", "How the model should choose", choosing)]
+        : []),
       element(
         "div",
         { className: "pair" },

@@ -127,7 +127,8 @@ def test_code_goes_to_the_sandbox_and_keys_servers_and_strangers_stay_out():
         "shell": ["coder"],
     }
     assert agents["Data_analyst"]["model"] == "ollama:big"
-    assert all(name in " ".join(found.notes) for name in ("“Files”", "FileSurfer", "key or address", "MagenticOne"))
+    assert all(name in " ".join(found.notes) for name in ("“Files”", "FileSurfer", "key or address"))
+    assert found.team["order"] == "magentic_one"
     assert "SECRET" not in repr(found)
 
 
