@@ -38,6 +38,8 @@ from footwork.models.protocol import (
     Picture,
     Usage,
 )
+from footwork.models.retry_fallback import BeforeRequest
+from footwork.models.structured_output import reply_in_json
 
 FLEETING = "this_moment"
 """The source of a message that the next request will not repeat."""
@@ -73,7 +75,10 @@ class ModelClient(ChatCompletionClient):
         *,
         shows_text: bool = True,
         rewrite: Rewrite = list,
+        before: BeforeRequest | None = None,
     ) -> None:
+        self.before = before
+        """What the model awaits ahead of each request, which an agent's other clients must await too."""
         self._model = model
         self._journal = journal
         self._originals = originals
@@ -83,11 +88,18 @@ class ModelClient(ChatCompletionClient):
 
     def rewriting(self, rewrite: Rewrite) -> "ModelClient":
         """The same model with each request rewritten, for an agent of AutoGen's that lacks the conversation."""
-        return ModelClient(self._model, self._journal, self._originals, shows_text=self._shows_text, rewrite=rewrite)
+        return ModelClient(
+            self._model,
+            self._journal,
+            self._originals,
+            shows_text=self._shows_text,
+            rewrite=rewrite,
+            before=self.before,
+        )
 
     def beside(self, journal: Journal) -> "ModelClient":
         """The same model, for one of several that write at once, whose drafts would be mingled."""
-        return ModelClient(self._model, journal, {}, shows_text=False)
+        return ModelClient(self._model, journal, {}, shows_text=False, before=self.before)
 
     async def create(self, messages: Sequence[LLMMessage], **options: Any) -> CreateResult:
         return await self._start(messages, lambda _: None, **options)
@@ -119,17 +131,19 @@ class ModelClient(ChatCompletionClient):
         extra_create_args: Mapping[str, Any] = {},
         cancellation_token: CancellationToken | None = None,
     ) -> asyncio.Task[CreateResult]:
-        if json_output:
-            raise ValueError("This client has no JSON mode; offer a tool instead.")
         # Some models refuse to be forced, so a demand for a tool only narrows what is offered.
         offered = [] if tool_choice == "none" else tools if isinstance(tool_choice, str) else [tool_choice]
-        request = asyncio.create_task(self._request(messages, [_tool(tool) for tool in offered], on_text))
+        request = asyncio.create_task(self._request(messages, [_tool(tool) for tool in offered], on_text, json_output))
         if cancellation_token:
             cancellation_token.link_future(request)
         return request
 
     async def _request(
-        self, messages: Sequence[LLMMessage], tools: list[ToolSpec], on_text: Callable[[str], None]
+        self,
+        messages: Sequence[LLMMessage],
+        tools: list[ToolSpec],
+        on_text: Callable[[str], None],
+        json_output: bool | type[BaseModel] | None,
     ) -> CreateResult:
         def hear_text(text: str) -> None:
             on_text(text)
@@ -138,7 +152,15 @@ class ModelClient(ChatCompletionClient):
 
         history = self._with_originals([_message(message) for message in self._rewrite(messages)])
         listener = Listener(hear_text, lambda text: self._journal.emit(Notice(text=text)), self._count)
-        reply = await self._model.reply(history, tools, listener)
+        if json_output:
+            # A draft may yet be sent back, so only what has passed the check is streamed.
+            quiet = replace(listener, on_text=lambda _: None)
+            reply = await reply_in_json(
+                self._model, history, tools, quiet, None if json_output is True else json_output
+            )
+            on_text(reply.text)
+        else:
+            reply = await self._model.reply(history, tools, listener)
         if reply.original:
             self._originals[_digest(reply)] = reply.original
         calls = [FunctionCall(call.id, call.arguments, call.name) for call in reply.calls]
@@ -187,7 +209,7 @@ class ModelClient(ChatCompletionClient):
 
     @property
     def capabilities(self) -> ModelCapabilities:
-        return {"vision": True, "function_calling": True, "json_output": False}
+        return {"vision": True, "function_calling": True, "json_output": True}
 
     @property
     def model_info(self) -> ModelInfo:
@@ -195,7 +217,7 @@ class ModelClient(ChatCompletionClient):
         return {
             **self.capabilities,
             "family": ModelFamily.UNKNOWN,
-            "structured_output": False,
+            "structured_output": True,
             "multiple_system_messages": True,
         }
 
