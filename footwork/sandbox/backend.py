@@ -17,7 +17,7 @@ from footwork.sandbox.code import SandboxSettings
 from footwork.sandbox.inside.wire import CHUNK
 
 INSIDE = Path(__file__).parent / "inside"
-_MODULES = ("wire", "layout", "kernel_limits", "usage_limits", "file_transfer", "supervisor")
+_MODULES = ("wire", "layout", "kernel_limits", "usage_limits", "resting", "file_transfer", "supervisor")
 _PATIENCE_SECONDS = 3
 # One line with no double quotes, which passes any system's command line. It reads the source and no more.
 BOOT = (

@@ -29,6 +29,8 @@ class SandboxSettings(FromEnvironment):
     sandbox_processes: int = Field(64, ge=4)
     sandbox_disk_mb: PositiveInt = 1024
     sandbox_output_characters: int = Field(20_000, ge=200)
+    sandbox_idle_minutes: PositiveFloat = 30
+    sandbox_idle_kernels: int = Field(4, ge=0)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from footwork.sandbox.package_index import PackageIndex
 
 
+_KERNEL = INSIDE / "jupyter_kernel.py"
 _MOST_TASKS = 1024
 _SECONDS_TO_MOVE_FILES = 180
 _SECONDS_TO_STOP = 5
@@ -100,11 +101,23 @@ class BlockInputs:
     packages: Path | None = None
     fonts: Path | None = None
     certificates: bytes = b""
+    held: set[Path] = field(default_factory=set)
+    """Those of the files and packages that a kernel's sandbox has already."""
+
+
+@dataclass
+class OpenSandbox:
+    process: asyncio.subprocess.Process
+    user: int
+    is_for_kernel: bool
+    wire: Wire | None = None
+    """None until its first block."""
 
 
 class _Ended(BaseModel):
     status: int | None
     limit: Literal["memory", "processes", "disk", "files", "entries"] | None
+    kernel_lives: bool
 
 
 class BlockRun:
@@ -115,6 +128,7 @@ class BlockRun:
         self.changes = FileChanges()
         self.status: int | None = None
         self.limit: str | None = None
+        self.kernel_lives = False
         self._code = code
         self._backend = backend
         self._caps = caps
@@ -126,28 +140,43 @@ class BlockRun:
         self, inputs: BlockInputs, incoming: Path | None = None, network_access: CodeNetworkAccess | None = None
     ) -> None:
         """Changed files are put in `incoming`."""
+        async with self.open_sandbox() as sandbox:
+            await self.run_in(sandbox, inputs, incoming, network_access)
+
+    @asynccontextmanager
+    async def open_sandbox(self, *, for_kernel: bool = False) -> AsyncIterator[OpenSandbox]:
         user = spare_user()
         async with started(self._backend, self._caps, self._home, user) as process:
-            await self._begin(process, inputs, user)
-            try:
-                await self._watch(network_access)
-                async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
-                    if incoming:
-                        await self._collect(incoming)
-            except (EOFError, ValueError, ConnectionError, TimeoutError):
-                self.status, self.changes = None, FileChanges()
+            yield OpenSandbox(process, user, for_kernel)
 
-    async def _begin(self, process: asyncio.subprocess.Process, inputs: BlockInputs, user: int) -> None:
+    async def run_in(
+        self, sandbox: OpenSandbox, inputs: BlockInputs, incoming: Path | None, network_access: CodeNetworkAccess | None
+    ) -> None:
+        try:
+            if sandbox.wire:
+                self._wire = sandbox.wire
+                async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
+                    await self._send(inputs, sandbox)
+            else:
+                await self._begin(sandbox, inputs)
+            await self._watch(network_access)
+            async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
+                if incoming:
+                    await self._collect(incoming)
+        except (EOFError, ValueError, ConnectionError, TimeoutError):
+            self.status, self.changes, self.kernel_lives = None, FileChanges(), False
+
+    async def _begin(self, sandbox: OpenSandbox, inputs: BlockInputs) -> None:
+        process = sandbox.process
         assert process.stdin
         assert process.stdout
         assert process.stderr
-        self._wire = Wire(process.stdout, process.stdin)
+        self._wire = sandbox.wire = Wire(process.stdout, process.stdin)
         try:
             async with asyncio.timeout(_SECONDS_TO_MOVE_FILES):
                 process.stdin.write(supervisor_source())
                 await process.stdout.readuntil(b"!")
-                await self._send(inputs, user)
-                await self._wire.receive()
+                await self._send(inputs, sandbox)
         except (EOFError, ValueError, ConnectionError, TimeoutError):
             said = b""
             with suppress(TimeoutError):
@@ -156,18 +185,21 @@ class BlockRun:
             reason = brief(said.decode(errors="replace"))
             raise NoSandboxError(f"{self._backend.name} did not start ({reason}).") from None
 
-    async def _send(self, inputs: BlockInputs, user: int) -> None:
+    async def _send(self, inputs: BlockInputs, sandbox: OpenSandbox) -> None:
+        """Returns once the code has started."""
         wire, caps = self._wire, self._caps
         request = {
             "language": self._code.language,
             "source": self._code.source,
-            "user": user,
+            "user": sandbox.user,
             "memory": caps.sandbox_memory_mb * MEBIBYTE,
             "processes": caps.sandbox_processes,
             "disk": caps.sandbox_disk_mb * MEBIBYTE,
             "files": MOST_FILES,
             "libraries": self._backend.libraries,
             "charts": await asyncio.to_thread((INSIDE / "charts.py").read_text, "utf-8"),
+            "kernel": sandbox.is_for_kernel and await asyncio.to_thread(_KERNEL.read_text, "utf-8"),
+            "names": [*inputs.files, *(f"{name}/" for name in inputs.folders)],
         }
         for kind, content in (
             (FrameKind.REQUEST, json.dumps(request).encode()),
@@ -178,13 +210,15 @@ class BlockRun:
         for name in inputs.folders:
             await wire.send(FrameKind.FOLDER, name.encode())
         for name, path in inputs.files.items():
-            await self._send_file(FrameKind.FILE, name, path)
+            if path not in inputs.held:
+                await self._send_file(FrameKind.FILE, name, path)
             if name in inputs.executables:
                 await wire.send(FrameKind.EXECUTABLE, name.encode())
         for kind, extra in (FrameKind.PACKAGES, inputs.packages), (FrameKind.FONTS, inputs.fonts):
-            if extra:
+            if extra and extra not in inputs.held:
                 await self._send_file(kind, extra.name, extra)
         await wire.send(FrameKind.START)
+        await wire.receive()
 
     async def _send_file(self, kind: FrameKind, name: str, path: Path) -> None:
         # A download that fails takes its file away again.
@@ -213,6 +247,7 @@ class BlockRun:
                 self._cards += 1
         ended = _Ended.model_validate_json(frame[1])
         self.status, self.limit = ended.status, ended.limit or self.limit
+        self.kernel_lives = ended.kernel_lives and not self.limit
 
     def _start_clock(self) -> None:
         self._clock = asyncio.get_running_loop().call_later(self._seconds_left, self._stop, "time")

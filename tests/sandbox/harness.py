@@ -14,7 +14,8 @@ from tests.support.overseeing import Overseer
 
 
 class SandboxHarness:
-    def __init__(self, home, monkeypatch):
+    def __init__(self, home, monkeypatch, kernel=None):
+        self.kernel = kernel
         self.home = home
         self.workspace = Workspace(home / "chats" / "this" / "workspace")
         self.person = Overseer()
@@ -27,7 +28,7 @@ class SandboxHarness:
         for name, value in caps.items():
             self._monkeypatch.setenv(f"FOOTWORK_SANDBOX_{name.upper()}", str(value))
         network = Network(self.world.resolve, self.world.connect).filter_for(self.person.oversight.trust)
-        self.sandbox = Sandbox(Settings(home=self.home), self.workspace, self.person.oversight, network)
+        self.sandbox = Sandbox(Settings(home=self.home), self.workspace, self.person.oversight, network, self.kernel)
 
     def attach(self, name, text):
         self.workspace.reserve(name).write_text(text)
@@ -36,10 +37,10 @@ class SandboxHarness:
         return self.workspace.path(name).read_text()
 
     async def python(self, source):
-        return await self.sandbox.run(Code("python", textwrap.dedent(source)))
+        return await self.sandbox.run(Code("python", textwrap.dedent(source)), keep_variables=bool(self.kernel))
 
     async def sh(self, source):
-        return await self.sandbox.run(Code("sh", textwrap.dedent(source)))
+        return await self.sandbox.run(Code("sh", textwrap.dedent(source)), keep_variables=bool(self.kernel))
 
 
 def running(mark):
@@ -49,6 +50,15 @@ def running(mark):
         with suppress(OSError):
             count += mark.encode() in file.read_bytes().split(b"\0")
     return count
+
+
+def process_named(name):
+    """Its folder under /proc, if it is alive."""
+    for file in Path("/proc").glob("[0-9]*/comm"):
+        with suppress(OSError):
+            if file.read_text().strip() == name:
+                return file.parent
+    return None
 
 
 def stubborn(mark):

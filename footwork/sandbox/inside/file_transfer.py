@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import shutil
 import stat
 import tarfile
 import tempfile
@@ -20,10 +21,23 @@ Listing = dict[str, os.stat_result]
 
 
 async def receive_request(wire: Wire) -> dict[str, Any]:
-    await wire.receive()
     content = io.BytesIO()
     await _fill(content, wire)
     return dict(json.loads(content.getvalue()))
+
+
+def keep_only(names: set[str]) -> None:
+    """Clears away what an earlier block left and the chat does not have. A folder's name ends with a slash."""
+    for name, entry in reversed(list_workspace().items()):
+        if stat.S_ISDIR(entry.st_mode):
+            if f"{name}/" not in names:
+                # It may still hold hidden files, or be one that was too many to name.
+                with suppress(OSError):
+                    (WORKSPACE / name).rmdir()
+        elif stat.S_ISREG(entry.st_mode) and name in names:
+            _set_mode(WORKSPACE / name)
+        else:
+            (WORKSPACE / name).unlink()
 
 
 async def receive_files(wire: Wire) -> None:
@@ -43,10 +57,9 @@ async def receive_files(wire: Wire) -> None:
                 FrameKind.CERTIFICATES: CERTIFICATES,
             }[kind]
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("w+b") as file:
+            with path.open("wb") as file:
                 await _fill(file, wire)
-                file.seek(0)
-                path.chmod(0o755 if file.read(2) == b"#!" else 0o644)
+            _set_mode(path)
             os.utime(path, (modified, modified))
 
 
@@ -97,7 +110,16 @@ async def send_packages(wire: Wire, before: Listing, after: Listing) -> None:
         await wire.send_from_memory(file)
 
 
+def _set_mode(path: Path) -> None:
+    path.chmod(0o644)
+    with path.open("rb") as file:
+        if file.read(2) == b"#!":
+            path.chmod(0o755)
+
+
 async def _receive_packages(wire: Wire) -> None:
+    # Writing over a library that a kernel has loaded would crash it.
+    shutil.rmtree(PACKAGES, ignore_errors=True)
     with tempfile.TemporaryFile(dir="/dev/shm") as file:
         await _fill(file, wire)
         file.seek(0)

@@ -57,6 +57,12 @@ def command_for(language: str, source: str) -> list[str]:
     return [str(_PYTHON) if language == "python" else shutil.which("bash") or "/bin/sh", str(script)]
 
 
+def command_for_kernel(program: str, channel: int) -> list[str]:
+    """It reads each block from where `command_for` has put it."""
+    (path := HOME / "footwork_kernel.py").write_text(program, "utf-8")
+    return [str(_PYTHON), str(path), str(channel), str(HOME / "script.py")]
+
+
 def environment(proxy_port: int) -> dict[str, str]:
     # What is here came from the image, but for the proxies that Docker adds from the person's own settings.
     inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}

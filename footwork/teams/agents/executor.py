@@ -24,10 +24,11 @@ _CUT_OFF = "The code was cut off, so it may have done part of its work."
 class SandboxExecutor(CodeExecutor):
     """Runs the blocks in order until one fails, and shows the person each with the files that it made."""
 
-    def __init__(self, context: RunContext) -> None:
+    def __init__(self, context: RunContext, *, keeps_variables: bool = False) -> None:
         self.ok = True
         self.files: list[str] = []
         self._context = context
+        self._keeps_variables = keeps_variables
 
     async def execute_code_blocks(
         self, code_blocks: list[CodeBlock], cancellation_token: CancellationToken
@@ -46,19 +47,21 @@ class SandboxExecutor(CodeExecutor):
     async def _run(self, code: Code) -> str:
         context = self._context
         context.journal.emit(ActionStarted(title="Running code"))
-        result = await context.sandbox.run(code)
+        result = await context.sandbox.run(code, keep_variables=self._keeps_variables)
         self.ok = result.ok
         self.files += result.files
         # A file that was downloaded or attached may hold a password.
         output = without_passwords(context.browser, result.output)
-        context.journal.emit(CodeRan(language=code.language, code=code.source, output=output, ok=result.ok))
+        ran = CodeRan(language=code.language, code=code.source, output=output, ok=result.ok)
+        ran.in_kernel = self._keeps_variables and context.sandbox.has_kernel and code.language == "python"
+        context.journal.emit(ran)
         for name in result.files:
             await offer_file(context.journal, context.workspace, name)
         saved = f"\nFiles saved, and shown to the person: {', '.join(result.files)}" if result.files else ""
         return (output.rstrip() or "It ran and printed nothing.") + saved
 
     async def start(self) -> None:
-        """Each block has a sandbox of its own, so nothing is started ahead."""
+        """A block starts what it needs, and a Jupyter kernel belongs to the chat, which outlasts this."""
 
     stop = restart = start
 
@@ -80,7 +83,7 @@ class Executor(FootworkAgent):
     async def _run(self, reply: Said) -> CodeOutput:
         context = self._context
         output = context.remember(self.name, _CUT_OFF, output_for=reply.source)
-        executor = SandboxExecutor(context)
+        executor = SandboxExecutor(context, keeps_variables=self._spec.keeps_variables)
         agent = _FencedCodeAgent(
             self.name, executor, approval_func=lambda _: ApprovalResponse(approved=True, reason="The sandbox asks.")
         )
