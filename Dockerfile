@@ -2,7 +2,7 @@
 ARG BASE=debian:bookworm-slim
 FROM ${BASE}
 
-# bubblewrap confines the code that agents write. Where the container forbids it, no code is run.
+# bubblewrap confines the code that agents write. It needs the security options that compose.yaml gives.
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
         bubblewrap ca-certificates chromium fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \

@@ -3,6 +3,7 @@
 #
 #   docker compose run --rm --build app user add YOUR-NAME    (the first admin)
 #   docker compose up --detach --build                        (then open http://127.0.0.1:8642)
+#   docker compose exec app footwork doctor                   (says what to add if code cannot run)
 name: footwork
 
 x-footwork: &footwork
@@ -27,11 +28,12 @@ x-footwork: &footwork
   # No cap_drop: this user holds no capabilities anyway, and under Podman it would keep Chromium from starting.
   security_opt:
     - no-new-privileges:true
-    # Docker forbids the user namespaces that the sandboxes for code and for Chromium are made of. So no code is run,
-    # and only the container confines the browser. These three allow both sandboxes, but weaken the container.
-    # - seccomp=unconfined
-    # - apparmor=unconfined
-    # - systempaths=unconfined
+    # The sandboxes for code and for Chromium are made of user namespaces, which Docker's own list of calls forbids.
+    - seccomp=deploy/seccomp.json
+    # Linux gives a sandbox its own /proc only if no part of this one is covered. Those parts are for root to change.
+    - systempaths=unconfined
+    # On a host with AppArmor, such as Ubuntu or Debian, load deploy/apparmor as it says, and remove the next #.
+    # - apparmor=footwork
 
 services:
   app:

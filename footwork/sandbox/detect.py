@@ -9,6 +9,7 @@ from pathlib import Path
 
 from footwork.sandbox.backend import Backend, brief, run_program
 from footwork.sandbox.code import Code, NoSandboxError, SandboxSettings
+from footwork.sandbox.container_advice import container_advice, is_in_container
 from footwork.sandbox.containers import Container, Emit, ready_image
 from footwork.sandbox.run_block import BlockInputs, BlockRun
 
@@ -33,6 +34,9 @@ async def find_backend(caps: SandboxSettings, home: Path, emit: Emit) -> Backend
             except NoSandboxError as error:
                 troubles.append(str(error))
     missing = [kind for kind in _kinds(caps) if kind not in installed]
+    # No engine can be installed in a container.
+    if troubles and "bubblewrap" in installed and is_in_container():
+        missing = []
     advice = [_what_to_install(missing, instead=bool(troubles))] if missing else []
     raise NoSandboxError(" ".join(["Code cannot run, because no sandbox works here.", *troubles, *advice]))
 
@@ -82,6 +86,8 @@ async def _working_bubblewrap(program: str, caps: SandboxSettings, home: Path) -
     try:
         return await _tried(Bubblewrap(program, sizes_folders="--size" in " ".join(usage)), caps, home)
     except NoSandboxError as error:
+        if is_in_container():
+            raise NoSandboxError(f"{error} {container_advice()}") from None
         if not any(sign in str(error) for sign in ("namespace", "uid map", "RTM_NEW", "not permitted")):
             raise
         raise NoSandboxError(

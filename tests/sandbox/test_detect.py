@@ -1,5 +1,7 @@
 import asyncio
+import re
 import sys
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -9,6 +11,7 @@ from tests.sandbox import checks
 from tests.sandbox.harness import SandboxHarness, running, stubborn
 from tests.support.moves import until
 
+ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and the stand-ins are for Linux.")
 
 
@@ -16,6 +19,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The advice and 
 def bare(tmp_path, monkeypatch):
     """A machine on which nothing is installed."""
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("KUBERNETES_SERVICE_HOST", raising=False)
+    monkeypatch.setattr("footwork.sandbox.container_advice._MARKS", [tmp_path / "in-container"])
     return SandboxHarness(tmp_path / "home", monkeypatch)
 
 
@@ -43,6 +48,21 @@ async def test_each_sandbox_that_is_there_but_broken_is_tried_and_explained(bare
         (tmp_path / name).chmod(0o755)
     with pytest.raises(NoSandboxError, match=r"uid map.*AppArmor.*Docker .*\(No daemon\); start it. Or install Podman"):
         await bare.python("")
+
+
+async def test_in_a_container_the_advice_names_what_compose_has(bare, tmp_path, monkeypatch):
+    (tmp_path / "in-container").touch()
+    (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: Failed to make / slave: Permission denied' >&2\nexit 1\n")
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setattr("footwork.sandbox.container_advice._PROFILE", profile := tmp_path / "profile")
+    for confinement, last in ("", "systempaths=unconfined."), ("docker-default (enforce)\n", "and start it again."):
+        profile.write_text(confinement)
+        with pytest.raises(NoSandboxError) as raised:
+            await bare.python("")
+        assert str(raised.value).endswith(last)
+    options = re.findall(r"--security-opt (\S+\w)", str(raised.value))
+    assert options == re.findall(r"- (\w+=\S+)", (ROOT / "compose.yaml").read_text())
+    assert all((ROOT / name).exists() for name in re.findall(r"deploy/\S+", str(raised.value)))
 
 
 async def test_on_the_host_every_block_is_shown_whole_and_asked_about(host, monkeypatch):
