@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -98,17 +98,13 @@ class ChatKernel:
         self, sandbox: OpenSandbox, block: BlockRun, inputs: BlockInputs, incoming: Path, network: CodeNetworkAccess
     ) -> None:
         """Sends only the files that the sandbox does not have as they now are."""
-        given: dict[str | None, Path | None] = {None: inputs.packages}
-        given.update(inputs.files.items())
-        now = await asyncio.to_thread(_versions, given.items())
-        inputs.held = {
-            path for name, path in given.items() if path and name in now and now[name] == self._held.get(name)
-        }
+        given = _by_name(inputs.files, inputs.packages)
+        now = await asyncio.to_thread(_versions, given)
+        inputs.held = {path for name, path in given.items() if name in now and now[name] == self._held.get(name)}
         await block.run_in(sandbox, inputs, incoming, network)
         changes = block.changes
         # A file that is kept is moved into place, and so stays this version. Any other is sent again as it was.
-        changed = [*changes.written.items(), *([(None, changes.packages)] if changes.packages else [])]
-        now |= await asyncio.to_thread(_versions, changed)
+        now |= await asyncio.to_thread(_versions, _by_name(changes.written, changes.packages))
         dropped = {*changes.gone, *changes.left_out, *changes.folders}
         self._held = {name: version for name, version in now.items() if name not in dropped}
 
@@ -151,13 +147,18 @@ class ChatKernel:
             return ""
 
 
-def _versions(files: Iterable[tuple[str | None, Path | None]]) -> dict[str | None, _Version]:
+def _by_name(files: dict[str, Path], packages: Path | None) -> dict[str | None, Path]:
+    named: dict[str | None, Path] = {None: packages} if packages else {}
+    named.update(files.items())
+    return named
+
+
+def _versions(files: dict[str | None, Path]) -> dict[str | None, _Version]:
     versions = {}
-    for name, path in files:
+    for name, path in files.items():
         with suppress(OSError):
-            if path:
-                stat = path.stat()
-                versions[name] = stat.st_ino, stat.st_size, stat.st_mtime_ns
+            stat = path.stat()
+            versions[name] = stat.st_ino, stat.st_size, stat.st_mtime_ns
     return versions
 
 

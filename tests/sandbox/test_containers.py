@@ -1,10 +1,12 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
+import yaml
 
 from footwork.sandbox.code import NoSandboxError
 from tests.sandbox import checks
@@ -64,3 +66,22 @@ async def test_podman_pulls_or_builds_an_image_and_keeps_every_limit(image, site
     assert result.output == "ours 5 b'titles'\n"
     assert shown[1].title.startswith("Building the sandbox's image: STEP 1/2")
     assert subprocess.check_output(["podman", "ps", "--all", "--quiet"]) == b""  # noqa: ASYNC221
+    if shutil.which("bwrap"):
+        the_compose_files_options_let_bubblewrap_run(image)
+
+
+def the_compose_files_options_let_bubblewrap_run(image):
+    root = Path(__file__).parents[2]
+    options = yaml.safe_load((root / "compose.yaml").read_text())["services"]["app"]["security_opt"]
+    podman = ["podman", "run", "--rm", "--network=none", "--user=10001", "--ulimit=nofile=1024", "--ulimit=nproc=64"]
+    # The image has no programs but Python, so it borrows this machine's.
+    podman += [f"--volume={folder}:{folder}:ro" for folder in ("/usr", "/lib")] + ["--tmpfs=/tmp"]
+    bwrap = [shutil.which("bwrap"), "--unshare-all", "--hostname", "x", "--ro-bind", "/", "/", "--proc", "/proc"]
+
+    def fails(*given):
+        command = [*podman, *(f"--security-opt={each}" for each in given), image, *bwrap, "/usr/bin/true"]
+        ran = subprocess.run(command, cwd=root, capture_output=True, text=True)
+        return ran.returncode and ran.stderr
+
+    assert not fails(*options)
+    assert "bwrap:" in fails(*(each for each in options if not each.startswith("systempaths")))

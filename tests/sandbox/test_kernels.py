@@ -114,8 +114,8 @@ async def test_each_loss_is_told_to_the_person_once_and_to_the_model_before_its_
     assert "ran in a new kernel" in (await notebook.python("")).output
     assert "lost" not in await briefing(notebook)
 
-    # It dies while the model is writing.
-    os.kill(int((process := await kernel_process(notebook)).name), signal.SIGKILL)
+    # It wakes while the model is writing, as a timer of its own could make it.
+    os.kill(int((process := await kernel_process(notebook)).name), signal.SIGCONT)
     await until(lambda: not process.exists() and notebook.kernel._sandbox.process.returncode is not None)
     result = await notebook.python("open('ran', 'w')")
     assert result.output.startswith("The code was not run. The Python kernel was lost, because it ended unexpectedly.")

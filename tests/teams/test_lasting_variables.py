@@ -23,7 +23,8 @@ async def test_the_analyst_loads_a_table_once_for_two_questions(start, model, tm
         shown = yield python("import pandas\norders = pandas.read_csv('o.csv')\nprint(orders['sum'].sum())")
         assert "\n12\n" in shown.text
         yield finish("12")
-        yield python("%matplotlib inline\norders.plot.bar();")
+        yield python("%matplotlib inline\nfigure = orders.plot.bar().figure")
+        yield python("figure.suptitle('Shops')\nfigure")
         shown = yield python("import matplotlib.pyplot as plt\nplt.get_fignums(), orders.shop.max()")
         assert "([], 'south')" in shown.text
         yield finish("South")
@@ -32,8 +33,11 @@ async def test_the_analyst_loads_a_table_once_for_two_questions(start, model, tm
     chat = start("analyst")
     await chat.do("Total it", [Attachment("o.csv", tmp_path / "o.csv")])
     assert (await chat.do("Which is best?")).answer == "South"
-    assert [(each.name, bool(each.picture)) for each in chat.seen(FileSaved)] == [("chart.png", True)]
-    assert (chat.seen(Notice), [each.ok for each in chat.seen(CodeRan)]) == ([], [True] * 3)
+    assert [(each.name, bool(each.picture)) for each in chat.seen(FileSaved)] == [
+        ("chart.png", True),
+        ("chart-2.png", True),
+    ]
+    assert (chat.seen(Notice), [each.ok for each in chat.seen(CodeRan)]) == ([], [True] * 4)
     with pytest.raises(FootworkError, match="must stand alone"):
         add_code_steps(SimpleNamespace(asked=""), chat.events, [chat.seen(CodeRan)[-1].run], [])
 

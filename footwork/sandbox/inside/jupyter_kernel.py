@@ -30,6 +30,7 @@ def main(channel: socket.socket, block: Path) -> None:
         sys.exit(_NO_KERNEL)
     app: Any = IPKernelApp.instance(config=_settings(block.parent), outstream_class=None)
     app.initialize([])
+    sys.argv = [str(block)]
     _behave_like_a_script(app.shell)
     threading.Thread(target=_serve, args=(app, channel, block), daemon=True).start()
     app.start()
@@ -51,6 +52,11 @@ def _behave_like_a_script(shell: Any) -> None:
 
     def show(data: dict[str, Any], *_: Any, **__: Any) -> None:
         print(data.get("text/plain", ""))
+
+    def show_chart(figure: Any) -> None:
+        # Importing this is what makes `show` save the chart.
+        importlib.import_module("matplotlib.pyplot")
+        figure.show()
 
     def show_error(kind: Any, error: Any, lines: list[str]) -> None:
         if not isinstance(error, SystemExit):
@@ -75,11 +81,15 @@ def _behave_like_a_script(shell: Any) -> None:
             with suppress(Exception):
                 if isinstance(value, io.IOBase):
                     value.flush()
+                elif pyplot and isinstance(value, pyplot.Figure):
+                    # A later block may change it and show it again.
+                    value.footwork_saved = False
         # IPython keeps a copy of all that was printed.
         getattr(shell.history_manager, "outputs", {}).clear()
 
     shell.displayhook.write_format_data = shell.display_pub.publish = show
     shell.display_formatter.active_types = ["text/plain"]
+    shell.display_formatter.ipython_display_formatter.for_type_by_name("matplotlib.figure", "Figure", show_chart)
     shell._showtraceback = show_error
     # `%matplotlib inline` would send charts to a notebook that is not there.
     shell.enable_matplotlib = lambda *_: (None, "agg")

@@ -25,10 +25,10 @@ from .usage_limits import limit_reached
 from .wire import CHUNK, Connections, FrameKind, Wire
 
 _LOOK_EVERY_SECONDS = 0.02
-_LOOK_AT_REST_EVERY_SECONDS = 0.5
+_LOOK_AT_REST_EVERY_SECONDS = 0.25
 _LONGEST_WAIT_FOR_A_REPLY = 3.0
 # A Jupyter kernel's own threads are not the code's.
-_KERNEL_THREADS = 10
+_KERNEL_THREADS = 11
 
 
 class Supervisor:
@@ -68,8 +68,7 @@ class Supervisor:
         files_before, packages_before = file_transfer.list_workspace(), file_transfer.list_packages()
         self._stopped, self._frozen, self._thaw_at = False, False, None
         listening = asyncio.ensure_future(self._listen())
-        # Footwork has hung up, or has died.
-        listening.add_done_callback(lambda done: (done.cancelled() or done.exception()) and os._exit(1))
+        listening.add_done_callback(_exit_on_failure)
         status, limit = await self._run_code(request)
         files, packages = file_transfer.list_workspace(), file_transfer.list_packages()
         if len(files) > request["files"]:
@@ -190,6 +189,12 @@ class Supervisor:
             await asyncio.wait([carrying])
             self._carrying.remove(carrying)
         writer.close()
+
+
+def _exit_on_failure(listening: asyncio.Future[None]) -> None:
+    """Footwork has hung up, or has died."""
+    if listening.cancelled() or listening.exception():
+        os._exit(1)
 
 
 def _reported(kernel: socket.socket) -> int | None:
