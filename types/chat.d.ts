@@ -177,6 +177,7 @@ interface Agent {
   prompt?: string;
   model?: string;
   finishes?: boolean;
+  keeps_variables?: boolean;
   tools?: string[];
   team?: Team;
   sees?: Agent[];

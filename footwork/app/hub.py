@@ -28,6 +28,7 @@ from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run import Mode, Run, Services, Work
 from footwork.runs.run_queue import RunQueue
+from footwork.sandbox.kernels import Kernels
 from footwork.schedules.manage import Schedules
 from footwork.schedules.proposal import TO_SCHEDULE, ScheduleProposal
 from footwork.schedules.schedule_tool import ScheduleTool
@@ -62,6 +63,7 @@ class Chats:
             run_queue=hub.run_queue,
             jobs=UserJobs(self.library, self.schedules, self.store),
             teams=self.teams,
+            kernels=hub.kernels,
         )
 
     @property
@@ -100,6 +102,7 @@ class Chats:
         while True:
             await chat.stop()
             await chat.page.release()
+            await self.hub.kernels.end(chat.log.files.workspace)
             # A schedule's time may have come while the page was closing.
             if not (await chat.lock.is_elsewhere() or chat.lock.is_here):
                 break
@@ -116,6 +119,7 @@ class Hub:
         protect_database()
         self.model_selection = ModelSelection(settings)
         self.browsers = BrowserPool(settings)
+        self.kernels = Kernels(settings.max_runs)
         self.run_queue = RunQueue(settings.max_runs, is_shared=self._is_shared)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's."""
@@ -147,6 +151,7 @@ class Hub:
 
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
+        await self.kernels.close()
         await self.own_browser.close()
         await self.idle.close()
         # The browser must be closed even if the database is away.

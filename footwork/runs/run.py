@@ -23,6 +23,7 @@ from footwork.runs.event_log import ChatLog, RunJournal
 from footwork.runs.inbox import Inbox
 from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run_queue import QueuePlace, RunQueue
+from footwork.sandbox.kernels import Kernels
 from footwork.store.chats import Store
 from footwork.store.errors import reporting_full_disk
 from footwork.store.logins import SavedLogins
@@ -78,6 +79,7 @@ class Services:
     run_queue: RunQueue
     jobs: "Jobs"
     teams: Catalog
+    kernels: Kernels
 
 
 @dataclass(frozen=True)

@@ -130,6 +130,7 @@ class Teamwork:
         async with (
             services.model_selection.models(self._tour, team, lambda: keep_to_budget(run)) as models,
             RunTools(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as run_tools,
+            services.kernels.for_run(workspace) as kernel,
         ):
             means = partial(services.model_selection.search_means, team.spec, lambda: keep_to_budget(run))
             search = None if self._tour else await asyncio.to_thread(means)
@@ -142,7 +143,7 @@ class Teamwork:
                 browser=browser,
                 gate=Gate(browser, workspace, run.journal, evidence, search=search),
                 evidence=evidence,
-                sandbox=Sandbox(settings, workspace, browser.oversight, browser.network),
+                sandbox=Sandbox(settings, workspace, browser.oversight, browser.network, kernel),
                 run_tools=run_tools,
                 workspace=workspace,
                 routine_names=services.jobs.routine_names,

@@ -25,7 +25,7 @@ FIELDS_BY_KIND: dict[Kind, tuple[str, ...]] = {
     "assistant": (*_COMMON, *_WORKING, "finishes", "reflect", "max_tool_rounds"),
     "surfer": (*_COMMON, *_WORKING),
     "verifier": (*_COMMON, *_THINKING),
-    "code_executor": (*_COMMON, "runs_code_from"),
+    "code_executor": (*_COMMON, "runs_code_from", "keeps_variables"),
     "user_proxy": _COMMON,
     "team": (*_COMMON, "team", "prompt", "model", "stream", "max_replies", "sees"),
     "python": (*_COMMON, "class", "prompt", "model", "max_replies", "sees"),
@@ -81,6 +81,7 @@ class AgentSpec(Declared):
     reflect: bool = True
     max_tool_rounds: PositiveInt = 10
     runs_code_from: list[str] = []
+    keeps_variables: bool = False
     team: "AgentGroup | None" = None
     python_class: Annotated[str, AfterValidator(_own_code)] | None = Field(None, alias="class")
 

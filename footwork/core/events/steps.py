@@ -69,6 +69,8 @@ class CodeRan(BaseEvent):
     code: str
     output: str
     ok: bool
+    in_kernel: bool = False
+    """It could use the variables of earlier blocks."""
 
 
 class FileSaved(BaseEvent):

@@ -89,6 +89,8 @@ def add_code_steps(taught: Taught, history: list[Event], runs: list[str], everyt
 
 def _check_is_fresh(block: _Block, files: list[str], foreign: set[str], seen: str, asked: str) -> None:
     source = block.ran.code
+    if block.ran.in_kernel:
+        raise cannot("its code ran with the variables of earlier blocks, and a routine's code must stand alone")
     if has_key(source):
         raise cannot("its code holds a key, which a routine never keeps")
     if old := [name for name in foreign if re.search(token(name), source)]:

@@ -66,9 +66,10 @@ class Assistant(ToolCallingAgent):
         context.conversation.trim()
         seen = self._seen
         files = await describe_files(context.workspace) if self._writes_code or not self._spec.sees else ""
+        executor = self._role.group.executor_for(self.name)
         now = present_moment(
             seen,
-            context.sandbox.describe() if self._writes_code else "",
+            await context.sandbox.briefing(keep_variables=executor.keeps_variables) if executor else "",
             f"The files of this chat:\n{untrusted(without_passwords(context.browser, files))}" if files else "",
             "It is your turn.",
         )

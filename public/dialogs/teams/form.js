@@ -187,6 +187,7 @@ export class TeamForm {
       has("tools") && this.#tools(agent),
       links("handoffs", "May hand the work over to"),
       links("runs_code_from", "Runs code from", "With none ticked, from every assistant."),
+      has("keeps_variables") && flag(agent, "keeps_variables", "Keeps variables", "A table is loaded only once."),
       has("finishes") && flag(agent, "finishes", "Gives the final answer", "If nobody else does, any assistant may."),
       ...(has("team") ? this.#crew(agent.team) : []),
       agent.kind !== "user_proxy" && this.#fold(agent, "more", "More settings", ...more),

@@ -80,6 +80,7 @@ def test_every_field_of_a_team_is_known_to_be_safe_from_the_chat():
     checked = {"order", "order_prompt", "mcp_servers", "starters", "prompt", "model", "tools", "python_class"}
     structure = {"agents", "team", "name", "kind", "sees", "handoffs", "runs_code_from", "finishes", "human_input"}
     harmless = {"title", "description", "stream", "memory", "reflect", "max_turns", "max_replies", "max_tool_rounds"}
+    harmless.add("keeps_variables")
     assert {*TeamSpec.model_fields, *AgentSpec.model_fields} == checked | structure | harmless
 
 
