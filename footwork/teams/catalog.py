@@ -9,8 +9,8 @@ from footwork.core.settings import BUNDLE
 from footwork.core.users import User
 from footwork.core.yaml_files import load_yaml, read_text
 from footwork.store.chats import Store
-from footwork.teams.spec import OWN_CODE, TeamSpec, has_own_code
-from footwork.tools.list_tools import ToolSource, list_tools
+from footwork.teams.spec import TeamSpec, has_own_code
+from footwork.tools.list_tools import COMPONENT_FILE, OWN_CODE, ToolSource, list_tools
 
 _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 DEFAULT_TEAM = "web"
@@ -25,10 +25,16 @@ class TeamFolder:
         self.shared_by = shared_by
         self.path = path
         self.spec = load_yaml(TeamSpec, path / "team.yaml")
-        self.tools = ToolSource(path, self.spec.mcp_servers)
+        agents = list(self.spec.everyone())
+        used = {tool for agent in agents for tool in agent.tools}
+        has_python = any(agent.python_class for agent in agents)
+        self.tools = ToolSource(path, self.spec.mcp_servers, self.spec.autogen_tools, used, has_python)
         self.prompts: dict[str, str] = {}
         """As they are written, by file name."""
-        agents = list(self.spec.everyone())
+        self.components: set[str] = set()
+        """The JSON files that it loads."""
+        for tool, declared in self.spec.autogen_tools.items():
+            self._check_code(declared.reference, f"autogen_tools.{tool}")
         for agent in agents:
             self._read_prompt(agent.prompt, f"prompt of {agent.name}")
             self._check_code(agent.python_class, f"class of {agent.name}")
@@ -49,6 +55,8 @@ class TeamFolder:
     def _check_code(self, reference: str | None, field: str) -> None:
         if reference and (parts := OWN_CODE.fullmatch(reference)):
             self._file(parts["file"], field, "*.py")
+        elif reference and COMPONENT_FILE.fullmatch(reference):
+            self.components.add(self._file(reference, field, "*.json").name)
 
     def _file(self, name: str, field: str, alike: str) -> Path:
         path = self.path / name
@@ -65,7 +73,7 @@ def admins_part(team: TeamFolder) -> str | None:
     """What the team has that only an admin's may have, in words."""
     if team.spec.mcp_servers:
         return "a tool server"
-    if has_own_code(team.spec) or team.tools.file.exists():
+    if has_own_code(team.spec) or team.spec.autogen_tools or team.tools.file.exists():
         return "code that runs on this computer"
     if any(agent.model for agent in team.spec.everyone()):
         return "a model of its own"

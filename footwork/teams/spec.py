@@ -10,12 +10,11 @@ from footwork.core.errors import ModelSetupError
 from footwork.core.yaml_files import Declared
 from footwork.models.choice import check_model_list
 from footwork.teams.conversation import FOOTWORK, PERSON
-from footwork.tools.list_tools import ServerSpec
+from footwork.tools.list_tools import OWN_CODE, ObjectSpec, Reference, ServerSpec
 
 Kind = Literal["assistant", "surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
 HumanInput = Literal["always", "at_end", "when_needed", "never"]
 ORDERS = ("model", "round_robin", "handoffs")
-OWN_CODE = re.compile(r"(?P<file>[\w-]+\.py):(?P<name>\w+)")
 
 _STAND_IN = "footwork_checker"
 _COMMON = ("name", "kind", "description", "title")
@@ -28,7 +27,7 @@ FIELDS_BY_KIND: dict[Kind, tuple[str, ...]] = {
     "code_executor": (*_COMMON, "runs_code_from"),
     "user_proxy": _COMMON,
     "team": (*_COMMON, "team", "prompt", "model", "stream", "max_replies", "sees"),
-    "python": (*_COMMON, "class", "prompt", "model", "max_replies", "sees"),
+    "python": (*_COMMON, "class", "prompt", "model", "stream", "max_replies", "sees", "tools", "read_only"),
 }
 _NEEDED_BY_KIND: dict[Kind, str] = {
     **dict.fromkeys(("assistant", "surfer", "verifier"), "prompt"),
@@ -43,12 +42,6 @@ def _agent_name(name: str) -> str:
     if name in (PERSON, FOOTWORK, _STAND_IN):
         raise ValueError(f"{name!r} is taken; choose another name")
     return name
-
-
-def _own_code(reference: str) -> str:
-    if not OWN_CODE.fullmatch(reference):
-        raise ValueError("name a file in the team's folder and something in it, like my_agents.py:Greeter")
-    return reference
 
 
 class Seen(Declared):
@@ -75,14 +68,16 @@ class AgentSpec(Declared):
     sees: list[Seen] = []
     max_replies: PositiveInt | None = None
     tools: list[str] = []
-    """Functions in tools.py and MCP servers by their names; another team's as TEAM/NAME."""
+    """Those of tools.py, autogen_tools and mcp_servers by their names; another team's as TEAM/NAME."""
     handoffs: list[str] = []
     finishes: bool = False
     reflect: bool = True
     max_tool_rounds: PositiveInt = 10
     runs_code_from: list[str] = []
     team: "AgentGroup | None" = None
-    python_class: Annotated[str, AfterValidator(_own_code)] | None = Field(None, alias="class")
+    python_class: Reference | None = Field(None, alias="class")
+    read_only: list[str] = []
+    """Those of a Python agent's own tools that need no approval."""
 
     @property
     def is_worker(self) -> bool:
@@ -206,11 +201,16 @@ class Starter(Declared):
     icon: str = "search"
 
 
+FOLDER_ONLY = ("mcp_servers", "autogen_tools")
+"""The fields that start programs and may hold secrets, so the editor neither shows nor takes them."""
+
+
 class TeamSpec(AgentGroup):
     title: str
     description: str = ""
     human_input: HumanInput = "when_needed"
     mcp_servers: dict[str, ServerSpec] = {}
+    autogen_tools: dict[str, ObjectSpec] = {}
     starters: list[Starter] = []
 
     @property

@@ -1,6 +1,9 @@
 """One use of a tool: validate, get approval, run, and log."""
 
 import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 from footwork.actions.action import Outcome
@@ -21,15 +24,59 @@ from footwork.policy.oversight import Oversight
 from footwork.sandbox.returned_files import changed_since, file_stats
 from footwork.store.workspace import Workspace
 from footwork.tools.python_functions import as_text
-from footwork.tools.tool import WORKSPACE, Tool, ToolError
+from footwork.tools.tool import WORKSPACE, Pictured, Tool, ToolError
 
 LONGEST_RESULT = 20_000
-_LONGEST_DETAIL = 600
+LONGEST_DETAIL = 600
 DECLINED = "The person declined. Do not try it again, or another way, unless they ask or correct it."
 
 
 def not_understood(error: MalformedCallError) -> Outcome:
     return Outcome("Could not understand a step", str(error), ok=False, changed=False, ends_batch=True)
+
+
+class _Clock:
+    """A call's time limit, which stands still while the person is asked about something inside the call."""
+
+    def __init__(self, timeout: asyncio.Timeout) -> None:
+        self._timeout = timeout
+        self._waits = 0
+        self._left = 0.0
+
+    def count_wait(self, change: int) -> None:
+        now, was_waiting = asyncio.get_running_loop().time(), self._waits
+        self._waits += change
+        if not was_waiting:
+            self._left = (self._timeout.when() or now) - now
+        # The call may be over.
+        with suppress(RuntimeError):
+            self._timeout.reschedule(None if self._waits else now + self._left)
+
+
+_CLOCKS: ContextVar[tuple[_Clock, ...]] = ContextVar("clocks", default=())
+
+
+@asynccontextmanager
+async def _time_limit(seconds: float) -> AsyncIterator[None]:
+    async with asyncio.timeout(seconds) as timeout:
+        earlier = _CLOCKS.set((*_CLOCKS.get(), _Clock(timeout)))
+        try:
+            yield
+        finally:
+            _CLOCKS.reset(earlier)
+
+
+@contextmanager
+def waiting_for_person() -> Iterator[None]:
+    """Stops the clocks of the calls that this is inside."""
+    clocks = _CLOCKS.get()
+    for clock in clocks:
+        clock.count_wait(1)
+    try:
+        yield
+    finally:
+        for clock in clocks:
+            clock.count_wait(-1)
 
 
 class ToolCaller:
@@ -55,15 +102,18 @@ class ToolCaller:
             journal.emit(PrivateSeen(origin=name))
         before = file_stats(self._workspace)
         try:
-            ok, text = await self._run(tool, arguments, begun)
+            ok, result = await self._run(tool, arguments, begun)
         except asyncio.CancelledError:
             if not tool.read_only:
                 title = f"Stopped while using {what}"
                 journal.emit(ActionDone(tool=name, title=title, detail="It may have happened.", ok=False))
             raise
-        text = self._fit_to_read(text)
+        text = self.fit_to_read(result if isinstance(result, str) else result.text)
+        picture = None if isinstance(result, str) else journal.keep_screenshot(result.jpeg)
         title = f"Used {what}" if ok else f"Could not use {what}"
-        journal.emit(ActionDone(tool=name, title=title, detail=shorten(text, _LONGEST_DETAIL), ok=ok))
+        journal.emit(
+            ActionDone(tool=name, title=title, detail=shorten(text, LONGEST_DETAIL), ok=ok, screenshot=picture)
+        )
         if begun and ok:
             journal.emit(WritesSettled(writes=[begun.id]))
         saved = changed_since(before, self._workspace)
@@ -76,15 +126,18 @@ class ToolCaller:
         """None if it is not approved."""
         action = shorten(tool.spec.description, 200) or f"Use {tool.spec.name}"
         request = ApprovalAsked(kind="tool", origin=tool.spec.name, action=action, values=values)
-        if not await self._oversight.approver.approves(request):
-            return None
+        with waiting_for_person():
+            if not await self._oversight.approver.approves(request):
+                return None
         self._oversight.journal.emit(begun := WriteBegun.of(request))
         return begun
 
-    async def _run(self, tool: Tool, arguments: dict[str, Any], begun: WriteBegun | None) -> tuple[bool, str]:
+    async def _run(
+        self, tool: Tool, arguments: dict[str, Any], begun: WriteBegun | None
+    ) -> tuple[bool, str | Pictured]:
         earlier = WORKSPACE.set(self._workspace)
         try:
-            async with asyncio.timeout(self._seconds):
+            async with _time_limit(self._seconds):
                 return True, await tool.run(arguments)
         except TimeoutError:
             self._oversight.trust.doubts.lose([begun.id] if begun else [])
@@ -97,7 +150,7 @@ class ToolCaller:
         finally:
             WORKSPACE.reset(earlier)
 
-    def _fit_to_read(self, text: str) -> str:
+    def fit_to_read(self, text: str) -> str:
         # Hidden before the last cut, which could otherwise leave the start of a password.
         start = self._oversight.secrets.hide(defused(text[: 2 * LONGEST_RESULT]))
         if max(len(text), len(start)) <= LONGEST_RESULT:

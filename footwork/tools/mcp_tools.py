@@ -4,10 +4,8 @@ import asyncio
 import json
 import logging
 import os
-import re
 import shutil
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
@@ -20,16 +18,16 @@ import httpx
 from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, types
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from footwork.core.arguments import MalformedCallError, ToolSpec
+from footwork.core.arguments import ToolSpec
 from footwork.core.errors import FootworkError
 from footwork.core.events import Journal, Notice
 from footwork.core.secret_patterns import without_values
 from footwork.core.wording import shorten
 from footwork.sandbox.process_guard import guarded
-from footwork.tools.list_tools import VARIABLE, ServerSpec
-from footwork.tools.tool import Tool, ToolError, tool_name
+from footwork.tools.list_tools import ServerSpec
+from footwork.tools.tool import LONGEST_DESCRIPTION, Tool, ToolError, filled_in, parse_loosely, program_path, tool_name
 
 T = TypeVar("T")
 
@@ -41,9 +39,6 @@ _LAST_OUTPUT_BYTES = 4000
 # It logs whatever a server prints, secrets included. Failures reach the person as messages instead.
 logging.getLogger("mcp").setLevel(logging.CRITICAL)
 _HEARTBEAT_SECONDS = 1
-_LONGEST_DESCRIPTION = 2000
-_SHORTEST_SECRET = 8
-_ARGUMENTS = TypeAdapter(dict[str, Any])
 # How the library reports a refusal, and a reply that does not fit the protocol or the tool's own schema.
 _BAD_REPLY = (McpError, RuntimeError, ValidationError)
 
@@ -120,8 +115,8 @@ class McpConnection:
         return await stack.enter_async_context(streamable_http_client(str(self._spec.url), http_client=client))
 
     async def _over_stdio(self, stack: AsyncExitStack, printed: TextIO) -> tuple[Any, ...]:
-        # The library adds only a few harmless variables, such as HOME. What was installed beside Footwork is found.
-        env = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]), **self._spec.env}
+        # The library adds only a few harmless variables, such as HOME.
+        env = {"PATH": program_path(), **self._spec.env}
         program, *arguments = self._spec.command
         found = shutil.which(self._folder / program if Path(program).name != program else program, path=env["PATH"])
         if not found:
@@ -168,16 +163,7 @@ class McpToolServer:
             await self._connection.close()
 
     def _filled(self, values: dict[str, str]) -> dict[str, str]:
-        def value_of(variable: re.Match[str]) -> str:
-            if not (value := os.environ.get(variable[1], "").strip()):
-                raise FootworkError(
-                    f"The MCP server {self._name} needs the environment variable {variable[1]}; "
-                    "set it, and start Footwork again."
-                )
-            self._secrets += [value] if len(value) >= _SHORTEST_SECRET else []
-            return value
-
-        return {name: VARIABLE.sub(value_of, value) for name, value in values.items()}
+        return {name: filled_in(value, f"The MCP server {self._name}", self._secrets) for name, value in values.items()}
 
     def _without_secrets(self, text: object) -> str:
         return without_values(str(text), self._secrets)
@@ -210,11 +196,11 @@ class McpToolServer:
 
     def _as_tool(self, offered: types.Tool) -> Tool:
         name = tool_name(offered.name)
-        description = shorten(self._without_secrets(offered.description or ""), _LONGEST_DESCRIPTION)
+        description = shorten(self._without_secrets(offered.description or ""), LONGEST_DESCRIPTION)
         spec = ToolSpec(name, description, {"type": "object", "properties": {}, **offered.inputSchema})
         # The server's own readOnlyHint is only its word.
         read_only = self._spec.is_read_only(offered.name)
-        return Tool(spec, read_only, partial(_parse, spec), partial(self._call, offered.name))
+        return Tool(spec, read_only, partial(parse_loosely, spec), partial(self._call, offered.name))
 
     async def _call(self, tool: str, arguments: dict[str, Any]) -> str:
         read_only = self._spec.is_read_only(tool)
@@ -287,17 +273,6 @@ async def _until_lost(connection: McpConnection) -> ServerLostError:
             await _ping(connection)
     except ServerLostError as error:
         return error
-
-
-def _parse(spec: ToolSpec, text: str) -> dict[str, Any]:
-    """The server checks the rest."""
-    try:
-        arguments = _ARGUMENTS.validate_json(text.strip() or "{}")
-    except ValidationError:
-        raise MalformedCallError("The call was not run. Its arguments must be one JSON object.") from None
-    if missing := [name for name in spec.parameters.get("required") or () if name not in arguments]:
-        raise MalformedCallError(f"The call was not run. It needs {', '.join(missing)}.")
-    return arguments
 
 
 def _as_text(result: types.CallToolResult) -> str:

@@ -3,15 +3,16 @@
 import asyncio
 import contextvars
 import hashlib
+import importlib
 import inspect
 import json
 import sys
 import threading
 import traceback
-from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial, reduce
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -43,6 +44,19 @@ def load_object(folder: Path, reference: str) -> object:
     return getattr(module, name)
 
 
+def load_dotted(folder: Path, reference: str) -> object:
+    """What package.module.Name or package.module:Name names. The team's own files come first. Runs code, and blocks."""
+    module, _, names = reference.partition(":") if ":" in reference else reference.rpartition(".")
+    first = module.partition(".")[0]
+    is_own = (folder / f"{first}.py").is_file() or (folder / first / "__init__.py").is_file()
+    try:
+        found = importlib.import_module(f"{_package_for(folder)}.{module}" if is_own else module)
+        return reduce(getattr, names.split("."), found)
+    except (Exception, SystemExit) as error:
+        cause = describe_failure(error, folder)
+        raise FootworkError(f"{reference} could not be loaded: {cause}{advice_on(error, folder)}.") from error
+
+
 def describe_failure(error: BaseException, folder: Path) -> str:
     """An error and where it arose, such as: KeyError: 'total' (tools.py, line 12)"""
     said = f"{type(error).__name__}: {error}".removesuffix(": ")
@@ -68,7 +82,7 @@ def _load(path: Path) -> ModuleType:
     except (Exception, SystemExit) as error:
         sys.modules.pop(name, None)
         cause = describe_failure(error, path.parent)
-        raise FootworkError(f"{path} could not be loaded: {cause}{_advice(error, path.parent)}.") from error
+        raise FootworkError(f"{path} could not be loaded: {cause}{advice_on(error, path.parent)}.") from error
     vars(module)["__loaded__"] = True
     return module
 
@@ -91,7 +105,7 @@ def _package_for(folder: Path) -> str:
     return name
 
 
-def _advice(error: BaseException, folder: Path) -> str:
+def advice_on(error: BaseException, folder: Path) -> str:
     if not isinstance(error, ModuleNotFoundError):
         return ""
     if (folder / f"{error.name}.py").exists():
@@ -108,6 +122,10 @@ class RaisedError(Exception):
 
 async def in_thread(work: Callable[[], T]) -> T:
     """Runs it in a daemon thread, which a cancel leaves to finish. Exit would wait for those of to_thread."""
+    return await asyncio.wrap_future(_start_thread(work, RaisedError))
+
+
+def _start_thread(work: Callable[[], T], carried: Callable[[BaseException], BaseException]) -> Future[T]:
     future: Future[T] = Future()
 
     def run() -> None:
@@ -115,10 +133,26 @@ async def in_thread(work: Callable[[], T]) -> T:
             try:
                 future.set_result(work())
             except BaseException as error:
-                future.set_exception(RaisedError(error))
+                future.set_exception(carried(error))
 
     threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
-    return await asyncio.wrap_future(future)
+    return future
+
+
+class _DaemonThreads(ThreadPoolExecutor):
+    """For `run_in_executor`, whose usual threads know nothing of `workspace()`, and are waited for at exit."""
+
+    def submit(self, work: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        return _start_thread(
+            partial(work, *args, **kwargs), lambda error: error if isinstance(error, Exception) else RaisedError(error)
+        )
+
+
+async def on_loop(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    """Awaits it on that event loop, which may be another thread's."""
+    if loop is asyncio.get_running_loop():
+        return await work
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
 async def on_side_loop(work: Awaitable[T]) -> T:
@@ -127,16 +161,19 @@ async def on_side_loop(work: Awaitable[T]) -> T:
     async def run() -> T:
         try:
             return await work
+        except RaisedError:
+            raise
         except BaseException as error:
             raise RaisedError(error) from None
 
-    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(run(), _side_loop()))
+    return await on_loop(_side_loop(), run())
 
 
 @cache
 def _side_loop() -> asyncio.AbstractEventLoop:
     """One for all calls, because a client that a tools.py keeps between them is bound to its loop."""
     loop = asyncio.new_event_loop()
+    loop.set_default_executor(_DaemonThreads())
     threading.Thread(target=loop.run_forever, daemon=True).start()
     return loop
 

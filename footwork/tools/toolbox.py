@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.settings import load_settings
 from footwork.policy.memory_rules import MEMORY_TOOLS
 from footwork.policy.oversight import Oversight
+from footwork.sandbox.backend import to_the_end
 from footwork.store.chats import Store
 from footwork.store.workspace import Workspace
 from footwork.tools.call_tool import ToolCaller, not_understood
@@ -24,6 +25,9 @@ from footwork.tools.tool import Tool, ToolSettings, tool_name
 
 if TYPE_CHECKING:
     from footwork.tools.mcp_tools import McpToolServer
+
+OpenObject = Callable[[ToolSource, ListedTool], Awaitable[list[Tool]]]
+"""Gives the tools of an AutoGen object, which this folder knows nothing of."""
 
 
 class Toolbox:
@@ -59,7 +63,7 @@ class Toolbox:
 
 
 class RunTools:
-    """Loads the tools of one run, and gives each agent its toolbox. Leaving it ends its MCP servers."""
+    """Loads the tools of one run, and gives each agent its toolbox. Leaving it ends all that they started."""
 
     def __init__(
         self,
@@ -77,25 +81,48 @@ class RunTools:
         self._store = store
         self._chat_id = chat_id
         self._servers: dict[tuple[Path, str], McpToolServer] = {}
-        self._outside = OutsideCode(servers=bool(own.servers), agents=any(own.folder.glob("*.py")))
+        self._objects: dict[tuple[Path, str], list[Tool]] = {}
+        self._closers: list[Callable[[], Awaitable[None]]] = []
+        self._outside = OutsideCode(servers=bool(own.servers or own.objects), agents=any(own.folder.glob("*.py")))
+        self._outside.agents |= own.has_python_agents
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await asyncio.gather(*(server.close() for server in self._servers.values()))
+        if self._closers:
+            await to_the_end(self._close())
 
-    async def toolbox(self, agent: str, names: Sequence[str], *, memory: bool, taken: Collection[str]) -> Toolbox:
-        """`names` are functions or servers, another team's as TEAM/NAME. `taken` are the agent's built-in tools."""
+    async def _close(self) -> None:
+        await asyncio.gather(*(close() for close in self._closers))
+
+    def at_end(self, close: Callable[[], Awaitable[None]]) -> None:
+        """It is awaited however the run ends."""
+        self._closers.append(close)
+
+    @cached_property
+    def caller(self) -> ToolCaller:
+        return ToolCaller(self._workspace, self._oversight, self.seconds)
+
+    async def toolbox(
+        self,
+        agent: str,
+        names: Sequence[str],
+        *,
+        memory: bool,
+        taken: Collection[str],
+        open_object: OpenObject | None = None,
+    ) -> Toolbox:
+        """`names` are as in team.yaml, another team's as TEAM/NAME. `taken` are the agent's built-in tools."""
         reserved = {*taken, *(MEMORY_TOOLS if memory else ())}
         tools: dict[str, Tool] = {}
-        # Functions come first, because only a server's tools can give way by taking another name.
+        # Functions come first, because only the others can give way by taking another name.
         found = [await asyncio.to_thread(self._find, agent, name) for name in dict.fromkeys(names)]
-        wanted = sorted(found, key=lambda each: each[1].is_server)
+        wanted = sorted(found, key=lambda each: each[1].kind != "function")
         for source, listed in wanted:
-            for tool in await (self._server_tools if listed.is_server else self._function_tools)(source, listed):
+            for tool in await self._tools_of(source, listed, open_object):
                 name = tool.spec.name
-                if listed.is_server and (name in reserved or name in tools):
+                if listed.kind != "function" and (name in reserved or name in tools):
                     name = tool_name(f"{listed.name}_{name}")
                 if name in reserved or name in tools:
                     raise FootworkError(
@@ -106,11 +133,10 @@ class RunTools:
         remembering = Remembering(agent, self._store, self._chat_id, self._oversight, self._outside)
         # What was said of the memories in an earlier run may reach an agent that is never shown them.
         await remembering.refresh()
-        caller = ToolCaller(self._workspace, self._oversight, self._seconds)
-        return Toolbox(tools, caller, remembering if memory else None)
+        return Toolbox(tools, self.caller, remembering if memory else None)
 
     @cached_property
-    def _seconds(self) -> float:
+    def seconds(self) -> float:
         return load_settings(ToolSettings).tool_timeout
 
     def _find(self, agent: str, reference: str) -> tuple[ToolSource, ListedTool]:
@@ -122,12 +148,22 @@ class RunTools:
             raise FootworkError(f"The tools of {agent} cannot name {reference!r}; {valid}.")
         return source, listed[name]
 
+    async def _tools_of(self, source: ToolSource, listed: ListedTool, open_object: OpenObject | None) -> list[Tool]:
+        if listed.kind != "object":
+            return await (self._server_tools if listed.kind == "server" else self._function_tools)(source, listed)
+        assert open_object
+        # A workbench describes its own tools, as a server does.
+        self._outside.servers = True
+        if (key := (source.folder, listed.name)) not in self._objects:
+            self._objects[key] = await open_object(source, listed)
+        return self._objects[key]
+
     async def _function_tools(self, source: ToolSource, listed: ListedTool) -> list[Tool]:
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(self.seconds):
                 return [await in_thread(lambda: function_tool(source, listed))]
         except TimeoutError:
-            cause = f"it took over {self._seconds:g} seconds; move slow work into its functions"
+            cause = f"it took over {self.seconds:g} seconds; move slow work into its functions"
         except RaisedError as error:
             if isinstance(error.raised, FootworkError):
                 raise error.raised from None
@@ -143,5 +179,6 @@ class RunTools:
             from footwork.tools.mcp_tools import McpToolServer
 
             spec, journal = source.servers[listed.name], self._oversight.journal
-            self._servers[key] = McpToolServer(listed.name, spec, source.folder, journal, self._seconds)
+            self._servers[key] = McpToolServer(listed.name, spec, source.folder, journal, self.seconds)
+            self.at_end(self._servers[key].close)
         return await self._servers[key].tools()

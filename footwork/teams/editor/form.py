@@ -11,7 +11,7 @@ from footwork.core.yaml_files import read_text
 from footwork.models.choice import Choice, agent_choices, configured_choices
 from footwork.models.connection_test import list_models
 from footwork.teams.catalog import BUILT_IN, Catalog, TeamFolder
-from footwork.teams.spec import TeamSpec
+from footwork.teams.spec import FOLDER_ONLY, TeamSpec
 from footwork.tools.list_tools import ListedTool, list_tools
 
 Fields = dict[str, Any]
@@ -21,8 +21,7 @@ PLAIN_MODEL = re.compile(r"[\w-]+:[\w./:@+-]+", re.ASCII)
 
 
 def fields_of(spec: TeamSpec) -> Fields:
-    """MCP servers never leave their folder, as their settings may hold secrets."""
-    return spec.model_dump(exclude_defaults=True, exclude={"mcp_servers"})
+    return spec.model_dump(exclude_defaults=True, exclude=set(FOLDER_ONLY))
 
 
 def draft_of(folder: TeamFolder) -> Fields:

@@ -74,6 +74,7 @@ def _own(data: Fields) -> ImportedTeam:
         raise FootworkError("That file is damaged or from a newer Footwork; update this one, or export it again.")
     spec = TeamSpec.model_validate(data.get("team"))
     notes = [f"The tool server {name} was left out, as a file may not start programs." for name in spec.mcp_servers]
+    notes += [f"The tool {name} was left out, as a file may not bring code." for name in spec.autogen_tools]
     return ImportedTeam(fields_of(spec), notes)
 
 

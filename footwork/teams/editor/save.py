@@ -36,7 +36,7 @@ from footwork.teams.editor.form import (
     prompts_in,
     resolve_model,
 )
-from footwork.teams.spec import ORDERS, TeamSpec, has_own_code
+from footwork.teams.spec import FOLDER_ONLY, ORDERS, TeamSpec, has_own_code
 
 LONGEST_TITLE = 60
 _NO_CODE = "Code that runs on this computer cannot be added from the chat; put it in the team's folder."
@@ -59,7 +59,7 @@ class FormError(FootworkError):
 
 def well_formed(draft: Fields) -> Fields:
     """The draft as a valid team, or a FormError."""
-    if "mcp_servers" in draft:
+    if any(field in draft for field in FOLDER_ONLY):
         raise FormError(Mistake((), _NO_CODE))
     try:
         return fields_of(TeamSpec.model_validate(draft))
@@ -80,6 +80,7 @@ def mistakes_in(
     agents = [agent for _, agent in agents_in(trusted)]
     orders = {None, *ORDERS, *(group.get("order") for _, group in groups_in(trusted))}
     classes = {None, *(agent.get("class") for agent in agents)}
+    declared_read_only = [(agent.get("class"), agent.get("read_only")) for agent in agents]
     models = {None, *(agent.get("model") for agent in agents)}
 
     if not 0 < len(draft["title"]) <= LONGEST_TITLE:
@@ -90,6 +91,8 @@ def mistakes_in(
     for place, agent in agents_in(draft):
         if agent.get("class") not in classes:
             yield Mistake((*place, "class"), _NO_CODE)
+        elif (unasked := agent.get("read_only")) and (agent.get("class"), unasked) not in declared_read_only:
+            yield Mistake((*place, "class"), "Which tools need no approval can be set only in the team's folder.")
         if "prompt" in agent and not agent["prompt"].strip():
             yield Mistake((*place, "prompt"), "Write what this agent should do.")
         for tool in set(agent.get("tools", ())) - set(tools):
@@ -245,8 +248,8 @@ def _write(folder: Path, draft: Fields, source: TeamFolder | None, *, tidy: bool
             write_private(path, text)
             files[text] = path.name
         holder[field] = files[text]
-    if source and source.spec.mcp_servers:
-        draft["mcp_servers"] = source.spec.model_dump(exclude_defaults=True)["mcp_servers"]
+    if source:
+        draft |= source.spec.model_dump(exclude_defaults=True, include=set(FOLDER_ONLY))
     heading = {field: draft[field] for field in ("title", "description", "order") if field in draft}
     write_private(folder / "team.yaml", as_yaml(heading | draft))
     if tidy:
