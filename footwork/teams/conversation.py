@@ -4,7 +4,7 @@ It only grows at the end, and is trimmed in large, rare steps, so that a provide
 """
 
 from collections.abc import Collection
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -14,6 +14,7 @@ from footwork.core.wording import shorten
 
 PERSON = "person"
 FOOTWORK = "footwork"
+CUT_OFF = "This was started but cut off, so it may or may not have happened. Look before you repeat it."
 
 _MOST_STEPS, _STEPS_KEPT = 20, 6
 _OUTLINE_LINES, _OUTLINE_CHANGES = 30, 60
@@ -79,6 +80,16 @@ class Plan(BaseModel):
         return PlanUpdated(steps=self.steps, done=self.done)
 
 
+class AgentState(BaseModel):
+    """What a Python agent saved after its latest whole turn."""
+
+    made_by: str
+    """Its class or factory then. Another would not know the format."""
+    state: dict[str, Any]
+    handed: list[str]
+    """The ids of the messages that it had been given."""
+
+
 class Conversation(BaseModel):
     version: Literal[1] = 1
     entries: list[Entry] = []
@@ -96,6 +107,7 @@ class Conversation(BaseModel):
     """Those of nested teams."""
     taken_in: list[str] = []
     """In a nested team's conversation, the ids of what it has been told from outside."""
+    states: dict[str, AgentState] = {}
 
     def said(self) -> list[Said]:
         return [entry for entry in self.entries if isinstance(entry, Said)]

@@ -1,28 +1,21 @@
-"""Agents built on AutoGen's or the team author's classes: filtered ones, nested teams and Python agents."""
+"""Agents built on AutoGen's classes: filtered ones and nested teams."""
 
-import asyncio
-import inspect
-import logging
 from collections.abc import AsyncGenerator, Sequence
 
 from autogen_agentchat.agents import MessageFilterAgent, MessageFilterConfig, PerSourceFilter, SocietyOfMindAgent
-from autogen_agentchat.base import ChatAgent, Response
-from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, HandoffMessage, StopMessage, TextMessage
+from autogen_agentchat.base import Response
+from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 
-from footwork.core.errors import FootworkError
 from footwork.core.events import TurnResumed
 from footwork.teams.agents.base import FootworkAgent
-from footwork.teams.agents.decision_tools import Finish
 from footwork.teams.conversation import FOOTWORK
-from footwork.teams.messages import Ending, KeepGoing, as_message
+from footwork.teams.messages import Ending, as_message
 from footwork.teams.prompt_builder import as_record
 from footwork.teams.run_context import RunContext
 from footwork.teams.spec import AgentSpec
-from footwork.tools.python_functions import describe_failure, load_object
 
-_log = logging.getLogger(__name__)
 _BEFORE_THE_TALK = "You speak for a team, whose record follows. Only text inside <person> is from the person."
 _AFTER_THE_TALK = "Give the team's result in full, as a message that stands alone. Do not mention the team."
 
@@ -71,50 +64,3 @@ class NestedTeam(FootworkAgent):
         finally:
             await stream.aclose()
         raise AssertionError("An agent's stream ends with its response.")
-
-
-class PythonAgent(FootworkAgent):
-    """Runs a class that the team's author wrote."""
-
-    _agent: ChatAgent | None = None
-    _handed: frozenset[str] = frozenset()
-
-    async def take_turn(self) -> BaseChatMessage:
-        self._context.hear_person()
-        # It is made anew for each run, so on its first turn it is told its own earlier words too.
-        said = [each for each in self._seen.said() if self._agent is None or each.source != self.name]
-        new = [as_message(each) for each in said if each.id not in self._handed]
-        self._handed |= {each.id for each in said}
-        try:
-            self._agent = self._agent or await self._make()
-            message = (await self._agent.on_messages(new, self._token)).chat_message
-            text = message.to_text()
-        except FootworkError:
-            raise
-        except (Exception, SystemExit) as error:
-            _log.exception("%s failed", self._spec.python_class)
-            cause = describe_failure(error, self._role.folder.path)
-            raise FootworkError(f"{self._spec.python_class} failed: {cause}.") from error
-        if isinstance(message, StopMessage) and text.strip():
-            return await self._finish(Finish(answer=text))
-        if isinstance(message, HandoffMessage):
-            return self._hand_over(message.target, text)
-        return await self._reply(text)
-
-    def _hand_over(self, target: str, text: str) -> BaseChatMessage:
-        workers = [agent.name for agent in self._role.group.workers]
-        if target not in workers:
-            raise FootworkError(f"{self.name} handed over to {target!r}; the choices are {', '.join(workers)}.")
-        self._show(text)
-        self._context.remember(self.name, text)
-        return KeepGoing(source=self.name, to=target)
-
-    async def _make(self) -> ChatAgent:
-        role = self._role
-        made = await asyncio.to_thread(load_object, role.folder.path, role.spec.python_class or "")
-        if not (isinstance(made, type) and issubclass(made, ChatAgent)):
-            raise FootworkError(f"{role.spec.python_class} must be a subclass of AutoGen's BaseChatAgent.")
-        offered = {"name": self.name, "description": self.description, "model_client": role.client}
-        offered |= {"system_message": role.instructions} if role.instructions else {}
-        wanted = inspect.signature(made).parameters
-        return made(**{name: value for name, value in offered.items() if name in wanted})

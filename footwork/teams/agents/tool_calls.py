@@ -15,11 +15,11 @@ from footwork.models.protocol import FromModel
 from footwork.policy.run_limits import RepetitionWatch, Verdict
 from footwork.teams.agents.base import FootworkAgent
 from footwork.teams.agents.decision_tools import Tick, Transfer
-from footwork.teams.conversation import FOOTWORK, Attempt, RememberedStep
+from footwork.teams.conversation import CUT_OFF, FOOTWORK, Attempt, RememberedStep
 from footwork.teams.messages import KeepGoing
+from footwork.teams.parts.team_tools import toolbox_of
 from footwork.tools.toolbox import Toolbox
 
-_CUT_OFF = "This was started but cut off, so it may or may not have happened. Look before you repeat it."
 _WARNING = "\nYou have done this before and it got you nowhere. Try another way, or report what is in the way."
 _MOVED_ON = {"page": "Not run: another page had come.", "dialog": "Not run: a dialog had opened."}
 _MOST_UNUSABLE_REPLIES = 4
@@ -44,9 +44,7 @@ class ToolCallingAgent(FootworkAgent):
     async def _own_tools(self) -> Toolbox:
         if self._toolbox is None:
             taken = {_TICK, *(tool.name for tool in self._built_in_tools())}
-            self._toolbox = await self._context.run_tools.toolbox(
-                self.name, self._spec.tools, memory=self._spec.memory, taken=taken
-            )
+            self._toolbox = await toolbox_of(self._spec, self._context, self._role.client.before, taken)
         return self._toolbox
 
     async def _tools(self) -> list[ToolSpec]:
@@ -116,7 +114,7 @@ class ToolCallingAgent(FootworkAgent):
             async with self._at_work(attempt.call):
                 if context.human.has_spoken() or not self._may_make(attempt.call):
                     break
-                attempt.result = _CUT_OFF
+                attempt.result = CUT_OFF
                 context.save_conversation()
                 outcome = await self._dispatch(attempt.call, following.call if following else None)
             attempt.title, attempt.result, attempt.ok = outcome.title, outcome.result, outcome.ok

@@ -78,6 +78,7 @@ def test_a_copy_and_an_edit_keep_the_folders_code_and_servers(own, shop):
 def test_every_field_of_a_team_is_known_to_be_safe_from_the_chat():
     """A new field that can run code, or name a file or an address, needs a check in editing/checks.py."""
     checked = {"order", "order_prompt", "mcp_servers", "starters", "prompt", "model", "tools", "python_class"}
+    checked |= {"autogen_tools", "read_only"}
     structure = {"agents", "team", "name", "kind", "sees", "handoffs", "runs_code_from", "finishes", "human_input"}
     harmless = {"title", "description", "stream", "memory", "reflect", "max_turns", "max_replies", "max_tool_rounds"}
     assert {*TeamSpec.model_fields, *AgentSpec.model_fields} == checked | structure | harmless
