@@ -88,6 +88,8 @@ class AgentState(BaseModel):
     state: dict[str, Any]
     handed: list[str]
     """The ids of the messages that it had been given."""
+    handed_over_by: str | None = None
+    """The member of an AutoGen team whose handoff ended the turn."""
 
 
 class Conversation(BaseModel):

@@ -47,10 +47,11 @@ def load_object(folder: Path, reference: str) -> object:
 def load_dotted(folder: Path, reference: str) -> object:
     """What package.module.Name or package.module:Name names. The team's own files come first. Runs code, and blocks."""
     module, _, names = reference.partition(":") if ":" in reference else reference.rpartition(".")
-    first = module.partition(".")[0]
-    is_own = (folder / f"{first}.py").is_file() or (folder / first / "__init__.py").is_file()
+    file = folder / f"{module}.py"
+    is_own = (folder / module.partition(".")[0] / "__init__.py").is_file()
+    loaded = _load(file) if file.is_file() else None
     try:
-        found = importlib.import_module(f"{_package_for(folder)}.{module}" if is_own else module)
+        found = loaded or importlib.import_module(f"{_package_for(folder)}.{module}" if is_own else module)
         return reduce(getattr, names.split("."), found)
     except (Exception, SystemExit) as error:
         cause = describe_failure(error, folder)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import ChatAgent, Response, TaskResult, Team
 from autogen_agentchat.messages import BaseChatMessage, HandoffMessage, StopMessage, TextMessage
+from autogen_core.models import AssistantMessage
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import Notice, TextStreamed
@@ -46,6 +47,7 @@ class PythonAgent(FootworkAgent):
         self._handed: set[str] = set()
         """The ids of the messages that it has been given."""
         self._knows_its_words = False
+        self._handed_over_by: str | None = None
         self._work: asyncio.Task[Any] | None = None
         self._guard = Guard(
             context, role.client.before, role.folder.path, agent=self.name, read_only=role.spec.read_only
@@ -86,7 +88,9 @@ class PythonAgent(FootworkAgent):
         if message.target in (workers := [agent.name for agent in group.workers]):
             return self._go_on(text, message.target)
         if message.target in (_USER, PERSON, group.person.name):
-            return self._ask(text)
+            # An AssistantAgent's own words are in the context. The message itself is usually a stock sentence.
+            own = [each.thought or each.content for each in message.context if isinstance(each, AssistantMessage)]
+            return self._ask(self._guard.hide(own[-1]) if own and isinstance(own[-1], str) else text)
         raise FootworkError(f"{self.name} handed over to {message.target!r}; the choices are {', '.join(workers)}.")
 
     def _go_on(self, text: str, target: str | None) -> BaseChatMessage:
@@ -135,6 +139,7 @@ class PythonAgent(FootworkAgent):
             try:
                 await self._held(agent.load_state(saved.state))
                 self._handed, self._knows_its_words = set(saved.handed), True
+                self._handed_over_by = saved.handed_over_by
             except _GivenUpError:
                 raise
             except Exception as error:
@@ -181,6 +186,7 @@ class PythonAgent(FootworkAgent):
                 await steps.show(item)
         if reply is None:
             raise FootworkError(f"{self._reference} ended its turn with no reply.")
+        self._handed_over_by = reply.source if isinstance(reply, HandoffMessage) else None
         await self._keep_state(agent)
         return reply
 
@@ -189,6 +195,10 @@ class PythonAgent(FootworkAgent):
     ) -> AsyncGenerator[Message | Response | TaskResult, None]:
         token = self._guard.token
         if isinstance(agent, Team):
+            if new and (member := self._handed_over_by):
+                # A Swarm goes on only when the work is handed back to one of its own.
+                last = new[-1]
+                new = [*new[:-1], HandoffMessage(source=last.source, target=member, content=last.to_text())]
             return agent.run_stream(task=new or None, cancellation_token=token, output_task_messages=False)
         if isinstance(agent, BaseChatAgent) and _overrides_only_on_messages(type(agent)):
             return BaseChatAgent.on_messages_stream(agent, new, token)
@@ -223,7 +233,9 @@ class PythonAgent(FootworkAgent):
         if state is None:
             states.pop(self.name, None)
         else:
-            states[self.name] = AgentState(made_by=self._reference, state=state, handed=sorted(self._handed))
+            states[self.name] = AgentState(
+                made_by=self._reference, state=state, handed=sorted(self._handed), handed_over_by=self._handed_over_by
+            )
 
     def _do_without_state(self, cause: str) -> None:
         self._context.conversation.states.pop(self.name, None)

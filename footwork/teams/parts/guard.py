@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 from weakref import WeakSet
@@ -69,6 +70,21 @@ INSIDE: ContextVar[Call | None] = ContextVar("inside", default=None)
 """The call that has been let through, and is under way."""
 
 
+class _Token(CancellationToken):
+    """Any thread may cancel it. McpWorkbench links a coroutine, on which AutoGen's own token would fail half way."""
+
+    def link_future(self, future: asyncio.Future[Any]) -> asyncio.Future[Any]:
+        if asyncio.isfuture(future):
+            self.add_callback(partial(_cancel, future))
+        return future
+
+
+def _cancel(future: asyncio.Future[Any]) -> None:
+    # Its loop may have closed.
+    with suppress(RuntimeError):
+        future.get_loop().call_soon_threadsafe(future.cancel)
+
+
 class Guard:
     """Holds one Python agent, or one AutoGen object among a team's tools, for one run."""
 
@@ -84,12 +100,14 @@ class Guard:
         """The calls are remembered as that `agent`'s steps."""
         self.counter = CallCounter(context, before)
         self.opened = Opened()
-        self.token = CancellationToken()
+        self.token = _Token()
         self.ended = asyncio.Event()
         self.made: list[Any] | None = None
         """While the part is being made, the agents and model clients that are made with it."""
         self.seen: Counter[str] = Counter()
         """By tool, the calls that need no other step."""
+        self.descriptions: dict[tuple[int, str], str] = {}
+        """For cards, by a workbench's id and its tool's name."""
         self.question = ""
         """What it ended on, with nobody there to answer."""
         self.failure: Exception | None = None
@@ -123,13 +141,11 @@ class Guard:
 
     def interrupt(self) -> None:
         """Cancels all that is under way."""
-        token, self.token = self.token, CancellationToken()
-        for task in list(self._tasks):
-            # Its loop may have closed.
-            with suppress(RuntimeError):
-                task.get_loop().call_soon_threadsafe(token.cancel)
-                task.get_loop().call_soon_threadsafe(task.cancel)
-        self._tasks.clear()
+        token, tasks = self.token, list(self._tasks)
+        self.token, self._tasks = _Token(), WeakSet()
+        for task in tasks:
+            _cancel(task)
+        token.cancel()
 
     def end(self) -> None:
         """Nothing more is let through."""

@@ -134,7 +134,9 @@ def _is_static(method: Method) -> bool:
 
 async def _list_tools(guard: Guard, method: Method, workbench: Workbench, /, *args: Any, **kwargs: Any) -> Any:
     guard.opened.join(workbench)
-    return await method(workbench, *args, **kwargs)
+    schemas = await method(workbench, *args, **kwargs)
+    guard.descriptions |= {(id(workbench), each["name"]): each.get("description") or "" for each in schemas}
+    return schemas
 
 
 async def _use_workbench(
@@ -147,10 +149,12 @@ async def _use_workbench(
 
     guard.opened.join(workbench)
     name, arguments = given[:2]
+    description = guard.descriptions.get((id(workbench), name), "")
     inner = [tool for tool in tools_in(workbench) if tool.name == name]
     is_read_only = is_marked_read_only(workbench, name) or any(map(needs_no_card, inner))
     try:
-        *events, result = await guard.use(Call(workbench, name, dict(arguments or {}), "", is_read_only), make, tell)
+        call = Call(workbench, name, dict(arguments or {}), description, is_read_only)
+        *events, result = await guard.use(call, make, tell)
     except Exception as error:
         # An AssistantAgent waits for ever if its workbench raises.
         return [ToolResult(name=name, result=[TextResultContent(content=guard.describe(error))], is_error=True)]

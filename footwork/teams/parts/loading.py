@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from autogen_core import ComponentLoader
+from autogen_core.models import ChatCompletionClient
 
 from footwork.core.errors import FootworkError
 from footwork.core.yaml_files import read_text
@@ -37,7 +38,8 @@ async def make(maker: Callable[..., Any], offered: Mapping[str, object], guard: 
     """Calls it with those of the offered arguments that it names. What it makes is closed at the run's end."""
     wanted = inspect.signature(maker).parameters
     call = partial(maker, **{name: value for name, value in offered.items() if name in wanted})
-    guard.made = made = []
+    made: list[Any] = []
+    guard.made = made
     try:
         # A class may start tasks of its own, and a plain function may block.
         part = call() if isinstance(maker, type) else await _off_the_loop(call)
@@ -46,7 +48,7 @@ async def make(maker: Callable[..., Any], offered: Mapping[str, object], guard: 
         guard.made = None
         kept = kept_by(sys.modules.get(getattr(maker, "__module__", "")))
         for each in made:
-            if id(each) not in kept:
+            if not (isinstance(each, ChatCompletionClient) and id(each) in kept):
                 guard.opened.add(each, each.close)
 
 

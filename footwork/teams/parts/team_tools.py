@@ -107,7 +107,7 @@ class _ObjectTools:
                 raise ToolError(f"it should be an AutoGen Tool or Workbench, and is a {type(part).__name__}")
         return tools
 
-    def _for_this_run(self, workbench: Any) -> Workbench:
+    def _for_this_run(self, workbench: Any) -> Any:
         """A copy of an McpWorkbench, so that no two chats share a server's session, and none is left a dead one."""
         mcp = sys.modules.get("autogen_ext.tools.mcp")
         if not (mcp and isinstance(workbench, mcp.McpWorkbench)):

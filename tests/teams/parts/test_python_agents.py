@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 from textwrap import dedent
@@ -9,6 +10,7 @@ from autogen_ext.models.replay import ReplayChatCompletionClient
 
 from footwork.core.events import ActionDone, AgentSaid, ApprovalAsked, CodeRan, Notice, TextStreamed
 from footwork.models.scripted import act, call, say
+from footwork.store.ledger import EVERYBODY, Budget
 from footwork.tools.python_functions import load_object
 from tests.support.driving import open_chat
 from tests.support.manual import write_example_teams
@@ -156,6 +158,26 @@ async def test_handoffs_and_read_only_tools_need_no_card_and_the_user_is_asked_i
     assert (cards(chat), chat.titles, chat.log) == ([], ["Used send (text: hi)"], ["hi"])
 
 
+async def test_a_swarm_asks_the_user_and_goes_on_with_the_answer(mine, model):
+    chat = mine(
+        """
+        from autogen_agentchat.conditions import HandoffTermination, TextMessageTermination
+        def make(model_client):
+            desk = AssistantAgent("desk", model_client, handoffs=["refunds"])
+            refunds = AssistantAgent("refunds", model_client, handoffs=["user"])
+            end = HandoffTermination("user") | TextMessageTermination("refunds")
+            return Swarm([desk, refunds], termination_condition=end)
+    """,
+        attended=False,
+    )
+    model.answer_with(
+        act(call("transfer_to_refunds")), act(call("transfer_to_user"), saying="Which?"), say("Refunded.")
+    )
+    ended = await chat.do("A refund")
+    assert (ended.status, ended.answer) == ("needs_user", "Which?")
+    assert (await chat.do("Flight 507")).answer == "Refunded."
+
+
 OWN_CLIENT = """
     from autogen_ext.models.openai import OpenAIChatCompletionClient
 
@@ -190,7 +212,9 @@ async def test_its_own_client_is_counted_and_all_is_closed_however_the_run_ends(
     assert (ended.answer, ended.totals.model_calls, ended.totals.tokens > 0, closed()) == ("Outer.", 2, True, True)
     assert "inner:\n\nInner." in [said.text for said in chat.seen(AgentSaid)]
 
-    model.respond_with(lambda shown: finish("Sent twice.") if "finish" in shown.tool_names else SEND)
+    model.respond_with(
+        lambda shown: finish("Sent twice.") if "finish" in shown.tool_names else act(call("send", text="hi"))
+    )
     ended = await chat.do("Send for ever")
     assert (ended.status, chat.log.count("hi"), closed()) == ("limit", 2, True)
 
@@ -208,8 +232,9 @@ async def test_its_own_client_is_counted_and_all_is_closed_however_the_run_ends(
     assert (ended.status, "Traceback" in ended.answer, closed()) == ("failed", False, True)
 
 
-async def test_the_spending_limit_ends_a_loop_that_swallows_errors(mine, model, monkeypatch):
-    monkeypatch.setenv("FOOTWORK_MAX_DOLLARS", "0.0000001")
+@pytest.mark.parametrize("limit", ["spending limit", "budget"])
+async def test_a_limit_on_money_ends_a_loop_that_swallows_errors(mine, model, monkeypatch, limit):
+    monkeypatch.setenv("FOOTWORK_MAX_DOLLARS", "9" if limit == "budget" else "0.0000001")
     chat = mine("""
         from autogen_core.models import UserMessage
         from autogen_ext.models.openai import OpenAIChatCompletionClient
@@ -224,7 +249,10 @@ async def test_the_spending_limit_ends_a_loop_that_swallows_errors(mine, model, 
                         pass
     """)
     model.respond_with(lambda shown: finish("Nothing.") if shown.tools else say("Hi."))
-    assert (await chat.do("Go")).status == "limit"
+    if limit == "budget":
+        await asyncio.to_thread(chat.chats.store.rules.set_budget, EVERYBODY, Budget(0.0000001))
+    ended = await chat.do("Go")
+    assert (ended.status, limit in ended.answer) == ("limit", True)
     assert [raw.body["model"] for raw in model.raw].count("gpt-4o") == 1
 
 

@@ -23,7 +23,7 @@ def test_any_history_loads_again_with_its_words_and_without_pictures_or_secrets(
         kept = json.dumps(fit_to_keep(state.model_dump(), lambda text: text.replace("hunter2", "…")))
         assert (len(kept) < 2500, "hunter2" in kept) == (True, False)
         assert kept.count("plain words") == state.model_dump_json().count("plain words")
-        assert len(ChatCompletionContextState.model_validate_json(kept).messages) == 4
+        assert len(ChatCompletionContextState.model_validate(json.loads(kept)).messages) == 4
 
 
 def test_what_is_not_json_is_refused():

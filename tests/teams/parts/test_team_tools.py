@@ -73,7 +73,7 @@ async def test_the_manuals_function_tool_stdio_workbench_and_http_tool(start, mo
     ("app", "path", "params"),
     [("sse_app", "sse", "SseServerParams"), ("streamable_http_app", "mcp", "StreamableHttpServerParams")],
 )
-async def test_a_workbench_over_http(own, model, tmp_path, app, path, params):
+async def test_a_workbench_over_http(own, model, tmp_path, caplog, app, path, params):
     orders, placed = FastMCP("orders", log_level="CRITICAL"), []
     Image.new("RGB", (9, 9)).save(tmp_path / "label.png")
 
@@ -100,6 +100,7 @@ orders = McpWorkbench({params}(url={address!r}, headers={{"X-Shop": "shop-12345"
     assert (asked(chat), placed) == (["place"], ["tea"])
     assert model.requests[1].results.startswith("Placed with [password hidden]\n(A picture")
     assert chat.seen(ActionDone)[0].screenshot
+    assert "Exception in callback" not in caplog.text
 
 
 SHARED = """
