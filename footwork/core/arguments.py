@@ -35,6 +35,11 @@ class ToolResult:
 class MalformedCallError(Exception):
     """The text tells the model what to change."""
 
+    @classmethod
+    def of(cls, error: ValidationError) -> Self:
+        problems = (f"{'.'.join(map(str, e['loc'])) or 'arguments'}: {e['msg']}" for e in error.errors())
+        return cls(f"The call was not run. {'; '.join(problems)}.")
+
 
 class _LeanSchema(GenerateJsonSchema):
     """Schemas are sent with every request, so they leave out what tells a model nothing."""
@@ -73,5 +78,4 @@ class Arguments(BaseModel):
         try:
             return cls.model_validate_json(text.strip() or "{}")
         except ValidationError as error:
-            problems = (f"{'.'.join(map(str, e['loc'])) or 'arguments'}: {e['msg']}" for e in error.errors())
-            raise MalformedCallError(f"The call was not run. {'; '.join(problems)}.") from None
+            raise MalformedCallError.of(error) from None

@@ -11,6 +11,7 @@ from footwork.publishing.preview import PublishPreview, without_secrets
 from footwork.teams.catalog import BUILT_IN, Catalog, TeamFolder
 from footwork.teams.editor.form import Fields, agents_in, draft_of, prompts_in
 from footwork.teams.editor.save import as_yaml
+from footwork.teams.parts.own_secrets import holds_a_key
 from footwork.teams.spec import has_own_code
 from footwork.tools.list_tools import VARIABLE, ServerSpec, list_tools
 
@@ -62,12 +63,18 @@ def _tools(team: TeamFolder, draft: Fields, notes: list[str], redact: Redactor) 
     used = {tool for agent in team.spec.everyone() for tool in agent.tools}
     if servers := {name: spec for name, spec in team.spec.mcp_servers.items() if name in used}:
         draft["mcp_servers"] = {name: _server(name, spec, notes, redact) for name, spec in servers.items()}
-    functions = [tool.name for tool in list_tools(team.tools) if not tool.is_server]
+    if objects := {name: each.model_dump(exclude_defaults=True) for name, each in team.spec.autogen_tools.items()}:
+        draft["autogen_tools"] = objects
+    functions = [tool.name for tool in list_tools(team.tools) if tool.kind != "server"]
     if not (servers or functions or has_own_code(team.spec)):
         return {}
     code = {path.name: read_text(path) for path in sorted(team.path.glob("*.py"))}
+    code |= {name: read_text(team.path / name) for name in sorted(team.components)}
+    for name in team.components:
+        if holds_a_key(code[name]):
+            raise FootworkError(f"{name} seems to hold a secret; write that as ${{A_VARIABLE}}.")
     for file, source in code.items():
-        if redact.holds_secret(source) or has_secret_in_code(source):
+        if redact.holds_secret(source) or (file not in team.components and has_secret_in_code(source)):
             raise FootworkError(f"{file} seems to hold a secret; have it read that from an environment variable.")
     tools = ", ".join([*functions, *servers]) or "its agents' code"
     notes.insert(0, f"Everybody can then use what it runs on this computer, but not read or change it: {tools}.")

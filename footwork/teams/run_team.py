@@ -16,9 +16,10 @@ from footwork.models.protocol import Model
 from footwork.models.retry_fallback import BeforeRequest
 from footwork.teams.agents.assistant import Assistant
 from footwork.teams.agents.base import FootworkAgent, Role
-from footwork.teams.agents.custom import FilteredAgent, NestedTeam, PythonAgent
+from footwork.teams.agents.custom import FilteredAgent, NestedTeam
 from footwork.teams.agents.executor import Executor
 from footwork.teams.agents.orchestrator import ORCHESTRATOR_PROMPT, Orchestrator
+from footwork.teams.agents.python_agent import PythonAgent
 from footwork.teams.agents.surfer import Surfer
 from footwork.teams.agents.verifier import STAND_IN_PROMPT, Verifier
 from footwork.teams.catalog import TeamFolder

@@ -11,8 +11,8 @@ def reference_page(name):
     return (DOCS / "reference" / f"{name}.md").read_text(encoding="utf-8")
 
 
-def write_example_teams(folder):
-    pages = reference_page("teams") + reference_page("tools") + reference_page("models")
+def write_example_teams(folder, pages=("teams", "tools", "models")):
+    pages = "".join(map(reference_page, pages))
     for name, text in re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```", pages, re.DOTALL | re.MULTILINE):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
