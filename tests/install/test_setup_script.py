@@ -90,6 +90,14 @@ def test_packages_are_installed_again_only_when_something_changed(machine: Machi
     assert "uv venv" in machine.calls
 
 
+def test_the_web_surfer_is_added_only_on_request(machine: Machine) -> None:
+    machine.install("uv", "chromium")
+    for options in ([], ["--web-surfer"], []):
+        assert machine.run("setup", *options).returncode == 0
+        assert ("--editable .[web-surfer]" in machine.calls) == bool(options)
+    assert "web surfer could not be installed" in machine.run("setup", "--web-surfer", OFFLINE="1").stderr
+
+
 def test_a_failed_install_is_tried_again(machine: Machine) -> None:
     machine.install("uv", "chromium")
     assert "could not be installed" in machine.run("setup", OFFLINE="1").stderr
