@@ -1,5 +1,6 @@
 """What a team needs that is installed only on request."""
 
+import os
 from importlib.util import find_spec
 
 from footwork.core.errors import FootworkError
@@ -7,6 +8,9 @@ from footwork.teams.spec import TeamSpec
 
 CLASSIC_TEAM = "classic"
 _WEB_SURFER_PACKAGES = ("markitdown", "magika")
+
+# Importing the web surfer loads ONNX Runtime, which would start its telemetry. A team's own code may import it too.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def has_web_surfer() -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,9 @@ from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 from footwork.actions.action import Outcome, View
 from footwork.actions.dialog import AnswerDialog
 from footwork.actions.login_placeholders import without_passwords
-from footwork.browser.observe.snapshot import Snapshot
+from footwork.browser.errors import ActionError, DialogOpenedError, DriverError, FrozenError
+from footwork.browser.input.target import Target
+from footwork.browser.observe.snapshot import Item, Snapshot
 from footwork.browser.observe.view_as_text import defused, one_line
 from footwork.browser.observe.whole_page import visible_text
 from footwork.core.arguments import Arguments, ToolCall, ToolSpec
@@ -23,7 +25,7 @@ from footwork.teams.agents.surfer import Surfer
 from footwork.teams.agents.tool_calls import ToolCallingAgent
 from footwork.teams.conversation import FOOTWORK
 from footwork.teams.model_client import EncodedImage
-from footwork.teams.prompt_builder import untrusted
+from footwork.teams.prompt_builder import disarm, untrusted
 
 if TYPE_CHECKING:
     from footwork.teams.agents.stock_surfer import Request
@@ -92,15 +94,13 @@ class ClassicSurfer(Surfer):
     async def _input(self, call: _Input) -> Outcome:
         """Enter is an action of its own, so that its card shows the form as it was filled in."""
         context, ref = self._context, f"e{call.input_field_id}"
-        items = context.browser.latest.page.items if context.browser.latest else []
-        if any(item.ref == ref and item.entry == "options" for item in items):
+        if await self._is_list(ref):
             return await context.gate.perform(_action("select", ref=ref, option=call.text_value))
         typed = await context.gate.perform(_action("type", ref=ref, text=call.text_value))
         if not call.press_enter:
             return typed
         # Wherever the focus has gone, Enter would press something that nobody chose.
-        items = context.browser.latest.page.items if context.browser.latest else []
-        is_in_field = typed.ok and not typed.move and any(item.ref == ref and item.focused for item in items)
+        is_in_field = typed.ok and typed.move != "page" and (field := self._control(ref)) and field.focused
         if not is_in_field or context.human.has_spoken() or not context.may_act():
             return replace(typed, result=f"{typed.result} Enter was not pressed.")
         pressed = await context.gate.perform(_action("press", key="Enter"))
@@ -111,6 +111,17 @@ class ClassicSurfer(Surfer):
             changed=typed.changed or pressed.changed,
             change=f"{typed.change} {pressed.change}".strip(),
         )
+
+    async def _is_list(self, ref: str) -> bool:
+        """A view also gives options to a text field that only suggests them."""
+        if (field := self._control(ref)) and field.options:
+            with suppress(ActionError, DialogOpenedError, DriverError, FrozenError, ValueError):
+                return (await Target.find(self._context.browser, ref)).control.entry == "options"
+        return False
+
+    def _control(self, ref: str) -> Item | None:
+        seen = self._context.browser.latest
+        return next((item for item in seen.page.items if item.ref == ref), None) if seen else None
 
     async def _summarize(self, question: str | None) -> Outcome:
         context = self._context
@@ -135,14 +146,16 @@ class ClassicSurfer(Surfer):
         session = self._context.browser
         seen = session.latest if session.current else None
         page = seen.page if seen else Snapshot()
-        page = page.model_copy(update={"title": one_line(page.title, 200)})
+        page = page.model_copy(update={"title": disarm(one_line(page.title, 200))})
         url = without_passwords(session, session.oversight.secrets.hide_in_address(seen.url)) if seen else "about:blank"
 
         def make() -> "Request":
             from footwork.teams.agents import stock_surfer
 
             still = stock_surfer.Still(one_line(url, 300), text, page, seen.screenshot if seen else None)
-            return stock_surfer.request_for_summary(still, question) if sums_up else stock_surfer.request_for_step(still)
+            return (
+                stock_surfer.request_for_summary(still, question) if sums_up else stock_surfer.request_for_step(still)
+            )
 
         return await asyncio.to_thread(make)
 

@@ -69,6 +69,7 @@ class _Surfer(MultimodalWebSurfer):
         page: Any = _Page(still)
         self._page = self._playwright_controller = page
         self.did_lazy_init = True
+        self.model_usage = []
 
     async def take_turn(self) -> None:
         # `on_messages` would leave this generator open, and it cannot be closed, as it swallows every exception.
