@@ -9,6 +9,7 @@ from footwork.core.settings import BUNDLE
 from footwork.core.users import User
 from footwork.core.yaml_files import load_yaml, read_text
 from footwork.store.chats import Store
+from footwork.teams.extras import CLASSIC_TEAM, check_installed, has_web_surfer
 from footwork.teams.spec import TeamSpec, has_own_code
 from footwork.tools.list_tools import COMPONENT_FILE, OWN_CODE, ToolSource, list_tools
 
@@ -110,6 +111,8 @@ class Catalog:
         found = {
             name: path for name, (_, path) in self.shared().items() if path.parent != self.published
         } | self._at_hand()
+        if found.get(CLASSIC_TEAM) == BUILT_IN / CLASSIC_TEAM and not has_web_surfer():
+            del found[CLASSIC_TEAM]
         return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT_TEAM, name))}
 
     def _at_hand(self) -> dict[str, Path]:
@@ -133,6 +136,7 @@ class Catalog:
             raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(self.folders())}.")
         if not is_admins and (part := admins_part(team)):
             raise FootworkError(f"The team {name} has {part}, which is for admins only; ask one to share it.")
+        check_installed(name, team.spec)
         return team
 
     def checked(self, team: TeamFolder) -> TeamFolder:

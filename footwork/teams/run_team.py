@@ -16,6 +16,7 @@ from footwork.models.protocol import Model
 from footwork.models.retry_fallback import BeforeRequest
 from footwork.teams.agents.assistant import Assistant
 from footwork.teams.agents.base import FootworkAgent, Role
+from footwork.teams.agents.classic_surfer import ClassicSurfer
 from footwork.teams.agents.custom import FilteredAgent, NestedTeam
 from footwork.teams.agents.executor import Executor
 from footwork.teams.agents.orchestrator import ORCHESTRATOR_PROMPT, Orchestrator
@@ -36,6 +37,7 @@ from footwork.teams.spec import ORCHESTRATOR, AgentGroup, AgentSpec, Kind, Seen
 _AGENTS: dict[Kind, type[FootworkAgent]] = {
     "assistant": Assistant,
     "surfer": Surfer,
+    "classic_surfer": ClassicSurfer,
     "verifier": Verifier,
     "code_executor": Executor,
     "team": NestedTeam,
@@ -129,7 +131,7 @@ class _Builder:
         if spec.kind == "assistant" and len(group.workers) > 1:
             others = ", ".join(each.name for each in group.workers if each.name != spec.name)
             instructions += f"\n\nYour name is {spec.name}. You work with {others}; a reply in words ends your turn."
-        if spec.kind in ("assistant", "surfer", "verifier") and "<untrusted>" not in instructions:
+        if spec.kind in ("assistant", "surfer", "classic_surfer", "verifier") and "<untrusted>" not in instructions:
             instructions += f"\n\n{WHOM_TO_TRUST}"
         agent = _AGENTS[spec.kind](Role(spec, group, self.folder, instructions, client, self.assemble), context)
         return FilteredAgent(spec, agent, context) if spec.sees else agent

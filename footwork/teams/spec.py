@@ -12,7 +12,7 @@ from footwork.models.choice import check_model_list, names_client
 from footwork.teams.conversation import FOOTWORK, PERSON
 from footwork.tools.list_tools import OWN_CODE, ObjectSpec, Reference, ServerSpec
 
-Kind = Literal["assistant", "surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
+Kind = Literal["assistant", "surfer", "classic_surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
 HumanInput = Literal["always", "at_end", "when_needed", "never"]
 ORDERS = ("model", "round_robin", "handoffs", "magentic_one")
 
@@ -23,6 +23,7 @@ _WORKING = (*_THINKING, "max_replies", "tools", "handoffs")
 FIELDS_BY_KIND: dict[Kind, tuple[str, ...]] = {
     "assistant": (*_COMMON, *_WORKING, "finishes", "reflect", "max_tool_rounds"),
     "surfer": (*_COMMON, *_WORKING),
+    "classic_surfer": (*_COMMON, *_THINKING, "max_replies", "handoffs"),
     "verifier": (*_COMMON, *_THINKING),
     "code_executor": (*_COMMON, "runs_code_from", "keeps_variables"),
     "user_proxy": _COMMON,
@@ -30,7 +31,7 @@ FIELDS_BY_KIND: dict[Kind, tuple[str, ...]] = {
     "python": (*_COMMON, "class", "prompt", "model", "stream", "max_replies", "sees", "tools", "read_only"),
 }
 _NEEDED_BY_KIND: dict[Kind, str] = {
-    **dict.fromkeys(("assistant", "surfer", "verifier"), "prompt"),
+    **dict.fromkeys(("assistant", "surfer", "classic_surfer", "verifier"), "prompt"),
     "team": "team",
     "python": "class",
 }
@@ -220,7 +221,7 @@ class TeamSpec(AgentGroup):
 
     @property
     def browses(self) -> bool:
-        return any(agent.kind == "surfer" for agent in self.everyone())
+        return any(agent.kind in ("surfer", "classic_surfer") for agent in self.everyone())
 
 
 def has_own_code(spec: TeamSpec) -> bool:

@@ -13,6 +13,7 @@ from footwork.core.wording import shorten
 from footwork.demo.tours import TOURS
 from footwork.store.chats import Store
 from footwork.teams.catalog import DEFAULT_TEAM, TeamFolder
+from footwork.teams.extras import CLASSIC_TEAM, how_to_add_web_surfer
 from footwork.web.render.markdown import as_plain_text
 
 _TOUR_HINT = "New here? Try a tour below. It needs no key and costs nothing."
@@ -32,7 +33,8 @@ def profiles(chats: Chats) -> list[cl.ChatProfile]:
         f"**The team {as_plain_text(name)} cannot be used.** {as_plain_text(why)}" for name, why in mistakes.items()
     ]
     if wanted and wanted not in titles | mistakes:
-        remarks.append(f"**There is no team named {as_plain_text(shorten(wanted, _LONGEST_TITLE))}.**")
+        unknown = f"There is no team named {shorten(wanted, _LONGEST_TITLE)}."
+        remarks.append(f"**{as_plain_text(how_to_add_web_surfer(wanted) if wanted == CLASSIC_TEAM else unknown)}**")
     found = []
     for team in teams:
         title = titles[team.name] if uses[titles[team.name]] == 1 else f"{titles[team.name]} ({team.name})"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from pydantic import Field
 
-from footwork.actions.action import Outcome
+from footwork.actions.action import Outcome, View
 from footwork.actions.navigate_scroll_tabs import Navigate
 from footwork.core.arguments import Arguments, MalformedCallError, ToolCall, ToolSpec
 from footwork.core.events import new_id
@@ -74,7 +74,7 @@ class Surfer(ToolCallingAgent):
         watch = RepetitionWatch()
         await self._open_the_address()
         while context.may_think():
-            tools, toolbox = await self._tools(), await self._own_tools()
+            toolbox = await self._own_tools()
             view = await context.look()
             if context.human.has_spoken():
                 if not self._hears_for_itself:
@@ -83,8 +83,9 @@ class Surfer(ToolCallingAgent):
             context.conversation.trim()
             seen = self._seen
             history = as_own_history(seen, self.name, await context.attached_images(seen))
-            picture, its_size = await picture_of(view, seen)
-            now = present_moment(seen, describe_page(view), its_size, context.steps_left(), picture=picture)
+            page, picture = await self._present_page(view)
+            now = present_moment(seen, *page, context.steps_left(), picture=picture)
+            tools = await self._tools()
             reply = await self._think([*standing_facts(await toolbox.briefing()), *history, now], tools)
             if context.human.has_spoken():
                 continue
@@ -99,6 +100,10 @@ class Surfer(ToolCallingAgent):
             if self._handed_in and not context.human.has_spoken():
                 return TextMessage(source=self.name, content=self._handed_in)
         return KeepGoing(source=self.name)
+
+    async def _present_page(self, view: View | None) -> tuple[list[str], bytes | None]:
+        picture, its_size = await picture_of(view, self._seen)
+        return [describe_page(view), its_size], picture
 
     async def _open_the_address(self) -> None:
         """A chat's first step needs no model when the request says where to go."""

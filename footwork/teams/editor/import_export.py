@@ -17,7 +17,7 @@ from footwork.teams.spec import ORDERS, TeamSpec
 
 LARGEST_FILE = 2_000_000
 _MARK = "footwork_team"
-_WORKERS = ("assistant", "surfer", "team")
+_WORKERS = ("assistant", "surfer", "classic_surfer", "team")
 
 
 @dataclass(frozen=True)

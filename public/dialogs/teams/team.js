@@ -5,6 +5,7 @@ export const YOU = { name: "person", kind: "user_proxy" };
 export const KINDS = {
   assistant: ["Assistant", "Thinks, writes, and uses the tools that you give it."],
   surfer: ["Web surfer", "Uses a real browser."],
+  classic_surfer: ["Classic surfer", "AutoGen's own web surfer, which uses a real browser."],
   coder: ["Coder", "An assistant that writes code, with a runner for it."],
   verifier: ["Checker", "Checks the work, then gives the answer or sends the work back."],
   code_executor: ["Code runner", "Runs the code that others write, in a sandbox."],
@@ -112,7 +113,7 @@ export function* slipsIn(team, offer) {
       yield [agent, "name", "Start with a letter, and use up to 48 of the letters A to Z, digits and _."];
     else if (all.find((other) => other.name === agent.name) !== agent)
       yield [agent, "name", "Another agent has this name."];
-    if (["assistant", "surfer", "verifier"].includes(agent.kind) && !agent.prompt?.trim())
+    if (["assistant", "surfer", "classic_surfer", "verifier"].includes(agent.kind) && !agent.prompt?.trim())
       yield [agent, "prompt", "Write what this agent should do."];
     yield* notCounts(
       agent,
