@@ -6,7 +6,9 @@ from contextlib import suppress
 
 from footwork.app.hub import Hub
 from footwork.core.errors import FootworkError
-from footwork.runs.crash_recovery import close_abandoned_runs
+from footwork.core.events import RunEnded
+from footwork.runs.chat import Chat
+from footwork.runs.crash_recovery import close_abandoned_runs, open_cards, withdraw_cards
 from footwork.store.errors import NotStoredError, reporting_full_disk
 
 _SECONDS_BETWEEN_LOOKS = 2
@@ -36,6 +38,8 @@ class ProcessSync:
                 chat.lock.release()
             elif lock.stop_asked:
                 chat.ask_run_to_stop()
+            elif (card := chat.approvals.pending) and (said := await asyncio.to_thread(chat.lock.passed_answer, card)):
+                chat.approvals.answer(card.id, said)
         locked = {chat_id for chat_id, lock in locks.items() if lock.process != store.process}
         wanted = scheduled | locked | self._locked
         shared = [chat for chat_id, chat in opened.items() if chat_id in wanted and not chat.run]
@@ -45,8 +49,17 @@ class ProcessSync:
         for chat in shared:
             if lengths.get(chat.log.chat_id, 0) > chat.log.length:
                 await chat.log.reread()
+            if self._hub.mode.attended and chat.log.chat_id in self._locked - locked:
+                _withdraw_cards_left(chat)
         self._locked = locked
         return bool(locks)
+
+
+def _withdraw_cards_left(chat: Chat) -> None:
+    """Those of a process that was killed while it waited, whose buttons would do nothing."""
+    history = chat.log.events
+    ended = {event.run for event in history if isinstance(event, RunEnded)}
+    withdraw_cards(chat.log, (card for card in open_cards(history) if card.run in ended))
 
 
 async def keep_stopping_removed(hub: Hub) -> None:

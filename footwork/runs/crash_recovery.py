@@ -1,6 +1,7 @@
 """What a crash or a restart has left open: runs, cards, a question, or a message with no run."""
 
 import threading
+from collections.abc import Iterable
 
 from footwork.core.events import (
     ActionDone,
@@ -113,12 +114,20 @@ def unanswered_approval(history: list[Event]) -> ApprovalAsked | None:
     return None if any(each.by_person or each.by_program or each.decision != "declined" for each in answers) else asked
 
 
-def withdraw_cards_and_control(log: ChatLog, history: list[Event]) -> None:
-    """Declines open cards and gives the browser back to the team. A held request ended with its process."""
+def open_cards(history: list[Event]) -> list[ApprovalAsked]:
     answered = {event.approval for event in history if isinstance(event, ApprovalAnswered)}
-    for event in history:
-        if isinstance(event, ApprovalAsked) and event.id not in answered:
-            log.append(ApprovalAnswered(approval=event.id, decision="declined", by_person=False))
+    return [event for event in history if isinstance(event, ApprovalAsked) and event.id not in answered]
+
+
+def withdraw_cards(log: ChatLog, cards: Iterable[ApprovalAsked]) -> None:
+    """A held request ended with its process."""
+    for card in cards:
+        log.append(ApprovalAnswered(approval=card.id, decision="declined", by_person=False))
+
+
+def withdraw_cards_and_control(log: ChatLog, history: list[Event]) -> None:
+    """Declines open cards and gives the browser back to the team."""
+    withdraw_cards(log, open_cards(history))
     holders = [event.holder for event in history if isinstance(event, ControlChanged)]
     if holders and holders[-1] != "team":
         log.append(ControlChanged(holder="team"))
