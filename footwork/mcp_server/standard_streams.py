@@ -1,6 +1,7 @@
 """Serving on a process's standard input and output, until the input ends or a signal comes."""
 
 import asyncio
+import logging
 import signal
 import threading
 from collections.abc import AsyncIterator
@@ -17,6 +18,8 @@ from footwork.mcp_server.terms import Terms
 
 
 async def serve_on(source: BinaryIO, sink: BinaryIO, settings: Settings, terms: Terms) -> None:
+    for name in ("", "mcp.server.lowlevel.server"):
+        logging.getLogger(name).addFilter(_without_the_message)
     lines = cast("anyio.AsyncFile[str]", _lines_of(source))
     output = anyio.wrap_file(TextIOWrapper(sink, encoding="utf-8", newline="\n"))
     try:
@@ -25,6 +28,12 @@ async def serve_on(source: BinaryIO, sink: BinaryIO, settings: Settings, terms: 
     except* (ConnectionError, anyio.BrokenResourceError):
         # A client that has quit reads no more.
         pass
+
+
+def _without_the_message(record: logging.LogRecord) -> bool:
+    """Below its first line, the SDK's complaint about a message quotes it, with any password that it holds."""
+    record.msg, record.args = record.getMessage().partition("\n")[0], None
+    return True
 
 
 async def _lines_of(source: BinaryIO) -> AsyncIterator[str]:

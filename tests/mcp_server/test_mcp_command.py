@@ -61,7 +61,8 @@ async def test_an_old_client_hears_only_the_protocol_and_its_leaving_ends_the_ru
         {"id": 1, "method": "server/discover", "params": {}},
         {"id": 2, "method": "initialize", "params": hello},
         {"method": "notifications/initialized"},
-        {"id": 3, "method": "tools/call", "params": {"name": "do_chore", "arguments": {"task": "Think of Zoë"}}},
+        {"id": 3, "method": "tools/call", "params": {"name": "do_chore", "arguments": "pw hunter2"}},
+        {"id": 4, "method": "tools/call", "params": {"name": "do_chore", "arguments": {"task": "Think of Zoë"}}},
     ]
     with os.fdopen(writing, "w", encoding="utf-8") as requests:
         print(
@@ -70,8 +71,10 @@ async def test_an_old_client_hears_only_the_protocol_and_its_leaving_ends_the_ru
         requests.flush()
         await until(lambda: model.requests)
     printed, complaints = await asyncio.to_thread(server.communicate, 100)
-    refused, greeted = map(json.loads, printed.splitlines())
+    refused, greeted, malformed = map(json.loads, printed.splitlines())
     assert ("error" in refused, greeted["result"]["protocolVersion"]) == (True, "2024-11-05")
+    assert "error" in malformed
+    assert "hunter2" not in (home / "footwork.log").read_text(encoding="utf-8")
     assert (server.returncode, complaints) == (0, "")
     await until(model.hung_up.is_set)
 

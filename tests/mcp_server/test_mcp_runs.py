@@ -172,6 +172,14 @@ async def test_a_question_answered_in_the_chat_moves_the_chore_there(connect, st
             assert (done["status"], done["answer"], done["run"] != asked["run"]) == ("done", "Oslo it is.", True)
             assert "To Oslo" in model.requests[-1].text
 
+        model.answer_with(say("Where?"), ask("Where to?"))
+        chat = await chat_of(await fields(client, "do_chore", task="Plan a trip"), start)
+        await chat.take_over()
+        assert ([each.status for each in chat.log.events if isinstance(each, RunEnded)], chat.control.holder) == (
+            ["stopped"],
+            "person",
+        )
+
 
 async def test_a_passed_answer_counts_once_and_only_for_its_card(connect, start, home, register, keep_routine):
     keep_routine(home)

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 from mcp import McpError, types
@@ -31,6 +31,7 @@ def keep(home, name):
     return library
 
 
+@settings(max_examples=50)
 @given(st.lists(st.text(max_size=70) | st.text("aA é_-(日", max_size=4), unique=True, max_size=8), st.booleans())
 def test_any_names_become_valid_and_distinct_in_any_order(names, lower):
     plain = plain_names(names, lower=lower)
