@@ -47,6 +47,10 @@ class Following:
         while state.next_run and state.status not in ("done", "incomplete"):
             self.handle, self._events_reported = RunHandle(self._chats, self.handle.chat_id, state.next_run), 0
             state = await self.handle.state()
+        chat = await self._chats.open(self.handle.chat_id)
+        if state.card and chat.run and not (chat.approvals.pending and chat.approvals.pending.id == state.card.id):
+            # Its answer, as by --yes, is still being stored.
+            return state.model_copy(update={"card": None, "answer": ""})
         return state
 
     async def wait(self, client: Client, until: float) -> RunState:
