@@ -181,15 +181,30 @@ async def test_a_question_answered_in_the_chat_moves_the_chore_there(connect, st
         )
 
 
-async def test_a_passed_answer_counts_once_and_only_for_its_card(connect, start, home, register, keep_routine):
+async def test_an_answer_in_the_chat_counts_once_and_takes_the_form_away(connect, start, home, register, keep_routine):
     keep_routine(home)
-    async with connect() as client:
+    forms = []
+
+    async def leaves_open(request):
+        forms.append(request)
+        request.cancel = withdrawn
+
+    async def withdrawn():
+        forms.clear()
+
+    async with connect(Terms(wait=0.1), elicitation_callback=leaves_open) as client:
+        client._received_request = leaves_open
         waiting = (await client.call_tool(*ADD_BO)).structuredContent
+        while not forms:
+            await fields(client, "get_result", run=waiting["run"])
         chat = await chat_of(waiting, start)
         card = await chat.lock.card_elsewhere()
         await chat.decide("../another", "approved")
         await asyncio.gather(chat.decide(card.id, "declined"), chat.decide(card.id, "approved"))
-        assert (await fields(client, "get_result", run=waiting["run"]))["status"] == "stopped"
+        await until(lambda: not forms)
+        while waiting["status"] in ("running", "needs_user"):
+            waiting = await fields(client, "get_result", run=waiting["run"])
+        assert waiting["status"] == "stopped"
     [answered] = [each for each in chat.log.events if isinstance(each, ApprovalAnswered)]
     assert (answered.decision, answered.by_person, register.guests) == ("declined", True, [])
 
