@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from footwork.cli import admin, backup_restore, memory_rules, notify, routine, schedule, user
+from footwork.cli.mcp import mcp
 from footwork.cli.options import AsJson, Headed, Schema, Yes, show_window
 from footwork.cli.share import share
 from footwork.cli.worker_browser_server import browser_server, worker
@@ -70,6 +71,7 @@ def run(
     raise typer.Exit(run_once(order, schema, as_json=as_json, yes=yes))
 
 
+app.command()(mcp)
 app.command()(share)
 app.command()(worker)
 app.command()(browser_server)

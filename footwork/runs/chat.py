@@ -13,6 +13,7 @@ from footwork.core.events import (
     MOST_PLAN_STEPS,
     ApprovalAnswered,
     ApprovalAsked,
+    Decision,
     Event,
     Job,
     Notice,
@@ -205,7 +206,8 @@ class Chat:
         if not text.strip() and not attachments:
             raise FootworkError("The message is empty; say what you would like done.")
         async with self._speaking:
-            if (card := self.approvals.pending) and not attachments and only_agrees(text):
+            card = self.approvals.pending or await self.lock.card_elsewhere()
+            if card and not attachments and only_agrees(text):
                 raise OnlyAgreedError(card.id)
             attachments = await asyncio.to_thread(with_side_files, attachments)
             await self._check(attachments)
@@ -290,10 +292,20 @@ class Chat:
                 self._release_control()
                 await self._start(job=job)
 
+    async def decide(self, approval: str, decision: Decision) -> None:
+        """The person's button on a card, whichever process waits for it."""
+        self.approvals.answer(approval, decision)
+        await self.lock.pass_answer(approval, decision)
+
     async def pressed(self, meaning: str, plan: Sequence[str] = (), *, nothing_to_add: bool = False) -> None:
         """Tell the team what a button meant. That answers a question, but starts no new work."""
+        # A login that was entered here is known only here, so the chore moves to this process.
+        if moves := bool(self.question and not self.run and await self.lock.is_elsewhere()):
+            await self.lock.stop_other_process()
         self._deliver(PersonSaid(text=meaning, pressed=True, plan=list(plan), nothing_to_add=nothing_to_add))
-        if self._unfinished.is_answered:
+        if moves:
+            await self.resume()
+        elif self._unfinished.is_answered:
             await self._take_up()
 
     async def go_on(self) -> None:
@@ -315,6 +327,9 @@ class Chat:
         await self.pressed("I approve the plan.", [self._without_secrets(step) for step in steps])
 
     async def take_over(self) -> None:
+        if not self.run and (self.question or await self.lock.card_elsewhere()):
+            # Another process's run would go on waiting, with a browser that the person cannot reach.
+            await self.lock.stop_other_process()
         self.control.pause()
         with self.approvals.refusing("take_over"):
             await self.account.refresh()

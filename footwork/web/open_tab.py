@@ -137,7 +137,7 @@ class OpenTab:
                 "approval": str(approval),
                 "decision": "approved" | "site" | "harmless" | "declined" as said,
             }:
-                chat.approvals.answer(approval, cast(Decision, said))
+                await chat.decide(approval, cast(Decision, said))
             case {"footwork": "approve-plan", "question": asked, "steps": list(steps)} if (
                 question and asked == question.id
             ):
