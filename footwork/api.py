@@ -199,7 +199,7 @@ class Footwork:
             return call
 
         own = {name: passed_back(each) if callable(each) else each for name, each in options.items()}
-        running = self._portal.start_task_soon(work, own)
+        running: Future[Result[Output]] = self._portal.start_task_soon(work, own)
         running.add_done_callback(lambda _: calls.put(None))
         try:
             for callback, argument, answer in iter(calls.get, None):

@@ -47,10 +47,6 @@ class Following:
         while state.next_run and state.status not in ("done", "incomplete"):
             self.handle, self._events_reported = RunHandle(self._chats, self.handle.chat_id, state.next_run), 0
             state = await self.handle.state()
-        chat = await self._chats.open(self.handle.chat_id)
-        if state.card and chat.run and not (chat.approvals.pending and chat.approvals.pending.id == state.card.id):
-            # Its answer, as by --yes, is still being stored.
-            return state.model_copy(update={"card": None, "answer": ""})
         return state
 
     async def wait(self, client: Client, until: float) -> RunState:
@@ -116,6 +112,9 @@ class Following:
         if not (self.has_form and self._form_about == card.id):
             self._form = asyncio.create_task(_ask(self.handle, card, link, client))
             self._form_about = card.id
+            # Whoever is shown the form needs no message about it.
+            self._chats.notifier.note_looking(self._form, self.handle.chat_id)
+            self._form.add_done_callback(lambda form: self._chats.notifier.note_looking(form, None))
 
 
 async def _ask(handle: RunHandle, card: ApprovalAsked, link: str, client: Client) -> None:

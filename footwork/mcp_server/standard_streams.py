@@ -23,8 +23,8 @@ async def serve_on(source: BinaryIO, sink: BinaryIO, settings: Settings, terms: 
     lines = cast("anyio.AsyncFile[str]", _lines_of(source))
     output = anyio.wrap_file(TextIOWrapper(sink, encoding="utf-8", newline="\n"))
     try:
-        async with stdio_server(lines, output) as streams:
-            await serve(*streams, settings, terms)
+        async with stdio_server(lines, output) as (incoming, outgoing):
+            await serve(incoming, outgoing, settings, terms)
     except* (ConnectionError, anyio.BrokenResourceError):
         # A client that has quit reads no more.
         pass

@@ -61,7 +61,7 @@ def json_in(reply: str, shape: type[BaseModel] | None) -> str:
             if shape:
                 shape.model_validate_json(text)
             if shape or isinstance(value, dict):
-                return text
+                return str(text)
         except ValidationError as error:
             if isinstance(value, dict) or not problem:
                 found = error.errors()[:_MOST_PROBLEMS]

@@ -133,7 +133,7 @@ def _send(order: Order) -> Report:
     # With no pictures, a service has nothing to fetch from elsewhere.
     asset = Asset(app_id="Footwork", app_desc="Footwork", app_url="", image_url_mask="", image_url_logo="")
     # These two read the system's files, so they come before the guard.
-    url = next((each for each in order.urls if url_to_dict(each)), order.urls[0])
+    url = next((each for each in order.urls if url_to_dict(each)), order.urls[0])  # type: ignore[no-untyped-call]
     mimetypes.init()
     logging.getLogger("apprise").addHandler(complaints)
     setattr(socket.socket, "connect", _connect)  # noqa: B010  (a type checker refuses the assignment)

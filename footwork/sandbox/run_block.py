@@ -198,7 +198,7 @@ class BlockRun:
             "files": MOST_FILES,
             "libraries": self._backend.libraries,
             "charts": await asyncio.to_thread((INSIDE / "charts.py").read_text, "utf-8"),
-            "kernel": sandbox.is_for_kernel and await asyncio.to_thread(_KERNEL.read_text, "utf-8"),
+            "kernel": await asyncio.to_thread(_KERNEL.read_text, "utf-8") if sandbox.is_for_kernel else "",
             "names": [*inputs.files, *(f"{name}/" for name in inputs.folders)],
         }
         for kind, content in (

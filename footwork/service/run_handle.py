@@ -8,7 +8,7 @@ from pathlib import Path
 from footwork.app.chat_link import chat_link
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
-from footwork.core.events import Event, RunEnded, RunStarted, new_id
+from footwork.core.events import ApprovalAnswered, Event, PersonSaid, RunEnded, RunStarted, new_id
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
 from footwork.runs.run import Caller
@@ -69,13 +69,13 @@ class RunHandle:
         """`origin` is where the caller has reached the chat app, if it has."""
         link = await asyncio.to_thread(chat_link, self._chats.store, self.chat_id, origin)
         async with self._chat() as chat:
-            return state_of(self.run, chat.log.shown, link)
+            return self._state_in(chat, link)
 
     async def events(self, after: int = 0) -> AsyncGenerator[Event, None]:
         """The run's stored events, but for the first `after`, and then each new one, up to the run's end."""
-        async with aclosing(self._histories()) as histories:
-            async for history in histories:
-                own = [event for event in history if event.run == self.run]
+        async with aclosing(self._changes()) as changes:
+            async for chat in changes:
+                own = [event for event in chat.log.shown if event.run == self.run]
                 for event in own[after:]:
                     yield event
                 after = max(after, len(own))
@@ -85,12 +85,12 @@ class RunHandle:
     async def until_needed(self, origin: str = "", besides: str = "") -> RunState:
         """Waits until the run has ended, or waits for a card or a question whose id is not `besides`."""
         link = await asyncio.to_thread(chat_link, self._chats.store, self.chat_id, origin)
-        async with aclosing(self._histories()) as histories:
-            async for history in histories:
-                state = state_of(self.run, history, link)
+        async with aclosing(self._changes()) as changes:
+            async for chat in changes:
+                state = self._state_in(chat, link)
                 if state.status != "running" or ((asked := state.card or state.question) and asked.id != besides):
                     return state
-        raise AssertionError("The histories do not end.")
+        raise AssertionError("The changes do not end.")
 
     async def decide(self, card: str, *, approve: bool, program: str = "") -> None:
         """`program` names it, unless a person has answered. Whether it has that right is for the caller to check."""
@@ -139,6 +139,12 @@ class RunHandle:
                 raise FootworkError("This run has no such file.")
             return path
 
+    def _state_in(self, chat: Chat, link: str) -> RunState:
+        """As stored, but for what has an answer that is still being stored, such as one that `yes` gave at once."""
+        shown = chat.log.shown
+        answers = (each for each in chat.log.events[len(shown) :] if isinstance(each, ApprovalAnswered | PersonSaid))
+        return state_of(self.run, [*shown, *answers], link)
+
     @asynccontextmanager
     async def _chat(self) -> AsyncIterator[Chat]:
         chat = await self._chats.open(self.chat_id)
@@ -153,8 +159,8 @@ class RunHandle:
             # Its chat has been deleted.
             raise NoSuchRunError
 
-    async def _histories(self) -> AsyncGenerator[list[Event], None]:
-        """The chat's events, now and whenever there may be more."""
+    async def _changes(self) -> AsyncGenerator[Chat, None]:
+        """The chat, now and whenever it may have more events."""
         changed = asyncio.Event()
 
         def hear(event: Event) -> None:
@@ -166,7 +172,7 @@ class RunHandle:
             try:
                 while True:
                     changed.clear()
-                    yield chat.log.shown
+                    yield chat
                     # Another process tells nobody of what it stores.
                     with suppress(TimeoutError):
                         await asyncio.wait_for(changed.wait(), None if chat.run else _SECONDS_BETWEEN_LOOKS)

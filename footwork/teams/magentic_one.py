@@ -117,7 +117,7 @@ class _Manager(MagenticOneOrchestrator):
         try:
             if plans_afresh:
                 start = GroupChatStart(messages=[TextMessage(source=self._name, content=task)])
-                await super().handle_start(start, self._start)
+                await super().handle_start(start, self._start)  # type: ignore[call-arg,arg-type,unused-ignore]
             else:
                 await self._orchestrate_step(self._start.cancellation_token)
         finally:

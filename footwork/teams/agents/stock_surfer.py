@@ -9,11 +9,11 @@ import asyncio
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Any
+from typing import Any, cast
 
 from autogen_agentchat.messages import TextMessage
 from autogen_core import CancellationToken, Image
-from autogen_core.models import CreateResult, LLMMessage, ModelFamily, RequestUsage, SystemMessage
+from autogen_core.models import ChatCompletionClient, CreateResult, LLMMessage, ModelFamily, RequestUsage, SystemMessage
 from autogen_core.tools import ToolSchema
 from autogen_ext.agents.web_surfer import MultimodalWebSurfer
 from PIL import Image as PillowImage
@@ -64,8 +64,8 @@ class _Surfer(MultimodalWebSurfer):
     MLM_WIDTH, MLM_HEIGHT = SCREEN
 
     def __init__(self, still: Still) -> None:
-        self._client: Any = _Client()
-        super().__init__("web_surfer", self._client, start_page="about:blank")
+        self._client = _Client()
+        super().__init__("web_surfer", cast("ChatCompletionClient", self._client), start_page="about:blank")
         page: Any = _Page(still)
         self._page = self._playwright_controller = page
         self.did_lazy_init = True

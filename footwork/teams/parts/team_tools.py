@@ -149,7 +149,8 @@ class _ObjectTools:
         self._offered.append(name)
         is_read_only = is_marked or self._declared.is_read_only(name)
         description = shorten(guard.hide(schema.get("description") or ""), LONGEST_DESCRIPTION)
-        parameters = {"type": "object", "properties": {}, **(schema.get("parameters") or {})}
+        parameters: dict[str, Any] = {"type": "object", "properties": {}}
+        parameters.update(schema.get("parameters") or {})
         spec = ToolSpec(tool_name(name), description, parameters)
 
         def parse(text: str) -> dict[str, Any]:
