@@ -13,6 +13,8 @@ from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnd
 from footwork.core.users import FIRST, own_folder
 from footwork.core.wording import shorten
 from footwork.store import ledger
+from footwork.store.api_starts import ApiStarts
+from footwork.store.api_tokens import ApiTokens, TokenCheck
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.database import (
@@ -73,6 +75,7 @@ class Store:
         self.chat_locks = ChatLocks(self._engine, self.process, self.is_alive)
         self.workers = WorkerRegistry(self._engine, self.process, self.is_alive)
         self.users = Users(self._engine)
+        self.token_check = TokenCheck(self._engine)
         self.rules = Rules(self._engine)
         self.ledger = ledger.Ledger(self._engine)
 
@@ -110,6 +113,12 @@ class Store:
 
     def schedules(self) -> ScheduleRows:
         return ScheduleRows(self._engine, self.owner)
+
+    def api_tokens(self) -> ApiTokens:
+        return ApiTokens(self._engine, self.owner)
+
+    def api_starts(self) -> ApiStarts:
+        return ApiStarts(self._engine, self.owner, self.process, self.is_alive)
 
     def _own(self, chat_id: str) -> ColumnElement[bool]:
         return (chats.c.id == chat_id) & (chats.c.owner == self.owner)

@@ -27,7 +27,7 @@ from footwork.store.backup_secrets import SEALED, BackupSecrets, is_browser_stat
 from footwork.store.batches import doubt_unsent_rows
 from footwork.store.database import open_sqlite
 from footwork.store.saved_model import move_key_to_vault
-from footwork.store.tables import chats, listeners, runs, schedules, workers
+from footwork.store.tables import api_starts, chats, listeners, runs, schedules, workers
 from footwork.store.vault import Vault
 from footwork.store.version_check import DATABASE, PAIRING, known_schemas, schema_of
 
@@ -159,6 +159,7 @@ def _make_safe(folder: Path) -> tuple[int, int]:
         with engine.begin() as connection:
             # No process here has this work. A process's id also names a file, so none is taken from an archive.
             connection.execute(update(runs).values(process=new_id()))
+            connection.execute(update(api_starts).values(process=new_id()))
             connection.execute(update(chats).values(held_by=None))
             connection.execute(delete(workers))
             connection.execute(delete(listeners))

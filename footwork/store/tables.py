@@ -43,6 +43,31 @@ sign_ins = Table(
     Column("ends_at", DateTime(timezone=True), nullable=False),
 )
 
+api_tokens = Table(
+    "api_tokens",
+    metadata,
+    Column("key", String(64), primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("may_approve", Boolean, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("used_at", DateTime(timezone=True)),
+    UniqueConstraint("owner", "name", name="uq_api_tokens_name"),
+)
+
+# By the hash of an idempotency key. A row is made before its chat, and outlasts it.
+api_starts = Table(
+    "api_starts",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("key", String(64), primary_key=True),
+    Column("fingerprint", String(64), nullable=False),
+    Column("chat_id", String(36), nullable=False),
+    Column("process", String(36), nullable=False),
+    Column("run", String(36)),
+    Column("created_at", DateTime(timezone=True), nullable=False, index=True),
+)
+
 chats = Table(
     "chats",
     metadata,

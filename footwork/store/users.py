@@ -16,7 +16,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
 from footwork.store.database import commit, fetch
-from footwork.store.tables import schedules, sign_ins, users
+from footwork.store.tables import api_tokens, schedules, sign_ins, users
 
 LIFETIME = timedelta(days=30)
 _NAME = re.compile(r"\w[\w.@+'-]{0,253}")
@@ -166,6 +166,7 @@ class Users:
         with self._changing() as connection:
             connection.execute(update(users).where(users.c.id == user.id).values(**columns))
             connection.execute(delete(sign_ins).where(sign_ins.c.user_id == user.id))
+            connection.execute(delete(api_tokens).where(api_tokens.c.owner == user.id))
 
     @contextmanager
     def _changing(self) -> Iterator[Connection]:

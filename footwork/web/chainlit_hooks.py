@@ -40,6 +40,7 @@ from footwork.web.chainlit_patches import (
     run_settings,
 )
 from footwork.web.health import health_route
+from footwork.web.http_api.app import http_api_mount
 from footwork.web.open_tab import OpenTabs
 from footwork.web.past_chats import PastChats
 from footwork.web.uploads import BodyLimits, make_uploads_folder
@@ -62,10 +63,12 @@ def wire() -> None:
     cookies = AuthCookies(hub.store.users, settings.home)
     expiry = SocketExpiry(cookies)
     protect_port(run_settings().port)
-    patch_chainlit(make_uploads_folder(settings.home, hub.store))
+    patch_chainlit(uploads_folder := make_uploads_folder(settings.home, hub.store))
     chainlit_app().add_middleware(NoteReferringPage)
     chainlit_app().add_middleware(BodyLimits)
-    guard_server(address, cookies, expiry, [AVATARS, api_mount(lambda: own_chats(hub))])
+    guard_server(
+        address, cookies, expiry, [AVATARS, api_mount(lambda: own_chats(hub))], http_api_mount(hub, uploads_folder)
+    )
     past_chats = PastChats(hub)
     cl.data_layer(lambda: past_chats)
     _serve_tabs(OpenTabs(lambda: own_chats(hub), past_chats, cookies.page_keys))
@@ -148,13 +151,22 @@ async def _until_listening(host: str, port: int) -> None:
 
 
 def guard_server(
-    address: ServerAddress, cookies: AuthCookies, expiry: SocketExpiry, own_routes: Sequence[BaseRoute]
+    address: ServerAddress,
+    cookies: AuthCookies,
+    expiry: SocketExpiry,
+    own_routes: Sequence[BaseRoute],
+    http_api: BaseRoute,
 ) -> None:
     require_sign_in()
     # uvicorn takes the client's address from these proxies' X-Forwarded-For. Under `chainlit run` this is the only way.
     os.environ["FORWARDED_ALLOW_IPS"] = address.proxies
     password_routes = PasswordRoutes(cookies, expiry)
-    open_routes = [health_route(cookies.users), *password_routes.open_routes(), *oauth_routes(password_routes)]
+    open_routes = [
+        http_api,
+        health_route(cookies.users),
+        *password_routes.open_routes(),
+        *oauth_routes(password_routes),
+    ]
     chainlit_app().add_middleware(AuthMiddleware, address, cookies, expiry, open_routes)
     page_routes = Route("/login", _to_the_chat), Route("/set-session-cookie", _nothing_to_do, methods=["POST"])
     replace_routes([*own_routes, *password_routes.routes(), socket_mount(), *page_routes])

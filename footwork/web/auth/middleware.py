@@ -7,7 +7,7 @@ from pathlib import Path
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.routing import Match, Route
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -19,6 +19,7 @@ from footwork.web.auth.page_key import agreeing_to_protocol, only_reads, wants_p
 from footwork.web.auth.sign_in_page import address_asked_for, own_address, sign_in_page
 from footwork.web.chainlit_patches import sign_in_cookie
 from footwork.web.health import HEALTH
+from footwork.web.http_api.paths import API
 from footwork.web.past_chats import chainlit_id
 
 _LOCKED_PAGE = Path(__file__).with_name("locked.html")
@@ -77,7 +78,12 @@ class AuthMiddleware:
     """Checks the origin and the sign-in of every request and socket, Chainlit's own included, but for `open_routes`."""
 
     def __init__(
-        self, app: ASGIApp, address: ServerAddress, cookies: AuthCookies, expiry: SocketExpiry, open_routes: list[Route]
+        self,
+        app: ASGIApp,
+        address: ServerAddress,
+        cookies: AuthCookies,
+        expiry: SocketExpiry,
+        open_routes: list[BaseRoute],
     ) -> None:
         self._app = app
         self._address = address
@@ -109,12 +115,13 @@ class AuthMiddleware:
         # Whatever watches over Footwork knows it by any name.
         if path == HEALTH:
             return None
+        refuse = _error if path.startswith(f"{API}/") else PlainTextResponse
         if origin is None:
-            return PlainTextResponse(
+            return refuse(
                 "Footwork answers only at the link that it printed. For another address, set FOOTWORK_PUBLIC_URL.", 403
             )
         if request.headers.get("origin", origin) != origin and path != POSTED_BY_PROVIDER:
-            return PlainTextResponse("Other pages may not use Footwork.", 403)
+            return refuse("Other pages may not use Footwork.", 403)
         return None
 
     def _open_route(self, scope: Scope) -> ASGIApp | None:

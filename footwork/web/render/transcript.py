@@ -79,6 +79,9 @@ class Transcript:
                 elif event.job and event.job.kind in ("routine", "schedule") and not event.answered:
                     self._turns.break_at(event.id)
                     self.step_list.step(event, event.id, "user_message", "You", output=event.job.title)
+                if event.called_by:
+                    told = f"Sent by the program “{event.called_by}”"
+                    self.step_list.step(event, f"{event.id}-caller", "undefined", told, metadata={"avatarName": AUTHOR})
             case TurnStarted():
                 self._turns.start(event)
             case TurnResumed():

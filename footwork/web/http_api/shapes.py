@@ -1,0 +1,171 @@
+"""What programs send and get. The docstrings here are the text of the OpenAPI document."""
+
+import csv
+import hmac
+import json
+from pathlib import Path
+from typing import Any, ClassVar
+from urllib.parse import quote
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+
+from footwork.core.errors import FootworkError
+from footwork.routines.file_format import Kind
+from footwork.runs.inbox import Attachment
+from footwork.service.orders import Order, RoutineOrder, TaskOrder
+from footwork.service.run_state import RunState
+from footwork.store.errors import reporting_full_disk
+from footwork.store.workspace import Workspace
+from footwork.teams.catalog import DEFAULT_TEAM
+from footwork.web.http_api.bodies import FILES, Body, Received, Upload
+
+_INPUT = "inputs."
+Value = str | bool | int | float
+
+
+class Start(Body):
+    """Give either `task` or `routine`."""
+
+    file_parts: ClassVar[dict[str, str]] = {
+        FILES: "With `task`: the files to attach.",
+        "rows": "With `routine`: a sheet, for each of whose rows it is done.",
+        _INPUT: "",
+    }
+
+    task: str = ""
+    """The chore, in plain words."""
+    team: str = DEFAULT_TEAM
+    """With `task`: the team that does it."""
+    routine: str = ""
+    """The name of a saved routine."""
+    inputs: dict[str, Value] = {}
+    """With `routine`: its inputs, by name. In a form, a part named `inputs.NAME` gives one, which may be a file."""
+    rows: list[dict[str, Value | None]] | None = None
+    """With `routine`: it is done for each of these, whose keys are the headings of the columns."""
+    columns: dict[str, str] = {}
+    """With `rows`: by input, a column of another name."""
+    choices: dict[str, str] = {}
+    """With `rows`: by topic, the answers to questions about the sheet."""
+    output_schema: SkipValidation[dict[str, Any] | None] = Field(None, alias="schema")
+    """A JSON Schema that the result's `data` must fit."""
+    yes: bool = False
+    """Approves changes with no card, as `--yes` does. The token needs the right to approve."""
+
+
+class Reply(Body):
+    file_parts: ClassVar[dict[str, str]] = {FILES: "The files to attach."}
+
+    text: str = ""
+    """The answer. It may be empty for a question that has `go_on`."""
+
+
+class Decision(Body):
+    approve: bool
+    """True approves, and false declines."""
+
+
+class Shown(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Download(Shown):
+    name: str
+    url: str
+    """Fetch it with the same token."""
+
+
+class Run(RunState):
+    """Where a run stands. Once it has ended, this is its result."""
+
+    downloads: list[Download] = []
+    """Where to fetch each of `files`."""
+
+
+class RoutineInput(Shown):
+    name: str
+    kind: Kind
+    example: str
+    """What was entered when the routine was taught."""
+    default: str | None
+    """With none, the input must be given."""
+    options: list[str]
+    """What the site's list offered."""
+
+
+class Routine(Shown):
+    name: str
+    inputs: list[RoutineInput] = []
+    outputs: list[str] = []
+    writes: bool = False
+    """Whether it changes something on a site."""
+    mistake: str = ""
+    """Why it cannot be run, if it cannot."""
+
+
+class Routines(Shown):
+    routines: list[Routine]
+
+
+class Team(Shown):
+    name: str
+    title: str = ""
+    description: str = ""
+    mistake: str = ""
+    """Why it cannot be used, if it cannot."""
+
+
+class Teams(Shown):
+    teams: list[Team]
+
+
+def with_downloads(state: RunState, chat_id: str, address: str) -> Run:
+    """`address` is the run's own."""
+    # A file is named from its workspace on, since the data folder may have been moved since.
+    paths = (Path(each).as_posix() for each in state.files)
+    names = (each.partition(f"/{chat_id}/workspace/")[2] for each in paths)
+    downloads = [Download(name=name, url=f"{address}/files/{quote(name)}") for name in names if name]
+    return Run(**dict(state), downloads=downloads)
+
+
+def attachments(uploads: list[Upload]) -> list[Attachment]:
+    return [Attachment(each.path.name, each.path) for each in uploads if each.part == FILES]
+
+
+def fingerprint(start: Received[Start], key: str) -> str:
+    """Signed with the key, which is not stored, so that a password in the task cannot be guessed from it."""
+    files = [(each.part, each.path.name, each.digest) for each in start.uploads]
+    text = json.dumps([start.fields.model_dump(warnings=False), files], sort_keys=True)
+    return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
+
+
+def order_in(start: Received[Start]) -> Order:
+    """Its only paths are those of the request's own files. Blocks."""
+    given = start.fields
+    if bool(given.task.strip()) == bool(given.routine):
+        raise FootworkError("Give either `task`, with the chore in plain words, or `routine`, with a routine's name.")
+    parts = {each.part: each.path for each in start.uploads}
+    used = {*given.model_dump(exclude_defaults=True, warnings=False), *(part.partition(".")[0] for part in parts)}
+    if stray := used & ({"team", FILES} if given.routine else {"inputs", "rows", "columns", "choices"}):
+        raise FootworkError(f"`{min(stray)}` does not go with `{'routine' if given.routine else 'task'}`.")
+    if not given.routine:
+        return TaskOrder(given.task, given.team, attachments(start.uploads))
+    inputs: dict[str, str | Path] = {name: _as_text(value) for name, value in given.inputs.items()}
+    inputs |= {part.removeprefix(_INPUT): path for part, path in parts.items() if part.startswith(_INPUT)}
+    rows = parts.get("rows") if given.rows is None else _as_sheet(given.rows, start.folder)
+    return RoutineOrder(given.routine, inputs, rows, given.columns, given.choices)
+
+
+def _as_text(value: Value | None) -> str:
+    return "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _as_sheet(rows: list[dict[str, Value | None]], folder: Path) -> Path:
+    if not any(rows):
+        raise FootworkError("`rows` is empty; give at least one.")
+    headings = list(dict.fromkeys(heading for row in rows for heading in row))
+    with reporting_full_disk():
+        path = Workspace(folder).reserve("rows.csv")
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            cells = ([_as_text(row.get(heading)) for heading in headings] for row in rows)
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows([headings, *cells])
+    return path
