@@ -18,6 +18,7 @@ from footwork.app.process_sync import keep_stopping_removed
 from footwork.core.errors import FootworkError
 from footwork.core.logs import start_logging
 from footwork.core.settings import Settings, load_settings
+from footwork.core.typed_secrets import find_secrets, user_name_in
 from footwork.network.own_ports import announce_app, protect_port
 from footwork.network.server_address import ServerAddress
 from footwork.runs.inbox import Attachment
@@ -122,6 +123,9 @@ def _start_and_stop(hub: Hub, address: ServerAddress, cookies: AuthCookies, expi
         print("\n".join(lines), flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, link)
+        # Their patterns are compiled on first use, which would be most of the time that the first message takes.
+        for search in (find_secrets, user_name_in):
+            await asyncio.to_thread(search, "Hello")
 
     @cl.on_app_startup
     async def started() -> None:

@@ -54,7 +54,7 @@ def _share_one_heap() -> None:
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except (OSError, ValueError, TypeError) as error:
         if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
             raise FootworkError(f"{host} is no address of this machine; 0.0.0.0 stands for all of them.") from error
@@ -62,6 +62,9 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Port {port} is taken or not allowed; if Footwork is already running, use the link that it printed, "
             "or else add --port with another number."
         ) from error
+    # Its connections inherit this, which asyncio does not set on them. Or an answer's body waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _lay_out_root(home: Path) -> Path:

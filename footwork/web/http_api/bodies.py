@@ -28,10 +28,12 @@ LARGEST_FORM = LARGEST_ATTACHMENT + LARGEST_JSON
 FORM = "multipart/form-data"
 FILES = "files"
 _MOST_FIELDS = 100
+# As Python's clients write them in a form.
+_AS_JSON = {"True": "true", "False": "false", "None": "null"}
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", strict=True)
 
     file_parts: ClassVar[dict[str, str]] = {}
     """The parts of a form that are files, each with its description. One that ends in a dot is a prefix."""
@@ -71,7 +73,8 @@ async def received(request: Request, model: type[Fields]) -> AsyncIterator[Recei
             raise RefusedError(422, "The body must be a JSON object.")
         yield Received(model.model_validate(given), uploads, folder)
     finally:
-        await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+        if folder.exists():  # noqa: ASYNC240  (quicker than a turn in a thread)
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
 
 async def _chunks(request: Request, largest: int) -> AsyncGenerator[bytes, None]:
@@ -135,7 +138,9 @@ async def _text_in(part: str, file: UploadFile) -> str:
 def _as_fields(texts: dict[str, str], model: type[Body]) -> dict[str, Any]:
     """A field that is not text is written as JSON, or by its entries, as in `inputs.Name`."""
     not_text = {field.alias or name for name, field in model.model_fields.items() if field.annotation is not str}
-    fields = {name: _parsed(text, name) if name in not_text else text for name, text in texts.items()}
+    fields = {
+        name: _parsed(_AS_JSON.get(text, text), name) if name in not_text else text for name, text in texts.items()
+    }
     for name, text in texts.items():
         outer, dot, inner = name.partition(".")
         if dot and outer in not_text and isinstance(fields.setdefault(outer, {}), dict):

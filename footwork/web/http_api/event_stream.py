@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
+from typing import Any
 
 from starlette.responses import Response
 
@@ -23,7 +24,13 @@ async def event_stream(program: Program, handle: RunHandle, after: int) -> Respo
             if not await anext(events, None):
                 # That tells a client not to connect again.
                 return Response(status_code=204)
-    return EventSourceResponse(_messages(program, handle, after), sep="\n", send_timeout=_PATIENCE_SECONDS)
+    messages = _messages(program, handle, after)
+    return EventSourceResponse(messages, sep="\n", send_timeout=_PATIENCE_SECONDS, ping_message_factory=_ping)
+
+
+def _ping() -> Any:
+    """A comment with no empty line after it, which some clients would take for an event with no data."""
+    return b": ping\n"
 
 
 async def _messages(program: Program, handle: RunHandle, number: int) -> AsyncIterator[dict[str, str]]:

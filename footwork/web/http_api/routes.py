@@ -8,6 +8,7 @@ from uuid import UUID
 from fastapi import APIRouter, Header, Query, Request
 from fastapi.responses import FileResponse, Response
 
+from footwork.app.chat_link import chat_link
 from footwork.core.errors import FootworkError
 from footwork.service.run_handle import NotWaitingError, RunHandle, find_run
 from footwork.web.http_api import shapes
@@ -54,7 +55,11 @@ async def start_run(
     response.headers["location"] = _address(program, handle)
     if is_repeat:
         response.headers["idempotent-replayed"] = "true"
-    return await _shown(program, handle)
+        return await _shown(program, handle)
+    # With no more turns in a thread, each of which would wait for the run as it sets to work.
+    return shapes.Run(
+        run=handle.run, status="running", link=chat_link(program.chats.store, handle.chat_id, program.origin)
+    )
 
 
 @router.get("/runs/{run:uuid}")

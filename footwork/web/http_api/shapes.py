@@ -1,4 +1,4 @@
-"""What programs send and get. The docstrings here are the text of the OpenAPI document."""
+"""What programs send and get. The descriptions here are the text of the OpenAPI document."""
 
 import csv
 import hmac
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 from urllib.parse import quote
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from pydantic import BaseModel, Field, SkipValidation
 
 from footwork.core.errors import FootworkError
 from footwork.routines.file_format import Kind
@@ -32,89 +32,79 @@ class Start(Body):
         _INPUT: "",
     }
 
-    task: str = ""
-    """The chore, in plain words."""
-    team: str = DEFAULT_TEAM
-    """With `task`: the team that does it."""
-    routine: str = ""
-    """The name of a saved routine."""
-    inputs: dict[str, Value] = {}
-    """With `routine`: its inputs, by name. In a form, a part named `inputs.NAME` gives one, which may be a file."""
-    rows: list[dict[str, Value | None]] | None = None
-    """With `routine`: it is done for each of these, whose keys are the headings of the columns."""
-    columns: dict[str, str] = {}
-    """With `rows`: by input, a column of another name."""
-    choices: dict[str, str] = {}
-    """With `rows`: by topic, the answers to questions about the sheet."""
-    output_schema: SkipValidation[dict[str, Any] | None] = Field(None, alias="schema")
-    """A JSON Schema that the result's `data` must fit."""
-    yes: bool = False
-    """Approves changes with no card, as `--yes` does. The token needs the right to approve."""
+    task: str = Field(default="", description="The chore, in plain words.")
+    team: str = Field(default=DEFAULT_TEAM, description="With `task`: the team that does it.")
+    routine: str = Field(default="", description="The name of a saved routine.")
+    inputs: dict[str, Value] = Field(
+        default={},
+        description="With `routine`: its inputs, by name. In a form, `inputs.NAME` gives one, and may be a file.",
+    )
+    rows: list[dict[str, Value | None]] | None = Field(
+        default=None,
+        description="With `routine`: it is done for each of these, whose keys are the headings of the columns.",
+    )
+    columns: dict[str, str] = Field(default={}, description="With `rows`: by input, a column of another name.")
+    choices: dict[str, str] = Field(
+        default={}, description="With `rows`: by topic, the answers to questions about the sheet."
+    )
+    output_schema: SkipValidation[dict[str, Any] | None] = Field(
+        None, alias="schema", description="A JSON Schema that the result's `data` must fit."
+    )
+    yes: bool = Field(
+        default=False,
+        description="Approves changes with no card, as `--yes` does. The token needs the right to approve.",
+    )
 
 
 class Reply(Body):
     file_parts: ClassVar[dict[str, str]] = {FILES: "The files to attach."}
 
-    text: str = ""
-    """The answer. It may be empty for a question that has `go_on`."""
+    text: str = Field(default="", description="The answer. It may be empty for a question that has `go_on`.")
 
 
 class Decision(Body):
-    approve: bool
-    """True approves, and false declines."""
+    approve: bool = Field(description="True approves, and false declines.")
 
 
-class Shown(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-
-class Download(Shown):
+class Download(BaseModel):
     name: str
-    url: str
-    """Fetch it with the same token."""
+    url: str = Field(description="Fetch it with the same token.")
 
 
 class Run(RunState):
     """Where a run stands. Once it has ended, this is its result."""
 
-    downloads: list[Download] = []
-    """Where to fetch each of `files`."""
+    downloads: list[Download] = Field(default=[], description="Where to fetch each of `files`.")
 
 
-class RoutineInput(Shown):
+class RoutineInput(BaseModel):
     name: str
     kind: Kind
-    example: str
-    """What was entered when the routine was taught."""
-    default: str | None
-    """With none, the input must be given."""
-    options: list[str]
-    """What the site's list offered."""
+    example: str = Field(description="What was entered when the routine was taught.")
+    default: str | None = Field(description="With none, the input must be given.")
+    options: list[str] = Field(description="What the site's list offered.")
 
 
-class Routine(Shown):
+class Routine(BaseModel):
     name: str
     inputs: list[RoutineInput] = []
     outputs: list[str] = []
-    writes: bool = False
-    """Whether it changes something on a site."""
-    mistake: str = ""
-    """Why it cannot be run, if it cannot."""
+    writes: bool = Field(default=False, description="Whether it changes something on a site.")
+    mistake: str = Field(default="", description="Why it cannot be run, if it cannot.")
 
 
-class Routines(Shown):
+class Routines(BaseModel):
     routines: list[Routine]
 
 
-class Team(Shown):
+class Team(BaseModel):
     name: str
     title: str = ""
     description: str = ""
-    mistake: str = ""
-    """Why it cannot be used, if it cannot."""
+    mistake: str = Field(default="", description="Why it cannot be used, if it cannot.")
 
 
-class Teams(Shown):
+class Teams(BaseModel):
     teams: list[Team]
 
 
