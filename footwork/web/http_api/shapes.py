@@ -20,6 +20,7 @@ from footwork.teams.catalog import DEFAULT_TEAM
 from footwork.web.http_api.bodies import FILES, Body, Received, Upload
 
 _INPUT = "inputs."
+_MOST_CELLS = 500_000
 Value = str | bool | int | float
 
 
@@ -153,6 +154,8 @@ def _as_sheet(rows: list[dict[str, Value | None]], folder: Path) -> Path:
     if not any(rows):
         raise FootworkError("`rows` is empty; give at least one.")
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
+    if len(headings) * len(rows) > _MOST_CELLS:
+        raise FootworkError(f"`rows` comes to over {_MOST_CELLS:,} cells; give every row the same keys.")
     with reporting_full_disk():
         path = Workspace(folder).reserve("rows.csv")
         with path.open("w", encoding="utf-8-sig", newline="") as file:

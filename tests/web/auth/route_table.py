@@ -14,6 +14,8 @@ ROUTINE = "name: {}\nsteps:\n- {{do: open, value: 'http://127.0.0.1:9/'}}\n- {{d
 
 OPEN = {
     "GET /health",
+    "GET /api/v1/docs",
+    "GET /api/v1/openapi.json",
     "POST /sign-in",
     "GET /auth/oauth/{provider}",
     "GET /auth/oauth/{provider}/callback",
@@ -45,6 +47,25 @@ def reads(url="", **request):
 
 def uses(url="", **request):
     return Probe(url, request, own=True)
+
+
+def api_table(it):
+    """The HTTP API, which takes its own tokens and no sign-in."""
+    run = f"/api/v1/runs/{it.run}"
+    return {
+        "GET /api/v1/routines": uses(),
+        "GET /api/v1/teams": reads(),
+        "GET /api/v1/runs/{run:uuid}": reads(run),
+        "GET /api/v1/runs/{run:uuid}/events": reads(f"{run}/events"),
+        "GET /api/v1/runs/{run:uuid}/files/{name:path}": common(f"{run}/files/notes.txt"),
+        "GET /api/v1/runs/{run:uuid}/screenshots/{name}": uses(f"{run}/screenshots/{it.picture}"),
+        "POST /api/v1/runs": common(json={"routine": it.routine}),
+        "POST /api/v1/runs/{run:uuid}/cards/{card}": common(f"{run}/cards/{it.question}", json={"approve": True}),
+        "POST /api/v1/runs/{run:uuid}/questions/{question}": common(
+            f"/api/v1/runs/{it.waiting}/questions/{it.question}", json={"text": "The big one"}
+        ),
+        "POST /api/v1/runs/{run:uuid}/stop": common(f"/api/v1/runs/{it.waiting}/stop"),
+    }
 
 
 def table(it):

@@ -19,13 +19,13 @@ from footwork.web.auth.page_key import KEY_HEADER
 from tests.support.accounts import NOT_TODAY, POLLING, UPGRADE, Visitor
 from tests.support.moves import ask, conclude, go, say
 from tests.support.site import Reply, serve
-from tests.web.auth.route_table import EVENTS, MARK, OPEN, ROUTINE, UNUSED_EVENTS, table
+from tests.web.auth.route_table import EVENTS, MARK, OPEN, ROUTINE, UNUSED_EVENTS, api_table, table
 
 pytestmark = pytest.mark.own_database
 SAME_FOR_ALL = {"GET /{full_path:path}", "GET /public/{filename:path}", "GET /assets/{filename:path}"}
 SAME_FOR_ALL |= {"GET /avatars/{name}", "GET /favicon", "GET /logo"}
 NOTHING = SimpleNamespace(
-    **{name: new_id() for name in ("chat", "run", "session", "file", "question", "socket")},
+    **{name: new_id() for name in ("chat", "run", "waiting", "session", "file", "question", "socket")},
     **{"picture": "0.jpg", "routine": "Absent1", "team": "absent2", "site": "http://127.0.0.1:9"},
     memory=987654,
     rule=765432,
@@ -69,6 +69,7 @@ async def ann(team):
             things = SimpleNamespace(
                 chat=tab.chat,
                 run=store.finished_runs(1)[0][0],
+                waiting=store.events(tab.chat)[-1].run,
                 session=session["session_id"],
                 file=file["id"],
                 question=next(each.id for each in store.events(tab.chat) if isinstance(each, QuestionAsked)),
@@ -109,11 +110,12 @@ def listed(team):
 def test_every_route_and_event_is_in_the_table(team):
     found = listed(team)
     assert set(found["guarded"]) == set(table(NOTHING))
-    assert set(found["open"]) == OPEN
+    assert set(found["open"]) == OPEN | set(api_table(NOTHING))
     assert set(found["events"]) == EVENTS
 
 
 async def test_what_is_one_users_is_nobody_elses(team, ann):
+    await a_token_opens_only_its_users_part_of_the_api(team, ann)
     await no_route_gives_or_changes_anything_of_anothers(team, ann)
     await chainlits_other_routes_are_gone(team, ann)
     await no_socket_event_reaches_anothers_chat(team, ann)
@@ -144,11 +146,43 @@ async def no_route_gives_or_changes_anything_of_anothers(team, ann):
             # Chainlit's own check, of a tab's id, which is shown nowhere.
             assert status == 401
         else:
-            status_without, text_without = await send(bob, route, missing)
-            for name, value in vars(NOTHING).items():
-                text_without = text_without.replace(str(value), str(getattr(ann.things, name)))
-            assert (status, text) == (status_without, text_without), route
+            assert (status, text) == as_if_hers(ann, *await send(bob, route, missing)), route
         assert all_she_has(ann) == before, route
+
+
+def as_if_hers(ann, status, text):
+    for name, value in vars(NOTHING).items():
+        text = text.replace(str(value), str(getattr(ann.things, name)))
+    return status, text
+
+
+async def a_token_opens_only_its_users_part_of_the_api(team, ann):
+    def program(token):
+        return Visitor(team, authorization=f"Bearer {token}")
+
+    store, before = ann.store, all_she_has(ann)
+    hers = program(store.api_tokens().add("Hers", may_approve=True))
+    his = program(store.of(store.users.named("bob").id).api_tokens().add("His", may_approve=True))
+    strangers = (
+        Visitor(team),
+        program("fwk_" + "0" * 48),
+        program((team.home / "launch-token").read_text()),
+        ann.visitor,
+    )
+    for (route, probe), missing in zip(api_table(ann.things).items(), api_table(NOTHING).values(), strict=True):
+        assert [(await send(each, route, probe))[0] for each in strangers] == [401] * 4, route
+        assert (await send(hers, route, probe, origin="https://a.example"))[0] == 403, route
+        status, text = await send(his, route, probe)
+        assert (status, text) == as_if_hers(ann, *await send(his, route, missing)), route
+        assert status < 500, route
+        assert MARK not in text, route
+        assert ann.things.routine not in text or "json" in probe.request, route
+        if probe.own:
+            status, text = await send(hers, route, probe)
+            assert (status, MARK in text or not probe.shows) == (200, True), route
+    for route, probe in table(ann.things).items():
+        assert (await send(hers, route, probe))[0] == (403 if route.startswith("WebSocket") else 401), route
+    assert all_she_has(ann) == before
 
 
 async def chainlits_other_routes_are_gone(team, ann):
