@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from footwork.cli import admin, backup_restore, memory_rules, notify, routine, schedule, user
+from footwork.cli import admin, backup_restore, memory_rules, notify, routine, schedule, token, user
 from footwork.cli.mcp import mcp
 from footwork.cli.options import AsJson, Headed, Schema, Yes, show_window
 from footwork.cli.share import share
@@ -24,6 +24,7 @@ app.add_typer(notify.app, name="notify")
 app.add_typer(routine.app, name="routine")
 app.add_typer(memory_rules.rules_app, name="rules")
 app.add_typer(schedule.app, name="schedule")
+app.add_typer(token.app, name="token")
 app.add_typer(user.app, name="user")
 
 

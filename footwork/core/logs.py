@@ -18,7 +18,7 @@ from typing import Literal
 from filelock import FileLock
 
 from footwork.core.private_files import make_private_folder
-from footwork.core.secret_patterns import environment_secrets, without_values
+from footwork.core.secret_patterns import environment_secrets, hide_keys, without_values
 from footwork.core.settings import FromEnvironment, load_settings
 
 # Below WARNING these write whole requests, or addresses that may hold a token.
@@ -90,7 +90,7 @@ class _JsonLines(logging.Formatter):
         self._secrets = environment_secrets()
 
     def format(self, record: logging.LogRecord) -> str:
-        message = without_values(super().format(record), self._secrets, "[hidden]")
+        message = hide_keys(without_values(super().format(record), self._secrets, "[hidden]"))
         first = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),

@@ -20,7 +20,7 @@ SHORTEST_KEY = 12
 _SHORTEST_TOKEN = 8
 
 # Shapes. A long unbroken run tells a key from a hyphenated address such as /sk-telecom-results.
-_MODEL_KEY = re.compile(r"\bsk-[\w-]{0,200}?[A-Za-z0-9]{20}[\w-]*|\bAIza[\w-]{35}", re.ASCII)
+_MODEL_KEY = re.compile(r"\bsk-[\w-]{0,200}?[A-Za-z0-9]{20}[\w-]*|\bAIza[\w-]{35}|fwk_[0-9a-f]{48}", re.ASCII)
 _SERVICE_KEY = re.compile(
     r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:gh[pousr]_|github_pat_|xox[abprs]-|[rs]k_(?:live|test)_)[\w-]{16,}"
     r"|\bAKIA[A-Z0-9]{16}\b|(?<=\bBearer )[\w.~+/=-]{16,}"
@@ -87,7 +87,7 @@ def without_values(text: str, secrets: Iterable[str], mark: str = HIDDEN_KEY) ->
 
 
 def hide_keys(text: str, known: Iterable[str] = ()) -> str:
-    """Hides these keys, and whatever has the shape of a model provider's."""
+    """Hides these keys, and whatever has the shape of a model provider's or of Footwork's own tokens."""
     return _MODEL_KEY.sub(HIDDEN_KEY, without_values(text, (key for key in known if len(key) >= SHORTEST_KEY)))
 
 

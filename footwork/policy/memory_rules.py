@@ -57,6 +57,9 @@ def has_seen_outside(history: Sequence[Event], agent: str, *, trusts_teammates: 
         match event:
             case PersonSaid():
                 return not event.files and len(event.text) <= LONGEST_UNPASTED
+            case events.RunStarted() if event.called_by:
+                # A program's words are not the person's.
+                return False
             case ActionDone():
                 return event.tool in MEMORY_TOOLS
             case TurnStarted():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
 from footwork.core.event_wording import describe_approval
 from footwork.core.events import (
@@ -27,35 +27,31 @@ from footwork.runs.crash_recovery import Unfinished
 class RunState(BaseModel):
     """Where a run stands. Once it has ended, this is its result."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-    run: str
-    """The run's id."""
-    status: Status | Literal["running"]
-    """It is `running` until the run ends, also while it waits for an answer."""
-    answer: str = ""
-    """The answer, the open question, the change that awaits approval, or what went wrong."""
-    data: JsonValue = None
-    """If a schema was given and the run is `done`, the result as data that fits it."""
-    card: ApprovalAsked | None = None
-    """The approval that the run is waiting for."""
-    question: QuestionAsked | None = None
-    """The question that the run is waiting on."""
-    link: str = ""
-    """The run's chat, where a person can watch and answer."""
-    files: list[str] = []
-    """The paths of the files that the run downloaded or made."""
-    sources: list[Source] = []
-    """The answer's quotes, and whether each was found."""
-    unseen_links: list[str] = []
-    """The addresses in the answer that no page, file or message had shown."""
-    replies: list[SiteReply] = []
-    """The approved changes, each with the site's reply."""
-    outputs: dict[str, str] = {}
-    """What a routine read, by name."""
+    # Not docstrings, which Pydantic takes a tenth of a second to find, at every start.
+    run: str = Field(description="The run's id.")
+    status: Status | Literal["running"] = Field(
+        description="It is `running` until the run ends, also while it waits for an answer."
+    )
+    answer: str = Field(
+        default="", description="The answer, the open question, the change that awaits approval, or what went wrong."
+    )
+    data: JsonValue = Field(
+        default=None, description="If a schema was given and the run is `done`, the result as data that fits it."
+    )
+    card: ApprovalAsked | None = Field(default=None, description="The approval that the run is waiting for.")
+    question: QuestionAsked | None = Field(default=None, description="The question that the run is waiting on.")
+    link: str = Field(default="", description="The run's chat, where a person can watch and answer.")
+    files: list[str] = Field(default=[], description="The paths of the files that the run downloaded or made.")
+    sources: list[Source] = Field(default=[], description="The answer's quotes, and whether each was found.")
+    unseen_links: list[str] = Field(
+        default=[], description="The addresses in the answer that no page, file or message had shown."
+    )
+    replies: list[SiteReply] = Field(default=[], description="The approved changes, each with the site's reply.")
+    outputs: dict[str, str] = Field(default={}, description="What a routine read, by name.")
     totals: Totals = Totals()
-    next_run: str | None = None
-    """The run that came after it in the chat, as when a person has pressed Continue."""
+    next_run: str | None = Field(
+        default=None, description="The run that came after it in the chat, as when a person has pressed Continue."
+    )
 
     @property
     def is_waiting(self) -> bool:
