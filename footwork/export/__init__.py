@@ -1,4 +1,4 @@
-"""A run as one HTML or Markdown file to pass on, with no secrets in it.
+"""A run as one HTML or Markdown file to pass on, or a chat as a colleague reads it, with no secrets in it.
 
-Start at `export_run.py`. `story.py` picks what is told.
+Start at `export_run.py`. `story.py` picks what is told, and `shared_chat.py` draws a whole chat.
 """

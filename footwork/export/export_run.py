@@ -8,10 +8,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 from PIL import Image
 
@@ -39,16 +40,19 @@ def _facts(story: Story) -> str:
     return f"{at.day} {at:%B %Y, %H:%M %Z} · {story.totals}"
 
 
-def html_page(story: Story, pictures_left_out: int) -> str:
+@cache
+def template(name: str) -> Template:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     pages.filters |= {"prose": lambda text: Markup(as_html(text)), "shorten": shorten, "count": count}
     pages.tests["link"] = is_link
+    return pages.get_template(name)
+
+
+def html_page(story: Story, pictures_left_out: int) -> str:
     heading = shorten(story.task, _LONGEST_HEADING)
-    return pages.get_template("run.html").render(
-        story=story, heading=heading, facts=_facts(story), left_out=pictures_left_out
-    )
+    return template("run.html").render(story=story, heading=heading, facts=_facts(story), left_out=pictures_left_out)
 
 
 def markdown_page(story: Story) -> str:
@@ -129,7 +133,9 @@ class ExportedFile:
     text: str
 
 
-async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, markdown: bool = False) -> ExportedFile:
+async def export_run(
+    store: Store, logins: SavedLogins, home: Path, run: str, *, markdown: bool = False
+) -> ExportedFile:
     chat_id = await asyncio.to_thread(store.chat_of, run)
     if chat_id is None:
         raise FootworkError(f"There is no run {run!r}; `footwork run --json` gives a run's id in its last line.")
@@ -137,11 +143,7 @@ async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, mark
     redact = await redactor_for(logins, home, files.workspace.folder)
 
     def write() -> ExportedFile:
-        story = tell(store.events(chat_id), run)
-        drop_revealing_pictures(story, Evidence(files.evidence), redact.holds_secret)
-        _each_text(story, redact.learn)
-        story = _each_text(story, redact)
-        shorten_long_texts(story)
+        (story,) = fit_to_show([tell(store.events(chat_id), run)], Evidence(files.evidence), redact)
         name = "-".join(["footwork", *re.findall(r"[^\W_]{1,20}", story.task.lower())[:6]])
         if markdown:
             return ExportedFile(f"{name}.md", markdown_page(story))
@@ -150,10 +152,20 @@ async def share(store: Store, logins: SavedLogins, home: Path, run: str, *, mark
     return await asyncio.to_thread(write)
 
 
+def fit_to_show(stories: list[Story], evidence: Evidence, redact: Redactor) -> list[Story]:
+    """With no secret in a text or a picture."""
+    drop_revealing_pictures(stories, evidence, redact.holds_secret)
+    _each_text(stories, redact.learn)
+    stories = _each_text(stories, redact)
+    for story in stories:
+        shorten_long_texts(story)
+    return stories
+
+
 async def redactor_for(logins: SavedLogins, home: Path, workspace: Path | None = None) -> Redactor:
     await logins.refresh()
     if logins.problem:
-        raise FootworkError(f"It was not shared, since saved passwords could not be kept out. {logins.problem}")
+        raise FootworkError(f"Nothing was passed on, since saved passwords could not be kept out. {logins.problem}")
     cookies = [str(cookie["value"]) for kept in logins.sites.values() for cookie in kept.cookies]
     return await asyncio.to_thread(_redactor, home, workspace, cookies, logins.passwords)
 
@@ -176,18 +188,18 @@ def _redactor(home: Path, workspace: Path | None, cookies: Iterable[str], passwo
 def _each_text(value: Any, change: Callable[[str], object]) -> Any:
     """Every field is covered, so none that is added later can be forgotten."""
     if isinstance(value, Story | StoryEntry):
-        names = [each.name for each in fields(value) if each.name not in ("kind", "picture")]
+        names = [each.name for each in fields(value) if each.name not in ("kind", "picture", "saved")]
         return replace(value, **{name: _each_text(getattr(value, name), change) for name in names})
     if isinstance(value, list | tuple):
         return type(value)(_each_text(each, change) for each in value)
     return change(value) if isinstance(value, str) else value
 
 
-def drop_revealing_pictures(story: Story, evidence: Evidence, holds_secret: Callable[[str], bool]) -> None:
+def drop_revealing_pictures(stories: list[Story], evidence: Evidence, holds_secret: Callable[[str], bool]) -> None:
     """Nothing can be hidden in a picture, so none is shown of a page whose text held a secret, or is no longer kept."""
     read = {(each.url, each.text) for each in evidence.entries() if isinstance(each, Reading)}
     revealing = {url for url, text in read if not evidence.has(text) or holds_secret(evidence.text(text))}
-    for entry in (*story.entries, *story.sources, *story.files):
+    for entry in (each for story in stories for each in (*story.entries, *story.sources, *story.files)):
         texts = [entry.title, entry.text, entry.url, *(cell for row in entry.rows for cell in row)]
         # An approval knows only its site.
         is_there = any(url.startswith(entry.url) if entry.kind == "approval" else url == entry.url for url in revealing)
@@ -195,12 +207,16 @@ def drop_revealing_pictures(story: Story, evidence: Evidence, holds_secret: Call
             entry.picture = None
 
 
-def embed_pictures(story: Story, folder: Path) -> int:
-    """Put each picture in the place of its name. Returns how many were left out."""
+def drop_repeated_pictures(story: Story) -> None:
     shown = None
     for entry in story.entries:
         if entry.kind == "step" and entry.picture:
             entry.picture, shown = (None if entry.picture == shown else entry.picture), entry.picture
+
+
+def embed_pictures(story: Story, folder: Path) -> int:
+    """Put each picture in the place of its name. Returns how many were left out."""
+    drop_repeated_pictures(story)
     approvals = [each for each in story.entries if each.kind == "approval"]
     steps = [each for each in story.entries if each.kind != "approval"]
     room, left_out = _MOST_BYTES, 0

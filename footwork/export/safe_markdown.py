@@ -10,8 +10,11 @@ from markdownify import MarkdownConverter
 
 from footwork.core.secret_patterns import HIDDEN
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$")
-_BLOCK_START = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+#=]|(?<=\d)[.)])", re.MULTILINE)
+_MARKUP = re.compile(r"[\\`*\[\]|~]|<(?! )|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+# What would begin a list, a heading, a quotation or a rule. 45.5, -3 and #7 begin none.
+_BLOCK_START = re.compile(
+    r"^(\s*(?:\d+(?=[.)]))?)(>|(?:\+|(?<=\d)[.)])(?!\S)|-(?![^\s:-])|:(?=-)|#(?=#*(?!\S))|=(?==*\s*$))", re.MULTILINE
+)
 
 
 def is_link(address: str) -> bool:
@@ -64,6 +67,11 @@ def fenced(text: str) -> str:
 class _Writer(MarkdownConverter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
         return escaped(text)
+
+    def process_text(self, el: Any, parent_tags: set[str] | None = None) -> str:
+        text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
+        # Before a link, this would make a picture of it.
+        return f"{text[:-1]}\\!" if text.endswith("!") and el.next_sibling else text
 
     def convert_a(self, el: Any, text: str, parent_tags: set[str]) -> str:
         return f"[{text}]({target(el['href'])})"

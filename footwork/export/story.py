@@ -1,4 +1,4 @@
-"""From a chat's log to the story of one run."""
+"""From a chat's log to the story of one run, or of each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -57,6 +57,8 @@ class StoryEntry:
     number: int = 0
     outcome: str = ""
     """What came of a change."""
+    saved: str = ""
+    """The id of the event that saved a file."""
 
 
 @dataclass
@@ -101,7 +103,7 @@ class _Chapter:
 def tell(history: list[e.Event], run: str) -> Story:
     """A run that was stopped and taken up again is told from its first beginning."""
     chores: list[list[_Chapter]] = []
-    for chapter in _chapters(history):
+    for chapter in (each for each in _chapters(history) if each.started and each.ended):
         if chores and chapter.takes_up(chores[-1][-1]):
             chores[-1].append(chapter)
         else:
@@ -109,33 +111,43 @@ def tell(history: list[e.Event], run: str) -> Story:
         if chapter.ended and chapter.ended.run == run:
             break
     else:
-        raise FootworkError("That run has not ended yet; share it when it has.")
+        raise FootworkError("That run has not ended yet; export it when it has.")
     *before, chore = chores
+    story = _story(chore)
+    story.task = story.task or "A run"
+    if chore[0].started and not chore[0].started.job:
+        story.earlier = [(each[0].request, each[-1].ended.answer) for each in before[-_MOST_EARLIER:] if each[-1].ended]
+    return story
+
+
+def tell_each(history: list[e.Event]) -> list[Story]:
+    """A whole chat. A run that has not ended has no outcome."""
+    return [_story([chapter]) for chapter in _chapters(history) if chapter.events]
+
+
+def _story(chore: list[_Chapter]) -> Story:
     events = [event for chapter in chore for event in chapter.events]
     endings = [chapter.ended for chapter in chore if chapter.ended]
-    first, last = chore[0].started, endings[-1]
-    assert first
-    opening = events[0] if isinstance(events[0], e.PersonSaid) and not first.job else None
+    first, last = chore[0].started, chore[-1].ended
+    job = first.job if first else None
+    opening = events[0] if isinstance(events[0], e.PersonSaid) and not job else None
     entries = list(_entries([each for each in events if each not in (opening, last)]))
     for number, entry in enumerate((each for each in entries if each.kind in ("step", "code")), 1):
         entry.number = number
-    is_plain = (
-        last.status == "failed" or ends_on_a_card(last, events) or (first.job and first.job.answers_in_plain_text)
-    )
+    is_plain = last and (last.status == "failed" or ends_on_a_card(last, events) or (job and job.answers_in_plain_text))
+    scripted = " · scripted" if first and first.tour else ""
     return Story(
-        task=chore[0].request or "A run",
-        at=first.at,
-        outcome=_OUTCOMES[last.status],
-        answer=mark_unseen(last.answer, last.unseen_links),
+        task=chore[0].request,
+        at=(first or events[0]).at,
+        outcome=_OUTCOMES[last.status] if last else "",
+        answer=mark_unseen(last.answer, last.unseen_links) if last else "",
         is_markdown=not is_plain,
-        totals=describe_totals(_added([each.totals for each in endings])) + (" · scripted" if first.tour else ""),
-        earlier=[]
-        if first.job
-        else [(each[0].request, each[-1].ended.answer) for each in before[-_MOST_EARLIER:] if each[-1].ended],
+        totals=describe_totals(_added([each.totals for each in endings])) + scripted,
+        earlier=[],
         entries=[each for each in entries if each.kind != "file"],
         sources=[
             StoryEntry("note", each.caption, each.text, each.url, picture=each.picture, ok=each.found)
-            for each in last.sources
+            for each in (last.sources if last else ())
         ],
         files=list({each.title: each for each in entries if each.kind == "file"}.values()),
         replies=[_change(each) for ending in endings for each in ending.replies],
@@ -167,7 +179,7 @@ def _chapters(history: list[e.Event]) -> list[_Chapter]:
             chapters[-1].started = event
         elif isinstance(event, e.RunEnded):
             chapters[-1].ended = event
-    return [each for each in chapters if each.started and each.ended]
+    return chapters
 
 
 def _said(message: e.PersonSaid) -> str:
@@ -217,7 +229,7 @@ def _entry(event: e.Event, answers: dict[str, e.ApprovalAnswered]) -> StoryEntry
             entry = StoryEntry("code", describe_code(event), event.output, code=readable_code(event.code), ok=event.ok)
         case e.FileSaved(table=table):
             rows, size = ([table.header, *table.rows], count(table.total_rows, "row")) if table else ([], "")
-            entry = StoryEntry("file", event.name, size, rows=rows, picture=event.picture)
+            entry = StoryEntry("file", event.name, size, rows=rows, picture=event.picture, saved=event.id)
         case e.QuestionAsked():
             entry = StoryEntry("question", "Footwork asked", with_steps(event.text, event.plan))
         case e.ApprovalAsked():

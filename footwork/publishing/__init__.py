@@ -1,4 +1,4 @@
-"""Teams and routines that one user shares with the others, as snapshots with no secrets.
+"""Teams and routines that one user shares with some or all of the others, as snapshots with no secrets.
 
 Start at `preview.py`, which is what the user confirms. `teams.py` and `routines.py` each make one.
 """

@@ -7,6 +7,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.secret_patterns import HIDDEN, HIDDEN_KEY, hide_told_secrets
 from footwork.policy import known_passwords
 from footwork.policy.redaction import Redactor
+from footwork.publishing.plain_words import Part
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class PublishPreview:
     files: dict[str, str]
     """All that others will get, by name."""
     notes: list[str]
+    parts: list[Part]
+    """The same, in plain words."""
 
     @property
     def version(self) -> str:

@@ -3,9 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from footwork.core.audience import is_for
 from footwork.core.errors import FootworkError
 from footwork.core.secret_patterns import HIDDEN, is_secret_name
 from footwork.policy.redaction import Redactor
+from footwork.publishing.plain_words import routine_parts
 from footwork.publishing.preview import PublishPreview, without_secrets
 from footwork.routines.file_format import Input, Output, Routine, Step
 from footwork.routines.library import as_yaml, library_in
@@ -33,7 +35,9 @@ def shared_with(store: Store) -> list[SharedRoutine]:
         for name in published.names() if user.id != store.owner else ():
             # It may have been taken back this moment.
             with suppress(FootworkError):
-                found.append(SharedRoutine(user.name, published.load(name)))
+                routine = published.load(name)
+                if is_for(published.path(name), store.owner):
+                    found.append(SharedRoutine(user.name, routine))
     return found
 
 
@@ -65,7 +69,7 @@ def routine_snapshot(routine: Routine, redact: Redactor) -> PublishPreview:
         steps.append(step.model_copy(update=changes | {"value": first + "".join(new_input(number) + r for r in rest)}))
     outputs = [Output(name=each.name) for each in routine.outputs]
     shared = Routine(name=routine.name, inputs=inputs, outputs=outputs, steps=steps)
-    return PublishPreview({f"{routine.name}.yaml": as_yaml(shared)}, list(dict.fromkeys(notes)))
+    return PublishPreview({f"{routine.name}.yaml": as_yaml(shared)}, list(dict.fromkeys(notes)), routine_parts(shared))
 
 
 def _hidden_value(step: Step, redact: Redactor) -> str:

@@ -2,12 +2,15 @@
 
 import re
 
+from footwork.core.audience import Audience, audience_of
 from footwork.core.errors import FootworkError
 from footwork.core.secret_patterns import has_secret_in_code, has_secret_in_command
 from footwork.core.yaml_files import read_text
 from footwork.policy.redaction import Redactor
 from footwork.policy.trust import typed_hosts
+from footwork.publishing.plain_words import team_parts
 from footwork.publishing.preview import PublishPreview, without_secrets
+from footwork.store.chats import Store
 from footwork.teams.catalog import BUILT_IN, Catalog, TeamFolder
 from footwork.teams.editor.form import Fields, agents_in, draft_of, prompts_in
 from footwork.teams.editor.save import as_yaml
@@ -40,10 +43,23 @@ def team_snapshot(catalog: Catalog, name: str, redact: Redactor) -> PublishPrevi
         for tool in [tool for tool in agent.get("tools", ()) if not _is_at_hand_for_all(tool, catalog)]:
             agent["tools"].remove(tool)
             notes.append(f"The tool {tool} is left out, as its team is not shared.")
-    files |= _tools(team, draft, notes, redact)
-    return PublishPreview(
-        {"team.yaml": as_yaml({"title": draft["title"]} | draft), **files}, list(dict.fromkeys(notes))
-    )
+    code = _tools(team, draft, notes, redact)
+    everything = {"team.yaml": as_yaml({"title": draft["title"]} | draft), **files, **code}
+    return PublishPreview(everything, list(dict.fromkeys(notes)), team_parts(draft, files, code))
+
+
+def check_borrowed_tools(store: Store, catalog: Catalog, name: str, audience: Audience) -> None:
+    """A team does not load for somebody who lacks the team that one of its tools comes from."""
+    shared, team = catalog.shared(), catalog.load(name)
+    for lender in {tool.rpartition("/")[0] for agent in team.spec.everyone() for tool in agent.tools} & set(shared):
+        sharer, folder = shared[lender]
+        allowed = audience_of(folder / "team.yaml")
+        if allowed is not None and (audience is None or audience - allowed - {sharer.id}):
+            names = [user.name for user in store.users.all() if user.id in {*allowed, sharer.id} - {store.owner}]
+            raise FootworkError(
+                f"It uses tools of a team that {sharer.name} shares with only some people, "
+                f"so you can share it only with {', '.join(names)}."
+            )
 
 
 def _keep_harmless_starters(draft: Fields, notes: list[str]) -> None:
@@ -77,7 +93,7 @@ def _tools(team: TeamFolder, draft: Fields, notes: list[str], redact: Redactor) 
         if redact.holds_secret(source) or (file not in team.components and has_secret_in_code(source)):
             raise FootworkError(f"{file} seems to hold a secret; have it read that from an environment variable.")
     tools = ", ".join([*functions, *servers]) or "its agents' code"
-    notes.insert(0, f"Everybody can then use what it runs on this computer, but not read or change it: {tools}.")
+    notes.insert(0, f"They can then use what it runs on this computer, but not read or change it: {tools}.")
     if others := sorted({path.name for path in team.path.iterdir()} - {"team.yaml", *team.prompts, *code}):
         notes.append(f"Its code must do without the other files in its folder: {', '.join(others)}.")
     return code

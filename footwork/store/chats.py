@@ -10,13 +10,14 @@ from sqlalchemy import ColumnElement, delete, exists, insert, select, tuple_, up
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import EVENT, Event, PersonSaid, QuestionAsked, RunEnded, RunStarted, SendBegun, WriteBegun
-from footwork.core.users import FIRST, own_folder
+from footwork.core.users import FIRST, User, own_folder
 from footwork.core.wording import shorten
 from footwork.store import ledger
 from footwork.store.api_starts import ApiStarts
 from footwork.store.api_tokens import ApiTokens, TokenCheck
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
+from footwork.store.chat_readers import ChatReaders
 from footwork.store.database import (
     commit,
     fetch,
@@ -28,6 +29,7 @@ from footwork.store.database import (
     wipe_deleted,
 )
 from footwork.store.erase import erase_data
+from footwork.store.handles import handle_of
 from footwork.store.ledger import Rules
 from footwork.store.memories import Memories
 from footwork.store.processes_and_locks import ChatLocks, announce
@@ -119,6 +121,12 @@ class Store:
 
     def api_starts(self) -> ApiStarts:
         return ApiStarts(self._engine, self.owner, self.process, self.is_alive)
+
+    def readers(self) -> ChatReaders:
+        return ChatReaders(self._engine, self.owner)
+
+    def handle_of(self, user: User) -> str:
+        return handle_of(self._engine, user)
 
     def _own(self, chat_id: str) -> ColumnElement[bool]:
         return (chats.c.id == chat_id) & (chats.c.owner == self.owner)

@@ -1,10 +1,6 @@
-// Sharing a team or a routine with the other users. The sharer first sees all that they will get.
-import { bullets, button, element, hint } from "../lib/dom.js";
+// Sharing a team or a routine with some or all of the other users. The sharer first sees all that they will get.
+import { button, element } from "../lib/dom.js";
 import { post } from "../lib/requests.js";
-
-const WHAT_IT_MEANS =
-  "Everybody with an account can run and copy what you see below, and cannot change it. " +
-  "Your later changes stay yours until you share it again. Read it through for anything private.";
 
 /** The buttons for one of the person's own. `shared` is undefined where there are no accounts. */
 export function sharingButtons(
@@ -19,16 +15,16 @@ export function sharingButtons(
     dialog.say(done);
   }
   async function preview() {
-    const { files, notes, version } = await post(`/footwork/${path}/share`, { name });
-    const share = () => dialog.attempt(() => change("share", { version }, `Shared ${title}.`));
-    const texts = Object.entries(files).map(([file, text]) =>
-      element("section", { className: "snapshot" }, element("h3", {}, file), element("pre", {}, text)),
-    );
-    dialog.show(
-      `Share “${title}”?`,
-      [hint(WHAT_IT_MEANS), notes.length && element("div", { className: "notes snapshot" }, bullets(notes)), ...texts],
-      [button("Share", share, { className: "primary" })],
-    );
+    const [{ previewPage }, shown] = await Promise.all([
+      import("./publishing-preview.js"),
+      post(`/footwork/${path}/share`, { name }),
+    ]);
+    const { content, chosen, whom } = await previewPage(shown);
+    const share = () =>
+      dialog.attempt(() =>
+        change("share", { version: shown.version, chosen: chosen() }, `Shared ${title} with ${whom()}.`),
+      );
+    dialog.show(`Share “${title}”?`, content, [button("Share", share, { className: "primary" })]);
   }
   const stop = () => change("unshare", {}, `${title} is no longer shared. Copies that others made stay theirs.`);
   if (shared === undefined) return [];

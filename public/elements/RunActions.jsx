@@ -3,8 +3,8 @@ import { Button } from "@/components/ui/button";
 
 const card = /** @type {Cards["RunActions"]} */ (props);
 
-async function share(run, format) {
-  const response = await footwork.request(`/footwork/runs/${run}/share${format}`);
+async function exportRun(run, format) {
+  const response = await footwork.request(`/footwork/runs/${run}/export${format}`);
   if (!response?.ok)
     return toast.error((await response?.text()) ?? "Footwork did not answer; check that it is running.");
   const download = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
@@ -39,12 +39,17 @@ export default function RunActions() {
         variant="outline"
         size="sm"
         title="Save this run as one web page to pass on"
-        onClick={() => share(run, "")}
+        onClick={() => exportRun(run, "")}
       >
-        Share
+        Export
       </Button>
-      <Button variant="ghost" size="sm" title="Save this run as Markdown text" onClick={() => share(run, "?markdown")}>
-        Share as text
+      <Button
+        variant="ghost"
+        size="sm"
+        title="Save this run as a text file, with no pictures"
+        onClick={() => exportRun(run, "?markdown")}
+      >
+        Export as text
       </Button>
     </div>
   );

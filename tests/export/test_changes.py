@@ -1,5 +1,5 @@
 from footwork.core.events import ApprovalAnswered, RunEnded, RunStarted, SentValue, SiteReply, new_id
-from footwork.export.export_run import share
+from footwork.export.export_run import export_run
 from tests.support.cards import FIELDS, HEADLINE, MARKUP, full_card
 
 
@@ -15,7 +15,7 @@ async def test_a_shared_run_tells_its_cards_and_what_was_changed(start):
         chats.store.append(chat, event)
 
     for markdown in (False, True):
-        text = (await share(chats.store, chats.saved_logins, chats.settings.home, run, markdown=markdown)).text
+        text = (await export_run(chats.store, chats.saved_logins, chats.settings.home, run, markdown=markdown)).text
         receipt = text.partition("What was changed")[2].partition("Steps")[0]
         assert all(words in receipt for words in ("Birch Print", "200", "240", "as a draft", "not shown on the page"))
         assert all(words in text for words in ("Marked as changing nothing", "the person took over"))

@@ -17,7 +17,7 @@ from footwork.core import events as e
 from footwork.core.errors import FootworkError
 from footwork.evidence.pages_read import Evidence, Reading
 from footwork.export import export_run
-from footwork.export.export_run import share
+from footwork.export.safe_markdown import escaped
 from footwork.export.story import Story, StoryEntry
 from footwork.policy.logins import Login
 from footwork.policy.redaction import Redactor
@@ -47,7 +47,7 @@ class Log:
         return self.files.keep_screenshot(jpeg.getvalue())
 
     async def shared(self, run, markdown=False):
-        return (await share(self.store, SavedLogins(self.home), self.home, run, markdown=markdown)).text
+        return (await export_run.export_run(self.store, SavedLogins(self.home), self.home, run, markdown=markdown)).text
 
 
 @pytest.fixture
@@ -198,6 +198,27 @@ def test_page_text_stays_text_in_both_formats(text):
         assert all(link["href"].startswith("http://a.example") for link in body.select("a"))
 
 
+async def test_as_text_escapes_nothing_that_would_not_be_markup(log):
+    lines = ["45.5", "-3.2 degrees", "+44 113", "#7 is > 5 and < 9", "1.2.3 is out!", "=A1"]
+    answer = "\n\n".join([*lines, "|Total|\n|-|\n|45.5|", "Look\\![here](http://a.example)"])
+    table = e.TableHead(header=["Total"], rows=[["45.5"], ["-3"]], total_rows=2, total_columns=1)
+
+    text = await log.shared(log.run("45.5", e.FileSaved(name="a.csv", table=table), answer=answer), markdown=True)
+
+    assert set(lines) <= set(text.splitlines())
+    assert "Look\\![here]" in text
+    assert text.count("\\") == 1
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*"1.)-+#=>:<!*_| \na", "45", "\t"]), max_size=8).map("".join))
+def test_escaped_text_reads_as_it_was(text):
+    lines = [" ".join(line.split()) for line in f"a\n{text}".splitlines()]
+    page = BeautifulSoup(MarkdownIt().enable("table").render(escaped("\n".join(lines))), "lxml").body
+    assert {tag.name for tag in page.find_all()} == {"p"}
+    assert page.get_text().split() == f"a {text}".split()
+
+
 async def test_a_long_run_stays_small_and_keeps_its_last_picture(log):
     pictures = [log.picture(seed) for seed in range(50)]
     steps = [step(f"Step {n}.", detail="word " * 999, screenshot=pictures[n % 50]) for n in range(500)]
@@ -217,10 +238,13 @@ def test_the_command_overwrites_nothing_unasked_and_explains_mistakes(log, tmp_p
     monkeypatch.chdir(tmp_path)
     run = log.run("Find a tent")
 
-    def shared(*arguments):
-        return Path(CliRunner().invoke(command, ["share", *arguments], catch_exceptions=False).stdout.strip())
+    def shared(*arguments, name="export"):
+        return Path(CliRunner().invoke(command, [name, *arguments], catch_exceptions=False).stdout.strip())
 
-    assert [shared(run).name, shared(run).name] == ["footwork-find-a-tent.html", "footwork-find-a-tent (2).html"]
+    assert [shared(run).name, shared(run, name="share").name] == [
+        "footwork-find-a-tent.html",
+        "footwork-find-a-tent (2).html",
+    ]
     assert shared(run, "--markdown", "--output", "a.txt").read_text(encoding="utf-8").startswith("# Find a tent")
     with pytest.raises(FootworkError, match="There is no run 'nope'"):
         shared("nope")

@@ -26,6 +26,7 @@ class Member:
 
     def __init__(self, hub, name):
         self.chats = chats = hub.chats_of(hub.store.users.add(name).id)
+        self.id = chats.store.owner
         routes = [api_mount(lambda: chats)]
         self._http = httpx.AsyncClient(transport=httpx.ASGITransport(Router(routes)), base_url="http://localhost")
 
@@ -35,9 +36,12 @@ class Member:
     async def post(self, path, **form):
         return (await self._http.post(f"/footwork/{path}", json=form)).json()
 
-    async def share(self, kind, name):
-        shown = await self.post(f"{kind}/share", name=name)
-        assert await self.post(f"{kind}/share", name=name, version=shown["version"]) == shown
+    async def get(self, path):
+        return await self._http.get(f"/footwork/{path}")
+
+    async def share(self, kind, name, **whom):
+        shown = await self.post(f"{kind}/share", name=name, **whom)
+        assert await self.post(f"{kind}/share", name=name, version=shown["version"], **whom) == shown
         return shown
 
     def write_team(self, name, files):

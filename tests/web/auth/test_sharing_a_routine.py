@@ -36,11 +36,15 @@ async def test_a_routine_is_seen_before_it_is_shared_and_before_it_is_copied(tea
 
         await routines_of("dot")
         await press("Share: Look")
-        await page.get_by_text("?token={{Secret for step 1}}").wait_for()
+        await page.get_by_text("?token=[Secret for step 1]").wait_for()
         assert library.published.names() == []
+        await page.get_by_label("Only the people I choose").check()
+        await press("Share")
+        await page.get_by_text("Tick at least one person").wait_for()
+        await page.get_by_label("eli", exact=True).check()
         await is_accessible(page)
         await press("Share")
-        await page.get_by_text("Shared Look.").wait_for()
+        await page.get_by_text("Shared Look with eli.").wait_for()
 
         await routines_of("eli")
         await press("Copy: Look")
