@@ -28,6 +28,7 @@ from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run import Mode, Run, Services, Work
 from footwork.runs.run_queue import RunQueue
+from footwork.runs.team_work import load_agents
 from footwork.sandbox.kernels import Kernels
 from footwork.schedules.manage import Schedules
 from footwork.schedules.proposal import TO_SCHEDULE, ScheduleProposal
@@ -146,7 +147,7 @@ class Hub:
         """Do the slow starts now. If one fails, the run that needs it will say why."""
         with contextlib.suppress(FootworkError):
             browsers = [self.browsers.warm()] if browser else []
-            sdks = [self.model_selection.warm()] if models else []
+            sdks = [self.model_selection.warm(), load_agents()] if models else []
             await asyncio.gather(*browsers, *sdks, self.chats_of().saved_logins.refresh(), self.own_browser.tidy_up())
 
     async def close(self) -> None:

@@ -29,7 +29,7 @@ from footwork.core.events import (
 from footwork.core.events.messages import Matching
 from footwork.core.wording import count, describe_totals, with_steps
 from footwork.evidence.receipt_and_sources import describe_checks, describe_receipt
-from footwork.teams.messages import code_in
+from footwork.teams.code_blocks import code_in
 
 _HOW_TO_MATCH = 'Type start, or change one with INPUT = COLUMN or INPUT = "a value for all rows".'
 _SECONDS_BETWEEN_COUNTS = 5

@@ -17,9 +17,8 @@ from footwork.models.retry_fallback import PATIENCE_SECONDS, SHORT_PATIENCE_SECO
 from footwork.models.scripted import ScriptedModel
 from footwork.store.saved_search import SavedSearch
 from footwork.teams.catalog import TeamFolder
-from footwork.teams.foreign_model import open_client
-from footwork.teams.run_team import Models
 from footwork.teams.spec import TeamSpec
+from footwork.teams.team_models import Models
 
 NO_MODEL = "No AI model is set; choose one in the chat, or set FOOTWORK_MODEL and its provider's key."
 # Slow enough for a newcomer to follow.
@@ -85,6 +84,8 @@ class ModelSelection:
                 if each:
                     own[text] = opened(each)
                 elif names_client(text):
+                    from footwork.teams.foreign_model import open_client
+
                     own[text] = client = await open_client(folder.path, text, self._settings.model_timeout, before)
                     stack.push_async_callback(client.aclose)
             main = opened(choices) if choices or not own else next(iter(own.values()))

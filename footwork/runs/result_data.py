@@ -19,7 +19,7 @@ from footwork.runs.outside_a_team import counting
 from footwork.runs.run import Result, Run, Work
 from footwork.teams.agents.decision_tools import Finish
 from footwork.teams.agents.quote_check import data_objection
-from footwork.teams.prompt_builder import untrusted
+from footwork.teams.fences import untrusted
 
 _TRIES = 2
 _PROMPT = """\

@@ -1,6 +1,7 @@
 """A run in which a team of agents does what the person asked."""
 
 import asyncio
+import importlib
 import json
 from datetime import UTC, datetime
 from functools import partial
@@ -20,10 +21,9 @@ from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
 from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM, TeamFolder
 from footwork.teams.conversation import FOOTWORK, Conversation, Said
-from footwork.teams.prompt_builder import disarm
+from footwork.teams.fences import disarm
 from footwork.teams.request_judge import judge_requests
 from footwork.teams.run_context import Progress, RunContext
-from footwork.teams.run_team import run_team
 from footwork.tools.toolbox import RunTools
 
 _JUDGE_SECONDS = 20
@@ -32,6 +32,11 @@ _ASK_AGAIN = (
     "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
     "Do it again, so that they are asked again."
 )
+
+
+async def load_agents() -> None:
+    """AutoGen is slow to import, and neither the chat's first page nor a routine needs it."""
+    await asyncio.to_thread(importlib.import_module, "footwork.teams.run_team")
 
 
 def unheard(history: list[Event], memory: Conversation) -> list[PersonSaid]:
@@ -117,6 +122,9 @@ class Teamwork:
             run.inbox.take_messages()
             run.log.save_team_memory(self._memory.model_dump_json())
             return Result("done" if self._memory.was_complete else "incomplete", self._accepted_answer)
+        await load_agents()
+        from footwork.teams.run_team import run_team
+
         settings, workspace = services.settings, run.log.files.workspace
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
         teams = services.teams

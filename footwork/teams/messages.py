@@ -3,14 +3,9 @@
 from typing import Literal
 
 from autogen_agentchat.messages import BaseTextChatMessage, TextMessage
-from markdown_it import MarkdownIt
 
 from footwork.core.events import Status
-from footwork.sandbox.code import Code
 from footwork.teams.conversation import Said
-
-_PYTHON = ("python", "python3", "py")
-_SHELL = ("sh", "bash", "shell")
 
 
 class KeepGoing(BaseTextChatMessage):
@@ -42,10 +37,3 @@ OWN_TYPES: tuple[type[BaseTextChatMessage], ...] = (KeepGoing, CodeOutput, Quest
 
 def as_message(said: Said) -> TextMessage:
     return TextMessage(id=said.id, source=said.source, content=said.text)
-
-
-def code_in(reply: str) -> list[Code]:
-    """Read as Markdown, so that it is the very blocks that the person is shown, with any backticks inside them."""
-    fences = (token for token in MarkdownIt().parse(reply) if token.type == "fence" and token.content.strip())
-    blocks = (((fence.info.lower().split() or [""])[0], fence.content) for fence in fences)
-    return [Code("python" if name in _PYTHON else "sh", source) for name, source in blocks if name in _PYTHON + _SHELL]

@@ -2,8 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from autogen_agentchat.agents import UserProxyAgent
 from autogen_agentchat.base import ChatAgent
@@ -12,8 +11,6 @@ from autogen_agentchat.messages import TextMessage
 from autogen_agentchat.teams import BaseGroupChat, SelectorGroupChat
 from autogen_core import CancellationToken
 
-from footwork.models.protocol import Model
-from footwork.models.retry_fallback import BeforeRequest
 from footwork.teams.agents.assistant import Assistant
 from footwork.teams.agents.base import FootworkAgent, Role
 from footwork.teams.agents.classic_surfer import ClassicSurfer
@@ -25,14 +22,15 @@ from footwork.teams.agents.surfer import Surfer
 from footwork.teams.agents.verifier import STAND_IN_PROMPT, Verifier
 from footwork.teams.catalog import TeamFolder
 from footwork.teams.conversation import PERSON
+from footwork.teams.fences import WHOM_TO_TRUST
 from footwork.teams.foreign_model import ForeignModel
 from footwork.teams.magentic_one import MagenticOneTeam
 from footwork.teams.messages import OWN_TYPES, Ending
 from footwork.teams.model_client import ModelClient
 from footwork.teams.next_speaker import SpeakerPicker
-from footwork.teams.prompt_builder import WHOM_TO_TRUST
 from footwork.teams.run_context import RunContext
 from footwork.teams.spec import ORCHESTRATOR, AgentGroup, AgentSpec, Kind, Seen
+from footwork.teams.team_models import Models
 
 _AGENTS: dict[Kind, type[FootworkAgent]] = {
     "assistant": Assistant,
@@ -43,17 +41,6 @@ _AGENTS: dict[Kind, type[FootworkAgent]] = {
     "team": NestedTeam,
     "python": PythonAgent,
 }
-
-
-@dataclass(frozen=True)
-class Models:
-    main: Model
-    selector: Model | None = None
-    """A cheaper one that picks speakers."""
-    named: Mapping[str, Model] = field(default_factory=dict)
-    """By what an agent's `model` field says."""
-    before: BeforeRequest | None = None
-    """What they await ahead of each request."""
 
 
 async def run_team(folder: TeamFolder, context: RunContext, models: Models) -> Ending:

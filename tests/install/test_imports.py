@@ -13,7 +13,15 @@ def test_no_modules_import_each_other():
     assert len(list(TopologicalSorter(imports).static_order())) == len(imports) > 100
 
 
-@pytest.mark.parametrize(("module", "slow"), [("cli.main", "sqlalchemy"), ("cli.run", "pydantic_ai")])
+@pytest.mark.parametrize(
+    ("module", "slow"),
+    [
+        ("cli.main", {"sqlalchemy"}),
+        ("cli.run", {"pydantic_ai", "autogen_core", "alembic", "apprise", "mcp", "jsonschema"}),
+    ],
+)
 def test_a_command_starts_without_what_it_may_not_need(module, slow):
-    check = f"import sys, footwork.{module}; sys.exit({slow!r} in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+    check = f"import sys, footwork.{module}; print(*{slow!r} & sys.modules.keys())"
+    assert (
+        subprocess.run([sys.executable, "-c", check], check=True, capture_output=True, text=True).stdout.split() == []
+    )

@@ -13,7 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.reduction import DupFd
 
 FOOTWORK = [sys.executable, "-m", "footwork"]
-_SLOW_TO_IMPORT = ["footwork.app.hub", "footwork.models.endpoint", "pydantic_ai.models.openai", "openai.resources"]
+_SLOW_TO_IMPORT = [
+    "footwork.app.hub",
+    "footwork.teams.run_team",
+    "footwork.models.endpoint",
+    "pydantic_ai.models.openai",
+    "openai.resources",
+]
 
 
 def start_footwork(arguments, *, env, cwd=None, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE):

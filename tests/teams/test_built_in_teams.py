@@ -8,7 +8,7 @@ from footwork.models.scripted import act, call, say
 from footwork.runs.inbox import Attachment
 from footwork.sandbox.code import Code
 from footwork.teams.catalog import Catalog
-from footwork.teams.messages import code_in
+from footwork.teams.code_blocks import code_in
 from tests.support.moves import ask, conclude, finish, go, hand_over, python, until
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from footwork.actions.action import View
 from footwork.models.scripted import call
 from footwork.teams.conversation import PERSON, Attempt, Conversation, RememberedStep, Said
-from footwork.teams.prompt_builder import as_own_history, as_record, describe_page, present_moment
+from footwork.teams.fences import describe_page
+from footwork.teams.prompt_builder import as_own_history, as_record, present_moment
 
 
 def step(result, title="Did it"):

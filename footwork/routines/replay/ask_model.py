@@ -17,7 +17,7 @@ from footwork.routines.templates import key_of
 from footwork.runs.budget import keep_to_budget
 from footwork.runs.outside_a_team import counting
 from footwork.runs.run import Run
-from footwork.teams.prompt_builder import disarm, untrusted
+from footwork.teams.fences import disarm, untrusted
 
 _PROMPT = """\
 A recorded browser chore is being replayed, and at one step it takes a judgement. Today is {today:%A %Y-%m-%d}.

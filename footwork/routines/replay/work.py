@@ -39,7 +39,7 @@ from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
 from footwork.runs.outside_a_team import counting
 from footwork.runs.run import Result, Run
-from footwork.teams.prompt_builder import describe_page, untrusted
+from footwork.teams.fences import describe_page, untrusted
 
 _AGAIN = (
     "The last try may already have sent this to the site, and going on does the whole routine again. "

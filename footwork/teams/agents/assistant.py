@@ -14,9 +14,11 @@ from footwork.policy.run_limits import RepetitionWatch
 from footwork.teams.agents.decision_tools import AskUser, Finish, FinishPlan
 from footwork.teams.agents.quote_check import objection
 from footwork.teams.agents.tool_calls import ToolCallingAgent
+from footwork.teams.code_blocks import code_in
 from footwork.teams.conversation import FOOTWORK, RememberedStep
-from footwork.teams.messages import KeepGoing, code_in
-from footwork.teams.prompt_builder import as_own_history, present_moment, standing_facts, untrusted
+from footwork.teams.fences import untrusted
+from footwork.teams.messages import KeepGoing
+from footwork.teams.prompt_builder import as_own_history, present_moment, standing_facts
 
 _NO_MORE_TOOLS = "You have used all your rounds of tool calls for this turn. Reply now with what you have."
 _CODE_OR_FINISH = "Your last reply did nothing. Reply with a fenced `python` or `sh` block to run, or call `finish`."

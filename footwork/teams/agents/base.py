@@ -18,8 +18,9 @@ from footwork.models.protocol import FromModel
 from footwork.teams.agents.decision_tools import Finish, FinishPlan, Quote
 from footwork.teams.agents.quote_check import sources_for, unseen_links, with_quotes
 from footwork.teams.catalog import TeamFolder
+from footwork.teams.code_blocks import code_in
 from footwork.teams.conversation import Conversation
-from footwork.teams.messages import OWN_TYPES, Ending, KeepGoing, Question, code_in
+from footwork.teams.messages import OWN_TYPES, Ending, KeepGoing, Question
 from footwork.teams.model_client import ModelClient, as_schema
 from footwork.teams.run_context import RunContext
 from footwork.teams.spec import AgentGroup, AgentSpec

@@ -24,8 +24,8 @@ from footwork.policy.addresses import scheme_of
 from footwork.teams.agents.surfer import Surfer
 from footwork.teams.agents.tool_calls import ToolCallingAgent
 from footwork.teams.conversation import FOOTWORK
+from footwork.teams.fences import disarm, untrusted
 from footwork.teams.model_client import EncodedImage
-from footwork.teams.prompt_builder import disarm, untrusted
 
 if TYPE_CHECKING:
     from footwork.teams.agents.stock_surfer import Request

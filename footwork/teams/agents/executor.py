@@ -13,8 +13,9 @@ from footwork.evidence.pages_read import OwnFiles
 from footwork.files.previews import offer_file
 from footwork.sandbox.code import Code, NoSandboxError
 from footwork.teams.agents.base import FootworkAgent
+from footwork.teams.code_blocks import code_in
 from footwork.teams.conversation import Said
-from footwork.teams.messages import CodeOutput, as_message, code_in
+from footwork.teams.messages import CodeOutput, as_message
 from footwork.teams.run_context import RunContext
 
 _MOST_FILES_LOOKED_AT = 20

@@ -13,9 +13,10 @@ from footwork.teams.agents.base import Role
 from footwork.teams.agents.decision_tools import Finish
 from footwork.teams.agents.verifier import Decision, Verifier
 from footwork.teams.conversation import FOOTWORK, PERSON, Conversation, Plan, Said
+from footwork.teams.fences import describe_page, disarm
 from footwork.teams.ledger import ProgressLedger, steps_in
 from footwork.teams.messages import KeepGoing
-from footwork.teams.prompt_builder import as_record, describe_page, disarm, latest_messages, present_moment
+from footwork.teams.prompt_builder import as_record, latest_messages, present_moment
 from footwork.teams.run_context import RunContext
 
 ORCHESTRATOR_PROMPT = (

@@ -15,7 +15,7 @@ from footwork.files.file_kind import LARGEST_FILE, UnreadableError
 from footwork.files.worker_client import convert
 from footwork.teams.agents.decision_tools import Finish, Quote
 from footwork.teams.conversation import PERSON, Conversation, RememberedStep, Said
-from footwork.teams.prompt_builder import untrusted
+from footwork.teams.fences import untrusted
 from footwork.teams.run_context import RunContext
 
 _MEND = (

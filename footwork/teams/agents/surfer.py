@@ -17,10 +17,11 @@ from footwork.policy.run_limits import RepetitionWatch
 from footwork.teams.agents.side_by_side import ErrandSender, SideBySide
 from footwork.teams.agents.tool_calls import ToolCallingAgent
 from footwork.teams.conversation import FOOTWORK, PERSON, Attempt, RememberedStep, Said
+from footwork.teams.fences import describe_page
 from footwork.teams.messages import Ending, KeepGoing, Question
 from footwork.teams.opening_address import opening_address
 from footwork.teams.page_picture import picture_of
-from footwork.teams.prompt_builder import as_own_history, describe_page, present_moment, standing_facts
+from footwork.teams.prompt_builder import as_own_history, present_moment, standing_facts
 from footwork.teams.run_context import JobTool, RunContext
 
 EVERY_ROW = "for_every_row"

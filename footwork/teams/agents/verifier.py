@@ -19,8 +19,9 @@ from footwork.teams.agents.decision_tools import (
 )
 from footwork.teams.agents.quote_check import objection
 from footwork.teams.conversation import Conversation, RememberedStep
+from footwork.teams.fences import describe_page, disarm
 from footwork.teams.messages import Ending, KeepGoing
-from footwork.teams.prompt_builder import as_record, describe_page, disarm, present_moment
+from footwork.teams.prompt_builder import as_record, present_moment
 
 STAND_IN_PROMPT = (
     "You speak for a team of agents that does chores for a person. You are shown the conversation and what was done. "
