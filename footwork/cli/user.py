@@ -1,6 +1,7 @@
 """`footwork user`: the accounts. Whoever can run this can read the data folder, so it asks for no sign-in."""
 
 import sys
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,9 +11,10 @@ from footwork.core.errors import FootworkError
 from footwork.core.users import FIRST, User
 
 if TYPE_CHECKING:
+    from footwork.app.admin.accounts import Link
     from footwork.store.chats import Store
 
-app = typer.Typer(help="Add, remove and reset the accounts that people sign in with.", no_args_is_help=True)
+app = typer.Typer(help="Invite, add, remove and reset the accounts that people sign in with.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="The account's name.")]
 Removed = Annotated[str, typer.Argument(help="A removed account, as `footwork user list` shows it.")]
 Provider = Annotated[str, typer.Option(help="Signs in there and has no password: google, github, generic and so on.")]
@@ -36,6 +38,34 @@ def add(
 
 
 @app.command()
+def invite(name: Name, admin: Annotated[bool, typer.Option("--admin", help="Make them an admin.")] = False) -> None:
+    """Print a link at which a new person chooses their password. It works once, for 7 days."""
+    from footwork.app.admin import accounts
+
+    with whole_store() as store:
+        _print_link(store, accounts.invite(store.users, name, is_admin=admin))
+
+
+@app.command()
+def link(name: Name) -> None:
+    """Print a link at which somebody chooses a new password. It works once, for a day."""
+    from footwork.app.admin.accounts import password_link
+
+    with whole_store() as store:
+        _print_link(store, password_link(store.users, store.users.named(name)))
+
+
+@app.command()
+def withdraw(name: Name) -> None:
+    """End the link that was made for somebody."""
+    from footwork.app.admin import accounts
+
+    with whole_store() as store:
+        accounts.withdraw(store.users, name)
+    typer.echo(f"The link for {name} no longer works.")
+
+
+@app.command()
 def reset(name: Name, provider: Provider = "", known_as: KnownAs = "") -> None:
     """Give an account a new password, or a provider in its place, and sign it out everywhere."""
     with whole_store() as store:
@@ -55,10 +85,11 @@ def admin(name: Name, off: Annotated[bool, typer.Option("--off", help="Make them
 
 @app.command("list")
 def list_users() -> None:
-    """Print each account, and how it signs in."""
+    """Print each account, how it signs in, and the links that are open."""
     with whole_store() as store:
         rows = [(a.user.name, "admin" if a.user.is_admin else "user", a.identity) for a in store.users.accounts()]
         rows += [(user.name, "removed", "data kept") for user in store.users.removed(erased_too=False)]
+        rows += [(each.name, "link", _until(each.ends_at)) for each in store.users.invitations.all()]
     for name, role, way_in in rows:
         typer.echo(f"{name:{max(len(row[0]) for row in rows)}}  {role:7}  {way_in or 'password'}")
     if not rows:
@@ -95,13 +126,25 @@ def restore(
 @app.command()
 def erase(removed: Removed, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete all that a removed account typed, stored or approved."""
+    from footwork.app.admin import accounts
+
     with whole_store() as store:
         user = _removed(store, removed)
         if not yes:
             typer.confirm(f"Delete all the data of {user.name}? This cannot be undone.", abort=True)
-        store.of(user.id).erase()
-        store.users.note_erased(user)
+        accounts.erase(store, user)
     typer.echo(f"Deleted the data of {user.name}.")
+
+
+def _print_link(store: "Store", made: "Link") -> None:
+    from footwork.app.chat_link import app_origin
+
+    typer.echo(f"Give this link to {made.name} and nobody else. It works once, {_until(made.ends_at)}.")
+    typer.echo(app_origin(store) + made.path)
+
+
+def _until(moment: datetime) -> str:
+    return f"until {moment.astimezone():%Y-%m-%d %H:%M}"
 
 
 def _removed(store: "Store", name: str) -> User:

@@ -1,12 +1,12 @@
 """What an admin has laid down, and what each user has spent and approved. It outlasts their chats and account."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, exists, insert, select, text
+from sqlalchemy import ColumnElement, Connection, Engine, Select, Table, delete, exists, insert, select, text
 
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, Event, ModelCalled, SentValue, new_id
 from footwork.policy.prices import STAND_IN_PRICE, Price, unpriced_tokens
@@ -33,6 +33,10 @@ class Rules:
         query = select(budgets).where(budgets.c.owner.in_([user_id, EVERYBODY]))
         found: dict[str, float | None] = {row.owner: row.dollars for row in fetch(self._engine, query)}
         return found.get(user_id, found.get(EVERYBODY))
+
+    def budgets(self) -> dict[str, float | None]:
+        """Only those that were set, by user or for EVERYBODY."""
+        return {row.owner: row.dollars for row in fetch(self._engine, select(budgets))}
 
     def set_budget(self, user_id: str, budget: Budget | None) -> None:
         """With None, everybody's budget holds for the user again."""
@@ -98,6 +102,23 @@ class Approved:
     run: str | None
     headline: str
     details: list[SentValue]
+    id: str
+
+
+@dataclass(frozen=True)
+class ApprovalFilter:
+    owners: Collection[str] | None = None
+    site: str = ""
+    """A part of the name of the site or the tool."""
+    since: datetime | None = None
+    before: datetime | None = None
+
+    def query(self) -> Select[Any]:
+        within: list[ColumnElement[bool]] = [approvals.c.at >= self.since.astimezone(UTC)] if self.since else []
+        within += [approvals.c.at < self.before.astimezone(UTC)] if self.before else []
+        within += [approvals.c.origin.icontains(self.site, autoescape=True)] if self.site else []
+        within += [] if self.owners is None else [approvals.c.owner.in_(self.owners)]
+        return select(approvals).where(*within)
 
 
 def month_of(moment: datetime) -> str:
@@ -164,13 +185,23 @@ class Ledger:
                 total.guessed_models += (row.model,)
         return list(totals.values())
 
-    def approved(self, *, since: datetime | None = None, before: datetime | None = None) -> Iterator[Approved]:
+    def approved(self, wanted: ApprovalFilter | None = None) -> Iterator[Approved]:
         """Oldest first."""
-        within: list[ColumnElement[bool]] = [approvals.c.at >= since.astimezone(UTC)] if since else []
-        within += [approvals.c.at < before.astimezone(UTC)] if before else []
         with self._engine.connect() as connection:
-            for row in connection.execute(select(approvals).where(*within).order_by(approvals.c.at)):
-                at = row.at if row.at.tzinfo else row.at.replace(tzinfo=UTC)
-                values, details = ([SentValue(**each) for each in json.loads(kept)] for kept in (row.sent, row.details))
-                what = (row.how, row.kind, row.origin, row.action, values)
-                yield Approved(at, row.owner, *what, row.chat_id, row.run, row.headline, details)
+            yield from map(_approved, connection.execute((wanted or ApprovalFilter()).query().order_by(approvals.c.at)))
+
+    def latest_approved(self, wanted: ApprovalFilter, count: int, older_than: str | None = None) -> list[Approved]:
+        """Newest first. A page begins after an entry's id, so that a late page is as quick as the first."""
+        query = wanted.query().order_by(approvals.c.at.desc(), approvals.c.id.desc()).limit(count)
+        if older_than:
+            last = approvals.alias()
+            at = select(last.c.at).where(last.c.id == older_than).scalar_subquery()
+            query = query.where(approvals.c.at <= at, (approvals.c.at < at) | (approvals.c.id < older_than))
+        return [_approved(row) for row in fetch(self._engine, query)]
+
+
+def _approved(row: Any) -> Approved:
+    at = row.at if row.at.tzinfo else row.at.replace(tzinfo=UTC)
+    values, details = ([SentValue(**each) for each in json.loads(kept)] for kept in (row.sent, row.details))
+    what = (row.how, row.kind, row.origin, row.action, values)
+    return Approved(at, row.owner, *what, row.chat_id, row.run, row.headline, details, row.id)

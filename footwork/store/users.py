@@ -16,6 +16,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
 from footwork.store.database import commit, fetch
+from footwork.store.invitations import Invitations, withdraw, withdraw_void
 from footwork.store.tables import schedules, sign_ins, users
 
 LIFETIME = timedelta(days=30)
@@ -23,6 +24,7 @@ _NAME = re.compile(r"\w[\w.@+'-]{0,253}")
 _ACTIVE = users.c.state == "active"
 # No name holds this, so a removed account's name is free for somebody else.
 _REMOVED_MARK = "~"
+_GONE = "This account has been removed."
 
 
 def key_of(secret: str) -> str:
@@ -65,6 +67,10 @@ class StoredUser:
     stamp: str = field(repr=False)
     """A secret that is new whenever the way in changes. Whatever was issued under an earlier one is void."""
 
+    @property
+    def can_sign_in(self) -> bool:
+        return bool(self.password_hash or self.identity)
+
 
 def same_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
@@ -79,6 +85,7 @@ class Users:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.sign_ins = SignIns(engine)
+        self.invitations = Invitations(engine)
 
     def all(self) -> list[User]:
         return [each.user for each in self.accounts()]
@@ -98,7 +105,12 @@ class Users:
             return found[0].user
         if user_id == FIRST and not self.exist():
             return WITHOUT_ACCOUNT
-        raise FootworkError("This account has been removed.")
+        raise FootworkError(_GONE)
+
+    def account_with_id(self, user_id: str) -> StoredUser:
+        if found := self._find(_ACTIVE, users.c.id == user_id):
+            return found[0]
+        raise FootworkError(_GONE)
 
     def account_named(self, name: str) -> StoredUser | None:
         return {same_name(each.user.name): each for each in self.accounts()}.get(same_name(name))
@@ -126,15 +138,23 @@ class Users:
     ) -> User:
         name = self.check_free(name)
         user = User(new_id(), name, is_admin) if self.exist() else User(FIRST, name, is_admin=True)
+        return self._insert(user, password_hash, identity)
+
+    def add_first(self, name: str, password_hash: str) -> User:
+        """Fails if there is any account, since that id is then taken."""
+        return self._insert(User(FIRST, self.check_free(name), is_admin=True), password_hash, None)
+
+    def _insert(self, user: User, password_hash: str | None, identity: str | None) -> User:
         with self._changing() as connection:
             way_in = _way_in(password_hash, identity)
-            connection.execute(insert(users).values(id=user.id, name=name, is_admin=user.is_admin, **way_in))
+            connection.execute(insert(users).values(id=user.id, name=user.name, is_admin=user.is_admin, **way_in))
+            withdraw(connection, same_name(user.name))
         return user
 
     def reset(self, user: User, *, password_hash: str | None = None, identity: str | None = None) -> None:
         self._sign_out_and_change(user, **_way_in(password_hash, identity))
 
-    def change_password(self, account: StoredUser, password_hash: str, keeping: str) -> StoredUser | None:
+    def change_password(self, account: StoredUser, password_hash: str, keeping: str = "") -> StoredUser | None:
         """Ends every sign-in but the one that is kept. None if the account was reset or removed meanwhile."""
         way_in, user_id = _way_in(password_hash, None), account.user.id
         with self._changing() as connection:
@@ -158,6 +178,7 @@ class Users:
 
     def restore(self, user: User, name: str, *, password_hash: str | None = None, identity: str | None = None) -> None:
         self._sign_out_and_change(user, name=self.check_free(name), state="active", **_way_in(password_hash, identity))
+        self.invitations.withdraw(same_name(name))
 
     def note_erased(self, user: User) -> None:
         self._sign_out_and_change(user, state="erased")
@@ -175,9 +196,10 @@ class Users:
                 connection.execute(update(users).values(state=users.c.state))
                 yield connection
                 if not connection.execute(select(users.c.id).where(_ACTIVE, users.c.is_admin)).first():
-                    raise FootworkError("That is the only admin; first make another, with `footwork user admin NAME`.")
+                    raise FootworkError("That is the only admin; first make somebody else an admin.")
+                withdraw_void(connection)
         except IntegrityError:
-            raise FootworkError("Another account has that name or that sign-in; see `footwork user list`.") from None
+            raise FootworkError("Another account has that name or that sign-in; choose another.") from None
 
     def _find(self, *conditions: ColumnElement[bool]) -> list[StoredUser]:
         rows = fetch(self._engine, select(users).where(*conditions).order_by(users.c.name))

@@ -1,12 +1,13 @@
-// Who is signed in: their button in the page's header, changing the password, and signing out.
+// Who is signed in: their button in the page's header, changing the password, signing out, and the first account.
 import { addStyleSheet, button, element, hint } from "../lib/dom.js";
-import { requestJson, tryPost } from "../lib/requests.js";
+import { post, requestJson, tryPost } from "../lib/requests.js";
 
 const SECONDS_BETWEEN_LOOKS = 5;
 addStyleSheet(new URL("account.css", import.meta.url));
 
 /** @type {Account} */
 let account = null;
+let isSigningIn = false;
 const entry = button("", open, { id: "footwork-account-entry", ariaHasPopup: "dialog" });
 const dialog = element("dialog", { id: "footwork-account", className: "footwork-list", ariaLabel: "Your account" });
 const problem = element("p", { role: "alert", className: "problem" });
@@ -69,9 +70,31 @@ function open() {
   dialog.showModal();
 }
 
+/** Turns accounts on. The page starts anew as that user, and comes back to Accounts. */
+export async function becomeFirstAdmin(name, password) {
+  isSigningIn = true;
+  try {
+    localStorage.pageKey = (await post("/account/first", new URLSearchParams({ name, password }))).key;
+  } catch (error) {
+    isSigningIn = false;
+    throw error;
+  }
+  sessionStorage.isFirstAdmin = "yes";
+  location.reload();
+}
+
+async function returnToAccounts() {
+  sessionStorage.removeItem("isFirstAdmin");
+  const { dialog: settings, openSettings } = await import("../settings/dialog.js");
+  await openSettings("accounts");
+  settings.say("Accounts are on, and you are the admin.");
+}
+
 // The sign-in can end elsewhere, or pass to somebody else in another tab. Then nothing may stay on the screen.
 async function look() {
   const { ok, status, answer: now } = await requestJson("/account");
+  // The link has just stopped counting, and the new sign-in is on its way.
+  if (isSigningIn) return;
   // A reload would let the cookie in again, when it is only the page's key that is missing.
   if (status === 401) return location.replace("/login");
   if (!ok || !now) return;
@@ -83,5 +106,6 @@ async function look() {
 }
 
 look();
+if (sessionStorage.isFirstAdmin) returnToAccounts();
 setInterval(look, SECONDS_BETWEEN_LOOKS * 1000);
 document.addEventListener("visibilitychange", look);

@@ -152,7 +152,7 @@ class PasswordRoutes:
         self.cookies = cookies
         self._users = cookies.users
         self._expiry = expiry
-        self._password_check = PasswordCheck(cookies)
+        self.password_check = PasswordCheck(cookies)
 
     def open_routes(self) -> list[Route]:
         return [Route("/sign-in", self._sign_in, methods=["POST"])]
@@ -165,13 +165,17 @@ class PasswordRoutes:
         ]
 
     async def begin_sign_in(self, request: Request, account: StoredUser, address: str) -> Response:
+        return await self.sign_in_with(request, account, lambda key: hand_over(request, key, own_address(address)))
+
+    async def sign_in_with(self, request: Request, account: StoredUser, answer: Callable[[str], Response]) -> Response:
+        """`answer` gives the page its key."""
         if earlier := self.cookies.get(request, "_sign_in"):
             await self._end(key_of(earlier))
         secret = await asyncio.to_thread(self._users.sign_ins.begin, account.user.id, account.stamp)
         key = self.cookies.page_keys.key_for(secret)
-        response = hand_over(request, key, own_address(address))
+        response = answer(key)
         self.cookies.put(request, response, "_sign_in", secret, LIFETIME)
-        self._password_check.remember_browser(request, response, account, key)
+        self.password_check.remember_browser(request, response, account, key)
         return response
 
     async def _sign_in(self, request: Request) -> Response:
@@ -179,7 +183,7 @@ class PasswordRoutes:
         name, address = form.get("name", ""), form.get("next", "/")
         password, last_key = form.get("password", ""), form.get("key") or key_offered(request)
         try:
-            account = await self._password_check.account_for(request, name, password, last_key=last_key)
+            account = await self.password_check.account_for(request, name, password, last_key=last_key)
         except TryLaterError as error:
             return sign_in_page(address, str(error), name, 429)
         if account is None:
@@ -198,16 +202,16 @@ class PasswordRoutes:
         credential, form = credential_in(request.scope), await read_form(request)
         try:
             name, current = credential.user.name, form.get("current", "")
-            account = await self._password_check.account_for(request, name, current, signed_in=credential.key)
+            account = await self.password_check.account_for(request, name, current, signed_in=credential.key)
             if not account:
                 raise FootworkError("That is not your current password.")
-            hashed = await self._password_check.hash(form.get("new", ""))
+            hashed = await self.password_check.hash(form.get("new", ""))
             if not (changed := await asyncio.to_thread(self._users.change_password, account, hashed, credential.key)):
                 raise FootworkError("Your account was changed meanwhile; reload the page.")
         except FootworkError as error:
             return JSONResponse({"error": str(error)}, 429 if isinstance(error, TryLaterError) else 400)
         await self._expiry.close_ended()
-        self._password_check.remember_browser(request, response := JSONResponse({}), changed, key_offered(request))
+        self.password_check.remember_browser(request, response := JSONResponse({}), changed, key_offered(request))
         return response
 
     async def _sign_out(self, request: Request) -> Response:

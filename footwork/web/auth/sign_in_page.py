@@ -14,11 +14,11 @@ from footwork.web.auth.cookies import origin_in
 from footwork.web.chainlit_patches import oauth_providers
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from jinja2 import Environment
 
 # A browser reads // and /\ as the start of another site's name, and skips tabs and line breaks.
 _OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]{0,1000}")
-_NOT_TO_RETURN_TO = ("/login", "/sign-in", "/auth/")
+_NOT_TO_RETURN_TO = ("/login", "/sign-in", "/auth/", "/invitation")
 _TITLES = {
     "github": "GitHub",
     "gitlab": "GitLab",
@@ -31,6 +31,10 @@ _TITLES = {
 
 def provider_title(provider_id: str) -> str:
     return _TITLES.get(provider_id) or provider_id[:1].upper() + provider_id[1:]
+
+
+def provider_titles() -> dict[str, str]:
+    return {each: provider_title(each) for each in oauth_providers()}
 
 
 def own_address(address: str) -> str:
@@ -47,15 +51,19 @@ def address_asked_for(request: HTTPConnection) -> str:
 
 
 def sign_in_page(address: str, problem: str = "", name: str = "", status: int = 401) -> Response:
-    providers = {each: provider_title(each) for each in oauth_providers()}
-    page = _template().render(next=own_address(address), problem=problem, name=name, providers=providers)
-    return HTMLResponse(page, status)
+    values = {"next": own_address(address), "problem": problem, "name": name, "providers": provider_titles()}
+    return open_page("sign_in.html", status, **values)
+
+
+def open_page(template: str, status: int, /, **values: object) -> Response:
+    """One that needs no sign-in, and so can load no other file."""
+    return HTMLResponse(_templates().get_template(template).render(values), status)
 
 
 @cache
-def _template() -> "Template":
-    from jinja2 import Environment
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader
 
-    mark = (BUNDLE / "public" / "mark.svg").read_text(encoding="utf-8")
-    source = Path(__file__).with_name("sign_in.html").read_text(encoding="utf-8")
-    return Environment(autoescape=True).from_string(source, {"mark": mark})
+    templates = Environment(autoescape=True, loader=FileSystemLoader(Path(__file__).parent))
+    templates.globals["mark"] = (BUNDLE / "public" / "mark.svg").read_text(encoding="utf-8")
+    return templates
