@@ -87,7 +87,10 @@ def admin(name: Name, off: Annotated[bool, typer.Option("--off", help="Make them
 def list_users() -> None:
     """Print each account, how it signs in, and the links that are open."""
     with whole_store() as store:
-        rows = [(a.user.name, "admin" if a.user.is_admin else "user", a.identity) for a in store.users.accounts()]
+        rows = [
+            (a.user.name, "admin" if a.user.is_admin else "user", a.identity if a.can_sign_in else "no password yet")
+            for a in store.users.accounts()
+        ]
         rows += [(user.name, "removed", "data kept") for user in store.users.removed(erased_too=False)]
         rows += [(each.name, "link", _until(each.ends_at)) for each in store.users.invitations.all()]
     for name, role, way_in in rows:

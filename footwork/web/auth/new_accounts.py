@@ -1,7 +1,9 @@
 """How a person comes by an account in the browser: by turning accounts on, or by an invitation's link."""
 
 import asyncio
+import socket
 
+import httpx
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -78,10 +80,16 @@ class NewAccountRoutes:
             return JSONResponse({"error": "Only an admin can see this; ask one."}, 400)
         address, origin = self._address, origin_in(request.scope)
         is_closed = address.is_local and not address.public_url
-        # An address that has got the admin here from elsewhere is known to work.
-        is_best = not address.public_url and (is_closed or not is_loopback(origin))
-        for_others = origin if is_best else address.for_others(run_settings().port)
-        return JSONResponse({"address": for_others, "thisComputerOnly": is_closed, "providers": provider_titles()})
+        # An address that has got the admin here from elsewhere is known to work, and the machine's name is not.
+        is_guess = not is_closed and not address.public_url and is_loopback(origin)
+        for_others = _by_name(address.host) if is_guess else address.public_url or origin
+        reach = {"address": for_others, "thisComputerOnly": is_closed, "isGuess": is_guess}
+        return JSONResponse({**reach, "providers": provider_titles()})
+
+
+def _by_name(host: str) -> str:
+    name = socket.gethostname().lower() if host in ("0.0.0.0", "::") else host
+    return str(httpx.URL(scheme="http", host=name, port=run_settings().port))
 
 
 def _invitation_page(problem: str = "", status: int = 200) -> Response:

@@ -15,7 +15,7 @@ class AccountsPage {
   /** @param {PagedDialog} dialog */
   constructor(dialog) {
     this.dialog = dialog;
-    this.ways = { address: "", thisComputerOnly: true, providers: {} };
+    this.ways = { address: "", thisComputerOnly: true, isGuess: false, providers: {} };
     this.adminCount = 0;
   }
 
@@ -99,14 +99,17 @@ class AccountsPage {
     return link ? showLink(this.dialog, link, this.ways, () => this.list()) : this.list(news);
   }
 
-  /** Nothing, unless a provider such as Google is set up. */
-  wayInFields(values) {
-    if (!Object.keys(this.ways.providers).length) return [];
+  /** There is a choice only if a provider such as Google is set up. */
+  wayInFields(values, ...aboutLinks) {
+    if (!Object.keys(this.ways.providers).length) return aboutLinks;
     const knownAs = text(values, "known_as", "Their address or name there", { about: "If it is not their name here." });
     const options = { "": "A password, which they choose by a link", ...this.ways.providers };
-    const follow = () => (knownAs.hidden = !values.provider);
+    const follow = () => {
+      knownAs.hidden = !values.provider;
+      for (const each of aboutLinks) each.hidden = !knownAs.hidden;
+    };
     follow();
-    return [choice(values, "provider", "They sign in with", options, "", follow), knownAs];
+    return [choice(values, "provider", "They sign in with", options, "", follow), knownAs, ...aboutLinks];
   }
 
   nameField(values, about) {
@@ -127,15 +130,17 @@ class AccountsPage {
 
   reset(person) {
     const values = { id: person.id, provider: "", lock_out: false };
-    const fields = [
+    const byLink = element(
+      "div",
+      { className: "admin" },
       paragraph(
         `You get a link at which ${person.name} chooses a new password. ` +
           "Until it is used, they can sign in as before. Using it signs them out everywhere else.",
       ),
-      ...(person.isYou ? [] : this.wayInFields(values)),
       !person.isYou &&
         flag(values, "lock_out", "Lock the account until the link is used", "If somebody else may have got in."),
-    ];
+    );
+    const fields = person.isYou ? [byLink] : this.wayInFields(values, byLink);
     this.form(`New sign-in for ${person.name}`, fields, "Reset", async () =>
       this.finish(await ask("accounts/reset", values), `${person.name} is signed out, and has a new way to sign in.`),
     );

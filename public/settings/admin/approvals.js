@@ -53,7 +53,7 @@ export async function show(dialog) {
   const people = { [EVERYBODY]: "Everybody", ...Object.fromEntries(first.people.map((each) => [each.id, each.name])) };
   const day = /** @type {TextOptions} */ ({ type: "date", min: "2000-01-01", max: "2999-12-31" });
   const fields = [
-    first.hasAccounts && choice(typed, "user", "Person", people),
+    first.hasAccounts && choice(typed, "user", "Person", people, "", () => root.requestSubmit()),
     text(typed, "site", "Site"),
     text(typed, "from", "From", day),
     text(typed, "to", "To", day),
@@ -62,7 +62,7 @@ export async function show(dialog) {
   root.classList.add("filters");
   root.append(submit);
   const about = hint(
-    "An entry shows what was allowed, and not that it arrived. The file has all that match the filter.",
+    "An entry shows what was allowed, and not that it arrived. The download has every entry that matches.",
   );
   const download = csvButton(dialog, "approvals", "approvals.csv", () => searchFor(typed));
   dialog.show("Approvals", page(root, about, results), [download]);

@@ -1,6 +1,6 @@
 // The Private hosts page: the sites on the own network that those who are no admin may open.
 import { text } from "../../dialogs/fields.js";
-import { hint } from "../../lib/dom.js";
+import { buttonRow, hint } from "../../lib/dom.js";
 import { action, ask, form, heading, page, paragraph, row, rows } from "./parts.js";
 
 /** @param {PagedDialog} dialog */
@@ -27,8 +27,9 @@ export async function show(dialog, change = {}, news = "") {
     heading("Allowed for everybody"),
     hosts.length ? rows(hosts.map(entry)) : hint("None yet."),
     root,
+    buttonRow(submit),
   );
-  dialog.show("Private hosts", content, [submit]);
+  dialog.show("Private hosts", content, []);
   dialog.say(news);
 }
 

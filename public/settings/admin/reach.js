@@ -2,12 +2,13 @@
 import { bullets, element, hint } from "../../lib/dom.js";
 import { action, page, paragraph, when } from "./parts.js";
 
-/** @param {{address: string, thisComputerOnly: boolean}} ways */
-export function reachNote({ address, thisComputerOnly }) {
+/** @param {{address: string, thisComputerOnly: boolean, isGuess: boolean}} ways */
+export function reachNote({ address, thisComputerOnly, isGuess }) {
   const unencrypted = "Passwords and chats then cross the network unencrypted, so use only a network that you trust.";
   if (!thisComputerOnly) {
     const warning = address.startsWith("https:") ? "" : ` ${unencrypted}`;
-    return hint(`Colleagues open Footwork at ${address} while it is running.${warning}`);
+    const otherwise = isGuess ? ` If that name is not found, put this computer's network address in its place.` : "";
+    return hint(`Colleagues open Footwork at ${address} while it is running.${warning}${otherwise}`);
   }
   return element(
     "div",
@@ -15,8 +16,8 @@ export function reachNote({ address, thisComputerOnly }) {
     paragraph(element("strong", {}, "For now, only this computer can open Footwork, or a link to it.")),
     bullets([
       "People who share this computer can sign in here.",
-      "For colleagues at other computers, turn on accounts, close Footwork, and start it again with " +
-        `“--host 0.0.0.0” at the end of the command. This page will show the address. ${unencrypted}`,
+      "For colleagues at other computers, close Footwork once accounts are on, and start it again with " +
+        `“--host 0.0.0.0” at the end of the command. Accounts will then show the address. ${unencrypted}`,
       "For a secure address, ask whoever looks after your network to follow “Running it for a team” in the manual.",
     ]),
   );
@@ -26,13 +27,11 @@ export function reachNote({ address, thisComputerOnly }) {
 export function showLink(dialog, link, ways, done) {
   const box = element("input", { id: "footwork-admin-link", readOnly: true, value: ways.address + link.path });
   box.onfocus = () => box.select();
-  const copy = async () => {
+  const copy = () => {
     box.focus();
-    // Without HTTPS, a page has only the older way.
-    const isCopied = await (navigator.clipboard?.writeText(box.value).then(
-      () => true,
-      () => false,
-    ) ?? document.execCommand("copy"));
+    box.select();
+    // The newer way needs HTTPS and a permission, which a Footwork on an office network may lack.
+    const isCopied = document.execCommand("copy");
     dialog.say(isCopied ? "Copied." : "The link is selected; copy it with your keyboard or menu.");
   };
   dialog.show(
@@ -44,7 +43,7 @@ export function showLink(dialog, link, ways, done) {
         `It works once, until ${when(link.ends_at)}. Whoever has it can sign in as ${link.name}, so give it to ` +
           "nobody else. It is shown only now; if it gets lost, make a new one.",
       ),
-      ways.thisComputerOnly && reachNote(ways),
+      (ways.thisComputerOnly || ways.isGuess) && reachNote(ways),
     ),
     [action(dialog, "Done", done), action(dialog, "Copy link", copy, { className: "primary" })],
   );

@@ -50,6 +50,8 @@ async def test_from_being_alone_to_looking_after_a_colleague(tmp_path, model, vi
         await page.keyboard.type("bob\n")
         link = await page.get_by_label("Link", exact=True).input_value()
         assert link.startswith(f"{app.url}/invitation#")
+        await press(page, "Copy link")
+        await expect(dialog).to_contain_text("Copied.")
         await press(page, "Done")
         await expect(dialog).to_contain_text("Invitation, until")
         await is_accessible(page)
@@ -77,7 +79,6 @@ async def test_from_being_alone_to_looking_after_a_colleague(tmp_path, model, vi
             await press(page, "Download CSV")
         assert "<b>Pay</b>" in (await (await download.value).path()).read_text(encoding="utf-8")
         await dialog.get_by_label("Person").select_option(label="bob")
-        await press(page, "Filter")
         await expect(dialog).to_contain_text("No approval matches.")
 
         async def without_look_ups(route):
