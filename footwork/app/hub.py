@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from dataclasses import replace
 
+from footwork.app.chat_link import chat_link
 from footwork.app.idle_chats import IdleChats
 from footwork.app.no_model import Guesser
 from footwork.app.own_browser import OwnBrowser
@@ -14,6 +15,7 @@ from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
 from footwork.network.own_ports import protect_database
+from footwork.notifications.notifier import Notifier
 from footwork.routines.batch.order import RowsOrder
 from footwork.routines.editing.pointing import TO_A_STEP, WorkToStep
 from footwork.routines.library import Library, library_in
@@ -26,6 +28,7 @@ from footwork.runs.event_log import ChatLog, StoredChat, Subscriber
 from footwork.runs.model_selection import ModelSelection
 from footwork.runs.run import Mode, Run, Services, Work
 from footwork.runs.run_queue import RunQueue
+from footwork.sandbox.kernels import Kernels
 from footwork.schedules.manage import Schedules
 from footwork.schedules.proposal import TO_SCHEDULE, ScheduleProposal
 from footwork.schedules.schedule_tool import ScheduleTool
@@ -48,6 +51,8 @@ class Chats:
         self.saved_logins = SavedLogins(self.store.own_folder, self.store.browser_states)
         self.saved_logins.keep_out_of_logs()
         self.schedules = Schedules(self.store, self.library, self.teams, self._without_secrets)
+        self.notifier = Notifier(self.store, chat_link, self._without_secrets)
+        self.schedules.on_changes = self.notifier.note_changes
         self._services = Services(
             settings=hub.settings,
             store=self.store,
@@ -58,6 +63,7 @@ class Chats:
             run_queue=hub.run_queue,
             jobs=UserJobs(self.library, self.schedules, self.store),
             teams=self.teams,
+            kernels=hub.kernels,
         )
 
     @property
@@ -77,6 +83,7 @@ class Chats:
     def take_in(self, stored: StoredChat, team: str = DEFAULT_TEAM) -> Chat:
         if stored.id not in self.hub.open_chats:
             self.hub.open_chats[stored.id] = Chat(self._services, stored, team)
+            self.notifier.follow(self.hub.open_chats[stored.id])
         return self._use(self.hub.open_chats[stored.id])
 
     def _use(self, chat: Chat) -> Chat:
@@ -95,6 +102,7 @@ class Chats:
         while True:
             await chat.stop()
             await chat.page.release()
+            await self.hub.kernels.end(chat.log.files.workspace)
             # A schedule's time may have come while the page was closing.
             if not (await chat.lock.is_elsewhere() or chat.lock.is_here):
                 break
@@ -111,13 +119,20 @@ class Hub:
         protect_database()
         self.model_selection = ModelSelection(settings)
         self.browsers = BrowserPool(settings)
+        self.kernels = Kernels(settings.max_runs)
         self.run_queue = RunQueue(settings.max_runs, is_shared=self._is_shared)
         self.open_chats: dict[str, Chat] = {}
         """Everybody's."""
         self.idle = IdleChats(self.open_chats, settings)
         self.own_browser = OwnBrowser(settings, self.idle)
         self._by_user: dict[str, Chats] = {}
-        close_abandoned_runs(self.store)
+        self.crashed_runs = close_abandoned_runs(self.store)
+        """Those that this process has closed, and has yet to tell their owners of."""
+
+    def tell_of_crashed_runs(self) -> None:
+        while self.crashed_runs:
+            owner, chat_id, run_id = self.crashed_runs.pop()
+            self.chats_of(owner).notifier.tell_of_crashed(chat_id, run_id)
 
     def _is_shared(self) -> bool:
         return any(chat.run and chat.account.has_other_users for chat in self.open_chats.values())
@@ -136,6 +151,7 @@ class Hub:
 
     async def close(self) -> None:
         await asyncio.gather(*(chat.stop(closing=True) for chat in self.open_chats.values()))
+        await self.kernels.close()
         await self.own_browser.close()
         await self.idle.close()
         # The browser must be closed even if the database is away.
@@ -144,6 +160,8 @@ class Hub:
         await self.browsers.close()
         self.model_selection.close()
         await asyncio.gather(*(chat.log.stored() for chat in self.open_chats.values()), return_exceptions=True)
+        self.tell_of_crashed_runs()
+        await asyncio.gather(*(chats.notifier.close() for chats in self._by_user.values()))
         await asyncio.to_thread(self.store.close)
 
 

@@ -7,6 +7,7 @@ const ORDERS = {
   model: "A model chooses each time",
   round_robin: "They take turns, from top to bottom",
   handoffs: "The first starts, and hands over when it wants",
+  magentic_one: "A leader plans, and gives out each step (Magentic-One)",
 };
 const ASKING = {
   when_needed: "When it needs to",
@@ -136,7 +137,9 @@ export class TeamForm {
       element("div", { className: "agents" }, ...crew.agents.map((agent) => this.#agent(agent, crew))),
       element("div", { id, tabIndex: -1 }, buttonRow(...adding), mistakeAt(id)),
       choice(crew, "order", "Who speaks next", orders, "", () => this.#redraw(idOf(crew, "order"))),
-      ...(crew.order === "model" ? [text(crew, "order_prompt", "How the model should choose", choosing)] : []),
+      ...(["model", "magentic_one"].includes(crew.order)
+        ? [text(crew, "order_prompt", "How the model should choose", choosing)]
+        : []),
       element(
         "div",
         { className: "pair" },
@@ -184,6 +187,7 @@ export class TeamForm {
       has("tools") && this.#tools(agent),
       links("handoffs", "May hand the work over to"),
       links("runs_code_from", "Runs code from", "With none ticked, from every assistant."),
+      has("keeps_variables") && flag(agent, "keeps_variables", "Keeps variables", "A table is loaded only once."),
       has("finishes") && flag(agent, "finishes", "Gives the final answer", "If nobody else does, any assistant may."),
       ...(has("team") ? this.#crew(agent.team) : []),
       agent.kind !== "user_proxy" && this.#fold(agent, "more", "More settings", ...more),
