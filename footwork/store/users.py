@@ -154,7 +154,13 @@ class Users:
     def reset(self, user: User, *, password_hash: str | None = None, identity: str | None = None) -> None:
         self._sign_out_and_change(user, **_way_in(password_hash, identity))
 
-    def change_password(self, account: StoredUser, password_hash: str, keeping: str = "") -> StoredUser | None:
+    def reset_if_unchanged(self, user: User, stamp: str, password_hash: str) -> StoredUser | None:
+        """None if the account was reset or removed since it had that stamp."""
+        way_in = _way_in(password_hash, None)
+        self._sign_out_and_change(user, users.c.stamp == stamp, **way_in)
+        return next(iter(self._find(users.c.stamp == way_in["stamp"])), None)
+
+    def change_password(self, account: StoredUser, password_hash: str, keeping: str) -> StoredUser | None:
         """Ends every sign-in but the one that is kept. None if the account was reset or removed meanwhile."""
         way_in, user_id = _way_in(password_hash, None), account.user.id
         with self._changing() as connection:
@@ -183,9 +189,10 @@ class Users:
     def note_erased(self, user: User) -> None:
         self._sign_out_and_change(user, state="erased")
 
-    def _sign_out_and_change(self, user: User, **columns: object) -> None:
+    def _sign_out_and_change(self, user: User, /, *only_if: ColumnElement[bool], **columns: object) -> None:
         with self._changing() as connection:
-            connection.execute(update(users).where(users.c.id == user.id).values(**columns))
+            if not connection.execute(update(users).where(users.c.id == user.id, *only_if).values(**columns)).rowcount:
+                return
             connection.execute(delete(sign_ins).where(sign_ins.c.user_id == user.id))
 
     @contextmanager

@@ -66,7 +66,7 @@ def accept(users: Users, secret: str, password_hash: str) -> StoredUser:
         added = users.add(invitation.name, is_admin=invitation.is_admin, password_hash=password_hash)
         return users.account_with_id(added.id)
     account = users.account_named(invitation.name)
-    if account and account.stamp == invitation.stamp and (changed := users.change_password(account, password_hash)):
+    if account and (changed := users.reset_if_unchanged(account.user, invitation.stamp, password_hash)):
         return changed
     raise DeadLinkError
 

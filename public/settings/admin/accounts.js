@@ -135,7 +135,7 @@ class AccountsPage {
       { className: "admin" },
       paragraph(
         `You get a link at which ${person.name} chooses a new password. ` +
-          "Until it is used, they can sign in as before. Using it signs them out everywhere else.",
+          "Until it is used, they can sign in as before. Using it signs them out everywhere else, and ends their tokens.",
       ),
       !person.isYou &&
         flag(values, "lock_out", "Lock the account until the link is used", "If somebody else may have got in."),

@@ -3,9 +3,11 @@
 import csv
 import io
 import random
+import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
 from sqlalchemy import insert, update
@@ -21,6 +23,7 @@ from footwork.store import ledger
 from footwork.store.chats import Store
 from footwork.store.database import commit
 from footwork.store.tables import approvals, invitations
+from footwork.store.users import key_of
 from tests.support.model_server import HttpError
 from tests.web.auth.route_table import ADMIN_PAGES, ADMIN_STEPS
 
@@ -87,10 +90,11 @@ async def test_a_link_works_once_and_ends_with_its_time_its_account_or_its_maker
     users.set_admin(bob, False)
     users.set_admin(bob, True)
     assert is_dead(his)
-    users.sign_ins.begin(cat.id, (before := users.account_with_id(cat.id)).stamp)
+    key = key_of(users.sign_ins.begin(cat.id, (before := users.account_with_id(cat.id)).stamp))
     assert before.password_hash == "hash"
     assert accounts.accept(users, hers, "other").password_hash == "other"
-    assert users.account_with_id(cat.id).stamp != before.stamp
+    assert users.sign_ins.users_of([key]) == {}
+    assert users.reset_if_unchanged(cat, before.stamp, "late") is None
 
     secret = await link("reset", id=cat.id, lock_out=True)
     assert not users.account_with_id(cat.id).can_sign_in
@@ -141,6 +145,9 @@ def test_the_commands_make_list_and_withdraw_links(tmp_path):
             assert accounts.invitation_of(store.users, secret).name == words[1]
             assert secret.encode() not in b"".join(each.read_bytes() for each in tmp_path.glob("footwork.*"))
         assert [line.split()[:2] for line in user("list").splitlines()][1:] == [["ann", "link"], ["bob", "link"]]
+        CliRunner().invoke(app, ["backup", str(tmp_path / "copy.zip")], env={"FOOTWORK_HOME": str(tmp_path)})
+        with closing(sqlite3.connect(ZipFile(tmp_path / "copy.zip").extract("footwork.db", tmp_path / "copy"))) as copy:
+            assert copy.execute("SELECT * FROM invitations").fetchall() == []
         user("withdraw", "bob")
         assert [each.name for each in store.users.invitations.all()] == ["ann"]
 
