@@ -20,6 +20,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ModelCalled, new_id
 from footwork.models.scripted import say
 from footwork.store import ledger
+from footwork.store.backup import back_up
 from footwork.store.chats import Store
 from footwork.store.database import commit
 from footwork.store.tables import approvals, invitations
@@ -130,7 +131,7 @@ async def test_accounts_are_removed_brought_back_and_erased_and_an_admin_stays(o
     assert (await office.ann.post("admin/accounts"))["removed"] == []
 
 
-def test_the_commands_make_list_and_withdraw_links(tmp_path):
+def test_the_commands_make_list_and_withdraw_links(tmp_path, tmp_path_factory):
     def user(*words):
         env = {"FOOTWORK_HOME": str(tmp_path), "FOOTWORK_PUBLIC_URL": "https://footwork.example"}
         return CliRunner().invoke(app, ["user", *words], env=env, catch_exceptions=False).stdout
@@ -145,8 +146,11 @@ def test_the_commands_make_list_and_withdraw_links(tmp_path):
             assert accounts.invitation_of(store.users, secret).name == words[1]
             assert secret.encode() not in b"".join(each.read_bytes() for each in tmp_path.glob("footwork.*"))
         assert [line.split()[:2] for line in user("list").splitlines()][1:] == [["ann", "link"], ["bob", "link"]]
-        CliRunner().invoke(app, ["backup", str(tmp_path / "copy.zip")], env={"FOOTWORK_HOME": str(tmp_path)})
-        with closing(sqlite3.connect(ZipFile(tmp_path / "copy.zip").extract("footwork.db", tmp_path / "copy"))) as copy:
+        back_up(tmp_path, backup := tmp_path_factory.mktemp("backup") / "copy.zip", lambda: "")
+        with (
+            ZipFile(backup) as archive,
+            closing(sqlite3.connect(archive.extract("footwork.db", backup.parent))) as copy,
+        ):
             assert copy.execute("SELECT * FROM invitations").fetchall() == []
         user("withdraw", "bob")
         assert [each.name for each in store.users.invitations.all()] == ["ann"]

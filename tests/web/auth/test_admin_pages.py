@@ -113,3 +113,9 @@ async def join(app, own_browser, link):
     bob = await Visitor(app).signed_in("bob")
     for path in ("/account/ways-in", "/account/first"):
         assert (await bob.post(path, data={"name": "eve", "password": PASSWORD})).status_code == 400
+
+
+async def test_links_begin_with_the_public_address_and_providers_are_offered(team):
+    ways = (await (await Visitor(team).signed_in("ann")).post("/account/ways-in")).json()
+    assert (ways["address"], ways["thisComputerOnly"]) == (f"https://127.0.0.1:{team.public_port}", False)
+    assert ways["providers"] == {"generic": "Single sign-on"}
