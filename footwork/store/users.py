@@ -17,7 +17,7 @@ from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
 from footwork.store.database import commit, fetch
 from footwork.store.invitations import Invitations, withdraw, withdraw_void
-from footwork.store.tables import schedules, sign_ins, users
+from footwork.store.tables import api_tokens, schedules, sign_ins, users
 
 LIFETIME = timedelta(days=30)
 _NAME = re.compile(r"\w[\w.@+'-]{0,253}")
@@ -194,6 +194,7 @@ class Users:
             if not connection.execute(update(users).where(users.c.id == user.id, *only_if).values(**columns)).rowcount:
                 return
             connection.execute(delete(sign_ins).where(sign_ins.c.user_id == user.id))
+            connection.execute(delete(api_tokens).where(api_tokens.c.owner == user.id))
 
     @contextmanager
     def _changing(self) -> Iterator[Connection]:
