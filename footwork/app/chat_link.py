@@ -10,10 +10,10 @@ from footwork.store.chats import Store
 
 def chat_link(store: Store, chat_id: str, origin: str = "") -> str:
     """`origin` is where the caller has reached the chat app, if it has. Blocks."""
-    return f"{origin or _app_origin(store)}/thread/{chat_id}"
+    return f"{origin or app_origin(store)}/thread/{chat_id}"
 
 
-def _app_origin(store: Store) -> str:
+def app_origin(store: Store) -> str:
     """Of the chat app that is running, or else where it would be."""
     address = load_settings(ServerAddress)
     if address.public_url:

@@ -99,7 +99,7 @@ def limit_on_thinking(totals: Totals, settings: Settings) -> str | None:
     return (
         f"{limit}, by an estimate: {count(totals.unpriced_calls, 'call')} came with no price and counted as "
         f"{money(totals.estimated_dollars)}. The real cost may be far lower, since a model is counted at a high price "
-        "until it is given its own with `footwork admin price`"
+        "until an admin gives it its own in Settings, under Budgets and spend"
     )
 
 

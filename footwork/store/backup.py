@@ -98,8 +98,9 @@ def _fill(archive: ZipFile, home: Path, scratch: Path, passphrase: str) -> Backu
     with closing(sqlite3.connect(scratch / DATABASE, isolation_level=None)) as copy:
         # Someone who has signed out since must not be signed in again by a restore.
         copy.execute("DELETE FROM sign_ins")
-        # Nor may a revoked token come back.
+        # Nor may a revoked token or a withdrawn link come back.
         copy.execute("DELETE FROM api_tokens")
+        copy.execute("DELETE FROM invitations")
         chats = {row[0] for row in copy.execute("SELECT id FROM chats")}
         accounts, memories, schedules = (
             copy.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]

@@ -68,6 +68,18 @@ api_starts = Table(
     Column("created_at", DateTime(timezone=True), nullable=False, index=True),
 )
 
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("folded_name", Text, primary_key=True),
+    Column("key", String(64), nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("is_admin", Boolean, nullable=False),
+    Column("stamp", String(32)),
+    Column("made_by", String(36)),
+    Column("ends_at", DateTime(timezone=True), nullable=False),
+)
+
 chats = Table(
     "chats",
     metadata,

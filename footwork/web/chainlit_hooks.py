@@ -28,6 +28,7 @@ from footwork.web.api.app import api_mount
 from footwork.web.api.avatars import AVATARS
 from footwork.web.auth.cookies import AuthCookies, SocketExpiry, own_chats
 from footwork.web.auth.middleware import AuthMiddleware
+from footwork.web.auth.new_accounts import NewAccountRoutes
 from footwork.web.auth.oauth import oauth_routes
 from footwork.web.auth.passwords import PasswordRoutes
 from footwork.web.auth.socket_events import guard_sockets, socket_mount
@@ -187,9 +188,11 @@ def guard_server(
         *password_routes.open_routes(),
         *oauth_routes(password_routes),
     ]
+    new_accounts = NewAccountRoutes(password_routes, address)
+    open_routes += new_accounts.open_routes()
     chainlit_app().add_middleware(AuthMiddleware, address, cookies, expiry, open_routes)
     page_routes = Route("/login", _to_the_chat), Route("/set-session-cookie", _nothing_to_do, methods=["POST"])
-    replace_routes([*own_routes, *password_routes.routes(), socket_mount(), *page_routes])
+    replace_routes([*own_routes, *password_routes.routes(), *new_accounts.routes(), socket_mount(), *page_routes])
 
 
 async def _to_the_chat(_: Request) -> Response:

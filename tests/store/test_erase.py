@@ -24,6 +24,7 @@ pytestmark = pytest.mark.own_database
 HOLD_NO_WORDS_OF_USERS = {
     "users",
     "sign_ins",
+    "invitations",
     "spend",
     "budgets",
     "workers",

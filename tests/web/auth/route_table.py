@@ -17,6 +17,9 @@ OPEN = {
     "GET /api/v1/docs",
     "GET /api/v1/openapi.json",
     "POST /sign-in",
+    "GET /invitation",
+    "POST /invitation",
+    "POST /invitation/about",
     "GET /auth/oauth/{provider}",
     "GET /auth/oauth/{provider}/callback",
     "POST /auth/oauth/azure-ad-hybrid/callback",
@@ -24,6 +27,9 @@ OPEN = {
 EVENTS = {"connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect"}
 UNUSED_EVENTS = ["stop", "edit_message", "message_favorite", "fetch_favorites", "chat_settings_change"]
 UNUSED_EVENTS += ["chat_settings_edit", "audio_start", "audio_chunk", "audio_end"]
+ADMIN_PAGES = ["accounts", "hosts", "spend", "spend/csv", "approvals", "approvals/csv"]
+ADMIN_STEPS = [f"accounts/{each}" for each in ("invite", "withdraw", "reset", "role", "remove", "restore", "erase")]
+ADMIN_STEPS += ["spend/budget", "spend/price", "health"]
 
 
 @dataclass
@@ -84,6 +90,11 @@ def table(it):
         "GET /user": common(),
         "GET /account": common(),
         "POST /account/password": common(data={"name": "ann", "current": "wrong", "new": "three new words"}),
+        "POST /account/first": common(data={"name": "eve", "password": "three new words"}),
+        "POST /account/ways-in": uses(),
+        "POST /footwork/own-spend": uses(),
+        **{f"POST /footwork/admin/{page}": uses(json={}) for page in ADMIN_PAGES},
+        **{f"POST /footwork/admin/{step}": common(json={"id": "", "admin": False}) for step in ADMIN_STEPS},
         "POST /sign-out": common(),
         "POST /set-session-cookie": common(json={"session_id": it.session}),
         "GET /project/translations": common(),
