@@ -213,6 +213,8 @@ def _entries(events: list[e.Event]) -> Iterator[StoryEntry]:
 def _entry(event: e.Event, answers: dict[str, e.ApprovalAnswered]) -> StoryEntry | None:
     entry = None
     match event:
+        case e.PersonSaid(pressed=True):
+            entry = StoryEntry("note", text=f"The person pressed a button, which means: {_said(event)}")
         case e.PersonSaid():
             entry = StoryEntry("person", "The person", _said(event))
         case e.RunStarted(continued=True):

@@ -13,6 +13,7 @@ from footwork.teams.editor.form import Fields, agents_in
 _TEAM_LABELS = {
     "title": "Name",
     "description": "What it is for",
+    "icon": "Picture",
     "human_input": "It asks you",
     "order": "Who speaks next",
     "order_prompt": "How that is chosen",
@@ -21,6 +22,7 @@ _TEAM_LABELS = {
 }
 _AGENT_LABELS = _TEAM_LABELS | {
     "kind": "Role",
+    "label": "Called",
     "title": "Shown while it works",
     "prompt": "Instructions",
     "model": "AI model",
@@ -110,7 +112,7 @@ def team_parts(draft: Fields, prompts: Mapping[str, str], code: Mapping[str, str
             told += facts(inner | {"agents": [each["name"] for each in inner["agents"]]}, _AGENT_LABELS)
         parts.append(Part(f"Member: {agent['name']}", told))
     for each in draft.get("starters", ()):
-        parts.append(Part(f"Example: {each['label']}", _facts(each, {"icon": "Picture"}, "label")))
+        parts.append(Part(f"Example: {each['label']}", _facts(each, _TEAM_LABELS, "label")))
     for name, tool in (draft.get("mcp_servers", {}) | draft.get("autogen_tools", {})).items():
         parts.append(Part(f"Tool: {name}", _facts(tool, _TOOL_LABELS)))
     if code:

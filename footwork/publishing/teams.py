@@ -28,7 +28,7 @@ def team_snapshot(catalog: Catalog, name: str, redact: Redactor) -> PublishPrevi
     draft, notes = draft_of(team), list[str]()
     _keep_harmless_starters(draft, notes)
     agents = [agent for _, agent in agents_in(draft)]
-    worded = [(each, field) for each in (draft, *agents) for field in ("title", "description")]
+    worded = [(each, field) for each in (draft, *agents) for field in ("title", "label", "description")]
     worded += [(each, field) for each in draft.get("starters", ()) for field in ("label", "message")]
     for part, field in [*worded, *prompts_in(draft)]:
         if field in part and (hidden := without_secrets(part[field], redact)) != part[field]:
@@ -49,7 +49,7 @@ def team_snapshot(catalog: Catalog, name: str, redact: Redactor) -> PublishPrevi
 
 
 def check_borrowed_tools(store: Store, catalog: Catalog, name: str, audience: Audience) -> None:
-    """A team does not load for somebody who lacks the team that one of its tools comes from."""
+    """A tool is not there for somebody who lacks the team that it comes from."""
     shared, team = catalog.shared(), catalog.load(name)
     for lender in {tool.rpartition("/")[0] for agent in team.spec.everyone() for tool in agent.tools} & set(shared):
         sharer, folder = shared[lender]

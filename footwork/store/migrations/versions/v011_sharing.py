@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "011"
-down_revision = "009"
+down_revision = "010"
 
 
 def upgrade() -> None:
