@@ -8,6 +8,7 @@ import { followNewest } from "./shell/auto-scroll.js";
 import { keepDraft } from "./shell/draft.js";
 import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
+import { keepSharing } from "./shell/sharing.js";
 import { keepStatusBar } from "./shell/status-bar.js";
 import "./live/panel.js";
 import "./dialogs/logins.js";
@@ -25,6 +26,7 @@ new MutationObserver(() => {
   keepHeldMessage();
   keepHeaderButtons();
   keepAccountEntry();
+  keepSharing();
   nameControls();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });

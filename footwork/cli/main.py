@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from footwork.cli import admin, backup_restore, memory_rules, notify, routine, schedule, token, user
+from footwork.cli.export import export
 from footwork.cli.mcp import mcp
 from footwork.cli.options import AsJson, Headed, Schema, Yes, show_window
-from footwork.cli.share import share
 from footwork.cli.worker_browser_server import browser_server, worker
 from footwork.core.errors import FootworkError
 from footwork.core.open_files import raise_open_file_limit
@@ -73,7 +73,8 @@ def run(
 
 
 app.command()(mcp)
-app.command()(share)
+app.command()(export)
+app.command("share", hidden=True)(export)
 app.command()(worker)
 app.command()(browser_server)
 app.command()(backup_restore.backup)

@@ -95,6 +95,22 @@ chats = Table(
     Index("ix_chats_newest", "owner", "updated_at", "id"),
 )
 
+chat_readers = Table(
+    "chat_readers",
+    metadata,
+    Column("chat_id", ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True),
+    Column("reader", ForeignKey("users.id"), primary_key=True, index=True),
+    Column("shared_at", DateTime(timezone=True), nullable=False),
+)
+
+# A row outlasts the erasing of its account, so that no handle is given out twice.
+handles = Table(
+    "handles",
+    metadata,
+    Column("user_id", ForeignKey("users.id"), primary_key=True),
+    Column("handle", Text, nullable=False, unique=True),
+)
+
 runs = Table(
     "runs",
     metadata,

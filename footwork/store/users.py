@@ -15,6 +15,7 @@ from sqlalchemy.exc import IntegrityError
 from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.users import FIRST, WITHOUT_ACCOUNT, User
+from footwork.store.chat_readers import end_sharing
 from footwork.store.database import commit, fetch
 from footwork.store.invitations import Invitations, withdraw, withdraw_void
 from footwork.store.tables import api_tokens, schedules, sign_ins, users
@@ -180,6 +181,7 @@ class Users:
         name = f"{user.name}{_REMOVED_MARK}{secrets.token_hex(3)}"
         self._sign_out_and_change(user, name=name, state="removed", is_admin=False, **_way_in(None, None))
         commit(self._engine, update(schedules).where(schedules.c.owner == user.id).values(paused=True))
+        end_sharing(self._engine, user.id)
         return name
 
     def restore(self, user: User, name: str, *, password_hash: str | None = None, identity: str | None = None) -> None:

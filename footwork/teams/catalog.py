@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from pathlib import Path
 
+from footwork.core.audience import is_for
 from footwork.core.errors import FootworkError
 from footwork.core.settings import BUNDLE
 from footwork.core.users import User
@@ -95,15 +96,16 @@ class Catalog:
         return self._store is None or self._store.users.get(self._store.owner).is_admin
 
     def shared(self) -> dict[str, tuple[User, Path]]:
-        """Everybody's, as TEAM@USER."""
+        """The person's own and those that are for them, as TEAM@USER."""
         store = self._store
         folders = (
             [(user, Catalog(store.of(user.id).own_folder).published) for user in store.users.all()] if store else []
         )
         return {
-            f"{path.parent.name}@{user.name}": (user, path.parent)
+            f"{path.parent.name}@{store.handle_of(user)}": (user, path.parent)
             for user, folder in folders
             for path in folder.glob("[!.]*/team.yaml")
+            if store and (user.id == store.owner or is_for(path, store.owner))
         }
 
     def folders(self) -> dict[str, Path]:

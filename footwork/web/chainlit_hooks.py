@@ -46,6 +46,7 @@ from footwork.web.health import health_route
 from footwork.web.http_api.app import http_api_mount
 from footwork.web.open_tab import OpenTabs
 from footwork.web.past_chats import PastChats
+from footwork.web.shared_chat_page import SharedChatPage
 from footwork.web.uploads import BodyLimits, make_uploads_folder
 from footwork.web.welcome import NoteReferringPage, profiles
 from footwork.workers.scheduler import Scheduler
@@ -71,6 +72,7 @@ def wire() -> None:
     patch_chainlit(uploads_folder := make_uploads_folder(settings.home, hub.store))
     chainlit_app().add_middleware(NoteReferringPage)
     chainlit_app().add_middleware(BodyLimits)
+    chainlit_app().add_middleware(SharedChatPage, lambda: own_chats(hub).store)
     guard_server(
         address, cookies, expiry, [AVATARS, api_mount(lambda: own_chats(hub))], http_api_mount(hub, uploads_folder)
     )

@@ -21,6 +21,7 @@ from footwork.web.past_chats import PastChats, as_thread
 from footwork.web.render.status_bar import StatusBar
 from footwork.web.render.step_list import LatestSteps, StepChanges
 from footwork.web.render.transcript import Transcript
+from footwork.web.shared_chat_page import why_not_open
 
 if TYPE_CHECKING:
     from chainlit.element import ElementDict
@@ -234,7 +235,7 @@ class OpenTab:
             await self._socket.mark_resumed()
             await self._send_thread()
         elif self._socket.asked_for_chat:
-            await self._socket.send_thread_error("it was deleted.")
+            await self._socket.send_thread_error(await asyncio.to_thread(why_not_open, self._chats.store))
         while True:
             await self._send_status()
             await self._woken.wait()

@@ -63,7 +63,7 @@ async def test_a_schedule_is_confirmed_reports_waits_and_its_run_is_shared(app, 
         store.close()
 
     async with page.expect_download() as download:
-        await page.get_by_role("button", name="Share", exact=True).click()
+        await page.get_by_role("button", name="Export", exact=True).click()
     await (await download.value).save_as(saved := tmp_path / "run.html")
     assert not chat.errors
     chat.requested.clear()

@@ -31,6 +31,8 @@ HOLD_NO_WORDS_OF_USERS = {
     "listeners",
     "model_prices",
     "reachable_hosts",
+    "handles",
+    "chat_readers",
 }
 # What the frozen folder holds of each.
 THEIRS = {

@@ -23,6 +23,7 @@ from footwork.web.api import (
     routines,
     schedules,
     search_form,
+    shared_chats,
     team_editor,
 )
 from footwork.web.api.admin import routes as admin
@@ -33,7 +34,7 @@ def api_mount(own_chats: Callable[[], Chats]) -> Mount:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.state.own_chats = own_chats
     dialogs = logins, memories_rules, model_form, publishing, routines, schedules, search_form, team_editor
-    for module in (admin, downloads, live_view, own_browser, routine_editor, *dialogs):
+    for module in (admin, downloads, live_view, own_browser, routine_editor, shared_chats, *dialogs):
         api.include_router(module.router)
     for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):
         api.add_exception_handler(error, _refuse)

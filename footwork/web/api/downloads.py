@@ -33,12 +33,12 @@ def download(chat: UUID, name: str, chats: OwnChats) -> Response:
     return FileResponse(path, media_type="application/octet-stream", filename=path.name)
 
 
-@router.get("/runs/{run:uuid}/share")
+@router.get("/runs/{run:uuid}/export")
 async def download_run(run: UUID, chats: OwnChats, markdown: str | None = None) -> Response:
-    from footwork.export.export_run import share
+    from footwork.export.export_run import export_run
 
     try:
-        file = await share(
+        file = await export_run(
             chats.store, chats.saved_logins, chats.settings.home, str(run), markdown=markdown is not None
         )
     except FootworkError as error:

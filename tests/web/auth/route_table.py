@@ -77,7 +77,7 @@ def api_table(it):
 def table(it):
     chat, schedule = f"/footwork/chats/{it.chat}", {"id": it.schedule}
     site, routine, team = {"chat": it.chat, "origin": it.site}, {"name": it.routine}, {"name": it.team}
-    plan = {"when": NOT_TODAY, "routine": it.routine}
+    plan, shared = {"when": NOT_TODAY, "routine": it.routine}, f"/footwork/shared/{it.chat}"
     return {
         "GET /{full_path:path}": common(f"/thread/{it.chat}"),
         "GET /public/{filename:path}": common("/public/..%2F..%2Flaunch-token"),
@@ -107,7 +107,14 @@ def table(it):
         "POST /footwork/record": common(json={"chat": it.chat}),
         "GET /footwork/chats/{chat:uuid}/screenshots/{name}": uses(f"{chat}/screenshots/{it.picture}"),
         "GET /footwork/chats/{chat:uuid}/files/{name:path}": reads(f"{chat}/files/notes.txt"),
-        "GET /footwork/runs/{run:uuid}/share": reads(f"/footwork/runs/{it.run}/share"),
+        "GET /footwork/runs/{run:uuid}/export": reads(f"/footwork/runs/{it.run}/export"),
+        "POST /footwork/shared/list": common(),
+        "POST /footwork/shared/readers": uses(json={"chat": it.chat}),
+        "POST /footwork/shared/add": common(json={"chat": it.chat, "reader": ""}),
+        "POST /footwork/shared/remove": uses(json={"chat": it.chat, "reader": ""}),
+        "POST /footwork/shared/read": common(json={"chat": it.chat}),
+        "GET /footwork/shared/{chat_id:uuid}/pictures/{name}": common(f"{shared}/pictures/{it.picture}"),
+        "GET /footwork/shared/{chat_id:uuid}/files/{saved}": common(f"{shared}/files/{it.file}"),
         "GET /footwork/providers": common(),
         "POST /footwork/models": common(json={}),
         "POST /footwork/model": common(json={}),

@@ -119,6 +119,7 @@ async def test_what_is_one_users_is_nobody_elses(team, ann):
     await no_route_gives_or_changes_anything_of_anothers(team, ann)
     await chainlits_other_routes_are_gone(team, ann)
     await no_socket_event_reaches_anothers_chat(team, ann)
+    await a_reader_can_only_read(team, ann)
     await the_same_requests_work_for_the_owner(ann)
 
 
@@ -235,6 +236,21 @@ async def no_socket_event_reaches_anothers_chat(team, ann):
     assert all_she_has(ann) == before
     # Nor does being an admin open his.
     assert (await ann.visitor.get(f"/project/thread/{tab.chat}")).status_code == 404
+
+
+async def a_reader_can_only_read(team, ann):
+    bob, hers = await Visitor(team).signed_in("bob"), ann.things
+    ann.store.readers().add(hers.chat, ann.store.users.named("bob").id)
+    before = all_she_has(ann)
+    for route, probe in table(hers).items():
+        if route != "POST /sign-out":
+            status, text = await send(bob, route, probe)
+            assert (MARK in text) == (route in ("POST /footwork/shared/list", "POST /footwork/shared/read")), route
+            assert status != 101, route
+    async with bob.tab(threadId=hers.chat) as tab:
+        await tab.socket.call("window_message", {"footwork": "stop", "chat": hers.chat})
+        assert tab.chat != hers.chat
+    assert all_she_has(ann) == before
 
 
 async def the_same_requests_work_for_the_owner(ann):
