@@ -2,10 +2,6 @@
 
 import asyncio
 import inspect
-import json
-import os
-import pkgutil
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import aclosing, suppress
@@ -25,7 +21,6 @@ from autogen_core.models import (
     SystemMessage,
     UserMessage,
 )
-from pydantic import ValidationError
 
 from footwork.core.arguments import ToolCall, ToolSpec
 from footwork.core.errors import FootworkError
@@ -47,8 +42,8 @@ from footwork.models.retry_fallback import BeforeRequest
 from footwork.models.tool_schemas import portable
 from footwork.teams.foreign_calls import ForeignCalls, counted, keys_of, name_of
 from footwork.teams.model_client import EncodedImage, as_schema
-from footwork.tools.list_tools import VARIABLE
-from footwork.tools.python_functions import describe_failure, load_object
+from footwork.teams.parts.loading import describe_unmade, load_component, load_named
+from footwork.tools.list_tools import COMPONENT_FILE
 
 _CLOSING_SECONDS = 5
 _UNFINISHED = {"length": "was cut off at its length limit", "content_filter": "was held back by a content filter"}
@@ -167,41 +162,30 @@ def _reply_from(result: CreateResult, history: Sequence[Message]) -> FromModel:
 
 async def open_client(folder: Path, reference: str, silence_seconds: float, before: BeforeRequest) -> ForeignModel:
     """`reference` is a component's JSON file, or a client or its factory, as FILE.py:NAME or as a dotted path."""
+    filled: list[str] = []
     try:
-        made, is_shared = await asyncio.to_thread(_make, folder, reference)
+        made, is_shared = await asyncio.to_thread(_make, folder, reference, filled)
         client = await made if inspect.isawaitable(made) else made
     except (Exception, SystemExit) as error:
-        raise FootworkError(hide_keys(_why_not(error, folder, reference), environment_secrets())) from None
+        why = f"The model client {reference} could not be made: {describe_unmade(error, folder)}."
+        told = str(error) if isinstance(error, FootworkError) else why
+        raise FootworkError(hide_keys(told, [*environment_secrets(), *filled])) from None
     if not isinstance(client, ChatCompletionClient):
         raise FootworkError(f"{reference} must be an AutoGen ChatCompletionClient, or a function that returns one.")
     return ForeignModel(client, silence_seconds, before, is_shared=is_shared)
 
 
-def _why_not(error: BaseException, folder: Path, reference: str) -> str:
-    if isinstance(error, FootworkError):
-        return str(error)
-    cause = describe_failure(error, folder)
-    if isinstance(error, ValidationError):
-        # Its own text quotes the settings, and so the key.
-        cause = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
-    return f"The model client {reference} could not be made: {cause.rstrip('.')}."
-
-
-def _make(folder: Path, reference: str) -> tuple[object, bool]:
+def _make(folder: Path, reference: str, filled: list[str]) -> tuple[object, bool]:
     """The client, and whether other runs have the same one. Blocks."""
-    if reference.endswith(".json"):
-        return ChatCompletionClient.load_component(_filled(json.loads(read_text(folder / reference)))), False
-    place, _, name = reference.rpartition(":" if ":" in reference else ".")
-    file = f"{place.removesuffix('.py')}.py"
-    if file == place or (folder / file).is_file():
-        found = load_object(folder, f"{file}:{name}")
-        holder = sys.modules[str(load_object(folder, f"{file}:__name__"))]
-    else:
-        found = getattr(holder := pkgutil.resolve_name(place), name)
+    if COMPONENT_FILE.fullmatch(reference):
+        return load_component(folder / reference, filled.extend), False
+    found = load_named(folder, reference)
     if not isinstance(found, ChatCompletionClient):
         return found() if callable(found) else found, False
     # A module outlives the run, and a client that has been closed is of no use to the next.
-    fresh = _run_again(holder).get(name, found) if isinstance(holder, ModuleType) else found
+    place, colon, name = reference.rpartition(":" if ":" in reference else ".")
+    holder = sys.modules[str(load_named(folder, f"{place}{colon}__name__"))]
+    fresh = _run_again(holder).get(name, found)
     return fresh, fresh is found
 
 
@@ -211,16 +195,3 @@ def _run_again(module: ModuleType) -> dict[str, Any]:
     if file.endswith(".py"):
         exec(compile(read_text(Path(file)), file, "exec", dont_inherit=True), names)
     return names
-
-
-def _filled(settings: Any) -> Any:
-    """With each ${VARIABLE} replaced, so that the file need hold no key."""
-
-    def value_of(found: re.Match[str]) -> str:
-        if found[1] not in os.environ:
-            raise FootworkError(f"{found[1]} is not set, and a model client needs it; set it and start Footwork again.")
-        return os.environ[found[1]]
-
-    if isinstance(settings, dict):
-        return {name: _filled(value) for name, value in settings.items()}
-    return VARIABLE.sub(value_of, settings) if isinstance(settings, str) else settings

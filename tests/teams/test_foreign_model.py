@@ -6,8 +6,10 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.core.events import ModelCalled, TextStreamed
+from footwork.core.output_schema import OutputSchema
 from footwork.core.settings import Settings
-from footwork.models.scripted import say
+from footwork.models.scripted import act, call, say
+from footwork.runs.run import Caller
 from footwork.store.ledger import Budget
 from footwork.teams.catalog import Catalog
 from footwork.teams.editor.import_export import import_teams
@@ -93,12 +95,26 @@ async def test_each_run_has_a_new_client_and_closes_it(own, tmp_path, monkeypatc
     assert [path.read_text() for path in tmp_path.rglob("closed.txt")] == ["closed closed "]
 
 
+async def test_a_dumped_client_reads_its_usual_key_and_needs_no_other_model_for_data(own, model, monkeypatch):
+    monkeypatch.delenv("FOOTWORK_MODEL")
+    dumped = component(model="gpt-4.1", api_key="**********")
+    rater = "from autogen_agentchat.agents import AssistantAgent as Rater"
+    agent = {"name": "a", "kind": "python", "class": "mine.py:Rater", "model": "mine.json"}
+    chat = own(agent, files={"mine.json": dumped, "mine.py": rater})
+    monkeypatch.setattr("footwork.runs.model_selection.configured_choices", lambda _: [])
+    model.answer_with(say("Four stars."), act(call("finish", answer="Four.", data=4)))
+    with chat.chat.called_by(Caller(schema=OutputSchema({"type": "integer"}))):
+        ended = await chat.do("Rate it")
+    assert (ended.status, ended.data, ended.totals.model_calls) == ("done", 4, 2)
+    assert {raw.headers["authorization"] for raw in model.raw} == {f"Bearer {model.key}"}
+
+
 @pytest.mark.parametrize(
     ("reference", "text", "told"),
     [
         ("a.json", component(api_key=KEY), "could not be made: model: Field required."),
-        ("a.json", component(model="gpt-4.1", api_key="${UNSET}"), "UNSET is not set"),
-        ("a.json", "{", "JSONDecodeError"),
+        ("a.json", component(model="gpt-4.1", api_key="${UNSET}"), "needs the environment variable UNSET"),
+        ("a.json", "{", "is not valid JSON (line 1)"),
         ("a.py:x", "x = 1", "must be an AutoGen ChatCompletionClient"),
         ("a.py:x", "def x(): return {}['y']", "KeyError: 'y' (a.py, line 1)"),
         ("nowhere.make", "", "No module named 'nowhere'"),

@@ -11,6 +11,7 @@ from typing import Any
 
 from autogen_core import ComponentLoader
 from autogen_core.models import ChatCompletionClient
+from pydantic import ValidationError
 
 from footwork.core.errors import FootworkError
 from footwork.core.yaml_files import read_text
@@ -20,7 +21,14 @@ from footwork.teams.parts.interception import intercept_autogen
 from footwork.teams.parts.own_secrets import MASKED
 from footwork.teams.parts.results import with_texts
 from footwork.tools.list_tools import COMPONENT_FILE, OWN_CODE
-from footwork.tools.python_functions import RaisedError, in_thread, load_dotted, load_object
+from footwork.tools.python_functions import (
+    RaisedError,
+    advice_on,
+    describe_failure,
+    in_thread,
+    load_dotted,
+    load_object,
+)
 from footwork.tools.tool import filled_in
 
 
@@ -28,10 +36,13 @@ async def find(folder: Path, reference: str, guard: Guard) -> Any:
     """What it names; for a JSON file, a factory. Call it outside the guard: what a module makes is no run's."""
     intercept_autogen()
     if COMPONENT_FILE.fullmatch(reference):
-        return partial(_load_component, folder / reference, guard.keep_secret)
-    return await _off_the_loop(
-        partial(load_object if OWN_CODE.fullmatch(reference) else load_dotted, folder, reference)
-    )
+        return partial(load_component, folder / reference, guard.keep_secret)
+    return await _off_the_loop(partial(load_named, folder, reference))
+
+
+def load_named(folder: Path, reference: str) -> object:
+    """What FILE.py:NAME or a dotted path names. Runs code, and blocks."""
+    return (load_object if OWN_CODE.fullmatch(reference) else load_dotted)(folder, reference)
 
 
 async def make(maker: Callable[..., Any], offered: Mapping[str, object], guard: Guard) -> Any:
@@ -61,7 +72,8 @@ async def _off_the_loop(work: Callable[[], Any]) -> Any:
         raise
 
 
-def _load_component(path: Path, keep_secret: Callable[[list[str]], None]) -> object:
+def load_component(path: Path, keep_secret: Callable[[list[str]], None]) -> object:
+    """`keep_secret` is given what was filled in from the environment. Runs code, and blocks."""
     try:
         written = json.loads(read_text(path), object_hook=lambda part: {k: v for k, v in part.items() if v != MASKED})
     except json.JSONDecodeError as error:
@@ -73,4 +85,14 @@ def _load_component(path: Path, keep_secret: Callable[[list[str]], None]) -> obj
     keep_secret(secrets)
     # An admin put the file there, as they would a tools.py.
     warnings.filterwarnings("ignore", message=r"\s*\S*\s*SECURITY WARNING", module=r"autogen_core\.")
-    return ComponentLoader.load_component(component, object)
+    try:
+        return ComponentLoader.load_component(component, object)
+    except ValidationError as error:
+        raise FootworkError(f"{path} could not be made: {describe_unmade(error, path.parent)}.") from None
+
+
+def describe_unmade(error: BaseException, folder: Path) -> str:
+    if isinstance(error, ValidationError):
+        # Its own text quotes the settings, and so the key.
+        return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+    return describe_failure(error, folder).rstrip(".") + advice_on(error, folder)

@@ -9,8 +9,11 @@ from autogen_core.tools import FunctionTool
 from autogen_ext.models.replay import ReplayChatCompletionClient
 
 from footwork.core.events import ActionDone, AgentSaid, ApprovalAsked, CodeRan, Notice, TextStreamed
+from footwork.core.users import User
 from footwork.models.scripted import act, call, say
 from footwork.store.ledger import EVERYBODY, Budget
+from footwork.store.users import Users
+from footwork.teams.catalog import Catalog
 from footwork.tools.python_functions import load_object
 from tests.support.driving import open_chat
 from tests.support.manual import write_example_teams
@@ -295,19 +298,34 @@ async def test_code_for_the_host_is_shown_and_asks(mine, model, tmp_path, agent,
     assert ([ran.output.strip() for ran in chat.seen(CodeRan)], (tmp_path / "ran").exists()) == (["42"], True)
 
 
+OWN_EXECUTOR = """
+    from autogen_core.code_executor import CodeBlock, CodeExecutor
+
+    class Own(CodeExecutor):
+        async def execute_code_blocks(self, blocks, token): LOG.append("ran")
+        start = stop = restart = None
+
+    class make(Plain):
+        async def work(self, token): return (await Own().execute_code_blocks([CodeBlock("1", "sh")], token)).output
+"""
+
+
 async def test_no_executor_runs_where_code_is_turned_off(mine, model, monkeypatch):
     monkeypatch.setenv("FOOTWORK_SANDBOX", "off")
-    chat = mine("""
-        from autogen_core.code_executor import CodeBlock, CodeExecutor
-
-        class Own(CodeExecutor):
-            async def execute_code_blocks(self, blocks, token): LOG.append("ran")
-            start = stop = restart = None
-
-        class make(Plain):
-            async def work(self, token): return (await Own().execute_code_blocks([CodeBlock("1", "sh")], token)).output
-    """)
+    chat = mine(OWN_EXECUTOR)
     assert ((await chat.do("Go")).answer, chat.log) == ("Running code is turned off on this computer.", [])
+
+
+async def test_an_executor_is_only_for_one_who_is_an_admin_before_the_card_and_after_it(mine, model, monkeypatch):
+    chat, refusal = mine(OWN_EXECUTOR), "Only an admin may run code outside a sandbox."
+    await chat.chat.say("Go")
+    await until(lambda: chat.chat.approvals.pending)
+    # The team stays at hand, as one that an admin has shared does.
+    monkeypatch.setattr(Catalog, "is_admin", True)
+    monkeypatch.setattr(Users, "get", lambda _, user: User(user, "Bo", is_admin=False))
+    chat.chat.approvals.answer(chat.chat.approvals.pending.id, "approved")
+    assert [(await chat.ended()).answer, (await chat.do("Again")).answer] == [refusal] * 2
+    assert (chat.log, len(chat.seen(ApprovalAsked))) == ([], 1)
 
 
 async def test_a_result_is_limited_in_time_and_size_and_shows_no_secret(mine, model, monkeypatch):
