@@ -18,6 +18,7 @@ from typing_extensions import TypeVar
 from footwork.app.hub import Chats, Hub
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, Event, QuestionAsked
+from footwork.core.logs import keep_stops_out_of_logs
 from footwork.core.output_schema import OutputSchema
 from footwork.core.settings import Settings, load_settings
 from footwork.runs.inbox import Attachment
@@ -68,6 +69,7 @@ class AsyncFootwork:
         self._chats: Chats | None = None
 
     async def __aenter__(self) -> Self:
+        keep_stops_out_of_logs()
         async with AsyncExitStack() as closing:
             hub = await asyncio.to_thread(Hub, self._settings, Caller(waits=False).mode)
             await closing.enter_async_context(serving(hub))

@@ -159,8 +159,9 @@ async def _run_sender(
     try:
         await proxy.start()
         order = Order(spellings(url), message.title, message.body, message.tone, is_confined, is_rehearsal, proxy.port)
+        # In a group of its own, so that the signal that closes Footwork does not cut its last messages off.
         process = await asyncio.create_subprocess_exec(
-            *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=_environment(proxy)
+            *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=_environment(proxy), start_new_session=True
         )
         try:
             async with asyncio.timeout(SECONDS_TO_SEND):

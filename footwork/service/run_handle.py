@@ -112,7 +112,7 @@ class RunHandle:
             if asked.go_on and not text.strip() and not files:
                 await chat.go_on()
             else:
-                await chat.say(text, files)
+                await chat.say(text, files, by_program=True)
             await chat.log.stored()
 
     async def leave_unanswered(self) -> None:

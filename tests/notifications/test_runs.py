@@ -1,8 +1,11 @@
 import asyncio
 import json
+import os
 import socket
+from contextlib import suppress
 from datetime import timedelta
 
+import psutil
 import pytest
 
 from footwork.core.events import Job, RunStarted, new_id
@@ -23,6 +26,13 @@ PUBLIC = "https://footwork.example.com"
 def _quick(monkeypatch):
     monkeypatch.setenv("FOOTWORK_PUBLIC_URL", PUBLIC)
     monkeypatch.setattr(notifier, "SECONDS_BETWEEN_LOOKS", 0.02)
+
+
+def groups_of_senders():
+    for child in psutil.Process().children():
+        with suppress(psutil.Error, ProcessLookupError):
+            if "footwork.notifications.sender" in child.cmdline():
+                yield os.getpgid(child.pid)
 
 
 def add(chats, url, on=("waits", "fails", "changes"), with_content=False):
@@ -145,8 +155,26 @@ async def test_a_crash_is_told_of_a_terminal_is_spared_and_a_silent_target_is_gi
     assert (await driver.do("Buy a kettle")).status == "needs_user"
     driver.chats.hub.tell_of_crashed_runs()
     await until(lambda: hook.messages() and hook.requests_to("/silent"))
+    if os.name == "posix":
+        # An MCP client that leaves, and Ctrl+C, signal the whole group.
+        assert set(groups_of_senders()) - {os.getpgrp()}
     monkeypatch.setattr(notifier, "SECONDS_TO_CLOSE", 0)
     await driver.chats.notifier.close()
 
     assert [each["message"] for each in hook.messages()] == [f"A chore was interrupted.\n{PUBLIC}/thread/{chat_id}"]
     assert "closed before" in (await driver.chats.notifier.targets.all())[1].last_failure.problem
+
+
+async def test_a_crash_that_is_found_in_its_own_chat_is_told_of(start, hook):
+    driver, crashed = start(), start().chats
+    add(crashed, hook.hook, on=["fails"])
+    chat_id = driver.chat.log.chat_id
+    await asyncio.to_thread(crashed.store.ensure_chat, chat_id, "Left behind")
+    await asyncio.to_thread(crashed.store.chat_locks.take, chat_id)
+    await asyncio.to_thread(crashed.store.append, chat_id, RunStarted(team="web", run=new_id()))
+    await crashed.hub.close()
+
+    await driver.chat.stop()
+    driver.chats.hub.tell_of_crashed_runs()
+    await until(hook.messages)
+    assert [each["message"] for each in hook.messages()] == [f"A chore was interrupted.\n{PUBLIC}/thread/{chat_id}"]

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import re
@@ -8,11 +9,13 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from footwork.core.output_schema import OutputSchema, SchemaError, problems_with
+from footwork.evidence import data_check
 from footwork.models.scripted import act, call, say
 from footwork.models.tool_schemas import portable
 from footwork.runs.run import Caller
 from footwork.service.orders import TaskOrder
 from footwork.service.run_handle import start_run
+from footwork.store.ledger import Budget
 from footwork.teams.agents.decision_tools import Finish
 from tests.support.forking import start_footwork
 from tests.support.manual import reference_page, write_example_teams
@@ -91,6 +94,40 @@ async def test_a_team_that_ends_in_words_gets_its_data_too(start, model, tmp_pat
     model.answer_with(say("Ember, for 24"), finish_with({"product": "Ember"}), finish_with(FITS))
     result = await result_of(start(), "counted")
     assert (result.status, result.data, result.answer) == ("done", FITS, "Ember, for 24 (3 words)")
+
+
+async def test_a_budget_that_the_chore_used_up_does_not_offer_to_do_it_again(start, model, tmp_path):
+    write_example_teams(tmp_path / "home" / "agents")
+    driver = start()
+    await asyncio.to_thread(driver.chats.store.rules.set_budget, driver.chats.store.owner, Budget(0.000001))
+    model.answer_with(say("Ember, for 24"))
+    result = await result_of(driver, "counted")
+    assert (result.status, result.data, result.totals.model_calls) == ("incomplete", None, 1)
+    assert re.search("budget.*Ember, for 24", result.answer, re.DOTALL)
+
+
+async def test_data_must_still_fit_once_a_password_is_hidden_in_it(start, model):
+    driver = start()
+    driver.chat.oversight.secrets.add("lantern77")
+    model.answer_with(say("Found."), finish_with("lantern77"))
+    with driver.chat.called_by(Caller(schema=OutputSchema({"type": "string", "pattern": r"^\w+$"}))):
+        ended = await driver.do("Which code?")
+    assert (ended.status, ended.data, "lantern77" in ended.answer) == ("incomplete", None, False)
+
+
+async def test_only_a_few_checks_go_on_at_once(monkeypatch):
+    under_way, counts = [], []
+
+    async def check(given):
+        under_way.append(given)
+        await asyncio.sleep(0)
+        counts.append(len(under_way))
+        under_way.remove(given)
+        return ""
+
+    monkeypatch.setattr(data_check, "schema_problems", check)
+    checked = await asyncio.gather(*(data_check.check_data(number, OutputSchema({})) for number in range(20)))
+    assert ([each.value for each in checked], max(counts)) == ([*range(20)], data_check.MOST_AT_ONCE)
 
 
 async def test_the_schema_holds_when_a_person_takes_the_chore_up_and_no_longer(start, model):

@@ -100,7 +100,7 @@ async def test_questions_and_a_models_own_validators(footwork, model):
     assert (result.status, result.answer) == ("needs_user", "Where to?")
 
 
-async def test_cancelling_stops_the_run(footwork, model):
+async def test_cancelling_stops_the_run(footwork, model, caplog):
     model.answer_with(Hang())
     running = asyncio.create_task(footwork.run("Think"))
     await until(lambda: model.requests)
@@ -110,6 +110,7 @@ async def test_cancelling_stops_the_run(footwork, model):
     await until(lambda: model.hung_up.is_set())
     model.answer_with(*conclude("Fine."))
     assert (await footwork.run("Think again")).answer == "Fine."
+    assert "CancelledError" not in caplog.text
 
 
 def test_a_callback_that_raises_stops_the_run(home, model):
