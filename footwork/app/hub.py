@@ -65,6 +65,7 @@ class Chats:
             jobs=UserJobs(self.library, self.schedules, self.store),
             teams=self.teams,
             kernels=hub.kernels,
+            on_crashed=hub.crashed_runs.extend,
         )
 
     @property

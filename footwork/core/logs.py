@@ -48,10 +48,15 @@ def start_logging(home: Path) -> None:
     _runs.setLevel(logging.INFO)
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(logging.WARNING)
-    logging.getLogger("autogen_core").addFilter(_is_not_a_stop)
+    keep_stops_out_of_logs()
     # Chainlit warns on every visit, about its own ways of finding the welcome text and the chat profiles.
     logging.getLogger("chainlit").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "coroutine .*(profiles|teams)' was never awaited")
+
+
+def keep_stops_out_of_logs() -> None:
+    """AutoGen logs each as an error, with its traceback."""
+    logging.getLogger("autogen_core").addFilter(_is_not_a_stop)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from pydantic import JsonValue
 from pydantic_core import from_json
@@ -11,6 +12,10 @@ from pydantic_core import from_json
 from footwork.core.output_schema import OutputSchema
 from footwork.files.file_kind import UnreadableError
 from footwork.files.worker_client import schema_problems
+
+MOST_AT_ONCE = 4
+"""Each check is a process of its own."""
+_places: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,8 @@ async def check_data(data: JsonValue, schema: OutputSchema) -> CheckedData:
 
 async def _problem(data: JsonValue, schema: OutputSchema) -> str:
     try:
-        problem = await schema_problems(json.dumps([data, schema.document], allow_nan=False))
+        async with _places.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MOST_AT_ONCE)):
+            problem = await schema_problems(json.dumps([data, schema.document], allow_nan=False))
     except ValueError:
         return "it holds a number that JSON does not have"
     except UnreadableError:

@@ -57,7 +57,7 @@ class Chat:
         )
         self.owner = services.store.owner
         self.run: Run | None = None
-        self.lock = ChatLock(services.store, self.log)
+        self.lock = ChatLock(services.store, self.log, services.on_crashed)
         self._services = services
         # Messages keep their order even when one must wait for its files, or for a stop.
         self._speaking = asyncio.Lock()
@@ -200,6 +200,7 @@ class Chat:
         message_id: str | None = None,
         *,
         secrets: SecretsWay = "private",
+        by_program: bool = False,
     ) -> None:
         """Starts a run, answers its question or steers it. `secrets` is for a password or a card number in it."""
         check_message_size(len(text), len(attachments))
@@ -213,6 +214,9 @@ class Chat:
             await self._check(attachments)
             files = [await asyncio.to_thread(each.copy_into, self.log.files.workspace) for each in attachments]
             files, self.private.files_left = [*self.private.files_left, *files], []
+            if not by_program and (run := self.run) and (started := self._unfinished.started) and started.called_by:
+                # A program's `yes` was for its own chore, and not for what a person adds to it.
+                run.services = replace(run.services, mode=replace(run.services.mode, approves_writes=False))
             draft = Draft(message_id or new_id(), text, files)
             if secrets != "send":
                 self._inspect(draft)

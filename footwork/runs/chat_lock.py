@@ -1,6 +1,7 @@
 """A chat among several processes: only one runs in it at a time, and Stop and a card's answer reach that one."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import get_args
@@ -32,8 +33,10 @@ class NoAnswerError(FootworkError):
 class ChatLock:
     """This process's right to run in one chat."""
 
-    def __init__(self, store: Store, log: ChatLog) -> None:
+    def __init__(self, store: Store, log: ChatLog, on_crashed: Callable[[list[tuple[str, str, str]]], None]) -> None:
+        """`on_crashed` is given the runs of dead processes that are closed here. Any thread may call it."""
         self.is_here = False
+        self._on_crashed = on_crashed
         self._store, self._log = store, log
         self._locks, self._chat_id = store.chat_locks, log.chat_id
         self._passing = asyncio.Lock()
@@ -53,7 +56,7 @@ class ChatLock:
             if (process := self._locks.locked_by(self._chat_id)) == self._store.process:
                 return
             if process:
-                close_abandoned_runs(self._store)
+                self._on_crashed(close_abandoned_runs(self._store))
             if not self._locks.take(self._chat_id):
                 raise BusyError
 
@@ -74,7 +77,7 @@ class ChatLock:
         except TimeoutError:
             raise NoAnswerError from None
         if await asyncio.to_thread(self._locks.locked_by, self._chat_id) not in (None, self._store.process):
-            await self._log.call(close_abandoned_runs, self._store)
+            self._on_crashed(await self._log.call(close_abandoned_runs, self._store))
         await self._log.catch_up()
 
     async def card_elsewhere(self) -> ApprovalAsked | None:

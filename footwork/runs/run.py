@@ -80,6 +80,7 @@ class Services:
     jobs: "Jobs"
     teams: Catalog
     kernels: Kernels
+    on_crashed: Callable[[list[tuple[str, str, str]]], None]
 
 
 @dataclass(frozen=True)
