@@ -19,6 +19,7 @@ from sqlalchemy import Connection, Row, Table, delete, func, insert, select, tex
 from sqlalchemy.exc import DatabaseError
 
 from footwork.core.errors import FootworkError
+from footwork.core.password_hashes import SHORTEST
 from footwork.core.users import own_folders
 from footwork.core.wording import count
 from footwork.store.backup_secrets import (
@@ -73,6 +74,10 @@ def back_up(home: Path, target: Path, ask_passphrase: Callable[[], str] = str) -
     if target.resolve().is_relative_to(home):
         raise FootworkError(f"A backup cannot go inside the folder that it copies; choose a place outside {home}.")
     passphrase = ask_passphrase()
+    if 0 < len(passphrase) < SHORTEST:
+        raise FootworkError(
+            f"A passphrase needs {SHORTEST} characters or more, so no backup was made; use a few words."
+        )
     try:
         with TemporaryDirectory(prefix=".footwork-", dir=target.parent) as scratch:
             draft = Path(scratch) / "backup.zip"

@@ -5,11 +5,14 @@ import { requestJson } from "../lib/requests.js";
 import { ADMIN_PAGES } from "./admin/pages.js";
 import { OWN_PAGES } from "./pages.js";
 
+/** @type {PagedDialog} */
 export const dialog = pagedDialog({
   id: "footwork-settings",
   name: "Settings",
   styles: new URL("settings.css", import.meta.url),
   home: showPages,
+  // A token that was shown, or a key that was typed, must not stay in the page.
+  closed: () => dialog.show("Settings", [], []),
 });
 
 /** @param {string} [name] The page to open, in the place of the list. */

@@ -1,5 +1,4 @@
-// The Teams and Routines buttons in the page's header. Each dialog is loaded when it is first opened.
-import { searchButton } from "../dialogs/search-button.js";
+// The Routines, Teams and Settings buttons in the page's header. Each dialog is loaded when it is first opened.
 import { button } from "../lib/dom.js";
 import { onMessage } from "../lib/messages.js";
 
@@ -23,15 +22,16 @@ const routines = headerButton("Routines", async () => (await import("../dialogs/
 });
 
 /** @param {string} [page] */
-const openSettings = async (page) => (await import("../settings/dialog.js")).openSettings(page);
+export const openSettings = async (page) => (await import("../settings/dialog.js")).openSettings(page);
 const settings = headerButton("Settings", () => openSettings(), { id: "footwork-settings-entry" });
 
 export function keepHeaderButtons() {
   if (!teams.isConnected) document.getElementById("theme-toggle")?.before(teams);
   if (!routines.isConnected && teams.isConnected) teams.before(routines);
   if (!settings.isConnected && teams.isConnected) teams.after(settings);
-  if (!searchButton.isConnected && teams.isConnected) teams.after(searchButton);
 }
+
+onMessage("show-search", () => openSettings("search"));
 
 // The button under an answer is the other way into Routines.
 onMessage("save-routine", async ({ run }) => (await import("../dialogs/routines/save.js")).saveAsRoutine(run));

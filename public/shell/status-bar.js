@@ -1,24 +1,23 @@
 // The bar above the message box. Chainlit's own Stop button exists only while the box is locked, and ours never is.
-import { memoryButton } from "../dialogs/memories.js";
-import { rulesButton } from "../dialogs/site-rules.js";
 import { button, element } from "../lib/dom.js";
 import { onMessage, sendMessage } from "../lib/messages.js";
 import { request } from "../lib/requests.js";
+import { openSettings } from "./header.js";
 
 const activity = element("span", { className: "activity", role: "status" });
 const quiet = (words, onclick) => button(words, onclick, { className: "quiet" });
 const watch = quiet("Watch", () => sendMessage("watch"));
 const plan = quiet("Plan first", () => planFirst(plan.ariaPressed !== "true"));
 const record = quiet("Record a routine", () => sendMessage("record"));
-const logins = quiet("Logins", () => sendMessage("show-logins"));
-const model = quiet("", () => sendMessage("choose-model"));
+const logins = quiet("Logins", () => openSettings("logins"));
+const model = quiet("", () => (canChooseModel ? sendMessage("choose-model") : openSettings("model")));
 const spend = element("span", { className: "spend", title: "What your chats have cost in AI models" });
 const goOn = button("Resume", () => press("hand-back"));
 const finish = button("Finish", () => press("hand-back"));
 const resume = button("Continue", () => press("continue"));
 const stop = button("Stop", () => press("stop"));
 const bar = element("div", { id: "footwork-status", hidden: true });
-bar.append(activity, watch, record, plan, memoryButton, rulesButton, logins, model, spend, goOn, finish, resume, stop);
+bar.append(activity, watch, record, plan, logins, model, spend, goOn, finish, resume, stop);
 
 function press(what) {
   sendMessage(what);
@@ -38,9 +37,17 @@ function planFirst(on) {
 }
 
 let state = "idle";
+let canChooseModel = false;
+let chat = null;
+
+/** Unlike the address, this knows a chat in which nothing has been said yet. */
+export const shownChat = () => chat;
+
+const nameModel = (name) => (model.textContent = name ? `Model: ${name}` : "Choose a model");
+onMessage("model-changed", (now) => nameModel(now.model));
 
 onMessage("status", (status) => {
-  state = status.state;
+  ({ state, canChooseModel, chat } = status);
   const busy = state !== "idle" && state !== "unfinished";
   const wanted = localStorage.footworkPlanFirst;
   if (wanted && wanted !== String(status.planFirst)) planFirst(wanted === "true");
@@ -53,11 +60,12 @@ onMessage("status", (status) => {
   finish.hidden = state !== "recording";
   watch.hidden = !status.hasPage && finish.hidden;
   record.hidden = busy;
-  plan.hidden = logins.hidden = busy;
+  plan.hidden = busy;
+  // That page offers to stay signed in on the site that is open.
+  logins.hidden = busy || !status.hasPage;
   plan.ariaPressed = String(status.planFirst);
   model.hidden = busy || !(status.model || status.canChooseModel);
-  model.disabled = !status.canChooseModel;
-  model.textContent = status.model ? `Model: ${status.model}` : "Choose a model";
+  nameModel(status.model);
   spend.textContent = status.spend ?? "";
   spend.hidden = !status.spend;
   keepStatusBar();
