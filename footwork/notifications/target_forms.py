@@ -1,7 +1,7 @@
 """A target's URL, made from what a person knows: a mailbox, a bot, or an address that a chat service gave them."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 from urllib.parse import quote, urlencode
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,9 +16,12 @@ _PORT_WITH_TLS = "465"
 
 class _Form(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, hide_input_in_errors=True)
+    advice: ClassVar[str] = "Check that you copied all of it."
+    """For when the test fails."""
 
 
 class Email(_Form):
+    advice = "Check the app password and the mail server."
     kind: Literal["email"]
     mailbox: str
     password: str = Field("", repr=False)
@@ -47,6 +50,7 @@ class Email(_Form):
 
 
 class Telegram(_Form):
+    advice = "Check that you have sent your bot a message."
     kind: Literal["telegram"]
     token: str = Field(repr=False)
     chat: str

@@ -1,7 +1,7 @@
 // The Limits page: when a chore pauses, and what the person has spent this month.
 import { text } from "../dialogs/fields.js";
 import { element, hint } from "../lib/dom.js";
-import { post, tryPost } from "../lib/requests.js";
+import { post } from "../lib/requests.js";
 import { form, heading, named, note, page, paragraph, problemNote, row, rows } from "./parts.js";
 
 const LIMITS = {
@@ -17,11 +17,10 @@ const fixedBy = (variable) => `Set where Footwork was started, by ${variable}, s
 export async function show(dialog, path = "", values = {}, news = "") {
   const [{ limits, mayChange, problem }, spend] = await Promise.all([
     post(`/footwork/limits${path}`, values),
-    tryPost("/footwork/own-spend"),
+    post("/footwork/own-spend"),
   ]);
   const open = Object.keys(LIMITS).filter((name) => mayChange && !limits[name].variable);
   const typed = Object.fromEntries(open.map((name) => [name, String(limits[name].value)]));
-  const asSaved = JSON.stringify(typed);
 
   const fields = open.map((name) => {
     const [label, about] = LIMITS[name];
@@ -34,7 +33,10 @@ export async function show(dialog, path = "", values = {}, news = "") {
       const { value, variable } = limits[name];
       return row([named(`${label}: ${value}`)], [about, variable && fixedBy(variable)]);
     });
-  const save = () => show(dialog, "/save", { limits: typed }, "Saved. The new limits hold from now on.");
+  // Only these are sent, so that the others stay the usual ones, or as another admin has just set them.
+  const changed = () => Object.entries(typed).filter(([name, value]) => value !== String(limits[name].value));
+  const save = () =>
+    show(dialog, "/save", { limits: Object.fromEntries(changed()) }, "Saved. The new limits hold from now on.");
   const { root, submit } = form(dialog, [element("div", { className: "two" }, ...fields)], "Save", save);
   const content = page(
     heading("For each chore"),
@@ -43,9 +45,9 @@ export async function show(dialog, path = "", values = {}, news = "") {
     open.length && root,
     shown.length && rows(shown),
     !mayChange && note("These hold for everybody, and only an admin can change them."),
-    ...(spend.ok ? spendParts(spend.answer, mayChange) : []),
+    ...spendParts(spend, mayChange),
   );
-  dialog.show("Limits", content, [open.length && submit], () => JSON.stringify(typed) !== asSaved);
+  dialog.show("Limits", content, [open.length && submit], () => changed().length > 0);
   dialog.say(news);
 }
 

@@ -1,5 +1,6 @@
 // What the pages of Settings are built from.
 import { button, buttonRow, element, hint } from "../lib/dom.js";
+import { NO_ANSWER, request } from "../lib/requests.js";
 
 export const paragraph = (...parts) => element("p", {}, ...parts);
 
@@ -99,24 +100,24 @@ export const MASKED = { className: "masked", spellcheck: false, autocapitalize: 
  * @param {HTMLElement} field Holds the text that is to be copied.
  */
 export function copyButton(dialog, words, field, className = "") {
-  async function copy() {
+  function copy() {
     const box = /** @type {HTMLInputElement} */ (field.querySelector("input, textarea"));
+    box.focus();
     box.select();
-    try {
-      await navigator.clipboard.writeText(box.value);
-    } catch {
-      // A page that is not served over HTTPS has no clipboard.
-      if (!document.execCommand("copy"))
-        throw new Error("It could not be copied. It is selected, so copy it yourself.");
-    }
-    dialog.say("Copied.");
+    // The newer way needs HTTPS and a permission, which a Footwork on an office network may lack.
+    dialog.say(document.execCommand("copy") ? "Copied." : "It is selected; copy it with your keyboard or menu.");
   }
   return action(dialog, words, copy, { className });
 }
 
-/** @param {Blob} content */
-export function download(content, name) {
-  const href = URL.createObjectURL(content);
+/** Saves what the server answers as a file. Returns its size, and the answer's headers. */
+export async function download(path, values, name) {
+  const response = await request(path, { method: "POST", body: JSON.stringify(values) });
+  if (!response?.ok) throw new Error((await response?.json().catch(() => null))?.error ?? NO_ANSWER);
+  const file = await response.blob().catch(() => null);
+  if (!file) throw new Error("The download broke off, or is too large for this browser. Nothing was saved.");
+  const href = URL.createObjectURL(file);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return { bytes: file.size, headers: response.headers };
 }

@@ -1,7 +1,7 @@
 // The page on storage and backup: what takes the room, deleting old screenshots, and a copy of everything.
 import { choice, text, tick } from "../dialogs/fields.js";
 import { buttonRow, element, hint } from "../lib/dom.js";
-import { NO_ANSWER, post, request } from "../lib/requests.js";
+import { post } from "../lib/requests.js";
 import { action, download, draw, folded, heading, MASKED, named, note, paragraph, showForm } from "./parts.js";
 
 const KINDS = {
@@ -111,15 +111,11 @@ function askForPassphrase(dialog) {
 
 /** Returns what there is to say about it. */
 async function fetchBackup(values) {
-  const response = await request("/footwork/storage/backup", { method: "POST", body: JSON.stringify(values) });
-  if (!response?.ok) throw new Error((await response?.json().catch(() => null))?.error ?? NO_ANSWER);
-  const file = await response.blob().catch(() => null);
-  if (!file) throw new Error("The download broke off, or is too large for this browser. No backup was saved.");
   const name = `footwork-${new Date().toLocaleDateString("sv")}.zip`;
-  download(file, name);
-  const { holds, leftOut, lacksKey } = JSON.parse(response.headers.get("x-footwork-backup"));
+  const { bytes, headers } = await download("/footwork/storage/backup", values, name);
+  const { holds, leftOut, lacksKey } = JSON.parse(headers.get("x-footwork-backup"));
   return [
-    `Look for ${name} (${size(file.size)}) in your downloads. It holds ${holds.join(", ")}.`,
+    `Look for ${name} (${size(bytes)}) in your downloads. It holds ${holds.join(", ")}.`,
     lacksKey ? "Some saved passwords or keys could not be opened, so they will not work on another computer." : "",
     leftOut ? `Links and other unusual files were left out: ${leftOut}.` : "",
   ].join(" ");

@@ -58,7 +58,7 @@ function assistantParts(dialog, mcp) {
     about: "If a model or a key was set where Footwork was started, add those variables under “env”.",
   });
   const copy = buttonRow(copyButton(dialog, "Copy the configuration", field));
-  return [paragraph(about), folded("What to paste into the assistant's settings", field, copy)];
+  return [paragraph(about), folded("What to paste into the assistant's settings", copy, field)];
 }
 
 /** @param {PagedDialog} dialog */

@@ -63,6 +63,7 @@ async def test_a_service_is_tested_saved_used_and_removed(chat, app, model, site
         assert not [each for each in files if SECRET.encode() in each.read_bytes()]
         await expect(page.get_by_role("button", name="Set up search")).to_have_count(1)
 
+        await page.get_by_role("button", name="Settings", exact=True).click()
         await page.get_by_role("button", name="Web search").click()
         await dialog.get_by_role("button", name="Remove SearXNG").click()
         await expect(dialog.get_by_role("listitem")).to_have_count(1)

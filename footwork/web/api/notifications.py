@@ -43,13 +43,17 @@ async def add(form: _New, chats: OwnChats) -> object:
         if added.number in before:
             raise FootworkError(f"Your choices are saved, but the test was not sent. {error}") from None
         await targets.remove([added.number])
-        raise FootworkError(f"The test was not sent, so nothing was saved. {error}") from None
+        raise FootworkError(f"The test was not sent, so nothing was saved. {error} {form.target.advice}") from None
     return await describe(chats)
 
 
 @router.post("/test")
 async def send_test(form: _Numbered, chats: OwnChats) -> object:
-    await chats.notifier.targets.test(await _still_there(form, chats))
+    number = await _still_there(form, chats)
+    try:
+        await chats.notifier.targets.test(number)
+    except FootworkError as error:
+        raise FootworkError(f"The test was not sent. {error}") from None
     return await describe(chats)
 
 
