@@ -204,7 +204,7 @@ async def test_a_walk_through_the_pages(chat, app, hook):  # noqa: F811
         await tells("by FOOTWORK_MODEL, so it cannot be changed here")
 
         await press("Back to the settings", "Limits")
-        await page.get_by_label("Steps").fill("250")
+        await dialog.get_by_label("Steps").fill("250")
         await page.keyboard.press("Enter")
         await tells("The new limits hold")
         await expect(dialog).to_contain_text("You have spent $")
@@ -212,8 +212,8 @@ async def test_a_walk_through_the_pages(chat, app, hook):  # noqa: F811
 
         await press("Back to the settings", "Notifications", "Add a notification")
         await tells("App password")
-        await page.get_by_label("Send it by").select_option("Webhook")
-        await page.get_by_label("Webhook address").fill(hook.hook)
+        await dialog.get_by_label("Send it by").select_option("Webhook")
+        await dialog.get_by_label("Webhook address").fill(hook.hook)
         await press("Test and save")
         await expect(dialog).to_contain_text("Saved. The test was sent.")
         assert len(hook.messages()) == 1
@@ -227,17 +227,17 @@ async def test_a_walk_through_the_pages(chat, app, hook):  # noqa: F811
         await press("Back to the settings", "Storage and backup")
         await tells("Footwork takes")
         await press("Download a backup")
-        await page.get_by_label("Passphrase", exact=True).fill(PASSPHRASE)
+        await dialog.get_by_label("Passphrase", exact=True).fill(PASSPHRASE)
         await press("Download")
         await expect(dialog).to_contain_text("The two passphrases differ.")
-        await page.get_by_label("Passphrase again").fill(PASSPHRASE)
+        await dialog.get_by_label("Passphrase again").fill(PASSPHRASE)
         async with page.expect_download() as download:
             await press("Download")
         with ZipFile(await (await download.value).path()) as backup:
             assert json.loads(backup.read("footwork-backup.json"))["secrets"] == "sealed"
 
         await press("Back to the settings", "Tokens", "Make a token")
-        await page.get_by_label("Name", exact=True).fill("My script")
+        await dialog.get_by_label("Name", exact=True).fill("My script")
         await press("Make the token", "Copy")
         await tells("Copied.")
         secret = await page.evaluate("navigator.clipboard.readText()")
