@@ -235,6 +235,7 @@ async def test_a_walk_through_the_pages(chat, app, hook):  # noqa: F811
             await press("Download")
         with ZipFile(await (await download.value).path()) as backup:
             assert json.loads(backup.read("footwork-backup.json"))["secrets"] == "sealed"
+        await expect(dialog).to_contain_text("in your downloads. It holds")
 
         await press("Back to the settings", "Tokens", "Make a token")
         await dialog.get_by_label("Name", exact=True).fill("My script")
