@@ -49,7 +49,7 @@ def _kind_of(parts: tuple[str, ...]) -> Kind:
 def _files_in(top: Path) -> Iterator[tuple[Path, int]]:
     """As in a backup, a link is followed only at the top. A file with two names counts once."""
     inside = (Path(folder, name) for folder, _, names in os.walk(top) for name in names)
-    seen = set()
+    seen: set[int] = set()
     for path in inside if top.is_dir() else [top]:
         # A run may have just removed it.
         with suppress(OSError):

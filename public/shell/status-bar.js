@@ -65,6 +65,7 @@ onMessage("status", (status) => {
   logins.hidden = busy || !status.hasPage;
   plan.ariaPressed = String(status.planFirst);
   model.hidden = busy || !(status.model || status.canChooseModel);
+  model.classList.toggle("dispensable", !canChooseModel);
   nameModel(status.model);
   spend.textContent = status.spend ?? "";
   spend.hidden = !status.spend;

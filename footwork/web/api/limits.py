@@ -45,7 +45,8 @@ def describe(chats: OwnChats) -> object:
 
 @router.post("/save", dependencies=[admins_only("change the limits")])
 def save(form: _Typed, chats: OwnChats) -> object:
-    settings, values = chats.settings, {}
+    settings = chats.settings
+    values: dict[str, object] = {}
     with suppress(FootworkError):
         values = read_limits(settings.home).model_dump()
     for name, typed in form.limits.items():
