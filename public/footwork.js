@@ -11,7 +11,6 @@ import { keepHeldMessage } from "./shell/held-message.js";
 import { keepSharing } from "./shell/sharing.js";
 import { keepStatusBar } from "./shell/status-bar.js";
 import "./live/panel.js";
-import "./dialogs/logins.js";
 import "./shell/message-limits.js";
 import "./shell/presence.js";
 import "./shell/region.js";

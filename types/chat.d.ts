@@ -49,7 +49,7 @@ interface Messages {
   record: object;
   "mend-routine": ToMend;
   "save-routine": { chat: string; run: string };
-  "show-logins": object;
+  "model-changed": { model: string | null };
   "show-search": object;
   "take-over": object;
   watch: object;
@@ -126,6 +126,7 @@ type Memory = { id: number; text: string; at: string };
 type SearchWays = Record<"fromSettings" | "providers", string[]> & {
   saved: { name: string; host: string } | null;
   mayChange: boolean;
+  problem: string;
 };
 type SiteRule = { id: number; site: string; words: string; meaning: string; isOwn: boolean; at: string };
 

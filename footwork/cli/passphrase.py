@@ -32,10 +32,6 @@ def passphrase_to_seal(file: Path | None, no_secrets: bool) -> str:
         passphrase = _ask("Passphrase to seal your keys and passwords (Enter alone leaves them out)")
         if len(passphrase) >= SHORTEST and passphrase != _ask("The same again"):
             raise FootworkError("The two passphrases differ, so no backup was made; try again.")
-    if 0 < len(passphrase) < SHORTEST:
-        raise FootworkError(
-            f"A passphrase needs {SHORTEST} characters or more, so no backup was made; use a few words."
-        )
     return passphrase
 
 

@@ -66,7 +66,7 @@ def approval_question(request: ApprovalAsked) -> str:
         "standing": "Send this form in every run of the schedule, without asking? Anything else is still asked about.",
         "certificate": f"Trust the certificate of {site}? Nobody that this computer knows vouches for it, so it may "
         "not be the site that you mean. If it is your own, or its owner gave you this fingerprint, approve. Footwork "
-        "then accepts this one certificate at this one address, until you forget it under Logins.",
+        "then accepts this one certificate at this one address, until you forget it in Settings, under Logins.",
     }[request.kind]
 
 

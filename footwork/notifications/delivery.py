@@ -32,7 +32,7 @@ _NEEDED_VARIABLES = (
 )  # fmt: skip
 _LONGEST_COMPLAINT = 200
 _REFUSALS: dict[Refusal | Fault, str] = {
-    "needs_admin": "{} is a private host. An admin can allow it with `footwork admin hosts --allow`.",
+    "needs_admin": "{} is a private host. An admin can allow it in Settings, under Private hosts.",
     "private": "It leads to {}, a private host that its URL does not name. FOOTWORK_PRIVATE_HOSTS can allow that.",
     "forbidden": "{} is an address that Footwork never connects to.",
     "own_port": "{} is one of Footwork's own ports.",

@@ -140,7 +140,9 @@ def _send(order: Order) -> Report:
     sys.addaudithook(guard.hear)
     if not (service := apprise.Apprise.instantiate(url, asset)):
         return Report("invalid", complaints.first)
-    _report(Report("loaded", str(service.service_name)))
+    name = str(service.service_name)
+    # Apprise names a plain webhook after its format.
+    _report(Report("loaded", "Webhook" if name == "JSON" else name))
     if not order.body:
         return Report("sent")
     # An optional service counts as notified even when it fails.

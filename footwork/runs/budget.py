@@ -41,6 +41,7 @@ async def keep_to_budget(run: "Run") -> None:
     """Before each request to a model. Ends the run as Stop does, since an error could be caught on its way up."""
     # So the team is never far ahead of what the person can see, and its last call is counted.
     await run.log.stored()
+    await run.refresh_limits()
     store = run.services.store
     why, run.journal.tally.prices = await asyncio.to_thread(lambda: (why_not_to_call(store), store.rules.prices()))
     if why:

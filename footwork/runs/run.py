@@ -27,6 +27,7 @@ from footwork.sandbox.kernels import Kernels
 from footwork.store.chats import Store
 from footwork.store.errors import reporting_full_disk
 from footwork.store.logins import SavedLogins
+from footwork.store.saved_limits import with_saved_limits
 from footwork.teams.catalog import Catalog
 from footwork.teams.run_context import JobTool
 
@@ -142,6 +143,7 @@ class Run:
         answers: Sequence[Answered] = (),
     ) -> None:
         self.services = services
+        self._settings_at_start = services.settings
         self.log = log
         self.browser = browser
         self.control = control
@@ -173,10 +175,16 @@ class Run:
             self._cancelled_as = (status, answer)
             self._working.cancel()
 
+    async def refresh_limits(self) -> None:
+        """They can be changed in Settings at any time, also by another process."""
+        settings = await asyncio.to_thread(with_saved_limits, self._settings_at_start)
+        self.services = replace(self.services, settings=settings)
+
     async def _do(self) -> Result:
         async with self.queue_place.taken():
             await self.log.stored()
             await self.browser.oversight.account.refresh()
+            await self.refresh_limits()
             result = await self.work.do(self)
         await self.log.stored()
         # A routine checks each of its own steps.

@@ -9,6 +9,7 @@ from functools import partial
 from footwork.actions.gate import Gate
 from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
 from footwork.core.output_schema import OutputSchema
+from footwork.core.settings import Settings
 from footwork.demo.tours import Tour
 from footwork.evidence.pages_read import Evidence
 from footwork.models.protocol import Model
@@ -44,6 +45,10 @@ def unheard(history: list[Event], memory: Conversation) -> list[PersonSaid]:
     messages = [event for event in history if isinstance(event, PersonSaid)]
     heard = next((number for number, each in enumerate(messages, 1) if each.id == memory.last_heard), 0)
     return messages[heard:]
+
+
+def _with_most_turns(settings: Settings, of_team: int | None) -> Settings:
+    return settings.model_copy(update={"max_turns": min(settings.max_turns, of_team or settings.max_turns)})
 
 
 async def _judge(run: Run, model: Model, items: list[str]) -> list[Judgement] | None:
@@ -134,7 +139,6 @@ class Teamwork:
             browser.network.open_practice_site(services.model_selection.practice.start())
         never_asks = team.spec.human_input == "never"
         run.inbox.present &= not never_asks
-        most_turns = min(settings.max_turns, team.spec.max_turns or settings.max_turns)
         async with (
             services.model_selection.models(self._tour, team, lambda: keep_to_budget(run)) as models,
             RunTools(team.tools, teams.tools_of, workspace, browser.oversight, services.store, chat_id) as run_tools,
@@ -143,7 +147,7 @@ class Teamwork:
             means = partial(services.model_selection.search_means, team.spec, lambda: keep_to_budget(run))
             search = None if self._tour else await asyncio.to_thread(means)
             run_context = RunContext(
-                settings=settings.model_copy(update={"max_turns": most_turns}),
+                settings=lambda: _with_most_turns(run.services.settings, team.spec.max_turns),
                 journal=run.journal,
                 tally=run.journal.tally,
                 human=run.inbox,

@@ -50,6 +50,14 @@ def save_model(home: Path, saved: SavedModel) -> None:
         _write(home, saved)
 
 
+def remove_model(home: Path) -> None:
+    """This needs no key, so it works on a damaged file and with a locked keyring."""
+    with locked(home / MODEL_FILE):
+        (home / MODEL_FILE).unlink(missing_ok=True)
+        keys = ServiceKeys(home)
+        keys.put({name: "" for name in keys.names() if name.startswith(_OF_A_MODEL)})
+
+
 def move_key_to_vault(home: Path) -> None:
     """If that fails, the file goes on working as it is, and the next start tries again."""
     with suppress(FootworkError):

@@ -79,7 +79,8 @@ class Progress:
 
 @dataclass
 class RunContext:
-    settings: Settings
+    settings: Callable[[], Settings]
+    """As they are now, since the limits can be changed during a run."""
     journal: Journal
     tally: Tally
     human: Human
@@ -182,24 +183,24 @@ class RunContext:
         return dict(reversed(images))
 
     def may_think(self) -> bool:
-        return self.within(limit_on_thinking(self._totals(), self.settings))
+        return self.within(limit_on_thinking(self._totals(), self.settings()))
 
     def has_room_to_think(self) -> bool:
         """For a call that can be done without, so a limit is no cause to pause."""
-        return not self.progress.pause and not limit_on_thinking(self._totals(), self.settings)
+        return not self.progress.pause and not limit_on_thinking(self._totals(), self.settings())
 
     def may_act(self) -> bool:
-        return self.within(limit_on_acting(self._totals(), self.settings))
+        return self.within(limit_on_acting(self._totals(), self.settings()))
 
     def steps_left(self) -> str:
         """A warning for the model, once the limit is near."""
-        most = self.settings.max_steps
+        most = self.settings().max_steps
         left = most - self.tally.steps
         is_near = self.tally.steps and left <= max(_FEWEST_STEPS_WARNED, most // 10)
         return f"Only {count(max(left, 0), 'step')} left before the step limit pauses the work." if is_near else ""
 
     def may_take_turn(self) -> bool:
-        return self.within(limit_on_turns(self.tally.turns, self.settings)) and self.may_think()
+        return self.within(limit_on_turns(self.tally.turns, self.settings())) and self.may_think()
 
     def within(self, limit: str | None) -> bool:
         if limit and not self.progress.pause:

@@ -37,7 +37,7 @@ async def test_the_manuals_example_and_where_its_secrets_go(hook, mail, tmp_path
     assert [each["title"] for each in hook.messages()] == ["Footwork: a test"] == [mail.messages[0]["subject"]]
     assert hook.received[0].path.endswith("?key=k3y")
     assert (mail.recipients, mail.connections) == (["ada@example.com"], 1)
-    assert f"1  JSON at {hook.host}  (waits, fails, changes; link only)\n   Last sent" in results[3].output
+    assert f"1  Webhook at {hook.host}  (waits, fails, changes; link only)\n   Last sent" in results[3].output
     assert f"2  E-Mail at localhost:{mail.port}  (fails, changes; with content)" in results[3].output
     assert "s3cr3t" not in "".join(each.output for each in results)
     assert not [each for each in home.rglob("*") if each.is_file() and b"s3cr3t" in each.read_bytes()]

@@ -25,7 +25,7 @@ async def test_calls_are_counted_once_priced_kept_from_secrets_and_refused_at_a_
     secrets.add("hunter2-hunter2")
     context = object.__new__(RunContext)
     vars(context).update(
-        settings=Settings(max_dollars=0.05),
+        settings=lambda: Settings(max_dollars=0.05),
         tally=tally,
         journal=SimpleNamespace(emit=tally.add),
         browser=SimpleNamespace(oversight=SimpleNamespace(secrets=secrets)),

@@ -61,8 +61,9 @@ async def test_a_long_card_on_a_phone_a_typed_yes_and_a_rule_that_is_taken_back(
         await expect(card).to_contain_text("You said that this changes nothing")
         assert (len(site.requests_to("/pay")), store.site_rules().about(SHAPE)) == (1, "harmless")
 
-        await page.get_by_role("button", name="Rules").click()
-        rules = page.get_by_role("dialog", name="Rules").get_by_role("listitem")
+        await page.get_by_role("button", name="Settings", exact=True).click()
+        await page.get_by_role("button", name="Site rules").click()
+        rules = page.get_by_role("dialog", name="Site rules").get_by_role("listitem")
         await expect(rules).to_contain_text([SHAPE.words, MARKUP])
         await is_accessible(page)
         await rules.first.get_by_role("button", name="Take back").click()

@@ -43,7 +43,7 @@ async def sign_in(driver: ReplayDriver, write_tracker: WriteTracker, step: Step,
             if not (need := page_need(session)):
                 return True
     if need.kind == "code":
-        raise SignInError(f"{describe_need(need)}; add its authenticator's key under Logins, or sign in yourself.")
+        raise SignInError(f"{describe_need(need)}; add its authenticator's key in Settings, or sign in yourself.")
     if need.kind != "sign_in":
         raise StepError(f"{describe_need(need)}; sign in yourself, and let Footwork keep that.")
     errors = " ".join((await page_state(session)).errors)

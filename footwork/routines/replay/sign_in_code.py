@@ -30,7 +30,7 @@ async def give_code(driver: ReplayDriver, need: PageNeed, button: str) -> None:
                 raise
         if page_need(session) != need:
             return
-    raise StepError(f"{need.origin} did not take the code; check the clock, and the authenticator's key under Logins.")
+    raise StepError(f"{need.origin} did not take the code; check the clock, and the authenticator's key in Settings.")
 
 
 async def _send(driver: ReplayDriver, button: str) -> None:

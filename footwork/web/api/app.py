@@ -24,6 +24,7 @@ from footwork.web.api import (
     schedules,
     search_form,
     shared_chats,
+    settings_pages,
     team_editor,
 )
 from footwork.web.api.admin import routes as admin
@@ -36,6 +37,7 @@ def api_mount(own_chats: Callable[[], Chats]) -> Mount:
     dialogs = logins, memories_rules, model_form, publishing, routines, schedules, search_form, team_editor
     for module in (admin, downloads, live_view, own_browser, routine_editor, shared_chats, *dialogs):
         api.include_router(module.router)
+    api.include_router(settings_pages.router)
     for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):
         api.add_exception_handler(error, _refuse)
     return Mount("/footwork", api)

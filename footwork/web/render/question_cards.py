@@ -88,7 +88,7 @@ class QuestionCards:
 
     def close_approval(self, event: ApprovalAnswered) -> None:
         asked = self._approvals.pop(event.approval)
-        way_back = " You can take that back under Rules." if event.decision == "harmless" else ""
+        way_back = " You can take that back in Settings." if event.decision == "harmless" else ""
         self._approval_card(asked, describe_answer(asked, event) + way_back)
 
     def _approval_card(self, asked: ApprovalAsked, outcome: str | None, reminder: str = "") -> None:

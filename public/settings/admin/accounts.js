@@ -132,7 +132,7 @@ class AccountsPage {
     const values = { id: person.id, provider: "", lock_out: false };
     const byLink = element(
       "div",
-      { className: "admin" },
+      { className: "page" },
       paragraph(
         `You get a link at which ${person.name} chooses a new password. ` +
           "Until it is used, they can sign in as before. Using it signs them out everywhere else, and ends their tokens.",

@@ -17,7 +17,7 @@ const HOW = {
 export async function show(dialog) {
   const first = await ask("approvals");
   const typed = { user: EVERYBODY, site: "", from: "", to: "" };
-  const results = element("div", { className: "admin", tabIndex: -1 });
+  const results = element("div", { className: "page", tabIndex: -1 });
   let search = {};
 
   /** `trail` has the last entry of each earlier page. */

@@ -1,6 +1,6 @@
 // Telling an admin how colleagues get to this Footwork, and giving them a link to pass on.
 import { bullets, element, hint } from "../../lib/dom.js";
-import { action, page, paragraph, when } from "./parts.js";
+import { action, copyButton, page, paragraph, when } from "./parts.js";
 
 /** @param {{address: string, thisComputerOnly: boolean, isGuess: boolean}} ways */
 export function reachNote({ address, thisComputerOnly, isGuess }) {
@@ -27,24 +27,18 @@ export function reachNote({ address, thisComputerOnly, isGuess }) {
 export function showLink(dialog, link, ways, done) {
   const box = element("input", { id: "footwork-admin-link", readOnly: true, value: ways.address + link.path });
   box.onfocus = () => box.select();
-  const copy = () => {
-    box.focus();
-    box.select();
-    // The newer way needs HTTPS and a permission, which a Footwork on an office network may lack.
-    const isCopied = document.execCommand("copy");
-    dialog.say(isCopied ? "Copied." : "The link is selected; copy it with your keyboard or menu.");
-  };
+  const field = element("div", { className: "field" }, element("label", { htmlFor: box.id }, "Link"), box);
   dialog.show(
     `Link for ${link.name}`,
     page(
       paragraph(`Send this link to ${link.name} yourself. They open it, choose a password, and are signed in.`),
-      element("div", { className: "field" }, element("label", { htmlFor: box.id }, "Link"), box),
+      field,
       hint(
         `It works once, until ${when(link.ends_at)}. Whoever has it can sign in as ${link.name}, so give it to ` +
           "nobody else. It is shown only now; if it gets lost, make a new one.",
       ),
       (ways.thisComputerOnly || ways.isGuess) && reachNote(ways),
     ),
-    [action(dialog, "Done", done), action(dialog, "Copy link", copy, { className: "primary" })],
+    [action(dialog, "Done", done), copyButton(dialog, "Copy link", field, "primary")],
   );
 }
