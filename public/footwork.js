@@ -9,12 +9,12 @@ import { keepDraft } from "./shell/draft.js";
 import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
 import { keepStatusBar } from "./shell/status-bar.js";
+import { keepWaiting } from "./shell/waiting.js";
 import "./live/panel.js";
 import "./dialogs/logins.js";
 import "./shell/message-limits.js";
 import "./shell/presence.js";
 import "./shell/region.js";
-import "./shell/schedule-banner.js";
 
 // Chainlit lets the cards in elements/ import none of our files. Its own script runs after this one.
 window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage, tryPost };
@@ -25,6 +25,7 @@ new MutationObserver(() => {
   keepHeldMessage();
   keepHeaderButtons();
   keepAccountEntry();
+  keepWaiting();
   nameControls();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });

@@ -17,6 +17,7 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Scope
 
 from footwork.core.errors import FootworkError
+from footwork.web.drafts import Upload
 
 if TYPE_CHECKING:
     from chainlit.config import RunSettings
@@ -35,14 +36,14 @@ _NAMES = {
     "oauth_providers": "providers OAuthProvider.is_configured OAuthProvider.get_token OAuthProvider.get_user_info",
     "server": "app router asgi_app SOCKET_IO_PATH FILES_DIRECTORY get_html_template "
     "sio.handlers sio.environ sio.get_environ sio.eio.sockets",
-    "session": "WebsocketSession.get WebsocketSession.get_config WebsocketSession.files_dir "
+    "session": "WebsocketSession.get WebsocketSession.get_by_id WebsocketSession.get_config WebsocketSession.files_dir "
     "WebsocketSession.thread_id_to_resume",
 }
 _EMITTER_METHODS = (
     "task_start process_message emit send_step delete_step send_element resume_thread send_resume_thread_error "
     "send_toast send_window_message"
 )
-_SESSION_FIELDS = ("id", "thread_id", "chat_profile", "has_first_interaction", "restored", "environ", "files")
+_SESSION_FIELDS = ("id", "thread_id", "chat_profile", "has_first_interaction", "restored", "environ", "files", "user")
 _EVENTS = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
 _ROUTES = (
     "GET /public/{filename:path}",
@@ -57,11 +58,11 @@ _ROUTES = (
     "GET /project/thread/{thread_id}",
     "PUT /project/thread",
     "DELETE /project/thread",
-    "POST /project/file",
     "GET /{full_path:path}",
 )
 _OUTSIDE_TAG = re.compile(r'<(?:link|meta)\b[^>]*="https?://[^>]*>')
 _FIRST_SCRIPT = '<script src="/public/shell/page-key.js"></script>'
+_THEME_SCRIPT = '<script src="/public/shell/theme.js"></script>'
 
 
 def import_chainlit() -> None:
@@ -115,7 +116,7 @@ def _missing_parts() -> Iterator[str]:
     yield from (f"the route {name}" for name in _ROUTES if name not in routes)
 
 
-def patch_chainlit(uploads_folder: Path) -> None:
+def patch_chainlit(uploads_folder: Path, take_upload: Callable[[str], Upload | None]) -> None:
     """Changes the behaviour for which Chainlit has no setting."""
     from chainlit import config, server
     from chainlit.chat_context import chat_context
@@ -127,22 +128,30 @@ def patch_chainlit(uploads_folder: Path) -> None:
     process_message = ChainlitEmitter.process_message
 
     def own_page(root_path: str) -> str:
-        return _OUTSIDE_TAG.sub("", page(root_path)).replace("<script", f"{_FIRST_SCRIPT}<script", 1)
+        html = _OUTSIDE_TAG.sub("", page(root_path)).replace("<script", f"{_FIRST_SCRIPT}<script", 1)
+        return html.replace("</head>", f"{_THEME_SCRIPT}</head>", 1)
 
     async def do_nothing(*_arguments: object, **_options: object) -> None:
         pass
 
-    async def process_with_lost_uploads(emitter: ChainlitEmitter, payload: Any) -> object:
-        lost = {"name": "An attached file", "path": emitter.session.files_dir / "lost", "type": "text/plain", "size": 0}
-        for upload in payload.get("fileReferences") or []:
-            emitter.session.files.setdefault(upload["id"], cast(Any, {"id": upload["id"], **lost}))
+    async def process_with_own_uploads(emitter: ChainlitEmitter, payload: Any) -> object:
+        for upload_id in {each["id"] for each in payload.get("fileReferences") or []}:
+            found = take_upload(upload_id)
+            name, path = (found.name, found.path) if found else ("An attached file", emitter.session.files_dir / "lost")
+            emitter.session.files[upload_id] = {
+                "id": upload_id,
+                "name": name,
+                "path": path,
+                "type": "text/plain",
+                "size": 0,
+            }
         return await process_message(emitter, payload)
 
     for owner, name, replacement in (
         # It locks the message box around each message, and drops an Enter pressed meanwhile.
         (ChainlitEmitter, "task_start", do_nothing),
-        # It goes on without an upload that it has lost, as after a restart. A file that cannot be opened is refused.
-        (ChainlitEmitter, "process_message", process_with_lost_uploads),
+        # It knows only its tab's uploads, and goes on without one that is lost. A file that cannot be opened is refused.
+        (ChainlitEmitter, "process_message", process_with_own_uploads),
         # It shows the sender its own copy of an attachment, which is deleted once the chat has one.
         (Element, "send", do_nothing),
         # It keeps a copy of every message for as long as it runs.
@@ -233,6 +242,14 @@ def scope_of_socket(socket_id: str) -> Scope | None:
     from chainlit.server import sio
 
     return environ["asgi.scope"] if (environ := sio.get_environ(socket_id)) else None
+
+
+def user_of_tab(session_id: str) -> str | None:
+    """By Chainlit's id for them. None once the tab has moved to another chat."""
+    from chainlit.session import WebsocketSession
+
+    session = WebsocketSession.get_by_id(session_id)
+    return session.user.identifier if session and session.user else None
 
 
 def open_connections() -> dict[str, Scope]:

@@ -10,6 +10,7 @@ from chainlit.user import PersistedUser, User
 from footwork.app.hub import Hub
 from footwork.store.chats import ChatSummary, Store
 from footwork.web.auth.cookies import CURRENT_USER, own_chats
+from footwork.web.drafts import Drafts
 from footwork.web.render.step_list import StepList
 
 if TYPE_CHECKING:
@@ -38,8 +39,8 @@ def as_thread(chat: ChatSummary, step_list: StepList | None = None, team: str | 
 class PastChats(BaseDataLayer):
     """Chainlit's data layer: it lists, renames and deletes the current user's chats, and stores nothing itself."""
 
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+    def __init__(self, hub: Hub, drafts: Drafts) -> None:
+        self._hub, self._drafts = hub, drafts
         self._awaited_listings: dict[str, asyncio.Event] = {}
 
     def next_listing(self) -> asyncio.Event:
@@ -95,6 +96,7 @@ class PastChats(BaseDataLayer):
 
     async def delete_thread(self, thread_id: str) -> None:
         await own_chats(self._hub).delete(thread_id)
+        self._drafts.forget_chat(CURRENT_USER.get(), thread_id)
 
     async def build_debug_url(self) -> str:
         return ""
