@@ -121,7 +121,7 @@ class Waiting:
     def look(
         self, with_cards: Collection[str] = (), seen: str | None = None, dismiss: Collection[str] = ()
     ) -> Overview:
-        """`with_cards` has this process's chats with an open card, and `seen` the one that the person has before them."""
+        """`with_cards` has this process's chats with an open card, and `seen` is the one being looked at."""
         with self._lock:
             overview, schedules = self._of_chats(with_cards), self._schedules.all()
             needs = []

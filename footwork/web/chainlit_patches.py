@@ -150,7 +150,7 @@ def patch_chainlit(uploads_folder: Path, take_upload: Callable[[str], Upload | N
     for owner, name, replacement in (
         # It locks the message box around each message, and drops an Enter pressed meanwhile.
         (ChainlitEmitter, "task_start", do_nothing),
-        # It knows only its tab's uploads, and goes on without one that is lost. A file that cannot be opened is refused.
+        # It knows only its tab's uploads, and goes on without a lost one. A file that cannot be opened is refused.
         (ChainlitEmitter, "process_message", process_with_own_uploads),
         # It shows the sender its own copy of an attachment, which is deleted once the chat has one.
         (Element, "send", do_nothing),

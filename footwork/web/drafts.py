@@ -59,11 +59,13 @@ class Drafts:
         self._folder, self._store, self._clock = folder, store, clock
         self._drafts: dict[Place, _Draft] = {}
         self._uploads: dict[str, Upload] = {}
+        self._sweeping: asyncio.Task[None] | None = None
 
     async def add_upload(self, owner: str, name: str, content: BinaryIO) -> Upload:
         upload = Upload(upload_id := new_id(), owner, name, self._folder / upload_id, self._clock())
         # First, so that a copy which fails halfway is swept up too.
         self._uploads[upload_id] = upload
+        self._start_sweeping()
         await asyncio.to_thread(_copy, content, upload.path)
         return upload
 
@@ -74,6 +76,10 @@ class Drafts:
     def take_upload(self, owner: str, upload_id: str) -> Upload | None:
         """For a message, whose sender then deletes the file."""
         return self._uploads.pop(upload_id) if self.upload(owner, upload_id) else None
+
+    def knows(self, place: Place) -> bool:
+        """Also of one that has been sent or emptied."""
+        return place in self._drafts
 
     def read(self, place: Place) -> tuple[str, list[Upload]]:
         draft = self._drafts.get(place) or _Draft()
@@ -88,6 +94,7 @@ class Drafts:
             upload.used_at = self._clock()
         own = [each for each in dict.fromkeys(uploads) if self.upload(place.owner, each)]
         self._drafts[place] = _Draft(text, own, self._clock(), version)
+        self._start_sweeping()
         theirs = {key: each for key, each in self._drafts.items() if key.owner == place.owner and key != place}
         if len(theirs) >= MOST_DRAFTS:
             del self._drafts[min(theirs, key=lambda key: (_holds_anything(theirs[key]), theirs[key].saved_at))]
@@ -127,8 +134,12 @@ class Drafts:
             if each.owner in removed or (each.chat and not self._store.of(each.owner).chat(each.chat))
         ]
 
-    async def keep_sweeping(self) -> None:
-        while True:
+    def _start_sweeping(self) -> None:
+        if not self._sweeping or self._sweeping.done():
+            self._sweeping = asyncio.create_task(self._keep_sweeping())
+
+    async def _keep_sweeping(self) -> None:
+        while self._drafts or self._uploads:
             await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
             try:
                 # While the database is away, the store has said so in the log.

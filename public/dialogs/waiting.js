@@ -57,7 +57,9 @@ function draw(waiting) {
     ...present([
       needs.length ? element("ul", {}, ...needs.map(row)) : element("p", {}, "Nothing is waiting for you."),
       over.length > 1 &&
-        buttonRow(button(`Dismiss ${over.length === needs.length ? "all" : "those"} ${over.length}`, () => ask(over))),
+        buttonRow(
+          button(over.length === needs.length ? "Dismiss all" : "Dismiss all that have ended", () => ask(over)),
+        ),
     ]),
   );
   if (focused) document.getElementById(focused)?.focus();
@@ -71,7 +73,7 @@ function row({ key, chat, title, words, since, can_dismiss }) {
   async function open(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    list.closest("dialog").close();
+    /** @type {HTMLDialogElement} */ (list.parentElement).close();
     // A schedule whose chat was deleted has none until its next run.
     chat ? goToChat(chat) : (await import("./routines/list.js")).openRoutines();
   }

@@ -13,11 +13,12 @@ export const onUpload = (begun) => (listeners.begun = begun);
 
 const plainSend = XMLHttpRequest.prototype.send;
 XMLHttpRequest.prototype.send = function (body) {
-  const sent = body instanceof FormData && body.get("file");
+  const form = body instanceof FormData ? body : null;
+  const sent = form?.get("file");
   if (sent instanceof File) {
     const file = known.get(sent) ?? { id: null, name: sent.name };
     known.set(sent, file);
-    if (file.id) body.set("kept", file.id);
+    if (file.id) form.set("kept", file.id);
     const ended = listeners.begun(file);
     this.addEventListener("loadend", () => {
       if (this.status === 200) file.id = JSON.parse(this.responseText).id;

@@ -14,6 +14,8 @@ const browser = (localStorage.footworkBrowser ??= randomName());
 const page = randomName();
 let turn = 0;
 let timer = 0;
+/** Whose page this is. Somebody else may sign in while it is open, and must not be given its drafts. */
+let owner = null;
 
 /** @type {Map<string | null, Draft>} */
 const drafts = new Map();
@@ -37,9 +39,11 @@ function draftOf(chat) {
 
 /** @param {Draft} wanted */
 async function read(wanted) {
-  const { ok, answer } = await tryPost("/drafts/read", { browser, chat: wanted.chat });
-  if (!ok || !answer || wanted.isTouched) return;
-  Object.assign(wanted, answer);
+  const { ok, answer } = await tryPost("/drafts/read", { owner, browser, chat: wanted.chat });
+  if (!ok || !answer) return;
+  owner ??= answer.owner;
+  if (wanted.isTouched) return;
+  Object.assign(wanted, { text: answer.text, files: answer.files });
   if (wanted === draft && draft.text) write();
   keepDraft();
 }
@@ -53,16 +57,26 @@ function note(changed, delay = 0) {
 }
 
 function save() {
-  for (const each of [...unsaved]) {
-    const files = each.files.map(({ id }) => id).filter(Boolean);
-    const saved = { browser, page, turn: ++turn, chat: each.chat, files, removed: each.removed.splice(0) };
-    const body = new Blob([JSON.stringify({ ...saved, text: each.text.toWellFormed() })]);
-    unsaved.delete(each);
-    // With no answer, it goes with the next change, or as the page is left.
-    requestJson("/drafts/save", { method: "POST", body, keepalive: body.size < LONGEST_PARTING }).then(
-      ({ status }) => status || unsaved.add(each),
-    );
-  }
+  for (const each of [...unsaved]) send(each, false);
+}
+
+/**
+ * @param {Draft} sent
+ * @param {boolean} onlyIfLost
+ */
+async function send(sent, onlyIfLost) {
+  const files = sent.files.map(({ id }) => id).filter(Boolean);
+  const content = { text: sent.text.toWellFormed(), files, removed: sent.removed.splice(0) };
+  const about = { owner, browser, chat: sent.chat, page, turn: ++turn, only_if_lost: onlyIfLost };
+  const body = new Blob([JSON.stringify({ ...about, ...content })]);
+  unsaved.delete(sent);
+  const { status } = await requestJson("/drafts/save", {
+    method: "POST",
+    body,
+    keepalive: body.size < LONGEST_PARTING,
+  });
+  // It then goes with the next change, or as the page is left.
+  if (!status) unsaved.add(sent);
 }
 
 function write() {
@@ -126,10 +140,16 @@ function drop(from, file) {
 
 onUpload((file) => {
   const isNew = !file.id;
-  const owner = isNew ? draft : [...drafts.values()].find(({ files }) => files.includes(file));
-  if (isNew) owner.files.push(Object.assign(file, { isComing: true }));
-  if (isNew) owner.isTouched = true;
-  return (isThere) => owner && (isThere ? isNew && note(owner) : drop(owner, file));
+  if (isNew) {
+    draft.files.push(Object.assign(file, { isComing: true }));
+    draft.isTouched = true;
+  }
+  return (isThere) => {
+    // The page may have moved to another chat by now.
+    const holder = [...drafts.values()].find(({ files }) => files.includes(file));
+    if (holder && !isThere) drop(holder, file);
+    else if (holder && isNew) note(holder);
+  };
 });
 
 function noteSent() {
@@ -170,7 +190,12 @@ document.addEventListener(
     target.id === "chat-input" && key === "Enter" && !shiftKey && !isComposing && noteSent(),
   true,
 );
-window.addEventListener("pagehide", save);
+window.addEventListener("pagehide", () => {
+  // Footwork may have been started again since these were saved.
+  const saved = [...drafts.values()].filter((each) => each.text && !unsaved.has(each));
+  save();
+  for (const each of saved) send(each, true);
+});
 document.addEventListener("visibilitychange", save);
 onMessage("status", ({ chat, begun }) => {
   // A message can be sent before the first status has come.

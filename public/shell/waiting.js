@@ -35,7 +35,8 @@ document.body.append(spoken);
 async function fromSideBar() {
   // On a phone the side bar is a dialog itself, and would keep the focus and the pointer.
   const sheet = entry.closest("[role=dialog]");
-  sheet?.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+  sheet?.querySelector("#sidebar-trigger-button").click();
+  await new Promise(requestAnimationFrame);
   await Promise.allSettled(sheet?.getAnimations().map(({ finished }) => finished) ?? []);
   openList();
 }
