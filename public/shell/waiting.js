@@ -48,7 +48,12 @@ async function fromSideBar() {
 export async function look(dismiss = []) {
   const number = ++asked;
   const chat = document.hidden ? null : currentChat();
-  const { ok, answer } = await tryPost("/footwork/waiting", { zone, chat, dismiss });
+  // A tab that was left open on another computer may be in another zone.
+  const { ok, answer } = await tryPost("/footwork/waiting", {
+    zone: now && document.hidden ? "" : zone,
+    chat,
+    dismiss,
+  });
   clearTimeout(next);
   next = window.setTimeout(() => look(), SECONDS_BETWEEN_LOOKS * 1000);
   if (ok && answer && number > answered) {

@@ -1,7 +1,7 @@
 """Marks, the title, notifications and the list of what waits; and each chat's draft. In the real chat."""
 
 import re
-from contextlib import closing
+from contextlib import closing, suppress
 
 from playwright.async_api import expect
 
@@ -31,8 +31,12 @@ async def test_a_person_is_led_to_where_they_are_needed_and_their_drafts_stay_pu
     dialog, mark = page.locator("#footwork-waiting"), page.locator(f"#thread-{other} .footwork-mark")
 
     def uploads():
-        found = (each for each in (app.home / "chainlit" / ".files").rglob("*") if each.is_file())
-        return sorted(text for each in found if (text := each.read_bytes()).startswith(b"Quince"))
+        found = []
+        for path in (app.home / "chainlit" / ".files").glob("*/*"):
+            # It may go meanwhile, or be a folder.
+            with suppress(OSError):
+                found.append(path.read_bytes())
+        return [each for each in found if each.startswith(b"Quince")]
 
     await expect(page.locator("html")).to_have_class("dark")
     await upload.set_input_files(file("empty.txt", b""))
