@@ -10,11 +10,11 @@ import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
 import { keepSharing } from "./shell/sharing.js";
 import { keepStatusBar } from "./shell/status-bar.js";
+import { keepWaiting } from "./shell/waiting.js";
 import "./live/panel.js";
 import "./shell/message-limits.js";
 import "./shell/presence.js";
 import "./shell/region.js";
-import "./shell/schedule-banner.js";
 
 // Chainlit lets the cards in elements/ import none of our files. Its own script runs after this one.
 window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage, tryPost };
@@ -26,6 +26,7 @@ new MutationObserver(() => {
   keepHeaderButtons();
   keepAccountEntry();
   keepSharing();
+  keepWaiting();
   nameControls();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });
