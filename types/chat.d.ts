@@ -166,7 +166,30 @@ interface Schedule extends Record<"chat" | "title" | "routine" | "task" | "times
   paused: boolean;
   writes?: { approved: boolean; what: string };
 }
-type ScheduleNews = { id: number; chat: string | null; words: string; waiting: boolean };
+interface Window {
+  /** The colours of public/theme.json. */
+  theme?: Record<string, Record<string, string>>;
+}
+
+type Need = {
+  key: string;
+  chat: string | null;
+  title: string;
+  reason: "approval" | "question" | "paused" | "browser" | "needs_user" | "limit" | "interrupted" | "failed" | "news";
+  words: string;
+  since: string | null;
+  can_dismiss: boolean;
+};
+type Waiting = {
+  needs: Need[];
+  working: Record<string, string>;
+  scheduled: string[];
+  newest: string | null;
+  lookedAt: string[];
+};
+/** `isComing` holds from when the box is given the file until it shows it. */
+type DraftFile = { id: string | null; name: string; isComing?: boolean; isSent?: boolean };
+type Draft = { chat: string | null; text: string; files: DraftFile[]; removed: string[]; isTouched: boolean };
 
 /** A team, or a team inside one, while it is edited. */
 interface Team {

@@ -8,6 +8,7 @@ from footwork.app.chat_link import chat_link
 from footwork.app.idle_chats import IdleChats
 from footwork.app.no_model import Guesser
 from footwork.app.own_browser import OwnBrowser
+from footwork.app.waiting import Waiting
 from footwork.browser.chromium.pool import BrowserPool
 from footwork.core.errors import FootworkError
 from footwork.core.events import Job, PersonSaid
@@ -54,6 +55,7 @@ class Chats:
         self.schedules = Schedules(self.store, self.library, self.teams, self._without_secrets)
         self.notifier = Notifier(self.store, chat_link, self._without_secrets)
         self.schedules.on_changes = self.notifier.note_changes
+        self.waiting = Waiting(self.store, self.schedules)
         self._services = Services(
             settings=hub.settings,
             store=self.store,

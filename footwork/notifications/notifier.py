@@ -81,6 +81,9 @@ class Notifier:
         if self._presence.note(viewer, chat_id):
             self._in_background(self._presence.publish())
 
+    def is_looked_at(self, chat_id: str) -> bool:
+        return self._presence.is_here_at(chat_id)
+
     def note_changes(self, run_id: str, changes: list[str]) -> None:
         if run := self._runs.get(run_id):
             run.changes = changes

@@ -28,6 +28,7 @@ class ChatFiles:
         self.evidence = self._folder / "evidence"
         self.browser_state = self._folder / "browser.state"
         self.passed_answers = self._folder / "passed-answers"
+        self.dismissed = self._folder / "dismissed"
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         """Named by content, so a page that did not change takes no more room."""

@@ -18,6 +18,7 @@ from footwork.store.api_tokens import ApiTokens, TokenCheck
 from footwork.store.batches import Batches
 from footwork.store.chat_files import ChatFiles, expire_screenshots
 from footwork.store.chat_readers import ChatReaders
+from footwork.store.chat_tails import ChatTails
 from footwork.store.database import (
     commit,
     fetch,
@@ -106,6 +107,9 @@ class Store:
         """Where each of their chats would keep one."""
         ids = fetch_values(self._engine, select(chats.c.id).where(chats.c.owner == self.owner))
         return [ChatFiles(self._home, each).browser_state for each in ids]
+
+    def tails(self) -> ChatTails:
+        return ChatTails(self._engine, self.owner)
 
     def memories(self) -> Memories:
         return Memories(self._engine, self.owner)

@@ -26,7 +26,7 @@ from footwork.runs.inbox import Attachment
 from footwork.runs.run import Mode
 from footwork.web.api.app import api_mount
 from footwork.web.api.avatars import AVATARS
-from footwork.web.auth.cookies import AuthCookies, SocketExpiry, own_chats
+from footwork.web.auth.cookies import CURRENT_USER, AuthCookies, SocketExpiry, own_chats
 from footwork.web.auth.middleware import AuthMiddleware
 from footwork.web.auth.new_accounts import NewAccountRoutes
 from footwork.web.auth.oauth import oauth_routes
@@ -42,6 +42,8 @@ from footwork.web.chainlit_patches import (
     require_sign_in,
     run_settings,
 )
+from footwork.web.draft_routes import draft_routes
+from footwork.web.drafts import Drafts
 from footwork.web.health import health_route
 from footwork.web.http_api.app import http_api_mount
 from footwork.web.open_tab import OpenTabs
@@ -69,14 +71,14 @@ def wire() -> None:
     cookies = AuthCookies(hub.store.users, settings.home)
     expiry = SocketExpiry(cookies)
     protect_port(run_settings().port)
-    patch_chainlit(uploads_folder := make_uploads_folder(settings.home, hub.store))
+    drafts = Drafts(uploads_folder := make_uploads_folder(settings.home, hub.store), hub.store)
+    patch_chainlit(uploads_folder, lambda upload_id: drafts.take_upload(CURRENT_USER.get(), upload_id))
     chainlit_app().add_middleware(NoteReferringPage)
     chainlit_app().add_middleware(BodyLimits)
     chainlit_app().add_middleware(SharedChatPage, lambda: own_chats(hub).store)
-    guard_server(
-        address, cookies, expiry, [AVATARS, api_mount(lambda: own_chats(hub))], http_api_mount(hub, uploads_folder)
-    )
-    past_chats = PastChats(hub)
+    own_routes: list[BaseRoute] = [AVATARS, *draft_routes(drafts), api_mount(lambda: own_chats(hub))]
+    guard_server(address, cookies, expiry, own_routes, http_api_mount(hub, uploads_folder))
+    past_chats = PastChats(hub, drafts)
     cl.data_layer(lambda: past_chats)
     page_came = asyncio.Event()
     _serve_tabs(OpenTabs(lambda: own_chats(hub), past_chats, cookies.page_keys), page_came)

@@ -26,6 +26,7 @@ from footwork.web.api import (
     shared_chats,
     settings_pages,
     team_editor,
+    waiting,
 )
 from footwork.web.api.admin import routes as admin
 
@@ -35,7 +36,7 @@ def api_mount(own_chats: Callable[[], Chats]) -> Mount:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.state.own_chats = own_chats
     dialogs = logins, memories_rules, model_form, publishing, routines, schedules, search_form, team_editor
-    for module in (admin, downloads, live_view, own_browser, routine_editor, shared_chats, *dialogs):
+    for module in (admin, downloads, live_view, own_browser, routine_editor, shared_chats, waiting, *dialogs):
         api.include_router(module.router)
     api.include_router(settings_pages.router)
     for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):

@@ -1,14 +1,12 @@
-"""The server's side of schedules in the Routines dialog, and of the banner with their news."""
+"""The server's side of schedules in the Routines dialog."""
 
 import asyncio
 import threading
-from contextlib import suppress
 
 from fastapi import APIRouter
 from pydantic import BaseModel
 
 from footwork.app.hub import Chats
-from footwork.core.errors import FootworkError
 from footwork.schedules.schedule import Schedule, SchedulePlan
 from footwork.schedules.try_now import chat_for_trying, try_now
 from footwork.teams.catalog import DEFAULT_TEAM
@@ -28,8 +26,6 @@ class _ScheduleForm(BaseModel):
     task: str = ""
     team: str = DEFAULT_TEAM
     approved: bool = False
-    chat: str | None = None
-    """The one that the person is looking at."""
 
 
 @router.post("/list")
@@ -62,23 +58,6 @@ async def run_now(form: _ScheduleForm, chats: OwnChats) -> object:
     chat = await chats.open(await asyncio.to_thread(chat_for_trying, chats.schedules, schedule), schedule.plan.team)
     await try_now(chat, schedule)
     return {"chat": chat.log.chat_id}
-
-
-@router.post("/news")
-def news(form: _ScheduleForm, chats: OwnChats) -> object:
-    """What the banner shows. The news of the schedule that is named, or whose chat is open, counts as read."""
-    if form.zone:
-        with suppress(FootworkError):
-            chats.schedules.note_zone(form.zone)
-    told, schedules = [], chats.schedules.all()
-    for each in schedules:
-        if each.news and (each.id == form.id or (form.chat and each.chat_id == form.chat)):
-            chats.schedules.rows.change(each.id, news="")
-        elif each.activity == "waiting" or each.news:
-            waiting = each.activity == "waiting"
-            words = f"“{each.plan.title}” {'is waiting for you' if waiting else each.news}."
-            told.append({"id": each.id, "chat": each.chat_id, "words": words, "waiting": waiting})
-    return {"news": told, "chats": [each.chat_id for each in schedules]}
 
 
 @router.post("/pause")

@@ -1,7 +1,7 @@
 // Schedules in the Routines dialog: their list, the form that makes or changes one, and its confirmation.
 import { button, buttonRow, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
-import { look, zone } from "../../shell/schedule-banner.js";
+import { look, zone } from "../../shell/waiting.js";
 import { choice, text } from "../fields.js";
 import { dialog, goToChat } from "./dialog.js";
 import { form, inputFields } from "./run.js";
