@@ -1,5 +1,7 @@
 title: Table analyst
-description: Give me a table and ask one question after another. I load it once, and build on what I have worked out.
+icon: chart
+description: >-
+  Attach a large spreadsheet and ask one question after another. I keep it open, and build on what I have found.
 
 order: round_robin
 max_replies: 15

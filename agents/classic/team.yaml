@@ -1,20 +1,23 @@
-title: Classic
+title: AutoGen classic
+icon: book
 description: >-
-  The team from AutoGen's tutorials, with its own web surfer. I ask before I change anything,
-  as the Web team does, but I am slower and can do less.
+  For people who know AutoGen and want to compare. This is the team from its tutorials. It asks before it changes
+  anything, as Web does, but it is slower and can do less.
 
 agents:
   - name: web_surfer
     kind: classic_surfer
     title: Working on it
-    description: Uses a real browser. Choose it whenever something must be looked up or done on the web.
+    description: Uses a real browser. Choose it whenever something must be looked up or done on the web, or remembered.
     prompt: web_surfer.md
+    memory: true
 
   - name: verifier
     kind: verifier
     title: Checking the work
     description: Checks finished work and gives the answer. Choose it when no browsing is needed, as for a greeting.
     prompt: verifier.md
+    memory: true
 
   - name: user_proxy
     kind: user_proxy

@@ -1,5 +1,6 @@
-title: Code
-description: Describe a program. A planner, a coder and a reviewer will build it, and test it in a sandbox.
+title: Programming
+icon: code
+description: For when you want a program to keep. Describe it, and I will plan it, write it and test it.
 
 order: model
 order_prompt: order.md
@@ -19,6 +20,7 @@ agents:
     title: Writing code
     description: Writes the program and its tests, and mends them.
     prompt: coder.md
+    memory: true
 
   - name: reviewer
     kind: assistant

@@ -1,5 +1,6 @@
 title: Database
-description: Attach an SQLite database and ask about what is in it. I can only read it, never change it.
+icon: database
+description: Attach a database file (SQLite) and ask about what is in it. I can only read it, never change it.
 
 agents:
   - name: analyst
@@ -7,6 +8,7 @@ agents:
     title: Searching the database
     description: Answers questions from the attached SQLite database.
     prompt: analyst.md
+    memory: true
     tools: [list_tables, search_database, query_database]
 
   - name: user_proxy

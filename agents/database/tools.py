@@ -17,7 +17,7 @@ SECONDS = 10
 
 @read_only
 def list_tables(file: str = "") -> dict[str, object]:
-    """The tables and views of the attached SQLite database, as SQL. Give file only if several are attached."""
+    """List the tables and views of the attached database. Give file only if several are attached."""
     with _opened(file) as database:
         return dict(database.execute("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"))
 
@@ -43,7 +43,7 @@ def search_database(words: str, file: str = "") -> dict[str, object]:
 
 @read_only
 def query_database(sql: str, file: str = "") -> dict[str, object]:
-    """Run one SELECT statement on the attached SQLite database."""
+    """Look something up in the attached database. It takes one SQLite SELECT statement."""
     if len(sql) > LONGEST_SQL:
         raise ToolError(f"A statement can have {LONGEST_SQL:,} characters.")
     with _opened(file) as database:

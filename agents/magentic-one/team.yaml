@@ -1,7 +1,8 @@
-title: Magentic-One
+title: Long projects
+icon: flag
 description: >-
-  For a long task with several parts. A leader makes a plan, gives each step to a surfer or a coder,
-  and makes a new plan when the work gets stuck.
+  For a long task with several parts. I make a plan, tick off each step, and plan again if I get stuck. This takes
+  longer and costs more than Web. It is built on Magentic-One.
 
 order: magentic_one
 
@@ -9,7 +10,9 @@ agents:
   - name: web_surfer
     kind: surfer
     title: Using the browser
-    description: Uses a real browser to search, read pages, fill in forms and download files.
+    description: >-
+      Uses a real browser to search, read pages, fill in forms and download files.
+      Also keeps what the person asks to have remembered.
     prompt: web_surfer.md
     memory: true
 
@@ -18,6 +21,7 @@ agents:
     title: Writing code
     description: Writes Python for this chat's files, to add up, convert, chart or make a file.
     prompt: coder.md
+    memory: true
 
   - name: executor
     kind: code_executor

@@ -1,5 +1,6 @@
-title: Quick code
-description: Give me a file or a sum. I will write a short program, run it in a sandbox, and mend it until it works.
+title: Files and sums
+icon: calculator
+description: Give me a file or a sum. I will work it out, convert it, or make a chart or a spreadsheet of it.
 
 order: round_robin
 max_replies: 10

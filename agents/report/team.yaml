@@ -1,5 +1,6 @@
 title: Report
-description: Name a topic. A researcher reads the web, a writer drafts a report, and an editor checks the draft.
+icon: page
+description: Name a topic. I will read up on it on the web, and write you a report with its sources.
 
 order: round_robin
 max_replies: 3

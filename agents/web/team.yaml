@@ -1,4 +1,5 @@
 title: Web
+icon: globe
 description: >-
   Tell me a chore and I will do it in a real browser, with code where that helps.
   You can watch each step, steer me at any time, or stop me.
@@ -21,6 +22,7 @@ agents:
     description: Runs Python on this chat's files, to add up, convert, chart or make a file.
     prompt: coder.md
     handoffs: [web_surfer]
+    memory: true
 
   - name: executor
     kind: code_executor

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from footwork.core.errors import FootworkError
 
@@ -71,11 +72,18 @@ def parse_yaml(kind: type[D], text: str, called: str) -> D:
     except RecursionError:
         raise FootworkError(f"{called} is nested too deeply, or holds itself; make it flatter.") from None
     except yaml.YAMLError as error:
-        raise FootworkError(f"{called} is not valid YAML: {' '.join(str(error).split())}") from error
+        raise FootworkError(f"{called} is not valid YAML: {_in_words(error)}") from error
     try:
         return kind.model_validate(data)
     except ValidationError as error:
         raise FootworkError(f"{called} has {describe_mistake(error, data)}") from error
+
+
+def _in_words(error: yaml.YAMLError) -> str:
+    if not isinstance(error, yaml.MarkedYAMLError):
+        return " ".join(str(error).split())
+    parts = ((error.context, error.context_mark), (error.problem, error.problem_mark))
+    return ", ".join(f"{words} (line {mark.line + 1})" if mark else words for words, mark in parts if words) + "."
 
 
 def _written_out(tree: yaml.Node | None) -> int:
@@ -92,16 +100,23 @@ def _written_out(tree: yaml.Node | None) -> int:
 
 
 def describe_mistake(error: ValidationError, data: Any) -> str:
-    """Such as: a mistake in agents.coder.kind: … An entry of a list goes by its name, or else by its number from 1."""
+    """Such as: a mistake in “kind” of agent “coder”: … An entry of a list goes by its name, or else by its number."""
     problem = error.errors()[0]
     place: list[str] = []
+    field = "entry"
     for part in problem["loc"]:
         try:
             data = data[part]
         except (LookupError, TypeError):
             data = None
-        name = data.get("name") if isinstance(data, dict) else None
-        place.append(str(name or part + 1) if isinstance(part, int) else part)
+        if isinstance(part, int):
+            name = data.get("name") if isinstance(data, dict) else None
+            place[-1:] = [f"{field.removesuffix('s')} {f'“{name}”' if name else part + 1}"]
+        else:
+            place.append(f"“{(field := part)}”")
+    return f"a mistake{' in ' + ' of '.join(reversed(place)) if place else ''}: {what_is_wrong(problem)}."
+
+
+def what_is_wrong(problem: ErrorDetails) -> str:
     said = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    said = {"missing": "it is missing", "model_type": "it should be a set of fields"}.get(problem["type"], said)
-    return f"a mistake{' in ' + '.'.join(place) if place else ''}: {said}."
+    return {"missing": "it is missing", "model_type": "it should be a set of fields"}.get(problem["type"], said)

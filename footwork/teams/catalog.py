@@ -1,6 +1,9 @@
 """A team's folder, and the teams there are. Each call reads the disk, so edits need no restart."""
 
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -16,6 +19,8 @@ from footwork.tools.list_tools import COMPONENT_FILE, OWN_CODE, ToolSource, list
 _TODAY = re.compile(r"\{\{\s*today\s*\}\}")
 DEFAULT_TEAM = "web"
 BUILT_IN = BUNDLE / "agents"
+# The everyday teams come first, and the person's own and shared ones take the place of the star.
+_LISTING = (DEFAULT_TEAM, "quick-code", "analyst", "report", "*", "database", "magentic-one", "code", CLASSIC_TEAM)
 
 
 class TeamFolder:
@@ -34,12 +39,14 @@ class TeamFolder:
         """As they are written, by file name."""
         self.components: set[str] = set()
         """The JSON files that it loads."""
+        self.lost_tools: list[str] = []
+        """Those that it borrowed from a team that is no longer shared. The spec goes without them."""
         for tool, declared in self.spec.autogen_tools.items():
-            self._check_code(declared.reference, f"autogen_tools.{tool}")
+            self._check_code(declared.reference, f"the tool {tool}")
         for agent in agents:
-            self._read_prompt(agent.prompt, f"prompt of {agent.name}")
-            self._check_code(agent.python_class, f"class of {agent.name}")
-            self._check_code(agent.model, f"model of {agent.name}")
+            self._read_prompt(agent.prompt, f"the prompt of {agent.name}")
+            self._check_code(agent.python_class, f"the class of {agent.name}")
+            self._check_code(agent.model, f"the model of {agent.name}")
         for group in (self.spec, *(agent.team for agent in agents if agent.team)):
             self._read_prompt(group.order_prompt, "order_prompt")
             self._check_code(group.order, "order")
@@ -69,6 +76,21 @@ class TeamFolder:
                 + (f"; it has {choices}." if choices else ".")
             )
         return path
+
+
+@contextmanager
+def _without_paths(name: str, folder: Path) -> Iterator[None]:
+    """A team's mistakes are shown in the chat, also to people who have no access to this computer's files."""
+    try:
+        yield
+    except FootworkError as error:
+        file = re.escape(f"{folder}{os.sep}") + r"([\w.-]*\w)"
+        text = re.sub(file, lambda found: f"The file {found[1]} of the team “{name}”", str(error))
+        raise FootworkError(text.replace(str(folder), f"the folder “{name}”")) from error
+
+
+def _listed_at(name: str) -> tuple[int, str]:
+    return _LISTING.index(name if name in _LISTING else "*"), name
 
 
 def admins_part(team: TeamFolder) -> str | None:
@@ -113,7 +135,7 @@ class Catalog:
         } | self._at_hand()
         if found.get(CLASSIC_TEAM) == BUILT_IN / CLASSIC_TEAM and not has_web_surfer():
             del found[CLASSIC_TEAM]
-        return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT_TEAM, name))}
+        return {name: found[name] for name in sorted(found, key=_listed_at)}
 
     def _at_hand(self) -> dict[str, Path]:
         """One of the person's own takes the place of a built-in one with its name."""
@@ -128,31 +150,41 @@ class Catalog:
     def _read(self, name: str) -> TeamFolder:
         """Every run, and every borrowed tool, comes this way."""
         if path := self._at_hand().get(name):
-            team, is_admins = TeamFolder(path), path.parent == BUILT_IN or self.is_admin
+            shared_by, is_admins = "", path.parent == BUILT_IN or self.is_admin
         elif shared := self.shared().get(name):
             sharer, path = shared
-            team, is_admins = TeamFolder(path, name, sharer.name), sharer.is_admin
+            shared_by, is_admins = sharer.name, sharer.is_admin
         else:
             raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(self.folders())}.")
+        with _without_paths(name, path):
+            team = TeamFolder(path, name, shared_by)
         if not is_admins and (part := admins_part(team)):
             raise FootworkError(f"The team {name} has {part}, which is for admins only; ask one to share it.")
         check_installed(name, team.spec)
         return team
 
     def checked(self, team: TeamFolder) -> TeamFolder:
-        """Every tool that it names must be there, in its own folder or in another team's."""
+        """Every tool that it names must be there, unless somebody else could take it away."""
         for agent in team.spec.everyone():
-            for tool in agent.tools:
-                other, _, name = tool.rpartition("/")
-                where = f"{team.path / 'team.yaml'} has a mistake in tools of {agent.name}"
+            for tool in list(agent.tools):
                 try:
-                    choices = [each.name for each in list_tools(self.tools_of(other) if other else team.tools)]
+                    self._check_tool(team, tool)
                 except FootworkError as error:
-                    raise FootworkError(f"{where}: {error}") from error
-                if name not in choices:
-                    valid = f"the choices are {', '.join(choices)}" if choices else "that team has none"
-                    raise FootworkError(f"{where}: there is no tool {tool!r}; {valid}.")
+                    if "@" not in tool.rpartition("/")[0]:
+                        where = f"The file team.yaml of the team “{team.name}” has a mistake in the tools of"
+                        raise FootworkError(f"{where} {agent.name}: {error}") from error
+                    agent.tools.remove(tool)
+                    team.lost_tools.append(tool)
         return team
+
+    def _check_tool(self, team: TeamFolder, tool: str) -> None:
+        other, _, name = tool.rpartition("/")
+        source = self.tools_of(other) if other else team.tools
+        with _without_paths(other or team.name, source.folder):
+            choices = [each.name for each in list_tools(source)]
+        if name not in choices:
+            valid = f"the choices are {', '.join(choices)}" if choices else "that team has none"
+            raise FootworkError(f"there is no tool {tool!r}; {valid}.")
 
     def load_all(self) -> tuple[list[TeamFolder], dict[str, str]]:
         """The teams that load, and by name what is wrong with each of the others."""

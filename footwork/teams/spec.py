@@ -1,6 +1,5 @@
 """The format of team.yaml."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, Self
 
@@ -10,6 +9,7 @@ from footwork.core.errors import ModelSetupError
 from footwork.core.yaml_files import Declared
 from footwork.models.choice import check_model_list, names_client
 from footwork.teams.conversation import FOOTWORK, PERSON
+from footwork.teams.names import LONGEST_NAME, as_identifier
 from footwork.tools.list_tools import OWN_CODE, ObjectSpec, Reference, ServerSpec
 
 Kind = Literal["assistant", "surfer", "classic_surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
@@ -17,7 +17,7 @@ HumanInput = Literal["always", "at_end", "when_needed", "never"]
 ORDERS = ("model", "round_robin", "handoffs", "magentic_one")
 
 _STAND_IN = "footwork_checker"
-_COMMON = ("name", "kind", "description", "title")
+_COMMON = ("name", "kind", "label", "description", "title")
 _THINKING = ("prompt", "model", "stream", "memory", "sees")
 _WORKING = (*_THINKING, "max_replies", "tools", "handoffs")
 FIELDS_BY_KIND: dict[Kind, tuple[str, ...]] = {
@@ -38,17 +38,22 @@ _NEEDED_BY_KIND: dict[Kind, str] = {
 
 
 def _agent_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,47}", name):
-        raise ValueError("a name has up to 48 of the letters A to Z, digits and _, and starts with a letter")
+    if not 0 < len(name.strip()) <= LONGEST_NAME:
+        raise ValueError(f"give the agent a name of up to {LONGEST_NAME} letters")
+    name = as_identifier(name)
     if name in (PERSON, FOOTWORK, _STAND_IN, ORCHESTRATOR.name):
         raise ValueError(f"{name!r} is taken; choose another name")
     return name
 
 
+Named = Annotated[str, AfterValidator(as_identifier)]
+"""Another agent, by its name as it was written."""
+
+
 class Seen(Declared):
     """One source that a filtered agent is shown. A bare name stands for all of its messages."""
 
-    source: str = Field(alias="from")
+    source: Named = Field(alias="from")
     last: PositiveInt | None = None
 
     @model_validator(mode="before")
@@ -60,6 +65,8 @@ class Seen(Declared):
 class AgentSpec(Declared):
     name: Annotated[str, AfterValidator(_agent_name)]
     kind: Kind
+    label: Annotated[str, Field(max_length=LONGEST_NAME)] = ""
+    """The name as it was written, where `name` could not keep all of it."""
     description: str = ""
     title: str = "Working on it"
     prompt: str | None = None
@@ -70,11 +77,11 @@ class AgentSpec(Declared):
     max_replies: PositiveInt | None = None
     tools: list[str] = []
     """Those of tools.py, autogen_tools and mcp_servers by their names; another team's as TEAM/NAME."""
-    handoffs: list[str] = []
+    handoffs: list[Named] = []
     finishes: bool = False
     reflect: bool = True
     max_tool_rounds: PositiveInt = 10
-    runs_code_from: list[str] = []
+    runs_code_from: list[Named] = []
     keeps_variables: bool = False
     team: "AgentGroup | None" = None
     python_class: Reference | None = Field(None, alias="class")
@@ -89,6 +96,15 @@ class AgentSpec(Declared):
     @property
     def sees_person(self) -> bool:
         return not self.sees or any(each.source == PERSON for each in self.sees)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keeps_written_name(cls, data: object) -> object:
+        if isinstance(data, dict) and isinstance(name := data.get("name"), str):
+            written = " ".join(name.split())
+            if as_identifier(name) != written.replace(" ", "_"):
+                return {"label": written[:LONGEST_NAME], **data}
+        return data
 
     @field_validator("model")
     @classmethod
@@ -183,7 +199,7 @@ class AgentGroup(Declared):
         if twice := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two agents have the same name, {twice[0]}")
         if not self.workers:
-            raise ValueError("agents needs one whose kind is assistant, surfer, team or python")
+            raise ValueError("a team needs an agent that does the work, such as an assistant or a surfer")
         if len(self.of_kind("verifier")) > 1 or len(self.of_kind("user_proxy")) > 1:
             raise ValueError("agents may have only one verifier and one user_proxy")
         workers, speakers = [agent.name for agent in self.workers], [agent.name for agent in self.agents]
@@ -214,10 +230,17 @@ FOLDER_ONLY = ("mcp_servers", "autogen_tools")
 class TeamSpec(AgentGroup):
     title: str
     description: str = ""
+    icon: str = ""
+    """One of public/icons/teams."""
     human_input: HumanInput = "when_needed"
     mcp_servers: dict[str, ServerSpec] = {}
     autogen_tools: dict[str, ObjectSpec] = {}
     starters: list[Starter] = []
+
+    @property
+    def remembers(self) -> bool:
+        """A verifier is only told what was remembered."""
+        return any(agent.memory and agent.is_worker for agent in self.everyone())
 
     @property
     def browses(self) -> bool:

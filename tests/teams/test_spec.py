@@ -28,25 +28,27 @@ def test_files_saved_by_notepad_give_the_same_team(folder, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("kind: surfer", "kind: swimmer", r"in agents\.web_surfer\.kind: it should be 'assistant', 'surfer', "),
+        ("kind: surfer", "kind: swimmer", r"in “kind” of agent “web_surfer”: it should be 'assistant', 'surfer', "),
         ("title: Web", "title: [Web", "not valid YAML.*line 1"),
         ("title: Web", "title: Web\ntitle: Other", "'title' is given twice.*line 2"),
-        ("title: Web", "", "in title: it is missing"),
+        ("title: Web", "", "in “title”: it is missing"),
         ("title: Web", "titel: Web", "no field 'titel'; the fields are .*title"),
-        ("title: Web", "title: Web\nhuman_input: no", "in human_input: it should be 'always', 'at_end', "),
+        ("title: Web", "title: Web\nhuman_input: no", "in “human_input”: it should be 'always', 'at_end', "),
+        ("handoffs: [coder]", "tools: [database/nothing]", "tools of web_surfer: there is no tool"),
         ("name: verifier", "name: web_surfer", "same name, web_surfer"),
-        ("name: verifier", "name: my checker", r"agents\.my checker\.name: a name has"),
+        ("name: verifier", "name: ' '", "“name” of agent “ ”: give the agent a name"),
         ("prompt: verifier.md", "prompt: gone.md", r"prompt of verifier: .* no file 'gone\.md'; it has .*verifier\.md"),
         ("prompt: verifier.md", "prompt: ../mine/verifier.md", "prompt of verifier: .* no file"),
-        ("prompt: verifier.md", "", r"agents\.verifier: the kind verifier needs the field 'prompt'"),
+        ("prompt: verifier.md", "", "agent “verifier”: the kind verifier needs the field 'prompt'"),
         ("kind: verifier", "kind: verifier\n    tools: [x]", "no field 'tools'; its fields are name, kind"),
         ("kind: verifier", "kind: verifier\n    sees: [x]", "sees of verifier cannot name 'x'; the choices are person"),
     ],
 )
 def test_a_mistake_is_named_and_the_other_teams_still_load(folder, tmp_path, old, new, message):
     change(folder / "team.yaml", old, new)
-    with pytest.raises(FootworkError, match=rf"mine.team\.yaml .*{message}") as raised:
-        TeamFolder(folder)
+    with pytest.raises(FootworkError, match=rf"^The file team\.yaml of the team “mine” .*{message}") as raised:
+        Catalog(tmp_path).load("mine")
+    assert str(tmp_path) not in str(raised.value)
     teams, mistakes = Catalog(tmp_path).load_all()
     assert mistakes == {"mine": str(raised.value)}
     assert teams[0].name == "web"

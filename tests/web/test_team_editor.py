@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from footwork.teams.catalog import Catalog
 from footwork.teams.editor.form import draft_of
+from footwork.teams.names import as_ascii
 from tests.support.axe import is_accessible
 from tests.support.moves import finish, hand_over
 
@@ -36,7 +37,7 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     page.on("dialog", answer)
     await page.get_by_role("button", name="Teams", exact=True).press("Enter")
     await press("Copy Web")
-    await expect(picture).to_contain_text("web_surfer may hand over to coder.")
+    await expect(picture).to_contain_text("Web surfer may hand over to Coder.")
 
     # A mistake is shown at its field, and Escape asks before anything is lost.
     await press("Add: Assistant")
@@ -50,7 +51,7 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     answers.append(False)
     await page.keyboard.press("Escape")
     await cards.last.get_by_label("Model", exact=True).fill("ollama:a address=http://127.0.0.1:9")
-    await editor.get_by_label("Team name").fill("Code")
+    await editor.get_by_label("Team name").fill("Report")
     await press("Save")
     await expect(editor.get_by_label("Team name")).to_have_accessible_description(re.compile("already a team"))
     await expect(cards.last.get_by_label("Model", exact=True)).to_have_attribute("aria-invalid", "true")
@@ -60,18 +61,18 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await editor.get_by_label("Team name").fill("Poets")
 
     # The picture follows the form, and a link follows a new name.
-    await expect(picture).to_contain_text("Nothing leads to the_poet yet.")
+    await expect(picture).to_contain_text("Nothing leads to the poet yet.")
     await cards.first.locator("summary").first.press("Enter")
-    await cards.first.get_by_role("group", name="May hand the work over to").get_by_label("the_poet").check()
-    await cards.last.get_by_label("Name", exact=True).fill("bard")
+    await cards.first.get_by_role("group", name="May hand the work over to").get_by_label("the poet").check()
+    await cards.last.get_by_label("Name", exact=True).fill("诗人 Zoë")
     await cards.last.get_by_label("Gives the final answer").check()
-    await cards.last.get_by_label("database/list_tables").check()
-    await expect(picture).to_contain_text("web_surfer may hand over to coder or bard.")
+    await cards.last.get_by_label("List tables").check()
+    await expect(picture).to_contain_text("Web surfer may hand over to Coder or 诗人 Zoë.")
     await press("Save")
     await expect(editor.get_by_role("status")).to_have_text("Saved.")
 
     # What changed on disk meanwhile is kept, and so is what was typed.
-    theirs = catalog.own / "poets" / "prompt-bard.md"
+    theirs = next((catalog.own / "poets").glob("prompt-zoe*.md"))
     theirs.write_text("Answer in prose.")
     await editor.get_by_label("Team name").fill("Rhymers")
     await press("Save")
@@ -88,7 +89,7 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await expect(page.locator("#welcome-screen")).to_be_visible()
     await expect(editor).to_have_count(0)
     await chat.ready()
-    model.answer_with(hand_over("bard", "Write it."), finish("Roses are red."))
+    model.answer_with(hand_over(as_ascii("诗人_Zoë"), "Write it."), finish("Roses are red."))
     await chat.send("A poem, please.")
     await chat.sees("Roses are red.")
     assert "list_tables" in model.requests[1].tool_names
@@ -102,16 +103,28 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     async with page.expect_file_chooser() as chooser:
         await press("Import a file")
     await (await chooser.value).set_files({"name": "a.json", "mimeType": "application/json", "buffer": exported})
-    await expect(editor.locator(".notes")).to_contain_text("bard may use the tool database/list_tables")
+    await expect(editor.locator(".notes")).to_contain_text("诗人 Zoë may use the tool “List tables”")
     assert await editor.locator(".scroll").evaluate("part => part.scrollWidth <= part.clientWidth")
     await press("Save")
     await expect(editor.get_by_role("status")).to_have_text("Saved.")
     assert "poets" not in catalog.folders()
-    assert draft_of(catalog.load("rhymers-2")) == {**draft_of(catalog.load("rhymers")), "title": "Rhymers 2"}
+    first, second = (draft_of(catalog.load(name)) for name in ("rhymers", "rhymers-2"))
+    assert len({first.pop("icon"), second.pop("icon"), "globe"}) == 3
+    assert second == {**first, "title": "Rhymers 2"}
 
     # A team from nothing, with one inside it.
     await press("Back to the teams")
     await press("New team")
+    await expect(editor.get_by_role("textbox")).to_have_count(2)
+    await editor.get_by_label("Instructions").fill("Be brief.")
+    await editor.get_by_text("Icon and description").click()
+    await editor.get_by_role("radio", name="Leaf").check()
+    await is_accessible(page)
+    await press("Save")
+    await expect(editor.get_by_role("status")).to_have_text("Saved.")
+    made = catalog.load("my-team")
+    assert (made.spec.icon, made.spec.remembers, [*made.prompts.values()]) == ("leaf", True, ["Be brief."])
+    await editor.get_by_text("Agents, and how they work together").click()
     await press("Add: Coder")
     await press("Add: Team inside the team")
     await cards.last.locator("summary").first.click()
@@ -123,9 +136,20 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await expect(editor.get_by_role("complementary")).to_contain_text("The leader makes a plan")
     await editor.get_by_label("Who speaks next").last.select_option("round_robin")
     await editor.get_by_label("Most turns in all").last.fill("12")
-    await expect(picture).to_contain_text("coder and inner_team take turns.")
+    await expect(picture).to_contain_text("Coder and Inner team take turns.")
     await press("Save")
     await expect(editor.get_by_role("status")).to_have_text("Saved.")
     made = catalog.load("my-team").spec
     assert [agent.name for agent in made.everyone()] == ["coder", "code_runner", "inner_team", "assistant_2"]
     assert (made.order, made.max_turns, made.executor_for("coder").name) == ("round_robin", 12, "code_runner")
+
+    # A chat whose team is gone names no other team.
+    await press("Back to the teams")
+    answers.append(True)
+    await press("Delete Rhymers")
+    await expect(editor.get_by_role("status")).to_have_text("Deleted Rhymers.")
+    await chat.reload()
+    await expect(page.locator("#header")).to_contain_text("Team no longer available")
+    await expect(page.locator("#chat-profiles")).to_be_hidden()
+    await page.locator("#header #new-chat-button").click()
+    await expect(page.locator("#chat-profiles")).to_be_visible()

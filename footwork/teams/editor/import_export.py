@@ -9,14 +9,17 @@ from pydantic import ValidationError
 
 from footwork.core.errors import FootworkError
 from footwork.core.yaml_files import describe_mistake
+from footwork.teams.catalog import BUILT_IN, TeamFolder
 from footwork.teams.conversation import PERSON
 from footwork.teams.editor.form import PLAIN_MODEL, Fields, agents_in, fields_of, groups_in
 from footwork.teams.editor.save import LONGEST_TITLE, has_plain_icon, well_formed
 from footwork.teams.editor.studio import StudioTeam, teams_in
+from footwork.teams.names import tool_in_words
 from footwork.teams.spec import ORDERS, TeamSpec
 
 LARGEST_FILE = 2_000_000
 _MARK = "footwork_team"
+_LENDER = "tools_of"
 _WORKERS = ("assistant", "surfer", "classic_surfer", "team")
 
 
@@ -27,21 +30,35 @@ class ImportedTeam:
     """Each thing that was left out or changed on the way."""
 
 
-def export_team(draft: Fields) -> tuple[Fields, list[str]]:
+def export_team(draft: Fields, source: TeamFolder | None = None) -> tuple[Fields, list[str]]:
     """The file, and what it does not hold."""
-    team = well_formed(draft)
+    team, lender = well_formed(draft), _lender(source) if source else ""
     notes = [
         f"the order in {group['order']}" for _, group in groups_in(team) if group.get("order", "model") not in ORDERS
     ]
     for _, agent in agents_in(team):
-        notes += [f"the tool {tool}" for tool in agent.get("tools", ())]
+        own = [tool for tool in agent.get("tools", ()) if not _is_built_in(tool if "/" in tool else f"{lender}/{tool}")]
+        notes += [f"the tool {tool_in_words(tool)}" for tool in own]
         if "class" in agent:
             notes.append(f"the code of {agent['name']}")
         # An address can hold a password.
         if "model" in agent and not PLAIN_MODEL.fullmatch(agent["model"]):
             del agent["model"]
             notes.append(f"the model settings of {agent['name']}")
-    return {_MARK: 1, "team": team}, list(dict.fromkeys(notes))
+    return {_MARK: 1, _LENDER: lender, "team": team}, list(dict.fromkeys(notes))
+
+
+def _lender(team: TeamFolder) -> str:
+    """Where an import finds the team's own tools. Those of a built-in team are on every computer."""
+    if team.tools.file.is_file() and not (team.spec.mcp_servers or team.spec.autogen_tools):
+        for file in BUILT_IN.glob("*/tools.py"):
+            if file.read_bytes() == team.tools.file.read_bytes():
+                return file.parent.name
+    return team.name
+
+
+def _is_built_in(tool: str) -> bool:
+    return tool.rpartition("/")[0] in {path.parent.name for path in BUILT_IN.glob("*/tools.py")}
 
 
 def import_teams(content: bytes, tools: Collection[str], models: Collection[str]) -> list[ImportedTeam]:
@@ -62,7 +79,7 @@ def import_teams(content: bytes, tools: Collection[str], models: Collection[str]
         raise FootworkError(f"That file has {describe_mistake(error, data)}") from error
     if not found:
         raise FootworkError("That file holds no team; choose one exported from Footwork or from AutoGen Studio.")
-    return [_fitted(each, tools, models) for each in found]
+    return [_fitted(each, tools, models, str(data.get(_LENDER, ""))) for each in found]
 
 
 def _studio(data: Any) -> list[ImportedTeam]:
@@ -78,7 +95,7 @@ def _own(data: Fields) -> ImportedTeam:
     return ImportedTeam(fields_of(spec), notes)
 
 
-def _fitted(found: ImportedTeam, tools: Collection[str], models: Collection[str]) -> ImportedTeam:
+def _fitted(found: ImportedTeam, tools: Collection[str], models: Collection[str], lender: str) -> ImportedTeam:
     """Without what may not, or cannot, run on this machine."""
     team, notes = found.team, found.notes
     team["title"] = team["title"][:LONGEST_TITLE]
@@ -92,7 +109,8 @@ def _fitted(found: ImportedTeam, tools: Collection[str], models: Collection[str]
         raise FootworkError(" ".join([f"No agent in “{team['title']}” can work in Footwork.", *notes]))
     replaced: dict[str, list[str]] = {}
     for _, agent in agents_in(team):
-        agent["tools"] = [here for tool in agent.get("tools", ()) for here in _tool_here(agent, tool, tools, notes)]
+        named = agent.get("tools", ())
+        agent["tools"] = [here for tool in named for here in _tool_here(agent, tool, tools, lender, notes)]
         if wanted := agent.pop("model", None):
             name = wanted.partition(":")[2] if PLAIN_MODEL.fullmatch(wanted) else ""
             if same := next((model for model in models if model.partition(":")[2] == name), None):
@@ -132,13 +150,13 @@ def _fit_group(group: Fields, notes: list[str]) -> None:
                     notes.append(f"{agent['name']} cannot {link} {name} here, so that link was left out.")
 
 
-def _tool_here(agent: Fields, tool: str, tools: Collection[str], notes: list[str]) -> list[str]:
-    """A tool of the exported team's own folder can be borrowed from the one team here that has its name."""
+def _tool_here(agent: Fields, tool: str, tools: Collection[str], lender: str, notes: list[str]) -> list[str]:
+    """A tool of the exported team's own folder is borrowed: from the team that the file names, or else by its name."""
     alike = [each for each in tools if tool in (each, each.partition("/")[2])]
+    alike = [each for each in alike if each == f"{lender}/{tool}"] or [*filter(_is_built_in, alike)] or alike
+    who, what = agent.get("label") or agent["name"], tool_in_words(tool)
     if len(alike) == 1:
-        notes.append(
-            f"{agent['name']} may use the tool {alike[0]} on this computer; untick it if you do not want that."
-        )
+        notes.append(f"{who} may use the tool {what} on this computer; untick it if you do not want that.")
         return alike
-    notes.append(f"The tool {tool} of {agent['name']} was left out, as no single tool here has that name.")
+    notes.append(f"The tool {what} of {who} was left out, as no single tool here has that name.")
     return []

@@ -7,6 +7,7 @@ import hashlib
 import re
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -22,7 +23,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder, write_private
 from footwork.core.settings import Settings
 from footwork.core.wording import capitalized
-from footwork.core.yaml_files import read_text
+from footwork.core.yaml_files import read_text, what_is_wrong
 from footwork.teams.catalog import Catalog, TeamFolder
 from footwork.teams.editor.form import (
     PLAIN_MODEL,
@@ -36,6 +37,7 @@ from footwork.teams.editor.form import (
     prompts_in,
     resolve_model,
 )
+from footwork.teams.names import as_ascii, tool_in_words
 from footwork.teams.spec import FOLDER_ONLY, ORDERS, TeamSpec, has_own_code
 
 LONGEST_TITLE = 60
@@ -64,7 +66,7 @@ def well_formed(draft: Fields) -> Fields:
     try:
         return fields_of(TeamSpec.model_validate(draft))
     except ValidationError as error:
-        said = [(each["loc"], each["msg"].removeprefix("Value error, ")) for each in error.errors()]
+        said = [(each["loc"], what_is_wrong(each)) for each in error.errors()]
         raise FormError(*(Mistake(place, f"{capitalized(text)}.") for place, text in said)) from error
 
 
@@ -96,7 +98,7 @@ def mistakes_in(
         if "prompt" in agent and not agent["prompt"].strip():
             yield Mistake((*place, "prompt"), "Write what this agent should do.")
         for tool in set(agent.get("tools", ())) - set(tools):
-            yield Mistake((*place, "tools"), f"The tool {tool} is not on this computer; untick it.")
+            yield Mistake((*place, "tools"), f"The tool {tool_in_words(tool)} is not available; untick it.")
         if agent.get("model") and not is_admin:
             yield Mistake((*place, "model"), "Only an admin can give an agent a model of its own; leave this empty.")
         elif agent.get("model") not in models:
@@ -235,7 +237,7 @@ class OwnTeams:
                 yield root
         except OSError as error:
             cause = error.strerror or "a file could not be copied"
-            raise FootworkError(f"The change could not be made ({cause}); check that {root} can be written.") from error
+            raise FootworkError(f"The change could not be made ({cause}); check the disk.") from error
 
 
 def _write(folder: Path, draft: Fields, source: TeamFolder | None, *, tidy: bool) -> None:
@@ -244,13 +246,13 @@ def _write(folder: Path, draft: Fields, source: TeamFolder | None, *, tidy: bool
     files = {text: name for name, text in earlier.items() if (folder / name).is_file()}
     for holder, field in prompts_in(draft):
         if (text := holder[field]) not in files:
-            path = _free_file(folder, f"prompt-{holder.get('name', 'order').lower()}", ".md")
+            path = _free_file(folder, f"prompt-{as_ascii(holder.get('name', 'order')).lower()}", ".md")
             write_private(path, text)
             files[text] = path.name
         holder[field] = files[text]
     if source:
         draft |= source.spec.model_dump(exclude_defaults=True, include=set(FOLDER_ONLY))
-    heading = {field: draft[field] for field in ("title", "description", "order") if field in draft}
+    heading = {field: draft[field] for field in ("title", "description", "icon", "order") if field in draft}
     write_private(folder / "team.yaml", as_yaml(heading | draft))
     if tidy:
         for name in earlier.keys() - {holder[field] for holder, field in prompts_in(draft)}:
@@ -265,7 +267,8 @@ def as_yaml(fields: Fields) -> str:
 
 
 def _folder_name(title: str) -> str:
-    name = "-".join(re.findall("[a-z0-9]+", title.lower()))
+    unaccented = (each for each in unicodedata.normalize("NFKD", title) if not unicodedata.combining(each))
+    name = "-".join(re.findall("[a-z0-9]+", "".join(unaccented).lower()))[:LONGEST_TITLE]
     return name if name and is_valid_filename(name) else "team"
 
 

@@ -1,16 +1,20 @@
 """The server's side of the team editor."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import asdict
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from footwork.app.hub import Chats
+from footwork.core.errors import FootworkError
 from footwork.teams.catalog import TeamFolder
 from footwork.teams.editor.form import Fields, offered_models, offered_tools, stock_prompts
 from footwork.teams.editor.import_export import export_team, import_teams
 from footwork.teams.editor.save import OwnTeams, version_of
+from footwork.teams.icons import ICONS, free_icon, icons_of
+from footwork.teams.lacks import lost_tools
 from footwork.teams.spec import FIELDS_BY_KIND, AgentSpec
 from footwork.web.api.dependencies import JsonRoute, OwnChats
 
@@ -28,7 +32,16 @@ class _TeamForm(BaseModel):
 def listing(chats: OwnChats) -> object:
     catalog, own = chats.teams, _own_teams(chats)
     teams, mistakes = catalog.load_all()
-    about = {team.name: {"title": team.spec.title, "description": team.spec.description} for team in teams}
+    icons = icons_of(teams)
+    about = {
+        team.name: {
+            "title": team.spec.title,
+            "description": team.spec.description,
+            "icon": icons[team.name],
+            "lost": lost_tools(team),
+        }
+        for team in teams
+    }
     about |= {name: {"title": name, "mistake": mistake} for name, mistake in mistakes.items()}
     folders, shared, has_accounts = catalog.folders(), catalog.shared(), chats.store.users.exist()
 
@@ -59,8 +72,12 @@ def delete(form: _TeamForm, chats: OwnChats) -> object:
 
 
 @router.post("/export")
-def export(form: _TeamForm) -> object:
-    file, left_out = export_team(form.team)
+def export(form: _TeamForm, chats: OwnChats) -> object:
+    source = None
+    # What is in the form can be exported even if the saved team has gone.
+    with suppress(FootworkError):
+        source = chats.teams.load(form.name) if form.name else None
+    file, left_out = export_team(form.team, source)
     return {"file": file, "leftOut": left_out}
 
 
@@ -85,10 +102,18 @@ def _described(team: TeamFolder | None, chats: Chats) -> object:
     catalog, own = chats.teams, _own_teams(chats)
     defaults = {name: field.default for name, field in AgentSpec.model_fields.items() if not field.is_required()}
     tools = offered_tools(catalog, None if team and own.only_lends(team) else team)
+    teams = catalog.load_all()[0]
+    titles = {each.name: each.spec.title for each in teams}
     hidden = () if catalog.is_admin else ("model",)
     return {
         **({"name": team.name, "version": version_of(team), "team": own.draft_from(team)} if team else {}),
-        "tools": [{**asdict(tool), "name": name} for name, tool in tools.items()],
+        "lost": lost_tools(team) if team else "",
+        "tools": [
+            {**asdict(tool), "name": name, "lender": titles.get(name.rpartition("/")[0], "")}
+            for name, tool in tools.items()
+        ],
+        "icons": ICONS,
+        "freeIcon": free_icon([*icons_of(teams).values()]),
         "fields": {kind: [each for each in some if each not in hidden] for kind, some in FIELDS_BY_KIND.items()},
         "defaults": defaults,
         "prompts": stock_prompts(),

@@ -25,7 +25,9 @@ export class TeamEditor {
     this.#saved = notes ? "" : this.#text();
     const heading = notes?.length ? "What changed on the way in" : "Everything was carried over";
     const report = notes && element("section", { className: "notes" }, element("h3", {}, heading), bullets(notes));
-    this.body = element("div", { className: "columns" }, element("div", {}, report, this.form.node), this.#aside);
+    const lost = offer.lost && element("p", { className: "notes" }, offer.lost);
+    const main = element("div", {}, report, lost, this.form.node);
+    this.body = element("div", { className: "columns" }, main, this.#aside);
     this.buttons = [
       this.#saveAsNew,
       button("Export", () => this.#run(() => this.#export())),
@@ -84,7 +86,8 @@ export class TeamEditor {
   }
 
   async #export() {
-    const { file, leftOut } = await post("/footwork/editor/export", { team: written(this.team, this.offer) });
+    const team = written(this.team, this.offer);
+    const { file, leftOut } = await post("/footwork/editor/export", { name: this.offer.name, team });
     const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 2)], { type: "application/json" }));
     element("a", { href, download: `${this.team.title.trim()}.json` }).click();
     this.dialog.say(leftOut.length ? `Exported. The file does not hold ${leftOut.join(", or ")}.` : "Exported.");

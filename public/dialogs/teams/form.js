@@ -1,7 +1,8 @@
 // The form for one team.
 import { button, buttonRow, element, hint } from "../../lib/dom.js";
 import { choice, count, flag, idOf, mistakeAt, text, tick, ticks } from "../fields.js";
-import { choicesFor, KINDS, nameOf, newAgent } from "./team.js";
+import { iconChoice, iconOf } from "./icons.js";
+import { choicesFor, inWords, KINDS, leadOf, nameOf, newAgent } from "./team.js";
 
 const ORDERS = {
   model: "A model chooses each time",
@@ -15,6 +16,10 @@ const ASKING = {
   at_end: "Only at the end",
   never: "Never (so nothing is approved)",
 };
+const EXAMPLE =
+  "Write it as you would for a new colleague. For example: You answer my customers' letters. " +
+  "Be brief and friendly, and never promise a refund.";
+const REMEMBERS = "Remembers what you ask it to";
 const ADDABLE = ["assistant", "surfer", "coder", "verifier", "code_executor", "team"];
 
 /** @type {WeakMap<Element, Agent>} */
@@ -47,20 +52,42 @@ export class TeamForm {
       for (const name of this.node.querySelectorAll(".name")) name.textContent = nameOf(agentsByLabel.get(name));
       changed();
     });
-    if (team.agents.length === 1) this.unfold(team.agents[0]);
+    if (team.agents.filter((agent) => agent.kind !== "user_proxy").length > 1) this.#unfolded.add(idOf(team, "crew"));
     this.draw();
   }
 
   draw() {
     const { team } = this;
+    const icon = iconOf(team.icon);
+    const looks = [
+      iconChoice(team, this.offer.icons, icon),
+      text(team, "description", "What the team is for", { rows: 2, about: "Shown when a chat with it starts." }),
+    ];
+    const asking = choice(team, "human_input", "When the team asks you", ASKING);
     this.node.replaceChildren(
       text(team, "title", "Team name", { maxLength: 60 }),
-      text(team, "description", "What the team is for", { rows: 2, about: "Shown when a chat with it starts." }),
-      element("h3", {}, "Agents"),
-      ...this.#crew(team),
-      choice(team, "human_input", "When the team asks you", ASKING),
+      ...this.#lead(),
+      this.#fold(team, "looks", ["Icon and description", icon], ...looks),
       this.#fold(team, "starters", "Examples to start a chat with", ...this.#starters()),
+      this.#fold(team, "crew", "Agents, and how they work together", ...this.#crew(team), asking),
     );
+  }
+
+  /** All that a team of one needs. */
+  #lead() {
+    const lead = leadOf(this.team);
+    if (!lead) return [];
+    const alone = this.team.agents.every((agent) => agent === lead || agent.kind === "user_proxy");
+    const noBrowser = lead.kind === "assistant" ? "This team has no browser. For one that has, copy the Web team." : "";
+    const about = alone
+      ? noBrowser
+      : element("span", {}, "These are for ", nameLabel(lead), ". The other agents have their own, further down.");
+    const tools = this.offer.fields[lead.kind].includes("tools") && this.#tools(lead);
+    return [
+      text(lead, "prompt", "Instructions", { rows: 10, about, className: "roomy", placeholder: EXAMPLE }),
+      flag(lead, "memory", REMEMBERS, "Say “Remember that…” in a chat, and it knows that in later ones."),
+      ...(tools ? [this.#fold(lead, "kit", "Tools that it may use", tools)] : []),
+    ];
   }
 
   unmark(/** @type {Element} */ part = this.node) {
@@ -130,7 +157,7 @@ export class TeamForm {
     const adding = kinds.map((kind) =>
       button(`+ ${KINDS[kind][0]}`, () => add(kind), { title: KINDS[kind][1], ariaLabel: `Add: ${KINDS[kind][0]}` }),
     );
-    if (!(crew.order in ORDERS)) this.ownOrders = { ...this.ownOrders, [crew.order]: `Own code: ${crew.order}` };
+    if (!(crew.order in ORDERS)) this.ownOrders = { ...this.ownOrders, [crew.order]: "The team's own code chooses" };
     const orders = { ...ORDERS, ...this.ownOrders };
     const choosing = { rows: 3, about: "Optional. The model also reads what each agent is good at." };
     return [
@@ -159,11 +186,12 @@ export class TeamForm {
       const options = choicesFor(field, agent, crew).map((other) => [other, nameLabel(other)]);
       return has(field) && options.length > 0 && ticks(agent, field, legend, about, options);
     };
+    const isLead = agent === leadOf(this.team);
     const instructions = agent.kind === "team" ? "Optional: how to make one answer of the inner team's work." : "";
     const models = { list: "editor-models", placeholder: "Your usual model", spellcheck: false };
     const more = [
       text(agent, "title", "Shown while it works"),
-      has("memory") && flag(agent, "memory", "Knows what you have asked Footwork to remember"),
+      has("memory") && !isLead && flag(agent, "memory", "Knows what you have asked Footwork to remember"),
       has("stream") && flag(agent, "stream", "Shows its words as it writes them"),
       has("reflect") && flag(agent, "reflect", "Puts a tool's result in its own words"),
       links("sees", "Sees only messages from", "With none ticked, it sees everything."),
@@ -180,14 +208,17 @@ export class TeamForm {
       "card",
       [nameLabel(agent), element("span", { className: "badge" }, KINDS[agent.kind][0])],
       hint(KINDS[agent.kind][1]),
-      text(agent, "name", "Name", { spellcheck: false, tidy: (typed) => typed.replace(/[ -]/g, "_") }),
+      text(agent, "name", "Name", { spellcheck: false, maxLength: 48 }),
       text(agent, "description", "What it is good at", { rows: 2, about: "Tells the others when to call on it." }),
-      has("prompt") && text(agent, "prompt", "Instructions", { rows: 7, about: instructions }),
+      isLead && hint("Its instructions and tools are at the top."),
+      has("prompt") && !isLead && text(agent, "prompt", "Instructions", { rows: 7, about: instructions }),
       has("model") && text(agent, "model", "Model", { ...models, about: "Leave empty, or write provider:name." }),
-      has("tools") && this.#tools(agent),
+      has("tools") && !isLead && this.#tools(agent),
+      has("read_only") && hint(agent.read_only.map((tool) => `Uses “${inWords(tool)}” without asking you.`).join(" ")),
       links("handoffs", "May hand the work over to"),
       links("runs_code_from", "Runs code from", "With none ticked, from every assistant."),
-      has("keeps_variables") && flag(agent, "keeps_variables", "Keeps variables", "A table is loaded only once."),
+      has("keeps_variables") &&
+        flag(agent, "keeps_variables", "Keeps its work between steps", "A table is loaded only once."),
       has("finishes") && flag(agent, "finishes", "Gives the final answer", "If nobody else does, any assistant may."),
       ...(has("team") ? this.#crew(agent.team) : []),
       agent.kind !== "user_proxy" && this.#fold(agent, "more", "More settings", ...more),
@@ -197,13 +228,24 @@ export class TeamForm {
 
   /** @param {Agent} agent */
   #tools(agent) {
-    const options = this.offer.tools.map(({ name, description, read_only }) => [
-      name,
-      name,
-      `${description} ${read_only ? "Only reads." : "Asks you first."}`,
-    ]);
+    const rank = ({ name, lender }) => (agent.tools.includes(name) ? 0 : lender ? 2 : 1);
+    const { tools } = this.offer;
+    // Each copy of a team brings the same tools again.
+    const isBest = (tool) =>
+      tool ===
+      tools
+        .filter((other) => inWords(other.name) === inWords(tool.name) && other.description === tool.description)
+        .sort((a, b) => rank(a) - rank(b))[0];
+    const options = tools
+      .filter((tool) => !rank(tool) || isBest(tool))
+      .map(({ name, description, read_only, lender }) => {
+        // What follows the first sentence tells a model how to call it.
+        const does = description.split(/(?<=[.!?])\s+(?=\p{Lu})/u)[0];
+        const asks = read_only ? "Only reads." : "Asks you first.";
+        return [name, inWords(name), `${does} ${asks}${lender && ` From the team ${lender}.`}`];
+      });
     const others = agent.tools.filter((name) => !options.some(([offered]) => offered === name));
-    options.push(...others.map((name) => [name, name, "Not found on this computer."]));
+    options.push(...others.map((name) => [name, inWords(name), "No longer available."]));
     return options.length > 0 && ticks(agent, "tools", "Tools", "", options);
   }
 

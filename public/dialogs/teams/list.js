@@ -1,9 +1,10 @@
 // The Teams dialog, and the list that it opens on.
-import { button, buttonRow, element, hint } from "../../lib/dom.js";
+import { addStyleSheet, button, buttonRow, element, hint } from "../../lib/dom.js";
 import { post } from "../../lib/requests.js";
 import { pagedDialog } from "../paged-dialog.js";
 import { sharingButtons, sharingMark } from "../publishing.js";
 import { TeamEditor } from "./editor.js";
+import { iconOf } from "./icons.js";
 
 const models = element("datalist", { id: "editor-models" });
 const picker = element("input", { type: "file", accept: ".json,application/json", hidden: true });
@@ -20,10 +21,14 @@ const dialog = pagedDialog({
   closed: () => teamsChanged && !document.getElementById("attachments") && location.reload(),
 });
 dialog.root.append(models, picker);
+addStyleSheet(new URL("teams.css", import.meta.url));
 
 /** @param {Offer} offer */
 function edit(heading, offer, draft, notes = undefined) {
-  const editor = new TeamEditor(dialog, offer, draft, notes, () => (teamsChanged = true));
+  // A team that is not saved yet gets an icon that tells it from the others.
+  const isTaken = !offer.version && teams.some((team) => team.icon === draft.icon);
+  const icon = isTaken || !offer.icons.includes(draft.icon) ? offer.freeIcon : draft.icon;
+  const editor = new TeamEditor(dialog, offer, { ...draft, icon }, notes, () => (teamsChanged = true));
   dialog.show(heading, [editor.body], editor.buttons, () => editor.unsaved);
   dialog.root.classList.add("wide");
   post("/footwork/editor/models").then(
@@ -33,7 +38,7 @@ function edit(heading, offer, draft, notes = undefined) {
 }
 
 function freeTitle(wanted) {
-  const taken = teams.filter((team) => !team.by).map((team) => team.title.toLowerCase());
+  const taken = teams.map((team) => team.title.toLowerCase());
   let free = wanted;
   for (let number = 2; taken.includes(free.toLowerCase()); number++) free = `${wanted.slice(0, 56)} ${number}`;
   return free;
@@ -46,8 +51,9 @@ const action = (words, team, run, more = {}) =>
 /** @param {ListedTeam} team */
 function entry(team, ...actions) {
   const about = team.mistake ? element("p", { className: "mistake" }, team.mistake) : hint(team.description);
-  const heading = element("h4", {}, team.title, sharingMark(team));
-  return element("li", {}, element("div", {}, heading, about), buttonRow(...actions));
+  const heading = element("h4", {}, team.icon && iconOf(team.icon), team.title, sharingMark(team));
+  const lost = team.lost && element("p", { className: "lost" }, team.lost);
+  return element("li", {}, element("div", {}, heading, about, lost), buttonRow(...actions));
 }
 
 /** @param {ListedTeam} team */
@@ -55,7 +61,7 @@ function listed(team) {
   const { name, own, mistake } = team;
   const change = async () => {
     const offer = await post("/footwork/editor/open", { name });
-    edit("Change your team", offer, offer.team);
+    edit("Change your team", offer, { ...offer.team, icon: team.icon });
   };
   const copy = async () => {
     const offer = await post("/footwork/editor/open", { name });
@@ -86,7 +92,7 @@ async function showTeams() {
     some.length ? element("ul", { className: "teams" }, ...some.map(listed)) : hint(otherwise),
   ];
   const shared = teams.filter((team) => team.by);
-  const blank = { title: freeTitle("My team"), agents: [{ name: "assistant", kind: "assistant" }] };
+  const blank = { title: freeTitle("My team"), agents: [{ name: "assistant", kind: "assistant", memory: true }] };
   const start = () => dialog.attempt(async () => edit("A new team", await post("/footwork/editor/open"), blank));
   dialog.show(
     "Teams",
@@ -94,7 +100,7 @@ async function showTeams() {
       ...section(
         "Yours",
         teams.filter((team) => team.own),
-        "None yet. Copy one below, and change it.",
+        "None yet. Press New team, or copy one below and change it.",
       ),
       ...(shared.length ? section("Shared with you", shared) : []),
       ...section(
@@ -123,7 +129,7 @@ async function importFile(file) {
   if (found.length === 1) return open(found[0]);
   const entries = found.map((each) =>
     entry(
-      each.team,
+      { name: "", title: each.team.title, description: each.team.description },
       action("Import", each.team, () => open(each)),
     ),
   );

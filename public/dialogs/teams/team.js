@@ -8,10 +8,10 @@ export const KINDS = {
   classic_surfer: ["Classic surfer", "AutoGen's own web surfer, which uses a real browser."],
   coder: ["Coder", "An assistant that writes code, with a runner for it."],
   verifier: ["Checker", "Checks the work, then gives the answer or sends the work back."],
-  code_executor: ["Code runner", "Runs the code that others write, in a sandbox."],
+  code_executor: ["Code runner", "Runs the code that others write, shut off from the rest of this computer."],
   team: ["Team inside the team", "Several agents that answer as one."],
   user_proxy: ["You", "Stands for you when the team has a question."],
-  python: ["Own code", "A Python class in the team's folder. Only that folder can change it."],
+  python: ["Own code", "An agent that was programmed for this team. Its code cannot be changed here."],
 };
 
 /** @param {Agent} agent */
@@ -21,6 +21,33 @@ export const nameOf = (agent) => (agent === YOU ? "You" : agent.name || "(no nam
 /** @param {Team} crew */
 export const everyone = (crew) =>
   crew.agents.flatMap((agent) => [agent, ...(agent.kind === "team" ? everyone(agent.team) : [])]);
+
+/**
+ * The one whose instructions the form starts with.
+ * @param {Team} team
+ */
+export const leadOf = (team) =>
+  everyone(team).find((agent) => ["assistant", "surfer", "classic_surfer"].includes(agent.kind));
+
+/** Such as "List tables" for database/list_tables. */
+export const inWords = (name) =>
+  name
+    .replace(/.*\//, "")
+    .replace(/(?<=[^_])_(?=[^_])/g, " ")
+    .replace(/^[a-z]/, (first) => first.toUpperCase());
+
+/** @type {WeakMap<Agent, { shown: string, name: string, label?: string }>} */
+const savedNames = new WeakMap();
+
+/**
+ * Chats and code go by the saved name, so it stays until another is typed. The server makes any name fit.
+ * @param {Agent} agent
+ * @returns {{ name: string, label?: string }}
+ */
+function naming(agent) {
+  const saved = savedNames.get(agent);
+  return saved?.shown === agent.name ? saved : { name: agent.name.trim() };
+}
 
 /**
  * Whom an agent may name in one of its lists.
@@ -51,6 +78,11 @@ export function opened(crew, offer) {
     agent.runs_code_from = agent.runs_code_from.map(named);
     agent.team &&= opened(agent.team, offer);
   }
+  for (const agent of agents) {
+    const { name, label } = agent;
+    agent.name = label || inWords(name);
+    savedNames.set(agent, { shown: agent.name, name, label });
+  }
   return { order: "model", ...crew, agents };
 }
 
@@ -60,10 +92,10 @@ export function opened(crew, offer) {
  */
 export function newAgent(kind, team, offer) {
   const stem = { verifier: "checker", code_executor: "code_runner", team: "inner_team" }[kind] ?? kind;
-  const taken = everyone(team).map((agent) => agent.name);
+  const taken = everyone(team).map((agent) => agent.name.toLowerCase().replaceAll(" ", "_"));
   let name = stem;
   for (let number = 2; taken.includes(name); number++) name = `${stem}_${number}`;
-  const fields = { name, kind: kind === "coder" ? "assistant" : kind, prompt: offer.prompts[kind] };
+  const fields = { name, kind: kind === "coder" ? "assistant" : kind, prompt: offer.prompts[kind], memory: true };
   const description = { surfer: "Looks things up and does things on the web.", coder: "Computes with code." }[kind];
   const [agent] = opened({ agents: [{ ...fields, description }] }, offer).agents;
   if (kind === "team") agent.team = { order: "round_robin", agents: [newAgent("assistant", team, offer)] };
@@ -80,16 +112,18 @@ const filled = (entries) => Object.fromEntries(entries.filter(([, value]) => val
 export function written(crew, offer) {
   /** @param {Agent} agent */
   const value = (agent, field) => {
+    if (field === "name" || field === "label") return naming(agent)[field];
     if (field === "team") return written(agent.team, offer);
     if (field === "model") return agent.model?.trim();
     if (field === "sees")
       return linked(field, agent, crew).map((other) =>
         filled([
-          ["from", other.name],
+          ["from", naming(other).name],
           ["last", agent.last.get(other)],
         ]),
       );
-    if (field === "handoffs" || field === "runs_code_from") return linked(field, agent, crew).map(({ name }) => name);
+    if (field === "handoffs" || field === "runs_code_from")
+      return linked(field, agent, crew).map((other) => naming(other).name);
     return agent[field];
   };
   const agents = crew.agents.map((agent) => filled(offer.fields[agent.kind].map((f) => [f, value(agent, f)])));
@@ -109,9 +143,8 @@ export function* slipsIn(team, offer) {
     yield* notCounts(crew, ["max_turns", "max_replies"]);
   }
   for (const agent of all) {
-    if (!/^[A-Za-z_]\w{0,47}$/.test(agent.name))
-      yield [agent, "name", "Start with a letter, and use up to 48 of the letters A to Z, digits and _."];
-    else if (all.find((other) => other.name === agent.name) !== agent)
+    if (!agent.name.trim()) yield [agent, "name", "Give this agent a name."];
+    else if (all.find((other) => naming(other).name === naming(agent).name) !== agent)
       yield [agent, "name", "Another agent has this name."];
     if (["assistant", "surfer", "classic_surfer", "verifier"].includes(agent.kind) && !agent.prompt?.trim())
       yield [agent, "prompt", "Write what this agent should do."];

@@ -81,7 +81,7 @@ def test_every_field_of_a_team_is_known_to_be_safe_from_the_chat():
     checked |= {"autogen_tools", "read_only"}
     structure = {"agents", "team", "name", "kind", "sees", "handoffs", "runs_code_from", "finishes", "human_input"}
     harmless = {"title", "description", "stream", "memory", "reflect", "max_turns", "max_replies", "max_tool_rounds"}
-    harmless.add("keeps_variables")
+    harmless |= {"keeps_variables", "label", "icon"}
     assert {*TeamSpec.model_fields, *AgentSpec.model_fields} == checked | structure | harmless
 
 
@@ -99,7 +99,7 @@ INNER = {"order": "mine.py:other", "agents": simple(name="inner")["agents"]}
         (simple(model="ollama:a,ollama:b\taddress=http://127.0.0.1:9"), ("agents", 0, "model")),
         (simple(model="anthropic:with-no-key"), ("agents", 0, "model")),
         (simple(tools=["../shop/price"]), ("agents", 0, "tools")),
-        (simple(name="../tools"), ("agents", 0, "name")),
+        (simple(name=" "), ("agents", 0, "name")),
         (simple(prompt=" "), ("agents", 0, "prompt")),
         ({**simple(), "starters": [{"label": "a", "message": "b", "icon": "../../x"}]}, ("starters", 0)),
         (simple(title=" wEB "), ("title",)),
@@ -179,12 +179,12 @@ def test_only_own_teams_change_or_go_and_a_deleted_one_is_put_aside(own, catalog
 def test_an_export_holds_no_secret_and_an_import_brings_no_code(own, shop):
     file, left_out = export_team(draft_of(shop))
     assert "SECRET" not in json.dumps(file)
-    assert {"the tool stock", "the code of greeter", "the model settings of clerk"} < set(left_out)
+    assert {"the tool “Stock”", "the code of greeter", "the model settings of clerk"} < set(left_out)
 
     (back,) = import_teams(json.dumps({**file, "team": yaml.safe_load(WITH_CODE)}).encode(), [], ["openai-chat:big"])
     assert back.team == {"title": "Shop", "agents": [{"name": "clerk", "kind": "assistant", "prompt": "clerk.md"}]}
     notes = " ".join(back.notes)
-    assert all(name in notes for name in ("stock", "mail", "mine.py:pick", "greeter", "price", "own key or address"))
+    assert all(name in notes for name in ("stock", "mail", "mine.py:pick", "greeter", "Price", "own key or address"))
     assert "SECRET" not in notes
 
 

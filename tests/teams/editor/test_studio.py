@@ -157,7 +157,7 @@ def test_a_file_saved_on_windows_reads_the_same(encoding):
         (b" " * (LARGEST_FILE + 1), "too large"),
         (json.dumps(assistant("a")).encode(), "holds no team"),
         (json.dumps(part("Swarm", participants=[part("FileSurfer")])).encode(), "No agent.*FileSurfer"),
-        (json.dumps(part("Swarm", participants=3)).encode(), "mistake in config.participants"),
+        (json.dumps(part("Swarm", participants=3)).encode(), "mistake in “participants” of “config”"),
         (b'{"footwork_team": 2}', "newer Footwork"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
