@@ -154,7 +154,7 @@ def _tool_here(agent: Fields, tool: str, tools: Collection[str], lender: str, no
     """A tool of the exported team's own folder is borrowed: from the team that the file names, or else by its name."""
     alike = [each for each in tools if tool in (each, each.partition("/")[2])]
     alike = [each for each in alike if each == f"{lender}/{tool}"] or [*filter(_is_built_in, alike)] or alike
-    who, what = agent.get("label") or agent["name"], tool_in_words(tool)
+    who, what = agent.get("label") or agent["name"].replace("_", " "), tool_in_words(tool)
     if len(alike) == 1:
         notes.append(f"{who} may use the tool {what} on this computer; untick it if you do not want that.")
         return alike

@@ -53,6 +53,7 @@ export class TeamForm {
       changed();
     });
     if (team.agents.filter((agent) => agent.kind !== "user_proxy").length > 1) this.#unfolded.add(idOf(team, "crew"));
+    if (team.agents.length === 1) this.unfold(team.agents[0]);
     this.draw();
   }
 

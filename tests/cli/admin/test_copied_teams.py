@@ -24,18 +24,19 @@ async def test_a_copy_goes_on_without_the_tools_of_a_team_that_is_no_longer_shar
     await ann.post("editor/unshare", name="desk")
 
     (listed,) = [each for each in await bob.post("editor/list") if each["own"]]
+    copy = listed["name"]
     assert "mistake" not in listed
     assert "lost the tool “Count stock”" in listed["lost"]
     model.answer_with(say("Hello."))
-    assert (await (chat := bob.chat("desk")).do("Hi")).answer == "Hello."
+    assert (await (chat := bob.chat(copy)).do("Hi")).answer == "Hello."
     assert [each.text for each in chat.seen(Notice)] == [listed["lost"]]
     assert "count_stock" not in model.requests[0].tool_names
 
     await ann.share("editor", "desk")
-    assert bob.chats.teams.load("desk").spec.agents[0].tools == ["desk@ann/count_stock"]
+    assert bob.chats.teams.load(copy).spec.agents[0].tools == ["desk@ann/count_stock"]
     await ann.post("editor/unshare", name="desk")
-    offer = await bob.post("editor/open", name="desk")
-    saved = await bob.post("editor/save", name="desk", version=offer["version"], team=offer["team"] | {"title": "Mine"})
+    offer = await bob.post("editor/open", name=copy)
+    saved = await bob.post("editor/save", name=copy, version=offer["version"], team=offer["team"] | {"title": "Mine"})
     assert (offer["lost"], saved["lost"], saved["team"]["title"]) == (listed["lost"], "", "Mine")
     assert not list(bob.chats.teams.own.rglob("*.py"))
 
