@@ -51,6 +51,10 @@ class TeamFolder:
             self._read_prompt(group.order_prompt, "order_prompt")
             self._check_code(group.order, "order")
 
+    @property
+    def title(self) -> str:
+        return self.spec.title + (f" (shared by {self.shared_by})" if self.shared_by else "")
+
     def instructions(self, prompt: str | None) -> str:
         """With the date but not the time, so that the prompt stays cacheable all day."""
         now = datetime.now().astimezone()
