@@ -6,6 +6,7 @@ import { NO_ANSWER, post, request, requestJson, tryPost } from "./lib/requests.j
 import { nameControls } from "./shell/accessibility.js";
 import { followNewest } from "./shell/auto-scroll.js";
 import { keepDraft } from "./shell/draft.js";
+import { keepGoneTeam } from "./shell/gone-team.js";
 import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
 import { keepSharing } from "./shell/sharing.js";
@@ -24,6 +25,7 @@ new MutationObserver(() => {
   keepStatusBar();
   keepHeldMessage();
   keepHeaderButtons();
+  keepGoneTeam();
   keepAccountEntry();
   keepSharing();
   keepWaiting();

@@ -26,6 +26,7 @@ interface Messages {
   status: Status;
   refused: { text: string };
   "show-card": object;
+  "team-gone": { chat: string };
   // To the server.
   answer: { question: string; text: string };
   "approve-plan": { question: string; steps: string[] };
@@ -92,7 +93,7 @@ interface LiveHandlers {
 
 /** A field's own settings, and any property of its control. With `rows` it is a text area. */
 type TextOptions = Partial<Omit<HTMLInputElement, "list">> & {
-  about?: string;
+  about?: string | Node;
   rows?: number;
   list?: string;
   tidy?: (typed: string) => string;
@@ -132,7 +133,7 @@ type SiteRule = { id: number; site: string; words: string; meaning: string; isOw
 
 /** A team or a routine in its list. `shared` is missing where there are no accounts. */
 type Listed = { name: string; title?: string; mistake?: string; shared?: boolean; by?: string };
-type ListedTeam = Listed & { description?: string; own?: boolean };
+type ListedTeam = Listed & { description?: string; own?: boolean; icon?: string; lost?: string };
 /** `orders` are the ways to read a taught date that does not show whether its day or its month comes first. */
 interface RoutineInput extends Record<"name" | "kind" | "example" | "written", string> {
   default: string | null;
@@ -195,6 +196,7 @@ type Draft = { chat: string | null; text: string; files: DraftFile[]; removed: s
 interface Team {
   agents: Agent[];
   title?: string;
+  icon?: string;
   order?: string;
   starters?: { label: string; message: string }[];
 }
@@ -205,6 +207,7 @@ interface Agent {
   model?: string;
   finishes?: boolean;
   keeps_variables?: boolean;
+  read_only?: string[];
   tools?: string[];
   team?: Team;
   sees?: Agent[];
@@ -219,7 +222,10 @@ interface Offer {
   defaults: object;
   fields: Record<string, string[]>;
   prompts: Record<string, string>;
-  tools: { name: string; description: string; read_only: boolean }[];
+  tools: { name: string; description: string; read_only: boolean; lender: string }[];
+  icons: string[];
+  freeIcon: string;
+  lost: string;
 }
 
 // The cards in public/elements.

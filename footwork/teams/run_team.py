@@ -11,6 +11,7 @@ from autogen_agentchat.messages import TextMessage
 from autogen_agentchat.teams import BaseGroupChat, SelectorGroupChat
 from autogen_core import CancellationToken
 
+from footwork.core.events import Notice
 from footwork.teams.agents.assistant import Assistant
 from footwork.teams.agents.base import FootworkAgent, Role
 from footwork.teams.agents.classic_surfer import ClassicSurfer
@@ -24,6 +25,7 @@ from footwork.teams.catalog import TeamFolder
 from footwork.teams.conversation import PERSON
 from footwork.teams.fences import WHOM_TO_TRUST
 from footwork.teams.foreign_model import ForeignModel
+from footwork.teams.lacks import NO_MEMORY_PROMPT, lacks
 from footwork.teams.magentic_one import MagenticOneTeam
 from footwork.teams.messages import OWN_TYPES, Ending
 from footwork.teams.model_client import ModelClient
@@ -50,6 +52,8 @@ async def run_team(folder: TeamFolder, context: RunContext, models: Models) -> E
     token = CancellationToken()
     team = _Builder(folder, models, token).assemble(folder.spec, context)
     heard = context.hear_person()
+    for lack in lacks(folder, (message.text for message in heard)):
+        context.journal.emit(Notice(text=lack))
     if any(not message.pressed for message in heard) and not context.progress.is_answered:
         context.conversation.at_work = None
     task = TextMessage(source=PERSON, content="\n\n".join(message.text for message in heard))
@@ -118,6 +122,8 @@ class _Builder:
         if spec.kind == "assistant" and len(group.workers) > 1:
             others = ", ".join(each.name for each in group.workers if each.name != spec.name)
             instructions += f"\n\nYour name is {spec.name}. You work with {others}; a reply in words ends your turn."
+        if spec.kind in ("assistant", "surfer", "classic_surfer") and not self.folder.spec.remembers:
+            instructions += f"\n\n{NO_MEMORY_PROMPT}"
         if spec.kind in ("assistant", "surfer", "classic_surfer", "verifier") and "<untrusted>" not in instructions:
             instructions += f"\n\n{WHOM_TO_TRUST}"
         agent = _AGENTS[spec.kind](Role(spec, group, self.folder, instructions, client, self.assemble), context)

@@ -266,7 +266,8 @@ class OpenTab:
         if team is None or team in await asyncio.to_thread(self._chats.teams.folders):
             return team
         # Told to show a profile that it does not have, the page would pick another and connect again, without end.
-        await self._socket.send_toast(f"This chat's team, {team}, is no longer there; start a new chat.", "warning")
+        await self._socket.send_window_message({"footwork": "team-gone", "chat": self._socket.chat_id})
+        await self._socket.send_toast("This chat's team is no longer there; start a new chat.", "warning")
         return None
 
     async def _send(self, changes: StepChanges) -> None:

@@ -14,6 +14,8 @@ from footwork.demo.tours import TOURS
 from footwork.store.chats import Store
 from footwork.teams.catalog import DEFAULT_TEAM, TeamFolder
 from footwork.teams.extras import CLASSIC_TEAM, how_to_add_web_surfer
+from footwork.teams.icons import icons_of
+from footwork.teams.lacks import lost_tools
 from footwork.web.render.markdown import as_plain_text
 
 _TOUR_HINT = "New here? Try a tour below. It needs no key and costs nothing."
@@ -35,10 +37,11 @@ def profiles(chats: Chats) -> list[cl.ChatProfile]:
     if wanted and wanted not in titles | mistakes:
         unknown = f"There is no team named {shorten(wanted, _LONGEST_TITLE)}."
         remarks.append(f"**{as_plain_text(how_to_add_web_surfer(wanted) if wanted == CLASSIC_TEAM else unknown)}**")
-    found = []
+    found, icons = [], icons_of(teams)
     for team in teams:
         title = titles[team.name] if uses[titles[team.name]] == 1 else f"{titles[team.name]} ({team.name})"
         found.append(_working(team, title, has_model=has_model))
+        found[-1].icon = f"/public/icons/teams/{icons[team.name]}.svg"
     for name, why in mistakes.items():
         found.append(_profile(name, f"{name} (has a mistake)", ["### This team cannot be used", as_plain_text(why)]))
     first = next((each for each in found if each.name == wanted), found[0])
@@ -51,6 +54,7 @@ def profiles(chats: Chats) -> list[cl.ChatProfile]:
 def _working(team: TeamFolder, title: str, *, has_model: bool) -> cl.ChatProfile:
     starters = [cl.Starter(each.label, each.message, icon=_icon(each.icon)) for each in team.spec.starters]
     greeting = [f"### {as_plain_text(title)}", as_plain_text(team.spec.description)]
+    greeting += [f"**{as_plain_text(lost)}**"] if (lost := lost_tools(team)) else []
     if team.name == DEFAULT_TEAM:
         tours = [cl.Starter(f"Tour: {tour.label}", tour.request, icon=_icon(tour.icon)) for tour in TOURS]
         starters = [*starters, *tours] if has_model else tours

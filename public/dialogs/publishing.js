@@ -26,7 +26,8 @@ export function sharingButtons(
       );
     dialog.show(`Share “${title}”?`, content, [button("Share", share, { className: "primary" })]);
   }
-  const stop = () => change("unshare", {}, `${title} is no longer shared. Copies that others made stay theirs.`);
+  const less = path === "editor" ? ", but can no longer use any tools of yours" : "";
+  const stop = () => change("unshare", {}, `${title} is no longer shared. Copies that others made stay theirs${less}.`);
   if (shared === undefined) return [];
   return [!mistake && action(shared ? "Share again" : "Share", preview), shared && action("Stop sharing", stop)];
 }

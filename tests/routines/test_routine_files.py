@@ -43,12 +43,12 @@ def test_a_file_as_people_save_it_and_inputs_as_they_write_them(tmp_path):
     ("old", "new", "message"),
     [
         ("version: 1", "version: 4", "reads versions up to 3 only"),
-        ("do: type", "do: tpye", "steps.2.do"),
-        ("role: textbox, ", "", "steps.2: type needs the role"),
+        ("do: type", "do: tpye", "“do” of step 2"),
+        ("role: textbox, ", "", "step 2: type needs the role"),
         ("{{first_name}}", "{{Name}}", "step 2 uses 'Name'"),
         ("'{{first_name}}'", "Ada", "no step uses the input 'First name'"),
         ("'{{first_name}}'", "{{first_name}}", "quotes|not valid YAML"),
-        ("default: no", "default: [007]", "News.default: it should be a valid string"),
+        ("default: no", "default: [007]", "“default” of input “News”: it should be a valid string"),
         ("label: News", "lable: News", "no field 'lable'"),
     ],
 )

@@ -49,7 +49,7 @@ async def test_a_chore_is_saved_edited_mended_and_scheduled(app, chat, model, si
     text = await dialog.get_by_label("The routine's file").input_value()
     await dialog.get_by_label("The routine's file").fill(text.replace("do: click", "do: clack"))
     await press("Save")
-    await expect(dialog.get_by_role("alert")).to_contain_text(re.compile(r"a mistake in steps\.\d+\.do"))
+    await expect(dialog.get_by_role("alert")).to_contain_text(re.compile(r"a mistake in “do” of step \d+"))
     listed = text if "options:" in text else text.replace("kind: choice", "kind: choice, options: [Free, Team, Gold]")
     await dialog.get_by_label("The routine's file").fill(f"# Mine.\n{listed}")
     await press("Save")

@@ -11,7 +11,7 @@ from tests.support.axe import is_accessible
 from tests.support.moves import finish
 
 OWN = """
-title: Quick code
+title: Files and sums
 description: "![x](http://127.0.0.1:9/x) <b>bold</b>"
 human_input: at_end
 starters: [{label: Stamp it, message: Stamp the letter., icon: nonsense}]
@@ -63,10 +63,10 @@ async def test_a_team_is_picked_nests_its_turns_and_reopens_beside_a_broken_one(
     )
     chat = await visit(app)
     page, picker = chat.page, chat.page.get_by_role("combobox", name="Team")
-    await expect(page.locator("#welcome-screen")).to_contain_text("team.yaml has a mistake in agents.a.kind")
+    await expect(page.locator("#welcome-screen")).to_contain_text("has a mistake in “kind” of agent “a”")
     await picker.click()
-    await expect(page.get_by_role("option", name="Quick code (quick-code)")).to_be_visible()
-    await page.get_by_role("option", name="Quick code (mine)").click()
+    await expect(page.get_by_role("option", name="Files and sums (quick-code)")).to_be_visible()
+    await page.get_by_role("option", name="Files and sums (mine)").click()
     await expect(page.locator("#welcome-screen")).to_contain_text("![x](http://127.0.0.1:9/x) <b>bold</b>")
     await expect(page.locator("#starters button")).to_have_text(["Stamp it"])
     await expect(page.locator("#starters img")).not_to_have_js_property("naturalWidth", 0)
@@ -81,7 +81,7 @@ async def test_a_team_is_picked_nests_its_turns_and_reopens_beside_a_broken_one(
     innermost = page.locator(" ".join([TURN] * 3))
     for look in (chat.ready, chat.reload):
         await look()
-        await expect(picker).to_have_text("Quick code (mine)")
+        await expect(picker).to_have_text("Files and sums (mine)")
         await expect(innermost).to_contain_text(["Before the card.", "It is stamped."])
         await expect(innermost.filter(has_text="The middle sums up.")).to_have_count(0)
         await expect(page.locator(" ".join([TURN] * 2)).filter(has_text="The middle sums up.")).to_have_count(1)
@@ -95,7 +95,7 @@ async def test_a_team_is_picked_nests_its_turns_and_reopens_beside_a_broken_one(
     await chat.open(f"{app.url}/?team=report")
     await expect(picker).to_have_text("Report")
     await past_chat.click()
-    await expect(picker).to_have_text("Quick code (mine)")
+    await expect(picker).to_have_text("Files and sums (mine)")
     await expect(innermost).to_have_count(2)
     assert not chat.errors
 
@@ -111,7 +111,7 @@ async def test_code_shows_once_with_its_output_and_its_files(app, visit, model):
     for look in (chat.ready, chat.reload):
         await look()
         await chat.sees("All made.")
-        await expect(page.get_by_role("combobox", name="Team")).to_have_text("Quick code")
+        await expect(page.get_by_role("combobox", name="Team")).to_have_text("Files and sums")
         await expect(code.get_by_role("heading")).to_have_text(
             ["The Python code failed", "Ran Python code, which printed nothing"]
         )

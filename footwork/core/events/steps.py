@@ -13,6 +13,8 @@ class TurnStarted(BaseEvent):
     type: Literal["turn_started"] = "turn_started"
     agent: str
     title: str
+    label: str = ""
+    """What the person calls the agent, where its name could not keep all of that."""
     inside: str | None = None
     """The id of the turn that this one is part of, when the agent belongs to a nested team."""
 

@@ -74,7 +74,8 @@ class FootworkAgent(BaseChatAgent):
     async def _announced_turn(self) -> BaseChatMessage:
         context = self._context
         title = "Planning" if context.progress.planning else self._spec.title
-        context.journal.emit(turn := TurnStarted(agent=self.name, title=title, inside=context.inside))
+        turn = TurnStarted(agent=self.name, title=title, label=self._spec.label, inside=context.inside)
+        context.journal.emit(turn)
         self._turn = turn.id
         return await self.take_turn()
 

@@ -17,6 +17,7 @@ from footwork.teams.agents.base import FootworkAgent
 from footwork.teams.agents.decision_tools import Tick, Transfer
 from footwork.teams.conversation import CUT_OFF, FOOTWORK, Attempt, RememberedStep
 from footwork.teams.messages import KeepGoing
+from footwork.teams.names import as_ascii, with_name
 from footwork.teams.parts.team_tools import toolbox_of
 from footwork.tools.toolbox import Toolbox
 
@@ -34,12 +35,16 @@ class ToolCallingAgent(FootworkAgent):
     _handed_over: tuple[str, str] | None = None
 
     def _built_in_tools(self) -> list[ToolSpec]:
-        others = {agent.name: agent.description for agent in self._role.group.workers}
+        others = {agent.name: with_name(agent.name, agent.description) for agent in self._role.group.workers}
         transfers = [
-            replace(Transfer.spec(_TRANSFER + name), description=f"Hand the work over. {others[name]}".strip())
-            for name in self._spec.handoffs
+            replace(Transfer.spec(tool), description=f"Hand the work over. {others[name]}".strip())
+            for tool, name in self._transfers.items()
         ]
         return [*transfers, *([Tick.spec(_TICK)] if self._seen.plan else [])]
+
+    @property
+    def _transfers(self) -> dict[str, str]:
+        return {_TRANSFER + as_ascii(name): name for name in self._spec.handoffs}
 
     async def _own_tools(self) -> Toolbox:
         if self._toolbox is None:
@@ -68,8 +73,8 @@ class ToolCallingAgent(FootworkAgent):
             if call.name == _TICK and self._seen.plan:
                 self._context.tick([Tick.parse(call.arguments).step])
                 return Outcome("", "The plan is updated.", changed=False)
-            if call.name in (_TRANSFER + name for name in self._spec.handoffs):
-                self._handed_over = (call.name.removeprefix(_TRANSFER), Transfer.parse(call.arguments).todo)
+            if call.name in self._transfers:
+                self._handed_over = (self._transfers[call.name], Transfer.parse(call.arguments).todo)
                 return Outcome("", "Handed over.", ends_batch=True)
             return await self._call_built_in(call, then)
         except MalformedCallError as error:

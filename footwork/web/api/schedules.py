@@ -31,7 +31,8 @@ class _ScheduleForm(BaseModel):
 @router.post("/list")
 def listing(chats: OwnChats) -> object:
     schedules = map(chats.schedules.as_it_stands, chats.schedules.all())
-    return {"schedules": list(map(_described, schedules)), "teams": list(chats.teams.folders())}
+    teams = [(team.name, team.title) for team in chats.teams.load_all()[0]]
+    return {"schedules": list(map(_described, schedules)), "teams": teams}
 
 
 @router.post("/preview")

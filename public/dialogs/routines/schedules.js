@@ -68,13 +68,10 @@ async function tryNow({ id, title, writes }) {
   goToChat((await post("/footwork/schedules/try", { id })).chat);
 }
 
-/** @param {string[]} teams */
+/** @param {[name: string, title: string][]} teams */
 function newTask(teams) {
-  const wanted = { zone, when: "", task: "", team: teams[0] };
-  ask("Schedule a task", wanted, [
-    taskField(wanted),
-    choice(wanted, "team", "Team", Object.fromEntries(teams.map((team) => [team, team]))),
-  ]);
+  const wanted = { zone, when: "", task: "", team: teams[0]?.[0] };
+  ask("Schedule a task", wanted, [taskField(wanted), choice(wanted, "team", "Team", Object.fromEntries(teams))]);
 }
 
 /** @param {Schedule} schedule */

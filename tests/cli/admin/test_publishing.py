@@ -66,7 +66,7 @@ async def test_a_shared_team_is_a_snapshot_with_no_secrets_whose_tools_others_ca
 
     office.users.set_admin(office.users.add("cy"), is_admin=True)
     office.users.set_admin(office.users.named("ann"), is_admin=False)
-    assert set(bob.chats.teams.load_all()[1]) == {"desk", "web@ann"}
+    assert set(bob.chats.teams.load_all()[1]) == {"web@ann"}
     await ann.post("editor/delete", name="web")
     assert "web@ann" not in bob.chats.teams.folders()
 
