@@ -42,13 +42,16 @@ def with_steps(text: str, steps: Sequence[str]) -> str:
     return "\n".join([text, *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
 
 
-def describe_totals(totals: Totals) -> str:
+def describe_totals(totals: Totals, *, with_tokens: bool = True) -> str:
     # A batch counts rows, and a greeting takes no step.
     parts = [count(totals.steps, "step")] * bool(totals.steps) + [duration(totals.seconds)]
-    if totals.tokens:
+    if totals.tokens and with_tokens:
         parts.append(f"{totals.tokens:,} tokens")
-    if totals.dollars is not None:
-        parts.append(money(totals.dollars) + (" plus calls of unknown cost" if totals.unpriced_calls else ""))
+    if totals.unpriced_calls and "estimated_dollars" not in totals.model_fields_set:
+        # It was stored before such calls were charged for.
+        parts.append("cost not recorded")
     elif totals.unpriced_calls:
-        parts.append("cost unknown")
+        parts.append(f"counted as {money((totals.dollars or 0) + totals.estimated_dollars)} (an estimate)")
+    elif totals.dollars is not None:
+        parts.append(money(totals.dollars))
     return " · ".join(parts)

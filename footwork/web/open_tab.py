@@ -293,6 +293,7 @@ class OpenTab:
                 "begun": self._socket.has_begun,
                 "state": state,
                 "activity": activity,
+                "hasBrowser": self._chat.control.holder == "person",
                 "hasPage": self._chat.page.exists,
                 "planFirst": self._chat.plan_first,
                 "model": model,

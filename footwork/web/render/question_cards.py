@@ -20,17 +20,28 @@ from footwork.core.event_wording import (
     sides,
 )
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, QuestionAsked, SentValue
-from footwork.core.wording import shorten, with_steps
+from footwork.core.wording import capitalized, shorten, with_steps
 from footwork.web.render.markdown import as_plain_text
+from footwork.web.render.plain_words import spoken
 from footwork.web.render.step_list import StepList
 
 # A longer one would leave a phone no room for the values.
 _LONGEST_HEADLINE = 140
 
 
+def _as_shown(asked: ApprovalAsked) -> ApprovalAsked:
+    """A tool and what it is given have a programmer's names."""
+    if asked.kind != "tool":
+        return asked
+    values = [each.model_copy(update={"label": capitalized(spoken(each.label))}) for each in asked.values]
+    details = [*asked.details, SentValue(label="The tool's exact name", value=asked.origin)]
+    shown = {"origin": f"“{capitalized(spoken(asked.origin))}”", "values": values, "details": details}
+    return asked.model_copy(update=shown)
+
+
 def words_above(asked: ApprovalAsked) -> str:
     """The message above an approval card. A card with a headline holds its own question, near the buttons."""
-    return "This needs your approval." if asked.headline else as_plain_text(approval_question(asked))
+    return "This needs your approval." if asked.headline else as_plain_text(approval_question(_as_shown(asked)))
 
 
 class QuestionCards:
@@ -78,7 +89,7 @@ class QuestionCards:
         self.question = self._card = self._other_ways = None
 
     def ask_approval(self, event: ApprovalAsked) -> None:
-        self._approvals[event.id] = event
+        self._approvals[event.id] = event = _as_shown(event)
         self._step_list.screenshot(event.id, event.screenshot, "the page that this is about")
         self._approval_card(event, outcome=None)
 

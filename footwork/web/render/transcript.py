@@ -30,8 +30,10 @@ from footwork.core.events import (
 from footwork.core.wording import describe_totals
 from footwork.evidence.links import mark_unseen
 from footwork.runs.model_selection import NO_MODEL
+from footwork.web.render import turn_heading
 from footwork.web.render.agent_turns import AgentTurns
 from footwork.web.render.markdown import as_message, as_plain_lines, as_plain_text
+from footwork.web.render.person_words import PersonWords
 from footwork.web.render.question_cards import QuestionCards, words_above
 from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_sources
 from footwork.web.render.search_offer import SearchOffer
@@ -47,6 +49,7 @@ class Transcript:
         self.step_list = StepList(chat_id)
         self.needs_model = False
         self._turns = AgentTurns(self.step_list)
+        self._person = PersonWords(self.step_list)
         self._cards = QuestionCards(self.step_list)
         self._run_actions = RunActions(self.step_list)
         self._rows = RowsCard(self.step_list)
@@ -73,12 +76,9 @@ class Transcript:
             case RunStarted():
                 self.step_list.scripted, self.needs_model = event.tour is not None, False
                 self.step_list.remove_card(self._form)
-                if event.continued and not event.answered:
+                self._turns.is_recording = bool(event.job and event.job.is_recording)
+                if self._person.started(event):
                     self._turns.break_at(event.id)
-                    self.step_list.step(event, event.id, "user_message", "You", output="Continue")
-                elif event.job and event.job.kind in ("routine", "schedule") and not event.answered:
-                    self._turns.break_at(event.id)
-                    self.step_list.step(event, event.id, "user_message", "You", output=event.job.title)
             case TurnStarted():
                 self._turns.start(event)
             case TurnResumed():
@@ -102,7 +102,9 @@ class Transcript:
                 self._file_saved(event)
             case QuestionAsked():
                 self._turns.show(event)
-                self._cards.ask(event, self._message(event, as_message(event.text)))
+                if event.plan:
+                    self._turns.did(turn_heading.PLANNED)
+                self._cards.ask(event, self._message(event, as_message(self._turns.in_words(event.text))))
             case PlanUpdated():
                 self._plan_updated(event)
             case ApprovalAsked():
@@ -119,6 +121,7 @@ class Transcript:
             case RunEnded():
                 self._ended(event)
         self._search_offer.hear(event)
+        self._person.hear(event)
         return self.step_list.take_changes()
 
     def offer_form(self) -> StepChanges:
@@ -148,19 +151,20 @@ class Transcript:
         self._turns.break_at(event.id)
         question = self.question
         self._cards.close_question()
-        said = self.step_list.step(event, event.id, "user_message", "You", output=event.text)
+        said = self._person.said(event)
         self._go_on = (question, said) if question and event.nothing_to_add else None
         for name in event.files:
             self.step_list.attachment(event.id, name)
 
     def _file_saved(self, event: FileSaved) -> None:
         self._turns.discard_draft()
+        self._turns.saved(event.name)
         if not self._files or self._files.message_id != next(reversed(self.step_list.steps)):
             self._files = SavedFiles(self.step_list, self._message(event, "I saved a file")["id"])
         self._files.add(event)
 
     def _plan_updated(self, event: PlanUpdated) -> None:
-        steps = enumerate(event.steps, 1)
+        steps = enumerate(map(self._turns.in_words, event.steps), 1)
         checklist = "\n".join(f"{'☑' if number in event.done else '☐'} {as_plain_text(step)}" for number, step in steps)
         earlier = self._plan if event.done and self._plan and self._plan.steps == event.steps else None
         if earlier is None:
@@ -178,6 +182,8 @@ class Transcript:
         self._cards.close_question()
         if event.status in ("done", "incomplete", "limit"):
             self._turns.show(event)
+        else:
+            self._turns.did(turn_heading.CUT_OFF)
         is_answered = event.status in ("done", "incomplete")
         self._turns.end(is_answered=is_answered)
         go_on, self._go_on = self._go_on, None
@@ -191,6 +197,8 @@ class Transcript:
         text = _CHOOSE_A_MODEL if self.needs_model and event.answer == NO_MODEL else event.answer
         if event.needs_model and not self._is_admin:
             text = _ASK_AN_ADMIN if text == NO_MODEL else f"The AI model cannot be used; tell an admin this: {text}"
+        if event.status == "limit":
+            text = self._turns.in_words(text)
         text = mark_unseen(text, event.unseen_links)
         # No model wrote a routine's answer, and its values are a page's own words.
         is_plain = (job := self._run_actions.job) and job.answers_in_plain_text
@@ -201,7 +209,9 @@ class Transcript:
         show_sources(self.step_list, event)
         self._run_actions.offer(event)
         if event.totals.model_calls or event.totals.steps:
-            totals = describe_totals(event.totals) + (" · scripted" if self.step_list.scripted else "")
+            totals = describe_totals(event.totals, with_tokens=False) + (
+                " · scripted" if self.step_list.scripted else ""
+            )
             self.step_list.step(event, f"{event.id}-totals", "undefined", totals, metadata={"avatarName": AUTHOR})
 
     def _message(self, event: Event, text: str, **fields: Any) -> StepDict:
