@@ -16,12 +16,11 @@ _PART = re.compile(
     | < (?: https?://[^\s<>]+ | [\w.+-]+@[\w.-]+ ) >
     | (?P<address> \b (?: https?:// | www\. ) [^\s<`]* [^\s<`*_~.,:;!?)\]] )
     | (?P<run> \*+ | _+ | ~+ )
-    | (?P<lead> ^ [ ]{0,8} (?: (?: [-+] | \d+[.)] ) [ ] )? ) (?P<sign> > (?=[\d=$€£]) | \# (?=[ ]of[ ]) )
     | (?P<angle> < )
     """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
+    re.VERBOSE | re.DOTALL,
 )
-_SIGN_AFTER_A_STAR = re.compile(r"^( *\* )>(?=[\d=$€£])", re.MULTILINE)
+_SIGN_AT_START = re.compile(r"^( *(?:(?:[-+*]|\d+[.)]) )?)(?=>[\d=$€£]|# of )", re.MULTILINE)
 _PYTHON_NAMES = {*dir(type), *dir(list), "__main__", "__file__", "__all__", "__pycache__", "__version__", "__future__"}
 _DUNDER = re.compile(r"__[a-z_]{1,30}?__")
 
@@ -50,13 +49,11 @@ def _in_block(text: str, links_addresses: bool) -> str:
     def escape(part: re.Match[str]) -> str:
         if part["path"] or (part["address"] and not links_addresses):
             return re.sub(r"[\\*_~]", r"\\\g<0>", part[0])
-        if part["sign"]:
-            return f"{part['lead']}\\{part['sign']}"
         if part["angle"] or (part["run"] and part.start() not in emphasis and _could_be_read(text, *part.span())):
             return "".join(f"\\{mark}" for mark in part[0])
         return part[0]
 
-    return _SIGN_AFTER_A_STAR.sub(r"\1\\>", _PART.sub(escape, text))
+    return _SIGN_AT_START.sub(r"\1\\", _PART.sub(escape, text))
 
 
 def _emphasis_in(text: str) -> set[int]:
@@ -67,8 +64,8 @@ def _emphasis_in(text: str) -> set[int]:
         if not part["run"] or (part[0][0] == "~" and part[0] != "~~"):
             continue
         run, waiting = _Run(*part.span(), len(part[0])), opened[part[0][0]]
-        if waiting and _closes(text, run, waiting[-1]):
-            while waiting and run.left:
+        if run.left <= sum(each.left for each in waiting[-2:]) and _closes(text, run, waiting[-1]):
+            while run.left:
                 used = min(run.left, waiting[-1].left)
                 found |= {waiting[-1].start, run.start}
                 run.left, waiting[-1].left = run.left - used, waiting[-1].left - used
