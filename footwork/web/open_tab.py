@@ -51,7 +51,10 @@ class OpenTabs:
                 chat = await chats.open(socket.chat_id)
                 await chat.log.reread()
                 ticket = self._page_keys.ticket_for(socket.chat_id)
-                tab = self._tabs[socket.id] = OpenTab(chats, chat, socket, self._past_chats, ticket, is_admin=is_admin)
+                starters = await asyncio.to_thread(_starters_of, chats, {chat.team, socket.team or chat.team})
+                tab = self._tabs[socket.id] = OpenTab(
+                    chats, chat, socket, self._past_chats, ticket, is_admin=is_admin, starters=starters
+                )
             if not socket.is_connected:
                 self.close(socket)
             return tab
@@ -65,13 +68,23 @@ class OpenTab:
     """Sends a chat's events to one tab's page, and passes on what is typed and pressed there."""
 
     def __init__(
-        self, chats: Chats, chat: Chat, socket: TabSocket, past_chats: PastChats, ticket: str, *, is_admin: bool
+        self,
+        chats: Chats,
+        chat: Chat,
+        socket: TabSocket,
+        past_chats: PastChats,
+        ticket: str,
+        *,
+        is_admin: bool,
+        starters: set[str],
     ) -> None:
         self._chats, self._chat, self._socket, self._past_chats = chats, chat, socket, past_chats
         self._ticket_query = f"?ticket={ticket}"
         # A model named in the environment wins over the form, so the form would change nothing.
         self._offers_form = chats.settings.model is None and is_admin
-        self._transcript = Transcript(socket.chat_id, offers_form=self._offers_form, is_admin=is_admin)
+        self._transcript = Transcript(
+            socket.chat_id, offers_form=self._offers_form, is_admin=is_admin, starters=starters
+        )
         self._status = StatusBar()
         self._pending: list[Event] = []
         self._woken = asyncio.Event()
@@ -307,6 +320,16 @@ class OpenTab:
     def _model_and_spend(self) -> tuple[str | None, str | None]:
         choices = self._chats.model_selection.choices()
         return choices[0].model if choices else None, describe_spend(self._chats.store)
+
+
+def _starters_of(chats: Chats, teams: set[str]) -> set[str]:
+    """Blocks."""
+    messages: set[str] = set()
+    for team in teams:
+        # A team may be gone, or have a mistake.
+        with contextlib.suppress(FootworkError):
+            messages |= {starter.message for starter in chats.teams.load(team).spec.starters}
+    return messages
 
 
 def _shown_as_held(draft: Draft) -> dict[str, object]:

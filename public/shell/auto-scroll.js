@@ -100,7 +100,7 @@ export function followNewest() {
   lastSent = sent;
   if (found === scroller) return;
   scroller = found;
-  following = true;
+  [following, readPast] = [true, ""];
   resizes.disconnect();
   for (const each of [scroller, ...scroller.children]) resizes.observe(each);
   scroller.addEventListener("scroll", scrolled);

@@ -2,7 +2,7 @@
 import { button, setText } from "../lib/dom.js";
 
 // A block of these kinds is what the person asked to read, such as a letter or a table.
-const FOR_READING = ["raw code", "text", "txt", "plain", "plaintext", "markdown", "md", "csv", "tsv", "output"];
+const FOR_READING = ["text", "txt", "plain", "plaintext", "markdown", "md", "csv", "tsv", "output"];
 const KINDS = { json: "data", jsonl: "data", xml: "data", yaml: "data", details: "details" };
 const BLOCKS = ".prose .bg-card:not([data-folded]):has(> div > span + button)";
 
@@ -10,7 +10,10 @@ const BLOCKS = ".prose .bg-card:not([data-folded]):has(> div > span + button)";
 function fold(block) {
   const step = block.closest(".step")?.getAttribute("data-step-type");
   const language = block.querySelector("span").textContent.toLowerCase();
-  const isForReading = FOR_READING.includes(language);
+  // That is Chainlit's label for a block that names no language. Before the answer, such a block is work.
+  const isUnnamed = language === "raw code";
+  if (isUnnamed) block.querySelector("span").style.visibility = "hidden";
+  const isForReading = isUnnamed ? step === "assistant_message" : FOR_READING.includes(language);
   if (!["llm", "tool", "assistant_message"].includes(step) || isForReading) {
     block.dataset.folded = "never";
     return;

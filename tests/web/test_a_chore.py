@@ -20,10 +20,10 @@ async def test_a_chore_shows_its_steps_answer_and_totals_and_a_picture_enlarges_
     await chat.box.press("Enter")
     await chat.sees("The flask costs $29.")
     await expect(chat.actions.last).to_contain_text("Clicked 'Summit Flask'")
-    await expect(chat.page.get_by_role("button", name="Working on it · 2 steps")).to_be_visible()
-    await expect(chat.page.get_by_text("Checking the work")).to_be_visible()
+    await expect(chat.page.get_by_role("button", name="Used the browser · 2 steps")).to_be_visible()
+    await expect(chat.page.get_by_text("Checked the work")).to_be_visible()
     await expect(
-        chat.page.get_by_text(re.compile(r"^\s*2 steps · \d+ s · 3,150 tokens · cost unknown"))
+        chat.page.get_by_text(re.compile(r"^\s*2 steps · \d+ s · counted as \$0\.\d\d \(an estimate\)"))
     ).to_be_visible()
     await chat.pictures_load(2)
     await expect(chat.own_messages).to_have_count(1)

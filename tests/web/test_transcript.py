@@ -15,7 +15,7 @@ CLICK = e.ActionDone(tool="click", title="Clicked 'Go'", url="http://a.test/")
 
 
 def steps(*events, of):
-    transcript = Transcript("chat", offers_form=False)
+    transcript = Transcript("chat", offers_form=False, starters=["Try me"])
     for event in events:
         transcript.apply(event)
     return [step for step in transcript.step_list.steps.values() if step["type"] == of and step["name"] != "on_message"]
@@ -60,8 +60,8 @@ def test_code_is_folded_behind_what_it_did():
     ran = [e.CodeRan(language="python", code="go()", output="Traceback", ok=ok) for ok in (False, True)]
     code = steps(*TASK, turn("executor", "Running the code"), *ran, e.FileSaved(name="sums.csv"), of="embedding")
     assert [(step["name"], step["defaultOpen"]) for step in code] == [
-        ("Ran code, which did not work", False),
-        ("Ran code, which made sums.csv", False),
+        ("The code did not work", False),
+        ("The code made sums.csv", False),
     ]
 
 
@@ -87,7 +87,8 @@ def test_a_button_is_not_the_persons_message(about, press, line):
         ([e.RunStarted(team="web", continued=True)], "Continued"),
         ([e.RunStarted(team="web", job=e.Job(kind="schedule", title="Price (at 8)"))], "Price (at 8)"),
         ([TASK[0], e.RunStarted(team="web", called_by="Zap")], "Sent by the program “Zap”:\nDo it"),
-        ([TASK[0], e.RunStarted(team="web", tour="shop")], "A tour, with this task:\nDo it"),
+        ([e.PersonSaid(text="Try me"), TASK[1]], "You chose an example, with this task:\nTry me"),
+        ([TASK[0], e.RunStarted(team="web", tour="shop")], "You chose a tour, with this task:\nDo it"),
     ],
 )
 def test_nor_is_what_footwork_or_a_program_started(events, line):

@@ -14,7 +14,6 @@ from footwork.web.render.turn_heading import TurnHeading
 
 _LONGEST_OPEN_REPORT = 300
 _SHOWN_EACH_TIME = ("web_surfer", "verifier")
-_MOVED = "*The code is below, with its output.*"
 
 
 def _marked_id(event: ActionDone | CodeRan) -> str:
@@ -121,16 +120,19 @@ class AgentTurns:
         self._last_words = self._code = None
         group = self._id_of(self._turn_of(event))
         heading = self._headings[group]
-        is_on_a_page = event.url or event.screenshot or event.trace
+        is_on_a_page = event.url or event.trace
         heading.deeds.add(turn_heading.BROWSED if is_on_a_page else turn_heading.USED_TOOLS)
         heading.actions += 1
         self._rename(group)
 
     def ran(self, event: CodeRan) -> None:
         for step_id, reply in reversed(self._replies.items()):
-            if (rest := without_block(reply, event.code, _MOVED)) is not None:
-                self._replies[step_id] = rest
-                self._step_list.put(self._step_list.steps[step_id], output=as_message(self.in_words(rest)))
+            if (rest := without_block(reply, event.code, "")) is not None:
+                self._replies[step_id], step = rest, self._step_list.steps[step_id]
+                if rest.strip():
+                    self._step_list.put(step, output=as_message(self.in_words(rest)))
+                else:
+                    self._step_list.remove_step(step)
                 break
         blocks = [as_block(readable_code(event.code), "python" if event.language == "python" else "bash")]
         blocks += [as_block(event.output, "output")] if event.output.strip() else []

@@ -1,5 +1,7 @@
 """The person's side of a chat. Only what they typed is their message; a button or a job gets a line of its own."""
 
+from collections.abc import Collection
+
 from chainlit.step import StepDict
 
 from footwork.core.events import ControlChanged, Event, PageNeed, PersonSaid, QuestionAsked, RunEnded, RunStarted
@@ -10,8 +12,10 @@ _NOTE = "system_message"
 
 
 class PersonWords:
-    def __init__(self, step_list: StepList) -> None:
+    def __init__(self, step_list: StepList, starters: Collection[str]) -> None:
+        """`starters` are the messages that the buttons of an empty chat send."""
         self._step_list = step_list
+        self._starters = starters
         self._question: QuestionAsked | None = None
         self._has_browser = False
         self._untaken: StepDict | None = None
@@ -34,8 +38,9 @@ class PersonWords:
     def said(self, event: PersonSaid) -> StepDict:
         if event.pressed:
             return self._note(event, self._describe_press(event))
-        self._untaken = self._step_list.step(event, event.id, "user_message", "You", output=event.text)
-        return self._untaken
+        message = self._step_list.step(event, event.id, "user_message", "You", output=event.text)
+        self._untaken = None if event.run else message
+        return message
 
     def started(self, event: RunStarted) -> StepDict | None:
         """The line that the run starts with, if it has one of its own."""
@@ -44,8 +49,9 @@ class PersonWords:
         sender = f"Sent by the program “{event.called_by}”" if event.called_by else ""
         if event.continued:
             return self._note(event, f"Continued by the program “{event.called_by}”" if sender else "Continued")
-        if (task := self._untaken) and (sender or event.tour):
-            words = as_plain_lines(f"{sender or 'A tour, with this task'}:\n{task['output']}")
+        if (task := self._untaken) and (sender or event.tour or task["output"] in self._starters):
+            lead_in = sender or f"You chose {'a tour' if event.tour else 'an example'}, with this task"
+            words = as_plain_lines(f"{lead_in}:\n{task['output']}")
             self._step_list.put(task, type=_NOTE, name=AUTHOR, output=words)
             sender = ""
         title = event.job.title if event.job and event.job.kind in ("routine", "schedule") else ""

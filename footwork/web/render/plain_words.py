@@ -15,6 +15,7 @@ _BUILT_IN = {
 }
 _LONGEST_OPEN_RESULT = 80
 _MOST_FILES_NAMED = 2
+_EXCEPTION = re.compile(r"\w(?:Error|Exception)\b")
 
 
 def spoken(name: str) -> str:
@@ -43,7 +44,8 @@ def describe_action(done: ActionDone) -> tuple[str, str]:
     """Its title, and the Markdown beneath. What a tool was given, and data that came back, go in a block that folds."""
     is_on_a_page = done.url or done.trace
     call = None if is_on_a_page else re.fullmatch(rf"(.*?) {re.escape(done.tool)}(?: \((.*)\))?", done.title)
-    is_raw = is_data(done.detail) or bool(call and done.ok and len(done.detail) > _LONGEST_OPEN_RESULT)
+    is_long = done.ok and len(done.detail) > _LONGEST_OPEN_RESULT
+    is_raw = is_data(done.detail) or bool(call and (is_long or _EXCEPTION.search(done.detail)))
     folded = "\n\n".join(filter(None, [call and call[2], done.detail if is_raw else ""]))
     parts = ["" if is_raw else as_plain_text(done.detail), folded and as_block(folded, "details")]
     title = f"{call[1]} “{capitalized(spoken(done.tool))}”" if call else done.title
@@ -53,7 +55,7 @@ def describe_action(done: ActionDone) -> tuple[str, str]:
 def describe_deed(ran: CodeRan, files: Sequence[str] = ()) -> str:
     """The line that stands for code while it is folded."""
     if not ran.ok:
-        return "Ran code, which did not work"
+        return "The code did not work"
     if files:
-        return f"Ran code, which made {listed(files, _MOST_FILES_NAMED)}"
-    return "Ran code, and got a result" if ran.output.strip() else "Ran code"
+        return f"The code made {listed(files, _MOST_FILES_NAMED)}"
+    return "The code gave a result" if ran.output.strip() else "The code ran to its end"

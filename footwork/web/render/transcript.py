@@ -1,5 +1,6 @@
 """A chat's events as Chainlit's steps. A live chat and a reopened one go through this alike."""
 
+from collections.abc import Collection
 from typing import Any
 
 from chainlit.element import ElementDict
@@ -45,11 +46,13 @@ _STILL_ASKING = "Interrupted because Footwork was closed. Your answer goes on fr
 
 
 class Transcript:
-    def __init__(self, chat_id: str, *, offers_form: bool, is_admin: bool = True) -> None:
+    def __init__(
+        self, chat_id: str, *, offers_form: bool, is_admin: bool = True, starters: Collection[str] = ()
+    ) -> None:
         self.step_list = StepList(chat_id)
         self.needs_model = False
         self._turns = AgentTurns(self.step_list)
-        self._person = PersonWords(self.step_list)
+        self._person = PersonWords(self.step_list, starters)
         self._cards = QuestionCards(self.step_list)
         self._run_actions = RunActions(self.step_list)
         self._rows = RowsCard(self.step_list)
@@ -174,7 +177,7 @@ class Transcript:
         self.step_list.put(self.step_list.steps[earlier.id], output=checklist)
         # The list itself may have scrolled out of sight.
         for number in sorted({*event.done} - {*earlier.done}):
-            self._turns.remark(event, f"☑ {event.steps[number - 1]}", f"{event.id}-{number}")
+            self._turns.remark(event, f"☑ {self._turns.in_words(event.steps[number - 1])}", f"{event.id}-{number}")
         self._plan = earlier.model_copy(update={"done": event.done})
 
     def _ended(self, event: RunEnded) -> None:

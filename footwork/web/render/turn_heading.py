@@ -21,6 +21,7 @@ _BUILT_IN = {
     "coder": REPLIED,
 }
 """The agents whose names would say nothing to the person, and what each has done when it has left no other trace."""
+_AVATARS = {"web_surfer": "Browser", "footwork_checker": "Verifier", "footwork_orchestrator": "Planner"}
 _UNDER_WAY = re.compile(r"\w{2}ing\b")
 
 
@@ -40,8 +41,9 @@ class TurnHeading:
 
     @property
     def avatar(self) -> str:
-        """Chainlit shows it as a tip, and finds the picture by it."""
-        return capitalized(spoken(self.turn.agent)) if self.turn and "footwork_" not in self.turn.agent else AUTHOR
+        """Chainlit finds the picture by it, and a screen reader says it."""
+        agent = self.turn.agent if self.turn else AUTHOR
+        return _AVATARS.get(agent) or capitalized(spoken(agent))
 
     def _title(self) -> str:
         if not (turn := self.turn):
