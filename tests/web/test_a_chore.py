@@ -20,7 +20,7 @@ async def test_a_chore_shows_its_steps_answer_and_totals_and_a_picture_enlarges_
     await chat.box.press("Enter")
     await chat.sees("The flask costs $29.")
     await expect(chat.actions.last).to_contain_text("Clicked 'Summit Flask'")
-    await expect(chat.page.get_by_role("button", name="Used the browser · 2 steps")).to_be_visible()
+    await expect(chat.page.get_by_role("button", name="Worked in the browser · 2 steps")).to_be_visible()
     await expect(chat.page.get_by_text("Checked the work")).to_be_visible()
     await expect(
         chat.page.get_by_text(re.compile(r"^\s*2 steps · \d+ s · counted as \$0\.\d\d \(an estimate\)"))

@@ -38,13 +38,13 @@ def test_only_the_turn_under_way_has_its_title_and_no_heading_claims_a_success(s
     run = [*TASK, turn("web_surfer", "Working on it"), CLICK, team := turn("drafting", "Drafting the report")]
     run += [turn("travel_agent", "Booking the flight", inside=team.id), e.AgentSaid(text="No seats.")]
     assert headings(*run) == [
-        "Used the browser · 1 step",
+        "Worked in the browser · 1 step",
         "Drafting: Drafting the report",
         "Travel agent: Booking the flight",
     ]
     last = "Replied" if status in ("done", "incomplete", "limit") else "Did not finish"
     ended = headings(*run, e.RunEnded(status=status, answer="So."))
-    assert ended == ["Used the browser · 1 step", "Worked as a team", f"Travel agent: {last}"]
+    assert ended == ["Worked in the browser · 1 step", "Worked as a team", f"Travel agent: {last}"]
 
 
 def test_a_question_ends_the_turn_and_a_routine_keeps_its_name():

@@ -8,8 +8,14 @@ from footwork.core.wording import capitalized, count
 from footwork.web.render.plain_words import spoken
 from footwork.web.render.step_list import AUTHOR
 
-BROWSED, RECORDED, USED_TOOLS, RAN_CODE = "Used the browser", "Recorded your steps", "Used its tools", "Ran the code"
-WROTE_CODE, PLANNED, TEAMED_UP, REPLIED = "Wrote code", "Made a plan", "Worked as a team", "Replied"
+BROWSED = "Worked in the browser"
+USED_TOOLS = "Worked with its tools"
+TEAMED_UP = "Worked as a team"
+RECORDED = "Recorded your steps"
+WROTE_CODE = "Wrote code"
+RAN_CODE = "Ran the code"
+PLANNED = "Made a plan"
+REPLIED = "Replied"
 CUT_OFF = "Did not finish"
 _MOST_TELLING_FIRST = (BROWSED, TEAMED_UP, RAN_CODE, USED_TOOLS, WROTE_CODE, PLANNED, CUT_OFF)
 _BUILT_IN = {
