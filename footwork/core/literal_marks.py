@@ -6,10 +6,11 @@ from unicodedata import east_asian_width
 
 from markdown_it import MarkdownIt
 
-_PARSER = MarkdownIt("commonmark", {"html": False})
+_PARSER = MarkdownIt("commonmark", {"html": False}).disable("inline")
 _PART = re.compile(
     r"""
-      (?P<path> (?<![\w\\]) (?: [A-Za-z]:\\(?!\\) | \\\\(?=[\w.-]+\\[^\\]) ) (?: [^\s`|\\*]*\\ )* [^\s`|*]* )
+      (?P<path> (?<![\w\\]) (?: [A-Za-z]:\\(?!\\) | \\\\(?=[\w.-]+\\[^\\]) )
+               (?: [^\s`|\\*]* (?: [ ][A-Z(][^\s`|\\*]* ){0,4} \\ )* [^\s`|*]* )   # as in C:\Program Files\_old
     | \\.                                               # what is escaped already
     | (?<!`) (?P<ticks> `+ ) (?!`) .{1,2000}? (?<!`) (?P=ticks) (?!`)
     | \]\( (?: <[^<>\n]*> | [^\s()]* ) \)               # where a link leads

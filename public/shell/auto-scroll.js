@@ -17,7 +17,7 @@ let ownTop = 0;
 let readPast = "";
 let lastSent = null;
 
-const idOf = (/** @type {Element} */ step) => step?.querySelector("[id^=step-]").id;
+const idOf = (/** @type {Element} */ step) => step.querySelector("[id^=step-]").id;
 
 /** The last message, unless work has gone on beneath it, or the buttons at its foot are what matters. */
 function newestAnswer() {
@@ -95,9 +95,11 @@ export function followNewest() {
   const found = document.querySelector(".step")?.closest(".overflow-y-auto");
   if (!found) return;
   // Whoever sends a message wants to see what comes of it.
-  const sent = idOf([...found.querySelectorAll('[data-step-type="user_message"]')].at(-1));
-  if (sent && sent !== lastSent) followAgain();
-  lastSent = sent;
+  const last = [...stepsShown()].at(-1);
+  if (last.matches('[data-step-type="user_message"]') && idOf(last) !== lastSent) {
+    lastSent = idOf(last);
+    followAgain();
+  }
   if (found === scroller) return;
   scroller = found;
   [following, readPast] = [true, ""];

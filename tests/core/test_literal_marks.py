@@ -13,7 +13,7 @@ LITERAL = [
     *("2*3*4", "2**3**4", "a*b*c", "(1+2)*(3+4)*(5)", "$5*$3*2", "5*-3*2", "2 * 3 * 4", "10%*3*2", "count(*),max(*)"),
     *("*.*", "*.csv", "src/*/test/*.py", "**/*.py", "4111****1111", "j***@x.test", "my_file_name.txt", "__init__.py"),
     *("__main__", "a/_b_/c", "_draft_.txt", "5~10", "~/notes", "~5", "<name>", "a<b", "<5", "$5", "#1", "C#"),
-    *("C:\\Users\\_bo\\*.txt", "\\\\server\\share\\_x", "C:\\a\\.b"),
+    *("C:\\Users\\_bo\\*.txt", "\\\\server\\share\\_x", "C:\\a\\.b", "D:\\My Files\\_x"),
 ]
 REAL = [
     *("**bold**", "*slanted*", "_slanted_", "__bold__", "***both***", "~~gone~~", "**a *b* c**", "***a** b*"),

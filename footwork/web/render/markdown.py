@@ -20,7 +20,8 @@ _HAZARD = re.compile(
     """,
     re.VERBOSE,
 )
-_PARSER = MarkdownIt()
+# Only blocks are looked for, and a long reply is parsed again each time that it grows.
+_PARSER = MarkdownIt().disable("inline")
 _DATA = re.compile(r"""(?:\[\s*){0,3}\{\s*["'][^\n]{0,80}?["']\s*:|\[\s*\[\s*["'\d]|\[\s*"[^"\n]*"\s*,""")
 _TRACEBACK = "Traceback (most recent call last)"
 _LONGEST_DATA_IN_A_SENTENCE = 60
