@@ -14,7 +14,12 @@ ROUTINE = "name: {}\nsteps:\n- {{do: open, value: 'http://127.0.0.1:9/'}}\n- {{d
 
 OPEN = {
     "GET /health",
+    "GET /api/v1/docs",
+    "GET /api/v1/openapi.json",
     "POST /sign-in",
+    "GET /invitation",
+    "POST /invitation",
+    "POST /invitation/about",
     "GET /auth/oauth/{provider}",
     "GET /auth/oauth/{provider}/callback",
     "POST /auth/oauth/azure-ad-hybrid/callback",
@@ -22,6 +27,9 @@ OPEN = {
 EVENTS = {"connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect"}
 UNUSED_EVENTS = ["stop", "edit_message", "message_favorite", "fetch_favorites", "chat_settings_change"]
 UNUSED_EVENTS += ["chat_settings_edit", "audio_start", "audio_chunk", "audio_end"]
+ADMIN_PAGES = ["accounts", "hosts", "spend", "spend/csv", "approvals", "approvals/csv"]
+ADMIN_STEPS = [f"accounts/{each}" for each in ("invite", "withdraw", "reset", "role", "remove", "restore", "erase")]
+ADMIN_STEPS += ["spend/budget", "spend/price", "health"]
 
 
 @dataclass
@@ -47,6 +55,25 @@ def uses(url="", **request):
     return Probe(url, request, own=True)
 
 
+def api_table(it):
+    """The HTTP API, which takes its own tokens and no sign-in."""
+    run = f"/api/v1/runs/{it.run}"
+    return {
+        "GET /api/v1/routines": uses(),
+        "GET /api/v1/teams": reads(),
+        "GET /api/v1/runs/{run:uuid}": reads(run),
+        "GET /api/v1/runs/{run:uuid}/events": reads(f"{run}/events"),
+        "GET /api/v1/runs/{run:uuid}/files/{name:path}": common(f"{run}/files/notes.txt"),
+        "GET /api/v1/runs/{run:uuid}/screenshots/{name}": uses(f"{run}/screenshots/{it.picture}"),
+        "POST /api/v1/runs": common(json={"routine": it.routine}),
+        "POST /api/v1/runs/{run:uuid}/cards/{card}": common(f"{run}/cards/{it.question}", json={"approve": True}),
+        "POST /api/v1/runs/{run:uuid}/questions/{question}": common(
+            f"/api/v1/runs/{it.waiting}/questions/{it.question}", json={"text": "The big one"}
+        ),
+        "POST /api/v1/runs/{run:uuid}/stop": common(f"/api/v1/runs/{it.waiting}/stop"),
+    }
+
+
 def table(it):
     chat, schedule = f"/footwork/chats/{it.chat}", {"id": it.schedule}
     site, routine, team = {"chat": it.chat, "origin": it.site}, {"name": it.routine}, {"name": it.team}
@@ -63,6 +90,11 @@ def table(it):
         "GET /user": common(),
         "GET /account": common(),
         "POST /account/password": common(data={"name": "ann", "current": "wrong", "new": "three new words"}),
+        "POST /account/first": common(data={"name": "eve", "password": "three new words"}),
+        "POST /account/ways-in": uses(),
+        "POST /footwork/own-spend": uses(),
+        **{f"POST /footwork/admin/{page}": uses(json={}) for page in ADMIN_PAGES},
+        **{f"POST /footwork/admin/{step}": common(json={"id": "", "admin": False}) for step in ADMIN_STEPS},
         "POST /sign-out": common(),
         "POST /set-session-cookie": common(json={"session_id": it.session}),
         "GET /project/translations": common(),
