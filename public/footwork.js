@@ -7,6 +7,7 @@ import { nameControls } from "./shell/accessibility.js";
 import { followNewest } from "./shell/auto-scroll.js";
 import { keepDraft } from "./shell/draft.js";
 import { keepGoneTeam } from "./shell/gone-team.js";
+import { foldCode } from "./shell/folded-code.js";
 import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
 import { keepSharing } from "./shell/sharing.js";
@@ -30,5 +31,6 @@ new MutationObserver(() => {
   keepSharing();
   keepWaiting();
   nameControls();
+  foldCode();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });

@@ -9,6 +9,8 @@ interface Status {
   begun: boolean;
   state: "idle" | "in_line" | "working" | "waiting" | "held" | "recording" | "unfinished";
   activity: string;
+  /** The person has taken it over. */
+  hasBrowser: boolean;
   hasPage: boolean;
   planFirst: boolean;
   model: string | null;

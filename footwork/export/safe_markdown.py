@@ -8,6 +8,7 @@ from urllib.parse import quote
 from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 
+from footwork.core.literal_marks import keep_literal
 from footwork.core.secret_patterns import HIDDEN
 
 _MARKUP = re.compile(r"[\\`*\[\]|~]|<(?! )|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -31,7 +32,7 @@ _PARSER = _Parser("commonmark", {"html": False, "breaks": True}).enable(["table"
 
 
 def as_html(markdown: str) -> str:
-    tokens = _PARSER.parse(markdown)
+    tokens = _PARSER.parse(keep_literal(markdown, links_addresses=False))
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             # The file's own headings stay above these.

@@ -97,7 +97,7 @@ class ToolCaller:
             journal.emit(ActionDone(tool=name, title=f"Did not use {what}", detail="It was not approved.", ok=False))
             return Outcome(f"Did not use {what}", DECLINED, ok=False, changed=False, ends_batch=True)
 
-        journal.emit(ActionStarted(title=f"Using {name}"))
+        journal.emit(ActionStarted(title=f"Using “{name.replace('_', ' ')}”"))
         if not self._oversight.trust.seen_private:
             journal.emit(PrivateSeen(origin=name))
         before = file_stats(self._workspace)

@@ -20,7 +20,7 @@ const MENDS = [
   ['ul[data-sidebar="menu"]:has(> #thread-history)', "role", "none"],
   ['img[src$="/public/mark.svg"]', "alt", ""],
   // So that the arrow keys can scroll it.
-  ["pre > code", "tabindex", "0"],
+  ["pre > code, .prose div:has(> table)", "tabindex", "0"],
 ];
 
 export function nameControls() {

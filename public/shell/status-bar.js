@@ -12,8 +12,8 @@ const record = quiet("Record a routine", () => sendMessage("record"));
 const logins = quiet("Logins", () => openSettings("logins"));
 const model = quiet("", () => (canChooseModel ? sendMessage("choose-model") : openSettings("model")));
 const spend = element("span", { className: "spend", title: "What your chats have cost in AI models" });
-const goOn = button("Resume", () => press("hand-back"));
-const finish = button("Finish", () => press("hand-back"));
+const goOn = button("Resume", () => press("hand-back"), { className: "hands-back" });
+const finish = button("Finish", () => press("hand-back"), { className: "hands-back" });
 const resume = button("Continue", () => press("continue"));
 const stop = button("Stop", () => press("stop"));
 const bar = element("div", { id: "footwork-status", hidden: true });
@@ -57,6 +57,7 @@ onMessage("status", (status) => {
   stop.hidden = !busy;
   resume.hidden = state !== "unfinished";
   goOn.hidden = state !== "held";
+  goOn.textContent = status.hasBrowser ? "Hand back" : "Resume";
   finish.hidden = state !== "recording";
   watch.hidden = !status.hasPage && finish.hidden;
   record.hidden = busy;

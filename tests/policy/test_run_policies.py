@@ -31,8 +31,8 @@ def test_time_spent_waiting_for_the_person_does_not_count():
         ([0.02, 0.015], "$0.04"),
         ([0.001], "under $0.01"),
         ([0], "$0.00"),
-        ([None], "cost unknown"),
-        ([1.5, None], "$1.50 plus calls of unknown cost"),
+        ([None], "counted as $0.06 (an estimate)"),
+        ([1.5, None], "counted as $1.56 (an estimate)"),
     ],
 )
 def test_a_cost_is_never_shown_as_more_certain_than_it_is(prices, shown):

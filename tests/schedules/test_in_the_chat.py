@@ -56,7 +56,7 @@ async def test_a_schedule_is_confirmed_reports_waits_and_its_run_is_shared(app, 
         await expect(waiting).to_contain_text("Has a question for you")
         await waiting.get_by_role("link").click()
         await chat.sees("was missed, because Footwork was closed")
-        await expect(chat.own_messages).to_contain_text("(scheduled for ")
+        await expect(chat.notes).to_contain_text("(scheduled for ")
         await chat.sees("Which tent?")
         await chat.send("Meadow")
         await chat.sees("This is the first result")

@@ -15,6 +15,7 @@ class ChatPage:
         self.box = page.locator("#chat-input")
         self.messages = page.locator('[data-step-type="assistant_message"]')
         self.own_messages = page.locator('[data-step-type="user_message"]')
+        self.notes = page.locator('[data-step-type="system_message"]')
         self.actions = page.locator('[data-step-type="tool"]')
         self.stop = page.get_by_role("button", name="Stop", exact=True)
         self.resume = page.get_by_role("button", name="Continue", exact=True)

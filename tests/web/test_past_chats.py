@@ -64,7 +64,7 @@ async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, 
         model.answer_with(say("There are two."), ask("Which one?"), *conclude("Found it."))
         await chat.resume.click()
         await chat.sees("Which one?")
-        await expect(chat.own_messages.last).to_have_text("Continue")
+        await expect(chat.notes).to_have_text("Continued")
         resumed = model.requests[3]
         assert "Find the article about lumens" in resumed.text
         assert "How bright should a lantern be?" in resumed.page

@@ -90,7 +90,7 @@ async def test_a_chore_is_saved_edited_mended_and_scheduled(app, chat, model, si
     await press("Next")
     await press("Save")
     await press("Try now: schedule for Join")
-    await expect(chat.own_messages).to_contain_text("Join (tried now)")
+    await expect(chat.notes).to_contain_text("Join (tried now)")
     await press("Approve")
     await chat.sees("Join is done.")
     assert [each.body for each in site.requests_to("/saved")] == [b"n=Ada&p=Team&o=First", b"n=Bo&p=Gold&o="]

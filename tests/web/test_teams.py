@@ -1,5 +1,6 @@
 """Teams as profiles, and how their code, files and nested turns show."""
 
+import re
 import shutil
 from urllib.parse import urlsplit
 
@@ -77,6 +78,8 @@ async def test_a_team_is_picked_nests_its_turns_and_reopens_beside_a_broken_one(
     await expect(card.get_by_role("button")).to_have_text(["Approve", "Decline", "Allow this tool for this task"])
     await card.get_by_role("button", name="Approve").click()
     await chat.sees("Is that all?")
+    await expect(chat.notes).to_contain_text("Stamp the letter.")
+    await expect(chat.own_messages).to_have_count(0)
 
     innermost = page.locator(" ".join([TURN] * 3))
     for look in (chat.ready, chat.reload):
@@ -112,9 +115,10 @@ async def test_code_shows_once_with_its_output_and_its_files(app, visit, model):
         await look()
         await chat.sees("All made.")
         await expect(page.get_by_role("combobox", name="Team")).to_have_text("Files and sums")
-        await expect(code.get_by_role("heading")).to_have_text(
-            ["The Python code failed", "Ran Python code, which printed nothing"]
-        )
+        await expect(code.get_by_role("heading")).to_have_text([re.compile("did not work"), re.compile("12 more")])
+        await expect(page.locator("code.language-python")).to_have_count(0)
+        for heading in await code.get_by_role("heading").all():
+            await heading.click()
         await expect(code.first.get_by_role("button").first).to_have_css("color", "rgb(180, 35, 24)")
         await expect(page.locator("code.language-python")).to_have_text([FAILING, WORKING])
         await expect(code.locator(".hljs-keyword").first).to_have_text("raise")

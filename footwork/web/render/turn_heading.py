@@ -63,4 +63,4 @@ class TurnHeading:
             deeds = (each for each in _MOST_TELLING_FIRST if each in self.deeds)
             title = next(deeds, _BUILT_IN.get(turn.agent, REPLIED))
             is_named &= title != TEAMED_UP
-        return f"{capitalized(spoken(turn.agent))}: {title}" if is_named else title
+        return f"{turn.label or capitalized(spoken(turn.agent))}: {title}" if is_named else title

@@ -1,6 +1,7 @@
 """The live view in the real chat page."""
 
 import json
+import re
 import threading
 import time
 from urllib.parse import parse_qs
@@ -82,8 +83,11 @@ async def test_signing_in_by_taking_over_in_mid_run(app, visit, model, site):
     await keyboard.press("Escape")
     await keyboard.press("Escape")
     await expect(panel.button("Hand back")).to_be_focused()
+    await expect(chat.page.get_by_role("button", name=re.compile("Hand back|Resume"))).to_have_count(1)
+    await expect(chat.page.locator("#footwork-status .hands-back").first).to_have_text("Hand back")
     await keyboard.press("Enter")
     await chat.sees("balance is 42")
+    await expect(chat.notes).to_have_text("You handed the browser back.")
     assert not site.requests_to("/meanwhile")
 
     kept = b"".join(path.read_bytes() for path in app.home.rglob("*") if path.is_file())
