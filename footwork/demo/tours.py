@@ -3,10 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, timedelta
 from functools import partial
 
+from footwork.core.events import Job
+from footwork.demo.booking_tour import book_a_walk
+from footwork.demo.sheet_tour import sheet_job
 from footwork.models.scripted import Moves, Script, Shown, act, call, say
+from footwork.policy.practice_site import PRACTICE_SITE
 
 _CODE = """\
 import matplotlib.pyplot as plt
@@ -24,9 +27,7 @@ chart.margins(y=0.1)
 chart.bar_label(chart.containers[0], fmt="${{:,.0f}}")
 plt.savefig("orders-by-region.png", dpi=150, bbox_inches="tight")
 """
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight"]
 _ADDRESS = r"(http://\S+)"
-_SATURDAY = 5
 
 
 def chart_orders(site: str, shown: Shown) -> Moves:
@@ -61,10 +62,16 @@ class Tour:
     request: str
     """The message that starts it."""
     icon: str
-    moves: Callable[[str, Shown], Moves]
+    moves: Callable[[str, Shown], Moves] | None = None
+    job: Callable[[], Job] | None = None
+    """For a tour that needs no team, and so has no moves."""
+    takes_corrections: bool = False
+    """A message that is typed at its card goes to its script. Any other message ends a tour."""
 
-    def script(self, site: str) -> Script:
-        return partial(self.moves, site)
+    @property
+    def script(self) -> Script:
+        assert self.moves
+        return partial(self.moves, PRACTICE_SITE)
 
 
 def _shop(site: str, shown: Shown) -> Moves:
@@ -90,52 +97,6 @@ def _shop(site: str, shown: Shown) -> Moves:
     yield act(call("finish", answer=answer, quotes=quotes))
 
 
-def _book(site: str, shown: Shown) -> Moves:
-    shown = yield act(call("navigate", url=f"{site}/book"), saying="I will see what the booking form needs.")
-    yield say("The form needs the number of people, and I have not been told that.")
-    question = "How many people are coming on the walk? Any number from 1 to 8 will do."
-    while (people := _people((shown := (yield act(call("ask_user", question=question)))).latest_request)) is None:
-        yield say("I could not find a number from 1 to 8 in that answer.")
-        question = "I am only a script, so I need a plain number from 1 to 8. How many people are coming?"
-
-    today = date.today()
-    saturday = today + timedelta(days=(_SATURDAY - today.weekday()) % 7 or 7)
-    shown = yield act(
-        call("type", ref=shown.ref(r"\w+", "Name"), text="Footwork tour"),
-        call("select", ref=shown.ref("combobox", "Walk"), option="Waterfall Trail"),
-        call("type", ref=shown.ref(r"\w+", "Date"), text=saturday.isoformat()),
-        call("type", ref=shown.ref(r"\w+", "Number of people"), text=str(people)),
-        call("click", ref=shown.ref("checkbox", "Add a packed lunch")),
-        saying="Thank you. Now I can fill in the form.",
-    )
-    shown = yield act(
-        call("click", ref=shown.ref("button", "Book this walk")),
-        saying="It all looks right. Before it is sent, it needs your approval.",
-    )
-    if "declined" in shown.results:
-        yield say("The booking was declined, so I have left the form as it is.")
-        yield act(call("finish", answer="Nothing was booked, because you declined. The form is still filled in."))
-    reference, link = shown.search(r"WALK-\w+")[0], shown.search(_ADDRESS)[1]
-    labels = ("Walk", "Date", "Starts at", "Number of people", "Total")
-    facts = {label: shown.search(rf"^[ |]*{label}[\s|:]+([^|\n]+)")[1].strip() for label in labels}
-    yield say(f"The site confirms the booking, with reference {reference}.")
-    lines = "".join(f"\n- {label}: {value}" for label, value in facts.items())
-    answer = (
-        f"Your pretend walk is booked. The reference is **[{reference}]({link})**.\n{lines}\n\n"
-        "To do this again with other values, press **Save as routine** below."
-    )
-    yield act(call("finish", answer=answer))
-
-
-def _people(answer: str) -> int | None:
-    numbers = {
-        int(word) if word.isdecimal() else _NUMBERS.index(word) + 1
-        for word in re.findall(r"-?\d{1,9}(?:[.,]\d+)?|\w+", answer.casefold())
-        if (word.isdecimal() and len(word) < 10) or word in _NUMBERS
-    }
-    return numbers.pop() if len(numbers) == 1 and numbers <= set(range(1, len(_NUMBERS) + 1)) else None
-
-
 def _read(site: str, shown: Shown) -> Moves:
     shown = yield act(call("navigate", url=f"{site}/articles"), saying="I will look through the articles.")
     shown = yield act(call("click", ref=shown.ref("link", "Making stream water")))
@@ -156,7 +117,8 @@ TOURS = (
         "fill in a form",
         "Tour: book the Waterfall Trail for next Saturday on the practice site, with a packed lunch.",
         "calendar",
-        _book,
+        book_a_walk,
+        takes_corrections=True,
     ),
     Tour("read", "look something up", "Tour: how long does the practice site say to boil water?", "article", _read),
     Tour(
@@ -166,4 +128,19 @@ TOURS = (
         "chart",
         chart_orders,
     ),
+    Tour(
+        "sheet",
+        "work through a sheet",
+        "Tour: book a walk on the practice site for every row of a sheet.",
+        "table",
+        job=sheet_job,
+    ),
 )
+
+
+def tour_named(name: str | None) -> Tour | None:
+    return next((tour for tour in TOURS if tour.name == name), None)
+
+
+def tour_asked_for(message: str) -> Tour | None:
+    return next((tour for tour in TOURS if tour.request == message.strip()), None)

@@ -15,7 +15,10 @@ from footwork.store.chats import Store
 from footwork.teams.catalog import DEFAULT_TEAM, TeamFolder
 from footwork.web.render.markdown import as_plain_text
 
-_TOUR_HINT = "New here? Try a tour below. It needs no key and costs nothing."
+_TOUR_HINT = (
+    "New here? Start with the first tour below. Tours are free, and need no setting up. "
+    "Or type a chore of your own, and I will show you what I need for it."
+)
 _ICONS = {path.stem for path in (BUNDLE / "public" / "icons").glob("*.svg")}
 _LONGEST_TITLE = 40
 _PAGE: ContextVar[str] = ContextVar("page", default="")

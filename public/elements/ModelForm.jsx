@@ -14,11 +14,34 @@ function Field({ label, hint = null, control }) {
   );
 }
 
+/** @param {{ names: string[], onUse: () => void, disabled: boolean }} props */
+function FoundOllama({ names, onUse, disabled }) {
+  if (!names.length) {
+    return (
+      <p className="found">Ollama is running, but has no model yet. Download one in Ollama, and it is offered here.</p>
+    );
+  }
+  const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
+  return (
+    <div className="found">
+      <p>
+        Ollama is running, with {names.slice(0, 3).join(", ")}
+        {more}. It is free and needs no key.
+      </p>
+      <Button type="button" variant="outline" disabled={disabled} onClick={onUse}>
+        Use Ollama
+      </Button>
+    </div>
+  );
+}
+
 export default function ModelForm() {
   const [providers, setProviders] = useState(/** @type {Provider[]} */ ([]));
   const [choice, setChoice] = useState({ provider: "", key: "", address: "", model: "" });
   const [saved, setSaved] = useState(/** @type {SavedModel | null} */ (null));
   const [names, setNames] = useState(null);
+  const [guide, setGuide] = useState(/** @type {ModelGuide | null} */ (null));
+  const [ollama, setOllama] = useState(/** @type {{ names: string[] } | null} */ (null));
   const [isCancelled, setCancelled] = useState(false);
   const [status, setStatus] = useState(/** @type {FormStatus} */ ({}));
   const form = useRef(/** @type {HTMLFormElement} */ (null));
@@ -41,10 +64,12 @@ export default function ModelForm() {
   }
 
   useEffect(() => {
-    const asked = ["/footwork/providers", "/footwork/model"].map((path) => footwork.requestJson(path));
-    Promise.all(asked).then(async ([{ answer: all }, { ok, answer: before }]) => {
+    footwork.requestJson("/footwork/ollama").then(({ ok, answer }) => ok && setOllama(answer));
+    const asked = ["providers", "model", "model-guide"].map((path) => footwork.requestJson(`/footwork/${path}`));
+    Promise.all(asked).then(async ([{ answer: all }, { ok, answer: before }, { answer: words }]) => {
       // Opening on the first provider in place of theirs would invite a key for the wrong company.
-      if (!all || !ok) return;
+      if (!all || !ok || !words) return;
+      setGuide(words);
       setProviders(all);
       setSaved(before);
       const next = all.find((each) => each.id === before?.provider) ?? all[0];
@@ -61,7 +86,9 @@ export default function ModelForm() {
     form.current?.scrollIntoView({ block: "nearest" });
     // Disabling the fields for a check takes the focus out of the form.
     if (status.error) form.current?.querySelector("input[type=password]").focus();
-  }, [provider, names, status]);
+    // On a small screen the form is taller than the chat.
+    if (status.error || names) form.current?.querySelector(".buttons").scrollIntoView({ block: "nearest" });
+  }, [provider, names, status, ollama]);
 
   const bind = (field) => ({
     value: choice[field],
@@ -109,17 +136,7 @@ export default function ModelForm() {
   const keepsKey = isAsSaved && saved.has_key && saved.address === choice.address;
   // The person must see where a key would go, whenever that is not the provider's own address.
   const showsAddress = provider.needs_address || (isAsSaved && ![provider.default_address, ""].includes(saved.address));
-  const keyHint = (
-    <>
-      {keepsKey && "Leave this empty to keep the saved key. "}
-      It is stored encrypted, and sent only to this provider.{" "}
-      {provider.key_page && (
-        <a href={provider.key_page} target="_blank" rel="noreferrer">
-          Get a key
-        </a>
-      )}
-    </>
-  );
+  const keyHint = `${keepsKey ? "Leave this empty to keep the saved key. " : ""}It is stored encrypted, and sent only to this provider.`;
   const options = (entries) =>
     entries.map(([value, label]) => (
       <option key={value} value={value}>
@@ -131,17 +148,41 @@ export default function ModelForm() {
     const next = providers.find((each) => each.id === target.value);
     pick(next, saved);
   };
+  const pickOllama = () => {
+    hasMovedOn.current = true;
+    const next = providers.find((each) => each.id === "ollama");
+    setChoice({ ...pick(next, null), model: ollama.names[0] });
+    setNames(ollama.names);
+  };
 
   return (
-    <form ref={form} className="footwork-form" aria-label="Set up AI" onSubmit={submit}>
+    <form ref={form} className="footwork-form footwork-model-form" aria-label="Set up AI" onSubmit={submit}>
+      {!saved && provider.needs_key && <p>{guide.introduction}</p>}
+      {ollama && !(provider.id === "ollama" && names?.length) && (
+        <FoundOllama names={ollama.names} onUse={pickOllama} disabled={status.busy} />
+      )}
       <Field
         label="Provider"
+        hint={saved || !provider.default_model ? null : guide.choosing}
         control={(id) => (
           <select id={id} autoFocus value={provider.id} disabled={status.busy} onChange={pickProvider}>
             {options(providers.map((each) => [each.id, each.label]))}
           </select>
         )}
       />
+      {!keepsKey && (
+        <p>
+          {provider.key_page && (
+            <>
+              <a href={provider.key_page} target="_blank" rel="noreferrer">
+                Get a key from {provider.label}
+              </a>
+              .{" "}
+            </>
+          )}
+          {provider.advice}
+        </p>
+      )}
       {showsAddress && (
         <Field label="Address" control={(id) => <input id={id} required spellCheck={false} {...bind("address")} />} />
       )}
@@ -174,6 +215,7 @@ export default function ModelForm() {
           }
         />
       )}
+      {provider.needs_key && <p className="hint">{guide.cost}</p>}
       {status.error && (
         <p role="alert" className="footwork-problem">
           {status.error}

@@ -7,12 +7,13 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from PIL import Image
-from playwright.async_api import Locator, Page, async_playwright, expect
+from playwright.async_api import Browser, Locator, Page, async_playwright, expect
 
 from footwork.browser.chromium.launch import launch
 from footwork.core.settings import Settings
 from footwork.models.scripted import say
 from tests.conftest import clear_own_settings
+from tests.support.animation import filming
 from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.manual import PICTURES
@@ -126,18 +127,50 @@ async def connect_a_model_and_sign_in(chat: ChatPage, model: ModelServer, addres
     await save("sign-in", page.get_by_role("form", name="Sign in to"))
 
 
+async def film_a_run(chat: ChatPage) -> None:
+    page = chat.page
+    await page.get_by_role("button", name="Show or hide past chats").click()
+    tour = page.get_by_role("button", name="Tour: fill in a form")
+    await expect(tour).to_be_visible()
+    async with filming(page, PICTURES / "run.webp") as film:
+        await film.press(tour)
+        await chat.sees("How many people are coming on the walk?")
+        await chat.box.fill("3")
+        await film.hold(1.5)
+        await chat.send("3")
+        approve = page.get_by_role("button", name="Approve", exact=True)
+        await expect(approve).to_be_in_viewport()
+        await film.hold(2.5)
+        await film.press(approve)
+        await chat.sees("Your pretend walk is booked")
+        await expect(page.get_by_text("The browser is free")).to_be_visible()
+        await chat.messages.last.evaluate("answer => answer.scrollIntoView()")
+    print("Saved run.webp", flush=True)
+
+
+async def open_chat(browser: Browser, app: App, width: int, height: int) -> ChatPage:
+    page = await browser.new_page(
+        viewport={"width": width, "height": height},
+        reduced_motion="reduce",
+        locale="en-GB",
+        timezone_id="Europe/London",
+    )
+    page.set_default_timeout(90_000)
+    expect.set_options(timeout=90_000)
+    return await ChatPage(page).open(app.link)
+
+
+async def make_the_animation(app: App) -> None:
+    async with async_playwright() as playwright:
+        browser = await launch(playwright, Settings())
+        await film_a_run(await open_chat(browser, app, 1320, 820))
+        await browser.close()
+
+
 async def follow_the_guide(app: App, model: ModelServer, sign_in_address: str, folder: Path) -> None:
     async with async_playwright() as playwright:
         browser = await launch(playwright, Settings())
-        page = await browser.new_page(
-            viewport={"width": 1600, "height": 1100},
-            reduced_motion="reduce",
-            locale="en-GB",
-            timezone_id="Europe/London",
-        )
-        page.set_default_timeout(90_000)
-        expect.set_options(timeout=90_000)
-        chat = await ChatPage(page).open(app.link)
+        chat = await open_chat(browser, app, 1600, 1100)
         await watch_a_tour(chat)
         await approve_a_booking(chat)
         await save_and_run_a_routine(chat)
@@ -151,6 +184,8 @@ def main() -> None:
     clear_own_settings()
     with tempfile.TemporaryDirectory() as name, ModelServer() as model, serve() as site:
         folder = Path(name)
+        with App(folder / "filmed") as app:
+            asyncio.run(make_the_animation(app))
         with App(folder / "home") as app:
             asyncio.run(follow_the_guide(app, model, site.page("/account", SIGN_IN), folder))
 

@@ -15,7 +15,9 @@ from tests.support.moves import conclude
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with App(tmp_path_factory.mktemp("home"), command=[*FOOTWORK, "--no-open", "--port", "0"]) as app:
+    home, command = tmp_path_factory.mktemp("home"), [*FOOTWORK, "--no-open", "--port", "0"]
+    with ModelServer() as ollama, App(home, {"OLLAMA_HOST": ollama.url}, command) as app:
+        ollama.pages["/v1/models"] = {"data": [{"id": "qwen3:8b"}, {"id": "gemma4:12b"}]}
         yield app
 
 
@@ -32,6 +34,23 @@ async def test_the_shop_tour(chat, app):
     await is_accessible(chat.page)
     await all_say_that_they_are_scripted(chat)
     assert [url for url in chat.requested if not url.startswith((app.url, "data:"))] == []
+    await expect(chat.page.locator("body")).not_to_contain_text("127.0.0.1")
+
+    async with chat.page.context.expect_page() as opened:
+        await chat.messages.last.get_by_role("link", name="Ember Lantern").click()
+    site = await opened.value
+    await expect(site.get_by_role("heading", level=1)).to_have_text("Ember Lantern")
+    await site.get_by_role("link", name="Articles").click()
+    await expect(site.get_by_role("link", name="Making stream water")).to_be_visible()
+    await expect(site.locator(".ribbon")).to_have_css("text-align", "center")
+    assert (await site.request.post(f"{app.url}/footwork/practice/book", headers=app.bearer)).status == 405
+    await site.goto(f"{app.url}/footwork/practice/book/WALK-FORGOT")
+    await expect(site.get_by_text("This site forgets its bookings")).to_be_visible()
+    await site.close()
+
+    await chat.page.get_by_role("button", name="Next tour: fill in a form").click()
+    await chat.sees("How many people are coming on the walk?")
+    await expect(chat.page.get_by_role("group", name="What next")).to_have_count(0)
 
 
 async def test_the_booking_tour_asks_and_uses_the_answer(chat):
@@ -44,6 +63,23 @@ async def test_the_booking_tour_asks_and_uses_the_answer(chat):
     await chat.sees("Number of people: 3")
     await expect(chat.messages.last).to_contain_text("Total: $75")
     await all_say_that_they_are_scripted(chat)
+
+
+async def test_the_last_tour_leads_to_the_form_which_explains_itself_and_offers_ollama(chat):
+    page = chat.page
+    await page.get_by_role("button", name="Tour: work through a sheet").click()
+    for name in ("Start", "Approve", "Approve the other 3 rows"):
+        await page.get_by_role("button", name=name, exact=True).click()
+    await expect(page.get_by_role("group", name="Progress")).to_contain_text("4 of 4 rows done")
+    await page.get_by_role("button", name="Set up AI for my own chores").press("Enter")
+    form = page.get_by_role("form", name="Set up AI")
+    for words in ("a long password", "Not sure?", "Get a key from OpenAI", "17 to 28 US cents", "Ollama is running"):
+        await expect(form).to_contain_text(words)
+    await is_accessible(page)
+    await form.get_by_role("button", name="Use Ollama").press("Enter")
+    await expect(form.get_by_label("Provider")).to_have_value("ollama")
+    await expect(form.get_by_label("Model", exact=True).locator("option")).to_have_text(["qwen3:8b", "gemma4:12b"])
+    await expect(form).not_to_contain_text("cents")
 
 
 async def test_any_other_task_leads_to_the_form_even_after_a_tour(chat):

@@ -81,8 +81,10 @@ def basket_of(request: Request) -> dict[str, int]:
 
 
 def render(request: Request, template: str, *, status: int = 200, **context: object) -> HTMLResponse:
+    """Under a root, the page is for the person's own browser, and only to read."""
+    root = request.scope.get("root_path", "")
     page = _TEMPLATES.get_template(template).render(
-        path=request.url.path, basket_size=sum(basket_of(request).values()), **context
+        root=root, path=request.url.path.removeprefix(root), basket_size=sum(basket_of(request).values()), **context
     )
     return HTMLResponse(page, status)
 

@@ -5,6 +5,7 @@ import logging
 import socket
 import threading
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Self
 
 import uvicorn
@@ -44,9 +45,13 @@ class PracticeSite:
         self._url: str | None = None
         self._cleanup = ExitStack()
 
+    @cached_property
+    def app(self) -> Starlette:
+        return build_app(self._records)
+
     @property
     def url(self) -> str:
-        """The site's address, with no trailing slash."""
+        """Where it listens, with no trailing slash. A chat's browser knows it by its name instead."""
         if self._url is None:
             raise RuntimeError("The practice site is not running.")
         return self._url
@@ -72,9 +77,7 @@ class PracticeSite:
         self.stop()
 
     def _serve(self, listener: socket.socket) -> None:
-        config = uvicorn.Config(
-            build_app(self._records), log_config=None, lifespan="off", ws="none", timeout_graceful_shutdown=2
-        )
+        config = uvicorn.Config(self.app, log_config=None, lifespan="off", ws="none", timeout_graceful_shutdown=2)
         server = uvicorn.Server(config)
         thread = threading.Thread(
             target=lambda: asyncio.run(server.serve([listener])), name="practice-site", daemon=True
