@@ -180,6 +180,7 @@ interface Agent {
   prompt?: string;
   model?: string;
   finishes?: boolean;
+  keeps_variables?: boolean;
   tools?: string[];
   team?: Team;
   sees?: Agent[];

@@ -10,12 +10,11 @@ from footwork.core.errors import ModelSetupError
 from footwork.core.yaml_files import Declared
 from footwork.models.choice import check_model_list, names_client
 from footwork.teams.conversation import FOOTWORK, PERSON
-from footwork.tools.list_tools import ServerSpec
+from footwork.tools.list_tools import OWN_CODE, ObjectSpec, Reference, ServerSpec
 
-Kind = Literal["assistant", "surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
+Kind = Literal["assistant", "surfer", "classic_surfer", "verifier", "code_executor", "user_proxy", "team", "python"]
 HumanInput = Literal["always", "at_end", "when_needed", "never"]
 ORDERS = ("model", "round_robin", "handoffs", "magentic_one")
-OWN_CODE = re.compile(r"(?P<file>[\w-]+\.py):(?P<name>\w+)")
 
 _STAND_IN = "footwork_checker"
 _COMMON = ("name", "kind", "description", "title")
@@ -24,14 +23,15 @@ _WORKING = (*_THINKING, "max_replies", "tools", "handoffs")
 FIELDS_BY_KIND: dict[Kind, tuple[str, ...]] = {
     "assistant": (*_COMMON, *_WORKING, "finishes", "reflect", "max_tool_rounds"),
     "surfer": (*_COMMON, *_WORKING),
+    "classic_surfer": (*_COMMON, *_THINKING, "max_replies", "handoffs"),
     "verifier": (*_COMMON, *_THINKING),
-    "code_executor": (*_COMMON, "runs_code_from"),
+    "code_executor": (*_COMMON, "runs_code_from", "keeps_variables"),
     "user_proxy": _COMMON,
     "team": (*_COMMON, "team", "prompt", "model", "stream", "max_replies", "sees"),
-    "python": (*_COMMON, "class", "prompt", "model", "max_replies", "sees"),
+    "python": (*_COMMON, "class", "prompt", "model", "stream", "max_replies", "sees", "tools", "read_only"),
 }
 _NEEDED_BY_KIND: dict[Kind, str] = {
-    **dict.fromkeys(("assistant", "surfer", "verifier"), "prompt"),
+    **dict.fromkeys(("assistant", "surfer", "classic_surfer", "verifier"), "prompt"),
     "team": "team",
     "python": "class",
 }
@@ -43,12 +43,6 @@ def _agent_name(name: str) -> str:
     if name in (PERSON, FOOTWORK, _STAND_IN, ORCHESTRATOR.name):
         raise ValueError(f"{name!r} is taken; choose another name")
     return name
-
-
-def _own_code(reference: str) -> str:
-    if not OWN_CODE.fullmatch(reference):
-        raise ValueError("name a file in the team's folder and something in it, like my_agents.py:Greeter")
-    return reference
 
 
 class Seen(Declared):
@@ -75,14 +69,17 @@ class AgentSpec(Declared):
     sees: list[Seen] = []
     max_replies: PositiveInt | None = None
     tools: list[str] = []
-    """Functions in tools.py and MCP servers by their names; another team's as TEAM/NAME."""
+    """Those of tools.py, autogen_tools and mcp_servers by their names; another team's as TEAM/NAME."""
     handoffs: list[str] = []
     finishes: bool = False
     reflect: bool = True
     max_tool_rounds: PositiveInt = 10
     runs_code_from: list[str] = []
+    keeps_variables: bool = False
     team: "AgentGroup | None" = None
-    python_class: Annotated[str, AfterValidator(_own_code)] | None = Field(None, alias="class")
+    python_class: Reference | None = Field(None, alias="class")
+    read_only: list[str] = []
+    """Those of a Python agent's own tools that need no approval."""
 
     @property
     def is_worker(self) -> bool:
@@ -210,16 +207,21 @@ class Starter(Declared):
     icon: str = "search"
 
 
+FOLDER_ONLY = ("mcp_servers", "autogen_tools")
+"""The fields that start programs and may hold secrets, so the editor neither shows nor takes them."""
+
+
 class TeamSpec(AgentGroup):
     title: str
     description: str = ""
     human_input: HumanInput = "when_needed"
     mcp_servers: dict[str, ServerSpec] = {}
+    autogen_tools: dict[str, ObjectSpec] = {}
     starters: list[Starter] = []
 
     @property
     def browses(self) -> bool:
-        return any(agent.kind == "surfer" for agent in self.everyone())
+        return any(agent.kind in ("surfer", "classic_surfer") for agent in self.everyone())
 
 
 def has_own_code(spec: TeamSpec) -> bool:
