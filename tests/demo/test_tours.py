@@ -14,6 +14,7 @@ from footwork.policy.practice_site import PRACTICE_SITE
 from footwork.routines.describe import summarize
 from footwork.routines.record.save import read_routine
 from footwork.routines.replay.work import begin_routine
+from footwork.runs.crash_recovery import last_address
 from footwork.web.render.transcript import Transcript
 from tests.support.moves import until
 
@@ -153,6 +154,7 @@ def test_an_old_tour_gets_the_name_and_no_other_run_or_site_does():
     named = list(map(OldTours().named, events))
     assert (named[1].title, named[1].url) == ("Opened practice-site.example", f"{PRACTICE_SITE}/")
     assert (named[2], named[5]) == (events[2], events[5])
+    assert last_address(events[:2]) == f"{PRACTICE_SITE}/"
     transcript = Transcript("chat", offers_form=True)
     for event in events:
         transcript.apply(event)
@@ -162,8 +164,12 @@ def test_an_old_tour_gets_the_name_and_no_other_run_or_site_does():
 def test_each_tours_end_offers_the_next_and_only_the_latest_offer_stays():
     transcript = Transcript("chat", offers_form=True)
 
-    def offers_after(tour, status):
-        for event in (PersonSaid(text="Go"), RunStarted(team="web", tour=tour), RunEnded(status=status, answer="End")):
+    def offers_after(tour, status, **more):
+        for event in (
+            PersonSaid(text="Go"),
+            RunStarted(team="web", tour=tour),
+            RunEnded(status=status, answer="End", **more),
+        ):
             transcript.apply(event)
         return [each["props"] for each in transcript.step_list.elements.values() if each["name"] == "NextTour"]
 
@@ -173,3 +179,5 @@ def test_each_tours_end_offers_the_next_and_only_the_latest_offer_stays():
     ]
     assert offers_after(TOURS[-1].name, "done") == [{"next": None, "again": None}]
     assert offers_after(TOURS[-1].name, "stopped") == [{"next": None, "again": TOURS[-1].request}]
+    assert len(offers_after(None, "failed", needs_model=True)) == 1
+    assert offers_after(None, "done") == []

@@ -12,10 +12,10 @@ from PIL import Image
 from playwright.async_api import Locator, Page
 
 MOST_BYTES = 1_500_000
-_SECONDS_BETWEEN_FRAMES = 0.25
+_SECONDS_BETWEEN_FRAMES = 0.15
 _LONGEST_FRAME_SECONDS = 0.5
-_WIDTH = 1100
-_QUALITIES = (75, 60, 45, 30)
+_WIDTH = 1280
+_QUALITIES = (85, 75, 60, 45, 30)
 
 
 class Film:
@@ -29,7 +29,8 @@ class Film:
 
     async def hold(self, seconds: float) -> None:
         async with self._camera:
-            self._frames.append((await self._page.screenshot(caret="initial"), time.monotonic(), seconds))
+            jpeg = await self._page.screenshot(type="jpeg", quality=95, caret="initial")
+            self._frames.append((jpeg, time.monotonic(), seconds))
 
     async def press(self, button: Locator) -> None:
         """A screenshot has no pointer, so a ring shows what is pressed."""
@@ -45,7 +46,7 @@ class Film:
     def save(self, path: Path) -> None:
         gaps = [min(after[1] - before[1], _LONGEST_FRAME_SECONDS) for before, after in pairwise(self._frames)]
         durations = [round(1000 * (held or gap)) for (*_, held), gap in zip(self._frames, [*gaps, 0], strict=True)]
-        first, *rest = (_shrunk(png) for png, *_ in self._frames)
+        first, *rest = (_shrunk(jpeg) for jpeg, *_ in self._frames)
         for quality in _QUALITIES:
             # With no key frames, each frame holds only what has changed.
             first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, quality=quality, kmax=0)
@@ -54,8 +55,8 @@ class Film:
         raise AssertionError(f"{path.name} is larger than {MOST_BYTES:,} bytes; film less.")
 
 
-def _shrunk(png: bytes) -> Image.Image:
-    picture = Image.open(io.BytesIO(png)).convert("RGB")
+def _shrunk(jpeg: bytes) -> Image.Image:
+    picture = Image.open(io.BytesIO(jpeg)).convert("RGB")
     picture.thumbnail((_WIDTH, _WIDTH), Image.Resampling.LANCZOS)
     return picture
 

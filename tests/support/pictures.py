@@ -129,7 +129,6 @@ async def connect_a_model_and_sign_in(chat: ChatPage, model: ModelServer, addres
 
 async def film_a_run(chat: ChatPage) -> None:
     page = chat.page
-    await page.get_by_role("button", name="Show or hide past chats").click()
     tour = page.get_by_role("button", name="Tour: fill in a form")
     await expect(tour).to_be_visible()
     async with filming(page, PICTURES / "run.webp") as film:
@@ -163,7 +162,7 @@ async def open_chat(browser: Browser, app: App, width: int, height: int) -> Chat
 async def make_the_animation(app: App) -> None:
     async with async_playwright() as playwright:
         browser = await launch(playwright, Settings())
-        await film_a_run(await open_chat(browser, app, 1320, 820))
+        await film_a_run(await open_chat(browser, app, 1600, 940))
         await browser.close()
 
 
