@@ -15,6 +15,8 @@ class OldTours:
         self._tour_run: str | None = None
         self._has_opened = False
         self._address = ""
+        self.origins: set[str] = set()
+        """Where the practice site has been so far."""
 
     def named(self, event: Event) -> Event:
         """The event as it would be today."""
@@ -28,5 +30,6 @@ class OldTours:
             self._address = found[1] if event.ok and (found := _ON_A_PORT.match(event.url)) else ""
         if not self._address:
             return event
+        self.origins.add(f"http://{self._address}")
         renamed = re.sub(rf"{re.escape(self._address)}(?!\d)", PRACTICE_HOST, event.model_dump_json())
         return type(event).model_validate_json(renamed)

@@ -2,6 +2,8 @@
 
 import re
 
+from footwork.core.events import Event
+from footwork.demo.old_tours import OldTours
 from footwork.policy.practice_site import PRACTICE_SITE
 from footwork.routines.file_format import Routine
 
@@ -20,6 +22,16 @@ def make_ready(routine: Routine) -> Routine:
 
 def named_as_in(kept: Routine, mended: Routine) -> Routine:
     return _moved(mended, PRACTICE_SITE, PRACTICE_NAMES[1]) if PRACTICE_NAMES[1] in kept.sites else mended
+
+
+def off_old_ports(routine: Routine, history: list[Event]) -> Routine:
+    """For one that is recorded from a chat with an old tour, which a chore there may have gone on from."""
+    tours = OldTours()
+    for event in history:
+        tours.named(event)
+    for origin in tours.origins:
+        routine = _moved(routine, origin, PRACTICE_SITE)
+    return routine
 
 
 def _moved(routine: Routine, site: str, to: str) -> Routine:

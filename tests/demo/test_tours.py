@@ -12,6 +12,7 @@ from footwork.demo.site.walks import _mistakes_in
 from footwork.demo.tours import TOURS, tour_named
 from footwork.policy.practice_site import PRACTICE_SITE
 from footwork.routines.describe import summarize
+from footwork.routines.practice import off_old_ports
 from footwork.routines.record.save import read_routine
 from footwork.routines.replay.work import begin_routine
 from footwork.runs.crash_recovery import last_address
@@ -154,6 +155,8 @@ def test_an_old_tour_gets_the_name_and_no_other_run_or_site_does():
     named = list(map(OldTours().named, events))
     assert (named[1].title, named[1].url) == ("Opened practice-site.example", f"{PRACTICE_SITE}/")
     assert (named[2], named[5]) == (events[2], events[5])
+    recorded = read_routine(BUNDLED.read_text(encoding="utf-8").replace(PRACTICE_SITE, f"http://{old}"))
+    assert off_old_ports(recorded, events).sites == [PRACTICE_SITE]
     assert last_address(events[:2]) == f"{PRACTICE_SITE}/"
     transcript = Transcript("chat", offers_form=True)
     for event in events:

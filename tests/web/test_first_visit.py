@@ -26,7 +26,7 @@ async def all_say_that_they_are_scripted(chat):
         await expect(message).to_contain_text(re.compile("scripted", re.IGNORECASE))
 
 
-async def test_the_shop_tour(chat, app):
+async def test_the_shop_tour_has_links_that_open_and_leads_to_the_booking_tour(chat, app):
     await is_accessible(chat.page)
     await chat.page.get_by_role("button", name="Tour: shop around").click()
     await chat.sees("The cheapest lantern in stock is the Ember Lantern, at $34.")
@@ -51,11 +51,6 @@ async def test_the_shop_tour(chat, app):
     await chat.page.get_by_role("button", name="Next tour: fill in a form").click()
     await chat.sees("How many people are coming on the walk?")
     await expect(chat.page.get_by_role("group", name="What next")).to_have_count(0)
-
-
-async def test_the_booking_tour_asks_and_uses_the_answer(chat):
-    await chat.page.get_by_role("button", name="Tour: fill in a form").click()
-    await chat.sees("How many people are coming on the walk?")
     await chat.send("lots")
     await chat.sees("I need a plain number")
     await chat.send("three of us")
