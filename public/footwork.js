@@ -11,6 +11,7 @@ import { foldCode } from "./shell/folded-code.js";
 import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
 import { keepSharing } from "./shell/sharing.js";
+import { leadPracticeLinks } from "./shell/practice-links.js";
 import { keepStatusBar } from "./shell/status-bar.js";
 import { keepWaiting } from "./shell/waiting.js";
 import "./live/panel.js";
@@ -32,5 +33,6 @@ new MutationObserver(() => {
   keepWaiting();
   nameControls();
   foldCode();
+  leadPracticeLinks();
   followNewest();
 }).observe(document.body, { childList: true, subtree: true });

@@ -234,6 +234,7 @@ interface Offer {
 
 /** Chainlit puts this in a card's scope. Each card casts it to its entry in `Cards`. */
 declare const props: unknown;
+declare function sendUserMessage(text: string): void;
 declare var footwork: Pick<typeof import("../public/lib/dom.js"), "element"> &
   Pick<typeof import("../public/lib/messages.js"), "sendMessage"> &
   typeof import("../public/lib/requests.js");
@@ -246,8 +247,9 @@ type FormStatus = { busy?: boolean; done?: boolean; saved?: boolean; error?: str
 type OwnBrowserState = Partial<
   Record<"stage" | "problem" | "opens", string> & Record<"isOffered" | "canShow", boolean>
 > & { sites?: { name: string; isExpected: boolean }[] };
-type Provider = Record<"id" | "label" | "default_address" | "key_page", string> &
+type Provider = Record<"id" | "label" | "default_address" | "default_model" | "key_page" | "advice", string> &
   Record<"needs_address" | "needs_key", boolean>;
+type ModelGuide = Record<"introduction" | "choosing" | "cost", string> & Record<"has_model" | "can_choose", boolean>;
 type SavedModel = Record<"provider" | "model" | "address", string> & { has_key: boolean };
 type ShownValue = { label: string; sides: [string, string][]; remark: string; isHidden: boolean; hasLines: boolean };
 type Source = Record<"text" | "url" | "picture" | "caption" | "read_at", string> & { found: boolean };
@@ -257,6 +259,7 @@ type SentChange = Record<"headline" | "url" | "outcome" | "reply", string> & {
 };
 
 interface Cards {
+  NextTour: { next: Record<"label" | "request", string> | null; again: string | null };
   Approval: Record<"id" | "kind" | "headline" | "question" | "origin" | "action" | "outcome", string> &
     Record<"warning" | "reminder" | "allowance" | "harmless", string> & {
       values: ShownValue[];

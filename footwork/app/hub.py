@@ -15,6 +15,7 @@ from footwork.core.events import Job, PersonSaid
 from footwork.core.secret_patterns import hide_keys
 from footwork.core.settings import Settings
 from footwork.core.users import FIRST, User
+from footwork.demo.sheet_tour import SHEET_TOUR
 from footwork.network.own_ports import protect_database
 from footwork.notifications.notifier import Notifier
 from footwork.routines.batch.order import RowsOrder
@@ -181,6 +182,10 @@ class UserJobs:
             from footwork.routines.batch.work import RowsWork
 
             return RowsWork(job, self._library)
+        if job.kind == SHEET_TOUR:
+            from footwork.app.sheet_tour import SheetTour
+
+            return SheetTour(job)
         if job.kind == "schedule":
             return await asyncio.to_thread(ScheduledWork, job, self._schedules)
         if job.is_recording:

@@ -18,6 +18,7 @@ from footwork.core.event_wording import (
 )
 from footwork.core.secret_patterns import MASK, is_secret_name
 from footwork.core.wording import count, describe_totals, with_steps
+from footwork.demo.old_tours import OldTours
 from footwork.evidence.links import mark_unseen
 from footwork.evidence.receipt_and_sources import describe_outcome, is_in_doubt
 from footwork.export.safe_markdown import without_code

@@ -30,6 +30,7 @@ from footwork.policy.hosts import Endpoint, IpAddress, Zone, as_ip, endpoint_of,
 from footwork.policy.logins import TrustedCertificate
 from footwork.policy.outgoing import Outgoing
 from footwork.policy.oversight import Account
+from footwork.policy.practice_site import PRACTICE_ENDPOINT, PRACTICE_HOST
 from footwork.policy.reachable_hosts import HostLists, ReachableHosts, Refusal, zone_at
 from footwork.policy.trust import Trust
 
@@ -139,6 +140,7 @@ class Filter:
         self._resolve = resolve
         self._connect = connect
         self._companies = CompanyProxies()
+        self._start_practice_site: Callable[[], str] | None = None
         self._private: set[Endpoint] = set()
         self._failures: dict[Endpoint, Refusal | Fault] = {}
 
@@ -159,9 +161,9 @@ class Filter:
             await self.obstacle(address)
         return endpoint in self.inside
 
-    def open_practice_site(self, address: str) -> None:
-        if endpoint := endpoint_of(address):
-            self._reach.practice.add(endpoint)
+    def open_practice_site(self, start: Callable[[], str]) -> None:
+        """`start` is called for each connection to the site's name, and gives the address that it listens at."""
+        self._start_practice_site = start
 
     def refuses_unseen(self, endpoint: Endpoint) -> Refusal | None:
         """What no approval could lift, as far as that is known without looking the name up."""
@@ -204,7 +206,7 @@ class Filter:
                 if company:
                     streams = await company.connect(endpoint if tunnel else None)
                 else:
-                    address, streams = await dial(self._connect, list(filter(None, addresses)), endpoint.port)
+                    address, streams = await dial(self._connect, list(filter(None, addresses)), self._port(endpoint))
                     addresses = [address]
         except TimeoutError:
             raise NoConnectionError("timed_out") from None
@@ -214,6 +216,11 @@ class Filter:
         is_private = _has_private(endpoint, addresses)
         return AllowedConnection(endpoint, *streams, company, is_private, lambda: self._trusted_fingerprint(endpoint))
 
+    def _port(self, endpoint: Endpoint) -> int:
+        if endpoint == PRACTICE_ENDPOINT and self._start_practice_site:
+            return urlsplit(self._start_practice_site()).port or 0
+        return endpoint.port
+
     def _trusted_fingerprint(self, endpoint: Endpoint) -> str:
         trusted = (self.certificates or {}).get(str(endpoint))
         return trusted.fingerprint if trusted else ""
@@ -222,6 +229,12 @@ class Filter:
         """The addresses that passed, and the company's proxy if the way leads through it."""
         if refusal := self._reach.refuses_name(endpoint):
             raise NoConnectionError(refusal)
+        if is_under(endpoint.host, PRACTICE_HOST):
+            # No resolver or company's proxy may say where this name leads.
+            if endpoint != PRACTICE_ENDPOINT or not self._start_practice_site:
+                raise NoConnectionError("unknown_host")
+            self.inside.add(endpoint)
+            return [_LOCALHOST[0]], None
         found, company = await self._locate(endpoint, tunnel=tunnel)
         self._reach.learn(endpoint.host, found)
         if _has_private(endpoint, found) or any(self._refuses(endpoint, each, company) for each in found):

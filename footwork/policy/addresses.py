@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from footwork.policy.hosts import USUAL_PORTS, Endpoint, as_ip, normal_host
+from footwork.policy.practice_site import PRACTICE_HOST
 
 _WEB_SCHEMES = ("http", "https")
 # Browsers drop tabs and line breaks anywhere in an address, and control characters and spaces around it.
@@ -87,4 +88,6 @@ def _host(address: str) -> str:
 
 def _is_local_name(host: str) -> bool:
     """Such hosts seldom have a certificate."""
-    return as_ip(host) is not None or "." not in host or host.endswith((".localhost", ".local"))
+    return (
+        as_ip(host) is not None or "." not in host or host.endswith((".localhost", ".local")) or host == PRACTICE_HOST
+    )

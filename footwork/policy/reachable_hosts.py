@@ -10,6 +10,7 @@ from publicsuffixlist import PublicSuffixList
 from footwork.policy.host_lists import HostPattern
 from footwork.policy.hosts import Endpoint, IpAddress, Zone, is_under, zone_of
 from footwork.policy.oversight import Account
+from footwork.policy.practice_site import PRACTICE_ENDPOINT
 from footwork.policy.trust import Trust
 
 Refusal = Literal["blocked", "not_allowed", "forbidden", "own_port", "needs_admin", "private"]
@@ -42,7 +43,6 @@ class ReachableHosts:
     lists: HostLists = field(default_factory=HostLists)
     public_names: set[str] = field(default_factory=set)
     """Whoever runs such a name can point it inwards at any moment, so having typed it opens nothing private."""
-    practice: set[Endpoint] = field(default_factory=set)
     account: Account = field(default_factory=Account)
 
     def refuses_name(self, endpoint: Endpoint) -> Refusal | None:
@@ -86,7 +86,7 @@ class ReachableHosts:
 
     def holds_private_things(self, endpoint: Endpoint, address: IpAddress | None) -> bool:
         """The practice site, and a search engine that is open for no other reason, show nothing of the person's."""
-        if zone_at(endpoint.host, address) is Zone.PUBLIC or endpoint in self.practice:
+        if zone_at(endpoint.host, address) is Zone.PUBLIC or endpoint == PRACTICE_ENDPOINT:
             return False
         is_named = self._is_named(endpoint) or _covers(self.lists.private, endpoint, address)
         return is_named or endpoint not in self.lists.search
@@ -100,7 +100,7 @@ class ReachableHosts:
         return endpoint.host not in self.public_names or self.trust.approved(*endpoint) or self._is_listed(endpoint)
 
     def _is_listed(self, endpoint: Endpoint, address: IpAddress | None = None) -> bool:
-        is_service = endpoint in self.practice or endpoint in self.lists.search
+        is_service = endpoint == PRACTICE_ENDPOINT or endpoint in self.lists.search
         return is_service or _covers(self.lists.private, endpoint, address)
 
     def _is_named(self, endpoint: Endpoint) -> bool:

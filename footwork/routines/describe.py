@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from footwork.core.wording import capitalized, count, money, shorten
+from footwork.policy.addresses import origin_of
 from footwork.policy.prices import STAND_IN_PRICE
 from footwork.routines.file_format import DECIDED, OPENING, Routine, Step
+from footwork.routines.practice import PRACTICE_NAMES
 from footwork.routines.relative_dates import DATE, SUCH_AS, fixed_dates, readings_of, takes_a_date
 from footwork.routines.templates import filled, key_of
 
-if TYPE_CHECKING:
-    from footwork.runs.run import Run
-
-
-PRACTICE_SITE = "http://practice-site.invalid"
-"""Stands in a routine's file for wherever the practice site is. No real host can have this name."""
 _TOKENS_OF_A_QUESTION = 600
 _TOKENS_OF_A_CANDIDATE = 40
 _TOKENS_OF_AN_ANSWER = 100
@@ -25,7 +20,8 @@ _FILE_NAME = re.compile(r"""(['"])[^'"\n]*\.[a-z]{2,7}\1""")
 
 
 def _place(address: str) -> str:
-    return address.replace(PRACTICE_SITE, "the practice site: ").removesuffix(": /").removesuffix(": ")
+    site, path = origin_of(address), address.removeprefix(origin_of(address))
+    return f"the practice site: {path}".removesuffix(": /").removesuffix(": ") if site in PRACTICE_NAMES else address
 
 
 def describe_step(step: Step) -> str:
@@ -123,16 +119,3 @@ def describe_changes(before: Routine, after: Routine) -> list[str]:
 def _control(step: Step) -> str:
     near, frame = f" near '{step.near}'" if step.near else "", f" in {step.frame}" if step.frame else ""
     return filled(f"the {step.role} '{step.label}'{near}{frame}", {key_of(name): f"[{name}]" for name in step.inputs})
-
-
-def moved(routine: Routine, site: str, to: str) -> Routine:
-    return Routine.model_validate_json(re.sub(rf"{re.escape(site)}(?![\w.:-])", to, routine.model_dump_json()))
-
-
-def make_ready(run: "Run", routine: Routine) -> Routine:
-    """The routine to replay in this run."""
-    if PRACTICE_SITE not in routine.sites:
-        return routine
-    practice = run.services.model_selection.practice.start()
-    run.browser.network.open_practice_site(practice)
-    return moved(routine, PRACTICE_SITE, practice)

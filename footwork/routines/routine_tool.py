@@ -12,9 +12,10 @@ from footwork.core.events import ActionDone
 from footwork.core.wording import shorten
 from footwork.policy.hosts import endpoint_of
 from footwork.policy.trust import typed_hosts
-from footwork.routines.describe import describe_kept_picks, make_ready
+from footwork.routines.describe import describe_kept_picks
 from footwork.routines.file_format import Input, Routine, Step
 from footwork.routines.library import Library
+from footwork.routines.practice import make_ready
 from footwork.routines.relative_dates import readings_of, spelled
 from footwork.routines.replay.replayer import Replayed
 from footwork.routines.replay.work import given_values, replayer_for
@@ -63,7 +64,7 @@ class RoutineTool:
             raise MalformedCallError(str(error)) from None
         # Once the model has read a page, that may be why it chose this routine, whose sites then meet the usual guards.
         has_read = any(isinstance(each, ActionDone) for each in run.log.events)
-        replayed = await replayer.replay(make_ready(run, routine), values, names_sites=not has_read)
+        replayed = await replayer.replay(make_ready(routine), values, names_sites=not has_read)
         ok = replayed.status == "done"
         title = f"{'Finished' if ok else 'Did not finish'} the routine “{routine.name}”"
         run.journal.emit(ActionDone(tool=TOOL, title=title, detail=replayed.problem, ok=ok))

@@ -25,7 +25,7 @@ from footwork.core.events import (
 )
 from footwork.core.output_schema import OutputSchema
 from footwork.core.secret_patterns import hide_keys
-from footwork.demo.tours import TOURS, Tour
+from footwork.demo.tours import Tour, tour_asked_for, tour_named
 from footwork.files.databases import doubts_about
 from footwork.files.previews import check_readable, check_size
 from footwork.policy.oversight import Oversight
@@ -45,6 +45,7 @@ from footwork.runs.team_work import Teamwork
 from footwork.teams.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
+_STOPPED_BY_MESSAGE = "I stopped here, because you sent a new message."
 _HANDED_BACK = "I used the browser myself and have handed it back. The page may have changed."
 
 
@@ -244,7 +245,7 @@ class Chat:
         doubts = await asyncio.to_thread(doubts_about, self.log.files.workspace.folder, draft.files)
         await self.lock.stop_other_process()
         await self.logins.refresh()
-        if self.run and (self.run.stopping or not (self.run.work.can_be_steered or self.run.inbox.asking)):
+        if self.run and (self.run.stopping or not self._would_hear(self.run)):
             await self.stop(cause="message")
         await self.name_after(draft.masked)
         text = self._without_secrets(await self.private.keep_secrets(draft))
@@ -255,6 +256,11 @@ class Chat:
         await self._take_up()
         if self.run and doubts:
             self.run.journal.emit(Notice(text=doubts))
+
+    def _would_hear(self, run: Run) -> bool:
+        tour = tour_named(self._unfinished.started.tour) if self._unfinished.started else None
+        is_correction = bool(tour and tour.takes_corrections and self.approvals.pending)
+        return run.work.can_be_steered or run.inbox.asking or is_correction
 
     @asynccontextmanager
     async def _ready_to_start(self) -> AsyncIterator[None]:
@@ -275,11 +281,14 @@ class Chat:
             unfinished = self._unfinished
             if unfinished.is_answered and unfinished.started:
                 await self._start(job=unfinished.started.job, continued=True, answered=True)
-            elif (message := unfinished.untaken) and (job := await self._job_meant_by(message)):
+            elif (
+                (message := unfinished.untaken) and self.team == DEFAULT_TEAM and (tour := tour_asked_for(message.text))
+            ):
+                await self._start(tour, tour.job() if tour.job else None)
+            elif message and (job := await self._job_meant_by(message)):
                 await self._start(job=job)
             elif message:
-                tours = TOURS if self.team == DEFAULT_TEAM else ()
-                await self._start(next((tour for tour in tours if tour.request == message.text.strip()), None))
+                await self._start()
 
     async def _job_meant_by(self, message: PersonSaid) -> Job | None:
         if self._services.model_selection.choices():
@@ -372,13 +381,13 @@ class Chat:
                 started, ended = self._unfinished.started, self._unfinished.ended
                 if not (self.run or self.question) and started and ended and ended.status != "done":
                     self._release_control()
-                    tour = next((tour for tour in TOURS if tour.name == started.tour), None)
-                    await self._start(tour, started.job, continued=True)
+                    await self._start(tour_named(started.tour), started.job, continued=True)
 
     async def stop(self, *, closing: bool = False, cause: Cause = "stop") -> None:
         run, self._is_stopped = self.run, True
         if run:
-            run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", _STOPPED)))
+            told = _STOPPED_BY_MESSAGE if cause == "message" else _STOPPED
+            run.cancel(*(("interrupted", INTERRUPTED) if closing else ("stopped", told)))
         elif self.question and self._unfinished.ended and not closing:
             self.log.append(RunEnded(run=self.question.run, status="stopped", answer=_STOPPED))
         self.approvals.decline_all(None if closing else cause)

@@ -37,6 +37,7 @@ class ChatBrowser:
         if self._browser is None:
             address = self._left_at or last_address(self._log.events)
             self._browser = self._services.browsers.session(self._log.files.workspace, self._oversight, self._logins)
+            self._browser.network.open_practice_site(self._services.model_selection.practice.start)
             if address:
                 self._browser.reopen_at(address)
         return self._browser

@@ -17,6 +17,7 @@ from footwork.core.events import (
     SendBegun,
     WriteBegun,
 )
+from footwork.demo.old_tours import OldTours
 from footwork.policy.run_limits import Tally
 from footwork.runs.event_log import ChatLog
 from footwork.store.chats import Store
@@ -103,7 +104,8 @@ def _close(store: Store, owner: str, chat_id: str, run_id: str) -> None:
 
 
 def last_address(history: list[Event]) -> str | None:
-    steps = (event for event in reversed(history) if isinstance(event, ActionDone) and not event.lane)
+    named = list(map(OldTours().named, history))
+    steps = (event for event in reversed(named) if isinstance(event, ActionDone) and not event.lane)
     return next((step.url for step in steps if step.url.startswith("http") and step.is_reloadable), None)
 
 

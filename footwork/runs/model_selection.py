@@ -64,7 +64,7 @@ class ModelSelection:
     @asynccontextmanager
     async def models(self, tour: Tour | None, folder: TeamFolder, before: BeforeRequest) -> AsyncIterator[Models]:
         if tour:
-            yield Models(ScriptedModel(tour.script(self.practice.start()), _TOUR_SECONDS_PER_WORD))
+            yield Models(ScriptedModel(tour.script, _TOUR_SECONDS_PER_WORD))
             return
         team = folder.spec
         named = {each.model: agent_choices(each.model, self._settings) for each in team.everyone() if each.model}

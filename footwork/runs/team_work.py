@@ -135,8 +135,6 @@ class Teamwork:
         teams = services.teams
         # A script knows only the team that it was written for.
         team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else await asyncio.to_thread(teams.load, self._team)
-        if self._tour:
-            browser.network.open_practice_site(services.model_selection.practice.start())
         never_asks = team.spec.human_input == "never"
         run.inbox.present &= not never_asks
         async with (

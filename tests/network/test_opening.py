@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from footwork.network.own_ports import is_protected, protect_port, release_port
+from footwork.policy.practice_site import PRACTICE_HOST, PRACTICE_SITE
 from tests.network.world import PUBLIC, company_proxy, port_of
 from tests.support.site import Reply
 
@@ -81,12 +82,16 @@ async def test_dns_rebinding(chat, site, inside, world):
     assert "The inside page" in await surfer.session.tab.page.evaluate(read)
 
 
-async def test_the_practice_site_is_opened_for_one_chat(chat, inside):
-    touring, other = chat(), chat()
-    touring.session.network.open_practice_site(inside.url)
-    await touring.do("navigate", url=inside.url)
-    assert (touring.person.asked, touring.session.network.is_private(inside.url)) == ([], False)
-    assert await other.session.network.obstacle(inside.url) == "private"
+async def test_the_practice_sites_name_leads_to_it_and_nowhere_else(chat, inside):
+    touring = chat()
+    network = touring.session.network
+    network.open_practice_site(lambda: inside.url)
+    await touring.do("navigate", url="practice-site.example")
+    assert (touring.session.url, len(inside.requests_to("/"))) == (f"{PRACTICE_SITE}/", 1)
+    assert (touring.person.asked, network.is_private(PRACTICE_SITE)) == ([], False)
+    assert await network.obstacle(inside.url) == "private"
+    for other in (f"https://{PRACTICE_HOST}", f"{PRACTICE_SITE}:81", f"http://www.{PRACTICE_HOST}"):
+        assert await network.obstacle(other) == "unknown_host"
 
 
 async def test_failures_keep_their_plain_sentences(chat, world, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 from footwork.core.errors import FootworkError
 from footwork.demo.tours import TOURS
-from footwork.routines.describe import PRACTICE_SITE
+from footwork.policy.practice_site import PRACTICE_SITE
 from footwork.routines.editing.changes import Changes, as_it_is, changed, with_options, with_step, without_question
 from footwork.routines.editing.pictures import Pictures
 from footwork.routines.editing.pointing import Pointer, job_to_step, way_to

@@ -13,7 +13,8 @@ __all__ = ["FOOTWORK", "App"]
 class App:
     def __init__(self, home, env=None, command=None, cwd=None):
         self.home = home
-        self.env = {**os.environ, "FOOTWORK_HOME": str(home), **(env or {})}
+        # The model form looks for an Ollama, and must not find the developer's own.
+        self.env = {"OLLAMA_HOST": "127.0.0.1:9", **os.environ, "FOOTWORK_HOME": str(home), **(env or {})}
         self.port = 0
         self.printed = ""
         self._command = command

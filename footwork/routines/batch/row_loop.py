@@ -20,8 +20,8 @@ from footwork.routines.batch.order import BatchPlan
 from footwork.routines.batch.plan import adopt
 from footwork.routines.batch.sent_rows import RowHashes
 from footwork.routines.batch.worker_dispatch import DispatchedRow, RowDispatcher, conclude, is_final, suits_workers
-from footwork.routines.describe import make_ready
 from footwork.routines.file_format import Routine, Step
+from footwork.routines.practice import make_ready
 from footwork.routines.replay.aids import Aids
 from footwork.routines.replay.replayer import Replayed, Replayer
 from footwork.routines.replay.work import repairer
@@ -125,7 +125,7 @@ class Batch:
         self.mended: Routine | None = None
         self._run, self._id, self._plan, self._progress = run, batch, plan, progress
         self._batches = run.services.store.batches
-        self._routine = make_ready(run, routine)
+        self._routine = make_ready(routine)
         self._permit = plan.permit
         self._mend, self._tries_to_mend = repairer(run), 0
         parts = run.browser, run.log.files.workspace, run.journal, run.services.settings

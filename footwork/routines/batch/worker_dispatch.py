@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from footwork.core.errors import FootworkError
 from footwork.queues.loader import open_row_queues
-from footwork.routines.describe import PRACTICE_SITE
 from footwork.routines.file_format import Routine
+from footwork.routines.practice import is_on_practice_site
 from footwork.routines.replay.replayer import Replayed
 from footwork.routines.standing_approval import Permit
 from footwork.runs.run import Run
@@ -75,7 +75,7 @@ def suits_workers(routine: Routine) -> bool:
     """
     if routine.needs_its_run:
         return False
-    return sum(step.writes for step in routine.steps) <= 1 and PRACTICE_SITE not in routine.sites
+    return sum(step.writes for step in routine.steps) <= 1 and not is_on_practice_site(routine)
 
 
 @dataclass

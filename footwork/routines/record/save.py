@@ -10,9 +10,9 @@ from footwork.core.secret_patterns import has_key
 from footwork.core.wording import capitalized, shorten
 from footwork.core.yaml_files import parse_yaml, read_text
 from footwork.policy.addresses import origin_of
-from footwork.routines.describe import PRACTICE_SITE, moved
 from footwork.routines.file_format import Routine
 from footwork.routines.library import Library, write_text
+from footwork.routines.practice import off_old_ports
 from footwork.routines.record import prune
 from footwork.routines.record.afresh import worked_out_afresh
 from footwork.routines.record.draft_steps import Draft
@@ -123,12 +123,7 @@ def history_around(store: Store, run: str) -> list[Event]:
 
 
 def routine_from(history: list[Event], run: str, name: str) -> Routine:
-    routine = record(history, run, name)
-    tours = {event.run for event in history if isinstance(event, RunStarted) and event.tour}
-    toured = (event.url for event in history if isinstance(event, ActionDone) and event.run in tours and event.url)
-    for site in {origin_of(address) for address in toured} - {""}:
-        routine = moved(routine, site, PRACTICE_SITE)
-    return routine
+    return off_old_ports(record(history, run, name), history)
 
 
 def suggest_name(history: list[Event], run: str, library: Library) -> str:

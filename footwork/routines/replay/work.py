@@ -27,9 +27,10 @@ from footwork.core.events import (
 from footwork.files.previews import check_size
 from footwork.models.protocol import FromUser, Instructions, Model
 from footwork.policy.run_limits import limit_on_thinking
-from footwork.routines.describe import PRACTICE_SITE, describe_changes, describe_kept_picks, make_ready, moved
+from footwork.routines.describe import describe_changes, describe_kept_picks
 from footwork.routines.file_format import Routine, Step, is_pick
 from footwork.routines.library import Library
+from footwork.routines.practice import make_ready, named_as_in
 from footwork.routines.replay.aids import Aids, dated
 from footwork.routines.replay.driver import Repair
 from footwork.routines.replay.replayer import Replayed, Replayer
@@ -101,7 +102,7 @@ class RoutineWork:
             await run.log.stored()
 
         run.journal.emit(TurnStarted(agent="routine", title=kept.name))
-        replay = partial(replayer.replay, make_ready(run, kept), values, before_write=before_write, permit=self.permit)
+        replay = partial(replayer.replay, make_ready(kept), values, before_write=before_write, permit=self.permit)
         replayed = await replay()
         while replayed.needs_sign_in and not replayed.sent and run.inbox.present and (need := page_need(run.browser)):
             await run.inbox.ask(f"I paused, because {describe_need(need)}. When that is done, I will start again.")
@@ -212,8 +213,7 @@ def repairer(run: Run) -> Repair | None:
 
 def offer_repair(run: Run, kept: Routine, mended: Routine) -> None:
     """`kept` is the routine as its file has it. The file stays as it is until the person accepts."""
-    if PRACTICE_SITE in kept.sites:
-        mended = moved(mended, run.services.model_selection.practice.url, PRACTICE_SITE)
+    mended = named_as_in(kept, mended)
     if changes := describe_changes(kept, mended):
         before, after = kept.model_dump_json(), mended.model_dump_json()
         run.journal.emit(RepairOffered(routine=kept.name, changes=changes, before=before, after=after))

@@ -18,6 +18,7 @@ from footwork.web.api import (
     memories_rules,
     model_form,
     own_browser,
+    practice_pages,
     publishing,
     routine_editor,
     routines,
@@ -36,7 +37,7 @@ def api_mount(own_chats: Callable[[], Chats]) -> Mount:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.state.own_chats = own_chats
     dialogs = logins, memories_rules, model_form, publishing, routines, schedules, search_form, team_editor
-    for module in (admin, downloads, live_view, own_browser, routine_editor, shared_chats, waiting, *dialogs):
+    for module in (admin, downloads, live_view, own_browser, practice_pages, routine_editor, shared_chats, waiting, *dialogs):
         api.include_router(module.router)
     api.include_router(settings_pages.router)
     for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):

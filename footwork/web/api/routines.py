@@ -12,11 +12,12 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import new_id
 from footwork.core.yaml_files import read_text
 from footwork.publishing.routines import as_seen, shared_with
-from footwork.routines.describe import PRACTICE_SITE, describe_step, summarize
+from footwork.routines.describe import describe_step, summarize
 from footwork.routines.editing.changes import date_orders
 from footwork.routines.editing.pictures import Pictures
 from footwork.routines.file_format import DECIDED, Routine
 from footwork.routines.library import Library, write_text
+from footwork.routines.practice import PRACTICE_NAMES
 from footwork.routines.record.save import (
     accept_repair,
     history_around,
@@ -167,7 +168,7 @@ def _described(routine: Routine) -> dict[str, object]:
         "summary": summarize(routine),
         "writes": routine.writes,
         "decides": any(step.decide for step in routine.steps),
-        "sites": [site for site in routine.sites if site != PRACTICE_SITE],
+        "sites": [site for site in routine.sites if site not in PRACTICE_NAMES],
         "inputs": inputs_of(routine),
         "outputs": [each.name for each in routine.outputs],
         "steps": [describe_step(step) for step in routine.steps],

@@ -24,6 +24,7 @@ from footwork.web.past_chats import chainlit_id
 
 _LOCKED_PAGE = Path(__file__).with_name("locked.html")
 _CHAT_PAGE = re.compile(r"/|/thread/[\w-]+/?")
+_PRACTICE_PAGES = "/footwork/practice/"
 _SIGNED_OUT = "You are signed out; reload the page to sign in."
 _AWAY = "Footwork cannot reach its database just now; try again in a moment."
 
@@ -134,7 +135,7 @@ class AuthMiddleware:
         cookies, path = self._cookies, request.scope["path"]
         is_chat_page = only_reads(request) and bool(_CHAT_PAGE.fullmatch(path))
         # A browser asks for these with its cookies alone. They are the same for everybody.
-        is_common = is_chat_page or (only_reads(request) and is_static(path))
+        is_common = is_chat_page or (only_reads(request) and (is_static(path) or path.startswith(_PRACTICE_PAGES)))
         credential = await asyncio.to_thread(cookies.credential_of, request, needs_key=not is_common)
         if credential and is_chat_page:
             # Both take the token out of the address bar, where a demo would show it.

@@ -29,6 +29,7 @@ from footwork.core.events import (
     TurnStarted,
 )
 from footwork.core.wording import describe_totals
+from footwork.demo.old_tours import OldTours
 from footwork.evidence.links import mark_unseen
 from footwork.runs.model_selection import NO_MODEL
 from footwork.web.render import turn_heading
@@ -39,6 +40,7 @@ from footwork.web.render.question_cards import QuestionCards, words_above
 from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_sources
 from footwork.web.render.search_offer import SearchOffer
 from footwork.web.render.step_list import AUTHOR, StepChanges, StepList
+from footwork.web.render.tour_offer import TourOffer
 
 _ASK_AN_ADMIN = "To do that I need an AI model, which only an admin can set up. Ask one, and then press Continue."
 _CHOOSE_A_MODEL = "To do that I need an AI model. Choose one below, and I will start on your request."
@@ -57,6 +59,7 @@ class Transcript:
         self._run_actions = RunActions(self.step_list)
         self._rows = RowsCard(self.step_list)
         self._search_offer = SearchOffer(self.step_list)
+        self._old_tours, self._tour_offer = OldTours(), TourOffer(self.step_list)
         self._offers_form = offers_form
         self._is_admin = is_admin
         self._form: ElementDict | None = None
@@ -72,6 +75,7 @@ class Transcript:
         return self._cards.question
 
     def apply(self, event: Event) -> StepChanges:
+        event = self._old_tours.named(event)
         self._run_actions.hear(event)
         match event:
             case PersonSaid():
@@ -125,6 +129,7 @@ class Transcript:
                 self._ended(event)
         self._search_offer.hear(event)
         self._person.hear(event)
+        self._tour_offer.hear(event)
         return self.step_list.take_changes()
 
     def offer_form(self) -> StepChanges:

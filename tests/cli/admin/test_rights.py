@@ -7,6 +7,7 @@ from footwork.browser.live.messages import Key, MousePress, Open
 from footwork.browser.live.take_over import RemoteControl, _steer_browser
 from footwork.core.errors import FootworkError
 from footwork.core.events import ApprovalAsked, PersonSaid, RunEnded
+from footwork.policy.practice_site import PRACTICE_SITE
 from footwork.routines.replay.work import begin_routine
 from footwork.runs.model_selection import NO_MODEL
 from footwork.sandbox.code import Code, NoSandboxError
@@ -123,8 +124,7 @@ async def test_a_private_host_opens_only_as_far_as_the_admins_list_goes(office, 
         with pytest.raises(ActionError, match="an admin can allow it"):
             await _steer_browser(bob.chat.browser, Open(type="open", address=away))
         assert not other.requests_to("/x")
-        bob.chat.browser.network.open_practice_site(other.url)
-        assert await bob.chat.browser.network.obstacle(other.url) is None
+        assert await bob.chat.browser.network.obstacle(PRACTICE_SITE) is None
 
     admin("hosts", "--remove", host)
     assert await bob.chat.browser.network.obstacle(site.url) == "needs_admin"

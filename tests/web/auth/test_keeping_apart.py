@@ -23,7 +23,7 @@ from tests.web.auth.route_table import EVENTS, MARK, OPEN, ROUTINE, UNUSED_EVENT
 
 pytestmark = pytest.mark.own_database
 SAME_FOR_ALL = {"GET /{full_path:path}", "GET /public/{filename:path}", "GET /assets/{filename:path}"}
-SAME_FOR_ALL |= {"GET /avatars/{name}", "GET /favicon", "GET /logo"}
+SAME_FOR_ALL |= {"GET /avatars/{name}", "GET /favicon", "GET /logo", "GET /footwork/practice/{path:path}"}
 NOTHING = SimpleNamespace(
     **{name: new_id() for name in ("chat", "run", "waiting", "session", "file", "question", "socket")},
     **{"picture": "0.jpg", "routine": "Absent1", "team": "absent2", "site": "http://127.0.0.1:9"},
