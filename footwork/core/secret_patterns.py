@@ -27,7 +27,9 @@ _SERVICE_KEY = re.compile(
 )
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 # A long run of letters and digits, as keys have; or the digits of a payment card.
-_RUN_OR_CARD = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}|(?<![\d+])[2-6](?:[ -]?\d){14,18}", re.IGNORECASE)
+_RUN_OR_CARD = re.compile(
+    r"(?=[a-z]{0,19}\d)(?=\d{0,19}[a-z])[a-z\d]{20}|(?<![\d+])[2-6](?:[ -]?\d){14,18}", re.IGNORECASE
+)
 
 # Names of fields, parameters and variables.
 _SECRET_NAME = re.compile(
@@ -124,10 +126,18 @@ def names_a_secret(text: str) -> bool:
     return bool(_SECRET_WORD.search(text))
 
 
+def secret_words_in(text: str) -> list[re.Match[str]]:
+    return list(_SECRET_WORD.finditer(text))
+
+
+def has_secret_shape(message: str) -> bool:
+    """Whether some of it looks like a key or a card's number, whatever it is called."""
+    return HIDDEN_KEY in hide_keys(message) or bool(_RUN_OR_CARD.search(re.sub(r"https?://\S+", "", message)))
+
+
 def may_hold_secret(message: str) -> bool:
     """The widest test, for where a false alarm costs little."""
-    is_shaped = HIDDEN_KEY in hide_keys(message) or _RUN_OR_CARD.search(re.sub(r"https?://\S+", "", message))
-    return bool(is_shaped) or names_a_secret(message)
+    return has_secret_shape(message) or names_a_secret(message)
 
 
 def hide_told_secrets(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The words that people put around a password or a card number, for `typed_secrets.py`. Each is part of a pattern."""
+"""The words that people put around a password, a key or a card number. Each is part of a pattern."""
 
 
 def _any(words: str) -> str:
@@ -72,3 +72,31 @@ CARD_CODE = _any(
     """cv[vc]2? csc ccv security_code prüf(?:nummer|ziffer) sicherheitscode cryptogramme código_de_segur(?:idad|ança)
     codice_di_sicurezza 安全码 セキュリティコード"""
 )
+# Before "pass", "key", "pin" or "token": what is signed in to, and what has a ticket or an object of that name.
+SIGNED_IN_TO = _any(
+    """wi_?fi wlan router network e-?mail mail g_?mail account bank(?:ing)? card sim phone laptop computer pc server
+    admin root master portal (?:web)?site app login user vpn api access auth bearer client session refresh bot wallet
+    encryption recovery product activation"""
+)
+CARRIED_FOR = _any(
+    r"""bus rail(?:way)? train tram metro subway transit travel ferry boarding ski lift gym pool swim(?:ming)? museum
+    zoo park(?:ing)? festival season day week(?:ly|end)? month(?:ly)? annual senior visitor press hall mountain
+    car bike house flat shed garage locker spare piano song['’]s primary foreign sort
+    rolling safety hair lapel bowling map laundry trolley arcade"""
+)
+# After "secret" or "token", these still name the secret itself, unlike in "secret ingredient".
+ITS_VALUE = _any(
+    "code number no word phrase answer question key token value string id combination combo sequence seed pin pass name"
+)
+# How a remark on a secret begins, in place of the secret: where it is, or what is done with it.
+PLACE = _any(
+    """in on at inside under behind with im bei unter auf dans sur sous chez en nel nella sul no na em op bij i på"""
+)
+DONE_WITH_IT = _any(
+    r"""[a-z]{3,}ed kept written sent set reset due valid good ge[a-zäöü]{3,}(?:t|en)
+    [a-zà-ÿ]{3,}(?:ée?|[ai]d[ao]|at[ao])"""
+)
+THE = _any("the a my our his her their dem der meine[mr] le la mon ma mes el mi il mio mia meu minha de het mijn")
+STATE = _any("expired valid invalid lost missing stolen broken bent free")
+DIGIT = _any("zero oh one two three four five six seven eight nine")
+WHEN = _any("every each by until from after before to for next last once alle jede[ns]? tous chaque cada todos? ogni")

@@ -158,8 +158,9 @@ def _suits(label: re.Match[str], secret: TypedSecret, before: str, *, has_user: 
     if label["sure"] or has_user:
         return True
     word_before = re.search(r"(\w+) \Z", before)
-    is_alone = not word_before or bool(_pattern(f"my|the|mi|la|{words.AND}|{words.WITH}").fullmatch(word_before[1]))
-    return is_alone and len(label[0]) > 1 and _look_of(secret.value) is _Look.JUMBLE
+    leads = f"my|the|mi|la|{words.AND}|{words.WITH}|{words.SIGNED_IN_TO}"
+    is_no_ticket = not word_before or bool(_pattern(leads).fullmatch(word_before[1]))
+    return is_no_ticket and len(label[0]) > 1 and _look_of(secret.value) is _Look.JUMBLE
 
 
 def _before_labels(text: str) -> Iterator[TypedSecret]:

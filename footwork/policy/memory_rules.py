@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from footwork.core import events
 from footwork.core.events import ActionDone, Event, PersonSaid, QuestionAsked, TurnStarted
-from footwork.core.secret_patterns import may_hold_secret, names_a_secret
+from footwork.core.secret_mentions import asks_for_secret, gives_secret
 from footwork.policy.known_passwords import HIDDEN, Secrets
 from footwork.policy.trust import LONGEST_UNPASTED
 
@@ -44,7 +44,7 @@ def own_words(fact: str, history: Sequence[Event], known: Secrets) -> str:
     for question, message in reversed(list(_typed(history))) if wanted else ():
         if found := pattern.search(message.translate(_STRAIGHT_QUOTES)):
             # The whole message counts, or "hunter2" could be picked out of "my password is hunter2".
-            if names_a_secret(question) or may_hold_secret(message) or HIDDEN in known.hide(message):
+            if asks_for_secret(question) or gives_secret(message) or HIDDEN in known.hide(message):
                 raise NotRememberedError("Nothing is remembered from a message that may hold a password, key or card.")
             return message[found.start() : found.end()]
     raise NotRememberedError("Only words that were typed in this chat can be remembered, exactly as they were typed.")

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from footwork.core.errors import FootworkError
@@ -29,6 +28,7 @@ from footwork.policy.run_limits import Tally
 from footwork.store.chat_files import ChatFiles
 from footwork.store.chats import Store
 from footwork.store.errors import NotStoredError, reporting_full_disk
+from footwork.store.kept_files import names_in
 
 Subscriber = Callable[[Event], None]
 T = TypeVar("T")
@@ -113,6 +113,8 @@ class ChatLog:
 
     def append(self, event: Event) -> None:
         self.secrets.hide_in_event(event)
+        # At once, before anything can write the name again.
+        self.files.kept.keep(event)
         if self._divert and event.stored:
             self._divert(event)
         waits = not self._divert and (event.stored or bool(self._pending))
@@ -255,20 +257,34 @@ class RunJournal:
         self.run = new_id()
         self.tally = Tally()
         self._log = log
-        self._files: list[Path] = []
+        self._files: dict[str, FileSaved] = {}
 
     def emit(self, event: Event) -> None:
         event.run = self.run
         self.tally.add(event)
         if isinstance(event, FileSaved):
-            self._files.append(self._log.files.workspace.folder / event.name)
+            self._files[event.name] = event
         self._log.append(event)
 
     def keep_screenshot(self, jpeg: bytes) -> str:
         return self._log.files.keep_screenshot(jpeg)
 
+    async def keep_earlier_files(self) -> None:
+        """Before the run can change any."""
+        if offers := self._offers():
+            await asyncio.to_thread(self._log.files.kept.keep_earlier, offers)
+
+    async def tidy_files(self) -> None:
+        """Once the run can change no more."""
+        if self._offers():
+            await asyncio.to_thread(self._log.files.kept.join_unchanged)
+
+    def _offers(self) -> list[Event]:
+        return [event for event in self._log.events if names_in(event)]
+
     def ending(self, status: Status, answer: str, *, needs_model: bool) -> RunEnded:
         totals = self.tally.totals(datetime.now(UTC))
         # Code may write a file twice, or remove it again.
-        files = [str(path) for path in dict.fromkeys(self._files) if path.is_file() and not path.is_symlink()]
+        left = set(self._log.files.workspace.names() if self._files else ())
+        files = [str(self._log.files.kept.place_of(event, name)) for name, event in self._files.items() if name in left]
         return RunEnded(run=self.run, status=status, answer=answer, files=files, totals=totals, needs_model=needs_model)

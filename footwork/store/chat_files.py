@@ -13,9 +13,11 @@ from sqlalchemy import Engine, select, update
 from footwork.core.events import EVENT, ActionDone, ApprovalAsked, Event, FileSaved, RunEnded
 from footwork.core.private_files import write_private
 from footwork.store.errors import reporting_full_disk
+from footwork.store.kept_files import KeptFiles
 from footwork.store.tables import events
 from footwork.store.workspace import Workspace
 
+SCREENSHOTS = "screenshots"
 _JPEG = b"\xff\xd8\xff"
 
 
@@ -24,26 +26,30 @@ class ChatFiles:
         # Chat ids come from the page, so only a real UUID may become part of a path.
         self._folder = home / "chats" / str(UUID(chat_id))
         self.workspace = Workspace(self._folder / "workspace")
-        self.screenshots = Workspace(self._folder / "screenshots")
+        self.kept = KeptFiles(self.workspace)
+        self.screenshots = Workspace(self._folder / SCREENSHOTS)
         self.evidence = self._folder / "evidence"
         self.browser_state = self._folder / "browser.state"
         self.passed_answers = self._folder / "passed-answers"
 
     def keep_screenshot(self, jpeg: bytes) -> str:
-        """Named by content, so a page that did not change takes no more room."""
-        name = f"{hashlib.sha256(jpeg).hexdigest()[:24]}.jpg"
-        path = self.screenshots.folder / name
-        with reporting_full_disk():
-            if path.exists():
-                # Writing it again could cut short a picture that is shown. Screenshots expire by this time.
-                path.touch()
-            else:
-                write_private(path, jpeg)
-        return name
+        return keep_screenshot(self.screenshots.folder, jpeg)
 
     def delete(self) -> None:
         if self._folder.exists():
             shutil.rmtree(self._folder)
+
+
+def keep_screenshot(folder: Path, jpeg: bytes) -> str:
+    """Named by content, so a page that did not change takes no more room."""
+    path = folder / f"{hashlib.sha256(jpeg).hexdigest()[:24]}.jpg"
+    with reporting_full_disk():
+        if path.exists():
+            # Writing it again could cut short a picture that is shown. Screenshots expire by this time.
+            path.touch()
+        else:
+            write_private(path, jpeg)
+    return path.name
 
 
 def expire_screenshots(engine: Engine, chat_id: str, files: ChatFiles, before: datetime) -> list[int]:
@@ -61,7 +67,7 @@ def expire_screenshots(engine: Engine, chat_id: str, files: ChatFiles, before: d
                 if _forget_pictures(event, names):
                     this = update(events).where(events.c.position == position, events.c.chat_id == chat_id)
                     connection.execute(this.values(data=event.model_dump_json()))
-    # The texts beside these stay, so that quotes can still be checked.
+    # Older chats have pictures here too. The texts beside them stay, so that quotes can still be checked.
     old |= {path: size for path, size in _older(files.evidence, "*.kept", before).items() if _is_picture(path)}
     for path in old:
         path.unlink(missing_ok=True)

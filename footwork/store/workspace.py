@@ -12,6 +12,8 @@ from pathvalidate import sanitize_filename
 from footwork.core.errors import FootworkError
 from footwork.core.private_files import make_private_folder
 
+ORIGINALS = "originals"
+"""The folder where an attachment or a download goes when code rewrites it."""
 _LONGEST_STEM_BYTES = 120
 _LONGEST_SUFFIX = 12
 _MOST_NAMED = 50

@@ -26,7 +26,7 @@ def screenshot(chat: UUID, name: str, chats: OwnChats) -> Response:
 @router.get("/chats/{chat:uuid}/files/{name:path}")
 def download(chat: UUID, name: str, chats: OwnChats) -> Response:
     try:
-        path = chats.store.files(str(chat)).workspace.path(name)
+        path = chats.store.files(str(chat)).kept.path(name)
     except FootworkError:
         return PlainTextResponse(_GONE, 404)
     # Never shown in place: a downloaded page would run as if it were Footwork's own.

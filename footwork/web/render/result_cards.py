@@ -27,6 +27,15 @@ _MOST_PICTURES = 6
 _MOST_TABLES = 3
 
 
+def show_images(step_list: StepList, message_id: str, markdown: str) -> None:
+    """The chat's own pictures that a message embeds. In its text, each is a link."""
+    step, query = step_list.steps[message_id].copy(), step_list.files.ticket_query
+    if files := step_list.files.pictures_in(markdown)[:_MOST_PICTURES]:
+        # As elements, they would stand below the message's buttons.
+        step["output"] += "".join(f"\n\n![Picture {as_plain_text(each.name)}]({each.picture}{query})" for each in files)
+        step_list.put(step)
+
+
 def show_sources(step_list: StepList, ended: RunEnded) -> None:
     if ended.sources or ended.replies or ended.unseen_links:
         shown = ended.model_dump(mode="json", include={"sources", "unseen_links"})
@@ -89,7 +98,7 @@ class SavedFiles:
         if saved.picture:
             self._pictures.add(name)
             if len(self._pictures) <= _MOST_PICTURES:
-                step_list.picture(self.message_id, saved.picture, f"Picture: {name}", size="large")
+                step_list.picture_of(self.message_id, step_list.files[name], size="large")
         if saved.table:
             self._tables.add(name)
             if len(self._tables) <= _MOST_TABLES:
