@@ -6,12 +6,12 @@ import { NO_ANSWER, post, request, requestJson, tryPost } from "./lib/requests.j
 import { nameControls } from "./shell/accessibility.js";
 import { followNewest } from "./shell/auto-scroll.js";
 import { keepDraft } from "./shell/draft.js";
-import { keepGoneTeam } from "./shell/gone-team.js";
 import { foldCode } from "./shell/folded-code.js";
+import { keepGoneTeam } from "./shell/gone-team.js";
 import { keepHeaderButtons } from "./shell/header.js";
 import { keepHeldMessage } from "./shell/held-message.js";
-import { keepSharing } from "./shell/sharing.js";
 import { leadPracticeLinks } from "./shell/practice-links.js";
+import { keepSharing } from "./shell/sharing.js";
 import { keepStatusBar } from "./shell/status-bar.js";
 import { keepWaiting } from "./shell/waiting.js";
 import "./live/panel.js";

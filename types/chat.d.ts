@@ -94,12 +94,7 @@ interface LiveHandlers {
 // The dialogs.
 
 /** A field's own settings, and any property of its control. With `rows` it is a text area. */
-type TextOptions = Partial<Omit<HTMLInputElement, "list">> & {
-  about?: string | Node;
-  rows?: number;
-  list?: string;
-  tidy?: (typed: string) => string;
-};
+type TextOptions = Partial<Omit<HTMLInputElement, "list">> & { about?: string | Node; rows?: number; list?: string };
 interface PagedDialog {
   root: HTMLDialogElement;
   /** Draws the list that the dialog opens on. */

@@ -67,8 +67,11 @@ class EvidenceRecorder:
             address = self._masked(self._asked_for)
             self._evidence.add(OwnWords(texts=[self._masked(text) for text in own], site=site, address=address))
 
-    async def record_page(self, seen: Observation | None, *, thorough: bool = False) -> None:
-        """`thorough` is for when the agent has been through the whole page, which may have changed off screen."""
+    async def record_page(self, seen: Observation | None, picture: bytes = b"", *, thorough: bool = False) -> None:
+        """`thorough` is for when the agent has been through the whole page, which may have changed off screen.
+
+        `picture` is the one that a step already has of this view.
+        """
         session = self._session
         if not seen or not session.current or not session.url or session.tab.shows_error:
             return
@@ -84,7 +87,7 @@ class EvidenceRecorder:
             self._screen, self._is_whole = screen, shown.is_whole
             if thorough and len(shown.text) > _TOO_LONG_TO_REPEAT:
                 self._long_document = seen.page.document_id
-            await asyncio.to_thread(self._keep, seen, shown, pictured=is_new, loaded=not session.tab.error)
+            await asyncio.to_thread(self._keep, seen, shown, picture, pictured=is_new, loaded=not session.tab.error)
         self._asked_for = ""
 
     async def record_whole_page(self) -> None:
@@ -99,7 +102,7 @@ class EvidenceRecorder:
 
         await asyncio.to_thread(keep)
 
-    def _keep(self, seen: Observation, shown: VisibleText, *, pictured: bool, loaded: bool) -> None:
+    def _keep(self, seen: Observation, shown: VisibleText, picture: bytes, *, pictured: bool, loaded: bool) -> None:
         evidence, secrets = self._evidence, self._session.oversight.secrets
         self._links |= set(map(page_key, shown.links))
         reading = Reading(
@@ -114,7 +117,9 @@ class EvidenceRecorder:
         on_screen = "".join(word for word, _ in shown.words)
         if pictured and seen.screenshot and HIDDEN not in on_screen and self._masked(on_screen) == on_screen:
             reading.words = evidence.keep(json.dumps(shown.words))
-            reading.picture = evidence.keep(screenshots.for_person(seen.screenshot, seen.page.items, None))
+            reading.picture = evidence.keep_picture(
+                picture or screenshots.for_person(seen.screenshot, seen.page.items, None)
+            )
         evidence.add(reading)
 
     def _masked(self, text: str) -> str:

@@ -187,11 +187,12 @@ class Gate:
 
     def _record_meanwhile(self, seen: Observation | None, *, thorough: bool = False) -> None:
         """The page's text is read while the model thinks. The next action waits for that."""
+        picture = self._reporter.step_picture_of(seen)
 
         async def record(evidence: EvidenceRecorder, earlier: asyncio.Task[None] | None) -> None:
             if earlier:
                 await earlier
-            await evidence.record_page(seen, thorough=thorough)
+            await evidence.record_page(seen, picture, thorough=thorough)
 
         if self._evidence:
             self._recording = asyncio.create_task(record(self._evidence, self._recording))

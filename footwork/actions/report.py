@@ -52,6 +52,11 @@ class Reporter:
         self._shown: Observation | None = None
         self._errors: list[str] = []
         self._drawing: tuple[Observation, asyncio.Future[bytes]] | None = None
+        self._pictured: tuple[Observation | None, bytes] = (None, b"")
+
+    def step_picture_of(self, seen: Observation | None) -> bytes:
+        """Empty unless the latest step shows this view."""
+        return self._pictured[1] if seen is self._pictured[0] else b""
 
     def draw_for_model(self, seen: Observation | None) -> asyncio.Future[bytes] | None:
         """Begins at once, in a thread, so that it can go on beside the rest of a step."""
@@ -167,6 +172,7 @@ class Reporter:
         drawing = _picture(context, before if after and after.dialog else after)
         tracing = [self._traces.end(context.trace, looks=context.action.effect != "none")] if context.trace else []
         picture, *_ = await asyncio.gather(drawing, *tracing, *([self._session.keep()] if after else []))
+        self._pictured = (None if after and after.dialog else after, picture or b"")
         return self._journal.keep_screenshot(picture) if picture else None
 
     async def _take_downloads(self) -> tuple[list[FileSaved], list[str]]:

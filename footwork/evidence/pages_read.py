@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from footwork.core.private_files import make_private_folder
+from footwork.store.chat_files import SCREENSHOTS, keep_screenshot
 
 MOST_BYTES = 60_000_000
 LONGEST_TEXT = 2_000_000
@@ -72,6 +73,7 @@ class Evidence:
         """What was read before `since` is out of date, and backs no quote."""
         self._since = since
         self._folder = folder
+        self._screenshots = folder.with_name(SCREENSHOTS)
         self._most_bytes = most_bytes
         self._size: int | None = None
         self._writing = threading.Lock()
@@ -100,10 +102,14 @@ class Evidence:
                 self._size += len(content)
         return path.name
 
+    def keep_picture(self, jpeg: bytes) -> str:
+        """Among the chat's screenshots, where the step that showed it has it too."""
+        return keep_screenshot(self._screenshots, jpeg)
+
     def content(self, name: str) -> bytes:
         """Empty once it has made room for newer ones."""
         with suppress(FileNotFoundError):
-            return (self._folder / name).read_bytes() if name else b""
+            return ((self._screenshots if name.endswith(".jpg") else self._folder) / name).read_bytes() if name else b""
         return b""
 
     def has(self, name: str) -> bool:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from markdown_it import MarkdownIt
 from markdownify import MarkdownConverter
 
+from footwork.core.file_links import replace_file_links
 from footwork.core.literal_marks import keep_literal
 from footwork.core.secret_patterns import HIDDEN
 
@@ -32,6 +33,8 @@ _PARSER = _Parser("commonmark", {"html": False, "breaks": True}).enable(["table"
 
 
 def as_html(markdown: str) -> str:
+    # The chat's files do not travel with the page.
+    markdown = replace_file_links(markdown, lambda link: link.label or escaped(link.target))
     tokens = _PARSER.parse(keep_literal(markdown, links_addresses=False))
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):

@@ -170,7 +170,7 @@ def _cut(text: str, longest: int) -> str:
 
 def _chapters(history: list[e.Event]) -> list[_Chapter]:
     chapters = [_Chapter()]
-    for event in history:
+    for event in map(OldTours().named, history):
         if isinstance(event, e.Announced | e.SiteOpenedByPerson | e.PrivateSeen):
             continue
         if chapters[-1].ended and isinstance(event, e.PersonSaid | e.RunStarted):

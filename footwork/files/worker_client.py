@@ -68,7 +68,7 @@ async def survey_of(path: Path, *, with_picture: bool = False) -> Survey:
         with _opened(path) as file:
             version = os.fstat(file.fileno())
             # Copying and unpacking can keep the time of the last write, but not the time of the last change.
-            key = (path, version.st_size, version.st_mtime_ns, version.st_ctime_ns)
+            key = (path, version.st_size, version.st_mtime_ns, version.st_ino)
             survey = _surveys.pop(key, None)
             if survey is None or (with_picture and survey.picture is not None):
                 survey = await _survey(file, path.name, version.st_size)

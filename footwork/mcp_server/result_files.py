@@ -16,6 +16,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.wording import MEGABYTE
 from footwork.service.run_handle import find_run
 from footwork.service.run_state import RunState
+from footwork.store.kept_files import name_in_workspace
 
 _LARGEST = 5 * MEGABYTE
 _ADDRESS = re.compile(r"footwork://runs/([\w-]+)/files/(.+)")
@@ -32,14 +33,10 @@ class ResultFiles:
         return [*self._given.values()]
 
     async def links(self, state: RunState, chat_id: str) -> list[types.ResourceLink]:
-        if not state.files:
-            return []
-        workspace = (await self._chats.open(chat_id)).log.files.workspace.folder
         links = []
-        for path in (each for each in map(Path, state.files) if each.is_relative_to(workspace)):
-            name = path.relative_to(workspace).as_posix()
+        for name in filter(None, (name_in_workspace(path, chat_id) for path in state.files)):
             address = AnyUrl(f"footwork://runs/{state.run}/files/{quote(name)}")
-            self._given[address] = types.Resource(uri=address, name=name, mimeType=await _kind_of(path))
+            self._given[address] = types.Resource(uri=address, name=name, mimeType=await _kind_of(Path(name)))
             links.append(types.ResourceLink(type="resource_link", **dict(self._given[address])))
         return links
 

@@ -185,6 +185,7 @@ class Run:
             await self.log.stored()
             await self.browser.oversight.account.refresh()
             await self.refresh_limits()
+            await self.journal.keep_earlier_files()
             result = await self.work.do(self)
         await self.log.stored()
         # A routine checks each of its own steps.
@@ -217,6 +218,7 @@ class Run:
                 f"report it with {where_logs_go(self.services.settings.home)}.",
             )
         self.browser.writes.writes_in_flight.settle()
+        await self.journal.tidy_files()
         ended = self.journal.ending(result.status, result.answer, needs_model=needs_model)
         ended.sources, ended.unseen_links = result.sources, result.unseen_links
         ended.replies = list(self._receipt)

@@ -17,6 +17,7 @@ from footwork.sandbox.code import BoundedOutput, Code, CodeResult, NoSandboxErro
 from footwork.sandbox.inside.wire import CHUNK
 from footwork.sandbox.process_guard import guarded
 from footwork.sandbox.returned_files import changed_since, file_stats
+from footwork.store.kept_files import KeptFiles
 from footwork.store.workspace import Workspace
 
 # What programs need in order to start. Keys and passwords are not among them.
@@ -38,6 +39,7 @@ async def run_on_host(code: Code, workspace: Workspace, oversight: Oversight, ca
         return CodeResult(False, "The person declined to run this code; do not try again unless they ask.", [])
     # The card may have waited for days.
     await _require_admin(oversight)
+    await asyncio.to_thread(KeptFiles(workspace).set_apart)
     before = await asyncio.to_thread(file_stats, workspace)
     output = BoundedOutput(caps.sandbox_output_characters)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from footwork.core.private_files import write_private
 from footwork.core.wording import listed
-from footwork.store.workspace import Workspace, safe_name
+from footwork.store.workspace import ORIGINALS, Workspace, safe_name
 
 _EXECUTABLES = "executables.json"
 _MOST_NAMED = 5
@@ -92,7 +92,7 @@ def keep_changes(
             elif filecmp.cmp(content, path := workspace.folder / name, shallow=False):
                 continue
             elif ok:
-                original = shutil.copy2(path, _reserve(workspace, f"originals/{name}"))
+                original = shutil.copy2(path, _reserve(workspace, f"{ORIGINALS}/{name}"))
                 rewritten.add(name)
                 write_private(rewrites, json.dumps(sorted(rewritten)))
                 remarks.append(f"The earlier {name!r} is kept as {_name_of(Path(original), workspace)!r}.")

@@ -8,12 +8,13 @@ from pathlib import Path
 from footwork.app.chat_link import chat_link
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
-from footwork.core.events import ApprovalAnswered, Event, PersonSaid, RunEnded, RunStarted, new_id
+from footwork.core.events import ApprovalAnswered, Event, FileSaved, PersonSaid, RunEnded, RunStarted, new_id
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import Attachment
 from footwork.runs.run import Caller
 from footwork.service.orders import Order, Start
 from footwork.service.run_state import RunState, state_of
+from footwork.store.kept_files import name_in_workspace
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
@@ -134,16 +135,26 @@ class RunHandle:
     async def file(self, name: str) -> Path:
         """One of those that the result lists, by its name in the chat's workspace."""
         async with self._chat() as chat:
-            path = chat.log.files.workspace.folder / name
-            if str(path) not in state_of(self.run, chat.log.shown, "").files or path.is_symlink() or not path.is_file():
+            path = self._files_in(chat, state_of(self.run, chat.log.shown, "")).get(name)
+            if not path or path.is_symlink() or not path.is_file():
                 raise FootworkError("This run has no such file.")
             return path
+
+    def _files_in(self, chat: Chat, state: RunState) -> dict[str, Path]:
+        """Where the result's files are now. The data folder may have been moved, or be from before they were kept."""
+        if not state.files:
+            return {}
+        saved = {each.name: each for each in chat.log.shown if isinstance(each, FileSaved) and each.run == self.run}
+        names = (name_in_workspace(path, self.chat_id) for path in state.files)
+        return {name: chat.log.files.kept.place_of(saved[name], name) for name in names if name in saved}
 
     def _state_in(self, chat: Chat, link: str) -> RunState:
         """As stored, but for what has an answer that is still being stored, such as one that `yes` gave at once."""
         shown = chat.log.shown
         answers = (each for each in chat.log.events[len(shown) :] if isinstance(each, ApprovalAnswered | PersonSaid))
-        return state_of(self.run, [*shown, *answers], link)
+        state = state_of(self.run, [*shown, *answers], link)
+        state.files = [*map(str, self._files_in(chat, state).values())]
+        return state
 
     @asynccontextmanager
     async def _chat(self) -> AsyncIterator[Chat]:

@@ -51,6 +51,8 @@ class Manifest(BaseModel):
     files: int
     """A zip file has no checksum of its own list, so damage there could lose files unnoticed."""
     secrets: Literal["plain", "sealed", "left out"] = "plain"
+    same_files: dict[str, str] = {}
+    """Each further name of a file that is stored once, with the name that it is stored under."""
 
 
 @dataclass
@@ -63,6 +65,8 @@ class Backup:
     """Those of the person's own that hold a secret."""
     left_out: list[str] = field(default_factory=list)
     """Links, and whatever else is no plain file."""
+    linked: dict[tuple[int, ...], list[str]] = field(default_factory=dict)
+    """The names of each file that has several."""
 
 
 def back_up(home: Path, target: Path, ask_passphrase: Callable[[], str] = str) -> Backup:
@@ -125,12 +129,13 @@ def _fill(archive: ZipFile, home: Path, scratch: Path, passphrase: str) -> Backu
         archive.writestr(SEALED, secrets.seal(passphrase))
 
     names, vaults = archive.namelist(), secrets.vaults.values()
+    same_files = {name: first for first, *others in backup.linked.values() for name in others}
     own_names = list(map(in_own_folder, names))
     kinds = [
         (accounts, "account"),
         (len(chats), "chat"),
         (sum(fnmatch(name, "chats/*/screenshots/*") for name in names), "screenshot"),
-        (sum(fnmatch(name, "chats/*/workspace/*") for name in names), "file"),
+        (sum(fnmatch(name, "chats/*/workspace/*") for name in (*names, *same_files)), "file"),
         (sum(fnmatch(name, "agents/[!.]*/team.yaml") for name in own_names), "team"),
         (sum(fnmatch(name, "routines/[!.]*.yaml") for name in own_names), "routine"),
         (schedules, "schedule"),
@@ -147,6 +152,7 @@ def _fill(archive: ZipFile, home: Path, scratch: Path, passphrase: str) -> Backu
         made_at=made_at,
         holds=backup.holds,
         files=len(names),
+        same_files=same_files,
         secrets="sealed" if passphrase else "left out",
     )
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
@@ -176,7 +182,12 @@ def _add_or_hold_back(archive: ZipFile, home: Path, path: Path, backup: Backup, 
     if is_of_a_vault(name) or (is_browser_state(name) and not backup.is_sealed):
         return
     if (shown := without_secrets(home, name)) is None:
-        _add(archive, path, name)
+        stat = path.stat()
+        identity = stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns
+        if identity not in backup.linked:
+            _add(archive, path, name)
+        if stat.st_nlink > 1:
+            backup.linked.setdefault(identity, []).append(name)
         return
     secrets.files[name] = path.read_bytes()
     backup.secret_files.append(name)

@@ -26,6 +26,7 @@ from footwork.store.backup import FORMAT, MANIFEST, Manifest, is_plain_name
 from footwork.store.backup_secrets import SEALED, BackupSecrets, is_browser_state
 from footwork.store.batches import doubt_unsent_rows
 from footwork.store.database import open_sqlite
+from footwork.store.kept_files import link_or_copy
 from footwork.store.saved_model import move_key_to_vault
 from footwork.store.tables import api_starts, chats, listeners, runs, schedules, workers
 from footwork.store.vault import Vault
@@ -62,6 +63,7 @@ def restore(source: Path, home: Path, ask_passphrase: Callable[[], str] = str) -
                     is_useless = is_browser_state(entry.filename) and not has_secrets
                     if not entry.is_dir() and entry.filename not in (MANIFEST, SEALED) and not is_useless:
                         _unpack(archive, entry, Path(scratch))
+                _link_same_files(manifest, Path(scratch))
                 _check_database(Path(scratch), source)
                 restored = Restored(manifest, has_secrets, *_make_safe(Path(scratch)))
                 if address := database_url():
@@ -135,6 +137,15 @@ def _unpack(archive: ZipFile, entry: ZipInfo, folder: Path) -> None:
     # Screenshots expire by this.
     written_at = time.mktime((*entry.date_time, 0, 0, -1))
     os.utime(path, (written_at, written_at))
+
+
+def _link_same_files(manifest: Manifest, folder: Path) -> None:
+    for name, stored in manifest.same_files.items():
+        if not (is_plain_name(name) and is_plain_name(stored)) or (folder / name).exists():
+            raise BadZipFile("A path leads outside the data folder, or is there twice.")
+        for parent in reversed(Path(name).parents):
+            (folder / parent).mkdir(mode=0o700, exist_ok=True)
+        link_or_copy(folder / stored, folder / name)
 
 
 def _check_database(folder: Path, source: Path) -> None:

@@ -22,6 +22,7 @@ from footwork.core.wording import shorten
 from footwork.files.previews import offer_file
 from footwork.policy.oversight import Oversight
 from footwork.sandbox.returned_files import changed_since, file_stats
+from footwork.store.kept_files import KeptFiles
 from footwork.store.workspace import Workspace
 from footwork.tools.python_functions import as_text
 from footwork.tools.tool import WORKSPACE, Pictured, Tool, ToolError
@@ -92,6 +93,7 @@ class ToolCaller:
         values = [SentValue(label=key, value=as_text(value)) for key, value in arguments.items()]
         given = shorten(self._oversight.secrets.hide(", ".join(f"{each.label}: {each.value}" for each in values)), 80)
         what = f"{name} ({given})" if given else name
+        await asyncio.to_thread(KeptFiles(self._workspace).set_apart)
         begun = None if tool.read_only else await self._begin(tool, values)
         if not tool.read_only and not begun:
             journal.emit(ActionDone(tool=name, title=f"Did not use {what}", detail="It was not approved.", ok=False))

@@ -86,6 +86,7 @@ class OpenTab:
         self._transcript = Transcript(
             socket.chat_id, offers_form=self._offers_form, is_admin=is_admin, starters=starters
         )
+        self._transcript.step_list.files.ticket_query = self._ticket_query
         self._status = StatusBar()
         self._pending: list[Event] = []
         self._woken = asyncio.Event()

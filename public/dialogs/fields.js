@@ -19,16 +19,11 @@ function labelled(holder, field, label, about, control) {
   return element("div", { className: "field" }, element("label", { htmlFor: id }, label), control, mistakeAt(id), help);
 }
 
-export function text(holder, field, label, /** @type {TextOptions} */ { about, rows, list, tidy, ...more } = {}) {
+export function text(holder, field, label, /** @type {TextOptions} */ { about, rows, list, ...more } = {}) {
   const control = element(rows ? "textarea" : "input", { value: holder[field] ?? "", autocomplete: "off", ...more });
   if (control instanceof HTMLTextAreaElement) control.rows = rows;
   if (list) control.setAttribute("list", list);
   control.oninput = () => {
-    if (tidy && tidy(control.value) !== control.value) {
-      const caret = control.selectionStart;
-      control.value = tidy(control.value);
-      control.setSelectionRange(caret, caret);
-    }
     holder[field] = control.value;
   };
   return labelled(holder, field, label, about, control);

@@ -29,11 +29,6 @@ export function listDialog(id, title, ...content) {
   return { open, tell, isOpen: () => dialog.open };
 }
 
-export function listSection(title, about, rows) {
-  const list = rows.length ? element("ul", {}, ...rows) : element("p", { className: "none" }, "None.");
-  return element("section", {}, element("h3", {}, title), hint(about), list);
-}
-
 export function listRow(name, detail, action) {
   const words = element("div", {}, element("p", { className: "name", dir: "auto" }, name), hint(detail));
   return element("li", {}, words, action);

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -83,7 +84,7 @@ async def test_quick_code_mends_its_code_and_offers_its_files(start, model):
     assert (ended.status, ended.totals.steps) == ("done", 2)
     assert [ran.ok for ran in chat.seen(CodeRan)] == [False, True]
     assert [saved.name for saved in chat.seen(FileSaved)] == ["a.txt", "a.txt"]
-    assert ended.files == [str(chat.chat.log.files.workspace.path("a.txt"))]
+    assert [(path.name, path.read_text()) for path in map(Path, ended.files)] == [("a.txt", "right")]
 
 
 @pytest.mark.parametrize("answers", [True, False])

@@ -24,8 +24,8 @@ from footwork.web.api import (
     routines,
     schedules,
     search_form,
-    shared_chats,
     settings_pages,
+    shared_chats,
     team_editor,
     waiting,
 )
@@ -37,7 +37,17 @@ def api_mount(own_chats: Callable[[], Chats]) -> Mount:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.state.own_chats = own_chats
     dialogs = logins, memories_rules, model_form, publishing, routines, schedules, search_form, team_editor
-    for module in (admin, downloads, live_view, own_browser, practice_pages, routine_editor, shared_chats, waiting, *dialogs):
+    for module in (
+        admin,
+        downloads,
+        live_view,
+        own_browser,
+        practice_pages,
+        routine_editor,
+        shared_chats,
+        waiting,
+        *dialogs,
+    ):
         api.include_router(module.router)
     api.include_router(settings_pages.router)
     for error in (FootworkError, RequestValidationError, ValidationError, ClientDisconnect):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from uuid import UUID
 from weakref import WeakSet
@@ -15,6 +16,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import FileSaved
 from footwork.policy.redaction import Redactor
 from footwork.store.chat_readers import SharedChat
+from footwork.store.kept_files import kept_name
 from footwork.store.logins import SavedLogins
 from footwork.web.api.dependencies import JsonRoute, OwnChats
 
@@ -103,11 +105,12 @@ def result_file(chat_id: UUID, saved: str, chats: OwnChats) -> Response:
     """Only what a run has saved, by its event. What the owner attached stays theirs."""
     chat = _received(chat_id, chats)
     owners = chats.store.of(chat.owner)
-    workspace = owners.files(chat.id).workspace
+    kept = owners.files(chat.id).kept
     for event in owners.events(chat.id):
-        if isinstance(event, FileSaved) and event.id == saved and event.name in workspace.names():
-            path = workspace.path(event.name)
-            return FileResponse(path, media_type="application/octet-stream", filename=path.name)
+        if isinstance(event, FileSaved) and event.id == saved:
+            with suppress(FootworkError):
+                path = kept.path(kept_name(event, event.name))
+                return FileResponse(path, media_type="application/octet-stream", filename=path.name)
     raise FootworkError("That file is no longer here.")
 
 

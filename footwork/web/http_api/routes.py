@@ -1,7 +1,9 @@
 """The API's routes. Their docstrings are the text of the OpenAPI document."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -129,15 +131,16 @@ async def stop_run(run: UUID, program: Asking) -> shapes.Run:
 async def download_file(run: UUID, name: str, program: Asking) -> Response:
     """One of the files that the run's `downloads` lists."""
     handle = await find_run(program.chats, str(run))
-    listed = any(each.name == name for each in (await _shown(program, handle)).downloads)
-    return await asyncio.to_thread(_attachment, program, handle, name if listed else "", is_screenshot=False)
+    return await _attachment(handle.file(name))
 
 
 @router.get("/runs/{run:uuid}/screenshots/{name}", response_class=Response, responses=_GIVES_FILE)
 async def download_screenshot(run: UUID, name: str, program: Asking) -> Response:
     """A JPEG, by the name that a card or an event gives as `screenshot`, or a source as `picture`."""
     handle = await find_run(program.chats, str(run))
-    return await asyncio.to_thread(_attachment, program, handle, name, is_screenshot=True)
+    return await _attachment(
+        asyncio.to_thread(lambda: program.chats.store.files(handle.chat_id).screenshots.path(name))
+    )
 
 
 @router.get("/routines")
@@ -177,11 +180,9 @@ async def _shown(program: Program, handle: RunHandle) -> shapes.Run:
     return shapes.with_downloads(await handle.state(program.origin), handle.chat_id, _address(program, handle))
 
 
-def _attachment(program: Program, handle: RunHandle, name: str, *, is_screenshot: bool) -> Response:
-    """Blocks."""
-    files = program.chats.store.files(handle.chat_id)
+async def _attachment(finding: Awaitable[Path]) -> Response:
     try:
-        path = (files.screenshots if is_screenshot else files.workspace).path(name)
+        path = await finding
     except FootworkError:
         raise RefusedError(404, "This run has no such file.") from None
     # Never shown in place: a downloaded page would run as if it were Footwork's own.

@@ -15,6 +15,7 @@ from footwork.runs.inbox import Attachment
 from footwork.service.orders import Order, RoutineOrder, TaskOrder
 from footwork.service.run_state import RunState
 from footwork.store.errors import reporting_full_disk
+from footwork.store.kept_files import name_in_workspace
 from footwork.store.workspace import Workspace
 from footwork.teams.catalog import DEFAULT_TEAM
 from footwork.web.http_api.bodies import FILES, Body, Received, Upload
@@ -111,9 +112,7 @@ class Teams(BaseModel):
 
 def with_downloads(state: RunState, chat_id: str, address: str) -> Run:
     """`address` is the run's own."""
-    # A file is named from its workspace on, since the data folder may have been moved since.
-    paths = (Path(each).as_posix() for each in state.files)
-    names = (each.partition(f"/{chat_id}/workspace/")[2] for each in paths)
+    names = (name_in_workspace(path, chat_id) for path in state.files)
     downloads = [Download(name=name, url=f"{address}/files/{quote(name)}") for name in names if name]
     return Run(**dict(state), downloads=downloads)
 

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field
 from typing import Any, cast
-from urllib.parse import quote
 
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
 from footwork.core.events import Event
+from footwork.web.render.offered_files import OfferedFile, OfferedFiles
 
 AUTHOR = "Footwork"
 _SCRIPTED = "*Scripted tour: no AI model wrote this.*"
-# Browsers know these by their content, though every file is served as plain bytes.
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _AT_FIRST = 60
 _WITH_EACH_PRESS = 100
 _EARLIER = "earlier-steps"
@@ -31,6 +29,7 @@ class StepList:
         self.chat_id = chat_id
         self.steps: dict[str, StepDict] = {}
         self.elements: dict[str, ElementDict] = {}
+        self.files = OfferedFiles(chat_id)
         self.scripted = False
         self._changes = StepChanges()
 
@@ -51,6 +50,8 @@ class StepList:
     def put(self, step: StepDict, **fields: Any) -> StepDict:
         """Adds the step with these fields changed, or replaces the one with its id."""
         step = cast(StepDict, {**step, **fields})
+        if step["type"] in ("assistant_message", "llm") and (output := fields.get("output")):
+            step["output"] = self.files.linked(output, warns=step["type"] != "llm")
         self.steps[step["id"]] = step
         self._changes.steps.append(step)
         return step
@@ -66,13 +67,15 @@ class StepList:
         self._element(step_id, "image", caption, url=f"/footwork/chats/{self.chat_id}/screenshots/{name}", size=size)
 
     def file(self, step_id: str, name: str) -> None:
-        self._element(step_id, "file", name, url=self._address_of(name))
+        self._element(step_id, "file", name, url=self.files[name].address)
 
     def attachment(self, step_id: str, name: str) -> None:
-        if name.lower().endswith(_PICTURES):
-            url = self._address_of(name)
-            self._element(step_id, "image", f"Picture: {name}", url=url, size="medium")
+        self.picture_of(step_id, self.files[name], size="medium")
         self.file(step_id, name)
+
+    def picture_of(self, step_id: str, file: OfferedFile, size: str) -> None:
+        if file.picture:
+            self._element(step_id, "image", f"Picture: {file.name}", url=file.picture, size=size)
 
     def card(self, step_id: str, component: str, /, key: str = "", **props: object) -> ElementDict:
         """One of the components in public/elements. The key tells apart several under one step."""
@@ -81,9 +84,6 @@ class StepList:
     def remove_card(self, card: ElementDict | None) -> None:
         if card and card["id"] in self.elements:
             self._changes.gone_elements.append(self.elements.pop(card["id"]))
-
-    def _address_of(self, name: str) -> str:
-        return f"/footwork/chats/{self.chat_id}/files/{quote(name, safe='')}"
 
     def _element(self, step_id: str, kind: str, name: str, **fields: Any) -> ElementDict:
         base = {"id": f"{step_id}-{name}", "threadId": self.chat_id, "forId": step_id, "display": "inline"}

@@ -37,7 +37,7 @@ from footwork.web.render.agent_turns import AgentTurns
 from footwork.web.render.markdown import as_message, as_plain_lines, as_plain_text
 from footwork.web.render.person_words import PersonWords
 from footwork.web.render.question_cards import QuestionCards, words_above
-from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_sources
+from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_images, show_sources
 from footwork.web.render.search_offer import SearchOffer
 from footwork.web.render.step_list import AUTHOR, StepChanges, StepList
 from footwork.web.render.tour_offer import TourOffer
@@ -77,6 +77,7 @@ class Transcript:
     def apply(self, event: Event) -> StepChanges:
         event = self._old_tours.named(event)
         self._run_actions.hear(event)
+        self.step_list.files.hear(event)
         match event:
             case PersonSaid():
                 self._person_said(event)
@@ -195,7 +196,8 @@ class Transcript:
         is_answered = event.status in ("done", "incomplete")
         self._turns.end(is_answered=is_answered)
         go_on, self._go_on = self._go_on, None
-        if go_on and is_answered and go_on[0]["output"].startswith(as_message(event.answer) + "\n"):
+        answer = self.step_list.files.linked(as_message(event.answer), warns=True)
+        if go_on and is_answered and go_on[0]["output"].startswith(answer + "\n"):
             # It asked whether this very answer was all, and the answer now follows with its sources.
             for step in go_on:
                 self.step_list.remove_step(step)
@@ -214,6 +216,7 @@ class Transcript:
         self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
         if self.needs_model:
             self._form = self.step_list.card(event.id, "ModelForm")
+        show_images(self.step_list, event.id, event.answer)
         show_sources(self.step_list, event)
         self._run_actions.offer(event)
         if event.totals.model_calls or event.totals.steps:
