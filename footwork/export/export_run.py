@@ -156,10 +156,10 @@ def fit_to_show(stories: list[Story], evidence: Evidence, redact: Redactor) -> l
     """With no secret in a text or a picture."""
     drop_revealing_pictures(stories, evidence, redact.holds_secret)
     _each_text(stories, redact.learn)
-    stories = _each_text(stories, redact)
-    for story in stories:
+    redacted: list[Story] = _each_text(stories, redact)
+    for story in redacted:
         shorten_long_texts(story)
-    return stories
+    return redacted
 
 
 async def redactor_for(logins: SavedLogins, home: Path, workspace: Path | None = None) -> Redactor:

@@ -53,7 +53,7 @@ from footwork.web.uploads import BodyLimits, make_uploads_folder
 from footwork.web.welcome import NoteReferringPage, profiles
 from footwork.workers.scheduler import Scheduler
 
-_SECONDS_FOR_A_PAGE = 3
+_SECONDS_FOR_A_PAGE, _SECONDS_TO_DRAW = 3, 0.5
 
 
 def wire() -> None:
@@ -146,6 +146,7 @@ def _start_and_stop(
         """Loading a model's SDK and the browser would slow the first page, so they wait for that."""
         with suppress(TimeoutError):
             await asyncio.wait_for(page_came.wait(), _SECONDS_FOR_A_PAGE)
+            await asyncio.sleep(_SECONDS_TO_DRAW)
         await asyncio.shield(hub.warm())
 
     @cl.on_app_startup

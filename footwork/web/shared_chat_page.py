@@ -27,7 +27,7 @@ class SharedChatPage:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         asked = _CHAT_PAGE.fullmatch(scope["path"]) if scope.get("method") == "GET" else None
-        page = asked and await asyncio.to_thread(_page_for, self._own_store(), asked[1])
+        page = await asyncio.to_thread(_page_for, self._own_store(), asked[1]) if asked else None
         await (page or self._app)(scope, receive, send)
 
 

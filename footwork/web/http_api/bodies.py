@@ -138,7 +138,7 @@ async def _text_in(part: str, file: UploadFile) -> str:
 def _as_fields(texts: dict[str, str], model: type[Body]) -> dict[str, Any]:
     """A field that is not text is written as JSON, or by its entries, as in `inputs.Name`."""
     not_text = {field.alias or name for name, field in model.model_fields.items() if field.annotation is not str}
-    fields = {
+    fields: dict[str, Any] = {
         name: _parsed(_AS_JSON.get(text, text), name) if name in not_text else text for name, text in texts.items()
     }
     for name, text in texts.items():
