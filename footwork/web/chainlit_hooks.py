@@ -41,6 +41,7 @@ from footwork.web.chainlit_patches import (
     replace_routes,
     require_sign_in,
     run_settings,
+    static_folders,
 )
 from footwork.web.draft_routes import draft_routes
 from footwork.web.drafts import Drafts
@@ -49,6 +50,7 @@ from footwork.web.http_api.app import http_api_mount
 from footwork.web.open_tab import OpenTabs
 from footwork.web.past_chats import PastChats
 from footwork.web.shared_chat_page import SharedChatPage
+from footwork.web.static_files import static_route
 from footwork.web.uploads import BodyLimits, make_uploads_folder
 from footwork.web.welcome import NoteReferringPage, profiles
 from footwork.workers.scheduler import Scheduler
@@ -197,7 +199,11 @@ def guard_server(
     open_routes += new_accounts.open_routes()
     chainlit_app().add_middleware(AuthMiddleware, address, cookies, expiry, open_routes)
     page_routes = Route("/login", _to_the_chat), Route("/set-session-cookie", _nothing_to_do, methods=["POST"])
-    replace_routes([*own_routes, *password_routes.routes(), *new_accounts.routes(), socket_mount(), *page_routes])
+    public, assets = static_folders()
+    static = static_route("/public", public, is_versioned=False), static_route("/assets", assets, is_versioned=True)
+    replace_routes(
+        [*static, *own_routes, *password_routes.routes(), *new_accounts.routes(), socket_mount(), *page_routes]
+    )
 
 
 async def _to_the_chat(_: Request) -> Response:

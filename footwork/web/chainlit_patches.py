@@ -34,7 +34,7 @@ _NAMES = {
     "element": "Element.send",
     "emitter": "ChainlitEmitter",
     "oauth_providers": "providers OAuthProvider.is_configured OAuthProvider.get_token OAuthProvider.get_user_info",
-    "server": "app router asgi_app SOCKET_IO_PATH FILES_DIRECTORY get_html_template "
+    "server": "app router asgi_app SOCKET_IO_PATH FILES_DIRECTORY build_dir public_dir get_html_template "
     "sio.handlers sio.environ sio.get_environ sio.eio.sockets",
     "session": "WebsocketSession.get WebsocketSession.get_by_id WebsocketSession.get_config WebsocketSession.files_dir "
     "WebsocketSession.thread_id_to_resume",
@@ -46,8 +46,6 @@ _EMITTER_METHODS = (
 _SESSION_FIELDS = ("id", "thread_id", "chat_profile", "has_first_interaction", "restored", "environ", "files", "user")
 _EVENTS = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
 _ROUTES = (
-    "GET /public/{filename:path}",
-    "GET /assets/{filename:path}",
     "GET /favicon",
     "GET /logo",
     "GET /auth/config",
@@ -178,6 +176,13 @@ def run_settings() -> "RunSettings":
     from chainlit.config import config
 
     return cast("RunSettings", config.run)
+
+
+def static_folders() -> tuple[Path, Path]:
+    """Where `/public` and `/assets` are."""
+    from chainlit import server
+
+    return Path(vars(server)["public_dir"]), Path(server.build_dir, "assets")
 
 
 def replace_routes(own_routes: Sequence[BaseRoute]) -> None:
