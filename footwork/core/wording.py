@@ -1,5 +1,6 @@
 """Counts, times and money as people write them."""
 
+import re
 from collections.abc import Sequence
 
 from footwork.core.events import Totals
@@ -55,3 +56,9 @@ def describe_totals(totals: Totals, *, with_tokens: bool = True) -> str:
     elif totals.dollars is not None:
         parts.append(money(totals.dollars))
     return " · ".join(parts)
+
+
+def spoken(name: str) -> str:
+    """An agent's or a tool's name, such as look_up_order or lookUpOrder, in words."""
+    words = re.sub(r"(?<=[a-z]{2})[A-Z](?=[a-z])", lambda letter: f" {letter[0].lower()}", name)
+    return " ".join(words.replace("_", " ").split()) or name

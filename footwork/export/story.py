@@ -17,6 +17,7 @@ from footwork.core.event_wording import (
     value_rows,
 )
 from footwork.core.secret_patterns import MASK, is_secret_name
+from footwork.core.turn_heading import RAN_CODE, TurnHeading
 from footwork.core.wording import count, describe_totals, with_steps
 from footwork.demo.old_tours import OldTours
 from footwork.evidence.links import mark_unseen
@@ -198,10 +199,12 @@ def _lane_by_lane(events: list[e.Event]) -> list[e.Event]:
 def _entries(events: list[e.Event]) -> Iterator[StoryEntry]:
     answers = {each.approval: each for each in events if isinstance(each, e.ApprovalAnswered)}
     ran = {each.code.strip() for each in events if isinstance(each, e.CodeRan)}
+    events = _lane_by_lane(events)
+    headings = _headings(events)
     turn: StoryEntry | None = None
-    for event in _lane_by_lane(events):
+    for event in events:
         if isinstance(event, e.TurnStarted):
-            turn = StoryEntry("turn", event.title)
+            turn = StoryEntry("turn", headings[event.id].title)
         elif entry := _entry(event, answers):
             if entry.kind == "said":
                 entry.text = without_code(entry.text, ran)
@@ -209,6 +212,23 @@ def _entries(events: list[e.Event]) -> Iterator[StoryEntry]:
                 yield turn
                 turn = None
             yield entry
+
+
+def _headings(events: list[e.Event]) -> dict[str, TurnHeading]:
+    headings: dict[str, TurnHeading] = {}
+    heading = TurnHeading(None)
+    is_recording = False
+    for event in events:
+        match event:
+            case e.RunStarted():
+                is_recording = bool(event.job and event.job.is_recording)
+            case e.TurnStarted():
+                heading = headings[event.id] = TurnHeading(event, is_recording, is_over=True)
+            case e.ActionDone():
+                heading.note_action(event)
+            case e.CodeRan():
+                heading.deeds.add(RAN_CODE)
+    return headings
 
 
 def _entry(event: e.Event, answers: dict[str, e.ApprovalAnswered]) -> StoryEntry | None:

@@ -217,7 +217,9 @@ class ChatLog:
     def _fail(self, error: Exception, event: Event | None) -> None:
         if not isinstance(error, FootworkError):
             _log.error("The store failed", exc_info=error)
-            error = NotStoredError("The database refused to save this; try again, and run footwork doctor if it lasts.")
+            error = NotStoredError(
+                "The database refused to save this; try again, and if it lasts, see Health in Settings."
+            )
         match event:
             case RunEnded():
                 event.status, event.answer, event.keeps_question = "failed", str(error), False

@@ -191,4 +191,6 @@ class Schedules:
 
     def _refuse_secrets(self, text: str) -> None:
         if self.holds_secret(text):
-            raise FootworkError("A schedule cannot hold a password or a key; save the login under Logins instead.")
+            raise FootworkError(
+                "A schedule cannot hold a password or a key; sign in on the card, and tick Save this login."
+            )

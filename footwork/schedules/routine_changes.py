@@ -24,7 +24,7 @@ def edit_routine(schedules: Schedules, before: Routine, changes: Changes) -> Rou
     edited, name = changed(before, changes), _free_name(schedules, before.name, changes.name)
     for place, each in enumerate(changes.inputs):
         if each.default != before.inputs[place].default and schedules.holds_secret(each.default or ""):
-            mistake = "A routine cannot hold a password or a key; save the login under Logins instead."
+            mistake = "A routine cannot hold a password or a key; sign in on the card, and tick Save this login."
             raise FieldMistakeError(mistake, "inputs", place, "default")
     kept = [picture for picture, step in zip(pictures.of(before), changes.steps, strict=True) if not step.removed]
     if edited != before:

@@ -119,7 +119,7 @@ class Users:
     def named(self, name: str) -> User:
         if account := self.account_named(name):
             return account.user
-        raise FootworkError(f"There is no account named {name!r}; see `footwork user list`.")
+        raise FootworkError(f"There is no account named {name!r}.")
 
     def account_of(self, identity: str, subject: str) -> StoredUser | None:
         """Names change hands at a provider, so its lasting id for the person is noted once and must match after."""

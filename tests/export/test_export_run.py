@@ -198,6 +198,18 @@ def test_page_text_stays_text_in_both_formats(text):
         assert all(link["href"].startswith("http://a.example") for link in body.select("a"))
 
 
+async def test_a_turn_is_headed_by_what_it_did(log):
+    run = log.run(
+        "List the tents",
+        e.TurnStarted(agent="web_surfer", title="Working on it"),
+        step("Opened the tents", url="https://shop.example/"),
+        e.TurnStarted(agent="verifier", title="Checking the work"),
+        e.AgentSaid(agent="verifier", text="All there."),
+    )
+    headings = BeautifulSoup(await log.shared(run), "html.parser")("h3")
+    assert [each.text for each in headings] == ["Worked in the browser", "Checked the work"]
+
+
 async def test_as_text_escapes_nothing_that_would_not_be_markup(log):
     lines = ["45.5", "-3.2 degrees", "+44 113", "#7 is > 5 and < 9", "1.2.3 is out!", "=A1"]
     answer = "\n\n".join([*lines, "|Total|\n|-|\n|45.5|", "Look\\![here](http://a.example)"])

@@ -1,5 +1,7 @@
 import re
+from urllib.parse import urlsplit
 
+from markdown_it import MarkdownIt
 from typer.main import get_command
 
 from footwork.cli.main import app
@@ -18,8 +20,10 @@ def anchors(page):
 def links():
     """Each relative link, as the page that it is on, the file that it leads to, and its anchor."""
     for page, text in PAGES.items():
-        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text):
-            yield page, (page.parent / name).resolve() if name else page, anchor
+        for token in (child for block in MarkdownIt().parse(text) for child in block.children or []):
+            link = urlsplit(token.attrs.get("href") or token.attrs.get("src") or "none:")
+            if not link.scheme:
+                yield page, (page.parent / link.path).resolve() if link.path else page, link.fragment
 
 
 def test_every_link_leads_somewhere():

@@ -82,5 +82,5 @@ def names_by_id(store: Store, only: str | None = None) -> dict[str, str]:
     everybody = [*store.users.all(), *removed] or [WITHOUT_ACCOUNT]
     wanted = [each for each in everybody if only is None or same_name(only) == same_name(name_before_removal(each))]
     if not wanted:
-        raise FootworkError(f"There has never been an account named {only!r}; see `footwork user list`.")
+        raise FootworkError(f"There has never been an account named {only!r}.")
     return {each.id: name_before_removal(each) + " (removed)" * (each in removed) for each in wanted}

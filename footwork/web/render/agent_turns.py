@@ -4,13 +4,13 @@ from typing import Any
 
 from chainlit.step import StepDict
 
+from footwork.core import turn_heading
 from footwork.core.event_wording import readable_code
 from footwork.core.events import ActionDone, AgentSaid, CodeRan, Event, TextStreamed, TurnResumed, TurnStarted
-from footwork.web.render import turn_heading
+from footwork.core.turn_heading import TurnHeading
 from footwork.web.render.markdown import as_block, as_message, has_code, without_block
 from footwork.web.render.plain_words import describe_action, describe_deed, with_spoken_names
 from footwork.web.render.step_list import StepList
-from footwork.web.render.turn_heading import TurnHeading
 
 _LONGEST_OPEN_REPORT = 300
 _SHOWN_EACH_TIME = ("web_surfer", "verifier")
@@ -119,10 +119,7 @@ class AgentTurns:
         self._step_list.screenshot(_marked_id(event), event.screenshot, title)
         self._last_words = self._code = None
         group = self._id_of(self._turn_of(event))
-        heading = self._headings[group]
-        is_on_a_page = event.url or event.trace
-        heading.deeds.add(turn_heading.BROWSED if is_on_a_page else turn_heading.USED_TOOLS)
-        heading.actions += 1
+        self._headings[group].note_action(event)
         self._rename(group)
 
     def ran(self, event: CodeRan) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from chainlit.step import StepDict
 
 from footwork.core.events import ControlChanged, Event, PageNeed, PersonSaid, QuestionAsked, RunEnded, RunStarted
+from footwork.core.turn_heading import AUTHOR
 from footwork.web.render.markdown import as_plain_lines
-from footwork.web.render.step_list import AUTHOR, StepList
+from footwork.web.render.step_list import StepList
 
 _NOTE = "system_message"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from footwork.core.events import ActionDone, CodeRan
-from footwork.core.wording import capitalized, listed
+from footwork.core.wording import capitalized, listed, spoken
 from footwork.web.render.markdown import as_block, as_plain_text, is_data
 
 _BUILT_IN = {
@@ -16,12 +16,6 @@ _BUILT_IN = {
 _LONGEST_OPEN_RESULT = 80
 _MOST_FILES_NAMED = 2
 _EXCEPTION = re.compile(r"\w(?:Error|Exception)\b")
-
-
-def spoken(name: str) -> str:
-    """An agent's or a tool's name, such as look_up_order or lookUpOrder, in words."""
-    words = re.sub(r"(?<=[a-z]{2})[A-Z](?=[a-z])", lambda letter: f" {letter[0].lower()}", name)
-    return " ".join(words.replace("_", " ").split()) or name
 
 
 def with_spoken_names(text: str, agents: Iterable[str] = ()) -> str:

@@ -20,9 +20,8 @@ from footwork.core.event_wording import (
     sides,
 )
 from footwork.core.events import ApprovalAnswered, ApprovalAsked, QuestionAsked, SentValue
-from footwork.core.wording import capitalized, shorten, with_steps
+from footwork.core.wording import capitalized, shorten, spoken, with_steps
 from footwork.web.render.markdown import as_plain_text
-from footwork.web.render.plain_words import spoken
 from footwork.web.render.step_list import StepList
 
 # A longer one would leave a phone no room for the values.

@@ -16,12 +16,13 @@ from footwork.core.events import (
     RunEnded,
     RunStarted,
 )
+from footwork.core.turn_heading import AUTHOR
 from footwork.core.wording import count, duration
 from footwork.evidence.receipt_and_sources import describe_outcome, is_in_doubt
 from footwork.routines.editing.pointing import what_to_mend
 from footwork.web.render.markdown import as_plain_text
 from footwork.web.render.question_cards import as_props
-from footwork.web.render.step_list import AUTHOR, StepList
+from footwork.web.render.step_list import StepList
 
 _MOST_PICTURES = 6
 _MOST_TABLES = 3

@@ -7,9 +7,9 @@ from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
 from footwork.core.events import Event
+from footwork.core.turn_heading import AUTHOR
 from footwork.web.render.offered_files import OfferedFile, OfferedFiles
 
-AUTHOR = "Footwork"
 _SCRIPTED = "*Scripted tour: no AI model wrote this.*"
 _AT_FIRST = 60
 _WITH_EACH_PRESS = 100

@@ -6,6 +6,7 @@ from typing import Any
 from chainlit.element import ElementDict
 from chainlit.step import StepDict
 
+from footwork.core import turn_heading
 from footwork.core.event_wording import ends_on_a_card
 from footwork.core.events import (
     ActionDone,
@@ -28,18 +29,18 @@ from footwork.core.events import (
     TurnResumed,
     TurnStarted,
 )
+from footwork.core.turn_heading import AUTHOR
 from footwork.core.wording import describe_totals
 from footwork.demo.old_tours import OldTours
 from footwork.evidence.links import mark_unseen
 from footwork.runs.model_selection import NO_MODEL
-from footwork.web.render import turn_heading
 from footwork.web.render.agent_turns import AgentTurns
 from footwork.web.render.markdown import as_message, as_plain_lines, as_plain_text
 from footwork.web.render.person_words import PersonWords
 from footwork.web.render.question_cards import QuestionCards, words_above
 from footwork.web.render.result_cards import RowsCard, RunActions, SavedFiles, show_images, show_sources
 from footwork.web.render.search_offer import SearchOffer
-from footwork.web.render.step_list import AUTHOR, StepChanges, StepList
+from footwork.web.render.step_list import StepChanges, StepList
 from footwork.web.render.tour_offer import TourOffer
 
 _ASK_AN_ADMIN = "To do that I need an AI model, which only an admin can set up. Ask one, and then press Continue."

@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from footwork.core.events import TurnStarted
-from footwork.core.wording import capitalized, count
-from footwork.web.render.plain_words import spoken
-from footwork.web.render.step_list import AUTHOR
+from footwork.core.events import ActionDone, TurnStarted
+from footwork.core.wording import capitalized, count, spoken
 
+AUTHOR = "Footwork"
 BROWSED = "Worked in the browser"
 USED_TOOLS = "Worked with its tools"
 TEAMED_UP = "Worked as a team"
@@ -43,7 +42,7 @@ class TurnHeading:
 
     @property
     def words(self) -> str:
-        return self._title() + (f" · {count(self.actions, 'step')}" if self.actions else "")
+        return self.title + (f" · {count(self.actions, 'step')}" if self.actions else "")
 
     @property
     def avatar(self) -> str:
@@ -51,7 +50,12 @@ class TurnHeading:
         agent = self.turn.agent if self.turn else AUTHOR
         return _AVATARS.get(agent) or capitalized(spoken(agent))
 
-    def _title(self) -> str:
+    def note_action(self, done: ActionDone) -> None:
+        self.deeds.add(BROWSED if done.url or done.trace else USED_TOOLS)
+        self.actions += 1
+
+    @property
+    def title(self) -> str:
         if not (turn := self.turn):
             return AUTHOR
         if self.is_recording:
