@@ -10,12 +10,15 @@ from markdown_it import MarkdownIt
 _LABEL = r"(?P<image>!)?\[(?P<label>(?:\\.|[^\\\[\]\n]|\[[^\[\]\n]{0,300}\]){0,1000}+)\]"
 # Models leave the gaps of a name as they are, which Markdown does not allow.
 _TARGET = r"\((?P<target>(?:\\.|[^\\()\n]|\([^()\n]{0,300}\)){0,2000}+)\)"
+_SCHEMES = "sandbox|file|attachment|computer"
+# Its marks may have been escaped already, to keep them from being read as HTML.
+_ANGLED = rf"\\?<(?P<angled>(?:{_SCHEMES})\\?:[^<>\n]{{1,2000}})>"
 _LINK = re.compile(
-    rf"\\.|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)|<(?P<angled>(?:sandbox|file|attachment):[^<>\n]{{1,2000}})>"
+    rf"{_ANGLED}|\\.|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
     rf"|{_LABEL}(?:{_TARGET}|\[(?P<reference>[^\[\]\n]{{0,300}})\](?!\()|(?!:))"
 )
 _TITLE = re.compile(r"""\s("[^"]*"|'[^']*')$""")
-_FILE_SCHEME = re.compile(r"(?:sandbox|file|attachment|computer):", re.IGNORECASE)
+_FILE_SCHEME = re.compile(rf"(?:{_SCHEMES}):", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]+:|//", re.IGNORECASE)
 # Where code runs here, and where models have learned that it does.
 _WORKING_FOLDER = re.compile(r"^(?:/*mnt/data/|(?:[A-Za-z]:)?(?:/.*?)?/workspace/|/+)")

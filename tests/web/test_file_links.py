@@ -49,6 +49,7 @@ def files_linked(markdown):
         ("[`totals.csv`](totals.csv?download=1)", NAMES[0]),
         ("[x][t]\n\n[t]: totals.csv", NAMES[0]),
         ("<sandbox:/totals.csv>", NAMES[0]),
+        ("<sandbox:out/by_shop_2.csv>", NAMES[1]),
         ("![](totals.csv)", NAMES[0]),
         ("[x](./out/by_shop_2.csv)", NAMES[1]),
         ("[x](by\\_shop\\_2.csv)", NAMES[1]),
