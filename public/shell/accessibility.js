@@ -1,4 +1,5 @@
 // Chainlit leaves some controls without a name or a way in by keyboard.
+import { TO_THE_END } from "./auto-scroll.js";
 
 const NAMES = {
   "#chat-input": "Message",
@@ -9,7 +10,7 @@ const NAMES = {
   "#sidebar-trigger-button": "Show or hide past chats",
   "#chat-profiles": "Team",
   "#theme-toggle": "Theme",
-  ".absolute.bottom-4 > button": "Go to the end",
+  [TO_THE_END]: "Go to the end",
   "button:has(> .lucide-copy)": "Copy",
   "#attachments button:has(> .lucide-x)": "Remove this file",
 };
@@ -18,7 +19,8 @@ const NAMES = {
 const MENDS = [
   ["#upload-button", "role", "button"],
   ['ul[data-sidebar="menu"]:has(> #thread-history)', "role", "none"],
-  ['img[src$="/public/mark.svg"]', "alt", ""],
+  // Our own pictures are marks and icons, which stand beside their names.
+  ['img[src*="/public/"]:not([alt])', "alt", ""],
   // So that the arrow keys can scroll it.
   ["pre > code, .prose div:has(> table)", "tabindex", "0"],
 ];

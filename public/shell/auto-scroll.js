@@ -4,6 +4,7 @@ import { onMessage } from "../lib/messages.js";
 
 const GESTURE_MILLISECONDS = 500;
 const ABOVE_ANSWER = 12;
+export const TO_THE_END = ".absolute.bottom-4 > button";
 const WAITS_FOR_A_PRESS = 'form, .footwork-form, .footwork-choices, [data-waiting="true"]';
 
 /** @type {Element} */
@@ -44,7 +45,7 @@ function followAgain() {
 const resizes = new ResizeObserver(follow);
 onMessage("continue", followAgain);
 
-// A page that shrinks scrolls up too, so only a move that comes with a gesture is the person's.
+// The browser scrolls a page that grows or shrinks, so only a move that comes with a gesture is the person's.
 for (const type of ["wheel", "touchmove", "keydown"]) {
   const note = (/** @type {KeyboardEvent} */ { target, key }) => {
     if (target.id !== "chat-input" || key === "Tab" || !key) gestureAt = performance.now();
@@ -52,15 +53,21 @@ for (const type of ["wheel", "touchmove", "keydown"]) {
   document.addEventListener(type, note, { capture: true, passive: true });
 }
 document.addEventListener("pointerdown", ({ target }) => (pressing = target === scroller), true);
+document.addEventListener(
+  "click",
+  ({ target }) => target.closest?.(TO_THE_END) && (gestureAt = performance.now()),
+  true,
+);
 document.addEventListener("pointerup", () => (pressing = false), true);
 
 function scrolled() {
   const top = scroller.scrollTop;
-  const answer = top !== ownTop && top > lastTop && newestAnswer();
+  const byPerson = pressing || performance.now() - gestureAt < GESTURE_MILLISECONDS;
+  const answer = byPerson && top !== ownTop && top > lastTop && newestAnswer();
   // Whoever reads on must not be pulled back to the answer's start, nor down to its foot.
   if (answer && top > startOf(answer) + ABOVE_ANSWER) [readPast, following] = [idOf(answer), false];
   if (scroller.scrollHeight - scroller.clientHeight - top < 12) following = true;
-  else if (top < lastTop && (pressing || performance.now() - gestureAt < GESTURE_MILLISECONDS)) following = false;
+  else if (top < lastTop && byPerson) following = false;
   lastTop = top;
 }
 
