@@ -124,14 +124,15 @@ async def test_the_newest_step_stays_in_view_until_the_person_scrolls_up(app, vi
     model.answer_with(*pages[:-1], later, Hang())
     chat = await visit(app, viewport={"width": 1000, "height": 700})
     await chat.send(f"Look at them all at {practice.url}")
-    await expect(chat.actions).to_have_count(9)
+    # The address in the task is opened first.
+    await expect(chat.actions).to_have_count(10)
     await expect(chat.actions.last.locator("img")).to_be_in_viewport(ratio=0.9)
 
     await chat.page.mouse.move(600, 200)
     await chat.page.mouse.wheel(0, -5000)
     await expect(chat.own_messages).to_be_in_viewport()
     later.until.set()
-    await expect(chat.actions.locator("img")).to_have_count(10)
+    await expect(chat.actions.locator("img")).to_have_count(11)
     await expect(chat.own_messages).to_be_in_viewport()
     await chat.stop.click()
     await chat.sees("Stopped.")
