@@ -125,7 +125,7 @@ class Targets:
 
     def _check(self, numbers: Sequence[int]) -> None:
         if unknown := set(numbers) - set(self.stored.numbers()):
-            raise FootworkError(f"There is no target {min(unknown)}; see `footwork notify list`.")
+            raise FootworkError(f"There is no target {min(unknown)}. It may have been removed; look at the list again.")
 
 
 def _occasions(written: Iterable[str]) -> list[Occasion]:

@@ -22,7 +22,8 @@ class Finish(Arguments):
     quotes: list[Quote] | None = Field(
         default=None,
         max_length=_MOST_QUOTES,
-        description="A page's exact words for each key fact, which are checked. Cite them in order as [1], [2].",
+        description="A page's own exact words for each key fact, not what the team typed. They are checked. "
+        "Cite them in order as [1], [2].",
     )
     complete: bool = Field(True, description="False if any part that was asked for was not done.")
     data: SkipJsonSchema[JsonValue] = None
