@@ -1,7 +1,7 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
 import { keepAccountEntry } from "./dialogs/account.js";
 import { element } from "./lib/dom.js";
-import { sendMessage } from "./lib/messages.js";
+import { onMessage, sendMessage } from "./lib/messages.js";
 import { NO_ANSWER, post, request, requestJson, tryPost } from "./lib/requests.js";
 import { nameControls } from "./shell/accessibility.js";
 import { followNewest } from "./shell/auto-scroll.js";
@@ -21,6 +21,9 @@ import "./shell/region.js";
 
 // Chainlit lets the cards in elements/ import none of our files. Its own script runs after this one.
 window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage, tryPost };
+
+// Chainlit would stay connected to it, behind a page that looks like a new chat.
+onMessage("chat-deleted", () => location.replace("/"));
 
 new MutationObserver(() => {
   keepDraft();

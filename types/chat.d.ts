@@ -28,6 +28,7 @@ interface Messages {
   status: Status;
   refused: { text: string };
   "show-card": object;
+  "chat-deleted": object;
   "team-gone": { chat: string };
   // To the server.
   answer: { question: string; text: string };
@@ -129,7 +130,7 @@ type SearchWays = Record<"fromSettings" | "providers", string[]> & {
 type SiteRule = { id: number; site: string; words: string; meaning: string; isOwn: boolean; at: string };
 
 /** A team or a routine in its list. `shared` is missing where there are no accounts. */
-type Listed = { name: string; title?: string; mistake?: string; shared?: boolean; by?: string };
+type Listed = { name: string; title?: string; mistake?: string; shared?: boolean; whom?: string; by?: string };
 type ListedTeam = Listed & { description?: string; own?: boolean; icon?: string; lost?: string };
 /** `orders` are the ways to read a taught date that does not show whether its day or its month comes first. */
 interface RoutineInput extends Record<"name" | "kind" | "example" | "written", string> {
@@ -260,6 +261,7 @@ interface Cards {
       values: ShownValue[];
       details: ShownValue[];
       code: string[];
+      takesCorrections: boolean;
       teamSays?: { label: string; text: string };
     };
   Choices: { question: string; choices: string[] };

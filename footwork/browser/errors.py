@@ -75,7 +75,7 @@ _REFUSALS = {
         "That paragraph holds a picture or styling that the change would lose, so nothing was changed.",
         "Change only its words, or use the editor's own buttons.",
     ),
-    "no_option": ("The list has no such option.", "It offers: {}."),
+    "no_option": ("The list has no such option. It offers: {}.", ""),
     "many_options": ("Several options fit.", "Give the whole wording of one of: {}."),
     "namesakes": ("Two or more in the list are called “{}”, so none was taken.", ""),
     "one_option": ("The list takes only one choice.", ""),

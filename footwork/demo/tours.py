@@ -49,10 +49,8 @@ def chart_orders(site: str, shown: Shown) -> Moves:
     *regions, (everything, in_all) = totals
     yield say(f"{regions[0][0]} sold the most, with {regions[0][1]}. The chart is saved.")
     rows = "".join(f"\n| {region} | {dollars} |" for region, dollars in regions)
-    answer = (
-        f"{everything} come to **{in_all}**, and **{regions[0][0]}** sold the most.\n\n| Region | Total |\n|---|--:|"
-    )
-    yield act(call("finish", answer=answer + rows))
+    answer = f"{everything} come to **{in_all}**, and **{regions[0][0]}** sold the most. Scroll up for the chart."
+    yield act(call("finish", answer=f"{answer}\n\n| Region | Total |\n|---|--:|{rows}"))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from footwork.core.wording import capitalized
 from footwork.routines.describe import describe_step
 from footwork.routines.file_format import Routine, Step
-from footwork.routines.templates import GAP
+from footwork.routines.templates import ANYTHING, GAP
 from footwork.teams.editor.form import Fields, agents_in
 
 _TEAM_LABELS = {
@@ -70,6 +70,7 @@ _STEP_LABELS = {
     "files": "Files that it uses",
     "takes": "Values that it uses",
 }
+_SIGNS_OF_SUCCESS = ("messages", "form", "answer")
 _WORDS = {
     "kind": {
         "assistant": "Assistant",
@@ -80,6 +81,11 @@ _WORDS = {
         "user_proxy": "Stands for you",
         "team": "Team inside the team",
         "python": "Own code",
+        "number": "A number",
+        "date": "A date",
+        "choice": "One of the site's choices",
+        "tick": "Yes or no",
+        "file": "A file",
     },
     "order": {
         "round_robin": "Each in turn",
@@ -133,11 +139,15 @@ def routine_parts(routine: Routine) -> list[Part]:
 def _step_part(number: int, step: Step) -> Part:
     sentence = describe_step(step)
     fields = step.model_dump(exclude_defaults=True, exclude={"do", "optional", "writes", "code"})
-    texts = {name: GAP.sub(r"[\1]", value) for name, value in fields.items() if isinstance(value, str)}
+    texts = {
+        name: GAP.sub(r"[\1]", value.replace(ANYTHING, "…")) for name, value in fields.items() if isinstance(value, str)
+    }
     in_sentence = [name for name in ("label", "value", "decide") if texts.get(name, "") in sentence]
     # The kind of control holds nothing of the sharer's, and the sentence makes it plain.
-    facts = _facts(fields | texts, _STEP_LABELS, "role", *in_sentence)
-    return Part(f"Step {number}: {sentence}", facts, [("Show its code", step.code)] if step.code else [])
+    facts = _facts(fields | texts, _STEP_LABELS, "role", *in_sentence, *_SIGNS_OF_SUCCESS)
+    signs = _facts({name: texts.get(name, "") for name in _SIGNS_OF_SUCCESS}, _STEP_LABELS)
+    folded = {"Show its code": step.code, "Show how it tells that this worked": "\n".join(map(": ".join, signs))}
+    return Part(f"Step {number}: {sentence}", facts, [(label, text) for label, text in folded.items() if text])
 
 
 def _facts(fields: Fields, labels: Mapping[str, str], *told_elsewhere: str) -> list[tuple[str, str]]:

@@ -41,7 +41,7 @@ from footwork.runs.inbox import LONGEST_MESSAGE, Attachment, check_message_size,
 from footwork.runs.private_messages import Draft, PrivateMessages, SecretsWay, masked
 from footwork.runs.result_data import WorkWithData
 from footwork.runs.run import Caller, Mode, Run, Services, Work
-from footwork.runs.team_work import Teamwork
+from footwork.runs.team_work import Teamwork, team_of_chat
 from footwork.teams.catalog import DEFAULT_TEAM
 
 _STOPPED = "Stopped. Tell me what to do next, or press Continue."
@@ -423,7 +423,7 @@ class Chat:
         """A team with a surfer may want any file, to upload it."""
         for each in attachments:
             check_size(each.name, each.path)
-            if not (await asyncio.to_thread(self._services.teams.load, self.team)).spec.browses:
+            if not (await team_of_chat(self._services.teams, self.team)).spec.browses:
                 await check_readable(each.name, each.path)
 
     async def _start(

@@ -82,6 +82,7 @@ class ChatLog:
         """They keep the chat's own state, and hear of an event at once."""
         self.subscribers: list[Subscriber] = []
         """They show events, and hear of one when it has been stored."""
+        self.when_deleted: list[Callable[[], None]] = []
         self.team_memory: str | None = None
         """As of `catch_up`, and whatever has been saved since."""
         self._store, self._divert = store, divert
@@ -174,6 +175,8 @@ class ChatLog:
         """Once the chat has been deleted."""
         self._owed.clear()
         self._shown.clear()
+        for tell in self.when_deleted:
+            tell()
 
     def _enqueue(self, pending: _Pending) -> None:
         if not self._pending:

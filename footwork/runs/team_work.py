@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from footwork.actions.gate import Gate
+from footwork.core.errors import FootworkError
 from footwork.core.events import Event, PersonSaid, QuestionAsked, RunEnded, RunStarted
 from footwork.core.output_schema import OutputSchema
 from footwork.core.settings import Settings
@@ -20,7 +21,7 @@ from footwork.runs.crash_recovery import unanswered_approval
 from footwork.runs.nothing_sent import nothing_sent
 from footwork.runs.run import Result, Run
 from footwork.sandbox.sandbox import Sandbox
-from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM, TeamFolder
+from footwork.teams.catalog import BUILT_IN, DEFAULT_TEAM, Catalog, NoSuchTeamError, TeamFolder
 from footwork.teams.conversation import FOOTWORK, Conversation, Said
 from footwork.teams.fences import disarm
 from footwork.teams.request_judge import judge_requests
@@ -28,6 +29,7 @@ from footwork.teams.run_context import Progress, RunContext
 from footwork.tools.toolbox import RunTools
 
 _JUDGE_SECONDS = 20
+TEAM_IS_GONE = "This chat's team was deleted, or is no longer shared with you. Start a new chat, and pick another."
 _GATHER = "The result is also wanted as data that fits this JSON Schema, so find all that it needs: "
 _ASK_AGAIN = (
     "Your last step was still waiting for the person's approval. It was not sent, and they did not decline it. "
@@ -58,6 +60,13 @@ async def _judge(run: Run, model: Model, items: list[str]) -> list[Judgement] | 
     # The page is waiting, and may give up.
     seconds = settings.model_timeout if "model_timeout" in settings.model_fields_set else _JUDGE_SECONDS
     return await judge_requests(model, run.journal, seconds, items)
+
+
+async def team_of_chat(teams: Catalog, name: str) -> TeamFolder:
+    try:
+        return await asyncio.to_thread(teams.load, name)
+    except NoSuchTeamError:
+        raise FootworkError(TEAM_IS_GONE) from None
 
 
 class Teamwork:
@@ -134,7 +143,7 @@ class Teamwork:
         evidence = Evidence(run.log.files.evidence, since=self._read_since)
         teams = services.teams
         # A script knows only the team that it was written for.
-        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else await asyncio.to_thread(teams.load, self._team)
+        team = TeamFolder(BUILT_IN / DEFAULT_TEAM) if self._tour else await team_of_chat(teams, self._team)
         never_asks = team.spec.human_input == "never"
         run.inbox.present &= not never_asks
         async with (

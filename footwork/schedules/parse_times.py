@@ -121,7 +121,8 @@ def understand(text: str, zone: str | None) -> When:
     words.take(_FILLER)
     if words.left.strip() or len(part) > 1 or len(interval) > 1 or len(span) > 1 or (part and interval):
         unknown = " ".join(words.left.split()) or text
-        raise FootworkError(f"I did not understand “{unknown}”. When should it run? Write it like {_EXAMPLES}.")
+        way_on = f"When should it run? A schedule repeats, so write it like {_EXAMPLES}."
+        raise FootworkError(f"I did not understand “{unknown}”. {way_on}")
     if not days and (weekly or not (is_daily or interval)):
         raise FootworkError("On which days should it run? Say “every day”, “every weekday” or “every Monday”.")
     zone = known_zone(zone) if zone else machine_zone()

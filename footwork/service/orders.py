@@ -6,6 +6,7 @@ from pathlib import Path
 
 from footwork.app.hub import Chats
 from footwork.core.errors import FootworkError
+from footwork.publishing.routines import shared_with
 from footwork.routines.file_format import Routine
 from footwork.routines.replay.work import begin_routine
 from footwork.runs.chat import Chat
@@ -57,6 +58,13 @@ class RoutineOrder:
 
     def checked(self, chats: Chats) -> Start:
         """Blocks."""
+        if self.name not in chats.library.names():
+            for shared in shared_with(chats.store):
+                if shared.routine.name == self.name:
+                    way_on = "open Routines in the chat and copy it, so that nobody else can change what it does"
+                    raise FootworkError(
+                        f"{self.name!r} is shared by {shared.by}, and a program runs only your own; {way_on}."
+                    )
         routine = chats.library.load(self.name)
         if self.rows is None and (self.columns or self.choices):
             raise FootworkError("Columns and choices go with a sheet of rows.")

@@ -24,6 +24,10 @@ BUILT_IN = BUNDLE / "agents"
 _LISTING = (DEFAULT_TEAM, "quick-code", "analyst", "report", "*", "database", "magentic-one", "code", CLASSIC_TEAM)
 
 
+class NoSuchTeamError(FootworkError):
+    pass
+
+
 class TeamFolder:
     """A team's spec, prompts and tools, as read from its folder. Reading one runs none of its code."""
 
@@ -161,7 +165,7 @@ class Catalog:
             sharer, path = shared
             shared_by, is_admins = sharer.name, sharer.is_admin
         else:
-            raise FootworkError(f"There is no team named {name!r}; the teams are: {', '.join(self.folders())}.")
+            raise NoSuchTeamError(f"There is no team named {name!r}; the teams are: {', '.join(self.folders())}.")
         with _without_paths(name, path):
             team = TeamFolder(path, name, shared_by)
         if not is_admins and (part := admins_part(team)):

@@ -15,6 +15,7 @@ from footwork.runs.budget import describe_spend
 from footwork.runs.chat import Chat
 from footwork.runs.inbox import LONGEST_MESSAGE, MOST_ATTACHMENTS, Attachment, check_message_size
 from footwork.runs.private_messages import Draft
+from footwork.runs.team_work import TEAM_IS_GONE
 from footwork.web.auth.page_key import PageKeys
 from footwork.web.chainlit_patches import TabSocket
 from footwork.web.past_chats import PastChats, as_thread
@@ -90,6 +91,7 @@ class OpenTab:
         self._status = StatusBar()
         self._pending: list[Event] = []
         self._woken = asyncio.Event()
+        self._is_deleted = False
 
         # No await between reading the past and subscribing, so no event is missed or doubled.
         history = chat.log.shown
@@ -99,6 +101,7 @@ class OpenTab:
         """The first run settles the chat's team."""
         self._status.place = chat.run.queue_place.place if chat.run else 0
         chat.log.subscribers.append(self._hear)
+        chat.log.when_deleted.append(self._hear_of_deletion)
         self._latest = LatestSteps(self._transcript.step_list)
         self._showing = asyncio.create_task(self._show())
         self._leaving = contextlib.ExitStack()
@@ -108,6 +111,7 @@ class OpenTab:
 
     def close(self) -> None:
         self._chat.log.subscribers.remove(self._hear)
+        self._chat.log.when_deleted.remove(self._hear_of_deletion)
         self._leaving.close()
         self._showing.cancel()
 
@@ -243,6 +247,10 @@ class OpenTab:
         self._pending.append(event)
         self._woken.set()
 
+    def _hear_of_deletion(self) -> None:
+        self._is_deleted = True
+        self._woken.set()
+
     async def _show(self) -> None:
         await self._socket.unlock_message_box()
         if await asyncio.to_thread(self._chats.store.chat, self._socket.chat_id):
@@ -250,7 +258,7 @@ class OpenTab:
             await self._send_thread()
         elif self._socket.asked_for_chat:
             await self._socket.send_thread_error(await asyncio.to_thread(why_not_open, self._chats.store))
-        while True:
+        while not self._is_deleted:
             await self._send_status()
             await self._woken.wait()
             self._woken.clear()
@@ -259,6 +267,7 @@ class OpenTab:
                 await self._send(self._apply(event))
                 if isinstance(event, TextStreamed) and not self._pending:
                     await asyncio.sleep(_SECONDS_BETWEEN_DRAFTS)
+        await self._socket.send_window_message({"footwork": "chat-deleted"})
 
     async def _send_thread(self) -> None:
         if summary := await asyncio.to_thread(self._chats.store.chat, self._socket.chat_id):
@@ -281,7 +290,7 @@ class OpenTab:
             return team
         # Told to show a profile that it does not have, the page would pick another and connect again, without end.
         await self._socket.send_window_message({"footwork": "team-gone", "chat": self._socket.chat_id})
-        await self._socket.send_toast("This chat's team is no longer there; start a new chat.", "warning")
+        await self._socket.send_toast(TEAM_IS_GONE, "warning")
         return None
 
     async def _send(self, changes: StepChanges) -> None:

@@ -33,5 +33,5 @@ export function sharingButtons(
 }
 
 /** @param {Listed} listed */
-export const sharingMark = ({ shared, by }) =>
-  (shared || by) && element("span", { className: "mark" }, by ? `Shared by ${by}` : "Shared");
+export const sharingMark = ({ shared, whom, by }) =>
+  (shared || by) && element("span", { className: "mark" }, by ? `Shared by ${by}` : `Shared with ${whom}`);

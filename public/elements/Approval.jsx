@@ -40,6 +40,16 @@ export default function Approval() {
   const decide = (decision) => () => footwork.sendMessage("decide", { approval: card.id, decision });
   const hidden = card.values.filter(({ isHidden }) => isHidden);
   const shown = card.values.filter(({ isHidden }) => !isHidden);
+  const subject = SUBJECTS[card.kind] && (
+    <dl>
+      <dt>{SUBJECTS[card.kind]}</dt>
+      <dd>{card.origin}</dd>
+      <dt>{card.kind === "tool" ? "What it does" : "Step"}</dt>
+      <dd>{card.action}</dd>
+    </dl>
+  );
+  // The header names the site and the step already, and a phone has room for only a few rows.
+  const valuesLead = card.kind === "write" && card.headline;
 
   return (
     <div className="footwork-card footwork-approval" role="group" aria-label="Approval" data-waiting={!card.outcome}>
@@ -52,15 +62,9 @@ export default function Approval() {
       <div className="body" role="group" aria-label="What this is about" tabIndex={0}>
         {card.warning && <p className="warning">{card.warning}</p>}
         {hidden.length > 0 && Values(hidden, "What would be sent unseen")}
-        {SUBJECTS[card.kind] && (
-          <dl>
-            <dt>{SUBJECTS[card.kind]}</dt>
-            <dd>{card.origin}</dd>
-            <dt>{card.kind === "tool" ? "What it does" : "Step"}</dt>
-            <dd>{card.action}</dd>
-          </dl>
-        )}
+        {!valuesLead && subject}
         {shown.length > 0 && Values(shown, LISTS[card.kind] ?? "What would be sent")}
+        {valuesLead && subject}
         {card.teamSays && (
           <p className="team-says">
             <span className="hint">{card.teamSays.label}:</span> <q dir="auto">{card.teamSays.text}</q>
@@ -104,7 +108,11 @@ export default function Approval() {
               </Button>
             )}
           </div>
-          {!card.reminder && <p className="hint">Or type what to do instead.</p>}
+          {!card.reminder && (
+            <p className="hint">
+              {card.takesCorrections ? "Or type what to do instead." : "If a value is wrong, press Decline."}
+            </p>
+          )}
         </footer>
       )}
     </div>

@@ -20,6 +20,7 @@ function drawModel(dialog, { models, isFixed, isSaved, mayChange, problem }, new
   };
   const parts = [
     paragraph("The AI model reads the pages and decides what to do next. A team can name another for its own work."),
+    hint("Everybody who uses this Footwork shares the one model, and its key."),
     problemNote(problem),
     models.length
       ? rows(models.map(modelRow))

@@ -30,6 +30,8 @@ function focusBox() {
   if (matchMedia("(pointer: fine)").matches) document.getElementById("chat-input")?.focus();
 }
 
+onMessage("decide", focusBox);
+
 // The choice is the person's, so it follows them from chat to chat.
 function planFirst(on) {
   localStorage.footworkPlanFirst = on;

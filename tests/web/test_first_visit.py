@@ -63,8 +63,12 @@ async def test_the_shop_tour_has_links_that_open_and_leads_to_the_booking_tour(c
 async def test_the_last_tour_leads_to_the_form_which_explains_itself_and_offers_ollama(chat):
     page = chat.page
     await page.get_by_role("button", name="Tour: work through a sheet").click()
-    for name in ("Start", "Approve", "Approve the other 3 rows"):
-        await page.get_by_role("button", name=name, exact=True).click()
+    await expect(page.get_by_role("button", name="Start", exact=True)).to_be_visible()
+    await chat.send("Yes, that is right")
+    await expect(page.get_by_role("group", name="Approval")).to_contain_text("If a value is wrong, press Decline.")
+    await page.get_by_role("button", name="Approve", exact=True).press("Enter")
+    await expect(chat.box).to_be_focused()
+    await page.get_by_role("button", name="Approve the other 3 rows", exact=True).click()
     await expect(page.get_by_role("group", name="Progress")).to_contain_text("4 of 4 rows done")
     await page.get_by_role("button", name="Set up AI for my own chores").press("Enter")
     form = page.get_by_role("form", name="Set up AI")

@@ -2,6 +2,7 @@ from playwright.async_api import expect
 
 from footwork.models.scripted import say
 from tests.support.app import App
+from tests.support.chat_page import ChatPage
 from tests.support.model_server import Hang, ModelServer
 from tests.support.moves import ask, click, conclude, go, until
 
@@ -27,13 +28,20 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
     await chat.pictures_load(1)
     assert folder.exists()
 
-    await listed.filter(has_text="Zebra weather").hover()
-    await listed.filter(has_text="Zebra weather").locator("#thread-options").click()
-    await page.locator("#delete-thread").click()
-    await page.get_by_role("button", name="Confirm").click()
-    await expect(page.get_by_text("Chat deleted")).to_be_visible()
+    other_tab = await ChatPage(await page.context.new_page()).open(page.url)
+    await other_tab.sees("Die Straße ist nass.")
+    await page.bring_to_front()
+    await listed.filter(has_text="Zebra weather").press("Tab")
+    menu = listed.filter(has_text="Zebra weather").get_by_role("button", name="Rename or delete this chat")
+    await expect(menu).to_be_focused()
+    await menu.press("Enter")
+    await page.locator("#delete-thread").press("Enter")
+    await page.get_by_role("button", name="Confirm").press("Enter")
+    for each in (other_tab.page, page):
+        await expect(each).to_have_url(f"{app.url}/")
+        await expect(each.get_by_role("button", name="Record a routine")).to_be_visible()
+        await expect(each.get_by_role("button", name="Watch")).to_be_hidden()
     assert not folder.exists()
-    await page.reload()
     await expect(listed.filter(has_text="Yak news")).to_have_count(1)
     await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
 

@@ -151,5 +151,7 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await chat.reload()
     await expect(page.locator("#header")).to_contain_text("Team no longer available")
     await expect(page.locator("#chat-profiles")).to_be_hidden()
+    await chat.send("One more")
+    await chat.sees("This chat's team was deleted, or is no longer shared with you.")
     await page.locator("#header #new-chat-button").click()
     await expect(page.locator("#chat-profiles")).to_be_visible()

@@ -174,7 +174,7 @@ class Checkup:
         self._keys.append(choice.key.get_secret_value())
         subject = f"{role} {choice.provider}:{choice.model}"
         if not call:
-            self._say("note", "", f"{role} {choice.model} is set, and has not been tested here.")
+            self._say("note", "", f"{role} {choice.model} is set. To see whether it answers now, press Test the model.")
             return
         with self._checking(subject, f"{role} {choice.model}: "):
             await try_model(choice, settings, usual_tools())

@@ -15,11 +15,11 @@ from footwork.routines.batch.fixed_records import overlooked_columns
 from footwork.routines.batch.status_column import OWN_COLUMNS
 from footwork.routines.file_format import Routine
 from footwork.routines.templates import key_of
+from footwork.runs.approvals import only_agrees
 from footwork.runs.run import Run
 
 _REPEAT = re.compile(r" \(\d+\)$")
 T = TypeVar("T")
-_START = ("start", "yes", "y", "ok", "go")
 
 
 def _letters(name: str) -> str:
@@ -154,7 +154,7 @@ async def confirm(run: Run, question: str, matching: Matching) -> None:
 
 def _take(line: str, matching: Matching) -> bool:
     """Start; Input = Column; or Input = "a value". Returns whether it was Start."""
-    if line.strip(" .!").casefold() in _START:
+    if line.strip(" .!").casefold() == "start" or only_agrees(line):
         return True
     said, has_sign, source = (part.strip() for part in line.partition(" = " if " = " in line else "="))
     if not has_sign:

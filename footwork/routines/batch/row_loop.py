@@ -302,7 +302,8 @@ class Batch:
             self._permit = learnt
             return
         rest = count(self._progress.counts.left, "row")
-        question = f"Row {row.number} is done. May I send the other {rest} without asking? That covers only this: "
+        done = f"Row {row.number} of the sheet is done."
+        question = f"{done} May I send the other {rest} without asking? That covers only this: "
         plan.offered = question + learnt.describe(), learnt
         self._run.log.later(self._batches.save_plan, self._id, plan.model_dump_json())
         await self._hear_about_the_rest()

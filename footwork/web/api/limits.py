@@ -12,7 +12,8 @@ from footwork.store.saved_limits import HIGHEST, LOWEST_AMOUNT, SavedLimits, rea
 from footwork.web.api.dependencies import JsonRoute, OwnChats, admins_only
 
 router = APIRouter(prefix="/limits", route_class=JsonRoute)
-_WHOLE, _AMOUNT = f"a whole number from 1 to {HIGHEST}", f"a number from {LOWEST_AMOUNT} to {HIGHEST}, such as 2.50"
+_WHOLE = f"a whole number from 1 to {HIGHEST}, in digits alone"
+_AMOUNT = f"a number from {LOWEST_AMOUNT} to {HIGHEST}, such as 2.50"
 _WANTED = {
     "max_steps": f"Steps must be {_WHOLE}",
     "max_turns": f"Turns must be {_WHOLE}",
@@ -58,7 +59,8 @@ def save(form: _Typed, chats: OwnChats) -> object:
     try:
         limits = SavedLimits.model_validate(values)
     except ValidationError as error:
-        raise FootworkError(f"{_WANTED[str(error.errors()[0]['loc'][0])]}. Nothing was saved.") from None
+        wanted = dict.fromkeys(_WANTED[str(each["loc"][0])] for each in error.errors())
+        raise FootworkError(f"{'. '.join(wanted)}. Nothing was saved.") from None
     save_limits(settings.home, limits)
     return describe(chats)
 

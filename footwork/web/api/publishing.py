@@ -9,9 +9,10 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel
 
 from footwork.app.hub import Chats
-from footwork.core.audience import Audience, audience_of, with_audience
+from footwork.core.audience import Audience, audience_of, is_for, with_audience
 from footwork.core.errors import FootworkError
 from footwork.core.users import User
+from footwork.core.wording import listed
 from footwork.policy.redaction import Redactor
 from footwork.publishing.preview import PublishPreview
 from footwork.publishing.routines import routine_snapshot
@@ -65,6 +66,14 @@ def publish_routine(form: _PublishForm, chats: OwnChats, redact: Annotated[Redac
 
 def _colleagues(chats: Chats) -> list[User]:
     return [user for user in chats.store.users.all() if user.id != chats.store.owner]
+
+
+def sharing_of(file: Path, chats: Chats) -> dict[str, object]:
+    """For the entry of a team or a routine in its owner's list. `file` is where its snapshot would be."""
+    if not file.exists():
+        return {"shared": False}
+    names = [user.name for user in _colleagues(chats) if is_for(file, user.id)]
+    return {"shared": True, "whom": "everybody" if audience_of(file) is None else listed(names, 3) or "nobody"}
 
 
 def _audience(form: _PublishForm, chats: Chats, shared_before: Path) -> Audience:

@@ -33,6 +33,7 @@ from footwork.runs.chat import Chat
 from footwork.schedules.routine_changes import delete_routine
 from footwork.store.workspace import Workspace
 from footwork.web.api.dependencies import JsonRoute, OwnChats, stored_chat
+from footwork.web.api.publishing import sharing_of
 
 router = APIRouter(route_class=JsonRoute)
 
@@ -59,8 +60,10 @@ class _RoutineForm(BaseModel):
 @router.post("/routines/list")
 def listing(chats: OwnChats) -> object:
     library, has_accounts = chats.library, chats.store.users.exist()
-    published = library.published.names()
-    own = [_entry(library, name) | ({"shared": name in published} if has_accounts else {}) for name in library.names()]
+    own = [
+        _entry(library, name) | (sharing_of(library.published.folder / f"{name}.yaml", chats) if has_accounts else {})
+        for name in library.names()
+    ]
     others = shared_with(chats.store)
     return own + [_described(each.routine) | {"by": each.by, "version": each.version} for each in others]
 

@@ -17,6 +17,7 @@ from footwork.teams.icons import ICONS, free_icon, icons_of
 from footwork.teams.lacks import lost_tools
 from footwork.teams.spec import FIELDS_BY_KIND, AgentSpec
 from footwork.web.api.dependencies import JsonRoute, OwnChats
+from footwork.web.api.publishing import sharing_of
 
 router = APIRouter(prefix="/editor", route_class=JsonRoute)
 
@@ -47,7 +48,7 @@ def listing(chats: OwnChats) -> object:
 
     def whose(name: str) -> Fields:
         if own.owns(folders[name]):
-            return {"own": True} | ({"shared": own.is_shared(name)} if has_accounts else {})
+            return {"own": True} | (sharing_of(catalog.published / name / "team.yaml", chats) if has_accounts else {})
         return {"own": False} | ({"by": shared[name][0].name} if name in shared else {})
 
     return [{"name": name, **whose(name), **about[name]} for name in about if name in folders]

@@ -23,7 +23,7 @@ _PROGRAM = "footwork.program"
 
 class BadTokenError(RefusedError):
     def __init__(self, sentence: str = "This token is unknown or has been revoked") -> None:
-        way_on = "make one with `footwork token add NAME`, and send it as `Authorization: Bearer TOKEN`"
+        way_on = "make one in Footwork's Settings, under Tokens, and send it as `Authorization: Bearer TOKEN`"
         super().__init__(401, f"{sentence}; {way_on}.", {"www-authenticate": "Bearer"})
 
 
@@ -48,9 +48,7 @@ class Program:
         """`doing` follows "This token may not"."""
         if not self.token.may_approve:
             person = f"A person can answer at {link}, or make" if link else "Make"
-            raise RefusedError(
-                403, f"This token may not {doing}. {person} a token with `footwork token add NAME --approve`."
-            )
+            raise RefusedError(403, f"This token may not {doing}. {person} a token that may approve, in Settings.")
 
 
 async def _program(request: Request) -> Program:

@@ -17,9 +17,9 @@ from footwork.web.http_api.refusals import Refusal
 from footwork.web.http_api.routes import BODIES, router
 
 _ABOUT = (
-    "Other programs can have Footwork do a chore. Make a token with `footwork token add NAME`, and send it as "
+    "Other programs can have Footwork do a chore. Make a token in Settings, under Tokens, and send it as "
     "`Authorization: Bearer TOKEN`. A change on a site waits until a person approves it at the run's `link`, "
-    "unless the token was made with `--approve`."
+    "unless the token was made with the right to approve."
 )
 _REFUSED = (
     "400: the body cannot be read. 401: the token is missing, unknown or revoked. 403: it lacks the right to approve. "

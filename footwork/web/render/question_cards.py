@@ -48,6 +48,8 @@ class QuestionCards:
 
     def __init__(self, step_list: StepList) -> None:
         self.question: StepDict | None = None
+        self.takes_corrections = True
+        """Whether the run goes on after a message that is typed at its approval."""
         self._step_list = step_list
         self._card: ElementDict | None = None
         self._other_ways: ElementDict | None = None
@@ -112,6 +114,7 @@ class QuestionCards:
             question=approval_question(asked),
             outcome=outcome,
             reminder=reminder,
+            takesCorrections=self.takes_corrections,
             warning=repeat_warning(asked),
             allowance=allowance(asked),
             harmless=HARMLESS if asked.shapes else None,

@@ -32,6 +32,7 @@ from footwork.core.events import (
 from footwork.core.turn_heading import AUTHOR
 from footwork.core.wording import describe_totals
 from footwork.demo.old_tours import OldTours
+from footwork.demo.tours import tour_named
 from footwork.evidence.links import mark_unseen
 from footwork.runs.model_selection import NO_MODEL
 from footwork.web.render.agent_turns import AgentTurns
@@ -85,6 +86,8 @@ class Transcript:
             case RunStarted():
                 self.step_list.scripted, self.needs_model = event.tour is not None, False
                 self.step_list.remove_card(self._form)
+                tour, is_routine = tour_named(event.tour), bool(event.job and "routine" in event.job.given)
+                self._cards.takes_corrections = tour.takes_corrections if tour else not is_routine
                 self._turns.is_recording = bool(event.job and event.job.is_recording)
                 if self._person.started(event):
                     self._turns.break_at(event.id)

@@ -80,9 +80,16 @@ export class TeamForm {
     if (!lead) return [];
     const alone = this.team.agents.every((agent) => agent === lead || agent.kind === "user_proxy");
     const noBrowser = lead.kind === "assistant" ? "This team has no browser. For one that has, copy the Web team." : "";
+    const browses = lead.kind === "surfer" ? " They teach it to use the browser, so add your own at the end." : "";
     const about = alone
-      ? noBrowser
-      : element("span", {}, "These are for ", nameLabel(lead), ". The other agents have their own, further down.");
+      ? noBrowser + browses
+      : element(
+          "span",
+          {},
+          "These are for ",
+          nameLabel(lead),
+          `.${browses} The other agents have theirs further down.`,
+        );
     const tools = this.offer.fields[lead.kind].includes("tools") && this.#tools(lead);
     return [
       text(lead, "prompt", "Instructions", { rows: 10, about, className: "roomy", placeholder: EXAMPLE }),

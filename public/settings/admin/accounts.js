@@ -17,6 +17,8 @@ class AccountsPage {
     this.dialog = dialog;
     this.ways = { address: "", thisComputerOnly: true, isGuess: false, providers: {} };
     this.adminCount = 0;
+    this.invited = [];
+    this.hasRemoved = false;
   }
 
   async list(news = "") {
@@ -24,12 +26,17 @@ class AccountsPage {
     if (!accounts.length) return showTurnOn(this.dialog, ways);
     this.ways = ways;
     this.adminCount = accounts.filter((each) => each.isAdmin).length;
+    this.invited = links.filter((each) => each.isNew).map((each) => each.name);
+    this.hasRemoved = removed.length > 0;
     const section = (title, items) => (items.length ? [heading(title), rows(items)] : []);
     const content = page(
       ...section(
         "People",
         accounts.map((each) => this.personRow(each)),
       ),
+      this.adminCount === 1 &&
+        accounts.length > 1 &&
+        hint("Make a second admin, so that somebody can reset your password if you forget it."),
       ...section(
         "Links that have not been used",
         links.map((each) => this.linkRow(each)),
@@ -122,10 +129,18 @@ class AccountsPage {
       this.nameField(values, "What they will sign in as: one word, or their email address. No email is sent."),
       ...this.wayInFields(values),
       flag(values, "admin", "Make them an admin", ADMIN_RIGHTS),
+      this.hasRemoved && hint("This makes a new, empty account. For somebody who was removed, press Bring back."),
     ];
-    this.form("Invite someone", fields, "Invite", async () =>
-      this.finish(await ask("accounts/invite", values), `${values.name} can now sign in at ${this.ways.address}.`),
-    );
+    this.form("Invite someone", fields, "Invite", async () => {
+      const earlier = this.invited.find((name) => name.toLowerCase() === values.name.trim().toLowerCase());
+      // A second link would end the first, which may have been sent already.
+      if (earlier && !values.provider)
+        throw new Error(`${earlier} is invited already. To replace that link, press New link in the list.`);
+      await this.finish(
+        await ask("accounts/invite", values),
+        `${values.name} can now sign in at ${this.ways.address}.`,
+      );
+    });
   }
 
   reset(person) {
@@ -162,6 +177,7 @@ class AccountsPage {
     const effects = bullets([
       "They are signed out, their runs are stopped, and their schedules are paused.",
       "Their chats, logins and routines are kept, and pass to nobody.",
+      "Colleagues lose what this person shared with them, but keep their own copies.",
       "An admin can bring the account back, or erase it.",
     ]);
     const send = async () => {

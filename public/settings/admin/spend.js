@@ -2,7 +2,7 @@
 import { choice, text } from "../../dialogs/fields.js";
 import { element, hint } from "../../lib/dom.js";
 import { bar, dollars, monthChart, monthName, monthsUpTo } from "./chart.js";
-import { action, ask, csvButton, heading, mark, page, paragraph, row, rows, showForm } from "./parts.js";
+import { action, ask, csvButton, heading, mark, note, page, paragraph, row, rows, showForm } from "./parts.js";
 
 const EVERYBODY = "*";
 const limit = (budget) => (budget === null ? "No limit" : `${dollars(budget)} a month`);
@@ -12,6 +12,7 @@ const total = (spent) => spent.reduce((sum, each) => sum + each.dollars, 0);
 export async function show(dialog, news = "") {
   const figures = await ask("spend");
   const content = page(
+    ...guessed(figures),
     ...byMonth(figures),
     ...(figures.hasAccounts ? byPerson(figures) : []),
     ...budgets(dialog, figures),
@@ -20,6 +21,12 @@ export async function show(dialog, news = "") {
   );
   dialog.show("Budgets and spend", content, [csvButton(dialog, "spend", "spend.csv")]);
   dialog.say(news);
+}
+
+function guessed({ prices }) {
+  const models = prices.filter(({ price }) => !price).map(({ model }) => model);
+  const words = `These figures are partly a high guess, since no price is known for ${models.join(", ")}.`;
+  return models.length ? [note(`${words} Set it under Prices, below.`)] : [];
 }
 
 function byMonth({ month: now, people, spent }) {
@@ -121,7 +128,11 @@ function prices(dialog, { prices, standIn }) {
       price ? inWords(price) : `Counted at a high guess: ${inWords(standIn)}`,
       action(dialog, "Set price", () => changePrice(dialog, model, price), { subject: model }),
     );
-  return [heading("Prices"), hint("Footwork does not know what these models cost."), rows(prices.map(entry))];
+  return [
+    heading("Prices"),
+    hint("Footwork has no price list for these models, so it goes by what you set."),
+    rows(prices.map(entry)),
+  ];
 }
 
 function changePrice(dialog, model, price) {

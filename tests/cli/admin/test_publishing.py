@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from footwork.core.errors import FootworkError
 from footwork.models.scripted import act, call, say
 from footwork.policy.logins import Login
 from footwork.policy.redaction import Redactor
@@ -9,6 +10,7 @@ from footwork.publishing.preview import without_secrets
 from footwork.publishing.routines import routine_snapshot
 from footwork.routines.file_format import Routine, Step
 from footwork.routines.record.save import read_routine
+from footwork.service.orders import RoutineOrder
 from tests.cli.admin.conftest import SIGN_UP
 from tests.support.driving import open_chat
 from tests.support.moves import until
@@ -81,6 +83,16 @@ async def test_a_team_is_not_shared_with_a_secret_that_it_cannot_do_without(offi
         assert "seems to hold a secret" in (await office.ann.post("editor/share", name="desk"))["error"]
 
 
+async def test_a_program_is_told_to_copy_a_routine_that_was_shared_with_its_user_by_name(office, site):
+    ann, bob = office.ann, office.bob
+    bob.write_routine(site)
+    shown = await bob.post("routines/share", name="Sign up")
+    await bob.post("routines/share", name="Sign up", version=shown["version"], chosen=[ann.chats.store.owner])
+    assert (await bob.post("routines/list"))[0]["whom"] == "ann"
+    with pytest.raises(FootworkError, match=r"shared by bob.*copy it"):
+        RoutineOrder("Sign up").checked(ann.chats)
+
+
 async def test_a_shared_routine_runs_only_as_it_was_seen_and_asks_its_runner(office, site):
     ann, bob = office.ann, office.bob
     ann.write_routine(site, SIGN_UP.replace("Name, value", "Mine, value"))
@@ -91,6 +103,7 @@ async def test_a_shared_routine_runs_only_as_it_was_seen_and_asks_its_runner(off
     own, seen = await ann.post("routines/list")
     assert (own["shared"], seen["by"], seen["sites"]) == (False, "bob", [site.url])
     assert ann.chats.library.load("Sign up").steps[1].label == "Mine"
+    assert (await bob.post("routines/list"))[0]["whom"] == "everybody"
 
     bob.write_routine(site)
     await bob.share("routines", "Sign up")

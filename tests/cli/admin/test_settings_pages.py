@@ -211,7 +211,7 @@ async def test_health_calls_the_model_only_when_asked_and_tells_of_a_full_disk(o
         assert model.key not in str(answer)
         return "; ".join(f"{each['verdict']}: {each['plain']}" for each in answer["findings"])
 
-    assert "has not been tested" in await found("model")
+    assert "is set. To see whether" in await found("model")
     assert model.requests == []
     model.answer_with(say("ready"), say("ready"), HttpError(401, f"Incorrect key: {model.key}"))
     assert await found("model-test") == "ok: Model scripted answers."
