@@ -268,6 +268,7 @@ interface Cards {
   GoOn: { question: string; label: string };
   Matching: Record<"inputs" | "header" | "cells", string[]> &
     Record<"columns" | "fixed", Record<string, string>> & { question: string };
+  ModelForm: { problem?: string };
   Plan: { question: string; steps: string[] };
   Repair: { run: string; routine: string; changes: string[] };
   Rows: Record<"total" | "done" | "failed" | "unknown" | "skipped", number> & {

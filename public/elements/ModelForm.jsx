@@ -1,6 +1,8 @@
 import { useEffect, useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 
+const card = /** @type {Cards["ModelForm"]} */ (props);
+
 const post = (path, values) => footwork.post(path, values, footwork.NO_ANSWER);
 
 function Field({ label, hint = null, control }) {
@@ -137,6 +139,9 @@ export default function ModelForm() {
   // The person must see where a key would go, whenever that is not the provider's own address.
   const showsAddress = provider.needs_address || (isAsSaved && ![provider.default_address, ""].includes(saved.address));
   const keyHint = `${keepsKey ? "Leave this empty to keep the saved key. " : ""}It is stored encrypted, and sent only to this provider.`;
+  // Why the form came up stays beside its button, until the person changes something.
+  const problem = status.error || (!hasMovedOn.current && !status.busy && card.problem);
+  const noList = `No list of models came back${showsAddress ? ", which may mean that the address is wrong" : ""}. You can type the name of the model or deployment.`;
   const options = (entries) =>
     entries.map(([value, label]) => (
       <option key={value} value={value}>
@@ -203,7 +208,7 @@ export default function ModelForm() {
       {names && (
         <Field
           label="Model"
-          hint={names.length ? null : "This provider gave no list, so type the name of the model or deployment."}
+          hint={names.length ? null : noList}
           control={(id) =>
             names.length ? (
               <select id={id} autoFocus={hasMovedOn.current} {...bind("model")}>
@@ -216,9 +221,9 @@ export default function ModelForm() {
         />
       )}
       {provider.needs_key && <p className="hint">{guide.cost}</p>}
-      {status.error && (
+      {problem && (
         <p role="alert" className="footwork-problem">
-          {status.error}
+          {problem}
         </p>
       )}
       <div className="buttons">

@@ -14,10 +14,9 @@ _SET_THEME = """name => {
   for (const [variable, value] of Object.entries(window.theme?.[name] ?? {})) root.style.setProperty(variable, value);
   for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
 }"""
-# One part is left out: the menu of a past chat, which Chainlit makes of a div inside a button inside a link.
 _FAULTS = """async only => {
   const options = { resultTypes: ["violations"], preload: false, ...only };
-  const { violations } = await axe.run({ exclude: "#thread-options" }, options);
+  const { violations } = await axe.run(document, options);
   return violations.flatMap(({ id, nodes }) =>
     nodes
       .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -106,6 +106,9 @@ async def test_the_environment_wins_and_a_bad_limit_saves_nothing(start, pages_o
         *(("max_dollars", each, "Dollars must") for each in ("0", "-1", "nan", "inf", "1,000", "$")),
     ]:
         assert named in await pages.refusal("/limits/save", limits={"max_minutes": "8", name: typed})
+    both = await pages.refusal("/limits/save", limits={"max_steps": "0", "max_dollars": "0"})
+    assert "Steps must" in both
+    assert "Dollars must" in both
     now = with_saved_limits(Settings(home=home))
     assert (now.max_steps, now.max_turns, now.max_minutes, now.max_dollars) == (100, 30, 7, 2.5)
 
@@ -238,7 +241,7 @@ async def test_a_walk_through_the_pages(chat, app, hook):  # noqa: F811
         await expect(dialog).to_contain_text("in your downloads. It holds")
 
         await press("Back to the settings", "Tokens", "Make a token")
-        await dialog.get_by_label("Name", exact=True).fill("My script")
+        await dialog.get_by_label("Name", exact=True).fill("The walk")
         await press("Make the token", "Copy")
         await tells("Copied.")
         secret = await page.evaluate("navigator.clipboard.readText()")
@@ -247,9 +250,10 @@ async def test_a_walk_through_the_pages(chat, app, hook):  # noqa: F811
             await press("Close")
             await expect(dialog.locator("input")).to_have_count(0)
             await press("Settings", "Tokens")
-            await tells("Last used")
-            await press("Revoke: My script", "Revoke")
-            await expect(dialog).to_contain_text("You have no tokens.")
+            await expect(dialog.get_by_role("listitem").filter(has_text="The walk")).to_contain_text("Last used")
+            await is_accessible(page)
+            await press("Revoke: The walk", "Revoke")
+            await expect(dialog).to_contain_text("The token The walk is revoked.")
             assert (await program.get(f"{app.url}/api/v1/teams")).status_code == 401
         assert not chat.errors
     finally:

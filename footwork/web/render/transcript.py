@@ -219,7 +219,8 @@ class Transcript:
         shown = as_plain_lines if is_plain or ends_on_a_card(event, self._answers) else as_message
         self._message(event, as_plain_text(text) if event.status == "failed" else shown(text), parentId=frame["id"])
         if self.needs_model:
-            self._form = self.step_list.card(event.id, "ModelForm")
+            # On a phone, the form pushes the message out of view.
+            self._form = self.step_list.card(event.id, "ModelForm", problem="" if event.answer == NO_MODEL else text)
         show_images(self.step_list, event.id, event.answer)
         show_sources(self.step_list, event)
         self._run_actions.offer(event)

@@ -55,6 +55,9 @@ async def test_from_being_alone_to_looking_after_a_colleague(tmp_path, model, vi
         await press(page, "Done")
         await expect(dialog).to_contain_text("Invitation, until")
         await is_accessible(page)
+        await press(page, "Invite someone")
+        await page.keyboard.type("Bob\n")
+        await expect(dialog).to_contain_text("bob is invited already.")
         await join(app, own_browser, link)
 
         await press(page, "Back to the settings", "Budgets and spend", "Change budget: bob")
