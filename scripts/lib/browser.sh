@@ -74,7 +74,9 @@ install_package() {
   if has apt-get; then
     # One unreachable source fails the update, although the one with the package may be fine.
     as_root apt-get update || true
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
+    # On a machine that has just started, its own updater often holds the lock.
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+      -o DPkg::Lock::Timeout=180 "$@"
   elif has dnf; then
     as_root dnf install -y "$@"
   elif has zypper; then
