@@ -29,6 +29,7 @@ interface Messages {
   refused: { text: string };
   "show-card": object;
   "chat-deleted": object;
+  "chat-not-open": object;
   "team-gone": { chat: string };
   // To the server.
   answer: { question: string; text: string };
@@ -202,6 +203,9 @@ interface Agent {
   name: string;
   kind?: string;
   prompt?: string;
+  /** The part of a surfer's prompt that comes before the person's own. */
+  browsing?: string;
+  memory?: boolean;
   model?: string;
   finishes?: boolean;
   keeps_variables?: boolean;

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from footwork.teams.catalog import Catalog
-from footwork.teams.editor.form import draft_of
+from footwork.teams.editor.form import draft_of, stock_prompts
 from footwork.teams.names import as_ascii
 from tests.support.axe import is_accessible
 from tests.support.moves import finish, hand_over
@@ -142,6 +142,23 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     made = catalog.load("my-team").spec
     assert [agent.name for agent in made.everyone()] == ["coder", "code_runner", "inner_team", "assistant_2"]
     assert (made.order, made.max_turns, made.executor_for("coder").name) == ("round_robin", 12, "code_runner")
+
+    # A new team gets a browser with one press, and its own instructions stay apart from those about browsing.
+    await press("Back to the teams")
+    await press("New team")
+    await editor.get_by_label("Team name").fill("Shopper")
+    await editor.get_by_label("Instructions").fill("Buy only in euros.")
+    await press("Give it a browser")
+    await press("Save")
+    await expect(editor.get_by_role("status")).to_have_text("Saved.")
+    made = catalog.load("shopper")
+    assert [agent.kind for agent in made.spec.agents] == ["surfer", "verifier"]
+    told = made.prompts[made.spec.agents[0].prompt]
+    assert told.startswith(stock_prompts()["surfer"].strip())
+    assert told.endswith("\nBuy only in euros.")
+    await press("Back to the teams")
+    await press("Change Shopper")
+    await expect(editor.get_by_label("Instructions").first).to_have_value("Buy only in euros.")
 
     # A chat whose team is gone names no other team.
     await press("Back to the teams")

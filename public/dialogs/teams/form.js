@@ -2,7 +2,7 @@
 import { button, buttonRow, element, hint } from "../../lib/dom.js";
 import { choice, count, flag, idOf, mistakeAt, text, tick, ticks } from "../fields.js";
 import { iconChoice, iconOf } from "./icons.js";
-import { choicesFor, inWords, KINDS, leadOf, nameOf, newAgent } from "./team.js";
+import { choicesFor, giveBrowser, inWords, KINDS, leadOf, nameOf, newAgent } from "./team.js";
 
 const ORDERS = {
   model: "A model chooses each time",
@@ -79,20 +79,14 @@ export class TeamForm {
     const lead = leadOf(this.team);
     if (!lead) return [];
     const alone = this.team.agents.every((agent) => agent === lead || agent.kind === "user_proxy");
-    const noBrowser = lead.kind === "assistant" ? "This team has no browser. For one that has, copy the Web team." : "";
-    const browses = lead.kind === "surfer" ? " They teach it to use the browser, so add your own at the end." : "";
-    const about = alone
-      ? noBrowser + browses
-      : element(
-          "span",
-          {},
-          "These are for ",
-          nameLabel(lead),
-          `.${browses} The other agents have theirs further down.`,
-        );
+    const about =
+      !alone && element("span", {}, "These are for ", nameLabel(lead), ". The other agents have theirs further down.");
+    const browse = () => this.#redraw(idOf(giveBrowser(this.team, this.offer), "prompt"));
+    const noBrowser = [hint("This team cannot open websites."), buttonRow(button("Give it a browser", browse))];
     const tools = this.offer.fields[lead.kind].includes("tools") && this.#tools(lead);
     return [
       text(lead, "prompt", "Instructions", { rows: 10, about, className: "roomy", placeholder: EXAMPLE }),
+      ...(alone && lead.kind === "assistant" ? noBrowser : []),
       flag(lead, "memory", REMEMBERS, "Say “Remember that…” in a chat, and it knows that in later ones."),
       ...(tools ? [this.#fold(lead, "kit", "Tools that it may use", tools)] : []),
     ];
@@ -199,6 +193,8 @@ export class TeamForm {
     const models = { list: "editor-models", placeholder: "Your usual model", spellcheck: false };
     const more = [
       text(agent, "title", "Shown while it works"),
+      agent.kind === "surfer" &&
+        text(agent, "browsing", "How it uses the browser", { rows: 10, about: "It is told this first." }),
       has("memory") && !isLead && flag(agent, "memory", "Knows what you have asked Footwork to remember"),
       has("stream") && flag(agent, "stream", "Shows its words as it writes them"),
       has("reflect") && flag(agent, "reflect", "Puts a tool's result in its own words"),

@@ -14,6 +14,15 @@ export const KINDS = {
   python: ["Own code", "An agent that was programmed for this team. Its code cannot be changed here."],
 };
 
+// A surfer's prompt is long and mostly about the browser, so the form keeps the person's own part apart.
+const OWN_PART = "\n\n# This team's own instructions\n";
+
+/** @param {Agent} agent */
+function wholePrompt({ browsing, prompt }) {
+  if (!browsing?.trim()) return prompt ?? "";
+  return prompt.trim() ? browsing.trimEnd() + OWN_PART + prompt : browsing;
+}
+
 /** @param {Agent} agent */
 export const isWorker = (agent) => !["verifier", "code_executor", "user_proxy"].includes(agent.kind);
 /** @param {Agent} agent */
@@ -77,6 +86,10 @@ export function opened(crew, offer) {
     agent.handoffs = agent.handoffs.map(named);
     agent.runs_code_from = agent.runs_code_from.map(named);
     agent.team &&= opened(agent.team, offer);
+    if (agent.kind === "surfer") {
+      const [browsing, ...own] = (agent.prompt ?? "").split(OWN_PART);
+      Object.assign(agent, { browsing, prompt: own.join(OWN_PART) });
+    }
   }
   for (const agent of agents) {
     const { name, label } = agent;
@@ -102,6 +115,20 @@ export function newAgent(kind, team, offer) {
   return agent;
 }
 
+/**
+ * Turns the team's only assistant into a surfer with the same instructions, and adds a checker for its work.
+ * @param {Team} team
+ * @param {Offer} offer
+ */
+export function giveBrowser(team, offer) {
+  const lead = leadOf(team);
+  const { prompt, memory, model, tools } = lead;
+  const surfer = Object.assign(newAgent("surfer", team, offer), { prompt, memory, model, tools });
+  team.agents.splice(team.agents.indexOf(lead), 1, surfer, newAgent("verifier", team, offer));
+  team.order = "handoffs";
+  return surfer;
+}
+
 const filled = (entries) => Object.fromEntries(entries.filter(([, value]) => value != null && value !== ""));
 
 /**
@@ -114,6 +141,7 @@ export function written(crew, offer) {
   const value = (agent, field) => {
     if (field === "name" || field === "label") return naming(agent)[field];
     if (field === "team") return written(agent.team, offer);
+    if (field === "prompt") return wholePrompt(agent);
     if (field === "model") return agent.model?.trim();
     if (field === "sees")
       return linked(field, agent, crew).map((other) =>
@@ -146,7 +174,7 @@ export function* slipsIn(team, offer) {
     if (!agent.name.trim()) yield [agent, "name", "Give this agent a name."];
     else if (all.find((other) => naming(other).name === naming(agent).name) !== agent)
       yield [agent, "name", "Another agent has this name."];
-    if (["assistant", "surfer", "classic_surfer", "verifier"].includes(agent.kind) && !agent.prompt?.trim())
+    if (["assistant", "surfer", "classic_surfer", "verifier"].includes(agent.kind) && !wholePrompt(agent).trim())
       yield [agent, "prompt", "Write what this agent should do."];
     yield* notCounts(
       agent,
