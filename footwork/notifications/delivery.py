@@ -129,7 +129,8 @@ class _Outcome:
         if trouble := self.way_out.trouble:
             why = (_REFUSALS | _FAULTS).get(trouble[1], "{} could not be reached.").format(trouble[0])
             return NotSentError(why, may_pass=trouble[1] not in _REFUSALS and not self.way_out.connections)
-        return NotSentError(complaint or "The service did not take the message.", may_pass=not self.way_out.connections)
+        why = f"The service did not take the message. {complaint}".strip()
+        return NotSentError(why, may_pass=not self.way_out.connections)
 
 
 async def deliver(url: str, message: Message, account: Account) -> None:

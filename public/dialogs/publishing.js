@@ -19,7 +19,8 @@ export function sharingButtons(
       import("./publishing-preview.js"),
       post(`/footwork/${path}/share`, { name }),
     ]);
-    const { content, chosen, whom } = await previewPage(shown);
+    // At first nobody is ticked, so that a hasty press gives nothing away.
+    const { content, chosen, whom } = await previewPage(shared ? shown : { ...shown, chosen: [] });
     const share = () =>
       dialog.attempt(() =>
         change("share", { version: shown.version, chosen: chosen() }, `Shared ${title} with ${whom()}.`),

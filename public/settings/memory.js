@@ -13,7 +13,7 @@ export async function show(dialog, path = "", news = "") {
   /** @type {{ memories: Memory[] }} */
   const { memories } = await post(`/footwork/memories${path}`);
   const items = memories.map(({ id, text, at }) => {
-    const remove = () => show(dialog, `/${id}/delete`, "Deleted.");
+    const remove = () => confirm(`Forget “${text}”?`) && show(dialog, `/${id}/delete`, "Deleted.");
     return row([named(text)], day(at), action(dialog, "Delete", remove, { subject: text }));
   });
   const list = items.length ? rows(items) : paragraph(named("Nothing is remembered."));

@@ -18,6 +18,7 @@ async def test_the_person_sees_and_deletes_what_is_remembered(chat, model):
         await is_accessible(page)
     finally:
         # The app is shared with other tests.
+        page.once("dialog", lambda question: question.accept())
         await dialog.get_by_role("button", name="Delete").click()
     await dialog.get_by_text("Nothing is remembered.").wait_for()
     await expect(dialog).to_contain_text("To add something, say it in a chat")

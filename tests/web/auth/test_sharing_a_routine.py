@@ -38,7 +38,6 @@ async def test_a_routine_is_seen_before_it_is_shared_and_before_it_is_copied(tea
         await press("Share: Look")
         await page.get_by_text("?token=[Secret for step 1]").wait_for()
         assert library.published.names() == []
-        await page.get_by_label("Only the people I choose").check()
         await press("Share")
         await page.get_by_text("Tick at least one person").wait_for()
         await page.get_by_label("eli", exact=True).check()
