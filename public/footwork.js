@@ -1,6 +1,7 @@
 // What Footwork adds to Chainlit's page. React rebuilds that page freely, so each part is put back after any change.
 import { keepAccountEntry } from "./dialogs/account.js";
 import { element } from "./lib/dom.js";
+import { goToNewChat } from "./lib/go-to-chat.js";
 import { onMessage, sendMessage } from "./lib/messages.js";
 import { NO_ANSWER, post, request, requestJson, tryPost } from "./lib/requests.js";
 import { nameControls } from "./shell/accessibility.js";
@@ -24,6 +25,7 @@ window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage,
 
 // Chainlit would stay connected to it, behind a page that looks like a new chat.
 onMessage("chat-deleted", () => location.replace("/"));
+onMessage("chat-not-open", goToNewChat);
 
 new MutationObserver(() => {
   keepDraft();

@@ -82,6 +82,7 @@ class ChatLog:
         """They keep the chat's own state, and hear of an event at once."""
         self.subscribers: list[Subscriber] = []
         """They show events, and hear of one when it has been stored."""
+        self.is_deleted = False
         self.when_deleted: list[Callable[[], None]] = []
         self.team_memory: str | None = None
         """As of `catch_up`, and whatever has been saved since."""
@@ -173,6 +174,7 @@ class ChatLog:
 
     def forget(self) -> None:
         """Once the chat has been deleted."""
+        self.is_deleted = True
         self._owed.clear()
         self._shown.clear()
         for tell in self.when_deleted:

@@ -40,8 +40,7 @@ _NAMES = {
     "WebsocketSession.thread_id_to_resume",
 }
 _EMITTER_METHODS = (
-    "task_start process_message emit send_step delete_step send_element resume_thread send_resume_thread_error "
-    "send_toast send_window_message"
+    "task_start process_message emit send_step delete_step send_element resume_thread send_toast send_window_message"
 )
 _SESSION_FIELDS = ("id", "thread_id", "chat_profile", "has_first_interaction", "restored", "environ", "files", "user")
 _EVENTS = ("connect", "connection_successful", "client_message", "window_message", "clear_session", "disconnect")
@@ -283,7 +282,7 @@ class TabSocket:
         self.asked_for_chat = bool(session.thread_id_to_resume)
         self.send_step, self.delete_step = emitter.send_step, emitter.delete_step
         self.send_element, self.send_toast = emitter.send_element, emitter.send_toast
-        self.send_thread, self.send_thread_error = emitter.resume_thread, emitter.send_resume_thread_error
+        self.send_thread = emitter.resume_thread
         self.send_window_message = emitter.send_window_message
 
     @classmethod

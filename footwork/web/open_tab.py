@@ -91,7 +91,6 @@ class OpenTab:
         self._status = StatusBar()
         self._pending: list[Event] = []
         self._woken = asyncio.Event()
-        self._is_deleted = False
 
         # No await between reading the past and subscribing, so no event is missed or doubled.
         history = chat.log.shown
@@ -101,7 +100,7 @@ class OpenTab:
         """The first run settles the chat's team."""
         self._status.place = chat.run.queue_place.place if chat.run else 0
         chat.log.subscribers.append(self._hear)
-        chat.log.when_deleted.append(self._hear_of_deletion)
+        chat.log.when_deleted.append(self._woken.set)
         self._latest = LatestSteps(self._transcript.step_list)
         self._showing = asyncio.create_task(self._show())
         self._leaving = contextlib.ExitStack()
@@ -111,7 +110,7 @@ class OpenTab:
 
     def close(self) -> None:
         self._chat.log.subscribers.remove(self._hear)
-        self._chat.log.when_deleted.remove(self._hear_of_deletion)
+        self._chat.log.when_deleted.remove(self._woken.set)
         self._leaving.close()
         self._showing.cancel()
 
@@ -247,18 +246,15 @@ class OpenTab:
         self._pending.append(event)
         self._woken.set()
 
-    def _hear_of_deletion(self) -> None:
-        self._is_deleted = True
-        self._woken.set()
-
     async def _show(self) -> None:
         await self._socket.unlock_message_box()
         if await asyncio.to_thread(self._chats.store.chat, self._socket.chat_id):
             await self._socket.mark_resumed()
             await self._send_thread()
-        elif self._socket.asked_for_chat:
-            await self._socket.send_thread_error(await asyncio.to_thread(why_not_open, self._chats.store))
-        while not self._is_deleted:
+        elif self._socket.asked_for_chat and not self._chat.log.is_deleted:
+            await self._socket.send_toast(await asyncio.to_thread(why_not_open, self._chats.store), "error")
+            await self._socket.send_window_message({"footwork": "chat-not-open"})
+        while not self._chat.log.is_deleted:
             await self._send_status()
             await self._woken.wait()
             self._woken.clear()

@@ -39,9 +39,7 @@ def _page_for(store: Store, chat_id: str) -> HTMLResponse | None:
 
 
 def why_not_open(store: Store) -> str:
-    """The same for a colleague's chat as for one that is not there. It follows Chainlit's "Couldn't resume chat"."""
+    """The same for a colleague's chat as for one that is not there."""
     if store.users.exist():
-        return (
-            "it is not shared with you, or it no longer exists. If it is a colleague's, ask them to press Share in it."
-        )
-    return "it is not here. It may have been deleted."
+        return "That chat is not shared with you, or no longer exists. A colleague can press Share in theirs."
+    return "That chat is not here. It may have been deleted."

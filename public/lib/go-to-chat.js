@@ -9,3 +9,9 @@ export function goToChat(chat) {
   history.pushState(null, "", `/thread/${chat}`);
   window.dispatchEvent(new PopStateEvent("popstate"));
 }
+
+/** Leaves an address that leads to no chat, and keeps the words that say why on the screen. */
+export function goToNewChat() {
+  history.replaceState(null, "", "/");
+  window.dispatchEvent(new PopStateEvent("popstate"));
+}

@@ -11,6 +11,7 @@ from footwork.demo.tours import TOURS
 from footwork.models.scripted import act, call, say
 from footwork.runs.inbox import Attachment
 from tests.files.documents.samples import long_pdf
+from tests.support.chat_page import picture_loads
 from tests.support.driving import open_chat
 from tests.support.model_server import HttpError
 from tests.support.moves import click, finish, go, python
@@ -187,7 +188,7 @@ async def test_in_the_chat(chat, model, site):
     await expect(missing).to_contain_text("not found on the page")
     await expect(missing.get_by_role("link")).to_have_count(0)
     await found.get_by_text(markup).click()
-    await found.get_by_role("img").scroll_into_view_if_needed()
+    await picture_loads(found.get_by_role("img"))
     await expect(found.get_by_role("img")).to_have_js_property("naturalWidth", 1280)
     await expect(found).to_contain_text("A screenshot from when the page was read")
     assert not [url for url in chat.requested if "leak" in url]

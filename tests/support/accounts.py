@@ -71,14 +71,14 @@ class Visitor(httpx.AsyncClient):
         return {"cookie": cookies, KEY_HEADER: self.headers.get(KEY_HEADER, "")}
 
     @asynccontextmanager
-    async def tab(self, transport="websocket", **auth):
+    async def tab(self, transport="websocket", greeting="status", **auth):
         http = aiohttp.ClientSession(headers=self.cookie)
         tab = Tab(http, {"sessionId": new_id(), "clientType": "webapp", "userEnv": "{}", **auth})
         place = {"socketio_path": "/ws/socket.io", "transports": [transport], "wait_timeout": 60}
         try:
             await tab.socket.connect(str(self.base_url), auth=tab.auth, **place)
             await tab.socket.emit("connection_successful")
-            await tab.hears('"footwork": "status"')
+            await tab.hears(f'"footwork": "{greeting}"')
             yield tab
         finally:
             await tab.socket.disconnect()

@@ -1,10 +1,19 @@
 """Footwork's page, in the person's own browser."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
 
 expect.set_options(timeout=45_000)
+
+
+async def picture_loads(picture):
+    """It loads only once it is in view. Each try finds it anew, since Chainlit may draw the chat again."""
+    shows = "image => (image.scrollIntoView({ block: 'center' }), image.checkVisibility() && image.naturalWidth > 0)"
+    async with asyncio.timeout(45):
+        while not await picture.evaluate(shows):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
 
 
 class ChatPage:
@@ -50,6 +59,4 @@ class ChatPage:
         pictures = self.actions.locator("img")
         await expect(pictures).to_have_count(count)
         for picture in await pictures.all():
-            await picture.scroll_into_view_if_needed()
-            await expect(picture).to_be_visible()
-            await expect(picture).not_to_have_js_property("naturalWidth", 0)
+            await picture_loads(picture)

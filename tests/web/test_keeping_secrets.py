@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.runs.test_private_messages import CARD, PASSWORD, SIGN_IN, assert_kept, sent_to, signs_in
 from tests.support.accounts import POLLING, UPGRADE
 from tests.support.axe import is_accessible
-from tests.support.chat_page import ChatPage
+from tests.support.chat_page import ChatPage, picture_loads
 from tests.support.moves import conclude
 
 
@@ -55,8 +55,7 @@ async def test_a_typed_password_is_held_back_and_the_cookies_open_nothing(chat, 
 async def another_server_gets_nothing(chat, app, site):
     page = chat.page
     picture = chat.actions.locator("img").last
-    await picture.scroll_into_view_if_needed()
-    await expect(picture).not_to_have_js_property("naturalWidth", 0)
+    await picture_loads(picture)
     file = await page.get_by_role("link", name="list.txt").get_attribute("href")
     assert await (await page.request.get(app.url + file.removeprefix(app.url))).text() == "Jam"
     key, token, chat_id = await page.evaluate("localStorage.pageKey"), app.link.rpartition("=")[2], page.url[-36:]

@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
 from footwork.models.scripted import say
+from tests.support.accounts import Visitor
 from tests.support.app import App
 from tests.support.chat_page import ChatPage
 from tests.support.model_server import Hang, ModelServer
@@ -44,6 +45,18 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
     assert not folder.exists()
     await expect(listed.filter(has_text="Yak news")).to_have_count(1)
     await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
+
+
+async def test_a_tab_that_was_away_while_its_chat_was_deleted_is_told(app, model):
+    model.answer_with(*conclude("Nothing."))
+    async with Visitor(app) as visitor:
+        await visitor.get(app.link)
+        async with visitor.tab() as tab:
+            await tab.say("Emu news")
+            await tab.hears("Nothing.")
+        (await visitor.request("DELETE", "/project/thread", json={"threadId": tab.chat})).raise_for_status()
+        async with visitor.tab(greeting="chat-deleted", sessionId=tab.auth["sessionId"], threadId=tab.chat) as back:
+            assert '"status"' not in back.text
 
 
 async def test_a_chat_reopens_whole_after_a_kill_and_continues(visit, practice, tmp_path):

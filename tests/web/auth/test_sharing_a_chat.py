@@ -27,7 +27,8 @@ async def test_a_chat_is_shared_read_and_taken_back(team, own_browser):
         with closing(Store(team.home)) as store:
             chat = totals_chat(store.of(owner.id))
             gus = await opened(second, "gus")
-            await gus.get_by_text("it is not shared with you, or it no longer exists").wait_for()
+            await gus.get_by_text("That chat is not shared with you, or no longer exists").wait_for()
+            await gus.wait_for_url(f"{team.url}/")
             fay = await opened(first, "fay")
             await fay.get_by_role("button", name="Share", exact=True).click()
             await fay.get_by_text("everything that is added to it later").wait_for()
