@@ -1,7 +1,8 @@
 """What people declare in YAML files, and how their mistakes are put to them."""
 
 import re
-from functools import cache
+from copy import deepcopy
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,9 +67,7 @@ def load_yaml(kind: type[D], path: Path) -> D:
 def parse_yaml(kind: type[D], text: str, called: str) -> D:
     """`called` names the text at the start of an error."""
     try:
-        if len(text) > _MOST_CHARACTERS or _written_out(tree := yaml.compose(text, _Loader)) > _MOST_CHARACTERS:
-            raise FootworkError(f"{called} comes to over {_MOST_CHARACTERS:,} characters; make it shorter.")
-        data = tree and _Loader("").construct_document(tree)
+        data = deepcopy(_data_in(text, called))
     except RecursionError:
         raise FootworkError(f"{called} is nested too deeply, or holds itself; make it flatter.") from None
     except yaml.YAMLError as error:
@@ -77,6 +76,14 @@ def parse_yaml(kind: type[D], text: str, called: str) -> D:
         return kind.model_validate(data)
     except ValidationError as error:
         raise FootworkError(f"{called} has {describe_mistake(error, data)}") from error
+
+
+# Each load of the page reads every team twice, and parsing is most of that time.
+@lru_cache(maxsize=64)
+def _data_in(text: str, called: str) -> Any:
+    if len(text) > _MOST_CHARACTERS or _written_out(tree := yaml.compose(text, _Loader)) > _MOST_CHARACTERS:
+        raise FootworkError(f"{called} comes to over {_MOST_CHARACTERS:,} characters; make it shorter.")
+    return tree and _Loader("").construct_document(tree)
 
 
 def _in_words(error: yaml.YAMLError) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 import chainlit as cl
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Mount, Route
 
 from footwork.app.hub import Hub
 from footwork.app.process_sync import keep_stopping_removed
@@ -24,7 +24,6 @@ from footwork.network.own_ports import announce_app, protect_port
 from footwork.network.server_address import ServerAddress
 from footwork.runs.inbox import Attachment
 from footwork.runs.run import Mode
-from footwork.web.api.app import api_mount
 from footwork.web.api.avatars import AVATARS
 from footwork.web.auth.cookies import CURRENT_USER, AuthCookies, SocketExpiry, own_chats
 from footwork.web.auth.middleware import AuthMiddleware
@@ -47,6 +46,7 @@ from footwork.web.draft_routes import draft_routes
 from footwork.web.drafts import Drafts
 from footwork.web.health import health_route
 from footwork.web.http_api.app import http_api_mount
+from footwork.web.late_app import LateApp
 from footwork.web.open_tab import OpenTabs
 from footwork.web.past_chats import PastChats
 from footwork.web.shared_chat_page import SharedChatPage
@@ -78,7 +78,7 @@ def wire() -> None:
     chainlit_app().add_middleware(NoteReferringPage)
     chainlit_app().add_middleware(BodyLimits)
     chainlit_app().add_middleware(SharedChatPage, lambda: own_chats(hub).store)
-    own_routes: list[BaseRoute] = [AVATARS, *draft_routes(drafts), api_mount(lambda: own_chats(hub))]
+    own_routes: list[BaseRoute] = [AVATARS, *draft_routes(drafts), _page_api(hub)]
     guard_server(address, cookies, expiry, own_routes, http_api_mount(hub, uploads_folder))
     past_chats = PastChats(hub, drafts)
     cl.data_layer(lambda: past_chats)
@@ -90,6 +90,15 @@ def wire() -> None:
     @cl.set_chat_profiles
     async def teams(_user: cl.User | None) -> list[cl.ChatProfile]:
         return await asyncio.to_thread(profiles, own_chats(hub))
+
+
+def _page_api(hub: Hub) -> Mount:
+    def make() -> Mount:
+        from footwork.web.api.app import api_mount
+
+        return api_mount(lambda: own_chats(hub))
+
+    return Mount("/footwork", LateApp(make))
 
 
 def _serve_tabs(tabs: OpenTabs, page_came: asyncio.Event) -> None:
@@ -140,15 +149,15 @@ def _start_and_stop(
         print("\n".join(lines), flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, link)
-        # Their patterns are compiled on first use, which would be most of the time that the first message takes.
-        for search in (find_secrets, user_name_in):
-            await asyncio.to_thread(search, "Hello")
 
     async def warm() -> None:
         """Loading a model's SDK and the browser would slow the first page, so they wait for that."""
         with suppress(TimeoutError):
             await asyncio.wait_for(page_came.wait(), _SECONDS_FOR_A_PAGE)
             await asyncio.sleep(_SECONDS_TO_DRAW)
+        # Their patterns are compiled on first use, which would be most of the time that the first message takes.
+        for search in (find_secrets, user_name_in):
+            await asyncio.to_thread(search, "Hello")
         await asyncio.shield(hub.warm())
 
     @cl.on_app_startup

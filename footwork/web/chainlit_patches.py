@@ -164,6 +164,11 @@ def patch_chainlit(uploads_folder: Path, take_upload: Callable[[str], Upload | N
         setattr(owner, name, replacement)
 
 
+def patched_script(script: bytes) -> bytes:
+    """Its page waits 200 ms before each connection, to skip repeats. This connects at once, and skips them after."""
+    return script.replace(b".debounce(V,200)", b".debounce(V,1e3,{leading:true,trailing:false})")
+
+
 def chainlit_app() -> "FastAPI":
     from chainlit.server import app
 

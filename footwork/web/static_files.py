@@ -9,6 +9,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from footwork.web.chainlit_patches import patched_script
+
 _IMPORT = re.compile(rb'^@import "([^"]+)";$', re.MULTILINE)
 
 
@@ -33,5 +35,5 @@ def _whole(path: Path) -> bytes:
     """A style sheet comes with those that it imports, which would each hold the page up."""
     content = path.read_bytes()
     if path.suffix != ".css":
-        return content
+        return patched_script(content) if path.suffix == ".js" else content
     return _IMPORT.sub(lambda found: _whole(path.parent / found[1].decode()), content)

@@ -2,11 +2,13 @@ import ast
 import os
 import subprocess
 import sys
+from importlib.metadata import files
 from pathlib import Path
 
 import pytest
 
 import footwork.web
+from footwork.web.chainlit_patches import patched_script
 
 # What Chainlit documents for a data layer, and what is imported only as a type.
 PUBLIC = {"chainlit.data.base", "chainlit.types", "chainlit.user"}
@@ -36,6 +38,11 @@ def test_the_chat_does_not_start_on_a_chainlit_that_lacks_what_it_uses(change, m
     assert ended.returncode == 1
     assert f"The installed Chainlit lacks {missing}, which Footwork needs" in ended.stderr
     assert "Traceback" not in ended.stderr
+
+
+def test_the_patch_to_chainlits_page_finds_its_one_place():
+    scripts = [each.read_binary() for each in files("chainlit") if each.match("frontend/dist/assets/*.js")]
+    assert sum(patched_script(each).count(b"(V,1e3,{leading:true") for each in scripts) == 1
 
 
 def test_no_other_module_imports_chainlits_internals():

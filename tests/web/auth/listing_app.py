@@ -9,11 +9,13 @@ from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
 from footwork.cli.main import main
+from footwork.web.late_app import LateApp
 
 
 def names(routes, prefix=""):
     for route in iter_route_contexts(routes):
-        if isinstance(inner := getattr(route.original_route, "app", None), FastAPI):
+        inner = getattr(route.original_route, "app", None)
+        if isinstance(inner := inner.load().app if isinstance(inner, LateApp) else inner, FastAPI):
             yield from names(inner.routes, route.path)
         else:
             methods = getattr(route, "methods", None) or [type(route.original_route).__name__.removeprefix("API")]
