@@ -51,6 +51,8 @@ async def test_the_form_tour_takes_corrections_at_its_card_and_names_the_site(ne
     await chat.say("Make it 4 people, not 3, on the lakeside loop and without lunch. The name is Sam Hill")
     asked = await card(newcomer)
     assert bookings(newcomer) == []
+    prices = [each.value for each in asked.values if "$" in each.value]
+    assert prices == ["Lakeside Loop: $15 each", "Waterfall Trail: $25 each", "Sunrise Summit: $40 each"]
     chat.approvals.answer(asked.id, "approved")
 
     assert "Total: $60" in (await newcomer.ended()).answer

@@ -271,11 +271,16 @@ const describeAim = (() => {
           MONEY.test(line) &&
           (/^\P{N}*\p{L}{4}/u.test(line) || MONEY.test(lines[at - 1]) ? line : `${lines[at - 1] ?? ""} ${line}`),
       );
-      if (found.some(Boolean))
-        return found
-          .filter(Boolean)
-          .slice(-MOST_AMOUNTS)
-          .map((each) => shorten(squeeze(each), LONGEST_NAME));
+      const places = [...found.keys()].filter((at) => found[at]).slice(-MOST_AMOUNTS);
+      if (places.length) {
+        // The prices of several offers mean nothing without their names.
+        const headings = new Set([...ancestor.querySelectorAll(HEADING)].map((each) => squeeze(each.innerText ?? "")));
+        const above = places.map((at) => lines.slice(0, at + 1).findLast((line) => line && headings.has(line)) ?? "");
+        return places.map((at, index) => {
+          const [amount, name] = [shorten(squeeze(found[at]), LONGEST_NAME), above[index]];
+          return new Set(above).size > 1 && !amount.includes(name) ? `${shorten(name, 40)}: ${amount}` : amount;
+        });
+      }
       if (ancestor === record || ancestor.matches(`${DIALOG}, main, ${ROW}`)) break;
     }
     return [];
