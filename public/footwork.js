@@ -16,6 +16,7 @@ import { keepSharing } from "./shell/sharing.js";
 import { keepStatusBar } from "./shell/status-bar.js";
 import { keepWaiting } from "./shell/waiting.js";
 import "./live/panel.js";
+import "./shell/chosen-team.js";
 import "./shell/message-limits.js";
 import "./shell/presence.js";
 import "./shell/region.js";
@@ -23,8 +24,8 @@ import "./shell/region.js";
 // Chainlit lets the cards in elements/ import none of our files. Its own script runs after this one.
 window.footwork = { NO_ANSWER, element, post, request, requestJson, sendMessage, tryPost };
 
-// Chainlit would stay connected to it, behind a page that looks like a new chat.
-onMessage("chat-deleted", () => location.replace("/"));
+// Chainlit would stay connected to it. Loaded anew, the page says that the chat is gone.
+onMessage("chat-deleted", () => location.reload());
 onMessage("chat-not-open", goToNewChat);
 
 new MutationObserver(() => {

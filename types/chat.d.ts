@@ -7,6 +7,8 @@ type Child = Node | string | false | 0 | null | undefined;
 interface Status {
   chat: string;
   begun: boolean;
+  /** Null for the default one. */
+  chosenTeam: string | null;
   state: "idle" | "in_line" | "working" | "waiting" | "held" | "recording" | "unfinished";
   activity: string;
   /** The person has taken it over. */

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from footwork.core.wording import capitalized
+from footwork.core.yaml_files import read_text
 from footwork.routines.describe import describe_step
 from footwork.routines.file_format import Routine, Step
 from footwork.routines.templates import ANYTHING, GAP
+from footwork.teams.catalog import BUILT_IN
 from footwork.teams.editor.form import Fields, agents_in
 
 _TEAM_LABELS = {
@@ -113,10 +116,13 @@ def team_parts(draft: Fields, prompts: Mapping[str, str], code: Mapping[str, str
     own = facts({"title": draft["title"]} | draft, _TEAM_LABELS, "agents", "starters", "mcp_servers", "autogen_tools")
     parts = [Part("The team", own)]
     for _, agent in agents_in(draft):
-        told = facts(agent, _AGENT_LABELS, "name", "team")
+        whole = prompts[agent["prompt"]].strip() if agent.get("prompt") else ""
+        written = "\n".join(line for line in whole.split("\n") if line not in _built_in_lines()).strip()
+        folded = [] if written == whole else [("Show all its instructions, with those that come with Footwork", whole)]
+        told = _facts(agent | {"prompt": written}, _AGENT_LABELS, "name", "team")
         if inner := agent.get("team"):
             told += facts(inner | {"agents": [each["name"] for each in inner["agents"]]}, _AGENT_LABELS)
-        parts.append(Part(f"Member: {agent['name']}", told))
+        parts.append(Part(f"Member: {agent['name']}", told, folded))
     for each in draft.get("starters", ()):
         parts.append(Part(f"Example: {each['label']}", _facts(each, _TEAM_LABELS, "label")))
     for name, tool in (draft.get("mcp_servers", {}) | draft.get("autogen_tools", {})).items():
@@ -124,6 +130,12 @@ def team_parts(draft: Fields, prompts: Mapping[str, str], code: Mapping[str, str
     if code:
         parts.append(Part("Its code", [], [(f"Show {file}", source) for file, source in code.items()]))
     return parts
+
+
+@cache
+def _built_in_lines() -> frozenset[str]:
+    """A copied team has pages of these, which would bury what its sharer wrote."""
+    return frozenset(line for file in BUILT_IN.glob("*/*.md") for line in read_text(file).split("\n") if line)
 
 
 def routine_parts(routine: Routine) -> list[Part]:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 
 def in_dollars(amount: float) -> str:
-    return f"${amount:,.2f}"
+    """Half a cent goes up, as on the page of budgets, also where its float is a hair below."""
+    return f"${amount + 1e-9:,.2f}"
 
 
 def describe_spend(store: Store) -> str | None:

@@ -16,6 +16,7 @@ from footwork.runs.chat import Chat
 from footwork.runs.inbox import LONGEST_MESSAGE, MOST_ATTACHMENTS, Attachment, check_message_size
 from footwork.runs.private_messages import Draft
 from footwork.runs.team_work import TEAM_IS_GONE
+from footwork.teams.catalog import DEFAULT_TEAM
 from footwork.web.auth.page_key import PageKeys
 from footwork.web.chainlit_patches import TabSocket
 from footwork.web.past_chats import PastChats, as_thread
@@ -312,6 +313,7 @@ class OpenTab:
                 "footwork": "status",
                 "chat": self._socket.chat_id,
                 "begun": self._socket.has_begun,
+                "chosenTeam": None if self._socket.team == DEFAULT_TEAM else self._socket.team,
                 "state": state,
                 "activity": activity,
                 "hasBrowser": self._chat.control.holder == "person",

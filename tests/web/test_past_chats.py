@@ -38,6 +38,7 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
     await menu.press("Enter")
     await page.locator("#delete-thread").press("Enter")
     await page.get_by_role("button", name="Confirm").press("Enter")
+    await other_tab.page.get_by_text("That chat is not here.").first.wait_for()
     for each in (other_tab.page, page):
         await expect(each).to_have_url(f"{app.url}/")
         await expect(each.get_by_role("button", name="Record a routine")).to_be_visible()
@@ -45,6 +46,19 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
     assert not folder.exists()
     await expect(listed.filter(has_text="Yak news")).to_have_count(1)
     await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
+
+
+async def test_a_new_chat_keeps_its_team_with_its_draft(chat, app):
+    page, picker = chat.page, chat.page.locator("#chat-profiles")
+    for team, query in (("Report", "?team=report"), ("Web", "")):
+        await picker.click()
+        await page.get_by_role("option").filter(has=page.get_by_text(team, exact=True)).click()
+        await expect(page).to_have_url(f"{app.url}/{query}")
+        await chat.box.fill(f"For {team}")
+        await page.reload()
+        await chat.ready()
+        await expect(picker).to_have_text(team)
+        await expect(chat.box).to_have_value(f"For {team}")
 
 
 async def test_a_tab_that_was_away_while_its_chat_was_deleted_is_told(app, model):

@@ -45,7 +45,7 @@ def require_model(routine: Routine, values: Mapping[str, str], *, has_model: boo
         way_round = f" Or give a value for {', '.join(instead)}." if all(instead) else ""
         raise ModelSetupError(
             f"Step {asking[0][0]} of {routine.name} is a question for an AI model, and no model is set, so nothing was "
-            f"done. Choose one in the chat, or set FOOTWORK_MODEL and its provider's key.{way_round}"
+            f"done. Choose one in the chat or in Settings.{way_round}"
         )
 
 

@@ -87,6 +87,7 @@ export class TeamForm {
     return [
       text(lead, "prompt", "Instructions", { rows: 10, about, className: "roomy", placeholder: EXAMPLE }),
       ...(alone && lead.kind === "assistant" ? noBrowser : []),
+      ...(lead.kind === "surfer" ? [hint("This team has a browser. Its surfer opens websites for you.")] : []),
       flag(lead, "memory", REMEMBERS, "Say “Remember that…” in a chat, and it knows that in later ones."),
       ...(tools ? [this.#fold(lead, "kit", "Tools that it may use", tools)] : []),
     ];

@@ -8,7 +8,7 @@ from footwork.core.errors import FootworkError
 from footwork.core.events import ModelCalled, new_id
 from footwork.models.scripted import say
 from footwork.routines.replay.work import begin_routine
-from footwork.runs.budget import describe_spend, why_not_to_call
+from footwork.runs.budget import describe_spend, in_dollars, why_not_to_call
 from tests.support.model_faults import Detailed, HttpError
 
 TEAM = {"team.yaml": "title: Talk\nagents: [{name: a, kind: assistant, prompt: a.md}]", "a.md": "Talk."}
@@ -95,3 +95,7 @@ async def test_the_selector_is_checked_too_and_with_no_accounts(start, admin, mo
     admin("budget", "0")
     ended = await start(selector_model="openai-chat:cheap").do("Hello")
     assert (ended.status, model.requests) == ("limit", [])
+
+
+def test_half_a_cent_goes_up():
+    assert [in_dollars(each) for each in (0.075, 0.074, 1234.125)] == ["$0.08", "$0.07", "$1,234.13"]

@@ -74,6 +74,15 @@ async def test_the_preview_of_a_team_shows_every_text_and_no_yaml(office):
     assert not [word for word in ("kind", "handoffs", "mcp_servers", ".md") if word in str(told)]
 
 
+async def test_the_preview_of_a_copied_team_folds_what_came_with_footwork(office):
+    team = (await office.ann.post("editor/open", name="web"))["team"] | {"title": "Buyer"}
+    team["agents"][0]["prompt"] += "\nNever spend over $50."
+    saved = await office.ann.post("editor/save", name="web", team=team)
+    surfer = (await office.ann.post("editor/share", name=saved["name"]))["parts"][1]
+    assert dict(surfer["facts"])["Instructions"] == "Never spend over $50."
+    assert [text for _, text in surfer["code"]] == [team["agents"][0]["prompt"].strip()]
+
+
 def test_the_preview_of_a_routine_shows_every_text_of_a_step():
     free = [name for name, field in Step.model_fields.items() if field.annotation is str and name != "role"]
     texts = {name: f"its-{name}-text" for name in free} | {"decide": "long " * 99 + "its-end"}
