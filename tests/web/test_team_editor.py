@@ -9,7 +9,7 @@ from footwork.teams.catalog import Catalog
 from footwork.teams.editor.form import draft_of, stock_prompts
 from footwork.teams.names import as_ascii
 from tests.support.axe import is_accessible
-from tests.support.moves import finish, hand_over
+from tests.support.moves import conclude, finish, go, hand_over
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def catalog(app):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat, model, catalog):
+async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat, app, model, catalog, practice):
     page = chat.page
     editor = page.locator("#footwork-editor")
     cards, picture = editor.locator("details.card"), editor.get_by_role("complementary")
@@ -172,3 +172,11 @@ async def test_a_team_is_copied_changed_exported_tried_imported_and_deleted(chat
     await chat.sees("This chat's team was deleted, or is no longer shared with you.")
     await page.locator("#header #new-chat-button").click()
     await expect(page.locator("#chat-profiles")).to_be_visible()
+
+    # The team that was given a browser does a chore in it.
+    await chat.open(f"{app.url}/?team=shopper")
+    model.answer_with(go(practice.url), *conclude("The shop is open."))
+    await chat.send(f"Is {practice.url} open?")
+    await chat.sees("The shop is open.")
+    await chat.pictures_load(1)
+    assert "Buy only in euros." in json.dumps(model.raw[-2].body)
