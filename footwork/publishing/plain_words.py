@@ -109,20 +109,9 @@ class Part:
 
 
 def team_parts(draft: Fields, prompts: Mapping[str, str], code: Mapping[str, str]) -> list[Part]:
-    def facts(fields: Fields, labels: Mapping[str, str], *told_elsewhere: str) -> list[tuple[str, str]]:
-        texts = {name: prompts[fields[name]].strip() for name in ("prompt", "order_prompt") if fields.get(name)}
-        return _facts(fields | texts, labels, *told_elsewhere)
-
-    own = facts({"title": draft["title"]} | draft, _TEAM_LABELS, "agents", "starters", "mcp_servers", "autogen_tools")
-    parts = [Part("The team", own)]
-    for _, agent in agents_in(draft):
-        whole = prompts[agent["prompt"]].strip() if agent.get("prompt") else ""
-        written = "\n".join(line for line in whole.split("\n") if line not in _built_in_lines()).strip()
-        folded = [] if written == whole else [("Show all its instructions, with those that come with Footwork", whole)]
-        told = _facts(agent | {"prompt": written}, _AGENT_LABELS, "name", "team")
-        if inner := agent.get("team"):
-            told += facts(inner | {"agents": [each["name"] for each in inner["agents"]]}, _AGENT_LABELS)
-        parts.append(Part(f"Member: {agent['name']}", told, folded))
+    about = _with_order_prompt({"title": draft["title"]} | draft, prompts)
+    parts = [Part("The team", _facts(about, _TEAM_LABELS, "agents", "starters", "mcp_servers", "autogen_tools"))]
+    parts += [_member_part(agent, prompts) for _, agent in agents_in(draft)]
     for each in draft.get("starters", ()):
         parts.append(Part(f"Example: {each['label']}", _facts(each, _TEAM_LABELS, "label")))
     for name, tool in (draft.get("mcp_servers", {}) | draft.get("autogen_tools", {})).items():
@@ -130,6 +119,22 @@ def team_parts(draft: Fields, prompts: Mapping[str, str], code: Mapping[str, str
     if code:
         parts.append(Part("Its code", [], [(f"Show {file}", source) for file, source in code.items()]))
     return parts
+
+
+def _with_order_prompt(team: Fields, prompts: Mapping[str, str]) -> Fields:
+    """Its text, in place of its file's name."""
+    return team | {"order_prompt": prompts[file].strip()} if (file := team.get("order_prompt")) else team
+
+
+def _member_part(agent: Fields, prompts: Mapping[str, str]) -> Part:
+    whole = prompts[agent["prompt"]].strip() if agent.get("prompt") else ""
+    written = "\n".join(line for line in whole.split("\n") if line not in _built_in_lines()).strip()
+    folded = [] if written == whole else [("Show all its instructions, with those that come with Footwork", whole)]
+    facts = _facts(agent | {"prompt": written}, _AGENT_LABELS, "name", "team")
+    if inner := agent.get("team"):
+        members = {"agents": [each["name"] for each in inner["agents"]]}
+        facts += _facts(_with_order_prompt(inner | members, prompts), _AGENT_LABELS)
+    return Part(f"Member: {agent['name']}", facts, folded)
 
 
 @cache

@@ -44,6 +44,7 @@ async def test_past_chats_are_listed_searched_and_deleted(chat, app, model, prac
         await expect(each.get_by_role("button", name="Record a routine")).to_be_visible()
         await expect(each.get_by_role("button", name="Watch")).to_be_hidden()
     assert not folder.exists()
+    await page.reload()
     await expect(listed.filter(has_text="Yak news")).to_have_count(1)
     await expect(listed.filter(has_text="Zebra weather")).to_have_count(0)
 

@@ -24,9 +24,13 @@ class Job(BaseModel):
         return self.kind == "recording"
 
     @property
+    def runs_routine(self) -> bool:
+        return "routine" in self.given
+
+    @property
     def answers_in_plain_text(self) -> bool:
         """A routine's outputs are a page's own words, whether it is run by hand or by a schedule."""
-        return self.kind in ("routine", "schedule") and "routine" in self.given
+        return self.kind in ("routine", "schedule") and self.runs_routine
 
 
 class RunStarted(BaseEvent):

@@ -86,7 +86,7 @@ class Transcript:
             case RunStarted():
                 self.step_list.scripted, self.needs_model = event.tour is not None, False
                 self.step_list.remove_card(self._form)
-                tour, is_routine = tour_named(event.tour), bool(event.job and "routine" in event.job.given)
+                tour, is_routine = tour_named(event.tour), bool(event.job and event.job.runs_routine)
                 self._cards.takes_corrections = tour.takes_corrections if tour else not is_routine
                 self._turns.is_recording = bool(event.job and event.job.is_recording)
                 if self._person.started(event):
